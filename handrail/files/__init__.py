@@ -15,7 +15,7 @@ Everything works on bytes, so an upload and a path are read alike:
 | To | Use |
 |---|---|
 | Read a path, within a size limit | `read_bytes` |
-| Turn bytes into text, and text into JSON | `decode`, `parse_json` |
+| Turn bytes into text, and text into JSON | `decode`, `detect_encoding`, `parse_json` |
 | Read CSV, TSV or XLSX by column names | `read_table`, `Column`, `Row` |
 | Read the cells of a file that is not one table | `read_sheets`, `has_table`, `find_table` |
 | Read one typed value | `parse_number`, `parse_date`, `parse_yes_no`, `split_list` |
@@ -30,7 +30,14 @@ from handrail.files.archives import is_zip, read_zip
 from handrail.files.problems import BadValue, Problem, TooCostly, UnusableFile
 from handrail.files.sheets import Sheet, read_sheets
 from handrail.files.tables import Column, Row, Table, find_table, has_table, read_table
-from handrail.files.text import MAX_BYTES, decode, parse_json, read_bytes
+from handrail.files.text import (
+    ENCODINGS,
+    MAX_BYTES,
+    decode,
+    detect_encoding,
+    parse_json,
+    read_bytes,
+)
 from handrail.files.values import (
     is_blank,
     parse_date,
@@ -43,6 +50,7 @@ from handrail.files.writing import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
 
 __all__ = [
     "CSV_TYPE",
+    "ENCODINGS",
     "MAX_BYTES",
     "XLSX_TYPE",
     "BadValue",
@@ -54,6 +62,7 @@ __all__ = [
     "TooCostly",
     "UnusableFile",
     "decode",
+    "detect_encoding",
     "find_table",
     "has_table",
     "is_blank",

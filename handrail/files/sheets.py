@@ -7,12 +7,12 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from handrail.files.archives import is_zip, read_zip
 from handrail.files.problems import TooCostly, UnusableFile
-from handrail.files.text import MAX_BYTES, check_size, decode
+from handrail.files.text import MAX_BYTES, check_size, decode, detect_encoding
 
 SEPARATORS = ",;\t|"
 MAX_ROWS = 100_000
@@ -35,9 +35,11 @@ class Sheet:
     separator: str = ""
     fault: str = ""
     """Why reading stopped early, if it did."""
+    encoding: str = ""
+    """What the text was read as. A workbook has none."""
 
 
-def read_sheets(data: bytes, name: str) -> list[Sheet]:
+def read_sheets(data: bytes, name: str, *, encoding: str | None = None) -> list[Sheet]:
     """Each visible sheet of a workbook; or, for text, its reading with each likely separator.
 
     The contents tell which it is, not the name. Cells are trimmed text: a spreadsheet's dates
@@ -48,11 +50,13 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
         return _workbook(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnusableFile(f"{name} is an old or locked Excel file: save it as XLSX or CSV.")
-    text = decode(data, name)
+    encoding = encoding or detect_encoding(data, name)
+    text = decode(data, name, encoding=encoding)
     declared = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
     likely = [separator for separator in SEPARATORS if separator in text] or [","]
     return [
-        _delimited(text, name, separator) for separator in (declared[1] if declared else likely)
+        replace(_delimited(text, name, separator), encoding=encoding)
+        for separator in (declared[1] if declared else likely)
     ]
 
 

@@ -113,6 +113,8 @@ class Table:
     """Rows under the header that are not data, such as a total or a comment. Show them."""
     faulty: tuple[Problem, ...] = ()
     """With `skip_faulty`, the rows that could not be read."""
+    encoding: str = ""
+    """What the text was read as, for a preview to show. A workbook has none."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,12 @@ class _Header:
 
 
 def read_table(
-    data: bytes, name: str, columns: Sequence[Column], *, skip_faulty: bool = False
+    data: bytes,
+    name: str,
+    columns: Sequence[Column],
+    *,
+    skip_faulty: bool = False,
+    encoding: str | None = None,
 ) -> Table:
     """The table with these columns, from CSV, TSV or XLSX in any encoding and with any separator.
 
@@ -141,7 +148,7 @@ def read_table(
     Whether a required *cell* may be empty is the caller's to judge. Where rows stand alone,
     `skip_faulty` lists a faulty one in `Table.faulty` and reads the rest.
     """
-    return find_table(read_sheets(data, name), columns, skip_faulty=skip_faulty)
+    return find_table(read_sheets(data, name, encoding=encoding), columns, skip_faulty=skip_faulty)
 
 
 def find_table(
@@ -176,8 +183,8 @@ def find_table(
         raise UnusableFile.because(faults)
     if not rows:
         raise UnusableFile(f"{header.where}: there are no rows under this header.")
-    found = frozenset(places)
-    return Table(header.sheet.name, (*rows,), found, (*others,), (*skipped,), (*faults,))
+    sheet, found = header.sheet, frozenset(places)
+    return Table(sheet.name, (*rows,), found, (*others,), (*skipped,), (*faults,), sheet.encoding)
 
 
 def has_table(sheets: Sequence[Sheet], columns: Sequence[Column]) -> bool:

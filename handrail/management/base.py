@@ -29,6 +29,13 @@ class HandrailCommand(BaseCommand):
         parser.add_argument("--json", action="store_true", help="Print one JSON value.")
         return parser
 
+    def add_encoding_argument(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--encoding",
+            metavar="NAME",
+            help="Read text in this encoding, such as windows-1250. By default it is detected.",
+        )
+
     def need_database(self) -> None:
         """Make the data folder and the tables, if this is their first use."""
         storage.prepare()
