@@ -1,6 +1,6 @@
 """Bring the Korean catalogues up to date with the source, and compile them.
 
-    uv run python -m scripts.translations
+    uv run python -m scripts.translations [PACKAGE…]
 
 It lists the messages that have no Korean yet. Write those in the .po files and run it again.
 """
@@ -18,7 +18,7 @@ from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).resolve().parents[1]
-UNTRANSLATED_APPS = ("planner", "rota", "mastery")
+PACKAGES = ("handrail", "lessonplan", "mastery", "planner", "rota")
 KEYWORDS = {
     **DEFAULT_KEYWORDS,
     **{f"{name}_lazy": DEFAULT_KEYWORDS[name] for name in ("gettext", "ngettext", "pgettext")},
@@ -50,7 +50,7 @@ class Translated:
         yield from sorted((ROOT / self.package).rglob("*.py"))
         for path in sorted((ROOT / "templates").rglob("*.*")):
             folders = path.relative_to(ROOT / "templates").parts
-            owner = next((f for f in folders if f in (*PACKAGES, *UNTRANSLATED_APPS)), "handrail")
+            owner = next((f for f in folders if f in PACKAGES), "handrail")
             if owner == self.package:
                 yield path
 
@@ -66,7 +66,6 @@ class Translated:
         return current
 
 
-PACKAGES = ("handrail", "lessonplan")
 TRANSLATED = [Translated(package) for package in PACKAGES]
 
 
@@ -91,7 +90,7 @@ def compiled(catalogue: Catalog) -> bytes:
 
 def main() -> int:
     missing = 0
-    for each in TRANSLATED:
+    for each in [Translated(name) for name in sys.argv[1:]] or TRANSLATED:
         catalogue, body = each.catalogue(), io.BytesIO()
         write_po(body, catalogue, width=0, omit_header=True, include_lineno=False)
         each.po.parent.mkdir(parents=True, exist_ok=True)

@@ -57,6 +57,8 @@ class Answer(Generic[Out]):
     text: str
     data: Out
     next: Sequence[Next] = ()
+    message: str = ""
+    """What a person reads on the page, where `text` names a tool, an argument or an id."""
 
 
 class Fault(BaseModel):
@@ -65,6 +67,10 @@ class Fault(BaseModel):
     rule: str
     reason: str
     remedy: str
+    message: str = Field(default="", exclude=True)
+    """What a person reads on the page, where `reason` or `remedy` is written for an agent."""
+    field: str = Field(default="", exclude=True)
+    """The argument at fault, such as `rule.min`. A form shows the message beside that field."""
 
 
 class Refusal(Exception):
