@@ -39,6 +39,7 @@ from handrail.files.text import (
     read_bytes,
 )
 from handrail.files.values import (
+    Numeral,
     is_blank,
     parse_date,
     parse_number,
@@ -55,6 +56,7 @@ __all__ = [
     "XLSX_TYPE",
     "BadValue",
     "Column",
+    "Numeral",
     "Problem",
     "Row",
     "Sheet",

@@ -6,24 +6,24 @@ import io
 import re
 import unicodedata
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from handrail.files.archives import is_zip, read_zip
+from handrail.files.number_formats import show
 from handrail.files.problems import TooCostly, UnusableFile
 from handrail.files.text import MAX_BYTES, check_size, decode, detect_encoding
+from handrail.files.values import Numeral
 
 SEPARATORS = ",;\t|"
 MAX_ROWS = 100_000
 MAX_COLUMNS = 500
 MAX_CELLS = 2_000_000
 UNCALCULATED = "#UNCALCULATED!"
+WORKSHEET = re.compile(rb"<((?:\w{1,20}:)?)worksheet\b[^<>]*(?<!/)>")
 GUARDED = re.compile(r"'+[=+\-@]")
-
-
-class Numeral(str):
-    """A cell that the spreadsheet stored as a number, so that its point is surely decimal."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def read_sheets(data: bytes, name: str, *, encoding: str | None = None) -> list[
     """Each visible sheet of a workbook; or, for text, its reading with each likely separator.
 
     The contents tell which it is, not the name. Cells are trimmed text: a spreadsheet's dates
-    come as 2027-03-24, its times as 09:30 and its whole numbers without a point.
+    come as 2027-03-24, its times as 09:30, and its numbers as it shows them, such as 25% or 007.
     """
     check_size(data, name)
     if is_zip(data):
@@ -121,15 +121,34 @@ def _sheet(rows: Iterable[list[str]], name: str, room: _Room, separator: str = "
 
 
 def _workbook(data: bytes, name: str) -> list[Sheet]:
-    if "xl/workbook.xml" not in read_zip(data, name):
+    parts = read_zip(data, name)
+    if "xl/workbook.xml" not in parts:
         raise UnusableFile(f"{name} is not an XLSX workbook: save it as XLSX or CSV.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return list(_visible_sheets(data, name))
+            return list(_visible_sheets(_cells_only(parts), name))
     except UnusableFile:
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise UnusableFile(f"{name} is damaged: open it and save it again.") from error
+
+
+def _cells_only(parts: dict[str, bytes]) -> bytes:
+    """The workbook without its sheets' print and view settings, which are not needed.
+
+    Some programs write values there that Excel forgives and openpyxl does not.
+    """
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, content in parts.items():
+            root = WORKSHEET.search(content) if path.startswith("xl/worksheets/") else None
+            if root:
+                tag = root[1] + b"sheetData"
+                start, end = content.find(b"<" + tag), content.rfind(b"</" + tag)
+                cells = content[start:end] + b"</" + tag + b">" if 0 < start < end else b""
+                content = content[: root.end()] + cells + b"</" + root[1] + b"worksheet>"
+            archive.writestr(path, content)
+    return buffer.getvalue()
 
 
 def _visible_sheets(data: bytes, name: str) -> Iterator[Sheet]:
@@ -158,7 +177,7 @@ def _cell(shown: Any, typed: Any) -> str:
         case bool(value):
             return "TRUE" if value else "FALSE"
         case int(value) | float(value):
-            return Numeral(f"{value:.15g}")
+            return Numeral(show(value, shown.number_format), float(f"{value:.15g}"))
         case dt.datetime() as moment:
             return moment.isoformat(" ").removesuffix(" 00:00:00")
         case dt.time() as time:

@@ -13,11 +13,11 @@ from handrail.files.problems import BadValue, Problem, UnusableFile
 from handrail.files.sheets import (
     MAX_CELLS,
     UNCALCULATED,
-    Numeral,
     Sheet,
     read_sheets,
     too_many_cells,
 )
+from handrail.files.values import Numeral
 
 T = TypeVar("T")
 
@@ -70,8 +70,6 @@ class Row:
         """None if blank. The column's other cells may settle what "1,234" means."""
 
         def parse(text: str) -> float:
-            if isinstance(text, Numeral):
-                return float(text)
             try:
                 return values.parse_number(text)
             except BadValue:

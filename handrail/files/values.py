@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Self
 
 from handrail.files.problems import BadValue
 
@@ -17,6 +18,17 @@ MONTHS = (
 )
 YEAR_LAST = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4})")
 YEAR_FIRST = re.compile(r"(\d{4})[./년-] ?(\d{1,2})[./월-] ?(\d{1,2})[.일]?")
+
+
+class Numeral(str):
+    """A cell that holds a number: its text as the spreadsheet shows it, and the stored `value`."""
+
+    value: float
+
+    def __new__(cls, text: str, value: float = 0) -> Self:
+        numeral = super().__new__(cls, text)
+        numeral.value = value
+        return numeral
 
 
 def plain(text: str) -> str:
@@ -48,6 +60,8 @@ def parse_number(text: str, *, decimal: str | None = None) -> float:
 
     "1,234" and "1.234" are refused unless `decimal` says which mark is the decimal one.
     """
+    if isinstance(text, Numeral):
+        return text.value
     digits = plain(text).replace("−", "-")
     readings = {mark: n for mark in ".," if (n := _number(digits, mark)) is not None}
     if not readings:
@@ -64,6 +78,8 @@ def parse_number(text: str, *, decimal: str | None = None) -> float:
 
 def _number(text: str, decimal: str) -> float | None:
     group = "[, '’]" if decimal == "." else "[. '’]"
+    if "e" in text.casefold():  # Scientific notation has no thousands.
+        group = " "
     whole = rf"(?:[1-9]\d{{0,2}}(?:{group}\d{{3}})+|\d+)"
     point = re.escape(decimal)
     if not re.fullmatch(rf"[+-]?(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][+-]?\d+)?", text):

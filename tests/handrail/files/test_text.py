@@ -27,6 +27,26 @@ def test_text_reads_the_same_in_any_encoding(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("name,skills\nJiří Dvořák,kuchyně\nŠárka Černá,bar\n", "cp1250"),
+        ("name,skills\nAyşe Yılmaz,mutfak\nÇağrı Öztürk,kasa\n", "cp1254"),
+        ("name,skills\nΓιώργος Παπαδόπουλος,κουζίνα\nΜαρία Νικολάου,ταμείο\n", "cp1253"),
+    ],
+)
+def test_czech_turkish_and_greek_names_are_not_garbled(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_a_named_encoding_is_used_and_a_wrong_one_is_refused():
+    assert decode(b"S\xf8ren", encoding="windows-1250") == "Sřren"
+    with pytest.raises(UnusableFile, match="not valid utf-8 text"):
+        decode(b"S\xf8ren", encoding="utf-8")
+    with pytest.raises(UnusableFile, match="no encoding called klingon"):
+        decode(b"S\xf8ren", encoding="klingon")
+
+
 def test_line_ends_and_accents_take_one_form():
     assert decode(unicodedata.normalize("NFD", "é\r한\r\nb\n").encode()) == "é\n한\nb\n"
 
