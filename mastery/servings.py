@@ -8,7 +8,7 @@ from django.db.models import Max, QuerySet
 
 from handrail.actions import Fault, Invalid
 from handrail.history.models import Document
-from mastery.engine import grading, serving
+from mastery.engine import grading, rekeying, serving
 from mastery.engine.drawing import Candidate
 from mastery.engine.record import Item, Mark
 from mastery.models import Question, Serving
@@ -73,7 +73,7 @@ def mark(syllabus: Syllabus, row: Serving, response: Sequence[str] | None) -> Ma
         return Mark(right=True, cancelled=True)
     if response is None:
         return Mark(right=False)
-    grade = _by_todays_key(row, response) or grading.grade(row.item, row.seed, response)
+    grade = by_todays_key(row, response) or grading.grade(row.item, row.seed, response)
     if grade.right:
         return Mark(right=True)
     stand_in = syllabus.stand_in(question) if question else None
@@ -100,13 +100,12 @@ def _options(shown: serving.Served) -> list[serving.Shown]:
     return [*shown.options, *(option for gap in shown.gaps for option in gap.options)]
 
 
-def _by_todays_key(row: Serving, response: Sequence[str]) -> grading.Grade | None:
+def by_todays_key(row: Serving, response: Sequence[str]) -> grading.Grade | None:
+    """None if the question is gone, or has changed too much for its key to fit the response."""
     if row.question is None:
         return None
-    today = row.question.item
-    if today.type != row.item.type or today.variables != row.item.variables:
-        return None
     try:
-        return grading.grade(today, row.seed, response)
-    except grading.BadResponse:
+        question = rekeying.rekeyed(row.item, row.question.item, row.seed)
+        return grading.grade(question, row.seed, response)
+    except (rekeying.Changed, grading.BadResponse):
         return None

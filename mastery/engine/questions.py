@@ -189,6 +189,8 @@ class Question(Part):
     """What a miss is put down to when the answer given names no misconception of its own."""
     explanation: str = ""
     """The worked answer. It holds the key, so it is due only when the key is."""
+    option_ids: dict[int, dict[str, str]] = Field(default={}, exclude_if=lambda ids: not ids)
+    """The ids of options that have been reworded. See `identity`."""
 
     @property
     def type(self) -> str:

@@ -9,7 +9,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from handrail.queries import Slot, prepared
-from mastery.engine import markup, questions
+from mastery.engine import identity, markup, questions
 
 DIMENSIONS = {
     "recall": _("Recall"),
@@ -168,11 +168,13 @@ class Question(models.Model):
 
     @property
     def item(self) -> questions.Question:
-        """The engine's question: stem, key, hints. Set it to change `content`."""
+        """The engine's question: stem, key, hints. Set it to edit it: options keep their ids."""
         return _parse(dumps(self.content))
 
     @item.setter
     def item(self, question: questions.Question) -> None:
+        if self.content:
+            question = identity.inherit(question, self.item)
         self.content = question.model_dump(mode="json")
 
 
