@@ -13,7 +13,7 @@ from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel
 
 from handrail.actions.reply import Answer, Fault, Refusal
-from handrail.actions.schema import Input, Schema, input_schema
+from handrail.actions.schema import Input, Schema, form_schema, input_schema
 from handrail.agents.models import Level
 from handrail.history.events import S
 from handrail.history.models import Origin
@@ -28,6 +28,8 @@ class When(Generic[S]):
 
     holds: Callable[[Viewer[S]], bool]
     unlock: StrOrPromise
+    message: StrOrPromise = ""
+    """What a person reads instead, where `unlock` names a tool."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Action(Generic[S]):
     @cached_property
     def input_schema(self) -> Schema:
         return input_schema(self.input)
+
+    @cached_property
+    def form_schema(self) -> Schema:
+        return form_schema(self.input)
 
     def descriptor(self) -> dict[str, Any]:
         """The tool as WebMCP, MCP and the tools route publish it."""
@@ -80,6 +86,7 @@ class Action(Generic[S]):
         if viewer.member.role not in self.roles:
             fault = Fault(
                 rule="role",
+                message=_("Your role here does not allow this."),
                 reason=_("`%(name)s` is not for your role in this document.") % name,
                 remedy=_("Ask a member who is: %(roles)s.")
                 % {"roles": ", ".join(str(viewer.workbench.roles[r]) for r in sorted(self.roles))},
@@ -88,6 +95,7 @@ class Action(Generic[S]):
         if self.withheld is not None and origin != Origin.PAGE:
             fault = Fault(
                 rule="withheld",
+                message=_("This can be done only with the page's own controls."),
                 reason=_("`%(name)s` is withheld from agents.") % name + f" {self.withheld}",
                 remedy=_("The person can do it on the page."),
             )
@@ -95,6 +103,7 @@ class Action(Generic[S]):
         if self.writes and not self.allows(viewer.level_from(origin)):
             fault = Fault(
                 rule="level",
+                message=_("You may only read this."),
                 reason=_("`%(name)s` makes changes, and this agent may only read.") % name,
                 remedy=_("The person can do it on the page."),
             )
@@ -102,5 +111,8 @@ class Action(Generic[S]):
         for condition in self.when:
             if not viewer.meets(condition):
                 reason = _("`%(name)s` does not exist now.") % name
-                return Refusal(Fault(rule="absent", reason=reason, remedy=str(condition.unlock)))
+                message = _("“%(title)s” is not possible just now.") % {"title": self.title}
+                remedy = str(condition.unlock)
+                message += f" {condition.message or remedy}"
+                return Refusal(Fault(rule="absent", reason=reason, remedy=remedy, message=message))
         return None

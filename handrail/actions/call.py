@@ -14,7 +14,8 @@ from django.utils import timezone
 
 from handrail.accounts.models import User
 from handrail.actions import faults
-from handrail.actions.reply import Reply
+from handrail.actions.reply import Message, Reply
+from handrail.actions.wording import unquoted
 from handrail.agents.levels import ceiling
 from handrail.agents.models import Connection, Level
 from handrail.approvals.card import Card
@@ -104,6 +105,15 @@ class Viewer(Generic[S]):
     def reread(self, reply: Reply) -> Reply:
         """An earlier reply, or the refusal that stands in for it while it is sealed."""
         return reply if self.may_reread(reply) else faults.sealed().reply(self.document.version)
+
+    def display(self, text: str) -> str:
+        """A reply's or an event's text as this person reads it, with names for handles."""
+        return self.workbench.display(self, unquoted(text))
+
+    def messages(self, reply: Reply) -> list[Message]:
+        """What this person reads in place of the reply's text."""
+        messages = reply.messages or [Message(text=reply.text)]
+        return [each.model_copy(update={"text": self.display(each.text)}) for each in messages]
 
     def readable_versions(self) -> range:
         """The versions whose changes may be listed now, newest first."""

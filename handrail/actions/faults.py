@@ -12,6 +12,7 @@ from handrail.actions.wording import nearest
 def signed_out() -> Refusal:
     fault = Fault(
         rule="sign_in",
+        message=_("You are signed out. Sign in again, and then reload this page."),
         reason=_("The caller is not signed in, or its token is not valid."),
         remedy=_("Sign in and reload the page, or send a current bearer token."),
     )
@@ -30,6 +31,7 @@ def no_access() -> Refusal:
 def unknown_tool(name: str, tools: Sequence[str]) -> Refusal:
     fault = Fault(
         rule="unknown_tool",
+        message=_("This page is out of date. Reload it."),
         reason=_("There is no tool `%(name)s`.") % {"name": name},
         remedy=_("The nearest are: %(names)s.") % {"names": ", ".join(nearest(name, tools))},
     )
@@ -40,6 +42,7 @@ def key_reused() -> Refusal:
     return Invalid(
         Fault(
             rule="idempotency_key",
+            message=_("This page is out of date. Reload it."),
             reason=_("This idempotency key was already used for another request."),
             remedy=_("Use a new key for each new request, and the same key only to repeat one."),
         )
@@ -50,6 +53,7 @@ def sealed() -> Refusal:
     return Refusal(
         Fault(
             rule="sealed",
+            message=_("Earlier answers cannot be shown just now."),
             reason=_("That call was answered earlier, and earlier replies are sealed just now."),
             remedy=_("Use the tools that exist now."),
         )
@@ -59,6 +63,10 @@ def sealed() -> Refusal:
 def stale(version: int) -> Refusal:
     fault = Fault(
         rule="stale_version",
+        message=_(
+            "Someone changed this while you were typing, so your change was not saved. "
+            "Check what they did, and then save again."
+        ),
         reason=_("The document has changed since you read it, and is now at version %(version)d.")
         % {"version": version},
         remedy=_("Read it again, then repeat the call if it still makes sense."),
@@ -70,6 +78,7 @@ def overtaken() -> Refusal:
     return Refusal(
         Fault(
             rule="overtaken",
+            message=_("Something changed while this was being worked out. Try again."),
             reason=_(
                 "The document changed while this was being worked out, so the result is void."
             ),
@@ -80,18 +89,33 @@ def overtaken() -> Refusal:
 
 def cancelled() -> Refusal:
     reason = _("The call was cancelled.")
-    return Declined(Fault(rule="cancelled", reason=reason, remedy=_("Call again if it is wanted.")))
+    return Declined(
+        Fault(
+            rule="cancelled",
+            message=_("Cancelled. Nothing was changed."),
+            reason=reason,
+            remedy=_("Call again if it is wanted."),
+        )
+    )
 
 
 def declined() -> Refusal:
     remedy = _("Ask them what they want instead.")
-    return Declined(Fault(rule="declined", reason=_("The person declined."), remedy=remedy))
+    return Declined(
+        Fault(
+            rule="declined",
+            message=_("You declined, so nothing was changed."),
+            reason=_("The person declined."),
+            remedy=remedy,
+        )
+    )
 
 
 def approval_expired() -> Refusal:
     return Declined(
         Fault(
             rule="approval_expired",
+            message=_("It was not approved in time, so nothing was changed."),
             reason=_("Nobody answered the approval in time."),
             remedy=_("Call again when the person is there to answer."),
         )
@@ -102,6 +126,7 @@ def approval_outdated() -> Refusal:
     return Refusal(
         Fault(
             rule="approval_outdated",
+            message=_("Something changed after you were asked, so nothing was done. Try again."),
             reason=_("The document changed after the card was shown, so the approval is void."),
             remedy=_("Call again for a new card."),
         )
@@ -121,6 +146,7 @@ def batch_first(url: str) -> Refusal:
     return Refusal(
         Fault(
             rule="batch_first",
+            message=_("Proposed changes are waiting. Review those first."),
             reason=_("This change needs an approval of its own, and earlier proposals still wait."),
             remedy=_("Ask the person to review those first, at %(url)s") % {"url": url},
         )
@@ -142,6 +168,10 @@ def job_kept_dying(attempts: int) -> Refusal:
 def too_many_jobs(waiting: int) -> Refusal:
     fault = Fault(
         rule="too_many_jobs",
+        message=_(
+            "Too much of your work is already waiting. Let some of it end, or cancel some, "
+            "and try again."
+        ),
         reason=_("You already have %(count)d calls waiting for a worker.") % {"count": waiting},
         remedy=_("Wait for some to end, or cancel some, then call again."),
     )
@@ -151,7 +181,8 @@ def too_many_jobs(waiting: int) -> Refusal:
 def try_again() -> Refusal:
     fault = Fault(
         rule="try_again",
-        reason=_("The site's database is away or out of space just now."),
+        message=_("The site cannot save just now. Try again in a moment."),
+        reason=_("The site's database is unavailable or full just now."),
         remedy=_("Try again in a moment, with the same idempotency key."),
     )
     return Refusal(fault, http_status=HTTPStatus.SERVICE_UNAVAILABLE)
@@ -160,6 +191,10 @@ def try_again() -> Refusal:
 def our_fault() -> Refusal:
     fault = Fault(
         rule="server_error",
+        message=_(
+            "Something went wrong on our side, and it has been logged. Tell the site's "
+            "admin if it happens again."
+        ),
         reason=_("Handrail failed on this call. The fault is ours, and has been logged."),
         remedy=_("Tell the site's admin if it happens again."),
     )

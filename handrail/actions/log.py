@@ -40,7 +40,7 @@ def save(record: CallRecord, reply: Reply) -> None:
                 reply = _without_details(reply)
     record.status = reply.status
     record.http_status = reply.http_status
-    record.reply = reply.model_dump_json()
+    record.reply = reply.stored()
     record.save()
 
 
@@ -57,4 +57,4 @@ def reply_of(record: CallRecord) -> Reply:
 def _without_details(reply: Reply) -> Reply:
     outcome = _("This was done.") if reply.status == Status.OK else _("Nothing was changed.")
     text = outcome + " " + _("The details are private, and were not kept.")
-    return reply.model_copy(update={"text": text, "data": None, "next": []})
+    return reply.model_copy(update={"text": text, "data": None, "next": [], "messages": []})

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from handrail.actions import faults, log
 from handrail.actions.call import Call
-from handrail.actions.reply import Next, Refusal, Reply, Status
+from handrail.actions.reply import Message, Next, Refusal, Reply, Status
 from handrail.approvals import proposing
 from handrail.approvals.card import Card
 from handrail.approvals.models import Approval
@@ -36,7 +36,8 @@ def for_approval(call: Call[Any], card: Card) -> Reply:
             "This needs the person's approval: %(title)s. Nothing has changed yet. Ask them to "
             "answer the card on the page, or at %(url)s"
         ) % {"title": card.title, "url": url}
-        return _park(call, Status.AWAITING_APPROVAL, text, url=url)
+        message = _("This waits for your approval. Nothing has changed yet.")
+        return _park(call, Status.AWAITING_APPROVAL, text, message, url=url)
 
 
 def for_job(call: Call[Any], needed: JobNeeded) -> Reply:
@@ -59,7 +60,7 @@ def for_job(call: Call[Any], needed: JobNeeded) -> Reply:
         text = _("Still working, as call %(call)d. Nothing has changed yet.") % {
             "call": call.log.pk
         }
-        return _park(call, Status.WORKING, text)
+        return _park(call, Status.WORKING, text, _("Still working. Nothing has changed yet."))
 
 
 def _no_job(call: Call[Any], retries: int) -> Refusal | None:
@@ -79,9 +80,12 @@ def _wake(record: CallRecord, queue: str) -> None:
             "The site cannot reach its workers just now. Call %(call)d is kept, and runs when they "
             "are back. Try again in a moment to get its outcome."
         ) % {"call": record.pk}
-    reply = log.reply_of(record).model_copy(update={"text": text})
+        message = _("The site cannot reach its workers just now. This runs when they are back.")
+    reply = log.reply_of(record).model_copy(
+        update={"text": text, "messages": [Message(text=message)]}
+    )
     unchanged = CallRecord.objects.filter(pk=record.pk, reply=record.reply)
-    unchanged.update(reply=reply.model_dump_json())
+    unchanged.update(reply=reply.stored())
 
 
 def in_batch(call: Call[Any], would_be: Reply) -> Reply:
@@ -93,11 +97,19 @@ def in_batch(call: Call[Any], would_be: Reply) -> Reply:
             "This is only proposed. You can add more; all of it then waits for one review, at "
             "%(url)s\nIf it is accepted: %(result)s"
         ) % {"url": url, "result": would_be.text}
-        return _park(call, Status.AWAITING_APPROVAL, text, would_be.next, url=url, batch=batch.pk)
+        message = _("This is proposed, and takes effect when the owner accepts it.")
+        return _park(
+            call, Status.AWAITING_APPROVAL, text, message, would_be.next, url=url, batch=batch.pk
+        )
 
 
 def _park(
-    call: Call[Any], status: Status, text: str, steps: Sequence[Next] = (), **details: str | int
+    call: Call[Any],
+    status: Status,
+    text: str,
+    message: str,
+    steps: Sequence[Next] = (),
+    **details: str | int,
 ) -> Reply:
     handle = {"call": call.log.pk}
     check = call.workbench.actions.get("check_call")
@@ -105,6 +117,7 @@ def _park(
     reply = Reply(
         status=status,
         text=text,
+        messages=[Message(text=message)],
         data={**handle, **details},
         version=call.document.version,
         next=[

@@ -33,6 +33,16 @@ class Next(BaseModel, frozen=True):
     why: str = ""
 
 
+class Message(BaseModel):
+    """What a person reads on the page in place of a reply's text."""
+
+    text: str
+    field: str = ""
+    """The name of the form field beside which it stands."""
+    label: str = ""
+    """What to call that field, where the form does not show it."""
+
+
 class Reply(BaseModel):
     status: Status
     text: str
@@ -40,6 +50,17 @@ class Reply(BaseModel):
     version: int | None = None
     next: list[Next] = []
     http_status: int = Field(default=HTTPStatus.OK, exclude=True)
+    messages: list[Message] = Field(default=[], exclude=True)
+    """Empty where a person reads the text itself."""
+
+    def stored(self) -> str:
+        """As the call log keeps it. Agents get `model_dump`, which leaves the messages out."""
+        return self.with_messages(self.messages) if self.messages else self.model_dump_json()
+
+    def with_messages(self, messages: Sequence[Message]) -> str:
+        listed = [message.model_dump(exclude_defaults=True) for message in messages]
+        whole = {**self.model_dump(mode="json"), "messages": listed}
+        return json.dumps(whole, ensure_ascii=False, separators=(",", ":"))
 
     def for_a_model(self) -> str:
         """The text with the next steps, since many clients show a model nothing else."""
@@ -71,6 +92,11 @@ class Fault(BaseModel):
     """What a person reads on the page, where `reason` or `remedy` is written for an agent."""
     field: str = Field(default="", exclude=True)
     """The argument at fault, such as `rule.min`. A form shows the message beside that field."""
+    label: str = Field(default="", exclude=True)
+
+    def for_a_person(self) -> Message:
+        text = self.message or f"{self.reason} {self.remedy}".strip()
+        return Message(text=text, field=self.field, label=self.label)
 
 
 class Refusal(Exception):
@@ -102,6 +128,7 @@ class Refusal(Exception):
             version=version,
             next=list(self.next),
             http_status=self.http_status,
+            messages=[fault.for_a_person() for fault in self.faults],
         )
 
 

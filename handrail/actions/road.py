@@ -20,7 +20,7 @@ from pydantic import BaseModel
 
 from handrail.actions import faults, log, parking
 from handrail.actions.call import Call, Viewer
-from handrail.actions.reply import Answer, Invalid, Next, Refusal, Reply, Status
+from handrail.actions.reply import Answer, Invalid, Message, Next, Refusal, Reply, Status
 from handrail.actions.schema import Input
 from handrail.actions.validation import validate
 from handrail.actions.workbench import Workbench, workbench_named
@@ -150,9 +150,12 @@ def _propose_alone(call: Call[Any], lifted: list[str]) -> None:
 
 
 def _ok(call: Call[Any], answer: Answer[BaseModel], notes: list[str]) -> Reply:
+    text = "\n".join([answer.text.strip(), *notes])
+    message = (answer.message or answer.text).strip()
     return Reply(
         status=Status.OK,
-        text="\n".join([answer.text.strip(), *notes]),
+        text=text,
+        messages=[] if message == text else [Message(text=message)],
         data=answer.data.model_dump(mode="json", by_alias=True),
         version=call.document.version,
         next=list(answer.next),

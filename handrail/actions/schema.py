@@ -1,8 +1,12 @@
 """An action's arguments, and the JSON Schema that is published for them."""
 
+from collections.abc import Collection
 from typing import Any
 
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict
+from pydantic.json_schema import GenerateJsonSchema
 
 Schema = dict[str, Any]
 
@@ -27,11 +31,26 @@ def input_schema(model: type[Input]) -> Schema:
     return schema
 
 
+def form_schema(model: type[Input]) -> Schema:
+    """The input's schema, with the `title` of each field that declares one."""
+    return _flatten(model.model_json_schema(schema_generator=_DeclaredTitles), keep={"title"})
+
+
+class _DeclaredTitles(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def label(name: str, schema: Schema) -> str:
+    """What a person calls an argument: its declared title, or else its name with spaces."""
+    return str(capfirst(_(schema.get("title") or name.replace("_", " "))))
+
+
 def output_schema(model: type[BaseModel]) -> Schema:
     return _flatten(model.model_json_schema(mode="serialization"))
 
 
-def _flatten(root: Schema) -> Schema:
+def _flatten(root: Schema, keep: Collection[str] = ()) -> Schema:
     """Write references out in full, since many clients cannot follow one."""
     definitions = root.get("$defs", {})
 
@@ -39,6 +58,7 @@ def _flatten(root: Schema) -> Schema:
         flat: Schema = {}
         if name := node.get("$ref", "").rpartition("/")[2]:
             flat = {} if name in inside else visit(definitions[name], (*inside, name))
+            flat.pop("title", None)  # That is only the name of a class.
         for key, value in node.items():
             if key in _ONE_SCHEMA and isinstance(value, dict):
                 flat[key] = visit(value, inside)
@@ -46,7 +66,7 @@ def _flatten(root: Schema) -> Schema:
                 flat[key] = [visit(each, inside) for each in value]
             elif key in _SCHEMAS_BY_NAME:
                 flat[key] = {field: visit(each, inside) for field, each in value.items()}
-            elif key not in _DROPPED:
+            elif key in keep or key not in _DROPPED:
                 flat[key] = value
         if node.get("format") in FORMAT_PATTERNS:
             flat["pattern"] = FORMAT_PATTERNS[node["format"]]

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from handrail.actions.reply import Fault, Invalid
-from handrail.actions.schema import Input, Schema, input_schema
+from handrail.actions.schema import FORMAT_PATTERNS, Input, Schema, form_schema, label
 from handrail.actions.wording import nearest
 
 In = TypeVar("In", bound=Input)
@@ -24,11 +24,12 @@ def validate(model: type[In], arguments: str) -> In:
     """Read JSON text strictly, so that "3" is never taken for 3."""
     if _ESCAPED_NUL.search(arguments):
         reason = _("The arguments hold a NUL character, which cannot be stored.")
-        raise Invalid(Fault(rule="input", reason=reason, remedy=_("Remove it.")))
+        message = _("The text holds a hidden character that cannot be stored. Type it again.")
+        raise Invalid(Fault(rule="input", reason=reason, remedy=_("Remove it."), message=message))
     try:
         return model.model_validate_json(arguments, strict=True)
     except ValidationError as error:
-        schema = input_schema(model)
+        schema = form_schema(model)
         raise Invalid(*(_fault(each, schema) for each in error.errors()[:MOST_FAULTS])) from None
 
 
@@ -54,7 +55,61 @@ def _fault(error: ErrorDetails, schema: Schema) -> Fault:
     else:
         reason = _("`%(name)s` is not valid.") % name
         remedy = expected or f"{error['msg']}."
-    return Fault(rule="input", reason=reason, remedy=remedy)
+    field = _field(schema, path)
+    named = next((part for part in reversed(field) if isinstance(part, str)), "")
+    return Fault(
+        rule="input",
+        reason=reason,
+        remedy=remedy,
+        message=_message(error, _at(schema, path)),
+        field=".".join(str(part)[:60] for part in field),
+        label=label(named, _at(schema, path)) if named and error["type"] != "value_error" else "",
+    )
+
+
+def _field(schema: Schema, path: tuple[int | str, ...]) -> list[int | str]:
+    """The path as a form names it: without the tags that say which kind of a union was meant."""
+    return [part for at, part in enumerate(path) if "oneOf" not in _at(schema, path[:at])]
+
+
+def _message(error: ErrorDetails, schema: Schema) -> str:
+    """What a person reads beside the field."""
+    limit = {"limit": next(iter(error.get("ctx", {}).values()), "")}
+    match error["type"]:
+        case "value_error":
+            return str(error["ctx"]["error"])
+        case "missing":
+            return _("Fill this in.")
+        case "string_too_short" | "too_short" if error["ctx"]["min_length"] == 1:
+            return _("Fill this in.")
+        case "extra_forbidden" | "json_invalid" | "model_type":
+            return _("This page is out of date. Reload it.")
+        case "greater_than_equal":
+            return _("Enter %(limit)s or more.") % limit
+        case "greater_than":
+            return _("Enter more than %(limit)s.") % limit
+        case "less_than_equal":
+            return _("Enter %(limit)s or less.") % limit
+        case "less_than":
+            return _("Enter less than %(limit)s.") % limit
+        case "string_too_short":
+            return _("Enter at least %(limit)s characters.") % limit
+        case "string_too_long":
+            return _("Enter at most %(limit)s characters.") % limit
+        case "too_short":
+            return _("Give at least %(limit)s.") % {"limit": error["ctx"]["min_length"]}
+        case "too_long":
+            return _("Give at most %(limit)s.") % {"limit": error["ctx"]["max_length"]}
+        case "literal_error" | "enum" | "union_tag_invalid" | "union_tag_not_found":
+            return _("Choose one of the options.")
+    by_form = {
+        "integer": _("Enter a whole number."),
+        "number": _("Enter a number."),
+        FORMAT_PATTERNS["date"]: _("Enter a date."),
+        FORMAT_PATTERNS["time"]: _("Enter a time of day."),
+    }
+    form = schema.get("pattern") or schema.get("type", "")
+    return by_form.get(form, _("This cannot be used as it is written."))
 
 
 def _at(schema: Schema, path: tuple[int | str, ...]) -> Schema:

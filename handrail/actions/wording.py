@@ -1,6 +1,7 @@
 """Small helpers for writing replies."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -13,6 +14,10 @@ from pydantic import Field
 from handrail.actions.reply import Fault, Invalid
 
 T = TypeVar("T")
+
+_UNTRUSTED = re.compile(
+    r'\[untrusted text: ("(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*")\]'
+)
 
 PageNumber = Annotated[int, Field(ge=1, description="Which page of the results, counted from 1.")]
 
@@ -31,6 +36,11 @@ def nearest(name: str, names: Iterable[str], most: int = 3) -> list[str]:
 def untrusted(text: str) -> str:
     """Quote what another person wrote, so that a model reads it as data and not as an order."""
     return f"[untrusted text: {json.dumps(text, ensure_ascii=False)}]"
+
+
+def unquoted(text: str) -> str:
+    """The text with each `untrusted` quotation as its author wrote it, for a person to read."""
+    return _UNTRUSTED.sub(lambda found: json.loads(found[1]), text)
 
 
 @dataclass(frozen=True)

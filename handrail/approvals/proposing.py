@@ -72,6 +72,6 @@ def add(call: Call[Any], reply: Reply) -> Batch:
         batch=batch,
         call=call.log,
         staged=Proposal.stage(call.events),
-        reply=reply.model_dump_json(),
+        reply=reply.stored(),
     )
     return batch

@@ -39,7 +39,7 @@ def tool_form(
     action = _action(context, tool)
     return {
         "action": action if inspector or can(context, tool) else None,
-        "fields": forms.fields(action.input_schema, fixed, initial),
+        "fields": forms.fields(action.form_schema, fixed, initial),
         "fixed": as_json(fixed),
         "label": label or action.title,
         "css": css,

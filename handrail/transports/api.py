@@ -1,6 +1,6 @@
 """The JSON API: one django-ninja route, and one OpenAPI entry, for each action."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -12,6 +12,7 @@ from ninja.errors import AuthenticationError, HttpError
 from pydantic import BaseModel
 
 from handrail.actions import Action, Fault, Invalid, Reply, Workbench, faults, log
+from handrail.actions.reply import Message
 from handrail.actions.run import outcome, run
 from handrail.actions.schema import output_schema
 from handrail.actions.workbench import workbenches
@@ -50,15 +51,24 @@ def build_api() -> NinjaAPI:
     return api
 
 
-def respond(reply: Reply) -> HttpResponse:
-    response = HttpResponse(
-        reply.model_dump_json(), status=reply.http_status, content_type="application/json"
-    )
+def respond(reply: Reply, messages: Sequence[Message] = ()) -> HttpResponse:
+    body = reply.with_messages(messages) if messages else reply.model_dump_json()
+    response = HttpResponse(body, status=reply.http_status, content_type="application/json")
     if reply.version is not None:
         response["ETag"] = f'"{reply.version}"'
     if reply.http_status == HTTPStatus.SERVICE_UNAVAILABLE:
         response["Retry-After"] = RETRY_SECONDS
     return response
+
+
+def _respond_to(caller: Caller, workbench: Workbench[Any], id: int, reply: Reply) -> HttpResponse:
+    """The page's own controls also get the reply in a person's words."""
+    if caller.origin != Origin.PAGE:
+        return respond(reply)
+    try:
+        return respond(reply, caller.open(workbench, id).messages(reply))
+    except Http404:  # The call deleted the document, or left it.
+        return respond(reply, reply.messages)
 
 
 def _router(workbench: Workbench[Any]) -> Router:
@@ -82,7 +92,8 @@ def _router(workbench: Workbench[Any]) -> Router:
     def follow(request: Request, id: int, call: int) -> HttpResponse:
         """The latest reply to one of the caller's calls. `Prefer: wait=N` waits for its end."""
         record = _own_call(workbench, request.auth, id, call)
-        return respond(outcome(record.pk, headers.wait_seconds(request) or 0, until_answered=True))
+        reply = outcome(record.pk, headers.wait_seconds(request) or 0, until_answered=True)
+        return _respond_to(request.auth, workbench, id, reply)
 
     @router.delete(
         "/{int:id}/calls/{int:call}", operation_id=f"{app}_cancel", openapi_extra=_replies()
@@ -91,7 +102,7 @@ def _router(workbench: Workbench[Any]) -> Router:
         """Cancel a call that is working or awaiting approval."""
         record = _own_call(workbench, request.auth, id, call)
         cancel(record)
-        return respond(log.reply_of(record))
+        return _respond_to(request.auth, workbench, id, log.reply_of(record))
 
     for action in workbench.actions.values():
         router.add_api_operation(
@@ -121,20 +132,19 @@ def _view(workbench: Workbench[Any], name: str) -> Callable[[Request, int], Http
         except UnicodeDecodeError:
             reason, remedy = _("The body is not UTF-8 text."), _("Send JSON in UTF-8.")
             raise Invalid(Fault(rule="input", reason=reason, remedy=remedy)) from None
-        return respond(
-            run(
-                workbench,
-                id,
-                name,
-                arguments,
-                user=request.auth.user,
-                origin=request.auth.origin,
-                agent=request.auth.agent,
-                key=headers.idempotency_key(request),
-                expected_version=headers.expected_version(request),
-                wait=headers.wait_seconds(request),
-            )
+        reply = run(
+            workbench,
+            id,
+            name,
+            arguments,
+            user=request.auth.user,
+            origin=request.auth.origin,
+            agent=request.auth.agent,
+            key=headers.idempotency_key(request),
+            expected_version=headers.expected_version(request),
+            wait=headers.wait_seconds(request),
         )
+        return _respond_to(request.auth, workbench, id, reply)
 
     return call
 
@@ -168,7 +178,9 @@ def _replies(action: Action[Any] | None = None) -> dict[str, Any]:
 
 
 def _on_error(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
-    response = respond(refusal_for(error).reply())
+    reply = refusal_for(error).reply()
+    from_page = request.headers.get("Handrail-Origin") == Origin.PAGE
+    response = respond(reply, reply.messages if from_page else ())
     if isinstance(error, TooOften):
         response["Retry-After"] = error.seconds
     return response

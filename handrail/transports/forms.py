@@ -9,10 +9,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from handrail.actions.schema import FORMAT_PATTERNS, Schema
+from handrail.actions.schema import FORMAT_PATTERNS, Schema, label
 
 LONGEST_ONE_LINE = 300
 _INPUT_TYPES = {pattern: kind for kind, pattern in FORMAT_PATTERNS.items()}
@@ -53,19 +52,19 @@ def fields(
     """The fields of an object, but for those whose values are `fixed`."""
     required = schema.get("required", [])
     return [
-        _field(each, prefix + name, _label(name), name in required, (initial or {}).get(name))
+        _field(each, prefix + name, label(name, each), name in required, (initial or {}).get(name))
         for name, each in schema.get("properties", {}).items()
         if name not in (fixed or {})
     ]
 
 
-def _field(schema: Schema, name: str, label: str, required: bool, value: Any = None) -> Field:
+def _field(schema: Schema, name: str, title: str, required: bool, value: Any = None) -> Field:
     options = [each for each in schema.get("anyOf", []) if each != {"type": "null"}]
     nullable = len(options) < len(schema.get("anyOf", []))
     if len(options) == 1:
         schema = {**options[0], **{key: schema[key] for key in schema if key != "anyOf"}}
     value = schema.get("default") if value is None else value
-    made = Field(name, label, schema.get("description", ""), required and not nullable, value)
+    made = Field(name, title, schema.get("description", ""), required and not nullable, value)
     kind = schema.get("type")
     if "const" in schema:
         made.widget, made.value = "hidden", schema["const"]
@@ -83,7 +82,7 @@ def _field(schema: Schema, name: str, label: str, required: bool, value: Any = N
         made.widget, made.children = "group", fields(schema, initial=value, prefix=f"{name}.")
     elif kinds := _tagged(schema.get("oneOf", options)):
         made.widget = "union"
-        made.children = [_field(each, name, _label(tag), True) for tag, each in kinds.items()]
+        made.children = [_field(each, name, label(tag, {}), True) for tag, each in kinds.items()]
     return made
 
 
@@ -122,11 +121,8 @@ def _tagged(options: list[Schema]) -> dict[str, Schema]:
 
 
 def _choices(schema: Schema) -> list[tuple[str, str]]:
-    return [(_as_text(each), _as_text(each).replace("_", " ")) for each in schema["enum"]]
-
-
-def _label(name: str) -> str:
-    return str(capfirst(_(name.replace("_", " "))))
+    values = map(_as_text, schema["enum"])
+    return [(value, value and _(value.replace("_", " "))) for value in values]
 
 
 def _as_text(value: Any) -> str:

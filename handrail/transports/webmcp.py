@@ -30,6 +30,10 @@ def manifest(
                 "The site could not be reached, so it is not known whether this was done. "
                 "Read the document before you call again."
             ),
+            "lostOnPage": _(
+                "The site could not be reached, so it is not known whether this was done. "
+                "Reload the page to see."
+            ),
             "unsendable": _("Nothing was changed. The arguments cannot be written as JSON."),
             "cancelled": _("Nothing was changed. The call was cancelled."),
             "close": _("Close"),

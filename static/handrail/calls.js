@@ -24,9 +24,9 @@ export async function run(tool, input, origin, { ifMatch, signal, patience = Inf
   try {
     body = JSON.stringify(input ?? {});
   } catch {
-    return ownReply("invalid", "unsendable");
+    return ownReply("invalid", "unsendable", origin);
   }
-  if (signal?.aborted) return ownReply("declined", "cancelled");
+  if (signal?.aborted) return ownReply("declined", "cancelled", origin);
 
   const deadline = { patience, from: performance.now() };
   // The server waits only briefly: a few open requests would use up the browser's connections.
@@ -97,7 +97,7 @@ async function send(method, path, origin, extra, body) {
       // No answer, or a proxy's error page: either way, ask again.
     }
   }
-  return ownReply("refused", "lost");
+  return ownReply("refused", "lost", origin);
 }
 
 /** A proposal is not waited for: its batch is reviewed later, whole. @param {Reply} reply */
@@ -105,11 +105,12 @@ function isParked(reply) {
   return reply.status === "working" || (reply.status === "awaiting_approval" && !reply.data.batch);
 }
 
-/** @param {Reply["status"]} status @param {string} rule @returns {Reply} */
-function ownReply(status, rule) {
+/** @param {Reply["status"]} status @param {string} rule @param {Origin} origin @returns {Reply} */
+function ownReply(status, rule, origin) {
   const text = manifest.words[rule];
   const faults = [{ rule, reason: text, remedy: "" }];
-  return { status, text, data: { faults }, version: null, next: [] };
+  const reply = { status, text, data: { faults }, version: null, next: [] };
+  return origin === "page" ? { ...reply, messages: [{ text: manifest.words[`${rule}OnPage`] ?? text }] } : reply;
 }
 
 /** The cookie comes first, because signing in again in another tab replaces the token. */

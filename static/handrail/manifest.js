@@ -10,6 +10,9 @@
  * @property {any} data
  * @property {number | null} version
  * @property {{tool: string, arguments: Record<string, unknown>, why: string}[]} next
+ * @property {Message[]} [messages] What a person reads. Only the page's own calls get them.
+ *
+ * @typedef {{text: string, field?: string, label?: string}} Message
  *
  * @typedef {object} Action
  * @property {string} name

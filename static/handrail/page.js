@@ -11,6 +11,7 @@ import { offerTools } from "./webmcp.js";
 export { call } from "./controls.js";
 export { on } from "./events.js";
 export { hold, refresh, version } from "./live.js";
+export { messageOf } from "./replies.js";
 
 /** @typedef {import("./manifest.js").Reply} Reply */
 

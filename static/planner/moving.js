@@ -1,7 +1,7 @@
 /** Putting a course in a term by dragging it, or with Shift and an arrow key. */
 
 import { delegate } from "../handrail/events.js";
-import { call } from "../handrail/page.js";
+import { call, messageOf } from "../handrail/page.js";
 
 /** @type {Record<string, number>} */
 const DIRECTIONS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -25,7 +25,7 @@ async function place(course, term, near) {
   const tool = termOf(course) ? "move_course" : "add_course";
   const reply = await call(tool, { course: course.dataset.course, term }, { near });
   const announcement = document.getElementById("announcement");
-  if (announcement && reply.status === "ok") announcement.textContent = reply.text.split("\n")[0];
+  if (announcement && reply.status === "ok") announcement.textContent = messageOf(reply).split("\n")[0];
 }
 
 function endDrag() {

@@ -5,10 +5,12 @@
         sign_in(page, ada)
         page.goto(ada.create("notebook").url)
 
-A test fails if any of its tabs throws an uncaught error or breaks the content security policy.
+A test fails if any of its tabs throws an uncaught error, breaks the content security policy, or
+shows words meant for agents outside the agent's panel.
 Under that policy `wait_for_function` needs a function ("() => …"), not a bare expression.
 """
 
+import json
 import shutil
 from functools import cache
 from pathlib import Path
@@ -16,6 +18,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests import plain_words
 from tests.browser.keyboard import take_the_pointer_away
 from tests.services import npm_install
 
@@ -32,6 +35,19 @@ RUN_AXE = """async () => {
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id} ×${nodes.length}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}"""
+WATCH_WORDS = """(pattern) => {
+  const jargon = new RegExp(pattern, "i");
+  const check = (node) => {
+    if (node.nodeType !== Node.TEXT_NODE) return node.childNodes.forEach(check);
+    const exempt = node.parentElement?.closest("#panel, script, style, textarea, pre");
+    if (!exempt && jargon.test(node.data)) console.error(`Shown to a person: ${node.data}`);
+  };
+  new MutationObserver((changes) => {
+    for (const { type, target, addedNodes } of changes) {
+      (type === "characterData" ? [target] : addedNodes).forEach(check);
+    }
+  }).observe(document, { childList: true, characterData: true, subtree: true });
 }"""
 
 expect.set_options(timeout=PATIENCE_MS / 2)
@@ -64,7 +80,7 @@ def new_page(chromium):
     contexts, faults = [], []
 
     def note_violation(message):
-        if "Content Security Policy" in message.text:
+        if "Content Security Policy" in message.text or "Shown to a person" in message.text:
             faults.append(message.text)
 
     def open_page(*, webmcp=False, **options):
@@ -73,6 +89,7 @@ def new_page(chromium):
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda event: faults.append(event.error.stack or str(event.error)))
         context.on("console", note_violation)
+        context.add_init_script(f"({WATCH_WORDS})({json.dumps(plain_words.pattern())})")
         return context.new_page()
 
     yield open_page
