@@ -16,6 +16,12 @@ class Site(AdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_authenticated and request.user.uses_admin_site
 
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        """Passwords, proof rules and private fields are all here, so an agent is kept out."""
+        from handrail.approvals import presence  # This module is imported before any model.
+
+        return super().admin_view(presence.required(view), cacheable)
+
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """People come first, since they are what an admin tends most."""
         listed = super().get_app_list(request, app_label)

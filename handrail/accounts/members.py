@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from handrail.accounts import invitations
 from handrail.accounts.models import Invitation, User
 from handrail.actions import Workbench, workbench_named
+from handrail.approvals import presence
 from handrail.history.access import lock, membership
 from handrail.history.models import Member
 
@@ -32,6 +33,7 @@ class Invite(forms.Form):
 
 @login_required
 @never_cache
+@presence.required  # An agent could otherwise invite an account of its own as an owner.
 def members(request: HttpRequest, app: str, id: int) -> HttpResponse:
     owner, workbench = _owner(request, app, id), workbench_named(app)
     document, labels = owner.document, workbench.roles

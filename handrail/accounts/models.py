@@ -22,6 +22,8 @@ class User(AbstractUser):
     is_demo = models.BooleanField(default=False, editable=False)
     # Blank until they use the switch in the header.
     language = models.CharField(max_length=10, blank=True, editable=False)
+    # When one of their sessions last got the mark of agent_mark.py.
+    agent_seen_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     def has_role(self, *roles: str) -> bool:
         return not set(roles).isdisjoint(_roles(self.pk))

@@ -1,21 +1,21 @@
 """Signing in through the institution's OpenID Connect provider.
 
-The provider says who someone is. Which account that is, and its roles, are decided here.
+The provider says who someone is. Which account that is, and its roles, are decided by this site.
 """
 
 import logging
 from typing import Any, NoReturn
 
-from allauth.account.adapter import get_adapter as account_adapter
+from allauth.account.signals import user_logged_in
 from allauth.account.utils import get_next_redirect_url
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
 from allauth.socialaccount.providers.openid_connect import views
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.models import Group
+from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.db.models import Q
+from django.dispatch import receiver
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -23,22 +23,38 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 from requests import RequestException
 
+from handrail.accounts import agent_mark, reauthentication
 from handrail.accounts.models import User
+from handrail.accounts.oidc_accounts import NoAccount, account_for
 
 logger = logging.getLogger(__name__)
 
 PROVIDER = "oidc"
+# Any `max_age` obliges the provider to say when the person last signed in there.
+_MAX_SIGN_IN_AGE = str(365 * 24 * 3600)
 
 
 @require_GET
 @never_cache
 def start(request: HttpRequest) -> Any:
     """A link and not a form, since the site's policy lets no form lead to another origin."""
+    return _to_provider(request, {"max_age": _MAX_SIGN_IN_AGE}, reauthentication.begin())
+
+
+@login_required
+@require_GET
+@never_cache
+def confirm(request: HttpRequest) -> Any:
+    begun = reauthentication.begin(request.GET.get("purpose", "")[:100] or "none")
+    return _to_provider(request, dict(reauthentication.AUTH_PARAMS), begun)
+
+
+def _to_provider(request: HttpRequest, params: dict[str, str], begun: dict[str, Any]) -> Any:
     if not settings.OIDC:
         raise Http404
-    provider = get_adapter().get_provider(request, PROVIDER)
+    provider, back = get_adapter().get_provider(request, PROVIDER), get_next_redirect_url(request)
     try:
-        return provider.redirect(request, "login", get_next_redirect_url(request))
+        return provider.redirect(request, "login", back, begun, auth_params=params)
     except RequestException as error:
         return _failed(request, error)
 
@@ -55,25 +71,11 @@ def callback(request: HttpRequest, provider_id: str) -> Any:
 
 
 class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
-    @transaction.atomic
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
-        """Tie a first sign-in to an account. From then on only the provider's `sub` counts."""
-        if sociallogin.is_existing:
-            return
-        assert settings.OIDC
-        data = sociallogin.account.extra_data
-        claims = {**data.get("id_token", {}), **data.get("userinfo", {})}
-        name = _vouched_name(claims, settings.OIDC.match)
-        match _accounts_named(name):
-            case [user] if not user.socialaccount_set.exists():  # type: ignore[attr-defined]
-                sociallogin.connect(request, user)
-            case [] if role := settings.OIDC.role:
-                sociallogin.connect(request, _new_account(sociallogin.user, name, role))
-            case []:
-                _refuse(request, _("You have no account here yet. Ask this site's admin for one."))
-            case _:
-                text = _("Someone else's account has your address. Ask this site's admin.")
-                _refuse(request, text)
+        if purpose := (sociallogin.state["data"] or {}).get("purpose"):
+            raise ImmediateHttpResponse(_confirmed(request, sociallogin, purpose))
+        if not sociallogin.is_existing:
+            _connect(request, sociallogin)
 
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, exception: Any = None, **kwargs: Any
@@ -81,33 +83,48 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         raise ImmediateHttpResponse(_failed(request, exception or "refused, or out of date"))
 
 
-def _vouched_name(claims: dict[str, Any], claim: str) -> str:
-    """Many providers let people type any address, so one counts only once it is verified."""
-    if claim == "email" and claims.get("email_verified") not in (True, "true"):
-        return ""
-    return str(claims.get(claim) or "")
+@transaction.atomic
+def _connect(request: HttpRequest, sociallogin: Any) -> None:
+    """Tie a first sign-in to an account. From then on only the provider's `sub` counts."""
+    assert settings.OIDC
+    claims = {**_id_token(sociallogin), **sociallogin.account.extra_data.get("userinfo", {})}
+    try:
+        user = account_for(
+            claims, sociallogin.user, match=settings.OIDC.match, role=settings.OIDC.role
+        )
+    except NoAccount as refusal:
+        messages.error(request, str(refusal))
+        raise ImmediateHttpResponse(redirect("account_login")) from None
+    sociallogin.connect(request, user)
 
 
-def _accounts_named(name: str) -> list[User]:
-    """Inactive ones too, so that nobody who was shut out comes back with a fresh account."""
-    named = Q(email__iexact=name) | Q(username__iexact=name)
-    return list(User.objects.filter(named, is_demo=False)) if name else []
+def _confirmed(request: HttpRequest, sociallogin: Any, purpose: str) -> HttpResponse:
+    if not sociallogin.is_existing or sociallogin.user != request.user:
+        messages.error(request, _("That was another person's sign-in, so it confirms nothing."))
+    elif _is_fresh(sociallogin):
+        reauthentication.hold(request, purpose)
+    else:
+        text = _("Your institution did not say that you signed in just now. Try again.")
+        messages.error(request, text)
+    return redirect(sociallogin.get_redirect_url(request) or settings.LOGIN_REDIRECT_URL)
 
 
-def _new_account(user: User, name: str, role: str) -> User:
-    if user.email.lower() != name.lower():
-        user.email = ""
-    hints = [name, user.username, user.first_name, "user"]
-    user.username = account_adapter().generate_unique_username(hints)
-    user.set_unusable_password()
-    user.save()
-    user.groups.add(Group.objects.get_or_create(name=role)[0])
-    return user
+@receiver(user_logged_in)
+def _keep_the_mark(
+    request: HttpRequest, user: User, sociallogin: Any = None, **kwargs: Any
+) -> None:
+    """A provider that remembers the browser signs it in again with no question asked."""
+    if sociallogin and not _is_fresh(sociallogin):
+        agent_mark.inherit(request, user)
 
 
-def _refuse(request: HttpRequest, text: str) -> NoReturn:
-    messages.error(request, text)
-    raise ImmediateHttpResponse(redirect("account_login"))
+def _is_fresh(sociallogin: Any) -> bool:
+    begun = sociallogin.state["data"]
+    return bool(begun) and reauthentication.is_fresh(begun, _id_token(sociallogin))
+
+
+def _id_token(sociallogin: Any) -> dict[str, Any]:
+    return dict(sociallogin.account.extra_data.get("id_token", {}))
 
 
 def _failed(request: HttpRequest, cause: object) -> HttpResponse:

@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from handrail.accounts import demo
+from handrail.accounts import agent_mark, demo
 from handrail.accounts.roles import ROLES
 
 
@@ -24,6 +24,7 @@ class SignIn(LoginView):  # type: ignore[misc]
         if user is None:
             raise PermissionDenied
         login(request, user)
+        agent_mark.inherit(request, user)
         return redirect(self.get_next_url() or settings.LOGIN_REDIRECT_URL)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from django.urls import include, path
 from handrail.accounts import first_admin, joining, language, members, oidc
 from handrail.accounts.password_links import ChoosePassword
 from handrail.accounts.sign_in import SignIn
+from handrail.approvals import presence, security
 from handrail.personal.page import your_data
 
 _MEMBERS = "<slug:app>/<int:id>/members/"
@@ -14,12 +15,18 @@ urlpatterns = [
     path("accounts/signup/", allauth.signup, name="account_signup"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/change/", allauth.password_change, name="account_change_password"),
-    path("accounts/password/set/", allauth.password_set, name="account_set_password"),
+    path(
+        "accounts/password/set/",
+        presence.required(allauth.password_set),
+        name="account_set_password",
+    ),
+    path("accounts/confirm/", security.confirm_presence, name="confirm_presence"),
     path("accounts/password/<uidb64>/<token>/", ChoosePassword.as_view(), name="choose_password"),
     path("accounts/setup/<secret>/", first_admin.page, name="first_admin"),
     path("accounts/data/", your_data, name="your_data"),
     path("accounts/reset/", include("handrail.accounts.password_reset")),
     path("accounts/oidc/", oidc.start, name="oidc_start"),
+    path("accounts/oidc/confirm/", oidc.confirm, name="oidc_confirm"),
     path(
         "accounts/oidc/callback/",
         oidc.callback,

@@ -1,10 +1,12 @@
 import json
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from handrail.accounts.roles import ROLES
@@ -18,6 +20,7 @@ class Given(models.TextChoices):
     CLICK = "click", _("a click, which does not prove that a person gave it")
     PASSWORD = "password", _("a password")
     PASSKEY = "passkey", _("a passkey")
+    PROVIDER = "provider", _("a fresh sign-in")
 
 
 class Approval(models.Model):
@@ -42,6 +45,11 @@ class Approval(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("approval", args=[self.pk])
+
+    @property
+    def purpose(self) -> str:
+        """What a proof is given for."""
+        return f"approval {self.pk}"
 
     @property
     def card(self) -> Card:
@@ -142,6 +150,12 @@ class ProofRule(models.Model):
 
     def __str__(self) -> str:
         return str(self.user or self.role or "*")
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        # Open pages watch this time, so their cards come to ask for the new proof.
+        waiting = CallRecord.objects.filter(approval__status=Approval.Status.PENDING)
+        waiting.update(updated_at=timezone.now())
 
 
 class Passkey(models.Model):

@@ -27,13 +27,12 @@ def approval(request: HttpRequest, pk: int) -> HttpResponse:
         if choice not in ("approve", "decline"):
             raise BadRequest("The answer must be approve or decline.")
         approve = choice == "approve"
-        if given_by := proof.given(request) if approve else Given.CLICK:
+        if given_by := proof.given(request, purpose=asked.purpose) if approve else Given.CLICK:
             answer(asked, approve=approve, given_by=given_by)
         return redirect(asked)
     context = {
         "approval": asked,
         "document": viewer.document,
-        "needs": proof.required(viewer.user),
         "open": asked.status == Approval.Status.PENDING and asked.expires_at > timezone.now(),
         "reply": None if log.is_private(asked.call) else viewer.reread(log.reply_of(asked.call)),
     }

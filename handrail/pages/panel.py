@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 
 from handrail.accounts.models import User
 from handrail.actions import Action, Viewer
-from handrail.approvals import proof, review
-from handrail.approvals.models import Approval, Batch, Given
+from handrail.approvals import review
+from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Origin
 from handrail.history.timeline import Step, steps
 from handrail.pages.calls import Logged, count_by_origin, latest_calls
@@ -65,10 +65,6 @@ class Panel:
     @cached_property
     def approvals(self) -> list[Approval]:
         return _pending(self.viewer.document.pk, self.viewer.user.pk, self.viewer.now)
-
-    @cached_property
-    def needs(self) -> Given:
-        return proof.required(self.viewer.user)
 
     @cached_property
     def batches(self) -> list[Batch]:

@@ -37,6 +37,7 @@ def batch_page(request: HttpRequest, pk: int) -> HttpResponse:
         "steps": [[stream.read(row).describe() for row in each.events()] for each in proposals],
         "rows": _before_and_after(viewer, batch),
         "outdated": batch.version != document.version,
+        "purpose": _purpose(batch, len(proposals)),
         "may_accept": review.may_accept(viewer),
     }
     return render(request, "approvals/batch.html", context)
@@ -56,10 +57,15 @@ def _answer(request: HttpRequest, viewer: Viewer[Any], batch: Batch) -> HttpResp
         return redirect(same.last() or batch)
     if choice != "accept" or not steps.isdecimal():
         raise BadRequest("The answer must be accept, decline or check.")
-    given_by = proof.given(request)
+    given_by = proof.given(request, purpose=_purpose(batch, steps))
     if given_by and not review.accept(batch, steps_shown=int(steps[:9]), given_by=given_by):
         messages.error(request, _("Nothing was changed, because this is no longer what you saw."))
     return redirect(batch)
+
+
+def _purpose(batch: Batch, steps: int | str) -> str:
+    """A proof does not cover a step that is proposed after it was given."""
+    return f"batch {batch.pk} of {steps}"
 
 
 def _before_and_after(viewer: Viewer[Any], batch: Batch) -> list[tuple[list[str], list[str]]]:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from handrail.approvals import presence
 from handrail.pages.viewing import signed_in
 from handrail.personal.exporting import download
 from handrail.personal.holdings import Refused
@@ -14,6 +15,7 @@ from handrail.personal.holdings import Refused
 
 @login_required
 @require_http_methods(["GET", "POST"])
+@presence.required
 def your_data(request: HttpRequest) -> HttpResponse:
     if request.method == "GET":
         return render(request, "accounts/data.html")

@@ -9,7 +9,8 @@ from django.template import Context
 from django.utils.html import format_html
 
 from handrail.actions import Action
-from handrail.approvals import proof
+from handrail.approvals import presence, proof
+from handrail.approvals.models import Given
 from handrail.history.models import Origin
 from handrail.pages import calls
 from handrail.transports import forms
@@ -75,10 +76,24 @@ def tool_title(context: Context, tool: str) -> str:
 
 
 @register.inclusion_tag("approvals/proof.html", takes_context=True)
-def proof_fields(context: Context, needs: str = "") -> dict[str, Any]:
-    """The password or passkey that `proof.given` will look for in this form."""
-    user = context["request"].user
-    return {"user": user, "needs": needs or proof.required(user)}
+def proof_fields(context: Context, needs: str = "", purpose: str = proof.ACCOUNT) -> dict[str, Any]:
+    """The password, passkey or sign-in that `proof.given` will look for in this form."""
+    request = context["request"]
+    ways = proof.ways(request, Given(needs or proof.required(request)), purpose)
+    return {"ways": ways, "has_no_secret": proof.is_open_demo(request.user)}
+
+
+@register.inclusion_tag("approvals/proof.html", takes_context=True)
+def presence_fields(context: Context) -> dict[str, Any]:
+    """What `presence.confirm` will look for, which is nothing while the person is confirmed."""
+    if presence.is_confirmed(context["request"]):
+        return {}
+    return proof_fields(context, purpose=presence.PURPOSE)
+
+
+@register.simple_tag(takes_context=True)
+def click_is_enough(context: Context) -> bool:
+    return proof.required(context["request"]) == Given.CLICK
 
 
 @register.simple_tag

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from ninja.security import HttpBearer, SessionAuth
 
+from handrail.accounts import agent_mark
 from handrail.accounts.models import User
 from handrail.actions import Viewer, Workbench
 from handrail.actions.reply import Fault, Invalid
@@ -44,7 +45,14 @@ class BySession(SessionAuth):
 
     def authenticate(self, request: HttpRequest, key: str | None) -> Caller | None:
         user = request.user
-        return _counted(Caller(user, claimed_origin(request))) if isinstance(user, User) else None
+        if not isinstance(user, User):
+            return None
+        origin = claimed_origin(request)
+        if origin == Origin.WEBMCP:
+            agent_mark.note_call(request, user)
+            if request.method == "POST":  # The page itself polls for a call that is waiting.
+                agent_mark.forget_confirmation(request)
+        return _counted(Caller(user, origin))
 
 
 def _counted(caller: Caller) -> Caller:

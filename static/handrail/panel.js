@@ -3,7 +3,7 @@
 /** @import { Progress } from "./manifest.js" */
 import { cancel } from "./calls.js";
 import { delegate, on } from "./events.js";
-import { changed } from "./live.js";
+import { changed, refresh } from "./live.js";
 import { byId, manifest } from "./manifest.js";
 
 const CLOSED = "handrail:panel-closed";
@@ -81,6 +81,8 @@ async function answer(form, event) {
   // If this fails the card stays, and the poll that follows says that the site is out of reach.
   await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => {});
   await changed();
+  // A card that is still open has come to need more than a click.
+  if (form.isConnected) await refresh();
   form.removeAttribute("aria-busy");
 }
 

@@ -1,6 +1,8 @@
 """Signing in through oidc-provider, a real OpenID provider, started here."""
 
+import re
 import subprocess
+import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,11 +15,14 @@ from django.test import Client
 
 from config.environment import Oidc
 from handrail.accounts.models import User
+from handrail.approvals.models import Approval
+from tests.notebook.actions import notebook
 from tests.services import free_port, npm_install, wait_for
-from tests.support import person
+from tests.support import Agent, person
 
 CALLBACK = "http://testserver/accounts/oidc/callback/"
 ADA = {"email": "Ada@example.org", "email_verified": True}
+ENTRA = {"tid": "a tenant", "email": "lovelace@example.org", "preferred_username": ADA["email"]}
 
 
 @pytest.fixture(scope="module")
@@ -60,18 +65,20 @@ def ada():
 
 @pytest.fixture
 def visit_provider(provider):
-    def visit(client, sub, **claims):
-        """Fill in the provider's two forms, and return the address that it sends people back to."""
+    def visit(client, sub, *, address=None, browser=None, **claims):
+        """Fill in the provider's forms, and return the address that it sends people back to.
+
+        A `browser` that has been there before is remembered by the provider.
+        """
         requests.put(f"{provider}/people/{sub}", json=claims).raise_for_status()
-        address = client.get("/accounts/oidc/?next=/accounts/agents/").url
-        forms = [{"prompt": "login", "login": sub, "password": "any"}, {"prompt": "consent"}]
-        with requests.Session() as browser:
-            while not address.startswith(CALLBACK):
-                form = forms.pop(0) if "/interaction/" in address else None
-                method = "POST" if form else "GET"
-                address = browser.request(
-                    method, address, data=form, allow_redirects=False
-                ).next.url
+        address = address or client.get("/accounts/oidc/?next=/accounts/agents/").url
+        browser = browser or requests.Session()
+        while not address.startswith(CALLBACK):
+            response = browser.get(address, allow_redirects=False)
+            if prompt := re.search(r'name="prompt" value="(\w+)"', response.text):
+                form = {"prompt": prompt[1], "login": sub, "password": "any"}
+                response = browser.post(address, form, allow_redirects=False)
+            address = response.next.url
         return address
 
     return visit
@@ -116,16 +123,45 @@ def test_another_claim_can_name_the_account(ada, sign_in, configure):
 
 def test_with_a_role_set_a_newcomer_gets_an_account_of_their_own(ada, sign_in, configure):
     configure(role="student")
-    user = sign_in("1", email=ada.email, preferred_username="ada", given_name="Bo")[0]
+    user = sign_in("1", email="bo@example.org", given_name="Bo")[0]
     assert user.username != "ada"
     assert (user.roles, user.email, user.first_name) == ({"student"}, "", "Bo")
     assert not user.has_usable_password()
 
 
-def test_a_deactivated_person_stays_out(ada, sign_in, configure):
+def test_entra_finds_the_account_by_its_sign_in_name(ada, sign_in, configure):
+    configure(role="student")
+    assert sign_in("1", **ENTRA)[0] == ada
+    newcomer = sign_in("2", tid="a tenant", preferred_username="bo@example.org")[0]
+    assert (newcomer.username, newcomer.roles) == ("bo", {"student"})
+
+
+@pytest.mark.parametrize(
+    "claims",
+    [
+        {"email": "ADA@example.org"},
+        {"email": "ada@example.org", "email_verified": False},
+        {"preferred_username": "ada"},
+        {"email": "grace@example.org"},
+        {**ENTRA, "email": "ada@example.org", "preferred_username": "other@example.org"},
+        {**ENTRA, "idp": "https://another.example"},
+        {},
+    ],
+)
+def test_an_unconfirmed_name_opens_no_account_and_makes_no_second(ada, sign_in, configure, claims):
+    configure(role="student")
+    person("grace")
+    user, page = sign_in("1", **claims)
+    assert user.is_anonymous
+    assert "admin" in str(*page.context["messages"])
+    assert User.objects.count() == 2
+
+
+@pytest.mark.parametrize("claims", [ADA, ENTRA, {"email": ADA["email"]}])
+def test_a_deactivated_person_stays_out(ada, sign_in, configure, claims):
     configure(role="student")
     User.objects.update(is_active=False)
-    assert sign_in("1", **ADA)[0].is_anonymous
+    assert sign_in("1", **claims)[0].is_anonymous
     assert User.objects.count() == 1
 
 
@@ -153,3 +189,59 @@ def test_with_no_provider_there_is_no_such_page(client, settings):
     settings.OIDC = None
     assert "Sign in with" not in client.get("/accounts/login/").text
     assert client.get("/accounts/oidc/").status_code == client.get(CALLBACK).status_code == 404
+
+
+class TestAfterAnAgentsCall:
+    @pytest.fixture(autouse=True)
+    def signed_in(self, ada, visit_provider):
+        person("ada", "student")
+        self.agent = Agent(ada, notebook.create(ada, "Notes"))
+        self.client = self.agent.client = Client()
+        self.browser = requests.Session()
+
+        def visit(address=None):
+            back = visit_provider(self.client, "1", address=address, browser=self.browser, **ADA)
+            return self.client.get(back, follow=True)
+
+        self.visit = visit
+        visit()
+        self.agent.ok("add_line", text="a")
+        self.cards = [
+            self.agent.post("publish_notes", handrail_origin="webmcp").data["url"] for _ in "12"
+        ]
+
+    def ask_provider(self):
+        link = self.client.get(self.cards[0]).context["ways"].provider_url
+        return self.client.get(link).url
+
+    def approve(self, card):
+        self.client.post(self.cards[card], {"answer": "approve"})
+        return Approval.objects.order_by("pk")[card].given_by
+
+    def test_a_fresh_sign_in_approves_the_one_card_that_it_was_for(self):
+        assert self.approve(0) == ""
+        address = self.ask_provider()
+        assert "prompt=login" in address
+        assert "confirmed that it is you" in self.visit(address).text
+        assert (self.approve(1), self.approve(0)) == ("", "provider")
+
+    def test_a_sign_in_that_the_provider_remembers_neither_approves_nor_sheds_the_mark(self):
+        time.sleep(2)  # The provider counts in whole seconds.
+        silent = self.ask_provider().replace("prompt=login", "").replace("max_age=0", "max_age=99")
+        assert "did not say that you signed in just now" in self.visit(silent).text
+        assert self.approve(0) == ""
+        self.client.post("/accounts/logout/")
+        self.visit()
+        assert get_user(self.client).username == "ada"
+        assert self.approve(0) == ""
+
+    def test_another_persons_sign_in_confirms_nothing(self, visit_provider):
+        back = visit_provider(self.client, "2", address=self.ask_provider())
+        assert "confirms nothing" in self.client.get(back, follow=True).text
+        assert self.approve(0) == ""
+
+    def test_a_sign_in_that_asked_for_the_password_starts_unmarked(self):
+        self.client.post("/accounts/logout/")
+        self.browser = requests.Session()
+        self.visit()
+        assert self.approve(0) == "click"

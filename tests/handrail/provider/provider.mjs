@@ -7,7 +7,10 @@ const [port, callback] = process.argv.slice(2);
 const people = new Map();
 const provider = new Provider(`http://127.0.0.1:${port}`, {
   clients: [{ client_id: "handrail", client_secret: "secret", redirect_uris: [callback] }],
-  claims: { email: ["email", "email_verified"], profile: ["given_name", "preferred_username"] },
+  claims: {
+    email: ["email", "email_verified"],
+    profile: ["given_name", "preferred_username", "tid", "idp"],
+  },
   pkce: { required: () => true },
   findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ ...people.get(sub), sub }) }),
 });
