@@ -40,8 +40,7 @@ def courses_of(user: User) -> QuerySet[Course]:
         return Course.objects.all()
     if not user.has_role("teacher"):
         return Course.objects.none()
-    taught = Course.objects.filter(Q(teachers=user) | Q(teachers=None))
-    return Course.objects.filter(pk__in=taught)
+    return Course.objects.filter(teachers=user)
 
 
 def new_course(title: str) -> Course:

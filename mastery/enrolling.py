@@ -4,12 +4,14 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 
 from handrail.accounts import invitations
 from handrail.accounts.models import Invitation, User
 from handrail.history.access import lock
 from handrail.history.models import Document
 from mastery.desk import LEARNER, TEACHER
+from mastery.engine.wording import words
 from mastery.models import Classroom, Enrolment
 from mastery.workbench import mastery
 
@@ -39,7 +41,7 @@ def enrol(classroom: Classroom, user: User, name: str = "") -> Document:
     document.members.get_or_create(user=classroom.teacher, defaults={"role": TEACHER})
     document.members.update_or_create(user=user, defaults={"role": LEARNER})
     enrolment.classroom, enrolment.document = classroom, document
-    enrolment.name = name or enrolment.name
+    enrolment.name = enrolment.name or name
     enrolment.save(update_fields=["classroom", "document", "name"])
     return document
 
@@ -53,5 +55,27 @@ def remove(enrolment: Enrolment) -> None:
 
 
 def present(classroom: Classroom) -> QuerySet[Enrolment]:
-    """Those who have neither been removed nor deleted their record."""
-    return classroom.enrolments.present()
+    """The learners who have neither been removed nor deleted their record."""
+    return classroom.enrolments.learners().present()
+
+
+def absent(classroom: Classroom) -> list[Invitation]:
+    """An invitation for each person who has not joined. A lapsed one counts until replaced."""
+    seats = Invitation.objects.filter(seat__classroom=classroom, revoked_at=None).order_by("pk")
+    last = {_name_key(each.note): each for each in seats}
+    now = timezone.now()
+    return [
+        each
+        for each in seats
+        if not each.accepted_at and (each.expires_at > now or each == last[_name_key(each.note)])
+    ]
+
+
+def goes_by(user: User, name: str) -> bool:
+    """Whether the site already knows this person by that name."""
+    known = [user.get_username(), user.get_full_name(), *(e.name for e in user.enrolments.all())]
+    return _name_key(name) in {_name_key(each) for each in known if each}
+
+
+def _name_key(name: str) -> frozenset[str]:
+    return frozenset(words(name).split())

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Viewer
@@ -22,17 +23,17 @@ def _content(viewer: Viewer[Record]) -> dict[str, Any]:
 
 
 def _hand_over(user: User, heir: User | None) -> None:
-    # A course that names no teacher shows its keys to them all.
     for course in user.courses_taught.all():
         if not course.teachers.exclude(pk=user.pk).exists():
             course.teachers.add(heir_for(mastery, heir))
     learners = Enrolment.objects.filter(classroom__teacher=user).exclude(user=user)
     if heir and learners.filter(user=heir).exists():
-        raise Refused(f"{heir} is a learner in a class of {user}. Name another heir.")
+        text = _("%(heir)s is a learner in a class of %(user)s. Name another heir.")
+        raise Refused(text % {"heir": heir, "user": user})
     for classroom in user.classrooms.filter(pk__in=learners.values("classroom")):
         classroom.teacher = heir_for(mastery, heir)
         classroom.save(update_fields=["teacher"])
-        if classroom.course.teachers.exists():
+        if classroom.course.teachers.contains(user):
             classroom.course.teachers.add(classroom.teacher)
 
 

@@ -33,6 +33,7 @@ mastery = Workbench(
     # The teacher owns a record's members, or a learner could appoint a teacher of their own.
     roles={TEACHER: _("teacher"), LEARNER: _("learner")},
     creators={"teacher"},
+    invites=False,  # A record is one learner's, who joins through the class.
     outline=_outline,
     sealed_before=_sealed_before,
 )

@@ -37,6 +37,8 @@ class Invite(forms.Form):
 def members(request: HttpRequest, app: str, id: int) -> HttpResponse:
     owner, workbench = _owner(request, app, id), workbench_named(app)
     document, labels = owner.document, workbench.roles
+    if request.method == "POST" and not workbench.invites:
+        raise PermissionDenied
     form = Invite(workbench, request.POST if request.method == "POST" else None)
     link = _invite(owner, **form.cleaned_data) if form.is_valid() else None
     people = document.members.select_related("user").order_by("pk")
@@ -47,6 +49,7 @@ def members(request: HttpRequest, app: str, id: int) -> HttpResponse:
         "waiting": [(one, labels.get(one.member_role, one.member_role)) for one in waiting],
         "form": Invite(workbench, None) if link else form,
         "link": link,
+        "invites": workbench.invites,
     }
     return render(request, "accounts/members.html", context)
 

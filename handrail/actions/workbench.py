@@ -60,6 +60,8 @@ class Workbench(Generic[S]):
     """Replies and changes from before this version cannot be read back now: in an exam, say."""
     proposers: Collection[str] = ()
     """The roles whose writes are only proposals, until the document's owner accepts them."""
+    invites: bool = True
+    """Whether a document's owner may invite others into it. If not, the app adds its members."""
     language: str = ""
     """What its pages and replies are in, whatever the client asks for, unless the person chose."""
 

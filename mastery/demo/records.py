@@ -31,6 +31,7 @@ def start_classes(courses: Sequence[Course], teacher: User, student: User) -> No
         for n, course in enumerate(courses, 1)
     ]
     for room in rooms:
+        room.course.teachers.add(teacher)
         enrolling.enrol(room, student)
     for letter, (tries, misses) in CLASSMATES.items():
         user, is_new = User.objects.get_or_create(

@@ -22,14 +22,14 @@ class Candidate:
 
 def shortage(record: Record, pool: Sequence[Candidate], *, repeats: bool) -> list[Dimension]:
     """The dimensions that cannot fill a sitting."""
-    counts = Counter(each.dimension for each in (pool if repeats else _unseen(record, pool)))
+    counts = Counter(each.dimension for each in (pool if repeats else unseen(record, pool)))
     return [dimension for dimension in DIMENSIONS if counts[dimension] < PER_DIMENSION]
 
 
 def sitting(
     record: Record, pool: Sequence[Candidate], random: Random, *, repeats: bool
 ) -> list[Candidate]:
-    ranked = _least_served(record, pool if repeats else _unseen(record, pool), random)
+    ranked = _least_served(record, pool if repeats else unseen(record, pool), random)
     drawn = [each for column in _by_dimension(ranked) for each in column[:PER_DIMENSION]]
     return random.sample(drawn, len(drawn))
 
@@ -60,7 +60,7 @@ def practice_order(record: Record, pool: Iterable[Candidate]) -> list[Candidate]
     return sorted(candidates, key=rank)
 
 
-def _unseen(record: Record, pool: Sequence[Candidate]) -> list[Candidate]:
+def unseen(record: Record, pool: Sequence[Candidate]) -> list[Candidate]:
     seen = _servings(record)
     return [each for each in pool if each.template or not seen[each.question]]
 

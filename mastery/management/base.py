@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from django.core.management import CommandError
+from django.core.management import CommandError, CommandParser
 
+from handrail.accounts.models import User
 from handrail.files import Problem, UnusableFile
 from handrail.management.base import HandrailCommand
 from mastery import banks
@@ -15,12 +16,36 @@ SHOWN = 20
 class BankCommand(HandrailCommand):
     unusable = (UnusableFile,)
 
+    def add_teacher_argument(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--teacher",
+            action="append",
+            default=[],
+            metavar="USER",
+            help="Who may see the course's keys and edit it. Repeat it to name several.",
+        )
+
+    def teachers(self, names: Sequence[str]) -> list[User]:
+        found = {each.get_username(): each for each in User.objects.filter(username__in=names)}
+        for name in names:
+            if name not in found or not found[name].has_role("teacher"):
+                raise CommandError(f"There is no teacher “{name}”. Nothing was saved.")
+        return list(found.values())
+
     def course(self, name: str) -> Course:
         self.need_database()
         if course := banks.course_named(name):
             return course
         known = ", ".join(Course.objects.values_list("slug", flat=True)) or "none yet"
         raise CommandError(f"There is no course “{name}”. The courses are: {known}.")
+
+
+def name_teachers(course: Course, teachers: Sequence[User]) -> str:
+    """Add them to the course, and say who can open it."""
+    course.teachers.add(*teachers)
+    if names := ", ".join(each.get_username() for each in course.teachers.order_by("pk")):
+        return f"Its teachers: {names}."
+    return "Only admins can open it. Name a teacher with --teacher USER, or in Admin."
 
 
 def listed(heading: str, problems: Sequence[Problem]) -> list[str]:

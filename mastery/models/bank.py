@@ -21,17 +21,21 @@ POOLS = {"practice": _("Practice"), "gate": _("Gate"), "exam": _("Exam")}
 
 
 class Course(models.Model):
-    title = models.CharField(max_length=200)
+    title = models.CharField(_("title"), max_length=200)
     slug = models.SlugField(_("short name"), max_length=80, unique=True, allow_unicode=True)
-    description = models.TextField(blank=True)
+    description = models.TextField(_("description"), blank=True)
     notice = models.CharField(
-        max_length=300, blank=True, help_text=_("Shown with the course: its source or licence.")
+        _("notice"),
+        max_length=300,
+        blank=True,
+        help_text=_("Shown with the course: its source or licence."),
     )
     teachers = models.ManyToManyField(
         settings.AUTH_USER_MODEL,
         blank=True,
         related_name="courses_taught",
-        help_text=_("Who may see its keys and edit it. With nobody named, every teacher may."),
+        verbose_name=_("teachers"),
+        help_text=_("Who may see its keys and edit it. With nobody named, only admins may."),
     )
     exam_size = models.PositiveSmallIntegerField(
         _("questions in an exam"), default=10, validators=[MinValueValidator(1)]
@@ -41,6 +45,8 @@ class Course(models.Model):
     )
 
     class Meta:
+        verbose_name = _("course")
+        verbose_name_plural = _("courses")
         ordering = ["title"]
 
     def __str__(self) -> str:
@@ -58,11 +64,14 @@ class Course(models.Model):
 class Module(models.Model):
     """Lessons and questions that end in one gate."""
 
-    course = models.ForeignKey(Course, models.CASCADE, related_name="modules")
-    title = models.CharField(max_length=200)
+    course = models.ForeignKey(
+        Course, models.CASCADE, related_name="modules", verbose_name=_("course")
+    )
+    title = models.CharField(_("title"), max_length=200)
     slug = models.SlugField(_("short name"), max_length=80, allow_unicode=True)
-    position = models.PositiveSmallIntegerField(default=1)
+    position = models.PositiveSmallIntegerField(_("position"), default=1)
     sittings = models.PositiveSmallIntegerField(
+        _("sittings"),
         default=3,
         validators=[MinValueValidator(1), MaxValueValidator(10)],
         help_text=_("How often a learner may sit the gate. Each sitting uses 16 unseen questions."),
@@ -70,6 +79,8 @@ class Module(models.Model):
     wait_minutes = models.PositiveIntegerField(_("minutes between sittings"), default=60)
 
     class Meta:
+        verbose_name = _("module")
+        verbose_name_plural = _("modules")
         ordering = ["course_id", "position", "pk"]
         constraints = [models.UniqueConstraint(fields=["course", "slug"], name="one_module_slug")]
 
@@ -78,15 +89,20 @@ class Module(models.Model):
 
 
 class Lesson(models.Model):
-    module = models.ForeignKey(Module, models.CASCADE, related_name="lessons")
-    title = models.CharField(max_length=200)
+    module = models.ForeignKey(
+        Module, models.CASCADE, related_name="lessons", verbose_name=_("module")
+    )
+    title = models.CharField(_("title"), max_length=200)
     slug = models.SlugField(_("short name"), max_length=80, allow_unicode=True)
-    position = models.PositiveSmallIntegerField(default=1)
+    position = models.PositiveSmallIntegerField(_("position"), default=1)
     body = models.TextField(
-        help_text=_("Markdown, with maths as $x^2$. End a paragraph with {#name} to anchor it.")
+        _("text"),
+        help_text=_("Markdown, with maths as $x^2$. End a paragraph with {#name} to anchor it."),
     )
 
     class Meta:
+        verbose_name = _("lesson")
+        verbose_name_plural = _("lessons")
         ordering = ["module_id", "position", "pk"]
         constraints = [models.UniqueConstraint(fields=["module", "slug"], name="one_lesson_slug")]
 
@@ -99,12 +115,16 @@ class Lesson(models.Model):
 
 
 class Concept(models.Model):
-    course = models.ForeignKey(Course, models.CASCADE, related_name="concepts")
-    name = models.CharField(max_length=200)
+    course = models.ForeignKey(
+        Course, models.CASCADE, related_name="concepts", verbose_name=_("course")
+    )
+    name = models.CharField(_("name"), max_length=200)
     slug = models.SlugField(_("short name"), max_length=80, allow_unicode=True)
     anchor = models.CharField(_("paragraph that teaches it"), max_length=100, blank=True)
 
     class Meta:
+        verbose_name = _("concept")
+        verbose_name_plural = _("concepts")
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["course", "slug"], name="one_concept_slug")]
 
@@ -115,18 +135,31 @@ class Concept(models.Model):
 class Misconception(models.Model):
     """A wrong belief. Questions and learners' records name it by its slug."""
 
-    course = models.ForeignKey(Course, models.CASCADE, related_name="misconceptions")
-    name = models.CharField(max_length=200, help_text=_("The belief, as a learner is told it."))
+    course = models.ForeignKey(
+        Course, models.CASCADE, related_name="misconceptions", verbose_name=_("course")
+    )
+    name = models.CharField(
+        _("name"), max_length=200, help_text=_("The belief, as a learner is told it.")
+    )
     slug = models.SlugField(_("short name"), max_length=80, allow_unicode=True)
     contrast = models.TextField(
-        blank=True, help_text=_("How to tell it from the truth, without any question's answer.")
+        _("contrast"),
+        blank=True,
+        help_text=_("How to tell it from the truth, without any question's answer."),
     )
     concept = models.ForeignKey(
-        Concept, models.SET_NULL, null=True, blank=True, related_name="misconceptions"
+        Concept,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="misconceptions",
+        verbose_name=_("concept"),
     )
     anchor = models.CharField(_("paragraph that repairs it"), max_length=100, blank=True)
 
     class Meta:
+        verbose_name = _("misconception")
+        verbose_name_plural = _("misconceptions")
         ordering = ["pk"]
         constraints = [
             models.UniqueConstraint(fields=["course", "slug"], name="one_misconception_slug")
@@ -139,21 +172,35 @@ class Misconception(models.Model):
 class Question(models.Model):
     """Its name and category are the author's notes and may hint at the key: never serve them."""
 
-    module = models.ForeignKey(Module, models.CASCADE, related_name="questions")
-    name = models.CharField(max_length=200, blank=True, help_text=_("Learners never see it."))
-    category = models.CharField(max_length=300, blank=True)
-    concept = models.ForeignKey(
-        Concept, models.SET_NULL, null=True, blank=True, related_name="questions"
+    module = models.ForeignKey(
+        Module, models.CASCADE, related_name="questions", verbose_name=_("module")
     )
-    dimension = models.CharField(max_length=20, choices=DIMENSIONS, default="recall")
-    pool = models.CharField(max_length=20, choices=POOLS, default="practice")
+    name = models.CharField(
+        _("name"), max_length=200, blank=True, help_text=_("Learners never see it.")
+    )
+    category = models.CharField(_("category"), max_length=300, blank=True)
+    concept = models.ForeignKey(
+        Concept,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="questions",
+        verbose_name=_("concept"),
+    )
+    dimension = models.CharField(
+        _("dimension"), max_length=20, choices=DIMENSIONS, default="recall"
+    )
+    pool = models.CharField(_("used in"), max_length=20, choices=POOLS, default="practice")
     tagged = models.BooleanField(
+        _("has its own dimension"),
         default=True,
         editable=False,
         help_text=_("False while its dimension is the one that an import dealt it."),
     )
     cancelled = models.BooleanField(
-        default=False, help_text=_("A cancelled question is not served, and counts against nobody.")
+        _("cancelled"),
+        default=False,
+        help_text=_("A cancelled question is not served, and counts against nobody."),
     )
     content = models.JSONField(editable=False)
     source = models.CharField(
@@ -161,6 +208,8 @@ class Question(models.Model):
     )
 
     class Meta:
+        verbose_name = _("question")
+        verbose_name_plural = _("questions")
         ordering = ["pk"]
 
     def __str__(self) -> str:

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from mastery.engine import questions, serving
 from mastery.models.bank import Course, Question
@@ -15,21 +16,27 @@ from mastery.models.bank import Course, Question
 class ClassroomQuerySet(models.QuerySet["Classroom"]):
     def listed(self) -> "ClassroomQuerySet":
         """With all that a list of classes shows."""
-        return (
-            self.select_related("course").annotate(size=models.Count("enrolments")).order_by("pk")
-        )
+        size = models.Count("enrolments", filter=~models.Q(enrolments__user=models.F("teacher")))
+        return self.select_related("course").annotate(size=size).order_by("pk")
 
 
 class Classroom(models.Model):
-    title = models.CharField(max_length=200)
-    course = models.ForeignKey(Course, models.PROTECT, related_name="classrooms")
-    teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="classrooms")
+    title = models.CharField(_("title"), max_length=200)
+    course = models.ForeignKey(
+        Course, models.PROTECT, related_name="classrooms", verbose_name=_("course")
+    )
+    teacher = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        related_name="classrooms",
+        verbose_name=_("teacher"),
+    )
 
     objects = ClassroomQuerySet.as_manager()
 
     class Meta:
-        verbose_name = "class"
-        verbose_name_plural = "classes"
+        verbose_name = _("class")
+        verbose_name_plural = _("classes")
         ordering = ["pk"]
 
     def __str__(self) -> str:
@@ -54,6 +61,10 @@ class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
         """Those whose learners have neither been removed nor deleted their record."""
         present = self.filter(document__members__user=models.F("user"))
         return present.select_related("course", "document")
+
+    def learners(self) -> "EnrolmentQuerySet":
+        """Without a teacher who is trying their own class."""
+        return self.exclude(user=models.F("classroom__teacher"))
 
 
 class Enrolment(models.Model):
@@ -124,6 +135,7 @@ class Note(models.Model):
     class Kind(models.TextChoices):
         AIM = "aim"
         COACHING = "coaching"
+        EXPLAINED = "explained"
         TEACH_BACK = "teach_back"
         NARRATION = "narration"
         RULING = "ruling"

@@ -1,6 +1,7 @@
 """The page that an invitation to a class opens."""
 
 from http import HTTPStatus
+from typing import Any
 
 from django.contrib.auth import login
 from django.db import transaction
@@ -19,7 +20,11 @@ from mastery.models import Seat
 @never_cache
 @sensitive_post_parameters()
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    """Only a POST spends the link, since mail and chat programs fetch links to preview them."""
+    """Only a POST spends the link, since mail and chat programs fetch links to preview them.
+
+    A link is one person's. A classmate cannot spend it, and an account that goes by another name
+    has to say that it is that person's.
+    """
     invitation = invitations.find(secret)
     seat = Seat.objects.filter(invitation=invitation).first() if invitation else None
     if seat is None:
@@ -27,11 +32,16 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     if user == seat.classroom.teacher:
         return redirect(seat.classroom)  # A teacher who tries the link does not use it up.
+    classroom, name = seat.classroom, seat.invitation.note
+    context: dict[str, Any] = {"classroom": classroom, "name": name}
+    if user and (mine := enrolling.present(classroom).filter(user=user).first()):
+        return render(request, "mastery/join.html", context | {"mine": mine})
     posted = request.method == "POST"
     form = NewAccount(request.POST if posted else None, label_suffix="")
-    if posted and (user or form.is_valid()):
+    stranger = user is not None and not enrolling.goes_by(user, name)
+    if posted and (user or form.is_valid()) and (not stranger or "is_me" in request.POST):
         return _accept(request, seat, user or form.save(commit=False))
-    return render(request, "mastery/join.html", {"classroom": seat.classroom, "form": form})
+    return render(request, "mastery/join.html", context | {"form": form, "stranger": stranger})
 
 
 def _accept(request: HttpRequest, seat: Seat, user: User) -> HttpResponse:

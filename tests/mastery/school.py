@@ -95,9 +95,8 @@ def classroom(slug="tides", *, gate=4, modules=1, shift=0, wait=0, teacher="teac
             for dimension in q.DIMENSIONS
             for number in range(count)
         )
-    return Classroom.objects.create(
-        title="Form 4", course=course, teacher=person(teacher, "teacher")
-    )
+    course.teachers.add(teacher := person(teacher, "teacher"))
+    return Classroom.objects.create(title="Form 4", course=course, teacher=teacher)
 
 
 def practise_with(room, items):

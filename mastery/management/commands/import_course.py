@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from mastery import banks
 from mastery.formats.folder import files_at, read_course
-from mastery.management.base import BankCommand, listed
+from mastery.management.base import BankCommand, listed, name_teachers
 
 
 class Command(BankCommand):
@@ -14,6 +14,7 @@ class Command(BankCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("folder", type=Path, metavar="FOLDER", help="Or a zip of it.")
         parser.add_argument("--dry-run", action="store_true", help="Read, and save nothing.")
+        self.add_teacher_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         course = read_course(files_at(options["folder"]))
@@ -21,7 +22,10 @@ class Command(BankCommand):
         outcome = "This was a dry run: nothing was saved."
         if not options["dry_run"]:
             self.need_database()
-            outcome = f"Saved. Next: handrail check_bank {banks.store_course(course).slug}"
+            teachers = self.teachers(options["teacher"])
+            saved = banks.store_course(course)
+            access = name_teachers(saved, teachers)
+            outcome = f"Saved. {access} Next: handrail check_bank {saved.slug}"
         lines = [
             f"{course.settings['title']}",
             *(

@@ -4,10 +4,11 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
+from handrail.accounts.models import User
 from mastery import banks
 from mastery.formats.detect import FORMATS, read_path
 from mastery.formats.reading import Reading
-from mastery.management.base import BankCommand, listed
+from mastery.management.base import BankCommand, listed, name_teachers
 
 
 class Command(BankCommand):
@@ -18,6 +19,7 @@ class Command(BankCommand):
         parser.add_argument("--dry-run", action="store_true", help="Read, and save nothing.")
         parser.add_argument("--course", default="", help="Made if new. Default: the file's name.")
         parser.add_argument("--module", default="", help="Made if new. Default: the file's name.")
+        self.add_teacher_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = options["file"]
@@ -30,7 +32,8 @@ class Command(BankCommand):
             outcome = "Nothing was saved."
         else:
             self.need_database()
-            outcome = _save(reading, options["course"] or path.stem, options["module"] or path.stem)
+            names = (options["course"] or path.stem, options["module"] or path.stem)
+            outcome = _save(reading, *names, self.teachers(options["teacher"]))
         lines = [
             f"Questions read as {reading.format}: {len(reading.entries)}",
             *listed("Skipped", reading.skipped),
@@ -41,7 +44,8 @@ class Command(BankCommand):
 
 
 @transaction.atomic
-def _save(reading: Reading, course: str, module: str) -> str:
+def _save(reading: Reading, course: str, module: str, teachers: list[User]) -> str:
     row = banks.module_named(banks.course_named(course) or banks.new_course(course), module)
     stored = banks.store_questions(row, reading)
-    return f"Saved in “{row}”: {stored}. Next: handrail check_bank {row.course.slug}"
+    access = name_teachers(row.course, teachers)
+    return f"Saved in “{row}”: {stored}. {access} Next: handrail check_bank {row.course.slug}"
