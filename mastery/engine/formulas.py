@@ -5,7 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Mapping
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 LONGEST = 500
 _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
@@ -18,7 +18,26 @@ _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
-_FROM_MATH = "sin cos tan asin acos atan atan2 sinh cosh tanh sqrt exp log log10 hypot floor ceil"
+_FROM_MATH = (
+    "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
+    "sqrt exp expm1 log log1p log10 hypot floor ceil fmod"
+)
+
+
+def _round(value: float, places: float = 0) -> float:
+    """A half goes away from zero, as at school. Float noise is dropped first, so 2.675 is 2.68."""
+    shifted = Decimal(f"{value:.15g}").scaleb(int(places))
+    return float(shifted.to_integral_value(ROUND_HALF_UP).scaleb(-int(places)))
+
+
+def _sigfig(value: float, figures: float) -> float:
+    return float(Context(int(figures), ROUND_HALF_UP).create_decimal(f"{value:.15g}"))
+
+
+def _factorial(number: float) -> float:
+    return math.gamma(int(number) + 1)
+
+
 FUNCTIONS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in _FROM_MATH.split()},
     "sind": lambda degrees: math.sin(math.radians(degrees)),
@@ -33,7 +52,11 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
     "abs": abs,
     "min": min,
     "max": max,
-    "round": lambda value, places=0: round(value, int(places)),
+    "round": _round,
+    "sigfig": _sigfig,
+    "fact": _factorial,
+    "perm": lambda n, k: _factorial(n) / _factorial(n - k),
+    "comb": lambda n, k: _factorial(n) / _factorial(n - k) / _factorial(k),
 }
 PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
 PLACEHOLDER = re.compile(r"\{\{([^{}]+)\}\}")
@@ -48,19 +71,30 @@ def evaluate(formula: str, values: Mapping[str, Decimal]) -> Decimal:
     formula = formula.strip().replace("−", "-")
     if PLAIN_NUMBER.fullmatch(formula):
         return Decimal(formula)
-    if len(formula) > LONGEST:
-        raise BadFormula(f"A formula has at most {LONGEST} characters.")
     try:
-        result = _value(ast.parse(formula.replace("^", "**"), mode="eval").body, values)
+        result = _value(parse(formula), values)
     except BadFormula:
         raise
     except (SyntaxError, TypeError, RecursionError):
-        raise BadFormula(f"“{formula}” is not a number or a formula such as 2*a/b.") from None
+        raise _unreadable(formula) from None
     except (ArithmeticError, ValueError):
         result = math.nan
     if not math.isfinite(result):
         raise BadFormula(f"“{formula}” has no finite value.")
     return Decimal(f"{result + 0.0:.12g}")
+
+
+def parse(formula: str) -> ast.expr:
+    if len(formula) > LONGEST:
+        raise BadFormula(f"A formula has at most {LONGEST} characters.")
+    try:
+        return ast.parse(formula.strip().replace("−", "-").replace("^", "**"), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError):
+        raise _unreadable(formula) from None
+
+
+def _unreadable(formula: str) -> BadFormula:
+    return BadFormula(f"“{formula}” is not a number or a formula such as 2*a/b.")
 
 
 def _value(node: ast.expr, values: Mapping[str, Decimal]) -> float:

@@ -13,7 +13,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from mastery.engine import formulas
+from mastery.engine import formulas, markup
 
 Dimension = Literal["recall", "connections", "application", "transfer"]
 Pool = Literal["practice", "gate", "exam"]
@@ -21,6 +21,11 @@ DIMENSIONS: tuple[Dimension, ...] = get_args(Dimension)
 POOLS: tuple[Pool, ...] = get_args(Pool)
 GAP = re.compile(r"\[\[(\d{1,3})\]\]")
 DRAWS = 50
+_BY_LETTER = re.compile(
+    r"(?i)(?:(?:both|either|neither|only|options?|answers?|choices?) ){0,2}\(?[a-j]\)?"
+    r"(?:(?:,? (?:and|or|nor|&|y|et|und|и) |, ?)\(?[a-j]\)?){1,9}"
+    r"(?: only| (?:are|is) (?:both )?(?:correct|true|right))?\.?"
+)
 
 Values = Mapping[str, Decimal]
 
@@ -46,6 +51,21 @@ class Choice(Part):
 
     type: Literal["single", "multi", "truefalse"] = "single"
     options: tuple[Option, ...]
+    shuffle: bool = True
+    """False keeps the author's order."""
+
+    @property
+    def lettered(self) -> bool:
+        """An option names others by letter, as "Both A and B" does, so they stay in order."""
+        last = chr(ord("A") + len(self.options) - 2)
+        named = (_BY_LETTER.fullmatch(markup.plain(each.text)) for each in self.options)
+        return any(
+            found and max(re.findall(r"\b[A-J]\b", found[0].upper())) <= last for found in named
+        )
+
+    @property
+    def in_order(self) -> bool:
+        return not self.shuffle or self.lettered
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -94,6 +114,8 @@ class Numeric(Part):
     """The unit is not shown, and a bare number is wrong."""
     other_units: dict[str, Annotated[Decimal, Field(gt=0)]] = {}
     """The author's own units, each with how many of it make one `unit`."""
+    first_match: bool = False
+    """The first answer that matches decides, as in Moodle. Otherwise any right one does."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -164,6 +186,8 @@ class Variable(Part):
     high: Decimal = Decimal(0)
     step: Decimal = Decimal(1)
     among: tuple[Decimal, ...] = ()
+    paired: bool = False
+    """The paired variables are the columns of one table, and a serving takes one whole row."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -228,7 +252,10 @@ class Question(Part):
         """A template's numbers. A draw that breaks a formula or repeats an option is redone."""
         chance = random.Random(f"numbers:{seed}")
         for _ in range(DRAWS):
-            values = {variable.name: variable.draw(chance) for variable in self.variables}
+            values = {each.name: each.draw(chance) for each in self.variables if not each.paired}
+            if columns := [each for each in self.variables if each.paired]:
+                row = chance.randrange(len(columns[0].among))
+                values |= {each.name: each.among[row] for each in columns}
             try:
                 self._try(values)
             except formulas.BadFormula as error:
@@ -255,6 +282,8 @@ class Question(Part):
             count = len(self.body.gaps)
             marked = sorted(int(number) for number in GAP.findall(self.stem))
             _need(marked == [*range(1, count + 1)], f"Mark each gap once, [[1]] to [[{count}]].")
+        lengths = {len(each.among) for each in self.variables if each.paired}
+        _need(len(lengths) < 2 and all(lengths), "Its paired variables need lists of one length.")
         self.draw("check")
         return self
 

@@ -4,26 +4,37 @@ import posixpath
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from handrail.files import UnusableFile, decode, is_zip, parse_json, read_bytes, read_zip
+from handrail.files import (
+    UnusableFile,
+    decode,
+    detect_encoding,
+    is_zip,
+    parse_json,
+    read_bytes,
+    read_zip,
+)
+from handrail.files.elements import check_elements
 from handrail.files.text import check_size
-from mastery.formats import aiken, gift, markdown, oatutor
+from mastery.formats import aiken, blackboard_pool, gift, markdown, oatutor
 from mastery.formats.moodle import read_moodle
 from mastery.formats.qti1 import read_qti1
 from mastery.formats.qti2 import read_qti2
 from mastery.formats.reading import Reading
 from mastery.formats.richtext import Files, no_files
 from mastery.formats.spreadsheet import read_spreadsheet
-from mastery.formats.xmltree import parse, xml_text
+from mastery.formats.xmltree import parse
 
-FORMATS = "GIFT, Aiken, Moodle XML, QTI, OATutor, Markdown or a spreadsheet"
+FORMATS = "GIFT, Aiken, Moodle XML, QTI, Canvas, D2L, Blackboard, OATutor, Markdown, CSV, XLSX"
 _ROOT = re.compile(r"(?s)\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:\w+:)?([\w-]+)")
+_BLACKBOARD = re.compile(rb"<(questestinterop|POOL)\b")
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls")
 
 
-def read_path(path: Path) -> Reading:
+def read_path(path: Path, encoding: str | None = None) -> Reading:
     """As `read_questions`. Images may lie in the file's folder, but nowhere else."""
 
     def beside(address: str) -> bytes | None:
@@ -35,30 +46,46 @@ def read_path(path: Path) -> Reading:
 
     if path.is_dir():
         raise UnusableFile(f"{path} is a folder: zip it, or use import_course for a whole course.")
-    return read_questions(read_bytes(path), path.name, beside)
+    return read_questions(read_bytes(path), path.name, beside, encoding)
 
 
-def read_questions(data: bytes, name: str, files: Files = no_files) -> Reading:
+def read_questions(
+    data: bytes, name: str, files: Files = no_files, encoding: str | None = None
+) -> Reading:
     """Raises `UnusableFile` if it is in no known format. `files` finds images kept beside it."""
     if is_zip(data):
-        return _archive(data, name)
+        return _archive(data, name, encoding)
     if data.startswith(rb"{\rtf"):
         raise UnusableFile(f"{name} is rich text: save it as a Word document or as plain text.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnusableFile(f"{name} is an old Office file: save it as DOCX, XLSX or plain text.")
-    text = xml_text(data, name)
+    if data.startswith(b"\x1f\x8b") and name.lower().endswith(".mbz"):
+        raise _moodle_backup(name)
+    check_elements([data], name)
+    encoding = encoding or detect_encoding(data, name)
+    text = decode(data, name, encoding=encoding)
     if not text.strip():
         raise UnusableFile(f"{name} is empty.")
     reading = _xml(text, name, files) or _json(text, name, files)
+    if not reading and re.match(r"(?i)\s*<(\?xml|!DOCTYPE|html)", text):
+        raise UnusableFile(f"{name} is XML or a web page, and holds no questions in {FORMATS}.")
     if not reading and not name.lower().endswith(_TABLES):
         reading = _text(text, name, files)
     if not reading and (
         name.lower().endswith(_TABLES) or re.search(r"(?i)question|stem", text[:2000])
     ):
-        reading = read_spreadsheet(data, name)
+        reading = read_spreadsheet(data, name, encoding)
     if not reading:
         raise UnusableFile(f"{name} holds no questions in {FORMATS}.")
+    reading.encoding = encoding
     return reading
+
+
+def _moodle_backup(name: str) -> UnusableFile:
+    return UnusableFile(
+        f"{name} is from a Moodle course backup. In Moodle, open the question bank, "
+        "choose Export and then Moodle XML, and import that file."
+    )
 
 
 def _xml(text: str, name: str, files: Files) -> Reading | None:
@@ -70,11 +97,19 @@ def _xml(text: str, name: str, files: Files) -> Reading | None:
             reading = read_moodle(text, name)
         case "questestinterop":
             reading = read_qti1(text, name, files)
+        case "POOL":
+            reading = blackboard_pool.read_pool(text, name, files)
+        case "question_categories" | "moodle_backup" | "MOODLE_BACKUP":
+            raise _moodle_backup(name)
         case "assessmentItem" | "qti-assessment-item":
             return read_qti2(text, name, files)
         case _:
             return None
-    if root and root[1] != "question" and not re.search(rf"</{root[1]}>|<{root[1]}[^<>]*/>", text):
+    if (
+        root
+        and root[1] != "question"
+        and not re.search(rf"</(\w+:)?{root[1]}\s*>|<{root[1]}[^<>]*/>", text)
+    ):
         reading.warn(name, "The file stops early, so questions may be missing. Export it again.")
     return reading
 
@@ -110,25 +145,28 @@ def _text(text: str, name: str, files: Files) -> Reading | None:
     return (aiken.read_aiken if best == "aiken" else gift.read_gift)(text, name)
 
 
-def _archive(data: bytes, name: str) -> Reading:
+def _archive(data: bytes, name: str, encoding: str | None) -> Reading:
     members = read_zip(data, name)
+    if "moodle_backup.xml" in members:
+        raise _moodle_backup(name)
     if "xl/workbook.xml" in members:
         return read_spreadsheet(data, name)
     if "word/document.xml" in members:
         plain = _word_text(members["word/document.xml"], name).encode()
         check_size(plain, name)
-        return read_questions(plain, name)
+        return replace(read_questions(plain, name, encoding="utf-8"), encoding="")
     if any(oatutor.STEP.fullmatch(path) for path in members):
         return _pool(members, name)
     reading = Reading()
     for path in _question_files(members):
         where, files = f"{name}, {path}", _beside(path, members)
         try:
-            text = xml_text(members[path], where)
+            used = encoding or detect_encoding(members[path], where)
+            text = decode(members[path], where, encoding=used)
             if found := _xml(text, where, files) or (
                 path.endswith((".gift", ".txt")) and _text(text, where, files)
             ):
-                reading.extend(found)
+                reading.extend(replace(found, encoding=used))
         except UnusableFile as error:
             reading.warn(where, str(error))
     if not reading.format:
@@ -144,13 +182,20 @@ def _question_files(members: Mapping[str, bytes]) -> list[str]:
         return path.endswith("/assessment_qti.xml") and b"<item" in members.get(full, b"")
 
     paths = (path for path in members if path.lower().endswith((".xml", ".qti", ".gift", ".txt")))
-    return [path for path in paths if not is_cut_down(path)]
+    # Blackboard names all its XML files res00001.dat and so on, whatever they hold.
+    pools = (p for p in members if p.endswith(".dat") and _BLACKBOARD.search(members[p][:1000]))
+    return [*(path for path in paths if not is_cut_down(path)), *pools]
 
 
 def _beside(path: str, members: Mapping[str, bytes]) -> Files:
     def find(address: str) -> bytes | None:
         address = re.sub(r"^\$IMS[-_]CC[-_]FILEBASE\$/(\.\./)?", "", address)
-        places = (posixpath.dirname(path), "", "web_resources")
+        if stored := re.search(r"bbcswebdav/.*?(xid-\d+_\d+)", address):
+            named = (p for p in members if re.search(rf"__{stored[1]}\.(?!.*\bxml$)", p))
+            return members.get(next(named, ""))
+        address = address.replace("@X@EmbeddedFile.location@X@", "").replace("\\", "/")
+        own = path.removesuffix(".dat")
+        places = (posixpath.dirname(path), "", "web_resources", own, f"{own}/embedded")
         paths = (posixpath.normpath(posixpath.join(place, address)) for place in places)
         return next((members[each] for each in paths if each in members), None)
 
@@ -172,7 +217,7 @@ def _pool(members: Mapping[str, bytes], name: str) -> Reading:
 def _word_text(document: bytes, name: str) -> str:
     """A line for each paragraph, with the letters of options that Word numbered by itself."""
     try:
-        root = parse(decode(document, name))
+        root = parse(decode(document, name, encoding="utf-8"))
     except ValueError as error:
         raise UnusableFile(f"{name} is damaged: open it and save it again.") from error
     lines: list[str] = []

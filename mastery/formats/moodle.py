@@ -35,7 +35,7 @@ from mastery.formats.reading import (
     earns_all,
     true_false,
 )
-from mastery.formats.xmltree import fragments, parse, words
+from mastery.formats.xmltree import fragments, parse_fragment, words
 
 _EMBEDDED = re.compile(r"(?s)\{\d*:([A-Z_]+):((?:\\.|[^\\}])*)\}")
 _WILDCARD = re.compile(r"\{([A-Za-z]\w*)\}")
@@ -50,13 +50,13 @@ def read_moodle(text: str, name: str) -> Reading:
         where = f"{name}, line {line}"
         if re.match(r"<question\s+type\s*=\s*.category", source):
             try:
-                category = category_of(words(parse(source), "category"))
+                category = category_of(words(parse_fragment(source), "category"))
                 reading.categories.append(category)
             except ValueError as error:
                 reading.problems.append(Problem(where, f"A category was left out. {error}"))
             continue
         with reading.entry(where, category=category) as entry:
-            entry.question = _Source(parse(source), entry).question()
+            entry.question = _Source(parse_fragment(source), entry).question()
     return reading
 
 

@@ -1,15 +1,16 @@
-"""QTI 1.2, as Canvas and the tools that feed it write it."""
+"""QTI 1.2, as Canvas, D2L Brightspace, Blackboard and the tools that feed them write it."""
 
+import html
 import re
-from collections.abc import Iterator
-from decimal import Decimal
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
+from handrail.i18n import gettext as _
+from handrail.i18n import gettext_noop
 from mastery.engine import markup
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
     Body,
-    Choice,
     Cloze,
     Gap,
     Matching,
@@ -20,34 +21,70 @@ from mastery.engine.questions import (
     Pair,
     Question,
     Short,
-    Variable,
 )
-from mastery.formats import richtext
-from mastery.formats.reading import DESCRIPTION, ESSAY, Entry, Reading, between, choice, decimal
-from mastery.formats.xmltree import fragments, parse, words
+from mastery.formats import qti1_formulas, richtext
+from mastery.formats.qti1_scoring import Scoring, ident
+from mastery.formats.reading import (
+    BLANK,
+    DESCRIPTION,
+    ESSAY,
+    Entry,
+    Reading,
+    between,
+    choice,
+    decimal,
+)
+from mastery.formats.xmltree import fragments, parse_fragment, tags, words
 
-_RESPONSES = {"response_lid", "response_str", "response_num", "response_grp", "response_xy"}
+_TYPED = {"response_str", "response_num"}
+_RESPONSES = {"response_lid", "response_grp", "response_xy", *_TYPED}
+_UPLOAD = gettext_noop("It asks for a file, which only a person can mark.")
+_OPINION = gettext_noop("It asks for an opinion, so it has no key.")
+_POINTING = gettext_noop("It is answered by pointing or dragging, which has no counterpart here.")
 _UNMARKABLE = {
-    "essay_question": ESSAY,
-    "text_only_question": DESCRIPTION,
-    "file_upload_question": "It asks for a file, which only a person can mark.",
+    **dict.fromkeys(("essay_question", "long answer", "essay", "short response"), ESSAY),
+    **dict.fromkeys(("text_only_question", "presentation only"), DESCRIPTION),
+    **dict.fromkeys(("file_upload_question", "file upload"), _UPLOAD),
+    **dict.fromkeys(("opinion scale", "likert"), _OPINION),
+    "hot spot": _POINTING,
 }
+_TYPE_FIELDS = ("question_type", "qmd_questiontype", "cc_profile")
+_PLACE = "\ufdd0"  # Never assigned by Unicode. It holds a typed answer's place in the stem.
 
 
 def read_qti1(text: str, name: str, files: richtext.Files = richtext.no_files) -> Reading:
     reading = Reading("QTI 1.2")
-    title = re.search(r'<(?:assessment|objectbank)\b[^>]*\btitle="([^"]*)"', text)
-    category = markup.plain(title[1]) if title else ""
-    for line, source in fragments(text, "item"):
-        with reading.entry(f"{name}, line {line}", category=category) as entry:
-            entry.question = _Item(parse(source), entry, files).question()
+    for (line, source), category in zip(fragments(text, "item"), _categories(text), strict=True):
+        with reading.entry(name, line=line, category=category) as entry:
+            entry.question = _Item(parse_fragment(source), entry, files).question()
     for line, source in fragments(text, "sourcebank_ref"):
-        reading.warn(
-            f"{name}, line {line}",
-            f"A group draws from the bank {re.sub('<[^>]*>', '', source).strip()}. "
-            "If its questions are missing, export that bank too.",
+        message = _(
+            "A group draws from the bank %(bank)s. "
+            "If its questions are missing, export that bank too."
         )
+        reading.warn(name, message % {"bank": re.sub("<[^>]*>", "", source).strip()}, line=line)
+    for line, source in fragments(text, "presentation_material"):
+        if re.search(r"<mat(?:text|_formattedtext)\b[^<>]*(?<!/)>\s*(?!</)\S", source):
+            message = _(
+                "The text above a group of questions was left out. Check that none needs it."
+            )
+            reading.warn(name, message, line=line)
     return reading
+
+
+def _categories(text: str) -> Iterator[str]:
+    """Each item's bank and sections. Canvas's sections only group questions to draw among."""
+    holders = "assessment|objectbank" + "|section" * (">question_type<" not in text)
+    path: list[str] = []
+    for tag in tags(text, f"item|{holders}"):
+        if tag["name"] == "item":
+            if not tag["closing"]:
+                yield "/".join(filter(None, path))
+        elif tag["closing"]:
+            del path[-1:]
+        elif not tag[0].endswith("/>"):
+            title = re.search(r"""\stitle\s*=\s*(["'])(.*?)\1""", tag[0])
+            path.append(html.unescape(title[2]).strip() if title else "")
 
 
 class _Item:
@@ -55,140 +92,158 @@ class _Item:
         self.root, self.entry, self.files = root, entry, files
         entry.name = root.get("title", "")
         fields = {
-            words(f, "fieldlabel"): words(f, "fieldentry") for f in root.iter("qtimetadatafield")
+            words(f, "fieldlabel"): words(f, "fieldentry")
+            for f in root.iterfind(".//fieldlabel/..")
         }
-        self.label = fields.get("question_type", fields.get("cc_profile", ""))
+        labels = (*map(fields.get, _TYPE_FIELDS), words(root, ".//bbmd_questiontype"))
+        self.label = next(filter(None, labels), "").lower()
         self.responses = [element for element in root.iter() if element.tag in _RESPONSES]
-        self.conditions = self.scoring()
-
-    def scoring(self) -> list[Element]:
-        """The conditions that earn marks; of those that set the score, only the highest."""
-        rules = [
-            (condition, change.get("action", "Set").lower(), Decimal(words(change) or 0))
-            for condition in self.root.iter("respcondition")
-            for change in condition.findall("setvar")
-            if re.fullmatch(r"[-\d.]+", words(change))
-        ]
-        best = max((marks for _, action, marks in rules if action == "set"), default=0)
-        whole = len(self.responses) == 1 and self.responses[0].get("rcardinality") != "Multiple"
-        return [
-            condition
-            for condition, action, marks in rules
-            if marks > 0 and (action == "add" or (action == "set" and (marks == best or not whole)))
-        ]
+        self.scoring = Scoring(root, self.responses, entry)
+        self.notes = {each.get("ident", ""): each for each in root.iter("itemfeedback")}
 
     def question(self) -> Question:
         if self.label in _UNMARKABLE:
-            raise ValueError(_UNMARKABLE[self.label])
+            raise ValueError(_(_UNMARKABLE[self.label]))
         if not self.responses:
-            raise ValueError(DESCRIPTION)
-        stem = self.rich(self.root.find("presentation"))
+            raise ValueError(_(DESCRIPTION))
+        general = ("general_fb", self.root.get("label", ""), "solution", "general_incorrect_fb")
+        notes = {
+            "explanation": self.feedback([*general, "incorrect"]),
+            "hints": tuple(filter(None, map(self.rich, self.root.iter("hintmaterial")))),
+        }
+        return self.asked().model_copy(update=notes)
+
+    def asked(self) -> Question:
+        page = self.root.find(".//flow[@class='QUESTION_BLOCK']")
+        marked = self.rich(self.root.find("presentation") if page is None else page)
+        stem = marked.replace(_PLACE, "").strip()
         if (formula := self.root.find(".//calculated")) is not None:
-            return self.calculated(stem, formula)
-        blanks = [f"[{each.get('ident', '').removeprefix('response_')}]" for each in self.responses]
-        body: Body
-        if self.label != "matching_question" and all(blank in stem for blank in blanks):
+            return qti1_formulas.calculated(stem, formula, self.entry)
+        if self.root.find(".//respcond_extension/formula") is not None:
+            return qti1_formulas.arithmetic(stem, self.root, self.entry)
+        if self.label in ("matching_question", "matching"):
+            return Question(stem=stem, body=self.matching())
+        blanks = [f"[{ident(each).removeprefix('response_')}]" for each in self.responses]
+        if all(blank in stem for blank in blanks):
             for number, blank in enumerate(blanks, 1):
                 stem = stem.replace(blank, f"\0{number}\1", 1)
-            stem = stem.replace("\0", "[[").replace("\1", "]]")
-            body = Cloze(gaps=tuple(map(self.blank, self.responses)))
-        elif len(self.responses) > 1 or self.label == "matching_question":
-            body = self.matching()
-        else:
-            stem = stem or self.rich(self.responses[0])
-            body = self.single(self.responses[0])
-        return Question(stem=stem, body=body, explanation=self.feedback("general"))
+            return self.cloze(stem.replace("\0", "[[").replace("\1", "]]"))
+        joined = re.sub(rf"\s*{_PLACE}\s*", f" {_PLACE} ", marked).strip()
+        joined = re.sub(rf"{_PLACE} (?=[.,;:!?](?:\s|$))", _PLACE, joined)
+        if len(self.responses) == 1:
+            in_text = not marked.endswith(_PLACE) or self.label == "fill in the blanks"
+            stem = joined.replace(_PLACE, BLANK) if in_text else stem
+            [response] = self.responses
+            return Question(stem=stem or self.rich(response), body=self.single(response))
+        if not all(each.tag in _TYPED for each in self.responses):
+            return Question(stem=stem, body=self.matching())
+        if self.label in ("short answer", "multi-short answer"):
+            self.entry.warn(_("Its answers must be typed in the order in which the file has them."))
+        joined += f" {_PLACE}" * (len(self.responses) - joined.count(_PLACE))
+        for number in range(1, len(self.responses) + 1):
+            joined = joined.replace(_PLACE, f"[[{number}]]", 1)
+        return self.cloze(joined)
+
+    def cloze(self, stem: str) -> Question:
+        return Question(stem=stem, body=Cloze(gaps=tuple(map(self.blank, self.responses))))
 
     def rich(self, element: Element | None) -> str:
         """The material inside, leaving out that of the responses and options within."""
-        texts = []
-        for child in () if element is None else element:
-            if child.tag == "mattext" and len(child):
-                texts.append(richtext.from_tree(child, self.entry, self.files))
-            elif child.tag in ("mattext", "mat_formattedtext"):
-                convert = (
-                    richtext.from_html
-                    if "html" in child.get("texttype", "")
-                    else richtext.from_either
-                )
-                texts.append(convert(child.text or "", self.entry, self.files))
-            elif child.tag == "matimage":
-                address = child.get("uri") or f"data:,{words(child)}"
-                texts.append(richtext.image(address, "", self.entry, self.files))
-            elif child.tag not in _RESPONSES and not child.tag.startswith("render_"):
-                texts.append(self.rich(child))
-        return "\n\n".join(filter(None, texts))
+        return "\n\n".join(filter(None, map(self.material, () if element is None else element)))
 
-    def feedback(self, name: str) -> str:
-        notes = (
-            each for each in self.root.iter("itemfeedback") if each.get("ident") == f"{name}_fb"
-        )
-        return self.rich(next(notes, None))
+    def material(self, element: Element) -> str:
+        tag, kind = element.tag, element.get("texttype", element.get("type", "")).lower()
+        if tag in ("mattext", "matemtext", "mat_formattedtext"):
+            if len(element):
+                return richtext.from_tree(element, self.entry, self.files)
+            if kind in ("text/plain", "plain_text"):
+                return richtext.from_text(element.text or "")
+            convert = richtext.from_html if "html" in kind else richtext.from_either
+            return convert(element.text or "", self.entry, self.files)
+        if tag in ("matimage", "matapplication") and (element.get("uri") or words(element)):
+            address = element.get("uri") or f"data:,{words(element)}"
+            return richtext.image(address, "", self.entry, self.files)
+        if tag in ("mataudio", "matvideo", "matapplet"):
+            self.entry.lose(_(richtext.MEDIA_LOST))
+        if tag in _RESPONSES or tag.startswith("render_"):
+            return _PLACE * (tag in _TYPED)
+        return self.rich(element)
 
-    def keys(self, response: Element) -> list[str]:
-        return [
-            words(test)
-            for condition in self.conditions
-            for test in _affirmed(condition)
-            if test.tag == "varequal"
-            and (len(self.responses) == 1 or test.get("respident") == response.get("ident"))
-        ]
+    def feedback(self, names: Iterable[str]) -> str:
+        texts = (self.rich(self.notes.get(name)) for name in names if name)
+        return "\n\n".join(dict.fromkeys(filter(None, texts)))
 
     def options(self, response: Element) -> list[Option]:
-        keys = self.keys(response)
+        keys, labels = self.scoring.keys(response), response.findall(".//response_label")
         return [
             Option(
                 text=self.rich(label),
-                right=label.get("ident") in keys,
-                feedback=self.feedback(label.get("ident", "")),
-                pinned=label.get("rshuffle") == "No"
-                and label is response.findall(".//response_label")[-1],
+                right=ident(label) in keys,
+                feedback=self.feedback(
+                    [f"{ident(label)}_fb", ident(label), *self.scoring.feedback_names(label)]
+                ),
+                pinned=label.get("rshuffle") == "No" and label is labels[-1],
             )
-            for label in response.iter("response_label")
+            for label in labels
         ]
 
     def single(self, response: Element) -> Body:
-        if response.tag in ("response_str", "response_num"):
+        if response.tag in _TYPED:
             return self.typed(response)
-        if response.tag != "response_lid" or response.find(".//render_hotspot") is not None:
-            raise ValueError(
-                "It is answered by pointing or dragging, which has no counterpart here."
-            )
+        if response.find(".//render_choice") is None:
+            raise ValueError(_(_POINTING))
         if response.get("rcardinality") == "Ordered":
-            labels = {
-                each.get("ident"): self.rich(each) for each in response.iter("response_label")
-            }
-            return Ordering(steps=tuple(labels[key] for key in self.keys(response)))
-        multi = response.get("rcardinality") == "Multiple"
-        body = choice(self.options(response), self.entry, multi=multi)
-        return (
-            Choice(type="truefalse", options=body.options) if "true_false" in self.label else body
-        )
+            return self.ordering(response)
+        multi = response.get("rcardinality") == "Multiple" or self.label == "multiple answer"
+        if multi and set(self.scoring.keys(response)) - self.scoring.names(response):
+            raise ValueError(_("Its key names an option that it does not have."))
+        body = choice(self.options(response), self.entry, multi=multi, shuffle=_shuffles(response))
+        if re.search("true.false|either/or", self.label):
+            return body.model_copy(update={"type": "truefalse"})
+        return body
+
+    def ordering(self, response: Element) -> Ordering:
+        """D2L gives each step its place; the others list the steps in order."""
+        steps = {ident(each): self.rich(each) for each in response.iter("response_label")}
+        tests = self.scoring.right_tests(response)
+        if all(test.get("respident") in steps for test in tests):
+            order = [t.attrib["respident"] for t in sorted(tests, key=lambda t: int(words(t)))]
+        else:
+            order = [*map(words, tests)]
+        return Ordering(steps=tuple(steps[key] for key in order))
 
     def typed(self, response: Element) -> Gap:
-        if not self.conditions:
-            raise ValueError(ESSAY if not self.label or "essay" in self.label else "It has no key.")
+        conditions = self.scoring.right(response)
+        if not conditions:
+            is_essay = not self.label or "essay" in self.label
+            raise ValueError(_(ESSAY) if is_essay else _("It has no key."))
         box = response.find(".//render_fib")
         kind = "" if box is None else box.get("fibtype", "")
         if response.tag == "response_num" or kind in ("Decimal", "Integer", "Scientific"):
-            return Numeric(options=tuple(n for each in self.conditions for n in self.numbers(each)))
-        exact = any(test.get("case") == "Yes" for test in self.root.iter("varequal"))
-        options = (Option(text=key, right=True) for key in dict.fromkeys(self.keys(response)))
-        return Short(options=tuple(options), case_sensitive=exact)
+            numbers = (self.numbers(self.scoring.tests(each, response)) for each in conditions)
+            return Numeric(options=tuple(number for each in numbers for number in each))
+        tests = self.scoring.right_tests(response)
+        if any(test.get("setmatch") == "Matches" for test in tests) or any(
+            words(each, ".//answer_is_regexp") == "yes" for each in conditions
+        ):
+            raise ValueError(_("Its key is a regular expression, which has no counterpart here."))
+        wildcards = any(test.tag != "varequal" for test in tests)
+        keys = dict.fromkeys(_pattern(test) if wildcards else words(test) for test in tests)
+        return Short(
+            options=tuple(Option(text=key, right=True) for key in keys),
+            case_sensitive=any(test.get("case", "").lower() == "yes" for test in tests),
+            wildcards=wildcards,
+        )
 
-    def numbers(self, condition: Element) -> list[Number]:
-        tests = [
-            (t.tag, decimal(words(t), self.entry))
-            for t in _affirmed(condition)
-            if t.tag.startswith("var")
-        ]
-        lows = [value for tag, value in tests if tag in ("vargte", "vargt")]
-        highs = [value for tag, value in tests if tag in ("varlte", "varlt")]
+    def numbers(self, tests: list[Element]) -> list[Number]:
+        values = [(test.tag, decimal(words(test), self.entry)) for test in tests]
+        lows = [value for tag, value in values if tag in ("vargte", "vargt")]
+        highs = [value for tag, value in values if tag in ("varlte", "varlt")]
         if len(lows) != len(highs):
-            raise ValueError("Its right answers have no upper or no lower bound.")
+            raise ValueError(_("Its right answers have no upper or no lower bound."))
         ranges = list(zip(lows, highs, strict=True))
         exact = [
-            v for tag, v in tests if tag == "varequal" and not any(a <= v <= b for a, b in ranges)
+            v for tag, v in values if tag == "varequal" and not any(a <= v <= b for a, b in ranges)
         ]
         return [*(between(*ends) for ends in ranges), *(Number(value=show(v)) for v in exact)]
 
@@ -201,48 +256,38 @@ class _Item:
         if self.label == "fill_in_multiple_blanks_question" or spellings:
             texts = dict.fromkeys(markup.plain(option.text) for option in options if option.text)
             return Short(options=tuple(Option(text=text, right=True) for text in texts))
-        return choice(options, self.entry)
+        return choice(options, self.entry, shuffle=_shuffles(response))
 
     def matching(self) -> Matching:
-        pairs, offered = [], list[Option]()
-        for response in self.responses:
-            options = self.options(response)
-            offered += options
-            prompt, match = self.rich(response), next((o.text for o in options if o.right), "")
-            if prompt and not match:
-                raise ValueError(f"“{markup.plain(prompt)[:60]}” has no right match.")
+        pairs, offered = [], list[str]()
+        for prompt, texts, response in map(self.matching_row, self.responses):
+            offered += texts
+            keys = self.scoring.keys(response)
+            labels = zip(response.iter("response_label"), texts, strict=True)
+            matches = {text for label, text in labels if ident(label) in keys}
+            if prompt and len(matches) != 1:
+                message = _("“%(prompt)s” has no right match, or has several.")
+                raise ValueError(message % {"prompt": markup.plain(prompt)[:60]})
             if prompt:
-                pairs.append(Pair(prompt=prompt, match=match))
+                pairs.append(Pair(prompt=prompt, match=matches.pop()))
         used = {"", *(pair.match for pair in pairs)}
-        extras = dict.fromkeys(option.text for option in offered if option.text not in used)
+        extras = dict.fromkeys(text for text in offered if text not in used)
         return Matching(pairs=tuple(pairs), extras=tuple(Option(text=text) for text in extras))
 
-    def calculated(self, stem: str, source: Element) -> Question:
-        variables = [
-            Variable(
-                name=each.get("name", ""),
-                low=Decimal(words(each, "min")),
-                high=Decimal(words(each, "max")),
-                step=Decimal(1).scaleb(-int(each.get("scale", 0))),
-            )
-            for each in source.findall("vars/var")
-        ]
-        for variable in variables:
-            stem = stem.replace(f"[{variable.name}]", "{{" + variable.name + "}}")
-        formulas = source.findall("formulas")[0]
-        margin = words(source, "answer_tolerance") or "0"
-        value = words(formulas[-1]).rpartition("=")[2]
-        number = Number(
-            value=f"round({value}, {formulas.get('decimal_places') or 0})",
-            tolerance=decimal(margin.removesuffix("%"), self.entry),
-            percent=margin.endswith("%"),
-        )
-        return Question(stem=stem, body=Numeric(options=(number,)), variables=tuple(variables))
+    def matching_row(self, response: Element) -> tuple[str, list[str], Element]:
+        """Blackboard puts a prompt beside its response, and the matches in a block of their own."""
+        matches = self.root.find(".//flow[@class='RIGHT_MATCH_BLOCK']")
+        if matches is None:
+            return self.rich(response), [*map(self.rich, response.iter("response_label"))], response
+        row = next(flow for flow in self.root.iter() if response in list(flow))
+        return self.rich(row), [*map(self.rich, matches)], response
 
 
-def _affirmed(element: Element) -> Iterator[Element]:
-    """The tests that must hold. One inside <not> names a wrong answer."""
-    for child in element:
-        if child.tag != "not":
-            yield child
-            yield from _affirmed(child)
+def _shuffles(response: Element) -> bool:
+    """Canvas does not say, since it is a setting of the quiz."""
+    return all(each.get("shuffle", "").lower() != "no" for each in response.iter("render_choice"))
+
+
+def _pattern(test: Element) -> str:
+    text = words(test).replace("*", r"\*")
+    return text if test.tag == "varequal" else f"*{text}*"

@@ -50,7 +50,7 @@ class _Item:
         if self.root.find("templatedeclaration") is not None:
             raise ValueError("It draws its values by QTI's template rules, which are not read.")
         if self.root.find("assessmentstimulusref") is not None:
-            self.entry.lose("A shared reading passage")
+            self.entry.lose("A shared reading passage was left out.")
         body = self.body(asked)
         return Question(stem=self.rich(page), body=body)
 

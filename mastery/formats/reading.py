@@ -9,6 +9,8 @@ from decimal import Decimal
 from typing import Any
 
 from handrail.files import Problem
+from handrail.i18n import gettext as _
+from handrail.i18n import gettext_noop
 from mastery.engine import grading, markup, quantities
 from mastery.engine.dealing import Tags
 from mastery.engine.formulas import PLAIN_NUMBER, show
@@ -24,8 +26,10 @@ from mastery.engine.questions import (
     reason,
 )
 
-ESSAY = "It is an essay, which only a person can mark."
-DESCRIPTION = "It is a description, with nothing to answer."
+ESSAY = gettext_noop("It is an essay, which only a person can mark.")
+DESCRIPTION = gettext_noop("It is a description, with nothing to answer.")
+PART_CREDIT = gettext_noop("An answer with part credit counts as wrong here.")
+BLANK = "_____"
 LARGEST_IMAGE = 5 * 2**20
 _IMAGE_TYPES = {
     rb"\x89PNG": "image/png",
@@ -56,16 +60,19 @@ class Entry:
         if text not in self.warnings:
             self.warnings.append(text)
 
-    def lose(self, what: str) -> None:
+    def lose(self, loss: str) -> None:
         self.incomplete = True
-        self.warn(f"{what} was left out. Check that the question can be answered without it.")
+        self.warn(loss + " " + _("Check that the question can be answered without it."))
 
     def keep_image(self, data: bytes | None, name: str) -> str:
         """The address at which it will be shown, or "" if it cannot be."""
         if data is None:
-            self.lose(f"The image {name[:80]}, which is not in the file,")
+            self.lose(_("The image %(name)s is not in the file.") % {"name": name[:80]})
         elif not image_type(data) or len(data) > LARGEST_IMAGE:
-            self.lose(f"{name[:80]}, which is no PNG, JPEG, GIF, WebP or SVG of up to 5 MB,")
+            message = _(
+                "%(name)s was left out: it is no PNG, JPEG, GIF, WebP or SVG of up to 5 MB."
+            )
+            self.lose(message % {"name": name[:80]})
         else:
             self.images[digest_of(data)] = data
             return markup.IMAGES + digest_of(data)
@@ -74,7 +81,7 @@ class Entry:
     def take_tags(self, words: Iterable[str]) -> None:
         """From another program's tags: `gate`, `dimension:recall`, `concept:Moments`."""
         for word in words:
-            kind, _, value = (part.strip() for part in word.rpartition(":"))
+            kind, _colon, value = (part.strip() for part in word.rpartition(":"))
             if kind == "concept":
                 self.tags.concept = value
             elif kind in ("", "dimension") and value.lower() in DIMENSIONS:
@@ -115,10 +122,15 @@ class Reading:
     categories: list[str] = field(default_factory=list)
     misconceptions: dict[str, str] = field(default_factory=dict)
     """The name of each slug, where the file spells misconceptions out."""
+    encoding: str = ""
+    """How its bytes were read as text. A workbook has none."""
 
     @contextmanager
-    def entry(self, where: str, name: str = "", category: str = "") -> Iterator[Entry]:
+    def entry(
+        self, where: str, name: str = "", category: str = "", *, line: int = 0
+    ) -> Iterator[Entry]:
         """Read one question inside this. If that raises, it alone is skipped, with the reason."""
+        where = place(where, line)
         entry = Entry(where, name, category)
         try:
             yield entry
@@ -130,11 +142,12 @@ class Reading:
             self.entries.append(entry)
             self.problems += [Problem(where, text) for text in entry.warnings]
 
-    def warn(self, where: str, text: str) -> None:
-        self.problems.append(Problem(where, text))
+    def warn(self, where: str, text: str, *, line: int = 0) -> None:
+        self.problems.append(Problem(place(where, line), text))
 
     def extend(self, other: "Reading") -> None:
         self.format = self.format or other.format
+        self.encoding = self.encoding or other.encoding
         self.entries += other.entries
         self.skipped += other.skipped
         self.problems += other.problems
@@ -144,11 +157,16 @@ class Reading:
     def as_json(self) -> dict[str, Any]:
         return {
             "format": self.format,
+            "encoding": self.encoding,
             "questions": [entry.as_json() for entry in self.entries],
             "categories": self.categories,
             "skipped": [problem.as_json() for problem in self.skipped],
             "problems": [problem.as_json() for problem in self.problems],
         }
+
+
+def place(file: str, line: int) -> str:
+    return _("%(file)s, line %(line)s") % {"file": file, "line": line} if line else file
 
 
 def digest_of(data: bytes) -> str:
@@ -163,7 +181,9 @@ def slug_of(name: str) -> str:
     return "-".join(re.findall(r"\w+", name.lower()))[:80].strip("-")
 
 
-def choice(options: Sequence[Option], entry: Entry, *, multi: bool = False) -> Choice:
+def choice(
+    options: Sequence[Option], entry: Entry, *, multi: bool = False, shuffle: bool = True
+) -> Choice:
     """A choice question, without the empty and repeated options that real banks have."""
     merged: dict[str, Option] = {}
     for option in options:
@@ -173,7 +193,12 @@ def choice(options: Sequence[Option], entry: Entry, *, multi: bool = False) -> C
             entry.warn(f"The option “{markup.plain(option.text)}” is repeated. One was kept.")
         if option.text not in merged or option.right:
             merged[option.text] = option
-    return Choice(type="multi" if multi else "single", options=tuple(merged.values()))
+    body = Choice(
+        type="multi" if multi else "single", options=tuple(merged.values()), shuffle=shuffle
+    )
+    if body.lettered and len(merged) < len(options):
+        entry.lose(_("Its options refer to each other by letter, and one was empty or repeated."))
+    return body
 
 
 def true_false(truth: bool, if_wrong: str = "", if_right: str = "") -> Choice:
@@ -187,7 +212,7 @@ def true_false(truth: bool, if_wrong: str = "", if_right: str = "") -> Choice:
 def earns_all(percent: Decimal, entry: Entry) -> bool:
     """Whether an answer of this weight is right, where only one answer is given."""
     if 0 < percent < 99:
-        entry.warn("An answer with part credit counts as wrong here.")
+        entry.warn(_(PART_CREDIT))
     return percent >= 99
 
 

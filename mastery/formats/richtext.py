@@ -10,12 +10,15 @@ from html.parser import HTMLParser
 from urllib.parse import quote, unquote
 from xml.etree.ElementTree import Element, SubElement
 
+from handrail.i18n import gettext as _
+from handrail.i18n import gettext_noop
 from mastery.engine import markup
 from mastery.formats.reading import Entry
 
 Files = Callable[[str], bytes | None]
 """Finds a file by the address that a question gives for it."""
 
+MEDIA_LOST = gettext_noop("A script, drawing, sound or video was left out.")
 DEEPEST = 200
 _VERBATIM = re.compile(r"(?s)(\$\$.+?\$\$|\\\(.{1,2000}?\\\)|\\\[.{1,2000}?\\\]|\{\{[^{}]+\}\})")
 _SPECIAL = re.compile(r"[\\*`$|]|~(?=~)|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -82,7 +85,7 @@ def _tidy(text: str) -> str:
 
 def image(address: str, alt: str, entry: Entry, files: Files) -> str:
     if address.startswith("data:"):
-        shown = entry.keep_image(from_base64(unquote(address.partition(",")[2])), "An image")
+        shown = entry.keep_image(from_base64(unquote(address.partition(",")[2])), "(data:)")
     else:
         shown = entry.keep_image(files(unquote(address.partition("?")[0])), address)
     alt = " ".join(re.sub(r"[\[\]\\]", " ", alt).split())
@@ -150,7 +153,7 @@ class _Writer:
         if tag == "img" or (tag == "object" and element.get("type", "").startswith("image")):
             return self.image(element)
         if tag in _MEDIA:
-            self.entry.lose("A script, drawing, sound or video")
+            self.entry.lose(_(MEDIA_LOST))
             return ""
         if tag == "br":
             return "  \n"

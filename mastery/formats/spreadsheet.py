@@ -73,8 +73,8 @@ COLUMNS = [
 ]
 
 
-def read_spreadsheet(data: bytes, name: str) -> Reading:
-    table = read_table(data, name, COLUMNS, skip_faulty=True)
+def read_spreadsheet(data: bytes, name: str, encoding: str | None = None) -> Reading:
+    table = read_table(data, name, COLUMNS, skip_faulty=True, encoding=encoding)
     reading = Reading("spreadsheet", skipped=list(table.faulty), problems=list(table.skipped))
     if table.others:
         reading.warn(table.name, f"These columns were not read: {', '.join(table.others)}.")

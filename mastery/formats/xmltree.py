@@ -7,25 +7,12 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from handrail.files import UnusableFile, decode
-from handrail.files.elements import check_elements
+from handrail.files import UnusableFile
 
 # Each gives up at the next opening, so that many unclosed ones are not each read to the end.
 _CDATA = r"<!\[CDATA\[(?:(?!<!\[CDATA\[|\]\]>).)*+\]\]>"
 _COMMENT = r"<!--(?:(?!<!--|-->).)*+-->"
 _LOOSE_AMPERSAND = re.compile(rf"(?s){_CDATA}|&(?!(?:#\d+|#x[\da-fA-F]+|amp|lt|gt);)(\w+;)?")
-
-
-def xml_text(data: bytes, name: str) -> str:
-    """An editor that saves in another encoding leaves the declaration, so that is only a hint."""
-    check_elements([data], name)
-    declared = re.match(rb"<\?xml[^>]*encoding=[\"']([\w-]+)", data)
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        if declared and not declared[1].lower().startswith(b"utf"):
-            return decode(data, name, encoding=declared[1].decode())
-    return decode(data, name)
 
 
 def parse(text: str) -> Element:
@@ -43,7 +30,7 @@ def parse(text: str) -> Element:
             tag = tag[4:].replace("-", "")
             element.attrib = {name.replace("-", ""): value for name, value in element.items()}
         element.tag = tag
-        element.attrib = {name.lower(): value for name, value in element.items()}
+        element.attrib = {k.rpartition("}")[2].lower(): v for k, v in element.items()}
     return root
 
 
@@ -55,19 +42,31 @@ def _mend(found: re.Match[str]) -> str:
     return "&amp;" + (found[1] or "")
 
 
+def parse_fragment(source: str) -> Element:
+    """One of `fragments`. Its namespace prefixes were declared outside it, so they are redeclared."""
+    prefixes = set(re.findall(r"[<\s]([A-Za-z_][\w.-]*+):[A-Za-z_]", source, re.ASCII))
+    declared = "".join(f' xmlns:{each}="{each}"' for each in prefixes - {"xml", "xmlns"})
+    return parse(f"<fragment{declared}>{source}</fragment>")[0]
+
+
+def tags(text: str, names: str) -> list[re.Match[str]]:
+    """The start and end tags whose `name` fits this pattern. An end tag has `closing`."""
+    tag = rf"<(?P<closing>/?)(?:\w+:)?(?P<name>{names})(?=[\s>])[^<>]*>"
+    return [each for each in re.finditer(rf"(?s){_COMMENT}|{_CDATA}|{tag}", text) if each["name"]]
+
+
 def fragments(text: str, tag: str) -> list[tuple[int, str]]:
     """Each element of this name, with its line. Parsed alone, a broken one costs no other."""
-    pattern = rf"(?s){_COMMENT}|{_CDATA}|<(/?){tag}(?=[\s>])[^<>]*>"
-    marks = [mark for mark in re.finditer(pattern, text) if mark[1] is not None]
+    marks = tags(text, tag)
     found, line, counted = [], 1, 0
     for mark, following in zip(marks, [*marks[1:], None], strict=False):
-        if not mark[1]:
+        if not mark["closing"]:
             line, counted = line + text.count("\n", counted, mark.start()), mark.start()
             end = (
                 len(text)
                 if following is None
                 else following.end()
-                if following[1]
+                if following["closing"]
                 else following.start()
             )
             found.append((line, text[mark.start() : end]))
