@@ -17,11 +17,10 @@ from handrail.actions.schema import Input
 from handrail.actions.wording import PageNumber, paginate
 from handrail.actions.workbench import Workbench
 from handrail.history.models import CallRecord
-from handrail.history.timeline import Step, steps
+from handrail.history.timeline import History, Step, shortened
 from handrail.jobs.cancel import cancel
 
 STEPS_A_PAGE = 8
-SENTENCES_A_STEP = 3
 
 
 class WhichPage(Input):
@@ -47,23 +46,27 @@ def list_actions(call: Call[Any], args: WhichPage) -> Answer[Timeline]:
     """List the changes made to this document, newest first, each with its version."""
     stream, document = call.workbench.stream, call.document
     page = paginate(call.readable_versions(), args.page, STEPS_A_PAGE)
-    found = steps(stream, document, page.items)
+    history = History(stream, document)
+    found = history.steps(page.items)
     earliest = stream.earliest_undo(document)
     lines = [_line(step) for step in found] or [_("Nothing has been changed yet.")]
-    undo = []
-    if document.version > earliest and "undo_to" in (tool.name for tool in call.tools()):
-        why = _("Only if the last change should be undone.")
-        undo = [Next(tool="undo_to", arguments={"version": document.version - 1}, why=why)]
+    moves = [
+        (history.tree.undo_target(earliest), _("Only if the last change should be undone.")),
+        (history.tree.redo_target(), _("Only if what was last undone should be redone.")),
+    ]
+    may_undo = "undo_to" in (tool.name for tool in call.tools())
+    suggested = [
+        Next(tool="undo_to", arguments={"version": version}, why=why)
+        for version, why in moves
+        if may_undo and version is not None
+    ]
     return Answer(
-        "\n".join([*lines, page.note]), Timeline(steps=found, earliest_undo=earliest), undo
+        "\n".join([*lines, page.note]), Timeline(steps=found, earliest_undo=earliest), suggested
     )
 
 
 def _line(step: Step) -> str:
-    sentences = step.sentences[:SENTENCES_A_STEP]
-    if more := len(step.sentences) - len(sentences):
-        sentences.append(_("And %(count)d more.") % {"count": more})
-    return f"{step.version}. {step.at:%Y-%m-%d}, {step.origin}: {' '.join(sentences)}"
+    return f"{step.version}. {step.at:%Y-%m-%d}, {step.origin}: {shortened(step.sentences)}"
 
 
 def undo(call: Call[Any], version: int) -> str:
@@ -83,13 +86,10 @@ def undo(call: Call[Any], version: int) -> str:
     if version < earliest:
         reason = _("What was done in version %(version)d cannot be undone.") % {"version": earliest}
         raise Refusal(Fault(rule="undo", reason=reason, remedy=remedy))
+    moved = History(call.workbench.stream, call.document).move(current, version)
     call.undo_to(version)
-    return _(
-        "Back at version %(version)d. Nothing is erased: going to version %(left)d redoes it."
-    ) % {
-        "version": version,
-        "left": current,
-    }
+    back = _("Back at version %(version)d. Nothing is erased: going to version %(left)d redoes it.")
+    return " ".join([back % {"version": version, "left": current}, *moved])
 
 
 def check_call(call: Call[Any], args: WhichCall) -> Answer[Reply]:

@@ -31,6 +31,8 @@ class Document(models.Model):
     cached_shape = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
+    # An archived document can be read and not changed, by any member.
+    archived = models.BooleanField(default=False, db_default=False)
 
     def __str__(self) -> str:
         return self.title
@@ -45,6 +47,8 @@ class Member(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=40)
+    # A member who is not an owner has moved the document to their own archive.
+    hidden = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "user"], name="one_membership")]
@@ -135,3 +139,16 @@ class CallRecord(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action}: {self.status}"
+
+
+class Submission(models.Model):
+    """A form that was sent, kept so that it is not acted on again. See pages/submissions.py."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    # Encrypted with a key that only the same request gives. Empty until the view has answered.
+    response = models.TextField(blank=True)
+    answered_at = models.DateTimeField(null=True, blank=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest

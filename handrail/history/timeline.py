@@ -1,16 +1,22 @@
 """A document's history, as sentences."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.history.models import Document, StoredEvent
 from handrail.history.stream import Stream
+from handrail.history.undo import UndoTree
 from handrail.queries import Slot, prepared
+
+MAX_SENTENCES = 3
 
 
 class Step(BaseModel):
@@ -23,22 +29,68 @@ class Step(BaseModel):
     sentences: list[str]
 
 
-def steps(stream: Stream[Any], document: Document, versions: Collection[int]) -> list[Step]:
-    """A run of versions of a document, newest first."""
-    rows = _between(document.pk, min(versions), max(versions)) if versions else []
-    found = []
-    for version, group in groupby(rows, key=lambda row: row.version):
-        events = list(group)
-        found.append(
-            Step(
+@dataclass
+class History:
+    """Describes one document's versions, reading each only once."""
+
+    stream: Stream[Any]
+    document: Document
+    _read: dict[int, Step] = field(default_factory=dict)
+
+    @cached_property
+    def tree(self) -> UndoTree:
+        return UndoTree(self.document)
+
+    def steps(self, versions: Collection[int]) -> list[Step]:
+        """A run of versions, newest first. An undo says what it undid."""
+        self._load(versions)
+        return [self._explained(self._read[each]) for each in sorted(versions, reverse=True)]
+
+    def summary(self, change: int) -> str:
+        """What one change did."""
+        self._load([change])
+        return shortened(self._read[change].sentences)
+
+    def move(self, start: int, end: int) -> list[str]:
+        """What going from one version to another undoes and redoes."""
+        undone, redone = self.tree.between(start, end)
+        one = _("Undone: %(change)s"), _("Redone: %(change)s")
+        many = (
+            _("%(count)d changes undone. The latest was: %(change)s"),
+            _("%(count)d changes redone. The latest was: %(change)s"),
+        )
+        return [
+            (several if len(changes) > 1 else single)
+            % {"count": len(changes), "change": self.summary(changes[0])}
+            for changes, single, several in zip((undone, redone), one, many, strict=True)
+            if changes
+        ]
+
+    def _explained(self, step: Step) -> Step:
+        if not self.tree.is_undo(step.version):
+            return step
+        sentences = self.move(step.version - 1, step.version) or step.sentences
+        return step.model_copy(update={"sentences": sentences})
+
+    def _load(self, versions: Collection[int]) -> None:
+        missing = [each for each in versions if each not in self._read]
+        rows = _between(self.document.pk, min(missing), max(missing)) if missing else []
+        for version, group in groupby(rows, key=lambda row: row.version):
+            events = list(group)
+            self._read[version] = Step(
                 version=version,
                 at=events[0].at,
                 author_id=events[0].author_id,
                 origin=events[0].origin,
-                sentences=[stream.read(row).describe() for row in events],
+                sentences=[self.stream.read(row).describe() for row in events],
             )
-        )
-    return found
+
+
+def shortened(sentences: Sequence[str]) -> str:
+    shown = list(sentences[:MAX_SENTENCES])
+    if more := len(sentences) - len(shown):
+        shown.append(_("And %(count)d more.") % {"count": more})
+    return " ".join(shown)
 
 
 @prepared

@@ -11,7 +11,7 @@ from handrail.actions import Action, Viewer
 from handrail.approvals import review
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Origin
-from handrail.history.timeline import Step, steps
+from handrail.history.timeline import History, Step, shortened
 from handrail.pages.calls import Logged, count_by_origin, latest_calls
 from handrail.queries import Slot, prepared
 
@@ -29,6 +29,14 @@ class Moment:
     step: Step
     author: User | None
     can_return: bool
+
+
+@dataclass(frozen=True)
+class Move:
+    """Where Undo or Redo leads, and the change that it takes back or makes again."""
+
+    version: int
+    change: str
 
 
 @dataclass
@@ -76,10 +84,14 @@ class Panel:
     def has_timeline(self) -> bool:
         return self._may("list_actions")
 
+    @property
+    def has_undo(self) -> bool:
+        return self._may("undo_to")
+
     @cached_property
     def earliest_undo(self) -> int | None:
         """The oldest version that this person can return to; None if there is none."""
-        if not self._may("undo_to"):
+        if not self.has_undo:
             return None
         earliest = self.viewer.workbench.stream.earliest_undo(self.viewer.document)
         return earliest if earliest < self.viewer.document.version else None
@@ -88,14 +100,45 @@ class Panel:
     def timeline(self) -> list[Moment]:
         document, earliest = self.viewer.document, self.earliest_undo
         versions = self.viewer.readable_versions()[:STEPS_SHOWN]
-        found = steps(self.viewer.workbench.stream, document, versions)
+        found = [
+            step.model_copy(update={"sentences": [self._shown(shortened(step.sentences))]})
+            for step in self._history.steps(versions)
+        ]
         authors = self.viewer.user.and_others({step.author_id for step in found})
         returns = range(0) if earliest is None else range(earliest, document.version)
         return [Moment(s, authors.get(s.author_id), s.version in returns) for s in found]
 
+    @cached_property
+    def undo(self) -> Move | None:
+        tree, earliest = self._history.tree, self.earliest_undo
+        if earliest is None or (target := tree.undo_target(earliest)) is None:
+            return None
+        return Move(target, self._shown(self._history.summary(tree.change_at(tree.version))))
+
+    @cached_property
+    def redo(self) -> Move | None:
+        if self.earliest_undo is None or (target := self._history.tree.redo_target()) is None:
+            return None
+        return Move(target, self._shown(self._history.summary(target)))
+
+    @property
+    def last_move(self) -> str:
+        """What was just undone or redone, until the next change."""
+        version = self.viewer.document.version
+        if not self._history.tree.is_undo(version):
+            return ""
+        return self._shown(" ".join(self._history.move(version - 1, version)))
+
     @property
     def has_older_steps(self) -> bool:
         return self.viewer.document.version > STEPS_SHOWN
+
+    @cached_property
+    def _history(self) -> History:
+        return History(self.viewer.workbench.stream, self.viewer.document)
+
+    def _shown(self, text: str) -> str:
+        return self.viewer.workbench.display(self.viewer, text)
 
     def _may(self, name: str) -> bool:
         action = self.viewer.workbench.actions.get(name)

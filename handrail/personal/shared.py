@@ -35,5 +35,5 @@ DEPENDENT = """
 IMPERSONAL = """
     agents.Ceiling agents.ExposedOrigin serving.Worker serving.Seeded serving.SiteKey serving.Tally
     contenttypes.ContentType auth.Group auth.Group_permissions auth.Permission
-    socialaccount.SocialApp
+    socialaccount.SocialApp history.Submission
 """

@@ -31,6 +31,7 @@ class Classroom(models.Model):
         related_name="classrooms",
         verbose_name=_("teacher"),
     )
+    archived = models.BooleanField(default=False, db_default=False, editable=False)
 
     objects = ClassroomQuerySet.as_manager()
 

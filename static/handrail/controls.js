@@ -68,6 +68,7 @@ export async function operate(control, submitter) {
 }
 
 export function wireControls() {
+  ignoreRepeats();
   delegate("input", "form[data-if-match]", (form) => {
     if (!begunAt.has(form)) begunAt.set(form, version());
   });
@@ -101,4 +102,23 @@ async function press(control, submitter) {
   } finally {
     control.removeAttribute("aria-busy");
   }
+}
+
+/**
+ * A double click, or Enter held down, is one press. Its first call may have ended by the time of
+ * the second, and the page may have put another button under the pointer.
+ */
+function ignoreRepeats() {
+  /** @param {Event} event @param {string} selector */
+  const ignore = (event, selector) => {
+    if (!(event.target instanceof Element && event.target.closest(selector))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener("click", (event) => event.detail > 1 && ignore(event, "button"), true);
+  addEventListener(
+    "keydown",
+    (event) => event.repeat && event.key === "Enter" && ignore(event, "button, input"),
+    true,
+  );
 }
