@@ -11,7 +11,7 @@ class HandrailConfig(AppConfig):
     name = "handrail"
 
     def ready(self) -> None:
-        i18n.use(translation)
+        i18n.use(translation, translation.get_language)
         # Importing an app's actions declares them, and with them its workbench, events and tasks.
         autodiscover_modules("actions")
         import_module("handrail.jobs.tasks")

@@ -3,7 +3,10 @@
 Messages stay in English until the site plugs in Django's translator, which it does as it starts.
 """
 
-from gettext import NullTranslations
+import sys
+from collections.abc import Callable
+from gettext import NullTranslations, translation
+from pathlib import Path
 from typing import Protocol
 
 
@@ -14,11 +17,27 @@ class Translator(Protocol):
 
 
 _translator: Translator = NullTranslations()
+_language: Callable[[], str | None] = str
 
 
-def use(translator: Translator) -> None:
-    global _translator
-    _translator = translator
+def use(translator: Translator, language: Callable[[], str | None] = str) -> None:
+    global _translator, _language
+    _translator, _language = translator, language
+
+
+def language() -> str:
+    return _language() or "en"
+
+
+def use_catalogues(language: str) -> None:
+    """For a process with no Django: translate by the catalogues of the packages it has imported."""
+    chain = NullTranslations()
+    for name, module in list(sys.modules.items()):
+        for folder in () if "." in name else getattr(module, "__path__", ()):
+            locale = Path(folder, "locale")
+            if locale.is_dir():
+                chain.add_fallback(translation("django", locale, [language], fallback=True))
+    use(chain)
 
 
 def gettext(message: str) -> str:

@@ -9,6 +9,7 @@ import zlib
 
 from handrail.files.elements import check_elements
 from handrail.files.problems import UnusableFile
+from handrail.i18n import gettext as _
 
 MAX_FILES = 5_000
 MAX_UNPACKED = 100 * 2**20
@@ -37,30 +38,42 @@ def read_zip(
     """
     # Listing is itself dear. Folders and litter, which do not count, may outnumber the files.
     if data.count(b"PK\x01\x02") > 4 * max(max_files, MAX_FILES):
-        raise UnusableFile(f"{name} holds more than {max_files} files: split it into parts.")
+        raise UnusableFile(_too_many(name, max_files))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [member for member in archive.infolist() if _is_content(member)]
-            fault = _fault(members, max_files, max_bytes)
+            fault = _fault(members, name, max_files, max_bytes)
             files = {} if fault else {_path(each): _unpack(archive, each) for each in members}
     except (*DAMAGE, NotImplementedError):
-        fault = "is damaged, or is not a zip archive: save it again"
+        fault = _("%(name)s is damaged, or is not a zip archive: save it again.") % {"name": name}
     if fault:
-        raise UnusableFile(f"{name} {fault}.")
+        raise UnusableFile(fault)
     check_elements(files.values(), name)
     return files
 
 
-def _fault(members: list[zipfile.ZipInfo], max_files: int, max_bytes: int) -> str:
+def _too_many(name: str, max_files: int) -> str:
+    return _("%(name)s holds more than %(most)s files: split it into parts.") % {
+        "name": name,
+        "most": max_files,
+    }
+
+
+def _fault(members: list[zipfile.ZipInfo], name: str, max_files: int, max_bytes: int) -> str:
     if len(members) > max_files:
-        return f"holds more than {max_files} files: split it into parts"
+        return _too_many(name, max_files)
     if sum(member.file_size for member in members) > max_bytes:
-        return f"unpacks to more than {max_bytes / 2**20:g} MB: split it into parts"
+        return _("%(name)s unpacks to more than %(size)s MB: split it into parts.") % {
+            "name": name,
+            "size": f"{max_bytes / 2**20:g}",
+        }
     if any(member.flag_bits & 1 for member in members):
-        return "has a password: save it without one"
+        return _("%(name)s has a password: save it without one.") % {"name": name}
     # zipfile puts no bound on what one read of the other methods unpacks.
     if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-        return "uses an unusual compression: save it as an ordinary zip archive"
+        return _("%(name)s uses an unusual compression: save it as an ordinary zip archive.") % {
+            "name": name
+        }
     return ""
 
 

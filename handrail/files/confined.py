@@ -16,6 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from handrail import i18n
 from handrail.files.problems import TooCostly
 
 T = TypeVar("T")
@@ -34,10 +35,15 @@ def confined(read: Callable[[], T], *, seconds: int = MOST_SECONDS, memory: int 
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"}
     with _turns:
         child = subprocess.run(
-            command, input=pickle.dumps(read), capture_output=True, env=environment
+            command,
+            input=pickle.dumps((read, i18n.language())),
+            capture_output=True,
+            env=environment,
         )
     if child.returncode < 0:
-        raise TooCostly("This file takes too much time or memory to read: split it into parts.")
+        raise TooCostly(
+            i18n.gettext("This file takes too much time or memory to read: split it into parts.")
+        )
     if child.returncode:
         raise RuntimeError(f"The reader did not start: {child.stderr.decode(errors='replace')}")
     result: T
@@ -53,7 +59,8 @@ def _read_within(seconds: int, memory: int) -> None:
         with suppress(ValueError):  # A lower cap holds already, or the system has none such.
             resource.setrlimit(kind, (most, most))
     answer, sys.stdout = sys.stdout.buffer, sys.stderr
-    read = pickle.load(sys.stdin.buffer)
+    read, language = pickle.load(sys.stdin.buffer)
+    i18n.use_catalogues(language)
     try:
         answer.write(pickle.dumps((read(), None)))
     except MemoryError:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from handrail.files.problems import TooCostly
+from handrail.i18n import gettext as _
 
 MAX_ELEMENTS = 1_000_000
 _START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*+<")
@@ -14,6 +15,9 @@ def check_elements(files: Iterable[bytes], name: str) -> None:
     elements = sum(data.count(b"<") - data.count(b"</") for data in files if _START.match(data))
     if elements > MAX_ELEMENTS:
         raise TooCostly(
-            f"{name} holds more than {MAX_ELEMENTS} XML elements: split it into parts, "
-            "or save a spreadsheet as CSV."
+            _(
+                "%(name)s holds more than %(most)s XML elements: split it into parts, or save"
+                " a spreadsheet as CSV."
+            )
+            % {"name": name, "most": MAX_ELEMENTS}
         )

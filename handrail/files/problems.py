@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from handrail.i18n import gettext as _
+
 MOST_LISTED = 20
 
 
@@ -34,7 +36,7 @@ class UnusableFile(ValueError):
         lines = [str(problem) for problem in problems[:MOST_LISTED]]
         if len(problems) > MOST_LISTED:
             lines.append(f"There are {len(problems) - MOST_LISTED} more.")
-        return cls("\n".join(["Nothing was imported.", *lines]), problems)
+        return cls("\n".join([_("Nothing was imported."), *lines]), problems)
 
 
 class TooCostly(UnusableFile):

@@ -16,6 +16,7 @@ from handrail.files.number_formats import show
 from handrail.files.problems import TooCostly, UnusableFile
 from handrail.files.text import MAX_BYTES, check_size, decode, detect_encoding
 from handrail.files.values import Numeral
+from handrail.i18n import gettext as _
 
 SEPARATORS = ",;\t|"
 MAX_ROWS = 100_000
@@ -38,6 +39,9 @@ class Sheet:
     encoding: str = ""
     """What the text was read as. A workbook has none."""
 
+    def place(self, row: int) -> str:
+        return _("%(name)s, row %(number)d") % {"name": self.name, "number": row}
+
 
 def read_sheets(data: bytes, name: str, *, encoding: str | None = None) -> list[Sheet]:
     """Each visible sheet of a workbook; or, for text, its reading with each likely separator.
@@ -49,7 +53,9 @@ def read_sheets(data: bytes, name: str, *, encoding: str | None = None) -> list[
     if is_zip(data):
         return _workbook(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise UnusableFile(f"{name} is an old or locked Excel file: save it as XLSX or CSV.")
+        raise UnusableFile(
+            _("%(name)s is an old or locked Excel file: save it as XLSX or CSV.") % {"name": name}
+        )
     encoding = encoding or detect_encoding(data, name)
     text = decode(data, name, encoding=encoding)
     declared = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
@@ -84,13 +90,19 @@ class _Room:
         if self.cells < 0:
             raise too_many_cells(self.name)
         if self.characters < 0:
-            raise TooCostly(f"{self.name} holds over {MAX_BYTES >> 20} MB of text: split it.")
+            raise TooCostly(
+                _("%(name)s holds over %(size)s MB of text: split it.")
+                % {"name": self.name, "size": MAX_BYTES >> 20}
+            )
 
 
 def too_many_cells(name: str) -> TooCostly:
     return TooCostly(
-        f"{name} has more than {MAX_CELLS} cells, counting empty ones: "
-        "delete unused rows and columns, or split it into parts."
+        _(
+            "%(name)s has more than %(most)s cells, counting empty ones: delete unused "
+            "rows and columns, or split it into parts."
+        )
+        % {"name": name, "most": MAX_CELLS}
     )
 
 
@@ -103,34 +115,48 @@ def _sheet(rows: Iterable[list[str]], name: str, room: _Room, separator: str = "
             while cells and not cells[-1]:
                 cells.pop()
             if len(cells) > MAX_COLUMNS:
-                fault = f"{name}, row {number} has over {MAX_COLUMNS} columns: remove some."
+                fault = _("%(name)s, row %(number)s has over %(most)s columns: remove some.") % {
+                    "name": name,
+                    "number": number,
+                    "most": MAX_COLUMNS,
+                }
                 break
             if cells:
                 kept.append((number, tuple(cells)))
             if len(kept) > MAX_ROWS:
-                raise UnusableFile(f"{name} has more than {MAX_ROWS} rows: split it into parts.")
+                raise UnusableFile(
+                    _("%(name)s has more than %(most)s rows: split it into parts.")
+                    % {"name": name, "most": MAX_ROWS}
+                )
     except csv.Error as error:
-        cause = "a quotation mark opens a cell and does not close it"
+        cause = _("a quotation mark opens a cell and does not close it")
         if "limit" in str(error):
-            cause = f"a cell has more than {csv.field_size_limit()} characters, or {cause}"
-        fault = (
-            f"{name}, row {number + 1}: {cause}. "
-            'Put the whole cell in quotes, and write each quote inside it twice ("").'
-        )
+            cause = _("a cell has more than %(most)s characters, or %(cause)s") % {
+                "most": csv.field_size_limit(),
+                "cause": cause,
+            }
+        fault = _(
+            "%(name)s, row %(number)s: %(cause)s. Put the whole cell in quotes, and write"
+            ' each quote inside it twice ("").'
+        ) % {"name": name, "number": number + 1, "cause": cause}
     return Sheet(name, tuple(kept), separator, fault)
 
 
 def _workbook(data: bytes, name: str) -> list[Sheet]:
     parts = read_zip(data, name)
     if "xl/workbook.xml" not in parts:
-        raise UnusableFile(f"{name} is not an XLSX workbook: save it as XLSX or CSV.")
+        raise UnusableFile(
+            _("%(name)s is not an XLSX workbook: save it as XLSX or CSV.") % {"name": name}
+        )
     try:
         with warnings.catch_warnings(action="ignore"):
             return list(_visible_sheets(_cells_only(parts), name))
     except UnusableFile:
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
-        raise UnusableFile(f"{name} is damaged: open it and save it again.") from error
+        raise UnusableFile(
+            _("%(name)s is damaged: open it and save it again.") % {"name": name}
+        ) from error
 
 
 def _cells_only(parts: dict[str, bytes]) -> bytes:
@@ -159,7 +185,9 @@ def _visible_sheets(data: bytes, name: str) -> Iterator[Sheet]:
     room = _Room(name)
     for shown, typed in zip(values.worksheets, formulas.worksheets, strict=True):
         if shown.sheet_state == "visible":
-            label = f"{name}, sheet {shown.title}" if len(values.worksheets) > 1 else name
+            label = name
+            if len(values.worksheets) > 1:
+                label = _("%(name)s, sheet %(title)s") % {"name": name, "title": shown.title}
             pairs = zip(_rows(shown), _rows(typed), strict=True)
             yield _sheet((list(map(_cell, a, b)) for a, b in pairs), label, room)
 

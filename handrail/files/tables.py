@@ -18,6 +18,7 @@ from handrail.files.sheets import (
     too_many_cells,
 )
 from handrail.files.values import Numeral
+from handrail.i18n import gettext as _
 
 T = TypeVar("T")
 
@@ -96,7 +97,9 @@ class Row:
         try:
             return None if values.is_blank(self[column]) else parse(self[column])
         except BadValue as error:
-            raise BadValue(f"In the column {column}, {error}") from None
+            raise BadValue(
+                _("In the column %(column)s, %(error)s") % {"column": column, "error": error}
+            ) from None
 
 
 @dataclass(frozen=True)
@@ -127,7 +130,7 @@ class _Header:
 
     @property
     def where(self) -> str:
-        return f"{self.sheet.name}, row {self.sheet.rows[self.index][0]}"
+        return self.sheet.place(self.sheet.rows[self.index][0])
 
 
 def read_table(
@@ -164,11 +167,11 @@ def find_table(
     by_column = {column.name: _Cells() for column in columns}
     rows, skipped, faults = [], [], []
     for line, cells in body:
-        where = f"{header.sheet.name}, row {line}"
+        where = header.sheet.place(line)
         if _is_decoration(cells, header):
             continue
-        if kind := _aside(cells, header, first=line == body[0][0], last=line == body[-1][0]):
-            skipped.append(Problem(where, f"Left out, since it looks like {kind}."))
+        if why := _aside(cells, header, first=line == body[0][0], last=line == body[-1][0]):
+            skipped.append(Problem(where, why))
             continue
         named = dict.fromkeys(by_column, "") | _pick(cells, places)
         if texts := _faults(cells, named, header):
@@ -180,7 +183,9 @@ def find_table(
     if faults and not (skip_faulty and rows):
         raise UnusableFile.because(faults)
     if not rows:
-        raise UnusableFile(f"{header.where}: there are no rows under this header.")
+        raise UnusableFile(
+            _("%(where)s: there are no rows under this header.") % {"where": header.where}
+        )
     sheet, found = header.sheet, frozenset(places)
     return Table(sheet.name, (*rows,), found, (*others,), (*skipped,), (*faults,), sheet.encoding)
 
@@ -188,7 +193,7 @@ def find_table(
 def has_table(sheets: Sequence[Sheet], columns: Sequence[Column]) -> bool:
     """Whether some row is a header with every required column."""
     required = {column.name for column in columns if column.required}
-    rows = (cells for sheet in sheets for _, cells in sheet.rows[:HEADER_WITHIN])
+    rows = (cells for sheet in sheets for _line, cells in sheet.rows[:HEADER_WITHIN])
     return any(required <= _places(cells, columns).keys() for cells in rows)
 
 
@@ -220,23 +225,31 @@ def _best_header(sheets: Sequence[Sheet], columns: Sequence[Column]) -> _Header:
     headers = [
         _Header(sheet, index, _places(cells, columns))
         for sheet in sheets
-        for index, (_, cells) in enumerate(sheet.rows[:HEADER_WITHIN])
+        for index, (_line, cells) in enumerate(sheet.rows[:HEADER_WITHIN])
     ]
     if not headers:
-        name = sheets[0].name if sheets else "The file"
-        raise UnusableFile(next((s.fault for s in sheets if s.fault), f"{name} is empty."))
+        name = sheets[0].name if sheets else _("The file")
+        raise UnusableFile(
+            next((s.fault for s in sheets if s.fault), _("%(name)s is empty.") % {"name": name})
+        )
     best = max(headers, key=lambda h: (all(name in h.places for name in required), len(h.places)))
     missing = [name for name in required if name not in best.places]
     if missing or not best.places:
         wanted = ", ".join(missing or [column.name for column in columns])
         seen = ", ".join(cell[:30] for cell in best.cells[:12] if cell)
         raise UnusableFile(
-            f"{best.where}: no column is headed {wanted}. This row has: {seen}. "
-            "Add the heading, or rename one."
+            _(
+                "%(where)s: no column is headed %(wanted)s. This row has: %(seen)s. Add the "
+                "heading, or rename one."
+            )
+            % {"where": best.where, "wanted": wanted, "seen": seen}
         )
     for name, at in best.places.items():
         if len(at) > 1:
-            raise UnusableFile(f"{best.where}: two columns are headed {name}. Keep one of them.")
+            raise UnusableFile(
+                _("%(where)s: two columns are headed %(name)s. Keep one of them.")
+                % {"where": best.where, "name": name}
+            )
     return best
 
 
@@ -249,23 +262,34 @@ def _is_decoration(cells: Sequence[str], header: _Header) -> bool:
 def _aside(cells: Sequence[str], header: _Header, *, first: bool, last: bool) -> str:
     filled = [cell for cell in cells if cell]
     if len(cells) == 1 < len(header.cells) and cells[0].startswith(("#", "//")):
-        return "a comment"
+        return _("Left out, since it looks like a comment.")
     if first and all(re.fullmatch(r"\(.*\)|\[.*\]", cell) for cell in filled):
-        return "a row of units"
+        return _("Left out, since it looks like a row of units.")
     if last and _key(filled[0]) in TOTALS and not any(c.isalpha() for c in "".join(filled[1:])):
-        return "a total"
+        return _("Left out, since it looks like a total.")
     return ""
 
 
 def _faults(cells: Sequence[str], named: Mapping[str, str], header: _Header) -> list[str]:
     faults = [
-        f"The column {name} holds {cell} instead of a value: correct the formula and save again."
+        _(
+            "The column %(name)s holds %(cell)s instead of a value: correct the formula "
+            "and save again."
+        )
+        % {"name": name, "cell": cell}
         for name, cell in named.items()
         if cell in ERRORS
     ]
     if header.sheet.separator and len(cells) > len(header.cells):
         faults.append(
-            f"This row has {len(cells)} cells and the header has {len(header.cells)}. "
-            f"Put quotes around a cell that contains {header.sheet.separator!r}."
+            _(
+                "This row has %(cells)s cells and the header has %(headings)s. Put quotes "
+                "around a cell that contains %(separator)s."
+            )
+            % {
+                "cells": len(cells),
+                "headings": len(header.cells),
+                "separator": repr(header.sheet.separator),
+            }
         )
     return faults

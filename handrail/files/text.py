@@ -48,7 +48,9 @@ def read_bytes(path: Path, *, limit: int = MAX_BYTES) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise UnusableFile(f"{path} cannot be read: {error.strerror}.") from error
+        raise UnusableFile(
+            _("%(path)s cannot be read: %(cause)s.") % {"path": path, "cause": error.strerror}
+        ) from error
     check_size(data, path.name, limit)
     return data
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from handrail.files.problems import BadValue
+from handrail.i18n import gettext as _
 
 BLANKS = {"", "-", "--", "–", "—", "n/a", "na", "n.a.", "none", "null", "nil", "nan", "없음"}
 YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "예", "네"}
@@ -51,7 +52,7 @@ def split_list(text: str, separators: str = ",;|\n") -> list[str]:
 def parse_yes_no(text: str) -> bool:
     word = plain(text).casefold().removesuffix(".")
     if word not in YES | NO:
-        raise BadValue(f'"{text}" is neither yes nor no.')
+        raise BadValue(_('"%(text)s" is neither yes nor no.') % {"text": text})
     return word in YES
 
 
@@ -65,14 +66,17 @@ def parse_number(text: str, *, decimal: str | None = None) -> float:
     digits = plain(text).replace("−", "-")
     readings = {mark: n for mark in ".," if (n := _number(digits, mark)) is not None}
     if not readings:
-        raise BadValue(f'"{text}" is not a number: write digits only, such as 12 or 7.5.')
+        raise BadValue(
+            _('"%(text)s" is not a number: write digits only, such as 12 or 7.5.') % {"text": text}
+        )
     if len(set(readings.values())) == 1:
         return next(iter(readings.values()))
     if decimal:
         return readings[decimal]
     small, large = sorted(readings.values(), key=abs)
     raise BadValue(
-        f'"{text}" could be a fraction or thousands: write {small:.4f} or {large:.0f} instead.'
+        _('"%(text)s" could be a fraction or thousands: write %(small)s or %(large)s instead.')
+        % {"text": text, "small": f"{small:.4f}", "large": f"{large:.0f}"}
     )
 
 
@@ -110,9 +114,13 @@ def parse_date(text: str, *, day_first: bool | None = None) -> dt.date:
         day, month, year = int(found[1]), int(found[3]), int(found[4])
         order = _day_is_first(found) if day_first is None else day_first
         if order is None and day != month:
+            one, other = f"{year}-{month:02}-{day:02}", f"{year}-{day:02}-{month:02}"
             raise BadValue(
-                f'"{text}" could be day first or month first: write '
-                f"{year}-{month:02}-{day:02} or {year}-{day:02}-{month:02} instead."
+                _(
+                    '"%(text)s" could be day first or month first: write %(one)s or %(other)s '
+                    "instead."
+                )
+                % {"text": text, "one": one, "other": other}
             )
         if not order:
             day, month = month, day
@@ -121,7 +129,9 @@ def parse_date(text: str, *, day_first: bool | None = None) -> dt.date:
     try:
         return dt.date(year, month, day)
     except ValueError:
-        raise BadValue(f'"{text}" is not a date: write it like 2027-03-24.') from None
+        raise BadValue(
+            _('"%(text)s" is not a date: write it like 2027-03-24.') % {"text": text}
+        ) from None
 
 
 def _day_is_first(found: re.Match[str]) -> bool | None:

@@ -1,10 +1,13 @@
 import io
 import unicodedata
 import zipfile
+from functools import partial
 
 import pytest
+from django.utils import translation
 
 from handrail.files import UnusableFile, decode, read_bytes, read_zip
+from handrail.files.confined import confined
 
 SAVED = [
     *(("이름,기술\n김민준,주방\n", e) for e in ("utf-8", "utf-8-sig", "utf-16", "cp949")),
@@ -86,3 +89,8 @@ def test_an_archive_over_a_limit_or_cut_short_is_refused():
         read_zip(data, "q.zip", max_files=1)
     with pytest.raises(UnusableFile, match="damaged"):
         read_zip(data[:-30], "q.zip")
+
+
+def test_a_reader_in_its_own_process_speaks_the_callers_language():
+    with translation.override("ko"), pytest.raises(UnusableFile, match="텍스트 파일이 아닙니다"):
+        confined(partial(decode, b"%PDF-1.7", "x.txt"))
