@@ -66,6 +66,8 @@ class Arguments:
             case "integer" | "number":
                 low = int(schema.get("minimum", schema.get("exclusiveMinimum", -1) + 1))
                 small = min(low + dice.randrange(6), schema.get("maximum", 10**6))
+                if schema["type"] == "number" and name != "seconds" and dice.random() < 0.3:
+                    return small + 0.5
                 # A solve's time limit stays small, or the run would be mostly waiting.
                 return max(low, 1) if name == "seconds" else self._known(name, int, small)
         if "pattern" in schema and dice.random() < 0.5:

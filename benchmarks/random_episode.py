@@ -1,9 +1,11 @@
 """One run of random calls on one document."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from http import HTTPStatus
 from importlib import import_module
 from typing import Any
 
@@ -11,7 +13,8 @@ from django.test import Client
 
 from benchmarks.random_arguments import Arguments
 from handrail.accounts.models import User
-from handrail.actions import Action, Next, Reply, Status, workbench_named
+from handrail.actions import Action, Next, Reply, Status, log, workbench_named
+from handrail.actions.wording import unquoted
 from handrail.agents import tokens
 from handrail.agents.models import Connection, Level
 from handrail.approvals import review
@@ -20,9 +23,11 @@ from handrail.approvals.models import Approval, Batch, Given
 from handrail.evals.errand import Suite
 from handrail.evals.referee import Referee
 from handrail.history.models import Document
+from tests.plain_words import jargon
 
 CALLS_AN_EPISODE = 100
 BAD_SHARE = 0.25
+VALUE = re.compile(r'"([^"]*)"[,\]}]')
 
 
 @dataclass
@@ -41,6 +46,8 @@ class Episode:
         self.workbench, self.arguments, self.outcomes = workbench_named(app), arguments, outcomes
         self.dice = arguments.dice
         self.suggested: list[Next] = []
+        self.typed = ""
+        """Every text that was sent as a value. A refusal may quote it."""
         self.opening: tuple[User, Next] | None = None
         self.document = self._start()
         self.referee = Referee(suite, self.document)
@@ -67,14 +74,37 @@ class Episode:
             if not Document.objects.filter(pk=self.document.pk).exists():
                 return  # A learner may delete their record.
         yield from self.referee.at_the_end()
+        yield from self._faults_of_pages()
+        yield from self._jargon()
+
+    def _faults_of_pages(self) -> Iterator[str]:
+        """Whatever state the calls left, each member's page still opens."""
+        for actor in {each.role: each for each in self.actors}.values():
+            actor.page.raise_request_exception = False
+            response = actor.page.get(self.document.get_absolute_url(), follow=True)
+            if response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
+                yield f"a server error on the page of {self.workbench.name}'s {actor.role}"
+
+    def _jargon(self) -> Iterator[str]:
+        """Refusals and cards are read by people, so they may hold no word meant for agents."""
+        calls = self.document.calls.exclude(status=Status.OK)
+        shown = [message.text for call in calls for message in log.reply_of(call).messages]
+        for approval in Approval.objects.filter(call__document=self.document):
+            shown += [approval.card.title, *approval.card.changes, *approval.card.lifted]
+        for text in set(shown):
+            if any(word not in self.typed for word in jargon(unquoted(text))):
+                yield f"a person would read: {text[:300]}"
 
     def _start(self) -> Document:
-        """The demo's document, or one from the tests, in a state that chance would seldom reach."""
-        name = self.workbench.name
-        if self.dice.random() < 0.25:
+        """The demo's document, one made of a user's kind of data, or one in a rare state."""
+        name, draw = self.workbench.name, self.dice.random()
+        samples = import_module(f"tests.{name}.samples")
+        if draw < 0.2:
             return Document.objects.filter(workbench=name).earliest("pk")
+        if draw < 0.5 and (makers := getattr(samples, "USERS_DOCUMENTS", ())):
+            return Document.objects.get(pk=self.dice.choice(makers)().pk)
         action = self.dice.choice(list(self.workbench.actions))
-        sample = getattr(import_module(f"tests.{name}.samples"), action)()
+        sample = getattr(samples, action)()
         self.arguments.note_success(sample.arguments)
         self.arguments.examples[action] = sample.arguments
         self.suggested = [Next(tool=action, arguments=sample.arguments)]
@@ -122,6 +152,7 @@ class Episode:
             headers["Idempotency-Key"] = str(self.dice.randrange(5))
         if self.dice.random() < 0.05:
             headers["If-Match"] = str(max(0, self.referee.version - self.dice.randrange(2)))
+        self.typed += " ".join(VALUE.findall(body))
         response = client.post(url, body, "application/json", headers=headers)
         reply = Reply(**response.json(), http_status=response.status_code)
         if reply.status == Status.OK or reply.next:
