@@ -1,13 +1,15 @@
-"""The public interface, as a snapshot that a test holds every later change to.
+"""The public interface that the docs show, as a snapshot that a test holds every change to.
 
     uv run python -m scripts.interface
 
-It rewrites tests/releases/interface.json, and first lists each break that doing so accepts.
+It rewrites tests/releases/interface.json. It refuses a break that the newest release in
+CHANGELOG.md does not name.
 """
 
 import json
 import os
 import re
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -21,13 +23,32 @@ from scripts.compatibility import Interface, breaks, without_prose
 
 ROOT = Path(__file__).resolve().parents[1]
 SNAPSHOT = ROOT / "tests" / "releases" / "interface.json"
+HANDED_OUT = (
+    *("/.well-known/", "/oauth/", "/accounts/join/", "/accounts/oidc/", "/approvals/"),
+    *("/mastery/join/", "/planner/shared/", "/proposals/", "/rota/calendar/"),
+)
 
 
 def current() -> Interface:
     """Each entry is named by its kind, and then by what a script would call it."""
-    entries = [*_routes(get_resolver().url_patterns), *_commands(), *_settings(), *_declared()]
+    docs = "\n".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
+    routes = [each for each in _routes(get_resolver().url_patterns) if _is_public(each[0], docs)]
+    entries = [*routes, *_commands(), *_settings(), *_declared()]
     found: Interface = json.loads(json.dumps(dict(sorted(entries, key=lambda entry: entry[0]))))
     return found
+
+
+def _is_public(route: str, docs: str) -> bool:
+    """Whether the docs show the route, or people or standards hold addresses of its kind."""
+    path = route.removeprefix("route ")
+    shown = "[^/ ]+".join(map(re.escape, re.split(r"<[^>]*>", path)))
+    return path.startswith(HANDED_OUT) or bool(re.search(rf"[` ]{shown}`", docs))
+
+
+def unannounced(found: Iterable[str], changelog: str) -> list[str]:
+    """The breaks whose tool, command, setting or route the newest release does not name."""
+    newest = changelog.split("\n## ")[1]
+    return [each for each in found if each.split()[1].rpartition(".")[2] not in newest]
 
 
 def _routes(
@@ -99,8 +120,11 @@ def main() -> None:
     os.environ.pop("HANDRAIL_WORKBENCHES_OFF", None)
     django.setup()
     now = current()
-    for sentence in breaks(json.loads(SNAPSHOT.read_text()), now) if SNAPSHOT.exists() else ():
-        print("Accepting a break:", sentence)
+    found = breaks(json.loads(SNAPSHOT.read_text()), now)
+    if missing := unannounced(found, (ROOT / "CHANGELOG.md").read_text()):
+        sys.exit(
+            "\n".join(["First give each of these its upgrade step in CHANGELOG.md:", *missing])
+        )
     lines = (f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in now.items())
     SNAPSHOT.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

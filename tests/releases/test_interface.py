@@ -53,3 +53,9 @@ def test_an_addition_is_not_a_break():
     arguments(changed)["course"] = {"anyOf": [{"type": "string"}, {"type": "integer"}]}
     stored(changed).update(version=99, fields={"required": ["new"]})
     assert list(breaks(snapshot(), changed)) == []
+
+
+def test_a_break_is_accepted_only_with_a_line_in_the_newest_release():
+    changelog = "# Changelog\n\n## 2\n\n- `add_course` needs a term.\n\n## 1\n\n- `set_term`\n"
+    found = [f"{TOOL} input.term is now required", "tool planner.set_term is gone"]
+    assert interface.unannounced(found, changelog) == found[1:]
