@@ -25,9 +25,11 @@ from handrail.actions.schema import Input
 from handrail.actions.validation import validate
 from handrail.actions.workbench import Workbench, workbench_named
 from handrail.agents.models import Level
+from handrail.approvals import arguments as card_arguments
 from handrail.approvals import proposing
 from handrail.approvals.card import Card
 from handrail.approvals.models import Approval
+from handrail.approvals.writes import WriteWatch
 from handrail.history.models import CallRecord, Origin
 from handrail.jobs.task import JobNeeded
 from handrail.serving.outages import is_outage
@@ -108,14 +110,14 @@ def _decide(call: Call[Any]) -> Reply:
     def reply() -> Reply:
         return _ok(call, answer, _tool_changes(tools_before, {tool.name for tool in call.tools()}))
 
-    with transaction.atomic(), proposing.watching() as watch:
+    with transaction.atomic():
+        watch = WriteWatch() if call.level == Level.PROPOSE and not action.any_level else None
         answer = action.decide(call, arguments)
         call.reconsider()
         limits = workbench.limits(call.state)
         lifted = [text for key, text in limits_before.items() if key not in limits]
-        changes = call.events or call.card or watch.wrote_rows
-        if changes and call.level == Level.PROPOSE and not action.any_level:
-            if not lifted and proposing.fits_a_batch(call, watch):
+        if watch and ((wrote_rows := watch.wrote_rows()) or call.events or call.card):
+            if not lifted and proposing.fits_a_batch(call, wrote_rows=wrote_rows):
                 raise Proposed(reply())
             _propose_alone(call, lifted)
         _require_approval(call, lifted)
@@ -141,12 +143,16 @@ def _propose_alone(call: Call[Any], lifted: list[str]) -> None:
     if call.batch:
         raise faults.batch_first(settings.SITE_URL + call.batch.get_absolute_url())
     if not (call.card or lifted):
-        # The call and not its events, which could give away what an answer would earn.
-        arguments = {} if call.action.private else json.loads(call.log.arguments)
-        lines = [
-            f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items()
-        ]
-        call.card = Card(title=str(call.action.title), changes=lines)
+        call.card = Card(title=str(call.action.title), changes=_changes(call))
+
+
+def _changes(call: Call[Any]) -> list[str]:
+    if call.action.private:
+        return []
+    if call.events and call.events[0].kind == "undone":
+        return call.sentences()
+    # The call and not its events, which could give away what an answer would earn.
+    return card_arguments.lines(json.loads(call.log.arguments), call.action.input_schema)
 
 
 def _ok(call: Call[Any], answer: Answer[BaseModel], notes: list[str]) -> Reply:

@@ -5,7 +5,9 @@ from django.utils import timezone
 from oauth2_provider.models import AccessToken, Grant, RefreshToken
 
 from handrail.accounts.secrets import digest, new_secret
+from handrail.actions.reply import UNFINISHED
 from handrail.agents.models import Connection, ConnectionQuerySet
+from handrail.jobs.cancel import cancel
 
 
 def issue(connection: Connection) -> str:
@@ -29,10 +31,12 @@ def by_oauth_token(secret: str, audience: str) -> Connection | None:
 
 @transaction.atomic
 def revoke(connections: ConnectionQuerySet) -> None:
-    """From the next call on, and for calls that are parked, these agents are strangers."""
+    """From the next call on these agents are strangers, and their waiting calls are cancelled."""
     for connection in connections.filter(revoked_at=None):
         connection.revoked_at = timezone.now()
         connection.save(update_fields=["revoked_at"])
+        for call in connection.calls.filter(status__in=UNFINISHED).order_by("document"):
+            cancel(call)
         if connection.client_id:
             for model in (RefreshToken, AccessToken, Grant):
                 model.objects.filter(

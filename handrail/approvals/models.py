@@ -63,6 +63,7 @@ class Batch(models.Model):
         PENDING = "pending"
         ACCEPTED = "accepted"
         DECLINED = "declined"
+        MERGED = "merged"
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="batches")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -73,6 +74,10 @@ class Batch(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     given_by = models.CharField(max_length=10, choices=Given, blank=True)
     answered_at = models.DateTimeField(null=True, blank=True)
+    # Checked again, its calls join the batch that their proposer has begun since, if there is one.
+    merged_into = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
 
     def __str__(self) -> str:
         return f"{self.proposer} ({self.status})"
@@ -83,6 +88,10 @@ class Batch(models.Model):
     @property
     def proposer(self) -> str:
         return f"{self.agent} ({self.user})" if self.agent else str(self.user)
+
+    @property
+    def has_lost_access(self) -> bool:
+        return not self.user.is_active or (self.agent is not None and not self.agent.is_live)
 
     def events(self) -> list[StoredEvent]:
         """All of its events, not yet stored, as the document's next version."""

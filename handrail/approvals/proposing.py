@@ -4,12 +4,8 @@ A proposed call is decided on the draft (the document with the batch so far appl
 back. Only its events are kept. So a call can join a batch only if events are all that it does.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
-
-from django.db import connection
 
 from handrail.actions.call import Call, Viewer
 from handrail.actions.reply import Reply
@@ -39,28 +35,11 @@ def apply(viewer: Viewer[Any], events: Sequence[StoredEvent]) -> None:
     viewer.reconsider()
 
 
-@dataclass
-class Watch:
-    wrote_rows: bool = False
-
-    def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        self.wrote_rows |= sql.lstrip()[:6].upper() in ("INSERT", "UPDATE", "DELETE")
-        return execute(sql, *rest)
-
-
-@contextmanager
-def watching() -> Iterator[Watch]:
-    """Notice whether an action changes any row of its own."""
-    watch = Watch()
-    with connection.execute_wrapper(watch):
-        yield watch
-
-
-def fits_a_batch(call: Call[Any], watch: Watch) -> bool:
+def fits_a_batch(call: Call[Any], *, wrote_rows: bool) -> bool:
     """Not if it is permanent, either: its reply would then tell what a real answer would earn."""
     types = call.workbench.stream.event_types
     special = any(row.kind == "undone" or types[row.kind].permanent for row in call.events)
-    return not (special or watch.wrote_rows or call.card or call.action.private)
+    return not (special or wrote_rows or call.card or call.action.private)
 
 
 def add(call: Call[Any], reply: Reply) -> Batch:

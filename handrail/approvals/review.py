@@ -6,15 +6,13 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import Http404
-from django.utils import timezone, translation
+from django.utils import timezone
 
-from handrail.actions import Reply, Status, Viewer, faults, log, workbench_named
-from handrail.actions.run import run
+from handrail.actions import Reply, Status, Viewer, faults, log, road, workbench_named
 from handrail.approvals import proposing
 from handrail.approvals.closing import close
 from handrail.approvals.models import Batch, Given
 from handrail.history.access import lock
-from handrail.history.models import Origin
 
 
 def batches_of(viewer: Viewer[Any]) -> QuerySet[Batch]:
@@ -24,6 +22,11 @@ def batches_of(viewer: Viewer[Any]) -> QuerySet[Batch]:
         proposers = viewer.document.members.filter(role__in=viewer.workbench.proposers)
         mine |= Q(user__in=proposers.values("user"))
     return viewer.document.batches.filter(mine).select_related("user", "agent").order_by("pk")
+
+
+def waiting_for(viewer: Viewer[Any]) -> list[Batch]:
+    pending = batches_of(viewer).filter(status=Batch.Status.PENDING)
+    return [batch for batch in pending if not batch.has_lost_access]
 
 
 def may_accept(viewer: Viewer[Any]) -> bool:
@@ -38,7 +41,7 @@ def accept(batch: Batch, *, steps_shown: int, given_by: Given) -> bool:
     batch = Batch.objects.select_related("document", "user", "agent").get(pk=batch.pk)
     proposals = list(batch.proposals.select_related("call__document"))
     unchanged = batch.version == batch.document.version and len(proposals) == steps_shown
-    if batch.status != Batch.Status.PENDING or not unchanged:
+    if batch.status != Batch.Status.PENDING or not (unchanged and proposals):
         return False
     workbench = workbench_named(batch.document.workbench)
     try:
@@ -65,23 +68,36 @@ def decline(batch: Batch) -> None:
     close(batch, faults.declined)
 
 
+def close_if_void(batch: Batch) -> None:
+    """What an agent or a person proposed goes with their access."""
+    if batch.status == Batch.Status.PENDING and batch.has_lost_access:
+        close(batch, faults.no_access)
+        batch.refresh_from_db()
+
+
+@transaction.atomic
 def check_again(batch: Batch) -> list[Reply]:
-    """Propose an outdated batch's calls anew, on the document as it is. Returns those that fail."""
-    calls = [proposal.call for proposal in batch.proposals.select_related("call")]
-    if batch.version == batch.document.version or not close(batch, faults.approval_outdated):
+    """Decide an outdated batch's calls anew, on the document as it is. Returns those that fail.
+
+    They stay the same calls, so the agent that follows one learns what finally came of it.
+    """
+    lock(batch.document_id)
+    batch = Batch.objects.select_related("document").get(pk=batch.pk)
+    if batch.status != Batch.Status.PENDING or batch.version == batch.document.version:
         return []
-    workbench, failed = workbench_named(batch.document.workbench), []
+    calls = [proposal.call for proposal in batch.proposals.select_related("call__document")]
+    batch.proposals.all().delete()
+    batch.version = batch.document.version
+    batch.merged_into = batch.document.batches.filter(
+        user=batch.user_id, agent=batch.agent_id, version=batch.version, status=batch.status
+    ).first()
+    if batch.merged_into:
+        batch.status = Batch.Status.MERGED
+    batch.save()
     for call in calls:
-        with translation.override(call.language):
-            reply = run(
-                workbench,
-                batch.document_id,
-                call.action,
-                call.arguments,
-                user=batch.user,
-                origin=Origin(call.origin),
-                agent=batch.agent,
-            )
-        if reply.status in (Status.REFUSED, Status.INVALID):
-            failed.append(reply)
-    return failed
+        call.expected_version = None
+        call.jobs.all().delete()  # They worked on the old version.
+        road.resume(call)
+    if not batch.proposals.exists() and not any(call.status == Status.WORKING for call in calls):
+        close(batch, faults.approval_outdated)
+    return [log.reply_of(call) for call in calls if call.status in (Status.REFUSED, Status.INVALID)]

@@ -12,6 +12,7 @@ from handrail.actions import log
 from handrail.approvals import proof
 from handrail.approvals.answer import answer
 from handrail.approvals.models import Approval, Given
+from handrail.jobs.cancel import cancel
 from handrail.pages.viewing import signed_in, viewer_of
 
 
@@ -22,6 +23,9 @@ def approval(request: HttpRequest, pk: int) -> HttpResponse:
     mine = Approval.objects.filter(call__user=signed_in(request)).select_related("call__document")
     asked = get_object_or_404(mine, pk=pk)
     viewer = viewer_of(request, asked.call.document.workbench, asked.call.document_id)
+    if asked.call.agent and not asked.call.agent.is_live:
+        cancel(asked.call)
+        asked.refresh_from_db()
     if request.method == "POST":
         choice = request.POST.get("answer")
         if choice not in ("approve", "decline"):
@@ -30,10 +34,12 @@ def approval(request: HttpRequest, pk: int) -> HttpResponse:
         if given_by := proof.given(request, purpose=asked.purpose) if approve else Given.CLICK:
             answer(asked, approve=approve, given_by=given_by)
         return redirect(asked)
+    reply = None if log.is_private(asked.call) else viewer.reread(log.reply_of(asked.call))
     context = {
+        "viewer": viewer,
         "approval": asked,
         "document": viewer.document,
         "open": asked.status == Approval.Status.PENDING and asked.expires_at > timezone.now(),
-        "reply": None if log.is_private(asked.call) else viewer.reread(log.reply_of(asked.call)),
+        "outcome": viewer.messages(reply) if reply else [],
     }
     return render(request, "handrail/approval.html", context)

@@ -78,7 +78,7 @@ class Panel:
     def batches(self) -> list[Batch]:
         if not _any_batch(self.viewer.document.pk):
             return []
-        return list(review.batches_of(self.viewer).filter(status=Batch.Status.PENDING))
+        return review.waiting_for(self.viewer)
 
     @property
     def has_timeline(self) -> bool:

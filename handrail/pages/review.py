@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods
 
 from handrail.actions import Viewer
 from handrail.approvals import proof, proposing, review
-from handrail.approvals.models import Batch
+from handrail.approvals.models import Batch, Proposal
 from handrail.pages.viewing import signed_in, viewer_of
 
 
@@ -27,14 +27,16 @@ def batch_page(request: HttpRequest, pk: int) -> HttpResponse:
     document = get_object_or_404(Batch, pk=pk, document__members__user=signed_in(request)).document
     viewer = viewer_of(request, document.workbench, document.pk)
     batch = get_object_or_404(review.batches_of(viewer), pk=pk)
+    if batch.merged_into:
+        return redirect(batch.merged_into)
+    review.close_if_void(batch)
     if request.method == "POST":
         return _answer(request, viewer, batch)
     proposals = list(batch.proposals.all())
-    stream = viewer.workbench.stream
     context = {
         "batch": batch,
         "document": document,
-        "steps": [[stream.read(row).describe() for row in each.events()] for each in proposals],
+        "steps": [_sentences(viewer, each) for each in proposals],
         "rows": _before_and_after(viewer, batch),
         "outdated": batch.version != document.version,
         "purpose": _purpose(batch, len(proposals)),
@@ -44,6 +46,8 @@ def batch_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _answer(request: HttpRequest, viewer: Viewer[Any], batch: Batch) -> HttpResponse:
+    if batch.status != Batch.Status.PENDING:
+        return redirect(batch)
     choice, steps = request.POST.get("answer"), request.POST.get("steps", "")
     if choice == "decline":
         review.decline(batch)
@@ -52,15 +56,20 @@ def _answer(request: HttpRequest, viewer: Viewer[Any], batch: Batch) -> HttpResp
         raise PermissionDenied
     if choice == "check":
         for reply in review.check_again(batch):
-            messages.warning(request, _("One proposal no longer works.") + " " + reply.text)
-        same = review.batches_of(viewer).filter(user=batch.user, agent=batch.agent)
-        return redirect(same.last() or batch)
+            why = (message.text for message in viewer.messages(reply))
+            messages.warning(request, " ".join([_("One proposal no longer works."), *why]))
+        return redirect(batch)
     if choice != "accept" or not steps.isdecimal():
         raise BadRequest("The answer must be accept, decline or check.")
     given_by = proof.given(request, purpose=_purpose(batch, steps))
     if given_by and not review.accept(batch, steps_shown=int(steps[:9]), given_by=given_by):
         messages.error(request, _("Nothing was changed, because this is no longer what you saw."))
     return redirect(batch)
+
+
+def _sentences(viewer: Viewer[Any], proposal: Proposal) -> list[str]:
+    stream = viewer.workbench.stream
+    return [viewer.display(stream.read(row).describe()) for row in proposal.events()]
 
 
 def _purpose(batch: Batch, steps: int | str) -> str:
@@ -73,6 +82,6 @@ def _before_and_after(viewer: Viewer[Any], batch: Batch) -> list[tuple[list[str]
     before = replace(viewer, state=viewer.workbench.stream.fold(viewer.document, batch.version))
     after = replace(viewer, state=deepcopy(before.state))
     proposing.apply(after, batch.events())
-    old, new = (list(viewer.workbench.outline(each)) for each in (before, after))
+    old, new = ([*map(each.display, each.workbench.outline(each))] for each in (before, after))
     changes = SequenceMatcher(a=old, b=new, autojunk=False).get_opcodes()
     return [(old[a:b], new[c:d]) for kind, a, b, c, d in changes if kind != "equal"]

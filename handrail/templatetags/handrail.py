@@ -10,7 +10,8 @@ from django.utils.html import format_html
 
 from handrail.actions import Action
 from handrail.approvals import presence, proof
-from handrail.approvals.models import Given
+from handrail.approvals.card import Card
+from handrail.approvals.models import Approval, Given
 from handrail.history.models import Origin
 from handrail.pages import calls
 from handrail.transports import forms
@@ -89,6 +90,14 @@ def presence_fields(context: Context) -> dict[str, Any]:
     if presence.is_confirmed(context["request"]):
         return {}
     return proof_fields(context, purpose=presence.PURPOSE)
+
+
+@register.simple_tag(takes_context=True)
+def card_of(context: Context, approval: Approval) -> Card:
+    """With names in place of handles."""
+    card, display = approval.card, context["viewer"].display
+    changes, lifted = ([*map(display, lines)] for lines in (card.changes, card.lifted))
+    return Card(title=display(card.title), changes=changes, lifted=lifted)
 
 
 @register.simple_tag(takes_context=True)

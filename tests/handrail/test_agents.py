@@ -51,7 +51,7 @@ def test_revoking_works_at_once_even_on_a_call_that_is_parked(agent):
     parked = agent("publish_notes")
     page_of(agent).client.post(f"/accounts/agents/{Connection.objects.get().pk}/revoke/")
     assert agent("read_notes").http_status == 401
-    assert rules(decide(parked)) == ["not_found"]
+    assert rules(decide(parked)) == ["cancelled"]
 
 
 def test_the_lowest_ceiling_binds_agents_and_not_the_person(agent):

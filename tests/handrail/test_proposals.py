@@ -1,6 +1,12 @@
-import pytest
+from dataclasses import replace
 
-from handrail.agents.models import Level
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from handrail.agents import tokens
+from handrail.agents.models import Connection, Level
+from handrail.approvals import arguments
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Document
 from tests.notebook.actions import notebook
@@ -79,7 +85,7 @@ def test_what_is_permanent_gets_a_card_of_its_own_after_the_batch(agent, propose
 def test_a_proposed_undo_waits_for_a_card(agent, proposer):
     agent.ok("add_line", text="a")
     parked = proposer("undo_to", version=0)
-    assert Approval.objects.get().card.changes == ["version: 0"]
+    assert Approval.objects.get().card.changes == ["Went back to version 0."]
     assert agent.state.lines == ["a"]
     decide(parked)
     assert agent.state.lines == []
@@ -112,3 +118,78 @@ def test_a_removed_advisers_batch_is_void(agent, adviser):
     agent.document.members.filter(role="adviser").delete()
     owner = Agent(agent.user, agent.document, page=True).client
     assert owner.post(proposed.data["url"], {"answer": "accept", "steps": 1}).status_code == 404
+
+
+@pytest.mark.parametrize("later", [[], ["c"]])
+def test_a_call_that_was_checked_again_and_accepted_says_so(agent, proposer, later):
+    proposed = proposer.post("add_line", '{"text": "b"}', if_match=0)
+    counted = proposer("count_words")
+    agent.ok("add_line", text="a")
+    for text in later:
+        proposer("add_line", text=text)
+    review(agent, proposed, "check")
+    assert proposer.follow(proposed).status == "awaiting_approval"
+
+    browser = Agent(agent.user, agent.document, page=True).client
+    page = browser.get(proposed.data["url"], follow=True)
+    browser.post(page.request["PATH_INFO"], {"answer": "accept", "steps": 2 + len(later)})
+    assert agent.state.lines == ["a", *later, "b"]
+    assert proposer.follow(counted).status == "ok"
+    assert proposer.ok("check_call", call=proposed.data["call"]).data["status"] == "ok"
+    assert "Accepted by" in browser.get(proposed.data["url"], follow=True).text
+
+
+def test_a_batch_of_which_nothing_still_works_is_closed(agent, proposer):
+    proposed = proposer("add_line", text="a")
+    agent.ok("add_line", text="a")
+    assert "Accept all" not in review(agent, proposed, "check").text
+    assert rules(proposer.follow(proposed)) == ["repeat"]
+
+
+@pytest.mark.parametrize("end", [tokens.revoke, lambda it: it.update(expires_at=timezone.now())])
+@pytest.mark.parametrize("answer", ["accept", "check"])
+def test_a_batch_goes_with_its_agents_access(agent, proposer, end, answer):
+    proposed = proposer("add_line", text="a")
+    end(Connection.objects.filter(level=Level.PROPOSE))
+    browser = Agent(agent.user, agent.document, page=True).client
+    assert "Proposed changes" not in browser.get(agent.document.get_absolute_url()).text
+    page = browser.post(proposed.data["url"], {"answer": answer, "steps": 1}, follow=True).text
+    assert "no longer has access" in page
+    assert "Accept all" not in page
+    assert "no longer what you saw" not in page
+    assert agent.state.lines == []
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "WITH one AS (SELECT 1) UPDATE history_document SET title = 'Changed'",
+        "/* SELECT */ UPDATE history_document SET title = 'Changed'",
+        "-- a comment\nupdate history_document set title = 'Changed'",
+    ],
+)
+def test_a_write_of_any_form_waits_for_a_card(agent, proposer, monkeypatch, statement):
+    cancelling = notebook.actions["cancel_call"]
+    reading = notebook.actions["read_notes"]
+
+    def decide_by_sql(call, args):
+        with connection.cursor() as cursor:
+            cursor.execute(statement)
+        return reading.decide(call, reading.input())
+
+    writing = replace(cancelling, decide=decide_by_sql, any_level=False)
+    monkeypatch.setitem(notebook.actions, "cancel_call", writing)
+    parked = proposer("cancel_call", call=1)
+    assert Document.objects.get().title == "Notes"
+    decide(parked)
+    assert Document.objects.get().title == "Changed"
+
+
+def test_a_card_gives_arguments_in_words():
+    schema = {"properties": {"most_hours": {"title": "Hours a week"}}}
+    given = {"skills": ["bar", "till"], "most_hours": 20, "on_call": True, "note": None}
+    assert arguments.lines(given, schema) == [
+        "Skills: bar, till",
+        "Hours a week: 20",
+        "On call: Yes",
+    ]
