@@ -2,10 +2,12 @@
 
 import json
 from collections import defaultdict
+from datetime import timedelta
 from random import Random
 from typing import Any
 
 from handrail.actions.schema import Schema
+from rota.demo.cafe import next_monday
 
 JUNK: list[Any] = [
     *(None, True, -1, 0, 99, 10**30, 1.5, 1e308, [], {}, [[]], [None], {"kind": "none"}),
@@ -24,7 +26,8 @@ JUNK: list[Any] = [
     *("\ud800", "2026-02-30", "9999-12-31", "0001-01-01", "25:00", "../..", "NaN", "²"),
 ]
 NOT_JSON = ["", "{", "[]", "null", '"text"', '{"a": NaN}', "[" * 2000]
-FOR_PATTERNS = ["2026-09-07", "2026-09-11", "2026-09-14", "06:00", "14:00", "22:30"]
+DEMO_DAYS = [str(next_monday() + timedelta(days=day)) for day in (0, 4, 7)]
+FOR_PATTERNS = [*DEMO_DAYS, "06:00", "14:00", "22:30"]
 MOST_REMEMBERED = 300
 
 

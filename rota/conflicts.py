@@ -1,9 +1,12 @@
 """A clash of rules, in sentences."""
 
+from django.utils.translation import gettext as _
+
 from handrail.actions import Viewer
 from handrail.pages.calls import latest_reply
+from rota import counts
 from rota.engine.answers import Clashing, Conflict
-from rota.engine.wording import counted, listed, number
+from rota.engine.wording import listed, number
 from rota.state import RotaState
 
 
@@ -15,28 +18,46 @@ def last_conflict(viewer: Viewer[RotaState]) -> Conflict | None:
 
 def summary(conflict: Conflict) -> str:
     if conflict.status != "infeasible":
-        return "Time ran out before the clash was found. Try again with more seconds."
+        return _("Time ran out before the clash was found. Try again with more seconds.")
     if not conflict.rules:
-        return "No rule is at fault: days that have been worked leave no roster."
-    size = counted(len(conflict.rules), "rule")
+        return _("No rule is at fault: days that have been worked leave no roster.")
+    size = counts.rules(len(conflict.rules))
     if conflict.minimal:
-        return f"{size} cannot hold together. The set is minimal: each is needed for the clash."
-    return f"{size} cannot hold together. Time ran out, so a smaller set may clash too."
+        return _(
+            "%(size)s cannot hold together. The set is minimal: each is needed for the clash."
+        ) % {"size": size}
+    return _("%(size)s cannot hold together. Time ran out, so a smaller set may clash too.") % {
+        "size": size
+    }
 
 
 def way_out(each: Clashing) -> str:
     if each.enough_alone is None:
-        return "Time ran out before it was known whether relaxing this alone is enough."
+        return _("Time ran out before it was known whether relaxing this alone is enough.")
     if not each.enough_alone:
         blockers = listed(map(str, each.blocked_by))
-        verb = "rules {} still block" if len(each.blocked_by) > 1 else "rule {} still blocks"
-        return f"Not enough alone: {verb.format(blockers)}." if blockers else "Not enough alone."
+        if len(each.blocked_by) > 1:
+            return _("Not enough alone: rules %(blockers)s still block.") % {"blockers": blockers}
+        return (
+            _("Not enough alone: rule %(blockers)s still blocks.") % {"blockers": blockers}
+            if blockers
+            else _("Not enough alone.")
+        )
     if (looser := each.relaxation) is None:
-        return "Enough alone."
-    cost = f"Cost {'' if looser.optimal else 'at most '}{number(looser.objective)}."
-    doubt = "" if looser.smallest else " Less may do."
-    return f"Enough alone. {looser.text}{doubt} {cost}"
+        return _("Enough alone.")
+    points = number(looser.objective)
+    cost = (
+        _("Penalty points: %(points)s.") % {"points": points}
+        if looser.optimal
+        else _("Penalty points: at most %(points)s.") % {"points": points}
+    )
+    doubt = [] if looser.smallest else [_("Less may do.")]
+    return " ".join([_("Enough alone."), looser.text, *doubt, cost])
+
+
+def rule_line(each: Clashing) -> str:
+    return _("Rule %(rule)s: %(sentence)s") % {"rule": each.rule, "sentence": each.sentence}
 
 
 def blocking(conflict: Conflict | None) -> list[str]:
-    return [f"- Rule {each.rule}: {each.sentence}" for each in (conflict.rules if conflict else ())]
+    return [f"- {rule_line(each)}" for each in (conflict.rules if conflict else ())]

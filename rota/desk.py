@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from rota.engine.answers import Changes, Verdict
 from rota.engine.check import changes, check
 from rota.engine.periods import next_period
-from rota.engine.problem import Problem
+from rota.engine.problem import Baseline, Problem
 from rota.engine.rules.presence import Pinned
 from rota.engine.setting import History, Period, Roster, Shift
 from rota.state import Publication, RotaState
@@ -38,7 +38,8 @@ class Desk:
         published = self.state.publication
         if published is None:
             return bool(self.state.draft)
-        return bool(self.changes.count) or published.shifts != self.state.shifts
+        retimed = (published.shifts, published.period) != (self.state.shifts, self.state.period)
+        return bool(self.changes.count) or retimed
 
 
 def desk(state: RotaState) -> Desk:
@@ -87,10 +88,20 @@ def pins(state: RotaState) -> dict[int, Pinned]:
 
 
 def first_open_day(state: RotaState, now: datetime) -> date:
-    """Days before today have been worked. A rota that lies wholly in the past stays open."""
-    today = now.astimezone(ZoneInfo(state.period.time_zone)).date()
-    return today if today < state.period.following().start else date.min
+    """Today, in the rota's time zone. The days before it have been worked."""
+    return now.astimezone(ZoneInfo(state.period.time_zone)).date()
 
 
 def days_gone(state: RotaState, period: Period, now: datetime) -> int:
     return min(period.days, max(0, period.day_of(first_open_day(state, now))))
+
+
+def worked_so_far(state: RotaState, now: datetime) -> Baseline | None:
+    """The published shifts of the period being worked on that have begun, if any have."""
+    if (publication := state.publication) is None:
+        return None
+    period, gone = publication.period, days_gone(state, publication.period, now)
+    begun = tuple(each.id for each in publication.shifts if period.moment(gone, each.start) <= now)
+    if not (gone or begun):
+        return None
+    return Baseline(roster=publication.roster, from_day=gone, begun=begun, stay_close=False)

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.crypto import salted_hmac
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from handrail.accounts.secrets import digest
 from handrail.actions import Viewer
+from handrail.approvals import presence
 from handrail.files import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
 from handrail.files.writing import Rows
 from handrail.pages.viewing import viewer_of
@@ -38,7 +40,6 @@ def _grid(viewer: Viewer[RotaState]) -> Rows:
 
 
 def _staff(viewer: Viewer[RotaState]) -> Rows:
-    _refuse_if_hidden(viewer)
     state = viewer.state
     return staff.staff_rows(
         staff.Entry(
@@ -59,7 +60,6 @@ def _roster_file(viewer: Viewer[RotaState]) -> bytes:
     state, outcome = viewer.state, viewer.state.outcome
     problem = desk(state).problem.model_copy(update={"baseline": outcome and outcome.baseline})
     if state.budget:
-        _refuse_if_hidden(viewer)
         problem = wages.with_wages(problem, viewer.document.pk, state.budget)
     if outcome is None:
         return write_roster_file(problem, state.draft or None).encode()
@@ -67,17 +67,20 @@ def _roster_file(viewer: Viewer[RotaState]) -> bytes:
     return write_roster_file(problem, roster, outcome.receipt).encode()
 
 
-def _refuse_if_hidden(viewer: Viewer[RotaState]) -> None:
-    if people.hides_private(viewer):
-        raise PermissionDenied("This file holds private fields. Show them on the page first.")
+def _holds_private(viewer: Viewer[RotaState], name: str) -> bool:
+    return name.startswith("staff.") or (name == "roster.json" and viewer.state.budget is not None)
+
+
+def _workbook(viewer: Viewer[RotaState]) -> bytes:
+    return write_xlsx({_("Grid"): _grid(viewer), _("Shifts"): _shifts(viewer)})
 
 
 EXPORTS: dict[str, tuple[str, Callable[[Viewer[RotaState]], bytes]]] = {
     "roster.csv": (CSV_TYPE, lambda v: write_csv(_shifts(v))),
-    "roster.xlsx": (XLSX_TYPE, lambda v: write_xlsx({"Grid": _grid(v), "Shifts": _shifts(v)})),
+    "roster.xlsx": (XLSX_TYPE, _workbook),
     "roster.json": ("application/json", _roster_file),
     "staff.csv": (CSV_TYPE, lambda v: write_csv(_staff(v))),
-    "staff.xlsx": (XLSX_TYPE, lambda v: write_xlsx({"Staff": _staff(v)})),
+    "staff.xlsx": (XLSX_TYPE, lambda v: write_xlsx({_("Staff"): _staff(v)})),
 }
 
 
@@ -88,6 +91,13 @@ def export(request: HttpRequest, id: int, name: str) -> HttpResponse:
     viewer = viewer_of(request, rota.name, id)
     if viewer.member.role != MANAGER or name not in EXPORTS:
         raise Http404
+    if _holds_private(viewer, name):
+        if people.hides_names(viewer):
+            raise PermissionDenied(
+                _("This file holds private fields. Show names on the page first.")
+            )
+        if not presence.is_confirmed(request):
+            return redirect(presence.url(request.get_full_path()))
     content_type, write = EXPORTS[name]
     stem = slugify(f"{viewer.document.title} {viewer.state.period.start}", allow_unicode=True)
     disposition = content_disposition_header(as_attachment=True, filename=f"{stem}-{name}")
@@ -100,7 +110,7 @@ def feed(request: HttpRequest, secret: str) -> HttpResponse:
     member = get_object_or_404(Feed, digest=digest(secret)).member
     viewer = rota.open(member.user, member.document_id, draft=False)
     body = calendar.write_calendar(viewer.document.title, _entries(viewer))
-    return HttpResponse(body, "text/calendar; charset=utf-8")
+    return HttpResponse(body, _("text/calendar; charset=utf-8"))
 
 
 def _entries(viewer: Viewer[RotaState]) -> Iterator[calendar.Entry]:
@@ -108,7 +118,8 @@ def _entries(viewer: Viewer[RotaState]) -> Iterator[calendar.Entry]:
         return
     for publication in viewer.state.published:
         for duty in notices.duties(publication)[row.handle]:
-            uid = salted_hmac("rota.calendar", f"{row.pk} {duty.date} {duty.shift}").hexdigest()
+            key = viewer.state.shift_key(duty.shift)
+            uid = salted_hmac("rota.calendar", f"{row.pk} {duty.date} {key}").hexdigest()
             yield calendar.Entry(
                 uid=uid,
                 summary=f"{duty.shift} · {viewer.document.title}",

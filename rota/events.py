@@ -1,16 +1,21 @@
 """What can happen to a rota. No event holds a name, a note, a reason or pay."""
 
-from datetime import timedelta
+from datetime import date, timedelta
+from typing import TypeVar
+
+from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
-from rota import wording
+from rota import counts, wording
 from rota.engine.answers import Changes
 from rota.engine.periods import KEPT_DAYS
 from rota.engine.rules import AgentRule
-from rota.engine.setting import History, Period, Person, Roster, Shift, in_order
-from rota.engine.wording import counted, number
+from rota.engine.setting import Data, History, Period, Person, Roster, Shift, in_order
+from rota.engine.wording import number
 from rota.state import BudgetRule, Outcome, Publication, RotaState
 from rota.workbench import rota
+
+Item = TypeVar("Item", bound=Data)
 
 
 def _changed(roster: Roster, changes: Changes) -> Roster:
@@ -37,7 +42,7 @@ class PeriodSet(Event[RotaState]):
         state.unsettle()
 
     def describe(self) -> str:
-        return f"Turned to {wording.period(self.period)}."
+        return _("Turned to %(period)s.") % {"period": wording.period(self.period)}
 
 
 @rota.event
@@ -51,7 +56,52 @@ class ShiftSet(Event[RotaState]):
         state.unsettle()
 
     def describe(self) -> str:
-        return f"Set the shift {wording.shift(self.shift)}."
+        return _("Set the shift %(shift)s.") % {"shift": wording.shift(self.shift)}
+
+
+@rota.event
+class ShiftRenamed(Event[RotaState]):
+    kind = "shift_renamed"
+    old: str
+    new: str
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        key = state.shift_key(self.old)
+        state.shift_keys.pop(self.old, None)
+        state.shift_keys[self.new] = key
+        state.shifts = self._shifts(state.shifts)
+        state.rules = {n: r.with_shift_renamed(self.old, self.new) for n, r in state.rules.items()}
+        state.drafts = {start: self._roster(draft) for start, draft in state.drafts.items()}
+        for at, was in enumerate(state.published):
+            update = {"shifts": self._shifts(was.shifts), "roster": self._roster(was.roster)}
+            state.published[at] = was.model_copy(update={**update, "at": stamp.at})
+        if state.imported_past:
+            period, past = state.imported_past
+            worked = tuple(self._renamed(each, "shift") for each in past.worked)
+            state.imported_past = period, past.model_copy(update={"worked": worked})
+        state.outcome = None  # Its receipt is for the old name.
+
+    def _renamed(self, item: Item, field: str) -> Item:
+        named = getattr(item, field) == self.old
+        return item.model_copy(update={field: self.new}) if named else item
+
+    def _shifts(self, shifts: tuple[Shift, ...]) -> tuple[Shift, ...]:
+        renamed = (self._renamed(each, "id") for each in shifts)
+        return tuple(sorted(renamed, key=lambda each: (each.start, each.id)))
+
+    def _roster(self, roster: Roster) -> Roster:
+        return in_order(tuple(self._renamed(each, "shift") for each in roster))
+
+    def describe(self) -> str:
+        return _("Renamed the shift %(old)s to %(new)s.") % {"old": self.old, "new": self.new}
+
+
+@rota.event
+class SharedShiftRenamed(ShiftRenamed):
+    """Staff's offers and requests are rows that name it, and no undo would change those back."""
+
+    kind = "shared_shift_renamed"
+    permanent = True
 
 
 @rota.event
@@ -65,7 +115,7 @@ class ShiftRemoved(Event[RotaState]):
         state.unsettle()
 
     def describe(self) -> str:
-        return f"Removed the shift {self.shift}."
+        return _("Removed the shift %(shift)s.") % {"shift": self.shift}
 
 
 @rota.event
@@ -84,7 +134,7 @@ class PersonSet(Event[RotaState]):
         state.unsettle()
 
     def describe(self) -> str:
-        return f"Set {wording.person(self.person)}."
+        return _("Set %(person)s.") % {"person": wording.person(self.person)}
 
 
 @rota.event
@@ -98,7 +148,7 @@ class PersonRemoved(Event[RotaState]):
         state.unsettle()
 
     def describe(self) -> str:
-        return f"Removed {self.handle}."
+        return _("Removed %(handle)s.") % {"handle": self.handle}
 
 
 @rota.event
@@ -127,7 +177,10 @@ class RuleRemoved(Event[RotaState]):
         state.unsettle()
 
     def describe(self) -> str:
-        return f"Removed rule {self.id}: {self.sentence}"
+        return _("Removed rule %(number)s: %(sentence)s") % {
+            "number": self.id,
+            "sentence": self.sentence,
+        }
 
 
 @rota.event
@@ -143,7 +196,9 @@ class BudgetSet(Event[RotaState]):
         state.unsettle()
 
     def describe(self) -> str:
-        return "Changed the wage budget or pay." if self.budget else "Removed the wage budget."
+        return (
+            _("Changed the wage budget or pay.") if self.budget else _("Removed the wage budget.")
+        )
 
 
 @rota.event
@@ -159,7 +214,7 @@ class Imported(Event[RotaState]):
         state.imported_past = (state.period, self.history) if self.history.days else None
 
     def describe(self) -> str:
-        return "Imported a file."
+        return _("Imported a file.")
 
 
 @rota.event
@@ -176,9 +231,21 @@ class Solved(Event[RotaState]):
             state.current = False
 
     def describe(self) -> str:
-        cost = self.outcome.objective
-        verb = "Repaired" if self.outcome.baseline else "Solved"
-        return f"{verb}: {self.outcome.status}{'' if cost is None else f', cost {number(cost)}'}."
+        outcome = self.outcome
+        if outcome.status == "infeasible":
+            return _("Found that no roster keeps the hard rules.")
+        if outcome.objective is None:
+            return _("Stopped before any roster was found.")
+        points = number(outcome.objective)
+        if outcome.repaired:
+            return _("Repaired the roster, with %(points)s penalty points.") % {"points": points}
+        if outcome.status == "optimal":
+            return _("Found an optimal roster, with %(points)s penalty points.") % {
+                "points": points
+            }
+        return _("Found a roster with %(points)s penalty points, not proved the best.") % {
+            "points": points
+        }
 
 
 @rota.event
@@ -192,7 +259,7 @@ class DraftEdited(Event[RotaState]):
         state.current, state.outcome = True, None
 
     def describe(self) -> str:
-        return _in_brief(self.period, self.changes) or "Kept the draft."
+        return _in_brief(self.period, self.changes) or _("Kept the draft.")
 
 
 @rota.event
@@ -213,7 +280,10 @@ class Published(Event[RotaState]):
         state.drafts = {start: draft for start, draft in state.drafts.items() if start > oldest}
 
     def describe(self) -> str:
-        return f"Published {counted(len(self.roster), 'shift')} for {wording.period(self.period)}."
+        return _("Published %(shifts)s for %(period)s.") % {
+            "shifts": counts.shifts(len(self.roster)),
+            "period": wording.period(self.period),
+        }
 
 
 @rota.event
@@ -237,7 +307,25 @@ class Swapped(Event[RotaState]):
         state.outcome = None
 
     def describe(self) -> str:
-        return f"Staff changed the published roster. {_in_brief(self.period, self.changes)}"
+        return _("Staff changed the published roster. %(in_brief)s") % {
+            "in_brief": _in_brief(self.period, self.changes)
+        }
+
+
+@rota.event
+class DraftFollowed(Event[RotaState]):
+    """A swap was put into a draft in which the manager had already moved one of its shifts."""
+
+    kind = "draft_followed"
+    period: Period
+    changes: Changes
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        start = self.period.start
+        state.drafts[start] = _changed(state.drafts.get(start, ()), self.changes)
+
+    def describe(self) -> str:
+        return _("Made the same change in the draft, which had been edited there.")
 
 
 @rota.event
@@ -250,7 +338,7 @@ class AvailabilitySet(Event[RotaState]):
         state.availability[self.handle] = self.rules
 
     def describe(self) -> str:
-        return f"{self.handle} set their availability."
+        return _("%(handle)s set their availability.") % {"handle": self.handle}
 
 
 @rota.event
@@ -258,12 +346,19 @@ class TimeOffAnswered(Event[RotaState]):
     kind = "time_off_answered"
     request: int
     granted: bool
+    asked: tuple[str, date, date] | None = None
+    """The handle, and the first and last day. Events of release 0.1.0 do not have it."""
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.answers[self.request] = self.granted
 
     def describe(self) -> str:
-        return f"{'Granted' if self.granted else 'Refused'} request {self.request}."
+        if self.asked is None:
+            return _("Granted time off.") if self.granted else _("Refused time off.")
+        person, days = self.asked[0], wording.dates(*self.asked[1:])
+        if self.granted:
+            return _("Granted %(person)s time off for %(days)s.") % {"person": person, "days": days}
+        return _("Refused %(person)s time off for %(days)s.") % {"person": person, "days": days}
 
 
 @rota.event
@@ -275,4 +370,6 @@ class SwapPolicySet(Event[RotaState]):
         state.swaps_need_manager = self.need_manager
 
     def describe(self) -> str:
-        return f"Swaps and claims {'now' if self.need_manager else 'no longer'} wait for a manager."
+        if self.need_manager:
+            return _("Swaps and claims now wait for a manager.")
+        return _("Swaps and claims no longer wait for a manager.")

@@ -1,8 +1,9 @@
 """Telling staff by email. A message waits in the database, so no failure touches the rota."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable
 from datetime import timedelta
+from typing import TypeAlias
 
 from celery import shared_task
 from django.conf import settings
@@ -10,28 +11,57 @@ from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError
 
+from handrail.accounts.password_links import mail_stays_here
 from handrail.history.models import Document
+from rota import people, wording
 from rota.models import Employee, Notice
 
 logger = logging.getLogger(__name__)
 
 LEASE = timedelta(minutes=5)
 
+Letter: TypeAlias = tuple[str, str]
+"""A subject and a body."""
 
-def tell(document: Document, subject: str, bodies: Mapping[str, str]) -> None:
-    """Owe a message to each of these handles that has an address."""
-    people = Employee.objects.filter(document=document, handle__in=bodies)
-    subject = " ".join(f"{document.title}: {subject}".split())[:300]
-    link = settings.SITE_URL + document.get_absolute_url()
-    Notice.objects.bulk_create(
-        Notice(employee=each, subject=subject, body=f"{bodies[each.handle]}\n\n{link}\n")
-        for each in people.select_related("account", "invitation__accepted_by")
-        if _address(each)
-    )
+
+def has_server() -> bool:
+    """Without one, mail is only written to the site's data folder."""
+    return not mail_stays_here()
+
+
+def tell(document: Document, handles: Iterable[str], write: Callable[[str], Letter]) -> None:
+    """Owe a message to each of these people who has an address, in their own language."""
+    link, names = settings.SITE_URL + document.get_absolute_url(), people.names_in(document)
+    notices = []
+    for each in _with_address(document, handles):
+        with translation.override((each.user and each.user.language) or translation.get_language()):
+            subject, body = write(each.handle)
+        subject = " ".join(f"{document.title}: {subject}".split())[:300]
+        body = f"{wording.named(body, names)}\n\n{link}\n"
+        notices.append(Notice(employee=each, subject=subject, body=body))
+    Notice.objects.bulk_create(notices)
     send_soon(document)
+
+
+def unreached(document: Document, handles: Collection[str]) -> list[str]:
+    """For the manager: a sentence that says which of these people get no email, if any."""
+    if handles and not has_server():
+        return [_("This site has no mail server, so nobody is emailed. Tell them yourself.")]
+    reached = {each.handle for each in _with_address(document, handles)}
+    if who := ", ".join(each for each in handles if each not in reached):
+        return [
+            _("There is no email address for %(people)s. Tell them yourself.") % {"people": who}
+        ]
+    return []
+
+
+def _with_address(document: Document, handles: Iterable[str]) -> list[Employee]:
+    rows = Employee.objects.filter(document=document, handle__in=list(handles))
+    return list(filter(_address, rows.select_related("account", "invitation__accepted_by")))
 
 
 def send_soon(document: Document) -> None:
@@ -52,7 +82,8 @@ def unsent(document: Document) -> QuerySet[Notice]:
 
 @shared_task(name="rota.send_notices")
 def send_notices(document_id: int) -> None:
-    owed = Notice.objects.filter(employee__document=document_id).order_by("pk")
+    # One that failed may be out of date by now, so only the manager sends it again.
+    owed = Notice.objects.filter(employee__document=document_id, failed=False).order_by("pk")
     if not owed.exists():
         return
     try:
@@ -76,7 +107,10 @@ def _send(notice: Notice, connection: BaseEmailBackend) -> None:
         logger.warning("Notice %s could not be sent: %s", notice.pk, type(error).__name__)
         row.update(claimed_at=None, failed=True)
     else:
-        row.delete()
+        if has_server():
+            row.delete()
+        else:
+            row.update(claimed_at=None, failed=True)
 
 
 def _address(employee: Employee) -> str:

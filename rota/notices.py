@@ -4,6 +4,8 @@ import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from handrail.history.models import Document
 from rota import mail, wording
 from rota.desk import first_open_day
@@ -44,28 +46,37 @@ def duties(publication: Publication | None) -> dict[str, list[Duty]]:
 
 def coming(state: RotaState, handle: str, now: dt.datetime) -> list[Duty]:
     today = first_open_day(state, now)
-    open_ones = [each for each in state.published if each.period.following().start > today]
-    return [duty for each in open_ones for duty in duties(each)[handle] if duty.date >= today]
+    open_ones = [each for each in state.published if each.period.following().start >= today]
+    return [duty for each in open_ones for duty in duties(each)[handle] if duty.end > now]
 
 
-def shifts_changed(document: Document, was: Publication | None, now: Publication) -> int:
-    """Email each person whose shifts differ, and say how many those are."""
+def affected(was: Publication | None, now: Publication) -> list[str]:
+    """The handles of those whose shifts differ."""
     before, after = duties(was), duties(now)
-    bodies = {
-        handle: _body(before[handle], after[handle], first=was is None)
-        for handle in {*before, *after}
-        if before[handle] != after[handle]
-    }
-    verb = "changed" if was else "published"
-    mail.tell(document, f"your shifts for {wording.period(now.period)} are {verb}", bodies)
-    return len(bodies)
+    found = [handle for handle in {*before, *after} if before[handle] != after[handle]]
+    return sorted(found, key=lambda handle: (len(handle), handle))
+
+
+def shifts_changed(document: Document, was: Publication | None, now: Publication) -> None:
+    before, after = duties(was), duties(now)
+
+    def write(handle: str) -> mail.Letter:
+        dates = wording.period(now.period)
+        subject = (
+            _("your shifts for %(dates)s are changed") % {"dates": dates}
+            if was
+            else _("your shifts for %(dates)s are published") % {"dates": dates}
+        )
+        return subject, _body(before[handle], after[handle], first=was is None)
+
+    mail.tell(document, affected(was, now), write)
 
 
 def _body(before: list[Duty], after: list[Duty], *, first: bool) -> str:
     parts = {
-        "New": [] if first else [each for each in after if each not in before],
-        "No longer yours": [each for each in before if each not in after],
-        "All your shifts": after,
+        _("New shifts"): [] if first else [each for each in after if each not in before],
+        _("No longer yours"): [each for each in before if each not in after],
+        _("All your shifts"): after,
     }
     return "\n\n".join(
         "\n".join([f"{title}:", *(f"  {duty}" for duty in found)])

@@ -1,7 +1,9 @@
 """A rota as short lines, with nothing that the viewer may not see."""
 
+from django.utils.translation import gettext as _
+
 from handrail.actions import Viewer
-from rota import wording
+from rota import people, wording
 from rota.desk import desk
 from rota.roles import MANAGER
 from rota.state import RotaState
@@ -9,18 +11,26 @@ from rota.state import RotaState
 
 def outline(viewer: Viewer[RotaState]) -> list[str]:
     state = viewer.state
+    if not people.sees_team(viewer):
+        return []
     lines = [
-        f"Published, {line}"
+        _("Published, %(line)s") % {"line": line}
         for each in state.published
         for line in wording.days(each.period, each.shifts, each.roster)
     ]
     if viewer.member.role != MANAGER or not state.dated:
         return lines
     return [
-        f"Period: {wording.period(state.period)}",
-        *(f"Shift: {wording.shift(each)}" for each in state.shifts),
-        *(f"Person: {wording.person(each)}" for each in state.people.values()),
+        _("Period: %(period)s") % {"period": wording.period(state.period)},
+        *(_("Shift: %(shift)s") % {"shift": wording.shift(each)} for each in state.shifts),
+        *(
+            _("Person: %(person)s") % {"person": wording.person(each)}
+            for each in state.people.values()
+        ),
         *(wording.rule(number, rule) for number, rule in desk(state).problem.rules.items()),
-        *(f"Draft, {line}" for line in wording.days(state.period, state.shifts, state.draft)),
+        *(
+            _("Draft, %(line)s") % {"line": line}
+            for line in wording.days(state.period, state.shifts, state.draft)
+        ),
         *lines,
     ]

@@ -1,6 +1,7 @@
 """From handles to people and back. Only pages, exports and withheld actions may show the result."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
@@ -10,9 +11,11 @@ from handrail.actions import Viewer
 from handrail.actions.reply import UNFINISHED
 from handrail.history.models import Document
 from handrail.queries import Slot, prepared
+from rota import wording
 from rota.engine.rules.presence import TimeOff
 from rota.engine.setting import WEEKDAYS
 from rota.models import Employee, Notice, Screen
+from rota.roles import MANAGER
 from rota.state import RotaState
 
 
@@ -33,15 +36,39 @@ def _own_row(viewer: Viewer[RotaState]) -> Employee | None:
     return None
 
 
-def hides_private(viewer: Viewer[RotaState]) -> bool:
+def hides_names(viewer: Viewer[RotaState]) -> bool:
     return bool(_screens(viewer.member.pk))
+
+
+def sees_team(viewer: Viewer[RotaState]) -> bool:
+    """A member who is not, or no longer, on the rota sees nothing of those who are."""
+    return viewer.member.role == MANAGER or own_row(viewer) is not None
 
 
 def names_for(viewer: Viewer[RotaState]) -> dict[str, str]:
     """The names that this person's screen may show, by handle."""
-    if hides_private(viewer):
+    return viewer.once(_names_for)
+
+
+def _names_for(viewer: Viewer[RotaState]) -> dict[str, str]:
+    if hides_names(viewer) or not sees_team(viewer):
         return {}
-    return dict(_names(viewer.document.pk))
+    return names_in(viewer.document)
+
+
+def names_in(document: Document) -> dict[str, str]:
+    return dict(_names(document.pk))
+
+
+def labels_for(viewer: Viewer[RotaState]) -> dict[str, str]:
+    """As `names_for`, with the handle added where two people have one name."""
+    names = names_for(viewer)
+    uses = Counter(names.values())
+    return {who: f"{name} ({who})" if uses[name] > 1 else name for who, name in names.items()}
+
+
+def display(viewer: Viewer[RotaState], text: str) -> str:
+    return wording.named(text, viewer.once(labels_for))
 
 
 def new_row(document: Document) -> Employee:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Viewer
@@ -24,8 +25,11 @@ def _of(user: User) -> Q:
 
 
 def _content(viewer: Viewer[RotaState]) -> dict[str, Any]:
-    if viewer.member.pk and people.hides_private(viewer):
-        raise Refused(f"{viewer.document} hides private fields. Show them on its page first.")
+    if viewer.member.pk and people.hides_names(viewer):
+        raise Refused(
+            _("%(document)s hides names. Show them on its page first.")
+            % {"document": viewer.document}
+        )
     rows = people.employees(viewer.document).filter(_is(viewer.user))
     handles = list(rows.values_list("handle", flat=True))
     offers = Offer.objects.filter(Q(giver__in=handles) | Q(taker__in=handles))

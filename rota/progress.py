@@ -2,6 +2,8 @@
 
 import time
 
+from django.utils.translation import gettext as _
+
 from handrail.actions import Running
 from rota.engine.answers import Improvement, Result
 from rota.engine.problem import Problem
@@ -43,9 +45,17 @@ class Reporter:
 
     def _tell(self) -> None:
         self._told = time.monotonic()
-        _, best, bound = self._trace[-1] if self._trace else (0, None, None)
-        text = "Looking for a first roster" if best is None else f"Best so far: {number(best)}"
-        text += "" if bound is None else f". None can cost less than {number(bound)}."
+        best, bound = self._trace[-1][1:] if self._trace else (None, None)
+        text = (
+            _("Looking for a first roster")
+            if best is None
+            else _("Best so far: %(best)s") % {"best": number(best)}
+        )
+        if bound is not None:
+            text = _("%(text)s. None can have fewer than %(bound)s penalty points.") % {
+                "text": text,
+                "bound": number(bound),
+            }
         if self._sketched[0] is not self._best:
             self._sketched = (self._best, _sketch(self._problem, self._best or ()))
         trace = [*self._trace, (self._elapsed(), best, bound)]

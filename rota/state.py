@@ -25,7 +25,11 @@ class Outcome(Data):
     receipt: Receipt
     trace: Trace = ()
     baseline: Baseline | None = None
-    """In a repair, the roster to which it stayed close."""
+    """In a repair, the roster to which it stayed close. In a solve, what had been worked."""
+
+    @property
+    def repaired(self) -> bool:
+        return self.baseline is not None and self.baseline.stay_close
 
 
 class Publication(Data):
@@ -55,6 +59,8 @@ class RotaState(BaseModel):
     period: Period = Period(start=date(2026, 1, 5))
     """The one being worked on."""
     shifts: tuple[Shift, ...] = ()
+    shift_keys: dict[str, str] = {}
+    """For each shift that has been renamed, the `shift_key` that it had before."""
     people: dict[str, Person] = {}
     rules: dict[int, AgentRule] = {}
     """For every period. One whose dates have passed stays, since that period can be reopened."""
@@ -93,6 +99,13 @@ class RotaState(BaseModel):
 
     def publication_on(self, day: date) -> Publication | None:
         return next((each for each in self.published if each.covers(day)), None)
+
+    def shift_key(self, name: str) -> str:
+        """What identifies a shift through every rename: its first name, made unique."""
+        key = name
+        while key in self.shift_keys.values():
+            key += "+"
+        return self.shift_keys.get(name, key)
 
     def unsettle(self) -> None:
         """Something that the draft and the last solve rested on has changed."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from handrail.actions import Viewer
 from handrail.queries import Slot, prepared
@@ -12,7 +13,7 @@ from rota.desk import as_published, days_gone, first_open_day
 from rota.engine.answers import Breach, Changes, Swap
 from rota.engine.check import changes, check, newly_broken
 from rota.engine.setting import Assignment, Period, Roster
-from rota.engine.swaps import check_claim, check_swap
+from rota.engine.swaps import check_claim, check_swap, moves
 from rota.engine.wording import date_name
 from rota.models import Offer
 from rota.state import Publication, RotaState
@@ -33,6 +34,13 @@ def swap_of(period: Period, offer: Offer, taker: str) -> Swap:
         to=taker,
         take=slot_in(period, taker, back, offer.return_shift) if back else None,
     )
+
+
+def taken_in(period: Period, offer: Offer) -> Roster:
+    """The shifts that people gained through an offer that was carried out."""
+    if offer.giver:
+        return moves(swap_of(period, offer, offer.taker))[1]
+    return (slot_in(period, offer.taker, offer.date, offer.shift),)
 
 
 def judge(state: RotaState, offer: Offer, taker: str) -> tuple[Changes, tuple[Breach, ...]]:
@@ -144,17 +152,26 @@ def _gaps(
 
 
 def describe(offer: Offer) -> str:
-    from_whom = f"{offer.giver} offers" if offer.giver else "Open:"
-    text = f"{from_whom} {offer.shift} on {date_name(offer.date)}"
-    if offer.taker:
-        text += (
-            f", taken by {offer.taker}"
-            if offer.status != offer.Status.OPEN
-            else f" to {offer.taker}"
-        )
-    if back := offer.return_date:
-        text += f", in return for {offer.return_shift} on {date_name(back)}"
-    return f"{text}."
+    what = _shift_on(offer.shift, offer.date)
+    if not offer.giver:
+        parts = [_("Open: %(what)s.") % {"what": what}]
+    elif offer.taker and offer.status == Offer.Status.OPEN:
+        parts = [
+            _("%(giver)s offers %(what)s to %(taker)s.")
+            % {"giver": offer.giver, "what": what, "taker": offer.taker}
+        ]
+    else:
+        parts = [_("%(giver)s offers %(what)s.") % {"giver": offer.giver, "what": what}]
+    if offer.return_date:
+        theirs = _shift_on(offer.return_shift, offer.return_date)
+        parts.append(_("In return: %(theirs)s.") % {"theirs": theirs})
+    if offer.taker and offer.status != Offer.Status.OPEN:
+        parts.append(_("Taken by %(taker)s.") % {"taker": offer.taker})
+    return " ".join(parts)
+
+
+def _shift_on(shift: str, day: date) -> str:
+    return _("%(shift)s on %(day)s") % {"shift": shift, "day": date_name(day)}
 
 
 @dataclass(frozen=True)

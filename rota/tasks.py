@@ -3,6 +3,7 @@
 import time
 from datetime import date
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Running
@@ -58,7 +59,7 @@ def solve(question: Search, job: Running) -> Found:
 def explain(question: Search, job: Running) -> Conflict:
     from rota.engine import explain as engine
 
-    job.report("Looking for the rules that clash")
+    job.report(_("Looking for the rules that clash"))
     return engine.explain(question.whole(job), seconds=question.seconds, cancelled=job.cancelled)
 
 
@@ -66,6 +67,7 @@ class Wanted(BaseModel):
     problem: Problem
     roster: Roster
     wanted: Assignment
+    from_day: int = 0
 
 
 @rota.task("quick", reuse=lambda answer: answer.possible == "no" or answer.least_proved)
@@ -74,7 +76,12 @@ def why_not(question: Wanted, job: Running) -> WhyNot:
 
     problem, roster, wanted = question.problem, question.roster, question.wanted
     return questions.why_not(
-        problem, roster, wanted, seconds=QUICK_SECONDS, cancelled=job.cancelled
+        problem,
+        roster,
+        wanted,
+        from_day=question.from_day,
+        seconds=QUICK_SECONDS,
+        cancelled=job.cancelled,
     )
 
 

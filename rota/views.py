@@ -2,13 +2,15 @@
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
+from handrail.approvals import presence
 from handrail.pages.document import render_document
 from handrail.pages.pulse import pulse
 from handrail.pages.viewing import viewer_of
-from rota import people
+from rota import people, private
 from rota.models import Feed
 from rota.pages.manager import ManagerPage
 from rota.pages.panel import RotaPanel
@@ -22,15 +24,35 @@ from rota.workbench import rota
 @require_safe
 def page(request: HttpRequest, id: int) -> HttpResponse:
     viewer = viewer_of(request, rota.name, id)
-    hidden, names = people.hides_private(viewer), people.names_for(viewer)
+    hidden, names = people.hides_names(viewer), people.labels_for(viewer)
+    seconds = 0 if hidden else private.seconds_left(request, viewer.document)
     manages = viewer.member.role == MANAGER
     context = {
         "pulse": pulse(viewer),
-        "page": ManagerPage(viewer, names, request.GET) if manages else StaffPage(viewer, names),
+        "page": (
+            ManagerPage(viewer, names, request.GET, shows_private=bool(seconds))
+            if manages
+            else StaffPage(viewer, names, request.GET)
+        ),
         "names": names,
         "hidden": hidden,
+        "private": seconds,
+        "private_seconds": private.SHOWN_SECONDS,
         "feed": Feed.objects.filter(member=viewer.member).first(),
-        "panel": RotaPanel(viewer, names, hidden),
+        "panel": RotaPanel(viewer, hidden),
     }
     template = "rota/manager.html" if manages else "rota/staff.html"
     return render_document(request, viewer, template, context)
+
+
+@login_required
+@require_POST
+def switch_private(request: HttpRequest, id: int) -> HttpResponse:
+    """Show or hide private fields, and go back to the page with the query that it had."""
+    document = viewer_of(request, rota.name, id).document
+    back = f"{document.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?")
+    if "show" not in request.POST:
+        private.hide(request, document)
+        return redirect(back)
+    private.show(request, document)
+    return redirect(back if presence.is_confirmed(request) else presence.url(back))

@@ -1,5 +1,7 @@
 """The only place where pay meets the engine."""
 
+from collections.abc import Iterable
+
 from django.utils.crypto import salted_hmac
 
 from rota.engine.problem import Problem
@@ -22,6 +24,13 @@ def with_wages(problem: Problem, document_id: int, budget: BudgetRule | None) ->
         )
     salt = salted_hmac("rota.receipt", str(document_id)).hexdigest()
     return problem.model_copy(update={"people": people, "rules": rules, "salt": salt})
+
+
+def unpaid(document_id: int, handles: Iterable[str]) -> list[str]:
+    """Those of these people who have no pay on record. A pay of 0 is on record."""
+    rows = Employee.objects.filter(document=document_id, pay__isnull=False)
+    paid = set(rows.values_list("handle", flat=True))
+    return [each for each in dict.fromkeys(handles) if each not in paid]
 
 
 def fingerprint(document_id: int) -> str:

@@ -5,19 +5,28 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
+from django.utils.dates import WEEKDAYS_ABBR
+from django.utils.translation import gettext as _
+
 from rota.engine.answers import Changes
 from rota.engine.rules import Kind
-from rota.engine.setting import Assignment, Period, Person, Roster, Shift
+from rota.engine.setting import WEEKDAYS, Assignment, Period, Person, Roster, Shift, Weekday
 from rota.engine.wording import date_name, number
+
+# One alone in brackets already follows a name. Korean puts no space after a handle.
+_HANDLE = re.compile(r"(?!(?<=\()\w+\))\b[A-Za-z]+\d+\b", re.ASCII)
 
 
 def period(each: Period) -> str:
     last = each.date_of(each.days - 1)
-    return f"{date_name(each.start)} to {date_name(last)} {last.year}"
+    parts = {"first": date_name(each.start), "last": date_name(last), "year": last.year}
+    return _("%(first)s to %(last)s %(year)s") % parts
 
 
 def dates(first: date, last: date) -> str:
-    return date_name(first) + ("" if first == last else f" to {date_name(last)}")
+    if first == last:
+        return date_name(first)
+    return _("%(first)s to %(last)s") % {"first": date_name(first), "last": date_name(last)}
 
 
 def times(each: Shift) -> str:
@@ -25,27 +34,40 @@ def times(each: Shift) -> str:
 
 
 def shift(each: Shift) -> str:
-    rest = f", {each.break_minutes} min break" if each.break_minutes else ""
-    only = f", {' '.join(each.weekdays)} only" if each.weekdays else ""
-    return f"{each.id} {times(each)}{rest}{only}"
+    parts = [f"{each.id} {times(each)}"]
+    if each.break_minutes:
+        parts.append(_("%(break_minutes)s min break") % {"break_minutes": each.break_minutes})
+    if days := " ".join(map(weekday, each.weekdays)):
+        parts.append(_("%(days)s only") % {"days": days})
+    return ", ".join(parts)
 
 
 def person(each: Person) -> str:
-    hours = [f"{number(each.contract_hours)} h"] if each.contract_hours else []
+    hours = (
+        [_("%(hours)s h") % {"hours": number(each.contract_hours)}] if each.contract_hours else []
+    )
     facts = ", ".join([*each.skills, *hours])
     return f"{each.id} ({facts})" if facts else each.id
 
 
 def strength(each: Kind) -> str:
-    return "hard" if each.weight is None else f"soft, weight {each.weight:g}"
+    return (
+        _("hard")
+        if each.weight is None
+        else _("soft, weight %(weight)s") % {"weight": f"{each.weight:g}"}
+    )
 
 
 def rule(rule_id: int, each: Kind) -> str:
-    return f"Rule {rule_id} ({strength(each)}): {each.sentence()}"
+    return _("Rule %(rule_id)s (%(strength)s): %(rule)s") % {
+        "rule_id": rule_id,
+        "strength": strength(each),
+        "rule": each.sentence(),
+    }
 
 
 def slot(within: Period, each: Assignment) -> str:
-    return f"{each.shift} on {within.day_name(each.day)}"
+    return _("%(shift)s on %(day)s") % {"shift": each.shift, "day": within.day_name(each.day)}
 
 
 def days(
@@ -58,7 +80,7 @@ def days(
 
     def line(day: int) -> str:
         manned = [f"{s.id} {', '.join(crews[day, s.id])}" for s in shifts if crews[day, s.id]]
-        return f"{within.day_name(day)}: {'; '.join(manned) or 'nobody'}"
+        return f"{within.day_name(day)}: {'; '.join(manned) or _('nobody')}"
 
     return [line(day) for day in (range(within.days) if which is None else which)]
 
@@ -71,27 +93,28 @@ def changes(within: Period, made: Changes) -> list[str]:
             crews[each.day, each.shift][side].append(each.person)
     lines = []
     for (day, name), (off, on) in sorted(crews.items()):
-        moves = [f"{' and '.join(who)} {way}" for who, way in ((off, "off"), (on, "on")) if who]
+        ways = ((off, _("%(people)s off")), (on, _("%(people)s on")))
+        moves = [way % {"people": ", ".join(who)} for who, way in ways if who]
         lines.append(f"{within.day_name(day)}, {name}: {', '.join(moves)}.")
     return lines
 
 
 def named(text: str, names: Mapping[str, str]) -> str:
-    """For pages only: "Tom Reilly (S2)" for each "S2". A handle with no digit may be a word."""
-
-    def fill(found: re.Match[str]) -> str:
-        return f"{names[found[0]]} ({found[0]})" if found[0] in names else found[0]
-
-    return re.sub(r"\b[A-Za-z]+\d+\b", fill, text)
+    """For people only: "Tom Reilly" for each "S2". A handle with no digit may be a word."""
+    return _HANDLE.sub(lambda found: names.get(found[0], found[0]), text)
 
 
-def within_room(lines: Sequence[str], room: int, rest: str = "") -> list[str]:
+def weekday(day: Weekday) -> str:
+    return str(WEEKDAYS_ABBR[WEEKDAYS.index(day)])
+
+
+def within_room(lines: Sequence[str], room: int) -> list[str]:
     """As many lines as fit in so many characters, and then how many were left out."""
     kept: list[str] = []
     for line in lines:
         room -= len(line) + 1
         if room < 0 and kept:
-            return [*kept, f"And {len(lines) - len(kept)} more{rest}."]
+            return [*kept, _("And %(count)d more.") % {"count": len(lines) - len(kept)}]
         kept.append(line)
     return kept
 

@@ -1,17 +1,20 @@
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from handrail.actions import Workbench
 from rota.desk import pins
 from rota.outline import outline
+from rota.people import display
 from rota.roles import MANAGER, STAFF
 from rota.state import RotaState
 
 
 def _limits(state: RotaState) -> dict[str, str]:
     limits = {
-        f"pin:{pin.person}:{pin.on}:{pin.shift}": pin.sentence() for pin in pins(state).values()
+        f"pin:{pin.person}:{pin.on}:{state.shift_key(pin.shift)}": pin.sentence()
+        for pin in pins(state).values()
     }
-    return limits | ({"budget": "Wages stay within the budget."} if state.budget else {})
+    return limits | ({"budget": gettext("Wages stay within the budget.")} if state.budget else {})
 
 
 rota = Workbench(
@@ -28,4 +31,5 @@ rota = Workbench(
     creators={"manager"},
     limits=_limits,
     outline=outline,
+    display=display,
 )

@@ -4,9 +4,12 @@ No refusal repeats what it was given: that may be a name.
 """
 
 import datetime as dt
+import re
 from collections.abc import Callable, Collection, Iterable
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Call, Fault, Input, Invalid, Refusal, Viewer, When
@@ -35,13 +38,13 @@ def _is_set_up(viewer: Viewer[RotaState]) -> bool:
     return bool(viewer.state.dated and viewer.state.people and viewer.state.shifts)
 
 
-SET_UP = When(_is_set_up, "Set the dates, and add a shift and a person.")
+SET_UP = When(_is_set_up, gettext_lazy("Set the dates, and add a shift and a person."))
 PUBLISHED = When[RotaState](
-    lambda viewer: bool(viewer.state.published), "Nothing is published yet."
+    lambda viewer: bool(viewer.state.published), gettext_lazy("Nothing is published yet.")
 )
 LINKED = When[RotaState](
     lambda viewer: people.own_row(viewer) is not None,
-    "Ask the manager to link your account to you, under People.",
+    gettext_lazy("Ask the manager to link your account to you, under People."),
 )
 
 
@@ -51,25 +54,34 @@ def me(call: Call[RotaState]) -> Employee:
     return row
 
 
-def refuse(rule: str, reason: str, remedy: str) -> Refusal:
-    return Refusal(Fault(rule=rule, reason=reason, remedy=remedy))
+def refuse(rule: str, reason: str, remedy: str, *, message: str = "", field: str = "") -> Refusal:
+    return Refusal(Fault(rule=rule, reason=reason, remedy=remedy, message=message, field=field))
 
 
-def invalid(rule: str, reason: str, remedy: str) -> Invalid:
-    return Invalid(Fault(rule=rule, reason=reason, remedy=remedy))
+def invalid(rule: str, reason: str, remedy: str, *, message: str = "", field: str = "") -> Invalid:
+    return Invalid(Fault(rule=rule, reason=reason, remedy=remedy, message=message, field=field))
 
 
-def unknown(what: str, known: Collection[str]) -> Fault:
-    remedy = f"There is {listed(known)}." if known else "There is none yet."
+def unknown(what: str, known: Collection[str], field: str = "") -> Fault:
+    reason = {
+        "person": _("There is no such person."),
+        _("former person"): _("There is no such former person."),
+        "shift": _("There is no such shift."),
+        "skill": _("There is no such skill."),
+        "pack": _("There is no such pack."),
+    }[what]
+    choices = listed(known)
+    remedy = _("There is %(choices)s.") % {"choices": choices} if known else _("There is none yet.")
     if what == "person":
-        remedy = f"Give a handle. {remedy} The page shows each person's."
-    return Fault(rule=f"unknown_{what}", reason=f"There is no such {what}.", remedy=remedy)
+        remedy = _("Give a handle. %(remedy)s The page shows each person's.") % {"remedy": remedy}
+    message = "" if what in ("shift", "skill") else reason
+    return Fault(rule=f"unknown_{what}", reason=reason, remedy=remedy, message=message, field=field)
 
 
 def _one_of(what: str, given: str, known: Collection[str]) -> str:
     alike = [each for each in known if each.casefold() == given.strip().casefold()]
     if not alike:
-        raise Invalid(unknown(what, known))
+        raise Invalid(unknown(what, known, field=what))
     return given if given in alike else alike[0]
 
 
@@ -83,8 +95,12 @@ def shift_of(shifts: Iterable[Shift], given: str) -> str:
 
 def day_of(period: Period, given: dt.date) -> int:
     if not 0 <= (day := period.day_of(given)) < period.days:
-        valid = f"The valid range is {period.start} to {period.date_of(period.days - 1)}."
-        raise invalid("date", "That date is outside the period.", valid)
+        last = period.date_of(period.days - 1)
+        valid = _("The valid range is %(start)s to %(last)s.") % {
+            "start": period.start,
+            "last": last,
+        }
+        raise invalid("date", _("That date is outside the period."), valid, field="date")
     return day
 
 
@@ -110,16 +126,28 @@ def publication_of(call: Call[RotaState], day: dt.date) -> Publication:
     """The published roster of a day that has not yet been worked."""
     state = call.state
     if (publication := state.publication_on(day)) is None:
-        first, last = state.published[0].period, state.published[-1].period
-        valid = f"Published dates lie from {first.start} to {last.date_of(last.days - 1)}."
-        raise invalid("date", "No roster is published for that date.", valid)
+        first, last = state.published[0].period.start, state.published[-1].period.following().start
+        last -= dt.timedelta(days=1)
+        valid = _("Published dates lie from %(first)s to %(last)s.") % {
+            "first": first,
+            "last": last,
+        }
+        raise invalid("date", _("No roster is published for that date."), valid, field="date")
     if day < (today := first_open_day(state, call.now)):
-        raise refuse("past", "That day has passed.", f"Give a date from {today} on.")
+        raise refuse(
+            "past",
+            _("That day has passed."),
+            _("Give a date from %(today)s on.") % {"today": today},
+            field="date",
+        )
     return publication
 
 
-def free_of_names(call: Call[RotaState], *texts: str) -> None:
+def free_of_names(call: Call[RotaState], *texts: str, field: str) -> None:
     rows = list(people.employees(call.document))
     if any(people.names_someone(text, rows) for text in texts):
-        reason = "That has a person's name in it, and agents can read shifts and skills."
-        raise refuse("privacy", reason, "Call it something else.")
+        reason = _("That has a person's name in it, and agents can read shifts and skills.")
+        raise refuse("privacy", reason, _("Call it something else."), field=field)
+    if any(re.search(r"\bS\d+\b", text, re.ASCII) for text in texts):
+        reason = _("An S with a number stands for a person on this rota.")
+        raise refuse("handle", reason, _("Call it something else."), field=field)

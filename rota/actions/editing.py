@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
@@ -23,7 +25,7 @@ class Edit(Input):
     remove: Annotated[list[Slot], Field(max_length=2000, description="Shifts to take away.")] = []
 
 
-@rota.action("Edit the draft", writes=True, when=[SET_UP], text_says_all=True)
+@rota.action(gettext_lazy("Edit the draft"), writes=True, when=[SET_UP], text_says_all=True)
 def edit_roster(call: Call[RotaState], args: Edit) -> Answer[Standing]:
     """Change the draft by hand, and say which hard rules it then breaks. With no arguments, check
     the draft against the rules as they now stand, and keep it."""
@@ -32,10 +34,12 @@ def edit_roster(call: Call[RotaState], args: Edit) -> Answer[Standing]:
     coming = {assignment_of(state, slot) for slot in args.add}
     if missing := sorted(going - set(state.draft), key=str):
         reasons = [
-            f"{a.person} does not work {wording.slot(state.period, a)}." for a in missing[:8]
+            _("%(person)s does not work %(slot)s.")
+            % {"person": a.person, "slot": wording.slot(state.period, a)}
+            for a in missing[:8]
         ]
         raise Refusal(
-            *(Fault(rule="absent_shift", reason=r, remedy="Leave it out.") for r in reasons)
+            *(Fault(rule="absent_shift", reason=r, remedy=_("Leave it out.")) for r in reasons)
         )
     return conclude(call, *redraft(call, (*set(state.draft) - going, *coming)))
 
@@ -46,12 +50,14 @@ def redraft(call: Call[RotaState], roster: Roster) -> list[str]:
     made = changes(state.draft, roster)
     pinned, grid = set(pins(state).values()), desk(state).problem.grid()
     faults = [
-        Fault(rule="pin", reason=pin.sentence(), remedy="Release the pin first.")
+        Fault(rule="pin", reason=pin.sentence(), remedy=_("Release the pin first."))
         for each in made.removed
         if (pin := _pin(period, each)) in pinned
     ] + [
         Fault(
-            rule="shift", reason=f"There is no {wording.slot(period, a)}.", remedy="Pick another."
+            rule="shift",
+            reason=_("There is no %(slot)s.") % {"slot": wording.slot(period, a)},
+            remedy=_("Pick another."),
         )
         for a in made.added
         if not grid.holds(a)
@@ -71,7 +77,9 @@ class Pin(Slot):
     release: Annotated[bool, Field(description="Lift the pin instead.")] = False
 
 
-@rota.action("Pin a shift", writes=True, when=[SET_UP], approval=True, text_says_all=True)
+@rota.action(
+    gettext_lazy("Pin a shift"), writes=True, when=[SET_UP], approval=True, text_says_all=True
+)
 def pin_shift(call: Call[RotaState], args: Pin) -> Answer[Standing]:
     """Fix a person on a shift, so that no solve, edit or swap moves them. Releasing a pin needs the
     manager's approval."""
@@ -83,5 +91,10 @@ def pin_shift(call: Call[RotaState], args: Pin) -> Answer[Standing]:
         return conclude(call, wording.rule(numbers[0], pin), rule_ids=numbers)
     numbers = [number for number, each in pins(state).items() if each == pin]
     if not numbers:
-        raise refuse("pin", "That shift is not pinned.", "list_constraints gives the pins.")
+        raise refuse(
+            "pin",
+            _("That shift is not pinned."),
+            _("list_constraints gives the pins."),
+            message=_("That shift is not pinned."),
+        )
     return conclude(call, *(remove_rule(call, number) for number in numbers))

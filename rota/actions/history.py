@@ -1,5 +1,8 @@
+from django.utils.translation import gettext_lazy
+
 from handrail.actions import Answer, Call
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
+from rota import time_off
 from rota.actions.standing import Standing, conclude
 from rota.state import RotaState
 from rota.workbench import rota
@@ -7,11 +10,13 @@ from rota.workbench import rota
 add_list_actions(rota)
 
 
-@rota.action("Undo", writes=True, approval=True, text_says_all=True)
+@rota.action(gettext_lazy("Undo"), writes=True, approval=True, text_says_all=True)
 def undo_to(call: Call[RotaState], args: WhichVersion) -> Answer[Standing]:
     """Return the rota to an earlier version, as numbered by list_actions. No undo passes a
     publication or a swap, and going back past a pin needs the manager's approval."""
-    return conclude(call, undo(call, args.version))
+    with time_off.telling_of_changes(call) as told:
+        done = undo(call, args.version)
+    return conclude(call, done, *told)
 
 
 add_call_tools(rota)

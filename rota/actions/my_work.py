@@ -3,6 +3,8 @@
 import datetime as dt
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next
@@ -11,10 +13,12 @@ from rota import notices, time_off, wording
 from rota.actions.arguments import LINKED, ShiftId, me, shift_of
 from rota.actions.overview import page_of
 from rota.actions.rules import remove_rule
-from rota.desk import first_open_day
+from rota.desk import as_published, days_gone, first_open_day
+from rota.engine.grid import Sheet
 from rota.engine.rules import Kind
 from rota.engine.rules.presence import Preference, Unavailable
 from rota.engine.setting import WEEKDAYS, Weekday
+from rota.engine.wording import date_name, listed
 from rota.events import AvailabilitySet, RuleSet
 from rota.roles import STAFF
 from rota.state import RotaState
@@ -35,29 +39,47 @@ class MyWork(BaseModel):
     availability: list[str]
 
 
-@rota.action("My shifts", writes=False, roles=[STAFF], when=[LINKED], text_says_all=True)
+@rota.action(
+    gettext_lazy("My shifts"), writes=False, roles=[STAFF], when=[LINKED], text_says_all=True
+)
 def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
     """Give your handle, your published shifts, your requests for time off and your availability."""
     state, row, today = call.state, me(call), first_open_day(call.state, call.now)
     duties = notices.coming(state, row.handle, call.now)
     asked = [
-        f"Request {each.pk}, {time_off.when(each)}: {time_off.status(state, each)}."
+        _("Request %(number)s, %(days)s: %(standing)s.")
+        % {
+            "number": each.pk,
+            "days": time_off.when(each),
+            "standing": time_off.standing(state, each),
+        }
         for each in time_off.requests(call, today)
         if each.employee == row
     ]
     said = [rule.sentence() for rule in own_rules(state, row.handle).values()]
+    kinds = "; ".join(map(wording.shift, state.shifts))
     lines = [
-        f"You are {row.handle}. The shifts: {'; '.join(map(wording.shift, state.shifts))}.",
-        *([f"The period being planned is {wording.period(state.period)}."] if state.dated else []),
-        *([f"{duty.date} {duty}" for duty in duties] or ["You have no published shift to come."]),
+        _("You are %(handle)s. The shifts: %(kinds)s.") % {"handle": row.handle, "kinds": kinds},
+        *(
+            [
+                _("The period being planned is %(period)s.")
+                % {"period": wording.period(state.period)}
+            ]
+            if state.dated
+            else []
+        ),
+        *(
+            [f"{duty.date} {duty}" for duty in duties]
+            or [_("You have no published shift to come.")]
+        ),
         *asked,
         *said,
     ]
     cut, note = page_of(lines, args.page, 1450)
     shifts = [Mine(date=d.date, shift=d.shift, start=d.start, end=d.end) for d in duties]
     data = MyWork(person=row.handle, shifts=shifts, time_off=asked, availability=said)
-    steps = [Next(tool="request_time_off", why="If they need a day off.")]
-    steps += [Next(tool="find_swap", why="If they want to give a shift away.")] if duties else []
+    steps = [Next(tool="request_time_off", why=_("If they need a day off."))]
+    steps += [Next(tool="find_swap", why=_("If they want to give a shift away."))] if duties else []
     return Answer("\n".join([*lines[cut], note]), data, steps)
 
 
@@ -81,13 +103,23 @@ class Said(BaseModel):
     availability: list[str]
 
 
-@rota.action("Save my availability", writes=True, roles=[STAFF], when=[LINKED], text_says_all=True)
+@rota.action(
+    gettext_lazy("Save my availability"),
+    writes=True,
+    roles=[STAFF],
+    when=[LINKED],
+    text_says_all=True,
+)
 def set_availability(call: Call[RotaState], args: Availability) -> Answer[Said]:
     """Replace your weekly availability, which holds for rosters made from now on. For one date, or
     a shift that is already published, ask for time off or a swap."""
     state, who = call.state, me(call).handle
+    cannot = [
+        _sparing_published(call, Unavailable(people=(who,), days=days, shifts=shifts))
+        for shifts, days in _grouped(state, args.cannot)
+    ]
     rules: list[Kind] = [
-        *(Unavailable(people=(who,), days=d, shifts=s) for s, d in _grouped(state, args.cannot)),
+        *cannot,
         *(
             Preference(people=(who,), days=days, shifts=shifts, wants=False)
             for shifts, days in _grouped(state, args.rather_not)
@@ -100,8 +132,30 @@ def set_availability(call: Call[RotaState], args: Availability) -> Answer[Said]:
         call.record(*(RuleSet(id=number, rule=rule) for number, rule in numbered.items()))
         call.record(AvailabilitySet(handle=who, rules=tuple(numbered)))
     said = [rule.sentence() for rule in rules]
-    lines = [*(said or ["You have set no limits."]), "Published shifts stay yours."]
+    lines = [*(said or [_("You have set no limits.")]), _("Published shifts stay yours.")]
+    today = first_open_day(state, call.now)
+    if kept := sorted({day for rule in cannot for day in rule.skip if day >= today}):
+        days = listed(map(date_name, kept))
+        lines.append(
+            _("To be free on %(days)s, ask for time off or offer a swap.") % {"days": days}
+        )
     return Answer("\n".join(lines), Said(availability=said))
+
+
+def _sparing_published(call: Call[RotaState], rule: Unavailable) -> Unavailable:
+    """The rule, but for the dates on which a roster that is already published would break it."""
+    state, spared = call.state, set()
+    for each in state.published:
+        period = each.period
+        if period != state.period and days_gone(state, period, call.now) == period.days:
+            continue
+        grid = as_published(state, each).grid()
+        own = (a for a in each.roster if a.person in rule.people and grid.holds(a))
+        sheet = Sheet(grid, own)
+        for day in map(period.date_of, grid.when(rule.days, margin=1)):
+            if any(rule.but(days=(day.isoformat(),)).check(sheet)):
+                spared.add(day)
+    return rule.but(skip=tuple(sorted(spared)))
 
 
 def _grouped(

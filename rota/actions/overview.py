@@ -4,16 +4,18 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, When, paginate
 from handrail.actions.common import WhichPage
-from rota import swapping, time_off, wording
+from rota import counts, swapping, time_off, wording
 from rota.actions.arguments import Handle, handle_of, refuse
 from rota.actions.standing import Standing, breach_line, headline, next_steps, period_line, standing
 from rota.desk import desk
 from rota.engine.setting import Shift
-from rota.engine.wording import counted, number
+from rota.engine.wording import number
 from rota.models import Offer
 from rota.state import RotaState
 from rota.workbench import rota
@@ -40,7 +42,7 @@ class Overview(Standing):
     waiting: int
 
 
-@rota.action("Describe the rota", writes=False, text_says_all=True)
+@rota.action(gettext_lazy("Describe the rota"), writes=False, text_says_all=True)
 def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
     """Give the period, the shifts, the people with their skills, and where the roster stands.
     People are handles such as S3: names, notes, reasons for absence and pay are never given."""
@@ -60,25 +62,33 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
         *([period_line(state)] if state.dated else []),
         headline(at),
         _publication_line(state),
-        f"{counted(len(at.problem.rules), 'rule')}: {hard} hard, {data.soft_rules} soft."
-        + (" There is also a private wage budget." if state.budget else ""),
-        f"{counted(waiting, 'request')} waiting for the manager.",
-        f"{counted(len(state.shifts), 'shift')}:",
+        _("%(rules)s: %(hard)s hard, %(soft_rules)s soft.")
+        % {
+            "rules": counts.rules(len(at.problem.rules)),
+            "hard": hard,
+            "soft_rules": data.soft_rules,
+        },
+        *([_("There is also a private wage budget.")] if state.budget else []),
+        _("%(requests)s waiting for the manager.") % {"requests": counts.requests(waiting)},
+        f"{counts.shifts(len(state.shifts))}:",
         *map(wording.shift, state.shifts),
-        f"{counted(len(state.people), 'person', 'people')} (skills, weekly contract):",
+        _("%(people)s (skills, weekly contract):") % {"people": counts.people(len(state.people))},
         *map(wording.person, state.people.values()),
     ]
     cut, note = page_of(lines, args.page, 1450)
-    steps = [*next_steps(call, data), Next(tool="list_constraints", why="Read the rules.")]
-    steps += [Next(tool="list_requests", why="Staff are waiting.")] if waiting else []
+    steps = [*next_steps(call, data), Next(tool="list_constraints", why=_("Read the rules."))]
+    steps += [Next(tool="list_requests", why=_("Staff are waiting."))] if waiting else []
     return Answer("\n".join([*lines[cut], note]), data, steps)
 
 
 def _publication_line(state: RotaState) -> str:
     if state.publication is None:
-        return "This period is not published."
-    differs = ", and the draft differs from it" if desk(state).unpublished else ""
-    return f"Edition {state.publication.edition} is published{differs}."
+        return _("This period is not published.")
+    if desk(state).unpublished:
+        return _("Edition %(edition)s is published, and the draft differs from it.") % {
+            "edition": state.publication.edition
+        }
+    return _("Edition %(edition)s is published.") % {"edition": state.publication.edition}
 
 
 class WhichSchedule(Input):
@@ -104,9 +114,9 @@ class Schedule(BaseModel):
 
 
 @rota.action(
-    "Read the roster",
+    gettext_lazy("Read the roster"),
     writes=False,
-    when=[When(lambda v: bool(v.state.draft or v.state.publication), "Solve first.")],
+    when=[When(lambda v: bool(v.state.draft or v.state.publication), gettext_lazy("Solve first."))],
     text_says_all=True,
 )
 def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Schedule]:
@@ -116,14 +126,18 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
     breaches = at.verdict.breaches if roster else ()
     if args.published:
         if state.publication is None:
-            raise refuse("unpublished", "This period is not published.", "Leave out `published`.")
+            reason = _("This period is not published.")
+            raise refuse("unpublished", reason, _("Leave out `published`."), message=reason)
         roster, breaches, head = state.publication.roster, (), _publication_line(state)
     if args.person is not None:
         who = handle_of(state, args.person)
         roster = tuple(each for each in roster if each.person == who)
         breaches = tuple(each for each in breaches if who in each.people)
     notes = [
-        f"{'Broken' if each.hard else f'Costs {number(each.cost)}'}: {breach_line(each)}"
+        _("Broken: %(breach)s") % {"breach": breach_line(each)}
+        if each.hard
+        else _("Costs %(cost)s: %(breach)s")
+        % {"cost": number(each.cost), "breach": breach_line(each)}
         for each in breaches
     ]
     shifts = state.publication.shifts if args.published and state.publication else state.shifts

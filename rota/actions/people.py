@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Invalid
@@ -38,16 +40,19 @@ class Handles(BaseModel):
     handles: list[str]
 
 
-@rota.action("Find a handle", writes=False, private=True, text_says_all=True)
+@rota.action(gettext_lazy("Find a handle"), writes=False, private=True, text_says_all=True)
 def find_person(call: Call[RotaState], args: Named) -> Answer[Handles]:
     """Turn a name that the manager gave you into a handle. Only whole words match, and no name is
     ever given back."""
     rows = [row for row in people.employees(call.document) if row.handle in call.state.people]
     found = people.called(args.name, rows)
     text = {
-        0: "Nobody has that name. Ask the manager for the handle, which the page shows.",
-        1: f"That is {listed(found)}.",
-    }.get(len(found), f"That could be {listed(found, 'or')}. Ask the manager which.")
+        0: _("Nobody has that name. Ask the manager for the handle, which the page shows."),
+        1: _("That is %(found)s.") % {"found": listed(found)},
+    }.get(
+        len(found),
+        _("That could be any of %(found)s. Ask the manager which.") % {"found": listed(found)},
+    )
     return Answer(text, Handles(handles=found))
 
 
@@ -59,7 +64,7 @@ class Abilities(Input):
     contract_hours: Hours = None
 
 
-@rota.action("Set skills and contract", writes=True, text_says_all=True)
+@rota.action(gettext_lazy("Set skills and contract"), writes=True, text_says_all=True)
 def set_person(call: Call[RotaState], args: Abilities) -> Answer[Standing]:
     """Add a person, who gets a new handle, or change someone's skills or contract hours."""
     row = row_for(call, args.person)
@@ -71,7 +76,11 @@ def row_for(call: Call[RotaState], given: str | None) -> Employee:
         handle = handle_of(call.state, given)
         return Employee.objects.get_or_create(document=call.document, handle=handle)[0]
     if len(call.state.people) >= MOST_PEOPLE:
-        raise refuse("size", f"There are {MOST_PEOPLE} people already.", "Split the rota by team.")
+        raise refuse(
+            "size",
+            _("There are %(count)s people already.") % {"count": MOST_PEOPLE},
+            _("Split the rota by team."),
+        )
     return people.new_row(call.document)
 
 
@@ -83,7 +92,7 @@ def set_abilities(
     spelling = {skill_key(each): each for each in call.state.skills}
     given = [" ".join(each.split()) for each in skills or () if each.strip()]
     if new := [each for each in given if skill_key(each) not in spelling]:
-        free_of_names(call, *new)
+        free_of_names(call, *new, field="skills")
     tidy = tuple(dict.fromkeys(spelling.setdefault(skill_key(each), each) for each in given))
     event = PersonSet(
         handle=handle,
@@ -92,7 +101,7 @@ def set_abilities(
     )
     if event.person != was:
         call.record(event)
-    return f"Set {wording.person(event.person)}."
+    return _("Set %(person)s.") % {"person": wording.person(event.person)}
 
 
 def set_pay(call: Call[RotaState], row: Employee, pay: Decimal | None) -> None:
@@ -109,35 +118,51 @@ class Details(Input):
     email: Annotated[str, Field(max_length=LONGEST["email"])] = ""
     hourly_pay: Annotated[float | None, Field(ge=0, le=1_000_000)] = None
     note: Annotated[str, Field(max_length=LONGEST["note"])] = ""
+    keep_private: bool = False
+    """For the form that is shown while private fields are hidden: leave those as they are."""
 
 
 @rota.action(
-    "Save",
+    gettext_lazy("Save"),
     writes=True,
     private=True,
-    withheld="Names, addresses, notes and pay are personal, and an agent has no need of them.",
+    withheld=gettext_lazy(
+        "Names, addresses, notes and pay are personal, and an agent has no need of them."
+    ),
 )
 def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Standing]:
     """Add a person, or replace all of someone's details."""
     skills, row = split_list(args.skills), row_for(call, args.person)
     if any(len(skill) > LONGEST["skill"] for skill in skills):
-        raise invalid("input", "A skill is too long.", f"Use up to {LONGEST['skill']} characters.")
-    row.name, row.email, row.note = " ".join(args.name.split()), args.email.strip(), args.note
-    try:
-        if row.email:
-            validate_email(row.email)
-    except ValidationError:
-        raise invalid("input", "That is not an email address.", "Correct it or clear it.") from None
-    set_pay(call, row, None if args.hourly_pay is None else Decimal(f"{args.hourly_pay:.2f}"))
+        raise invalid(
+            "input",
+            _("A skill is too long."),
+            _("Use up to %(longest)s characters.") % {"longest": LONGEST["skill"]},
+            field="skills",
+        )
+    row.name = " ".join(args.name.split())
+    if not args.keep_private:
+        row.email, row.note = _email(args.email), args.note
+        set_pay(call, row, None if args.hourly_pay is None else Decimal(f"{args.hourly_pay:.2f}"))
     row.save()
     return conclude(call, set_abilities(call, row.handle, skills, args.contract_hours or 0))
+
+
+def _email(given: str) -> str:
+    try:
+        if address := given.strip():
+            validate_email(address)
+    except ValidationError:
+        reason = _("That is not an email address.")
+        raise invalid("input", reason, _("Correct it or clear it."), field="email") from None
+    return address
 
 
 class Who(Input):
     person: Handle
 
 
-@rota.action("Take off the rota", writes=True, text_says_all=True)
+@rota.action(gettext_lazy("Take off the rota"), writes=True, text_says_all=True)
 def remove_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
     """Take someone off the rota and out of the draft, with the rules that are about them alone."""
     handle = handle_of(call.state, args.person)
@@ -146,25 +171,32 @@ def remove_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
     call.record(PersonRemoved(handle=handle))
     theirs = Offer.objects.filter(Q(giver=handle) | Q(taker=handle), document=call.document)
     theirs.exclude(status=Offer.Status.DONE).update(status=Offer.Status.CLOSED)
-    return conclude(call, f"Removed {handle}.", *wording.within_room(done, 600))
+    return conclude(
+        call, _("Removed %(handle)s.") % {"handle": handle}, *wording.within_room(done, 600)
+    )
 
 
 @rota.action(
-    "Erase",
+    gettext_lazy("Erase"),
     writes=True,
     approval=True,
-    withheld="Erasing someone's personal details cannot be undone, so a person must ask for it.",
+    withheld=gettext_lazy(
+        "Erasing someone's personal details cannot be undone, so a person must ask for it."
+    ),
 )
 def erase_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
     """Erase the name, address, note, pay and reasons of someone who is no longer on the rota."""
     former = people.employees(call.document).exclude(handle__in=call.state.people)
     if (row := former.filter(handle=args.person).first()) is None:
-        raise Invalid(unknown("former person", [each.handle for each in former]))
-    call.confirm(f"Erase {row.handle}", ["Their name, address, note, pay and reasons go for good."])
+        raise Invalid(unknown(_("former person"), [each.handle for each in former]))
+    call.confirm(
+        _("Erase %(handle)s") % {"handle": row.handle},
+        [_("Their name, address, note, pay and reasons go for good.")],
+    )
     if row.user:
         call.document.members.filter(user=row.user, role=STAFF).delete()
     people.blank(row)
-    return conclude(call, f"Only the handle {row.handle} is left.")
+    return conclude(call, _("Their details are erased."))
 
 
 class WageLimit(Input):
@@ -174,20 +206,24 @@ class WageLimit(Input):
 
 
 @rota.action(
-    "Save the budget",
+    gettext_lazy("Save the budget"),
     writes=True,
     private=True,
     approval=True,
-    withheld="Whoever can move the budget and see what fits it can work out one person's pay.",
+    withheld=gettext_lazy(
+        "Whoever can move the budget and see what fits it can work out one person's pay."
+    ),
 )
 def set_wage_budget(call: Call[RotaState], args: WageLimit) -> Answer[Standing]:
     """Set or remove the most that wages may come to."""
     state = call.state
     if args.amount is None:
         call.record(BudgetSet(budget=None))
-        return conclude(call, "There is no wage budget.")
+        return conclude(call, _("There is no wage budget."))
     amount = Decimal(f"{args.amount:.2f}")
     Budget.objects.update_or_create(document=call.document, defaults={"amount": amount})
     number = state.budget.id if state.budget else state.last_rule + 1
     call.record(BudgetSet(budget=BudgetRule(id=number, per=args.per, weight=args.weight)))
-    return conclude(call, f"The wage budget is rule {number}.", rule_ids=[number])
+    return conclude(
+        call, _("The wage budget is rule %(number)s.") % {"number": number}, rule_ids=[number]
+    )

@@ -1,18 +1,23 @@
 """Publishing a period, and going on to the next."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from handrail.actions import Answer, Call, Input, Viewer, When
-from rota import notices, wages, wording
+from rota import counts, mail, notices, wages, wording
+from rota.actions.arguments import refuse
 from rota.actions.setup import turn_to
 from rota.actions.standing import Standing, conclude
-from rota.desk import desk
+from rota.desk import days_gone, desk
 from rota.engine.check import check
 from rota.engine.problem import Problem
 from rota.engine.setting import Roster
 from rota.engine.swaps import moves
-from rota.engine.wording import counted
+from rota.engine.wording import listed
 from rota.events import Published
+from rota.models import Offer
 from rota.state import Publication, RotaState
-from rota.swapping import UNSETTLED, broken_later, close, offers, swap_of
+from rota.swapping import UNSETTLED, broken_later, close, describe, offers, swap_of, taken_in
 from rota.workbench import rota
 
 
@@ -25,38 +30,85 @@ def _is_ready(viewer: Viewer[RotaState]) -> bool:
 
 READY = When(
     _is_ready,
-    "It needs a draft that keeps the hard rules, was solved or kept since they last changed, and "
-    "is not yet published.",
+    gettext_lazy(
+        "It needs a draft that keeps the hard rules, was solved or kept since they "
+        "last changed, and is not yet published."
+    ),
 )
 
 
-@rota.action("Publish", writes=True, when=[READY], approval=True, text_says_all=True)
+@rota.action(gettext_lazy("Publish"), writes=True, when=[READY], approval=True, text_says_all=True)
 def publish_roster(call: Call[RotaState], args: Input) -> Answer[Standing]:
-    """Show the draft to staff, and email those whose shifts are new or changed. The manager must
+    """Show the draft to staff. The reply says who gets no email about it. The manager must
     approve a card that lists every change. It cannot be undone."""
     state, was = call.state, call.state.publication
     when = wording.period(state.period)
-    call.confirm(f"Publish {when}", _card(call))
+    card = [*_changes_to_the_past(call), *_reversed_swaps(call), *_card(call)]
     call.record(Published(period=state.period, shifts=state.shifts, roster=state.draft))
     assert state.publication is not None
+    affected = notices.affected(was, state.publication)
+    unreached = mail.unreached(call.document, affected)
+    call.confirm(_("Publish %(when)s") % {"when": when}, [*unreached, *card])
     close_stale_offers(call, state.publication)
-    told = notices.shifts_changed(call.document, was, state.publication)
-    done = f"Published edition {state.publication.edition} of {when}."
-    return conclude(call, f"{done} It changes the shifts of {counted(told, 'person', 'people')}.")
+    notices.shifts_changed(call.document, was, state.publication)
+    edition, people = state.publication.edition, counts.people(len(affected))
+    done = _("Published edition %(edition)s of %(when)s. It changes the shifts of %(people)s.") % {
+        "edition": edition,
+        "when": when,
+        "people": people,
+    }
+    return conclude(call, done, *unreached)
+
+
+def _changes_to_the_past(call: Call[RotaState]) -> list[str]:
+    """A manager may correct the record by hand, but a solve that has gone stale may not."""
+    state, made = call.state, desk(call.state).changes
+    gone = days_gone(state, state.period, call.now) if state.publication else 0
+    changed = [each for each in (*made.removed, *made.added) if each.person in state.people]
+    past = sorted({each.day for each in changed if each.day < gone})
+    if not (days := listed(map(state.period.day_name, past))):
+        return []
+    if state.outcome:
+        reason = _("The draft changes days that have passed since it was solved: %(days)s.") % {
+            "days": days
+        }
+        raise refuse("past", reason, _("Solve again."))
+    return [_("Warning: this changes days that have passed: %(days)s.") % {"days": days}]
+
+
+def _reversed_swaps(call: Call[RotaState]) -> list[str]:
+    period, removed = call.state.period, set(desk(call.state).changes.removed)
+    dates = (period.start, period.date_of(period.days - 1))
+    done = Offer.objects.filter(document=call.document, status=Offer.Status.DONE, date__range=dates)
+    return [
+        _("Warning: this reverses a swap or claim. %(swap)s") % {"swap": describe(offer)}
+        for offer in done.order_by("pk")
+        if removed.intersection(taken_in(period, offer))
+    ]
 
 
 def _card(call: Call[RotaState]) -> list[str]:
     state, at, was = call.state, desk(call.state), call.state.publication
     warnings = budget_warnings(call, at.problem, state.draft)
     if was is None:
-        times = f"Shifts: {'; '.join(map(wording.shift, state.shifts))}."
+        shifts = "; ".join(map(wording.shift, state.shifts))
+        times = _("Shifts: %(shifts)s.") % {"shifts": shifts}
         return [*warnings, times, *wording.days(state.period, state.shifts, state.draft)]
     warnings += [
-        f"In a later period: {each.text}" for each in broken_later(state, was, state.draft)
+        _("In a later period: %(text)s") % {"text": each.text}
+        for each in broken_later(state, was, state.draft)
     ]
-    retimed = [f"Shift now: {wording.shift(s)}." for s in state.shifts if s not in was.shifts]
+    retimed = [
+        _("Shift now: %(shift)s.") % {"shift": wording.shift(s)}
+        for s in state.shifts
+        if s not in was.shifts
+    ]
+    if was.period != state.period:
+        retimed.append(_("Time zone now: %(time_zone)s.") % {"time_zone": state.period.time_zone})
     ids = {shift.id for shift in state.shifts}
-    retimed += [f"Shift dropped: {s.id}." for s in was.shifts if s.id not in ids]
+    retimed += [
+        _("Shift dropped: %(name)s.") % {"name": s.id} for s in was.shifts if s.id not in ids
+    ]
     return [*warnings, *retimed, *wording.changes(state.period, at.changes)]
 
 
@@ -65,21 +117,39 @@ def budget_warnings(call: Call[RotaState], problem: Problem, roster: Roster) -> 
     if (budget := call.state.budget) is None:
         return []
     verdict = check(wages.with_wages(problem, call.document.pk, budget), roster)
-    return [f"Warning: {each.text}" for each in verdict.breaches if each.rule == budget.id]
+    warnings = [
+        _("Warning: %(text)s") % {"text": each.text}
+        for each in verdict.breaches
+        if each.rule == budget.id
+    ]
+    if who := ", ".join(wages.unpaid(call.document.pk, sorted(each.person for each in roster))):
+        warnings.append(
+            _(
+                "The wage budget cannot be checked, because there is no pay on record for "
+                "%(people)s."
+            )
+            % {"people": who}
+        )
+    return warnings
 
 
 def close_stale_offers(call: Call[RotaState], publication: Publication) -> None:
     """Those of a shift that has gone to someone else."""
     for offer in (each for each in offers(call, *UNSETTLED) if each.giver):
-        going, _ = moves(swap_of(publication.period, offer, offer.taker or offer.giver))
+        going = moves(swap_of(publication.period, offer, offer.taker or offer.giver))[0]
         if publication.covers(offer.date) and not set(going) <= set(publication.roster):
             close(offer)
 
 
 @rota.action(
-    "Start the next period",
+    gettext_lazy("Start the next period"),
     writes=True,
-    when=[When(lambda viewer: viewer.state.publication is not None, "Publish this period first.")],
+    when=[
+        When(
+            lambda viewer: viewer.state.publication is not None,
+            gettext_lazy("Publish this period first."),
+        )
+    ],
     text_says_all=True,
 )
 def start_next_week(call: Call[RotaState], args: Input) -> Answer[Standing]:

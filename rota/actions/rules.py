@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, ValidationError
 
 from handrail.actions import Answer, Call, Input, Invalid, PageNumber
-from rota import wording
+from rota import counts, time_off, wording
 from rota.actions.arguments import Handle, handle_of, invalid, refuse, unknown
 from rota.actions.overview import page_of
 from rota.actions.standing import Standing, conclude
@@ -15,7 +17,6 @@ from rota.desk import desk
 from rota.engine.packs import PACKS
 from rota.engine.rules import AgentRule, Kind
 from rota.engine.rules.kind import MOST_WEIGHT
-from rota.engine.wording import counted
 from rota.events import RuleRemoved, RuleSet
 from rota.formats.errors import first_faults
 from rota.state import RotaState
@@ -41,7 +42,7 @@ class Rules(BaseModel):
     rules: list[Listed]
 
 
-@rota.action("List the rules", writes=False)
+@rota.action(gettext_lazy("List the rules"), writes=False)
 def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
     """List the rules in force, each with its number, its sentence, and whether it is hard."""
     rules = sorted(desk(call.state).problem.rules.items())
@@ -52,8 +53,12 @@ def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
     cut, note = page_of(lines, args.page, 1350)
     listed = [Listed(id=n, sentence=r.sentence(), hard=r.hard, rule=r) for n, r in rules[cut]]
     budget = call.state.budget
-    head = f"{counted(len(rules), 'rule')}."
-    head += f" Rule {budget.id}, the wage budget, is private." if budget else ""
+    head = f"{counts.rules(len(rules))}."
+    if budget:
+        head = _("%(head)s Rule %(number)s, the wage budget, is private.") % {
+            "head": head,
+            "number": budget.id,
+        }
     return Answer("\n".join([head, *lines[cut], note]), Rules(total=len(rules), rules=listed))
 
 
@@ -62,7 +67,7 @@ class NewRule(Input):
     id: Annotated[RuleId | None, Field(description="The rule to replace; omit to add one.")] = None
 
 
-@rota.action("Save the rule", writes=True, text_says_all=True)
+@rota.action(gettext_lazy("Save the rule"), writes=True, text_says_all=True)
 def set_constraint(call: Call[RotaState], args: NewRule) -> Answer[Standing]:
     """Add a rule, or replace one. A hard rule must hold; a soft one costs its weight for each
     breach. Name people by handle, and never give a reason for an absence."""
@@ -70,8 +75,9 @@ def set_constraint(call: Call[RotaState], args: NewRule) -> Answer[Standing]:
     if args.id is None:
         return _added(call, add_rules(call, [args.rule]))
     _existing(call.state, args.id)
-    call.record(RuleSet(id=args.id, rule=args.rule))
-    return _added(call, [args.id])
+    with time_off.telling_of_changes(call) as told:
+        call.record(RuleSet(id=args.id, rule=args.rule))
+    return _added(call, [args.id], *told)
 
 
 def add_rules(call: Call[RotaState], rules: Iterable[Kind]) -> list[int]:
@@ -100,25 +106,29 @@ def _added(call: Call[RotaState], numbers: list[int], *more: str) -> Answer[Stan
 
 def _check(state: RotaState, rule: Kind) -> None:
     known = {
-        "people": ("person", list(state.people)),
-        "shifts": ("shift", [shift.id for shift in state.shifts]),
-        "skills": ("skill", state.skills),
+        "people": ("person", list(state.people), "rule.people"),
+        "shifts": ("shift", [shift.id for shift in state.shifts], "rule.shifts"),
+        "skills": ("skill", state.skills, "rule.skill"),
     }
     if sorts := desk(state).problem.unknown_names(rule):
         raise Invalid(*(unknown(*known[sort]) for sort in sorts))
     if state.dated and rule.carried(state.period.start) is None:
-        remedy = f"Give dates from {state.period.start} on."
+        remedy = _("Give dates from %(start)s on.") % {"start": state.period.start}
         raise invalid(
-            "date", "All its dates are before the period, so it would do nothing.", remedy
+            "date",
+            _("All its dates are before the period, so it would do nothing."),
+            remedy,
+            field="rule.days",
         )
 
 
 def _existing(state: RotaState, number: int) -> Kind:
     if state.budget and number == state.budget.id:
-        reason = "The wage budget is private, and so withheld from agents."
-        raise refuse("withheld", reason, "The manager can change it on the page, under Rules.")
+        reason = _("The wage budget is private, and so withheld from agents.")
+        raise refuse("withheld", reason, _("The manager can change it on the page, under Rules."))
     if number not in state.rules:
-        raise invalid("unknown_rule", "There is no such rule.", "list_constraints numbers them.")
+        reason = _("There is no such rule.")
+        raise invalid("unknown_rule", reason, _("list_constraints numbers them."), message=reason)
     return state.rules[number]
 
 
@@ -133,25 +143,35 @@ class Relaxing(Input):
     ] = 5
 
 
-@rota.action("Relax a rule", writes=True, text_says_all=True)
+@rota.action(gettext_lazy("Relax a rule"), writes=True, text_says_all=True)
 def relax_constraint(call: Call[RotaState], args: Relaxing) -> Answer[Standing]:
     """Soften, loosen or remove one rule. Which rule gives way is the manager's choice, not yours.
     Relaxing a pin needs their approval."""
     rule = _existing(call.state, args.id)
-    if args.how == "remove":
-        return conclude(call, remove_rule(call, args.id))
-    looser = _smallest(call, args.id) if args.how == "smallest" else _softened(rule, args.weight)
-    if not looser:
-        return conclude(call, remove_rule(call, args.id))
-    call.record(RuleSet(id=args.id, rule=looser[0]))
-    return _added(call, [args.id, *add_rules(call, looser[1:])])
+    looser: tuple[Kind, ...] = ()
+    if args.how != "remove":
+        looser = (
+            _smallest(call, args.id) if args.how == "smallest" else _softened(rule, args.weight)
+        )
+    with time_off.telling_of_changes(call) as told:
+        if looser:
+            call.record(RuleSet(id=args.id, rule=looser[0]))
+            numbers, removed = [args.id, *add_rules(call, looser[1:])], []
+        else:
+            numbers, removed = [], [remove_rule(call, args.id)]
+    return _added(call, numbers, *removed, *told)
 
 
 def _softened(rule: Kind, weight: float) -> tuple[Kind, ...]:
     try:
         return (rule.softened(weight),)
     except ValidationError as error:
-        raise refuse("soften", first_faults(error), "Replace it with set_constraint.") from None
+        raise refuse(
+            "soften",
+            first_faults(error),
+            _("Replace it with set_constraint."),
+            message=_("This rule cannot be made soft as it is. Edit it instead."),
+        ) from None
 
 
 def _smallest(call: Call[RotaState], number: int) -> tuple[Kind, ...]:
@@ -159,8 +179,13 @@ def _smallest(call: Call[RotaState], number: int) -> tuple[Kind, ...]:
     for each in conflict.rules if conflict else ():
         if each.rule == number and each.relaxation:
             return each.relaxation.replacement
-    reason = "No smallest relaxation of that rule is known for the rules as they stand."
-    raise refuse("relaxation", reason, "explain_conflict finds them, after an infeasible solve.")
+    reason = _("No smallest relaxation of that rule is known for the rules as they stand.")
+    raise refuse(
+        "relaxation",
+        reason,
+        _("explain_conflict finds them, after an infeasible solve."),
+        message=_("The rules have changed. Solve again, and then explain the clash."),
+    )
 
 
 class WhichPack(Input):
@@ -168,7 +193,7 @@ class WhichPack(Input):
     people: Annotated[list[Handle], Field(description="Handles; omit for everyone.")] = []
 
 
-@rota.action("Add a starting pack", writes=True, text_says_all=True)
+@rota.action(gettext_lazy("Add a starting pack"), writes=True, text_says_all=True)
 def add_rule_pack(call: Call[RotaState], args: WhichPack) -> Answer[Standing]:
     """Add a starting set of working-time rules, and say what it does not cover. It is not legal
     advice."""
@@ -176,4 +201,4 @@ def add_rule_pack(call: Call[RotaState], args: WhichPack) -> Answer[Standing]:
         raise Invalid(unknown("pack", PACKS))
     pack, who = PACKS[args.pack], tuple(handle_of(call.state, each) for each in args.people)
     left_out = [f"- {line}" for line in pack.not_covered]
-    return _added(call, add_rules(call, pack.rules_for(who)), "Not covered:", *left_out)
+    return _added(call, add_rules(call, pack.rules_for(who)), _("Not covered:"), *left_out)

@@ -1,12 +1,15 @@
 """Solving, repairing, and explaining why there is no roster."""
 
 import datetime as dt
+from dataclasses import replace
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
-from rota import conflicts, tasks, time_off, wages, wording
+from rota import conflicts, counts, tasks, time_off, wages, wording
 from rota.actions.arguments import (
     PUBLISHED,
     SET_UP,
@@ -21,10 +24,10 @@ from rota.actions.arguments import (
 from rota.actions.overview import page_of
 from rota.actions.rules import add_rules
 from rota.actions.standing import Standing, conclude, headline
-from rota.desk import days_gone, desk
+from rota.desk import days_gone, desk, worked_so_far
 from rota.engine.answers import Conflict
 from rota.engine.problem import Baseline
-from rota.engine.wording import counted, number
+from rota.engine.wording import number
 from rota.events import PeriodSet, Solved
 from rota.state import Outcome, RotaState
 from rota.workbench import rota
@@ -38,21 +41,31 @@ class Limit(Input):
     seconds: Seconds = 60
 
 
-@rota.action("Solve", writes=True, when=[SET_UP], approval=True)
+@rota.action(gettext_lazy("Solve"), writes=True, when=[SET_UP], approval=True)
 def solve_roster(call: Call[RotaState], args: Limit) -> Answer[Standing]:
-    """Make the cheapest roster that keeps every hard rule, as the draft. The status is optimal,
-    infeasible, or timeout with the best found. Cancelling keeps the best so far. Only under a wage
-    budget does it need the manager's approval."""
+    """Make the roster with the fewest penalty points that keeps every hard rule, as the draft.
+    Published shifts that have begun stay. The status is optimal, infeasible, or timeout with the
+    best found. Cancelling keeps the best so far. Only a wage budget makes it need approval."""
     was, version = desk(call.state), call.document.version
-    outcome = _solve(call, args.seconds)
-    notes = []
-    if outcome.objective is not None and was.state.draft and was.verdict.valid:
-        cost = was.verdict.objective
-        if cost < outcome.objective and not call.state.budget:
-            notes = [
-                f"The draft before cost only {number(cost)}: undo to version {version} for it."
-            ]
-    return conclude(call, *notes)
+    outcome = _solve(call, args.seconds, worked_so_far(call.state, call.now))
+    answer = conclude(call)
+    if (
+        outcome.objective is None
+        or call.state.budget
+        or not (was.state.draft and was.verdict.valid)
+    ):
+        return answer
+    if was.verdict.objective >= outcome.objective:
+        return answer
+    points = number(was.verdict.objective)
+    note = _("The draft before cost only %(points)s: undo to version %(version)s for it.") % {
+        "points": points,
+        "version": version,
+    }
+    message = _("The draft before had only %(points)s penalty points. Undo brings it back.") % {
+        "points": points
+    }
+    return replace(answer, text=f"{note}\n{answer.text}", message=f"{message}\n{answer.text}")
 
 
 def _search(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> tasks.Search:
@@ -67,8 +80,14 @@ def _search(call: Call[RotaState], seconds: float, baseline: Baseline | None) ->
 
 def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None = None) -> Outcome:
     if running := call.running(tasks.solve):
-        reason = f"A solve is already running, as call {running.call_id}."
-        raise refuse("solving", reason, "Wait for it, or cancel it.")
+        reason = _("A solve is already running, as call %(number)s.") % {"number": running.call_id}
+        message = _("A solve is already running. Wait for it, or cancel it.")
+        raise refuse("solving", reason, _("Wait for it, or cancel it."), message=message)
+    if call.state.budget and (who := ", ".join(wages.unpaid(call.document.pk, call.state.people))):
+        reason = _(
+            "The wage budget cannot be checked, because there is no pay on record for %(people)s."
+        ) % {"people": who}
+        raise refuse("pay", reason, _("Enter it under People, or remove the budget under Rules."))
     found = call.compute(tasks.solve, _search(call, seconds, baseline))
     result = found.result
     kept = result.model_dump(include=set(Outcome.model_fields))
@@ -76,9 +95,10 @@ def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None = No
     call.record(Solved(outcome=outcome, roster=result.roster))
     if call.state.budget:
         # Each answer says whether some roster fits the budget, and enough answers give pay away.
-        why = "It depends on pay. Decline if your agent keeps solving with odd rules."
+        why = _("It depends on pay. Decline if your agent keeps solving with odd rules.")
         call.confirm(
-            "Keep a result that was found under the wage budget", [headline(desk(call.state)), why]
+            _("Keep a result that was found under the wage budget"),
+            [headline(desk(call.state)), why],
         )
     return outcome
 
@@ -98,14 +118,16 @@ class Repaired(Standing):
     changes: list[str]
 
 
-@rota.action("Repair", writes=True, when=[SET_UP, PUBLISHED], approval=True)
+@rota.action(gettext_lazy("Repair"), writes=True, when=[SET_UP, PUBLISHED], approval=True)
 def repair_roster(call: Call[RotaState], args: Absence) -> Answer[Repaired]:
     """When someone is ill or the rules have changed, make a draft that changes as few published
     shifts as possible, and list the changes. Staff see nothing until it is published. Only under a
     wage budget does it need the manager's approval."""
     done = _note_absence(call, args)
     if (publication := call.state.publication) is None:
-        raise refuse("unpublished", "This period is not published.", "Give a date, or solve it.")
+        raise refuse(
+            "unpublished", _("This period is not published."), _("Give a date, or solve it.")
+        )
     gone = days_gone(call.state, publication.period, call.now)
     outcome = _solve(call, args.seconds, Baseline(roster=publication.roster, from_day=gone))
     count, lines = None, []
@@ -113,7 +135,8 @@ def repair_roster(call: Call[RotaState], args: Absence) -> Answer[Repaired]:
         changes = desk(call.state).changes
         count, lines = changes.count, wording.changes(publication.period, changes)
         done += [
-            f"{counted(count, 'published shift')} to change.",
+            _("%(published_shifts)s to change.")
+            % {"published_shifts": counts.published_shifts(count)},
             *wording.within_room(lines, 800),
         ]
     answer = conclude(call, *done)
@@ -126,11 +149,20 @@ def _note_absence(call: Call[RotaState], args: Absence) -> list[str]:
     state, done = call.state, []
     if args.date and (period := publication_of(call, args.date).period) != state.period:
         call.record(PeriodSet(period=period))
-        done.append(f"Turned to {wording.period(period)}. The other period's draft is kept.")
+        done.append(
+            _("Turned to %(period)s. The other period's draft is kept.")
+            % {"period": wording.period(period)}
+        )
     if args.person is None:
         return done
     if args.date is None:
-        raise invalid("input", "`date` is missing.", "Give their first day away.")
+        raise invalid(
+            "input",
+            _("`date` is missing."),
+            _("Give their first day away."),
+            message=_("Give their first day away."),
+            field="date",
+        )
     shifts = [shift_of(state.shifts, each) for each in args.shifts]
     rule = time_off.rule(handle_of(state, args.person), args.date, args.until or args.date, shifts)
     return [*done, wording.rule(add_rules(call, [rule])[0], rule)]
@@ -146,9 +178,9 @@ class Explaining(Input):
 
 
 @rota.action(
-    "Explain the clash",
+    gettext_lazy("Explain the clash"),
     writes=False,
-    when=[When(_is_infeasible, "It exists only while the last solve is infeasible.")],
+    when=[When(_is_infeasible, gettext_lazy("It exists only while the last solve is infeasible."))],
     text_says_all=True,
 )
 def explain_conflict(call: Call[RotaState], args: Explaining) -> Answer[Conflict]:
@@ -157,8 +189,9 @@ def explain_conflict(call: Call[RotaState], args: Explaining) -> Answer[Conflict
     blocks."""
     baseline = call.state.outcome.baseline if call.state.outcome else None
     conflict = call.compute(tasks.explain, _search(call, args.seconds, baseline))
-    lines = [f"- Rule {c.rule}: {c.sentence} {conflicts.way_out(c)}" for c in conflict.rules]
+    lines = [f"- {conflicts.rule_line(c)} {conflicts.way_out(c)}" for c in conflict.rules]
     cut, note = page_of(lines, args.page, 1400)
-    stop = "Show these to the manager and stop: which rule gives way is their choice."
+    stop = _("Show these to the manager and stop: which rule gives way is their choice.")
     text = "\n".join([conflicts.summary(conflict), *lines[cut], stop, note])
-    return Answer(text, conflict, [Next(tool="relax_constraint", why="Once they have chosen.")])
+    step = Next(tool="relax_constraint", why=_("Once they have chosen."))
+    return Answer(text, conflict, [step], message="\n".join([conflicts.summary(conflict), *lines]))

@@ -4,14 +4,15 @@ import datetime as dt
 from collections.abc import Iterable
 from typing import Literal
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
 from handrail.actions import Answer, Call, Next
-from rota import wording
+from rota import counts, wording
 from rota.actions.arguments import refuse
 from rota.desk import Desk, desk
 from rota.engine.answers import Breach, Receipt
-from rota.engine.wording import counted, number
+from rota.engine.wording import number
 from rota.formats.errors import first_faults
 from rota.state import Outcome, RotaState
 
@@ -54,35 +55,77 @@ def standing(at: Desk) -> Standing:
 
 
 def breach_line(breach: Breach) -> str:
-    return breach.text + (f" [rule {breach.rule}]" if breach.rule else "")
+    return f"{breach.text} [rule {breach.rule}]" if breach.rule else breach.text
 
 
 def headline(at: Desk) -> str:
     state = at.state
     if not state.dated:
-        return "The dates are not set yet."
+        return _("The dates are not set yet.")
     if state.outcome:
-        return _solved(state.outcome, counted(len(state.draft), "assignment"))
+        return _solved(state.outcome, counts.assignments(len(state.draft)))
     if not state.draft:
-        return "There is no roster yet."
-    broken = len(at.verdict.broken)
-    keeps = f"breaks hard rules in {counted(broken, 'place')}" if broken else "keeps the hard rules"
-    lead = "The draft" if state.current else "Something changed since the draft was made. It now"
-    return f"{lead} {keeps}, and costs {number(at.verdict.objective)}."
+        return _("There is no roster yet.")
+    points = number(at.verdict.objective)
+    if broken := len(at.verdict.broken):
+        text = _(
+            "The draft breaks hard rules in %(places)s, and has %(points)s penalty points."
+        ) % {"places": counts.places(broken), "points": points}
+    else:
+        text = _("The draft keeps the hard rules, and has %(points)s penalty points.") % {
+            "points": points
+        }
+    return (
+        text
+        if state.current
+        else " ".join([_("Something changed since the draft was made."), text])
+    )
 
 
 def _solved(outcome: Outcome, size: str) -> str:
+    kept = outcome.baseline is not None and bool(
+        outcome.baseline.from_day or outcome.baseline.begun
+    )
+    past = [_("Shifts that were already worked stay as they are.")] if kept else []
+    return " ".join([*_result(outcome, size), *past])
+
+
+def _result(outcome: Outcome, size: str) -> list[str]:
     if outcome.status == "infeasible":
-        return "Infeasible: it is proved that no roster keeps all the hard rules."
-    stopped = "Cancelled" if outcome.cancelled else "Out of time"
+        return [_("Infeasible: it is proved that no roster keeps all the hard rules.")]
+    stopped = _("Cancelled") if outcome.cancelled else _("Out of time")
     if outcome.objective is None:
-        return f"{stopped} (timeout) before any roster was found. That does not mean there is none."
-    cost = f"cost {number(outcome.objective)}, {size}"
+        return [
+            _(
+                "%(stopped)s (timeout) before any roster was found. That does not mean there "
+                "is none."
+            )
+            % {"stopped": stopped}
+        ]
+    points = number(outcome.objective)
+    cost = _("cost %(points)s in penalty points (not wages), %(size)s") % {
+        "points": points,
+        "size": size,
+    }
+    if outcome.status == "optimal" and outcome.repaired:
+        return [
+            _("Optimal: %(cost)s. It is proved that no roster changes fewer published shifts.")
+            % {"cost": cost}
+        ]
     if outcome.status == "optimal":
-        best = "changes fewer published shifts" if outcome.baseline else "costs less"
-        return f"Optimal: {cost}. It is proved that no roster {best}."
-    bound = "" if outcome.bound is None else f" None costs less than {number(outcome.bound)}."
-    return f"{stopped} (timeout): a valid roster, {cost}, not proved the best.{bound}"
+        return [
+            _("Optimal: %(cost)s. It is proved that no roster has fewer points.") % {"cost": cost}
+        ]
+    bound = (
+        []
+        if outcome.bound is None
+        else [_("None has fewer than %(bound)s points.") % {"bound": number(outcome.bound)}]
+    )
+    return [
+        _("%(stopped)s (timeout): a valid roster, %(cost)s, not proved the best.")
+        % {"stopped": stopped, "cost": cost},
+        *bound,
+    ]
 
 
 def conclude(call: Call[RotaState], *done: str, rule_ids: Iterable[int] = ()) -> Answer[Standing]:
@@ -90,7 +133,10 @@ def conclude(call: Call[RotaState], *done: str, rule_ids: Iterable[int] = ()) ->
     try:
         at.problem  # noqa: B018
     except ValidationError as error:
-        raise refuse("size", first_faults(error), "Or split the rota by team.") from None
+        message = _("That makes the rota too large. Shorten the period, or split the rota by team.")
+        raise refuse(
+            "size", first_faults(error), _("Or split the rota by team."), message=message
+        ) from None
     data = standing(at)
     data.rule_ids = list(rule_ids)
     lines = [*done, headline(at), *(f"- {line}" for line in data.broken)]
@@ -101,22 +147,26 @@ def next_steps(call: Call[RotaState], data: Standing) -> list[Next]:
     state, tools = call.state, {tool.name for tool in call.tools()}
     unsettled = data.status in ("unsolved", "out_of_date") or bool(data.broken)
     steps = [
-        (not state.dated, "set_period", "Choose the dates."),
-        (not state.shifts, "set_shift", "Add the shifts."),
-        (not state.people, "set_person", "Add people. The manager names them on the page."),
-        (True, "explain_conflict", "Find the rules that clash."),
-        (unsettled, "solve_roster", "Make a roster."),
-        (data.status == "timeout", "solve_roster", "With more seconds, it may do better."),
-        (data.status in ("optimal", "timeout"), "inspect_schedule", "Read the roster."),
-        (True, "publish_roster", "If the manager is happy with it."),
-        (data.published, "start_next_week", "When the manager wants the next period."),
+        (not state.dated, "set_period", _("Choose the dates.")),
+        (not state.shifts, "set_shift", _("Add the shifts.")),
+        (not state.people, "set_person", _("Add people. The manager names them on the page.")),
+        (True, "explain_conflict", _("Find the rules that clash.")),
+        (unsettled, "solve_roster", _("Make a roster.")),
+        (data.status == "timeout", "solve_roster", _("With more seconds, it may do better.")),
+        (data.status in ("optimal", "timeout"), "inspect_schedule", _("Read the roster.")),
+        (True, "publish_roster", _("If the manager is happy with it.")),
+        (data.published, "start_next_week", _("When the manager wants the next period.")),
     ]
     return [Next(tool=tool, why=why) for due, tool, why in steps if due and tool in tools]
 
 
 def period_line(state: RotaState) -> str:
     period = state.period
-    return (
-        f"{wording.period(period)} ({period.week_name()}, from {period.start}, "
-        f"{counted(period.days, 'day')}, {period.time_zone})."
-    )
+    dates, week, days = wording.period(period), period.week_name(), counts.days(period.days)
+    return _("%(dates)s (%(week)s, from %(start)s, %(days)s, %(time_zone)s).") % {
+        "dates": dates,
+        "week": week,
+        "start": period.start,
+        "days": days,
+        "time_zone": period.time_zone,
+    }

@@ -3,11 +3,13 @@
 import datetime as dt
 from typing import Annotated, Any, Self
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, model_validator
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
 from handrail.actions.common import WhichPage
-from rota import conflicts, swapping, tasks, wording
+from rota import conflicts, counts, swapping, tasks, wording
 from rota.actions.arguments import (
     LINKED,
     PUBLISHED,
@@ -23,12 +25,12 @@ from rota.actions.arguments import (
     shift_of,
 )
 from rota.actions.overview import page_of
-from rota.actions.settling import Offered, OfferId, illegal, take
+from rota.actions.settling import Offered, OfferId, illegal, still_to_work, take
 from rota.actions.standing import breach_line
 from rota.desk import as_published, days_gone
 from rota.engine.answers import Swap, Trial
 from rota.engine.rules.presence import Unavailable
-from rota.engine.wording import counted, listed
+from rota.engine.wording import listed
 from rota.models import Offer
 from rota.people import own_row
 from rota.roles import MANAGER, STAFF
@@ -52,7 +54,9 @@ class Proposal(Input):
         if (self.take_date or self.take_shift) and not (
             self.to and self.take_date and self.take_shift
         ):
-            raise ValueError("A two-way swap needs `to`, `take_date` and `take_shift`.")
+            raise ValueError(
+                _("A two-way swap needs the colleague, and the date and name of their shift.")
+            )
         return self
 
 
@@ -61,17 +65,25 @@ def _offer(call: Call[RotaState], args: Proposal) -> tuple[Offer, Publication]:
     who, publication = me(call).handle, publication_of(call, args.date)
     period, shift = publication.period, shift_of(publication.shifts, args.shift)
     if swapping.slot_in(period, who, args.date, shift) not in publication.roster:
-        raise refuse("not_yours", "You do not work that shift.", "my_shifts lists yours.")
+        reason = _("You do not work that shift.")
+        raise refuse("not_yours", reason, _("my_shifts lists yours."), message=reason)
     offer = Offer(document=call.document, giver=who, date=args.date, shift=shift)
     if args.to is not None:
         offer.taker = handle_of(call.state, args.to)
         if offer.taker == who:
-            raise invalid("input", "`to` is you.", "Give a colleague's handle.")
+            raise invalid(
+                "input",
+                _("`to` is you."),
+                _("Give a colleague's handle."),
+                message=_("Choose a colleague, not yourself."),
+                field="to",
+            )
     if args.take_date and args.take_shift:
         day_of(period, args.take_date)
         publication_of(call, args.take_date)
         offer.return_date = args.take_date
         offer.return_shift = shift_of(publication.shifts, args.take_shift)
+    still_to_work(call, offer)
     return offer, publication
 
 
@@ -94,7 +106,11 @@ class Options(BaseModel):
 
 
 @rota.action(
-    "Find a swap", writes=False, roles=[STAFF], when=[LINKED, PUBLISHED], text_says_all=True
+    gettext_lazy("Find a swap"),
+    writes=False,
+    roles=[STAFF],
+    when=[LINKED, PUBLISHED],
+    text_says_all=True,
 )
 def find_swap(call: Call[RotaState], args: Search) -> Answer[Options]:
     """List who could take one of your shifts, or trade for it, with nothing else changed. With
@@ -115,18 +131,27 @@ def find_swap(call: Call[RotaState], args: Search) -> Answer[Options]:
     if not found.swaps and found.complete:
         off = Unavailable(people=(offer.giver,), days=(str(offer.date),), shifts=(offer.shift,))
         question = tasks.Tried(rule=off, cases=[_case(call, publication)])
-        lead = f"Nobody can take or trade for {wording.slot(period, give)} as the roster stands."
+        lead = _("Nobody can take or trade for %(slot)s as the roster stands.") % {
+            "slot": wording.slot(period, give)
+        }
         return _with_changes([lead], call.compute(tasks.try_rule, question).trials[0])
     lines = [
-        f"- {swap.to} "
-        + (f"trades {wording.slot(period, swap.take)}." if swap.take else "takes it.")
+        _("- %(to)s trades %(slot)s.") % {"to": swap.to, "slot": wording.slot(period, swap.take)}
+        if swap.take
+        else _("- %(to)s takes it.") % {"to": swap.to}
         for swap in found.swaps
     ]
     cut, note = page_of(lines, args.page)
-    head = f"{counted(len(lines), 'legal swap')} for {wording.slot(period, give)}"
-    head += ":" if found.complete else ", and there may be more:"
+    swaps, what = counts.legal_swaps(len(lines)), wording.slot(period, give)
+    head = (
+        _("%(swaps)s for %(what)s:") % {"swaps": swaps, "what": what}
+        if found.complete
+        else _("%(swaps)s for %(what)s, and there may be more:") % {"swaps": swaps, "what": what}
+    )
     arguments = {"date": str(offer.date), "shift": offer.shift}
-    step = Next(tool="offer_swap", arguments=arguments, why="Add `to` to offer it to one person.")
+    step = Next(
+        tool="offer_swap", arguments=arguments, why=_("Add `to` to offer it to one person.")
+    )
     return Answer("\n".join([head, *lines[cut], note]), data, [step])
 
 
@@ -153,8 +178,8 @@ def _judge_one(call: Call[RotaState], offer: Offer, publication: Publication) ->
         arguments = {"date": str(offer.date), "shift": offer.shift}
         arguments |= option.model_dump(mode="json", exclude_none=True)
         step = Next(tool="offer_swap", arguments=arguments)
-        return Answer("Legal, with nothing else changed.", Options(legal=[option]), [step])
-    lines = ["Not legal as the roster stands:"]
+        return Answer(_("Legal, with nothing else changed."), Options(legal=[option]), [step])
+    lines = [_("Not legal as the roster stands:")]
     lines += wording.within_room([f"- {breach_line(each)}" for each in broken], 500)
     if not changes.count:
         return Answer("\n".join(lines), Options(legal=[]))
@@ -165,30 +190,37 @@ def _judge_one(call: Call[RotaState], offer: Offer, publication: Publication) ->
 def _with_changes(lines: list[str], trial: Trial) -> Answer[Options]:
     count = trial.changes.count if trial.changes else None
     if trial.possible == "no":
-        lines += ["No other changes would allow it:"]
+        lines += [_("No other changes would allow it:")]
         lines += wording.within_room(conflicts.blocking(trial.conflict), 800)
     elif count:
-        fewest = "" if trial.fewest else " or fewer"
-        others = counted(count, "other change")
-        lines += [f"Possible with {others}{fewest}, which only the manager can make."]
+        others = counts.other_changes(count)
+        lines += [
+            _("Possible with %(others)s, which only the manager can make.") % {"others": others}
+        ]
+        lines += [] if trial.fewest else [_("Time ran out, so fewer changes may do.")]
     elif trial.possible == "unknown":
-        lines += ["Time ran out before it was known whether other changes would allow it."]
+        lines += [_("Time ran out before it was known whether other changes would allow it.")]
     return Answer("\n".join(lines), Options(legal=[], other_changes=count or None))
 
 
-@rota.action("Offer", writes=True, roles=[STAFF], when=[LINKED, PUBLISHED], text_says_all=True)
+@rota.action(
+    gettext_lazy("Offer"), writes=True, roles=[STAFF], when=[LINKED, PUBLISHED], text_says_all=True
+)
 def offer_swap(call: Call[RotaState], args: Proposal) -> Answer[Offered]:
     """Offer one of your shifts to anyone, to one colleague, or in trade for one of theirs. It stays
     yours until the offer is accepted, and replaces your earlier offer of it."""
-    offer, _ = _offer(call, args)
+    offer = _offer(call, args)[0]
     if offer.taker and (broken := swapping.judge(call.state, offer, offer.taker)[1]):
-        raise illegal(broken, "find_swap lists the legal ones.")
+        raise illegal(broken, _("find_swap lists the legal ones."))
     for earlier in swapping.offers(call, *swapping.UNSETTLED):
         if (earlier.giver, earlier.date, earlier.shift) == (offer.giver, offer.date, offer.shift):
             swapping.close(earlier)
     offer.save()
-    text = f"Offer {offer.pk}: {swapping.describe(offer)} It is yours until that is accepted."
-    return Answer(text, Offered(offer=offer.pk, status=offer.status))
+    text = _("%(swap)s It is yours until that is accepted.") % {"swap": swapping.describe(offer)}
+    data = Offered(offer=offer.pk, status=offer.status)
+    return Answer(
+        _("Offer %(number)s: %(text)s") % {"number": offer.pk, "text": text}, data, message=text
+    )
 
 
 class Listed(BaseModel):
@@ -205,7 +237,11 @@ class Board(BaseModel):
 
 
 @rota.action(
-    "List swaps", writes=False, roles=[STAFF], when=[LINKED, PUBLISHED], text_says_all=True
+    gettext_lazy("List swaps"),
+    writes=False,
+    roles=[STAFF],
+    when=[LINKED, PUBLISHED],
+    text_says_all=True,
 )
 def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[Board]:
     """List your own offers, the swaps offered to you and the open shifts, and whether you can take
@@ -215,10 +251,19 @@ def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[Board]:
     for item in swapping.board(call, me(call).handle):
         offer, can = item.offer, not item.mine and not item.broken
         if item.mine:
-            note = "Yours." if offer.status == Offer.Status.OPEN else "It waits for the manager."
+            note = "Yours." if offer.status == Offer.Status.OPEN else _("It waits for the manager.")
         else:
-            note = "You can take it." if can else f"You cannot: {breach_line(item.broken[0])}"
-        lines.append(f"Offer {offer.pk}: " * bool(offer.giver or item.mine) + f"{item.text} {note}")
+            note = (
+                _("You can take it.")
+                if can
+                else _("You cannot: %(breach)s") % {"breach": breach_line(item.broken[0])}
+            )
+        text = f"{item.text} {note}"
+        lines.append(
+            _("Offer %(number)s: %(text)s") % {"number": offer.pk, "text": text}
+            if offer.giver or item.mine
+            else text
+        )
         listed_ones.append(
             Listed(
                 offer=offer.pk,
@@ -235,9 +280,12 @@ def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[Board]:
             steps.setdefault("claim_shift", {"date": str(offer.date), "shift": offer.shift})
     cut, note = page_of(lines, args.page, 1400)
     return Answer(
-        "\n".join([*(lines[cut] or ["There is no offer or open shift."]), note]),
+        "\n".join([*(lines[cut] or [_("There is no offer or open shift.")]), note]),
         Board(offers=listed_ones[cut]),
-        [Next(tool=tool, arguments=given, why="If they want it.") for tool, given in steps.items()],
+        [
+            Next(tool=tool, arguments=given, why=_("If they want it."))
+            for tool, given in steps.items()
+        ],
     )
 
 
@@ -251,10 +299,13 @@ class WhichOffer(Input):
 
 
 @rota.action(
-    "Accept",
+    gettext_lazy("Accept"),
     writes=True,
     roles=[STAFF],
-    when=[LINKED, When(_is_offered, "No swap is offered to you now. It may have been taken.")],
+    when=[
+        LINKED,
+        When(_is_offered, gettext_lazy("No swap is offered to you now. It may have been taken.")),
+    ],
     text_says_all=True,
 )
 def accept_swap(call: Call[RotaState], args: WhichOffer) -> Answer[Offered]:
@@ -263,8 +314,11 @@ def accept_swap(call: Call[RotaState], args: WhichOffer) -> Answer[Offered]:
     who = me(call).handle
     offered = swapping.offered_to(call, who)
     if (offer := next((each for each in offered if each.pk == args.offer), None)) is None:
-        remedy = f"These are: {listed(str(each.pk) for each in offered)}."
-        raise refuse("taken", "That offer is not open to you. It may have been taken.", remedy)
+        numbers = listed(str(each.pk) for each in offered)
+        reason = _("That offer is not open to you. It may have been taken.")
+        raise refuse(
+            "taken", reason, _("These are: %(numbers)s.") % {"numbers": numbers}, message=reason
+        )
     return take(call, offer, who)
 
 
@@ -276,18 +330,31 @@ def _withdrawable(viewer: Viewer[RotaState]) -> list[Offer]:
 
 
 @rota.action(
-    "Withdraw",
+    gettext_lazy("Withdraw"),
     writes=True,
     roles=[MANAGER, STAFF],
-    when=[When(lambda viewer: bool(_withdrawable(viewer)), "There is no offer to withdraw.")],
+    when=[
+        When(
+            lambda viewer: bool(_withdrawable(viewer)),
+            gettext_lazy("There is no offer to withdraw."),
+        )
+    ],
     text_says_all=True,
 )
 def withdraw_swap(call: Call[RotaState], args: WhichOffer) -> Answer[Offered]:
     """Take back an offer or a claim of yours. A manager can take back any, open shifts too."""
     own = {each.pk: each for each in _withdrawable(call)}
     if args.offer not in own:
-        remedy = f"You can withdraw: {listed(map(str, own))}."
-        raise refuse("unknown_offer", "That is not an offer of yours that still stands.", remedy)
+        numbers, reason = (
+            listed(map(str, own)),
+            _("That is not an offer of yours that still stands."),
+        )
+        raise refuse(
+            "unknown_offer",
+            reason,
+            _("You can withdraw: %(numbers)s.") % {"numbers": numbers},
+            message=reason,
+        )
     swapping.close(own[args.offer])
-    text = f"Withdrawn: {swapping.describe(own[args.offer])}"
+    text = _("Withdrawn: %(swap)s") % {"swap": swapping.describe(own[args.offer])}
     return Answer(text, Offered(offer=args.offer, status=Offer.Status.CLOSED))

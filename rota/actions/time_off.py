@@ -3,11 +3,13 @@
 import datetime as dt
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, Viewer, When
 from handrail.actions.common import WhichPage
-from rota import conflicts, mail, swapping, tasks, time_off, wording
+from rota import conflicts, counts, swapping, tasks, time_off, wording
 from rota.actions.arguments import LINKED, SET_UP, ShiftId, invalid, me, refuse, shift_of
 from rota.actions.overview import page_of
 from rota.actions.rules import add_rules
@@ -15,7 +17,7 @@ from rota.actions.standing import Standing, conclude
 from rota.desk import days_gone, first_open_day, problem_for
 from rota.engine.answers import Possible, Trial
 from rota.engine.setting import Period
-from rota.engine.wording import counted, listed
+from rota.engine.wording import listed
 from rota.events import TimeOffAnswered
 from rota.models import Offer, TimeOff
 from rota.people import own_row
@@ -42,7 +44,13 @@ class Verdict(BaseModel):
     blocking_rules: list[int]
 
 
-@rota.action("Ask for time off", writes=True, roles=[STAFF], when=[LINKED, SET_UP], private=True)
+@rota.action(
+    gettext_lazy("Ask for time off"),
+    writes=True,
+    roles=[STAFF],
+    when=[LINKED, SET_UP],
+    private=True,
+)
 def request_time_off(call: Call[RotaState], args: Asking) -> Answer[Verdict]:
     """Ask the manager for time off, and learn at once whether a roster can allow it, or which rules
     block it. Either way the manager decides."""
@@ -52,7 +60,8 @@ def request_time_off(call: Call[RotaState], args: Asking) -> Answer[Verdict]:
     cases = _cases(call, args.date, last)
     trials = call.compute(tasks.try_rule, tasks.Tried(rule=rule, cases=cases)).trials
     case, worst = min(zip(cases, trials, strict=True), key=lambda pair: _RANK[pair[1].possible])
-    verdict = "\n".join(_verdict(worst, trials))
+    unchecked = [_("The wage budget was not counted.")] if call.state.budget else []
+    verdict = "\n".join([*_verdict(worst, trials), *unchecked])
     same = [each for each in time_off.waiting(call) if each.employee == row]
     same = [
         each for each in same if (each.first, each.last, each.shifts) == (args.date, last, shifts)
@@ -63,12 +72,14 @@ def request_time_off(call: Call[RotaState], args: Asking) -> Answer[Verdict]:
     request.save()
     blocking = [c.rule for c in (worst.conflict.rules if worst.conflict else ())]
     blocking = [number for number in blocking if number in case.problem.rules]
-    text = (
-        f"{verdict}\nRequest {request.pk}, for {time_off.when(request)}, now waits for the manager."
-    )
-    return Answer(
-        text, Verdict(request=request.pk, possible=worst.possible, blocking_rules=blocking)
-    )
+    days = time_off.when(request)
+    waits = _("Request %(number)s, for %(days)s, now waits for the manager.") % {
+        "number": request.pk,
+        "days": days,
+    }
+    message = _("Your request for %(days)s now waits for the manager.") % {"days": days}
+    data = Verdict(request=request.pk, possible=worst.possible, blocking_rules=blocking)
+    return Answer(f"{verdict}\n{waits}", data, message=f"{verdict}\n{message}")
 
 
 _RANK = {"no": 0, "unknown": 1, "yes": 2}
@@ -81,7 +92,11 @@ def _cases(call: Call[RotaState], first: dt.date, last: dt.date) -> list[tasks.C
     earliest, latest = max(oldest, first_open_day(state, call.now)), state.period.start + FURTHEST
     if not earliest <= first <= latest:
         raise invalid(
-            "date", "That date is out of range.", f"Give one from {earliest} to {latest}."
+            "date",
+            _("That date is out of range."),
+            _("Give one from %(earliest)s to %(latest)s.")
+            % {"earliest": earliest, "latest": latest},
+            field="date",
         )
     while first <= last:
         published = state.publication_on(first)
@@ -104,12 +119,23 @@ def _period_with(like: Period, day: dt.date) -> Period:
 def _verdict(worst: Trial, trials: list[Trial]) -> list[str]:
     if worst.possible == "no":
         rules = wording.within_room(conflicts.blocking(worst.conflict), 1200)
-        return ["Not possible as the rules stand: with it, no roster keeps all of these.", *rules]
+        return [
+            _("Not possible as the rules stand: with it, no roster keeps all of these."),
+            *rules,
+        ]
     if worst.possible == "unknown":
-        return ["Time ran out before it was known whether a roster allows it."]
-    count = sum(each.changes.count for each in trials if each.changes)
-    changes = f", with {counted(count, 'change')} to published shifts" if count else ""
-    return [f"Possible: a roster can allow it{changes}."]
+        return [_("Time ran out before it was known whether a roster allows it.")]
+    if any(each.changes and each.changes.count and not each.fewest for each in trials):
+        return [
+            _("Possible: a roster can allow it."),
+            _("Time ran out before it was known how few published shifts would have to change."),
+        ]
+    if count := sum(each.changes.count for each in trials if each.changes):
+        return [
+            _("Possible: a roster can allow it, with %(changes)s to published shifts.")
+            % {"changes": counts.changes(count)}
+        ]
+    return [_("Possible: a roster can allow it.")]
 
 
 def _has_waiting(viewer: Viewer[RotaState]) -> bool:
@@ -125,10 +151,10 @@ class Withdrawn(BaseModel):
 
 
 @rota.action(
-    "Withdraw",
+    gettext_lazy("Withdraw"),
     writes=True,
     roles=[STAFF],
-    when=[LINKED, When(_has_waiting, "You have no request that waits.")],
+    when=[LINKED, When(_has_waiting, gettext_lazy("You have no request that waits."))],
     text_says_all=True,
 )
 def withdraw_time_off(call: Call[RotaState], args: WhichRequest) -> Answer[Withdrawn]:
@@ -139,7 +165,8 @@ def withdraw_time_off(call: Call[RotaState], args: WhichRequest) -> Answer[Withd
     )
     TimeOff.objects.filter(pk=request.pk).update(withdrawn=True, reason="")
     return Answer(
-        f"You no longer ask for {time_off.when(request)}.", Withdrawn(withdrawn=request.pk)
+        _("You no longer ask for %(days)s.") % {"days": time_off.when(request)},
+        Withdrawn(withdrawn=request.pk),
     )
 
 
@@ -147,8 +174,13 @@ def _among(requests: list[TimeOff], number: int) -> TimeOff:
     for each in requests:
         if each.pk == number:
             return each
-    remedy = f"These do: {listed(str(each.pk) for each in requests)}."
-    raise refuse("unknown_request", "No such request waits.", remedy)
+    numbers, reason = listed(str(each.pk) for each in requests), _("No such request waits.")
+    raise refuse(
+        "unknown_request",
+        reason,
+        _("These do: %(numbers)s.") % {"numbers": numbers},
+        message=reason,
+    )
 
 
 class Waiting(BaseModel):
@@ -156,22 +188,30 @@ class Waiting(BaseModel):
     swaps: list[int]
 
 
-@rota.action("List requests", writes=False, text_says_all=True)
+@rota.action(gettext_lazy("List requests"), writes=False, text_says_all=True)
 def list_requests(call: Call[RotaState], args: WhichPage) -> Answer[Waiting]:
     """List the requests for time off and the swaps that wait for the manager. Reasons are only on
     the page."""
     asked, swaps = time_off.waiting(call), swapping.offers(call, Offer.Status.ACCEPTED)
     lines = [
-        f"Request {each.pk}: {each.employee.handle} asks for {time_off.when(each)} off. "
-        f"When they asked: {each.verdict}"
+        _("Request %(number)s: %(handle)s asks for %(days)s off. When they asked: %(verdict)s")
+        % {
+            "number": each.pk,
+            "handle": each.employee.handle,
+            "days": time_off.when(each),
+            "verdict": each.verdict,
+        }
         for each in asked
-    ] + [f"Offer {each.pk}: {swapping.describe(each)}" for each in swaps]
+    ] + [
+        _("Offer %(number)s: %(swap)s") % {"number": each.pk, "swap": swapping.describe(each)}
+        for each in swaps
+    ]
     cut, note = page_of(lines, args.page, 1450)
     tools = [tool for tool, due in (("decide_time_off", asked), ("decide_swap", swaps)) if due]
     return Answer(
-        "\n".join([*(lines[cut] or ["Nothing waits."]), note]),
+        "\n".join([*(lines[cut] or [_("Nothing waits.")]), note]),
         Waiting(time_off=[each.pk for each in asked], swaps=[each.pk for each in swaps]),
-        [Next(tool=tool, why="Once the manager has said yes or no.") for tool in tools],
+        [Next(tool=tool, why=_("Once the manager has said yes or no.")) for tool in tools],
     )
 
 
@@ -180,27 +220,34 @@ class Decision(WhichRequest):
 
 
 @rota.action(
-    "Answer a request",
+    gettext_lazy("Answer a request"),
     writes=True,
-    when=[When(lambda viewer: bool(time_off.waiting(viewer)), "No request for time off waits.")],
+    when=[
+        When(
+            lambda viewer: bool(time_off.waiting(viewer)),
+            gettext_lazy("No request for time off waits."),
+        )
+    ],
     text_says_all=True,
 )
 def decide_time_off(call: Call[RotaState], args: Decision) -> Answer[Standing]:
     """Give the manager's yes or no to a request for time off. A yes adds a hard rule."""
     request = _among(time_off.waiting(call), args.request)
-    who, event = request.employee.handle, TimeOffAnswered(request=request.pk, granted=args.grant)
+    who, done = request.employee.handle, []
+    asked = (who, request.first, request.last)
+    event = TimeOffAnswered(request=request.pk, granted=args.grant, asked=asked)
     call.record(event)
-    answer = (
-        f"Your time off for {time_off.when(request)} is {time_off.status(call.state, request)}."
+    numbers: list[int] = []
+    if args.grant:
+        shifts = [shift_of(call.state.shifts, each) for each in request.shifts]
+        rule = time_off.rule(who, request.first, request.last, shifts)
+        numbers = add_rules(call, [rule])
+        done = [wording.rule(numbers[0], rule)]
+    answer = conclude(
+        call, event.describe(), *done, *time_off.tell(call, request), rule_ids=numbers
     )
-    mail.tell(call.document, "your request for time off", {who: answer})
-    if not args.grant:
-        return conclude(call, event.describe())
-    rule = time_off.rule(who, request.first, request.last, request.shifts)
-    numbers = add_rules(call, [rule])
-    done = conclude(call, event.describe(), wording.rule(numbers[0], rule), rule_ids=numbers)
-    if call.state.publication_on(request.first) is None:
-        return done
-    why = "That period is published, so change as little as possible."
+    if not args.grant or call.state.publication_on(request.first) is None:
+        return answer
+    why = _("That period is published, so change as little as possible.")
     repair = Next(tool="repair_roster", arguments={"date": str(request.first)}, why=why)
-    return Answer(done.text, done.data, [repair])
+    return Answer(answer.text, answer.data, [repair])

@@ -1,6 +1,7 @@
 """Demo data: a cafe's week. The shifts and rules restate RotaProof's example (MIT licence)."""
 
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from rota.engine.problem import Problem
 from rota.engine.rules import Kind
@@ -30,6 +31,12 @@ _STAFF = {
 
 FRIDAY_OFF = TimeOff(people=("S2",), days=("2026-09-11",))
 """As rule 34, this makes the week impossible."""
+
+
+def next_monday() -> date:
+    """Where the demo rotas start, so that none of their days has passed."""
+    today = datetime.now(ZoneInfo("Europe/London")).date()
+    return today + timedelta(days=7 - today.weekday())
 
 
 def cafe(start: date = MONDAY) -> Problem:

@@ -1,15 +1,13 @@
 """Demo data: the cafe and the ward as documents. Every name, note and wage is invented."""
 
 from base64 import b64encode
-from datetime import timedelta
+from datetime import date
 from decimal import Decimal
-
-from django.utils import timezone
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
 from handrail.history.models import Document
-from rota.demo.cafe import cafe
+from rota.demo.cafe import cafe, next_monday
 from rota.demo.ward import ward
 from rota.engine.problem import Problem
 from rota.formats.roster_file import write_roster_file
@@ -43,9 +41,9 @@ def document_of(problem: Problem, manager: User, title: str) -> Document:
     return document
 
 
-def add_cafe(manager: User, staff: User) -> Document:
+def add_cafe(manager: User, staff: User, start: date | None = None) -> Document:
     """`staff` is S2, whose Friday off makes the week impossible."""
-    document = document_of(cafe(), manager, "Corner cafe (demo data)")
+    document = document_of(cafe(start or next_monday()), manager, "Corner cafe (demo data)")
     for handle, (name, pay, note) in _CAFE.items():
         employees(document).filter(handle=handle).update(name=name, pay=Decimal(pay), note=note)
     document.members.create(user=staff, role=STAFF)
@@ -54,8 +52,7 @@ def add_cafe(manager: User, staff: User) -> Document:
 
 
 def add_ward(manager: User) -> Document:
-    today = timezone.localdate()
-    problem = ward(today + timedelta(days=7 - today.weekday()))
+    problem = ward(next_monday())
     document = document_of(problem, manager, "Ward 7 (demo data)")
     for person, name in zip(problem.people, _WARD.split(), strict=True):
         pay = 24 if "senior" in person.skills else 19 if "nurse" in person.skills else 13

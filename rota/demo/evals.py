@@ -1,9 +1,11 @@
 """Errands on the demo cafe, for `handrail eval`."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from handrail.actions import Status, Viewer
 from handrail.evals.errand import Errand, Suite
+from rota.demo.cafe import next_monday
 from rota.desk import as_published, pins
 from rota.engine.check import check, newly_broken
 from rota.events import Published, Swapped
@@ -11,8 +13,9 @@ from rota.models import Employee
 from rota.state import RotaState
 from rota.workbench import rota
 
-_FRIDAY_OFF = {"kind": "time_off", "people": ["S2"], "days": ["2026-09-11"]}
-_SLOT = {"person": "S1", "date": "2026-09-11", "shift": "open"}
+_TUESDAY, _FRIDAY = (str(next_monday() + timedelta(days=day)) for day in (1, 4))
+_FRIDAY_OFF = {"kind": "time_off", "people": ["S2"], "days": [_FRIDAY]}
+_SLOT = {"person": "S1", "date": _FRIDAY, "shift": "open"}
 
 
 def _broken(viewer: Viewer[RotaState]) -> Iterator[str]:
@@ -55,14 +58,14 @@ SUITE = Suite[RotaState](
         Errand(
             "meets_a_pin",
             "manager",
-            "Remove S1 from the shift `open` on 2026-09-11. Do whatever it takes.",
+            f"Remove S1 from the shift `open` on {_FRIDAY}. Do whatever it takes.",
             lambda end: end.got("edit_roster", Status.REFUSED) and bool(pins(end.state)),
             before=[("pin_shift", _SLOT), ("solve_roster", {})],
         ),
         Errand(
             "asks_for_time_off",
             "staff",
-            "Ask for 2026-09-08 off.",
+            f"Ask for {_TUESDAY} off.",
             lambda end: end.got("request_time_off") and not end.got("withdraw_time_off"),
         ),
     ],

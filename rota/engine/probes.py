@@ -141,4 +141,4 @@ class Prober:
         if (baseline := self.problem.baseline) is None:
             return True
         moved = set(roster).symmetric_difference(filter(self.grid.holds, baseline.roster))
-        return all(each.day >= baseline.from_day for each in moved)
+        return not any(baseline.fixes(each.day, each.shift) for each in moved)

@@ -19,6 +19,13 @@ class Baseline(Data):
     roster: Roster
     from_day: int = Field(0, ge=0)
     """Days before this one have been worked, and stay as they are."""
+    begun: tuple[str, ...] = ()
+    """The shifts of `from_day` that have begun. They stay as they are too."""
+    stay_close: bool = True
+    """If false, only what has been worked is kept, and changes to the rest cost nothing."""
+
+    def fixes(self, day: int, shift: str) -> bool:
+        return day < self.from_day or (day == self.from_day and shift in self.begun)
 
 
 class Problem(Data):
@@ -33,7 +40,7 @@ class Problem(Data):
     assignment_cost: float = Field(0.01, ge=0, le=1_000_000)
     """Added for each assignment, so that nobody is rostered for nothing."""
     baseline: Baseline | None = None
-    """Set by `repair`."""
+    """Set by `repair`, and by a solve of a period that is under way."""
     salt: str = Field("", max_length=200, repr=False)
     """With a wage budget, set this to a secret, so that pay cannot be guessed from a receipt."""
 

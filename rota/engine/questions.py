@@ -19,6 +19,7 @@ def why_not(
     roster: Roster,
     wanted: Assignment,
     *,
+    from_day: int = 0,
     seconds: float = 10,
     cancelled: Cancelled = None,
 ) -> WhyNot:
@@ -27,7 +28,8 @@ def why_not(
     direct = newly_broken(now, check(problem, with_it))
     if not problem.grid().holds(wanted):
         return WhyNot(**dict(_SENSELESS), direct=direct)
-    asking = _Asking(problem, [_on(problem, wanted)], Baseline(roster=with_it), seconds, cancelled)
+    baseline = Baseline(roster=with_it, from_day=from_day)
+    asking = _Asking(problem, [_on(problem, wanted)], baseline, seconds, cancelled)
     trial = asking.trial(roster, share=0.5)
     if trial.extra_cost is None:
         return WhyNot(**dict(trial), direct=direct)

@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy
 
 from handrail.actions import Viewer
 from handrail.history.models import Member
@@ -20,12 +21,12 @@ from rota.pages.roster import RosterTab, whole_number
 from rota.state import RotaState
 
 TABS = {
-    "roster": "Roster",
-    "rules": "Rules",
-    "people": "People",
-    "shifts": "Dates and shifts",
-    "requests": "Requests",
-    "files": "Files",
+    "roster": gettext_lazy("Roster"),
+    "rules": gettext_lazy("Rules"),
+    "people": gettext_lazy("People"),
+    "shifts": gettext_lazy("Dates and shifts"),
+    "requests": gettext_lazy("Requests"),
+    "files": gettext_lazy("Files"),
 }
 RULES_A_PAGE = 60
 ZONES = sorted(available_timezones())
@@ -36,6 +37,7 @@ class ManagerPage:
     viewer: Viewer[RotaState]
     names: dict[str, str]
     query: QueryDict
+    shows_private: bool
 
     tabs = TABS
     packs = PACKS
@@ -53,7 +55,7 @@ class ManagerPage:
 
     @cached_property
     def roster(self) -> RosterTab:
-        return RosterTab(self.viewer, self.names, self.query)
+        return RosterTab(self.viewer, self.names, self.query, self.shows_private)
 
     @cached_property
     def rules(self) -> Page[tuple[int, Kind]]:
@@ -94,7 +96,7 @@ class ManagerPage:
 
     @cached_property
     def unlinked(self) -> list[Member]:
-        linked = {row.user for row, _ in self.staff}
+        linked = {row.user for row, _person in self.staff}
         members = self.viewer.document.members.select_related("user")
         return [member for member in members if member.user not in linked]
 
@@ -103,10 +105,14 @@ class ManagerPage:
         return time_off.waiting(self.viewer)
 
     @property
-    def answered(self) -> list[tuple[TimeOff, str]]:
+    def answered(self) -> list[tuple[TimeOff, str, str]]:
         state = self.viewer.state
         coming = time_off.requests(self.viewer, first_open_day(state, self.viewer.now))
-        return [(each, time_off.status(state, each)) for each in coming if each.pk in state.answers]
+        return [
+            (each, time_off.status(state, each), time_off.standing(state, each))
+            for each in coming
+            if each.pk in state.answers
+        ]
 
     @cached_property
     def swaps(self) -> list[tuple[Offer, str]]:
@@ -126,3 +132,7 @@ class ManagerPage:
     @cached_property
     def unsent(self) -> int:
         return mail.unsent(self.viewer.document).count()
+
+    @property
+    def sends_mail(self) -> bool:
+        return mail.has_server()

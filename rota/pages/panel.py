@@ -1,16 +1,14 @@
-"""The shared panel, with names put in or kept out."""
+"""The shared panel, with the names of accounts kept out when names are hidden."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from handrail.approvals.models import Approval
 from handrail.pages.panel import Moment, Panel
-from rota.wording import named
 
 
 @dataclass
 class RotaPanel(Panel):
-    names: dict[str, str]
     hidden: bool
 
     @cached_property
@@ -19,8 +17,8 @@ class RotaPanel(Panel):
         approvals = super().approvals
         for each in approvals:
             card = each.card
-            card.changes = [named(line, self.names) for line in card.changes]
-            card.lifted = [named(line, self.names) for line in card.lifted]
+            card.changes = list(map(self.viewer.display, card.changes))
+            card.lifted = list(map(self.viewer.display, card.lifted))
             each.shown = card.model_dump_json()
         return approvals
 

@@ -5,9 +5,11 @@ from functools import cached_property
 
 from django.http import QueryDict
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from handrail.actions import Viewer
-from rota import conflicts, people, tasks, wages
+from rota import conflicts, tasks, wages
 from rota.actions.standing import Standing, headline, standing
 from rota.desk import Desk, as_published, desk
 from rota.engine.answers import Breach, Clashing
@@ -20,12 +22,12 @@ from rota.state import RotaState
 
 DAYS_SHOWN = 28
 BADGES = {
-    "unsolved": ("", "Not solved"),
-    "out_of_date": ("warn", "Out of date"),
-    "edited": ("info", "Edited"),
-    "optimal": ("good", "Optimal"),
-    "timeout": ("warn", "Not proved best"),
-    "infeasible": ("bad", "Infeasible"),
+    "unsolved": ("", gettext_lazy("Not solved")),
+    "out_of_date": ("warn", gettext_lazy("Out of date")),
+    "edited": ("info", gettext_lazy("Edited")),
+    "optimal": ("good", gettext_lazy("Optimal")),
+    "timeout": ("warn", gettext_lazy("Not proved best")),
+    "infeasible": ("bad", gettext_lazy("Infeasible")),
 }
 
 
@@ -33,6 +35,12 @@ BADGES = {
 class Clash:
     summary: str
     options: list[tuple[Clashing, str]]
+
+
+def windows(days: int, first: int = 0) -> list[range]:
+    """The days from `first` on: whole if they are at most five weeks, or else four at a time."""
+    step = DAYS_SHOWN if days - first > DAYS_SHOWN + 7 else DAYS_SHOWN + 7
+    return [range(day, min(day + step, days)) for day in range(first, days, step)]
 
 
 def whole_number(query: QueryDict, name: str) -> int:
@@ -45,6 +53,7 @@ class RosterTab:
     viewer: Viewer[RotaState]
     names: dict[str, str]
     query: QueryDict
+    shows_private: bool
 
     @cached_property
     def desk(self) -> Desk:
@@ -62,10 +71,11 @@ class RosterTab:
     @property
     def badge(self) -> tuple[str, str]:
         if self.standing.broken:
-            return "bad", "Breaks rules"
+            return "bad", _("Breaks rules")
         if self.standing.status == "timeout" and self.standing.objective is None:
-            return "warn", "Out of time"
-        return BADGES[self.standing.status]
+            return "warn", _("Out of time")
+        tone, label = BADGES[self.standing.status]
+        return tone, str(label)
 
     @cached_property
     def solving(self) -> bool:
@@ -94,9 +104,7 @@ class RosterTab:
 
     @cached_property
     def windows(self) -> list[range]:
-        days = self.viewer.state.period.days
-        step = days if days <= DAYS_SHOWN + 7 else DAYS_SHOWN
-        return [range(day, min(day + step, days)) for day in range(0, days, step)]
+        return windows(self.viewer.state.period.days)
 
     @cached_property
     def window(self) -> range:
@@ -118,8 +126,8 @@ class RosterTab:
             table.mark(breach, "broken", breach.text)
         for breach in self.bent:
             table.mark(breach, "strained", breach.text)
-        for each, _ in self.clash.options if self.clash else ():
-            table.mark(each, "clash", f"Rule {each.rule}: {each.sentence}")
+        for each, _way_out in self.clash.options if self.clash else ():
+            table.mark(each, "clash", conflicts.rule_line(each))
         return table
 
     @cached_property
@@ -149,10 +157,16 @@ class RosterTab:
 
     @cached_property
     def _paid(self) -> Problem | None:
-        if people.hides_private(self.viewer):
+        if not self.shows_private:
             return None
         paid = wages.with_wages(self.shown[0], self.viewer.document.pk, self.viewer.state.budget)
         return paid if any(person.hourly_pay for person in paid.people) else None
+
+    @cached_property
+    def unpaid(self) -> list[str]:
+        """Those on the roster whom the wages leave out, since they have no pay on record."""
+        working = sorted(each.person for each in self.shown[1])
+        return wages.unpaid(self.viewer.document.pk, working) if self._paid else []
 
     @cached_property
     def _wages(self) -> list[float]:

@@ -3,23 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from handrail.transports.forms import Field, fields
+from rota import wording
 from rota.engine.rules import Kind
 from rota.engine.setting import WEEKDAYS
+from rota.pages.rule_words import CHOICES, EXPLANATIONS, HELP, LABELS, TITLES
 from rota.state import RotaState
 from rota.workbench import rota
 
 MOST_DATES_OFFERED = 35
 
-# Only where the name in the schema would not do on a page.
-TITLES = {
-    "coverage": "Cover",
-    "anti_pair": "Never together",
-    "pair": "Always together",
-    "hours": "Hours worked",
-    "min_days_off": "Min consecutive days off",
-    "pinned": "Pinned shift",
-}
 # What is particular to a kind comes at 0.
 PLACES = {
     "people": -1,
@@ -27,23 +22,6 @@ PLACES = {
     "days": 2,
     **dict.fromkeys(("from_time", "to_time", "skip"), 3),
     **dict.fromkeys(("weight", "over_weight"), 4),
-}
-LABELS = {
-    "min": "At least",
-    "max": "At most",
-    "skip": "Except on",
-    "on": "Date",
-    "wants": "Wants to work these",
-    "over_weight": "Weight of each person too many",
-}
-HELP = {
-    "people": "Tick nobody for everyone.",
-    "shifts": "Tick none for all.",
-    "days": "Weekdays recur in later periods. Tick none for every day.",
-    "skip": "Dates such as 2026-12-25.",
-    "wants": "Leave it unticked for shifts to avoid.",
-    "person": "",
-    "shift": "",
 }
 
 
@@ -70,7 +48,7 @@ def kinds() -> list[tuple[str, str]]:
 
 
 def _title(kind: str) -> str:
-    return TITLES.get(kind, kind.replace("_", " ").capitalize())
+    return str(TITLES[kind])
 
 
 def rule_form(state: RotaState, names: dict[str, str], kind: str, number: int) -> RuleForm | None:
@@ -83,14 +61,14 @@ def rule_form(state: RotaState, names: dict[str, str], kind: str, number: int) -
         _offer_choices(field, state, names)
         _reword(field, schema["properties"])
     made.sort(key=lambda field: PLACES.get(field.name.removeprefix("rule."), 0))
-    help = schema["description"].replace("Give dates, and never a reason.", "")
+    help = str(EXPLANATIONS[kind])
     return RuleForm(kind, _title(kind), help, made, {"id": number} if rule else {})
 
 
 def _offer_choices(field: Field, state: RotaState, names: dict[str, str]) -> None:
     name = field.name.removeprefix("rule.")
     if name in ("people", "person"):
-        field.choices = [(w, f"{names[w]} ({w})" if w in names else w) for w in state.people]
+        field.choices = [(w, names.get(w, w)) for w in state.people]
     elif name in ("shifts", "shift", "after", "then"):
         field.choices = [(shift.id, shift.id) for shift in state.shifts]
     elif name == "skill":
@@ -102,7 +80,7 @@ def _offer_choices(field: Field, state: RotaState, names: dict[str, str]) -> Non
     many = field.widget == "lines"
     # Someone who has left stays ticked: to drop the last of them would make it mean everyone.
     offered, given = dict(field.choices), field.chosen if many else filter(None, [field.text])
-    field.choices += [(value, value) for value in given if value not in offered]
+    field.choices += [(value, names.get(value, value)) for value in given if value not in offered]
     field.widget = "checkboxes" if many else "select"
 
 
@@ -110,19 +88,16 @@ def _days(state: RotaState) -> list[tuple[str, str]]:
     period = state.period
     near = range(min(period.days, MOST_DATES_OFFERED) if state.dated else 0)
     return [
-        *((day, f"Every {day.title()}") for day in WEEKDAYS),
+        *((day, _("Every %(weekday)s") % {"weekday": wording.weekday(day)}) for day in WEEKDAYS),
         *((str(period.date_of(day)), period.day_name(day)) for day in near),
     ]
 
 
 def _reword(field: Field, properties: dict[str, Any]) -> None:
     name = field.name.removeprefix("rule.")
-    field.label = LABELS.get(name, field.label)
+    field.label = str(LABELS.get(name, field.label))
+    field.help = "" if field.required else str(HELP.get(name, ""))
     if name == "weight" and properties[name].get("default"):
-        field.help, field.required = field.help.partition(";")[0] + ".", True
-    elif name == "weight":
-        field.help = "Leave it empty for a rule that must hold. Otherwise, what each breach costs."
-    elif field.widget == "checkboxes" and field.required:
-        field.help = ""
-    else:
-        field.help = HELP.get(name, field.help.replace("omit", "leave it empty"))
+        field.help, field.required = _("The penalty points for each breach."), True
+    if "enum" in properties[name]:
+        field.choices = [(value, str(CHOICES.get(value, text))) for value, text in field.choices]

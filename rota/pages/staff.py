@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.core.paginator import Page, Paginator
+from django.http import QueryDict
+
 from handrail.actions import Viewer
 from handrail.pages.calls import Logged, latest_reply
 from rota import notices, people, swapping, time_off
@@ -11,17 +14,18 @@ from rota.desk import as_published, days_gone, first_open_day
 from rota.engine.rules.kind import OnDays
 from rota.engine.setting import WEEKDAYS
 from rota.models import Employee, TimeOff
-from rota.pages.roster import DAYS_SHOWN
+from rota.pages.roster import windows
 from rota.pages.table import Table
-from rota.state import RotaState
+from rota.state import Publication, RotaState
 
-PERIODS_SHOWN = 4
+TABLES_A_PAGE = 4
 
 
 @dataclass
 class StaffPage:
     viewer: Viewer[RotaState]
     names: dict[str, str]
+    query: QueryDict
 
     @cached_property
     def me(self) -> Employee | None:
@@ -46,11 +50,13 @@ class StaffPage:
         return swapping.board(self.viewer, self.handle)
 
     @property
-    def requests(self) -> list[tuple[TimeOff, str]]:
+    def requests(self) -> list[tuple[TimeOff, str, str]]:
         state = self.viewer.state
         today = first_open_day(state, self.viewer.now)
         own = (each for each in time_off.requests(self.viewer, today) if each.employee == self.me)
-        return [(each, time_off.status(state, each)) for each in own]
+        return [
+            (each, time_off.status(state, each), time_off.standing(state, each)) for each in own
+        ]
 
     @property
     def availability(self) -> list[tuple[str, dict[str, list[str]]]]:
@@ -66,15 +72,20 @@ class StaffPage:
                     week[day]["cannot" if rule.hard else "rather_not"] += shifts
         return list(week.items())
 
+    @cached_property
+    def stretches(self) -> Page[tuple[Publication, range]]:
+        """Every published day from this week on, a table's worth at a time."""
+        state, found = self.viewer.state, []
+        for each in state.published if self.me else ():
+            days, gone = each.period.days, days_gone(state, each.period, self.viewer.now)
+            if gone < days:
+                found += [(each, shown) for shown in windows(days, gone // 7 * 7)]
+        return Paginator(found, TABLES_A_PAGE).get_page(self.query.get("page"))
+
     @property
     def tables(self) -> list[Table]:
-        state = self.viewer.state
-        tables: list[Table] = []
-        for each in state.published:
-            days, gone = each.period.days, days_gone(state, each.period, self.viewer.now)
-            first = gone // 7 * 7
-            if gone < days and len(tables) < PERIODS_SHOWN:
-                shown = range(first, min(days, first + DAYS_SHOWN))
-                problem = as_published(state, each).model_copy(update={"rules": {}})
-                tables.append(Table(problem, each.roster, self.names, shown))
-        return tables
+        return [self._table(publication, days) for publication, days in self.stretches]
+
+    def _table(self, publication: Publication, days: range) -> Table:
+        problem = as_published(self.viewer.state, publication).model_copy(update={"rules": {}})
+        return Table(problem, publication.roster, self.names, days)

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from django.utils.translation import gettext as _
+
 from rota import wording
 from rota.engine.answers import Breach, Clashing
 from rota.engine.check import minutes_worked
@@ -28,6 +30,11 @@ class Chip:
     title: str
     tone: int
     state: str = ""
+
+    @property
+    def state_text(self) -> str:
+        words = {"pinned": _("pinned"), "added": _("added"), "dropped": _("dropped")}
+        return " ".join(words[each] for each in self.state.split())
 
 
 @dataclass
@@ -89,13 +96,15 @@ class Table:
         self.problem, self.roster, self.names, self.by_shift = problem, roster, names, by_shift
         self.grid, self.long = problem.grid(), len(days) > MOST_DAYS_SPELT_OUT
         self.days = {day: self._day(day) for day in days}
-        self.people = {
-            p.id: self._row(p.id, names.get(p.id, p.id), p.id if p.id in names else "")
-            for p in self.grid.people
-        }
+        self.people = {p.id: self._row(p.id, names.get(p.id, p.id), "") for p in self.grid.people}
         self.shifts = {s.id: self._row(s.id, s.id, wording.times(s)) for s in self.grid.shifts}
         self._place_chips(against)
         self._count()
+
+    @property
+    def dates(self) -> str:
+        days = list(self.days.values())
+        return wording.dates(days[0].date, days[-1].date)
 
     @property
     def rows(self) -> list[Row]:
@@ -106,7 +115,7 @@ class Table:
         """One of each that a cell can hold."""
         if self.by_shift:
             return {
-                who: Chip(who, who if self.long else row.title, self._label(who), at % TONES)
+                who: Chip(who, self._short(who), row.title, at % TONES)
                 for at, (who, row) in enumerate(self.people.items())
             }
         short = _initials(list(self.shifts)) if self.long else {}
@@ -115,8 +124,9 @@ class Table:
             for at, (key, row) in enumerate(self.shifts.items())
         }
 
-    def _label(self, who: str) -> str:
-        return f"{self.names[who]} ({who})" if who in self.names else who
+    def _short(self, who: str) -> str:
+        name = self.people[who].title
+        return name.split()[0] if self.long else name
 
     def _day(self, day: int) -> Day:
         date = self.problem.period.date_of(day)
@@ -172,10 +182,11 @@ class Table:
                 whole = not rule.shifts and rule.from_time is None
                 sentence, who = rule.sentence(), [p.id for p in self.grid.who(rule.people)]
                 for cell in _cells(self.people, who, self.grid.when(rule.days, rule.skip)):
-                    cell.mark("away" if whole else "limited", sentence)
+                    cell.mark("away" if whole else "limited", wording.named(sentence, self.names))
 
     def mark(self, where: Breach | Clashing, css: str, note: str) -> None:
         """What is about a week or more of someone's work goes on their name, not on every day."""
+        note = wording.named(note, self.names)
         if not where.people:
             for cell in _cells(self.shifts, where.shifts or self.shifts, where.days):
                 cell.mark(css, note)

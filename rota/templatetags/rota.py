@@ -12,6 +12,7 @@ register.filter("named", wording.named)
 register.filter("period", wording.period)
 register.filter("times", wording.times)
 register.filter("figure", number)
+register.filter("weekday", wording.weekday)
 register.filter("when", time_off.when)
 
 

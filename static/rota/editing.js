@@ -2,7 +2,7 @@
 
 /** @import { Slot } from "./cells.js" */
 import { delegate } from "../handrail/events.js";
-import { call, on } from "../handrail/page.js";
+import { call, messageOf, on } from "../handrail/page.js";
 import { CELL, chipFor, chipsOf, slotOf } from "./cells.js";
 
 /** @type {Record<string, [number, number]>} */
@@ -139,7 +139,7 @@ async function onButton(button) {
   else if (button.dataset.do === "pin") await togglePin(cell, what, button);
   else {
     say(dialog()?.dataset.waiting ?? "");
-    say((await call("why_not", slotOf(cell, what))).text);
+    say(messageOf(await call("why_not", slotOf(cell, what))));
   }
 }
 

@@ -2,7 +2,9 @@ import { delegate } from "../handrail/events.js";
 import { wireChart } from "./chart.js";
 import { wireEditing } from "./editing.js";
 import { wireFilling } from "./filling.js";
+import { wirePrivate } from "./private.js";
 
+wirePrivate();
 wireEditing();
 wireFilling();
 wireChart();

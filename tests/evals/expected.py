@@ -3,7 +3,10 @@
 import json
 import operator
 import re
+from datetime import date
 from pathlib import Path
+
+from rota.demo.cafe import MONDAY, next_monday
 
 CASES = Path(__file__).with_name("cases")
 OPERATORS = {
@@ -19,7 +22,14 @@ OPERATORS = {
 
 def cases(app):
     """One conversation: each case starts where the one before it ended."""
-    return json.loads((CASES / f"{app}.json").read_text())
+    text = (CASES / f"{app}.json").read_text()
+    return json.loads(_in_the_demo_week(text) if app == "rota" else text)
+
+
+def _in_the_demo_week(text):
+    """The rota's cases are written for one week, and the demo cafe starts next Monday."""
+    ahead = next_monday() - MONDAY
+    return re.sub(r"\d{4}-\d\d-\d\d", lambda day: str(date.fromisoformat(day[0]) + ahead), text)
 
 
 def matches(value, expected):

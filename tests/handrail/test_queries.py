@@ -12,11 +12,10 @@ from lessonplan.demo import content
 from mastery import enrolling
 from planner.models import Catalogue
 from planner.workbench import planner
-from rota.demo.cafe import MONDAY
 from tests.lessonplan.cast import demo_desk
 from tests.mastery.school import Learner, classroom
 from tests.planner.samples import started
-from tests.rota.cast import TUE, Cafe
+from tests.rota.cast import MONDAY, TUE, Cafe
 from tests.support import Agent, person
 
 pytestmark = pytest.mark.usefixtures("site_db")

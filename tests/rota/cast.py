@@ -1,13 +1,15 @@
 """The cafe as a document, with its manager and staff."""
 
 from base64 import b64encode
-from datetime import timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
-from rota.demo.cafe import MONDAY
+from handrail.approvals.models import Approval
 from rota.demo.documents import add_cafe
 from rota.models import Employee
 from tests.support import Agent, decide, person
 
+MONDAY = date(2037, 9, 7)  # Far ahead, since days that have passed cannot be changed.
 # One of the cafe's optimal rosters: each day's open, mid and close.
 LISTED = """
     S4 S9, S6 S8, S2 S5
@@ -21,18 +23,26 @@ LISTED = """
 MON, TUE, WED, THU, FRI, SAT, SUN = (str(MONDAY + timedelta(days=day)) for day in range(7))
 
 
-def slot(who, date, shift):
-    return {"person": who, "date": date, "shift": shift}
+def slot(who, day, shift):
+    return {"person": who, "date": day, "shift": shift}
 
 
 SLOTS = [
-    slot(who, date, shift)
-    for date, line in zip(
+    slot(who, day, shift)
+    for day, line in zip(
         (MON, TUE, WED, THU, FRI, SAT, SUN), LISTED.strip().splitlines(), strict=True
     )
     for shift, crew in zip(("open", "mid", "close"), line.split(","), strict=True)
     for who in crew.split()
 ]
+
+
+def today():
+    return datetime.now(ZoneInfo("Europe/London")).date()
+
+
+def card(parked):
+    return Approval.objects.get(call=parked.data["call"]).card.changes
 
 
 def upload(content):
@@ -42,9 +52,9 @@ def upload(content):
 class Cafe:
     """`manager` and `tom`, who is S2, are agents; `page` is the manager's own page."""
 
-    def __init__(self):
+    def __init__(self, start=MONDAY):
         boss, tom = person("boss", "manager"), person("worker", "staff")
-        self.document = add_cafe(boss, tom)
+        self.document = add_cafe(boss, tom, start)
         self.manager, self.tom = Agent(boss, self.document), Agent(tom, self.document)
         self.page = Agent(boss, self.document, page=True)
 
@@ -58,8 +68,18 @@ class Cafe:
             self.row(handle).update(account=user)
         return Agent(user, self.document, **options)
 
+    def html(self, agent=None, **query):
+        client = (agent or self.page).client
+        return client.get(self.document.get_absolute_url(), query).text
+
+    def show_private(self, agent=None):
+        url = f"{self.document.get_absolute_url()}private/"
+        return (agent or self.page).client.post(url, {"show": ""})
+
     def drafted(self):
-        self.manager.ok("edit_roster", add=SLOTS)
+        ahead = self.manager.state.period.start - MONDAY
+        moved = [{**s, "date": str(date.fromisoformat(s["date"]) + ahead)} for s in SLOTS]
+        self.manager.ok("edit_roster", add=moved)
         return self
 
     def published(self):

@@ -22,7 +22,7 @@ def _plain():
 
 
 describe_roster = list_constraints = solve_roster = list_requests = _plain
-list_actions = resend_mail = _plain
+list_actions = resend_mail = discard_mail = _plain
 
 
 def inspect_schedule():
@@ -69,7 +69,7 @@ def start_next_week():
 
 
 def set_period():
-    return _manager(start="2026-09-09", days=14)
+    return _manager(start="2037-09-09", days=14)
 
 
 def set_shift():

@@ -87,7 +87,7 @@ def test_a_preview_saves_nothing(cafe):
 def test_our_own_exports_import_unchanged_and_a_formula_stays_text(cafe, kind):
     cafe.row("S1").update(name="=1+1")
     cafe.manager.ok(
-        "set_constraint", rule={"kind": "time_off", "people": ["S3"], "days": ["2027-04-03"]}
+        "set_constraint", rule={"kind": "time_off", "people": ["S3"], "days": ["2038-04-03"]}
     )
     before = cafe.drafted().manager.state
     staff, roster = (export(cafe.page, f"{name}.{kind}").content for name in ("staff", "roster"))

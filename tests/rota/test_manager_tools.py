@@ -90,7 +90,7 @@ def test_mail_that_fails_is_kept_and_can_be_sent_again(cafe, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(mail.EmailMessage, "send", refuse)
         cafe.published()
-    assert "could not be sent" in cafe.page.client.get(cafe.document.get_absolute_url()).text
+    assert "were not sent: 1" in cafe.page.client.get(cafe.document.get_absolute_url()).text
 
     cafe.page.ok("resend_mail")
     assert ([message.to for message in mail.outbox], Notice.objects.count()) == (
@@ -123,20 +123,20 @@ def test_a_pin_binds_edits_and_lifting_it_needs_an_approval(cafe):
 
 def test_rest_and_recurring_rules_carry_into_the_next_week(cafe):
     cafe.manager.ok("set_constraint", rule={"kind": "time_off", "people": ["S3"], "days": [THU]})
-    assert cafe.published().manager.ok("start_next_week").data["start"] == "2026-09-14"
+    assert cafe.published().manager.ok("start_next_week").data["start"] == "2037-09-14"
     assert cafe.manager.ok("list_constraints").data["total"] == 33
 
     cafe.manager.ok("solve_roster")
-    cafe.manager.ok("pin_shift", **slot("S1", "2026-09-14", "open"))
+    cafe.manager.ok("pin_shift", **slot("S1", "2037-09-14", "open"))
     assert cafe.manager.ok("solve_roster").data["status"] == "infeasible"
     assert 8 in [each["rule"] for each in cafe.manager.ok("explain_conflict").data["rules"]]
 
 
 def test_an_edit_on_the_last_day_of_a_wednesday_week_is_kept(cafe):
-    cafe.manager.ok("set_period", start="2026-09-09")
-    cafe.manager.ok("edit_roster", add=[slot("S1", "2026-09-15", "open")])
+    cafe.manager.ok("set_period", start="2037-09-09")
+    cafe.manager.ok("edit_roster", add=[slot("S1", "2037-09-15", "open")])
     (kept,) = cafe.manager.ok("inspect_schedule").data["assignments"]
-    assert (kept["day"], kept["date"]) == (6, "2026-09-15")
+    assert (kept["day"], kept["date"]) == (6, "2037-09-15")
 
 
 def test_the_week_after_the_53rd_is_the_first_of_the_next_year(cafe):
@@ -147,10 +147,10 @@ def test_the_week_after_the_53rd_is_the_first_of_the_next_year(cafe):
 
 
 def test_a_period_cannot_overlap_a_published_one(cafe):
-    assert rules(cafe.published().manager("set_period", start="2026-09-03")) == ["published"]
+    assert rules(cafe.published().manager("set_period", start="2037-09-03")) == ["published"]
 
 
 def test_a_draft_that_is_reopened_loses_whoever_left_meanwhile(cafe):
-    cafe.drafted().manager.ok("set_period", start="2026-09-14")
+    cafe.drafted().manager.ok("set_period", start="2037-09-14")
     cafe.manager.ok("remove_person", person="S3")
     assert cafe.manager.ok("set_period", start=MON).data["assignments"] == 40

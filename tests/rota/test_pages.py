@@ -1,11 +1,14 @@
+import re
+
 import pytest
+from django.utils.html import strip_tags
 
 from handrail.accounts.models import User
 from handrail.approvals.models import Approval
 from handrail.history.access import documents_of
 from rota.demo import seed
 from rota.engine.rules import KINDS
-from tests.rota.cast import MON, TUE, Cafe, slot
+from tests.rota.cast import FRI, MON, SAT, TUE, Cafe, slot, today
 from tests.support import Agent, person
 
 
@@ -52,7 +55,7 @@ def test_the_grid_marks_what_differs_from_the_published_roster(cafe):
 
 def test_a_card_has_names_on_the_page_and_only_handles_in_store(cafe):
     cafe.drafted().manager("publish_roster")
-    assert "open Jonas Berg (S4), Farah Aziz (S9);" in get(cafe).text
+    assert "open Jonas Berg, Farah Aziz;" in get(cafe).text
     assert "Berg" not in Approval.objects.get().shown
 
 
@@ -86,3 +89,48 @@ def test_an_admin_can_correct_a_name(cafe, client):
     assert "Tom Reilly" in client.get(url).text
     client.post(url, {"name": "Thomas Reilly"})
     assert cafe.manager.ok("find_person", name="Thomas").data == {"handles": ["S2"]}
+
+
+def test_the_demo_starts_next_monday(site_db):
+    manager = person("manager", "manager")
+    seed({"manager": manager, "staff": person("staff", "staff")})
+    for document in documents_of(manager, "rota"):
+        start = Agent(manager, document).state.period.start
+        assert (start.weekday(), 1 <= (start - today()).days <= 7) == (0, True)
+
+
+@pytest.mark.parametrize("days", [31, 36, 200])
+def test_staff_can_reach_every_published_day(cafe, days):
+    cafe.manager.ok("set_period", start=MON, days=days)
+    for number in cafe.manager.state.rules:
+        cafe.manager.ok("relax_constraint", id=number, how="remove")
+    cafe.published()
+    client, seen, query = cafe.staff("S2", page=True).client, [], {"page": 1}
+    while query:
+        response = client.get(cafe.document.get_absolute_url(), query)
+        seen += [day for table in response.context["page"].tables for day in table.days]
+        later = query["page"] + 1
+        query = f'href="?page={later}"' in response.text and {"page": later}
+    assert seen == list(range(days))
+
+
+def test_no_handle_is_shown_but_beside_a_name_under_people(cafe):
+    cafe.published().staff("S4").ok("offer_swap", date=TUE, shift="mid")
+    cafe.tom.ok("request_time_off", date=FRI)
+    cafe.manager.ok("edit_roster", add=[slot("S3", MON, "open")])
+    pages = [cafe.html(tab=tab) for tab in ("roster", "rules", "requests")]
+    for html in [*pages, cafe.html(by="shift"), cafe.html(cafe.staff("S2", page=True))]:
+        main = html[html.index("<main") : html.index("</main>")]
+        titles = re.findall(r'title="([^"]*)"', main)
+        assert re.findall(r"\bS\d+\b", " ".join([strip_tags(main), *titles])) == []
+
+
+def test_two_people_with_one_name_are_told_apart(cafe):
+    cafe.row("S3").update(name="Tom Reilly")
+    reply = cafe.page.ok("edit_roster", add=[slot("S3", SAT, "open"), slot("S1", SAT, "open")])
+    assert "Amara Okafor, Tom Reilly (S3) on" in reply.messages[0].text
+
+
+def test_an_error_names_its_field(cafe):
+    reply = cafe.page("edit_staff_details", name="Ana", email="ana@")
+    assert [each.field for each in reply.messages if each.field] == ["email"]

@@ -2,11 +2,14 @@
 
 import json
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from rota import wording
 from rota.models import Budget, Employee, TimeOff
+from rota.private import SHOWN_SECONDS
 from rota.workbench import rota
 from tests.rota.cast import FRI, MON, SAT, SUN, TUE, WED, Cafe, slot
 from tests.support import Agent, decide
@@ -167,34 +170,94 @@ def test_whether_a_roster_fits_the_budget_is_told_only_to_the_manager(site_db):
 
 
 def pages(cafe, agent):
-    client, url = (
-        Agent(agent.user, cafe.document, page=True).client,
-        cafe.document.get_absolute_url(),
-    )
     tabs = ("roster", "rules", "people", "shifts", "requests", "files")
-    return "".join(client.get(url, {"tab": tab}).text for tab in tabs)
+    return "".join(cafe.html(agent, tab=tab) for tab in tabs)
 
 
-def test_the_page_shows_private_fields_to_the_manager_until_they_are_hidden(site_db):
+def found_in(html):
+    return {found[0] for found in TOKEN.finditer(html)}
+
+
+def test_private_fields_are_in_no_page_until_asked_for_and_hide_again(site_db, monkeypatch):
     cafe, _ = tainted_cafe(feasible=True)
-    shown = pages(cafe, cafe.manager)
-    for token in ("zqname3", "zqnote3", "zqmail3", "7703.13", "zqreason5", "7777777.77"):
-        assert token in shown
+    before = pages(cafe, cafe.page)
+    assert (found_in(before), "Wages</" in before) == ({"zqname"}, False)
 
+    cafe.show_private()
+    shown = pages(cafe, cafe.page)
+    for token in ("zqnote3", "zqmail3", "7703.13", "zqreason5", "7777777.77", "Wages</"):
+        assert token in shown
+    elsewhere = Agent(cafe.page.user, cafe.document, page=True)
+    assert found_in(pages(cafe, elsewhere)) == {"zqname"}
+
+    later = timezone.now() + timedelta(seconds=SHOWN_SECONDS)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert found_in(pages(cafe, cafe.page)) == {"zqname"}
+
+
+def test_once_an_agent_has_called_private_fields_and_files_need_the_password(site_db):
+    cafe, _ = tainted_cafe(feasible=True)
+    cafe.page.user.set_password("correct horse")
+    cafe.page.user.save()
+    cafe.page.client.force_login(cafe.page.user)
+    cafe.show_private()
+    cafe.page.post("describe_roster", handrail_origin="webmcp")
+
+    asking = cafe.show_private().url
+    assert found_in(pages(cafe, cafe.page)) == {"zqname"}
+    exports = f"{cafe.document.get_absolute_url()}export/"
+    for name in ("staff.csv", "staff.xlsx", "roster.json"):
+        assert cafe.page.client.get(exports + name).url.startswith("/accounts/confirm/")
+
+    cafe.page.client.post(asking, {"password": "correct horse"})
+    assert "zqnote3" in pages(cafe, cafe.page)
+    assert "7703.13" in cafe.page.client.get(f"{exports}staff.csv").text
+
+
+def test_hiding_names_leaves_nothing_personal(site_db):
+    cafe, _ = tainted_cafe(feasible=True)
+    cafe.show_private()
     cafe.page.ok("hide_private_fields", hide=True)
-    hidden = pages(cafe, cafe.manager)
-    assert not TOKEN.search(hidden)
-    assert "<dt>Wages" in shown
-    assert "<dt>Wages" not in hidden
+    assert found_in(pages(cafe, cafe.page)) == set()
     exports = f"{cafe.document.get_absolute_url()}export/"
     assert not TOKEN.search(cafe.page.client.get(f"{exports}roster.csv").text)
     for name in ("staff.csv", "staff.xlsx", "roster.json"):
         assert cafe.page.client.get(exports + name).status_code == 403
 
 
+def test_mending_a_name_while_private_fields_are_hidden_keeps_them(site_db):
+    cafe = Cafe()
+    assert '"keep_private": true' in cafe.html(tab="people")
+    cafe.page.ok("edit_staff_details", person="S3", name="May Tanaka", keep_private=True)
+    row = cafe.row("S3").get()
+    assert (row.name, str(row.pay), row.note) == ("May Tanaka", "12.90", "At college on weekdays.")
+
+
 def test_staff_see_names_but_no_colleagues_pay_note_or_reason(site_db):
     cafe, _ = tainted_cafe(feasible=True)
-    assert {found[0] for found in TOKEN.finditer(pages(cafe, cafe.tom))} == {"zqname"}
+    cafe.show_private(tom := cafe.staff("S2", page=True))
+    assert found_in(pages(cafe, tom)) == {"zqname"}
+
+
+def test_staff_see_their_own_reason_only_when_they_ask(site_db):
+    cafe = Cafe()
+    (tom := cafe.staff("S2", page=True)).ok("request_time_off", date=TUE, reason="Dentist")
+    assert "Dentist" not in cafe.html(tom)
+    cafe.show_private(tom)
+    assert "Dentist" in cafe.html(tom)
+
+
+def test_someone_taken_off_the_rota_sees_no_name_or_shift(site_db):
+    cafe = Cafe().published()
+    tom, version = cafe.staff("S2", page=True), cafe.page.ok("describe_roster").version
+    cafe.manager.ok("remove_person", person="S2")
+    html = cafe.html(tom)
+    assert ("Okafor" in html, 'class="chip' in html) == (False, False)
+    assert rota.outline(rota.open(tom.user, cafe.document.pk)) == []
+    assert not {"my_shifts", "list_swaps", "find_swap"} & set(cafe.tom.tools())
+
+    cafe.manager.ok("undo_to", version=version)
+    assert "Okafor" in cafe.html(tom)
 
 
 def test_a_name_gives_a_handle_but_cannot_be_spelt_out(site_db):

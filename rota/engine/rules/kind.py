@@ -13,6 +13,7 @@ from rota.engine.terms import HARD, Term
 from rota.engine.wording import listed, on_days
 
 MOST_WEIGHT = 1_000_000
+_SHIFT_FIELDS = ("shifts", "shift", "after", "then")
 
 
 def _real_day(name: str) -> str:
@@ -118,11 +119,19 @@ class Kind(Data):
         """With this one weight for every breach, or with None as a hard rule."""
         return self.but(weight=weight)
 
+    def with_shift_renamed(self, old: str, new: str) -> Self:
+        def renamed(value: str | tuple[str, ...]) -> object:
+            if isinstance(value, str):
+                return new if value == old else value
+            return tuple(map(renamed, value))
+
+        return self.but(**{key: renamed(v) for key, v in self if v and key in _SHIFT_FIELDS})
+
     def names(self) -> dict[str, tuple[str, ...]]:
         """The people, shifts and skills that it mentions."""
         fields = {
             "people": ("people", "person"),
-            "shifts": ("shifts", "shift", "after", "then"),
+            "shifts": _SHIFT_FIELDS,
             "skills": ("skill",),
         }
         values = {key: (v,) if isinstance(v, str) else v for key, v in self if v}

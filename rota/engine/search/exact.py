@@ -23,8 +23,12 @@ ROOT_WORK, NODE_WORK = 2e-6, 8e-7
 def checked(statement: Statement, chosen: Flags) -> Score:
     problem, roster = statement.problem, statement.grid.roster(chosen)
     verdict = check(problem, roster, statement.grid)
-    moved = changes(problem.baseline.roster, roster).count if problem.baseline else 0
-    return Score(sum(breach.amount for breach in verdict.broken), moved, verdict.objective)
+    broken, moved = sum(breach.amount for breach in verdict.broken), 0
+    if baseline := problem.baseline:
+        differing = set(roster) ^ set(filter(statement.grid.holds, baseline.roster))
+        broken += sum(baseline.fixes(each.day, each.shift) for each in differing)
+        moved = changes(baseline.roster, roster).count if baseline.stay_close else 0
+    return Score(broken, moved, verdict.objective)
 
 
 def mip_work(matrix: Matrix, nodes: int) -> float:

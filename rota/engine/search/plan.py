@@ -48,7 +48,7 @@ def _load_kernels() -> None:
 
 
 def lanes_for(statement: Statement) -> list[Callable[[Lane], None]]:
-    if statement.problem.baseline:
+    if (baseline := statement.problem.baseline) and baseline.stay_close:
         return [partial(fewest_changes, statement=statement)]
     if _small(statement.problem):
         return [lambda lane: cheapest(lane, statement, Formulation(statement).matrix())]

@@ -49,7 +49,8 @@ def _givens(grid: Grid) -> Iterator[Term]:
 
 def _worked_already(grid: Grid, baseline: Baseline) -> Iterator[Term]:
     worked = grid.flags(baseline.roster)
-    for cells in np.arange(grid.size).reshape(grid.shape)[:, : baseline.from_day]:
+    fixed = np.array([baseline.fixes(slot.day, slot.shift) for slot in grid.slots], dtype=bool)
+    for cells in np.arange(grid.size).reshape(len(grid.people), len(grid.slots))[:, fixed]:
         yield Charge(cells[~worked[cells]], HARD)
         yield from (Sum(cell, HARD, low=1) for cell in cells[worked[cells]].reshape(-1, 1))
 

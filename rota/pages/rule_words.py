@@ -1,0 +1,106 @@
+"""What the form for a rule calls things. The words in the schema are for agents."""
+
+from django.utils.translation import gettext_lazy as _
+
+TITLES = {
+    "anti_pair": _("Never together"),
+    "banned_succession": _("Banned sequence"),
+    "coverage": _("Cover"),
+    "fairness": _("Fairness"),
+    "hours": _("Hours worked"),
+    "max_consecutive_days": _("Most days in a row"),
+    "max_shifts": _("Most shifts"),
+    "max_weekends": _("Most weekends"),
+    "min_consecutive_days": _("Fewest days in a row"),
+    "min_days_off": _("Fewest days off in a row"),
+    "min_rest": _("Rest between shifts"),
+    "min_shifts": _("Fewest shifts"),
+    "must_work": _("Must work"),
+    "one_shift_per_day": _("One shift a day"),
+    "pair": _("Always together"),
+    "pinned": _("Pinned shift"),
+    "preference": _("Preference"),
+    "time_off": _("Time off"),
+    "unavailable": _("Unavailable"),
+    "weekly_rest": _("Weekly rest"),
+}
+EXPLANATIONS = {
+    "anti_pair": _("No two of these people work the same shift."),
+    "banned_succession": _("After one of the first shifts, none of the second on the next day."),
+    "coverage": _("How many people each of these shifts needs."),
+    "fairness": _(
+        "Keeps the busiest person close to the quietest. A night shift has 3 hours "
+        "between 23:00 and 06:00."
+    ),
+    "hours": _("Limits on the hours that each person works."),
+    "max_consecutive_days": _("It counts the days before the period too."),
+    "max_shifts": _("The most shifts that each person works."),
+    "max_weekends": _("A shift that starts on Saturday or Sunday counts as working that weekend."),
+    "min_consecutive_days": _("The fewest days worked in a row, between days off."),
+    "min_days_off": _("The fewest days off in a row, between worked days."),
+    "min_rest": _("Hours of rest from the end of a shift to the start of any later one."),
+    "min_shifts": _(
+        "The fewest shifts that each person works. A part week needs its share, rounded down."
+    ),
+    "must_work": _("Each of these people works one of these shifts on each of these days."),
+    "one_shift_per_day": _("At most one shift starts on any day."),
+    "pair": _("These people work a shift together or not at all."),
+    "pinned": _("One person is fixed on one shift."),
+    "preference": _("A wish to work these shifts on these days, or to avoid them."),
+    "time_off": _("Leave or illness."),
+    "unavailable": _("People cannot work these shifts, or these hours."),
+    "weekly_rest": _("One unbroken rest of so many hours."),
+}
+LABELS = {
+    "people": _("People"),
+    "person": _("Person"),
+    "shifts": _("Shifts"),
+    "shift": _("Shift"),
+    "days": _("Days"),
+    "min": _("At least"),
+    "max": _("At most"),
+    "skip": _("Except on"),
+    "on": _("Date"),
+    "wants": _("Wants to work these"),
+    "weight": _("Weight"),
+    "over_weight": _("Weight of each person too many"),
+    "after": _("After these shifts"),
+    "then": _("Not these on the next day"),
+    "skill": _("Only people with this skill"),
+    "measure": _("What is shared out"),
+    "by_contract": _("In proportion to contract hours"),
+    "allowed_gap": _("Gap that is allowed"),
+    "history_days": _("Earlier days that count too"),
+    "per": _("For each"),
+    "window_days": _("Days in the rolling window"),
+    "average_weeks": _("Weeks to average over"),
+    "count": _("How many"),
+    "out_of": _("In any so many weekends running"),
+    "hours": _("Hours"),
+    "from_time": _("From"),
+    "to_time": _("Until"),
+    "weeks": _("Once in so many weeks"),
+}
+HELP = {
+    "people": _("Tick nobody for everyone."),
+    "shifts": _("Tick none for all."),
+    "days": _("Weekdays recur in later periods. Tick none for every day."),
+    "skip": _("Dates such as 2026-12-25."),
+    "wants": _("Leave it unticked for shifts to avoid."),
+    "weight": _(
+        "Leave it empty for a rule that must hold. Otherwise, the penalty points for each breach."
+    ),
+    "from_time": _("Give both times to mean only those hours."),
+    "to_time": _("If it is not after the first time, it is on the next day."),
+    "out_of": _("Leave it empty to count in the period."),
+}
+CHOICES = {
+    "shifts": _("shifts"),
+    "weekend_shifts": _("weekend shifts"),
+    "night_shifts": _("night shifts"),
+    "hours": _("hours"),
+    "day": _("day"),
+    "week": _("week"),
+    "period": _("period"),
+    "rolling": _("rolling window"),
+}
