@@ -83,6 +83,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "handrail.serving.headers.protective_headers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "handrail.pages.submissions.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
