@@ -34,7 +34,11 @@ def plans_of(user: User, *, shared: bool = False) -> Iterator[Shelved]:
     """The latest first. With `shared`, also those that colleagues have shared."""
     roles = lessonplan.roles if shared else [lessonplan.owner_role]
     documents = Document.objects.filter(
-        workbench=lessonplan.name, members__user=user, members__role__in=roles
+        workbench=lessonplan.name,
+        archived=False,
+        members__user=user,
+        members__role__in=roles,
+        members__hidden=False,
     )
     for document in documents.order_by("-updated_at", "-pk"):
         yield Shelved(document, lessonplan.stream.state_of(document))

@@ -52,6 +52,7 @@ lessonplan = Workbench(
     },
     creators={"teacher"},
     limits=_limits,
+    while_archived={"copy_lesson_plan"},
     outline=_outline,
     language="ko",
 )

@@ -40,6 +40,7 @@ def enrol(classroom: Classroom, user: User, name: str = "") -> Document:
         document.members.filter(user=enrolment.classroom.teacher, role=TEACHER).delete()
     document.members.get_or_create(user=classroom.teacher, defaults={"role": TEACHER})
     document.members.update_or_create(user=user, defaults={"role": LEARNER})
+    Document.objects.filter(pk=document.pk).update(archived=classroom.archived)
     enrolment.classroom, enrolment.document = classroom, document
     enrolment.name = enrolment.name or name
     enrolment.save(update_fields=["classroom", "document", "name"])

@@ -8,7 +8,7 @@ from mastery.engine.record import Record
 
 def _sealed_before(viewer: Viewer[Record]) -> int:
     desk = desk_of(viewer)
-    if not desk.is_sealed:
+    if not desk.is_sealed or (viewer.document.archived and not desk.elsewhere):
         return 0
     return viewer.state.sealed_at if viewer.state.paper else viewer.document.version + 1
 

@@ -30,6 +30,7 @@ rota = Workbench(
     roles={MANAGER: _("manager"), STAFF: _("staff")},
     creators={"manager"},
     limits=_limits,
+    while_archived={"hide_private_fields", "export_calendar", "revoke_calendar"},
     outline=outline,
     display=display,
 )

@@ -6,7 +6,7 @@ from handrail.actions.reply import Answer, Fault, Invalid, Next, Refusal, Reply,
 from handrail.actions.run import perform
 from handrail.actions.schema import Input
 from handrail.actions.wording import PageNumber, nearest, paginate, untrusted
-from handrail.actions.workbench import Workbench, workbench_named, workbenches
+from handrail.actions.workbench import Waiting, Workbench, workbench_named, workbenches
 from handrail.history.events import Event, Stamp
 from handrail.jobs.task import Running
 
@@ -26,6 +26,7 @@ __all__ = [
     "Stamp",
     "Status",
     "Viewer",
+    "Waiting",
     "When",
     "Workbench",
     "nearest",

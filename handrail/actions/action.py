@@ -80,6 +80,11 @@ class Action(Generic[S]):
         """Whether such an agent gets it, whenever its conditions hold."""
         return self.withheld is None and role in self.roles and self.allows(level)
 
+    def is_frozen_for(self, viewer: Viewer[S]) -> bool:
+        """Whether it would change a document that is archived."""
+        exempt = self.any_level or self.name in viewer.workbench.while_archived
+        return viewer.document.archived and self.writes and not exempt
+
     def barrier(self, viewer: Viewer[S], origin: Origin) -> Refusal | None:
         """Why this person cannot run the action now, from there; None if they can."""
         name = {"name": self.name}
@@ -108,6 +113,13 @@ class Action(Generic[S]):
                 remedy=_("The person can do it on the page."),
             )
             return Refusal(fault, http_status=HTTPStatus.FORBIDDEN)
+        if self.is_frozen_for(viewer):
+            fault = Fault(
+                rule="archived",
+                reason=_("This document is archived, so it can be read but not changed."),
+                remedy=_("Its owner can restore it on its page."),
+            )
+            return Refusal(fault)
         for condition in self.when:
             if not viewer.meets(condition):
                 reason = _("`%(name)s` does not exist now.") % name

@@ -73,7 +73,8 @@ class Viewer(Generic[S]):
 
     def tools(self) -> list[Action[S]]:
         """The actions that exist now for this person's agent."""
-        return [tool for tool in self.possible_tools() if all(map(self.meets, tool.when))]
+        usable = [tool for tool in self.possible_tools() if not tool.is_frozen_for(self)]
+        return [tool for tool in usable if all(map(self.meets, tool.when))]
 
     def meets(self, condition: When[S]) -> bool:
         return self.once(condition.holds)

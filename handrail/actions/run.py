@@ -72,7 +72,8 @@ def outcome(call_id: int, wait: float, *, until_answered: bool = False) -> Reply
     waiting = {Status.WORKING, *([Status.AWAITING_APPROVAL] if until_answered else [])}
     started = time.monotonic()
     while True:
-        (record,) = _record(call_id)
+        if (record := next(iter(_record(call_id)), None)) is None:
+            return faults.no_access().reply()  # Its document was deleted meanwhile.
         if record.status not in waiting or (waited := time.monotonic() - started) >= wait:
             return log.reply_of(record)
         lending.sleep(min(0.25, max(0.012, waited / 8)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import unicodedata
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, get_args, get_type_hints
 
@@ -32,6 +32,18 @@ Decide = TypeVar("Decide", bound=Callable[[Call[Any], Any], Answer[BaseModel]])
 PageContext = Callable[[Viewer[S]], Mapping[str, Any]]
 
 _declared: dict[str, Workbench[Any]] = {}
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """Something in a document that waits for a person's answer, as the home page lists it."""
+
+    document: Document
+    text: str
+    url: str
+
+
+WaitingFor = Callable[[User], Iterable[Waiting]]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -62,6 +74,8 @@ class Workbench(Generic[S]):
     """The roles whose writes are only proposals, until the document's owner accepts them."""
     invites: bool = True
     """Whether a document's owner may invite others into it. If not, the app adds its members."""
+    while_archived: Collection[str] = ()
+    """The writes that an archived document still allows, since they leave its content alone."""
     language: str = ""
     """What its pages and replies are in, whatever the client asks for, unless the person chose."""
 
@@ -69,10 +83,12 @@ class Workbench(Generic[S]):
     tasks: dict[str, Task[Any, Any]] = field(init=False, default_factory=dict)
     stream: Stream[S] = field(init=False)
     page_context: PageContext[S] = field(init=False)
+    waiting_for: WaitingFor = field(init=False)
 
     def __post_init__(self) -> None:
         self.stream = Stream(self.state)
         self.page_context = lambda viewer: {}
+        self.waiting_for = lambda user: ()
         _add(_declared, self.name, self)
 
     @property
@@ -167,6 +183,11 @@ class Workbench(Generic[S]):
         """Declare what `templates/<app>/document.html` is given. See docs/building-a-page.md."""
         self.page_context = context
         return context
+
+    def waiting(self, find: WaitingFor) -> WaitingFor:
+        """Declare, in `<app>/shelf.py`, what of this workbench's own waits for a person."""
+        self.waiting_for = find
+        return find
 
     @transaction.atomic
     def create(self, owner: User, title: str) -> Document:

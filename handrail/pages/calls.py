@@ -1,15 +1,16 @@
 """A person's own calls, as pages show them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
 
-from handrail.actions import Reply, Status, Viewer, log
-from handrail.history.models import CallRecord
+from handrail.actions import Reply, Status, Viewer, Workbench, log
+from handrail.history.models import CallRecord, Origin
 from handrail.queries import Slot, prepared
 
 CALLS_SHOWN = 25
@@ -36,6 +37,17 @@ class Logged:
             return self.record.arguments
 
     @property
+    def status(self) -> str:
+        return {
+            Status.OK: _("ok"),
+            Status.REFUSED: _("refused"),
+            Status.INVALID: _("invalid"),
+            Status.WORKING: _("working"),
+            Status.AWAITING_APPROVAL: _("awaiting approval"),
+            Status.DECLINED: _("declined"),
+        }[Status(self.record.status)]
+
+    @property
     def current(self) -> bool:
         """Whether the document is still as it was when this was answered."""
         return self.reply.version == self.record.document.version
@@ -49,11 +61,11 @@ def latest_reply(viewer: Viewer[Any], tool: str) -> Logged | None:
 
 
 def latest_calls(viewer: Viewer[Any]) -> list[Logged]:
-    return list(_readable(viewer, _latest(viewer.document.pk, viewer.user.pk)))
+    return list(_readable(viewer, _latest(viewer.workbench)(viewer.document.pk, viewer.user.pk)))
 
 
 def count_by_origin(viewer: Viewer[Any]) -> dict[str, int]:
-    return dict(_counts(viewer.document.pk, viewer.user.pk))
+    return dict(_counts(viewer.workbench)(viewer.document.pk, viewer.user.pk))
 
 
 def _readable(viewer: Viewer[Any], records: list[CallRecord]) -> Iterator[Logged]:
@@ -73,11 +85,27 @@ def _last_done(document: Slot, user: Slot, tool: Slot) -> QuerySet[CallRecord]:
     return done.order_by("-updated_at", "-pk")[:1]
 
 
-@prepared
-def _latest(document: Slot, user: Slot) -> QuerySet[CallRecord]:
-    return _own(document, user).select_related("approval").order_by("-pk")[:CALLS_SHOWN]
+def _listed(workbench: Workbench[Any], document: Slot, user: Slot) -> QuerySet[CallRecord]:
+    """Without the reads that the page makes in order to draw itself."""
+    reads = [action.name for action in workbench.actions.values() if not action.writes]
+    return _own(document, user).exclude(origin=Origin.PAGE, action__in=reads)
 
 
-@prepared
-def _counts(document: Slot, user: Slot) -> QuerySet[CallRecord, tuple[str, int]]:
-    return _own(document, user).values_list("origin").annotate(Count("pk")).order_by("origin")
+@cache
+def _latest(workbench: Workbench[Any]) -> Callable[..., list[CallRecord]]:
+    @prepared
+    def latest(document: Slot, user: Slot) -> QuerySet[CallRecord]:
+        listed = _listed(workbench, document, user)
+        return listed.select_related("approval").order_by("-pk")[:CALLS_SHOWN]
+
+    return latest
+
+
+@cache
+def _counts(workbench: Workbench[Any]) -> Callable[..., list[tuple[str, int]]]:
+    @prepared
+    def counts(document: Slot, user: Slot) -> QuerySet[CallRecord, tuple[str, int]]:
+        origins = _listed(workbench, document, user).values_list("origin")
+        return origins.annotate(Count("pk")).order_by("origin")
+
+    return counts

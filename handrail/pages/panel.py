@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Action, Viewer
@@ -13,6 +14,7 @@ from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Origin
 from handrail.history.timeline import History, Step, shortened
 from handrail.pages.calls import Logged, count_by_origin, latest_calls
+from handrail.pages.shelf import Item, shelf_of
 from handrail.queries import Slot, prepared
 
 STEPS_SHOWN = 25
@@ -30,6 +32,16 @@ class Moment:
     author: User | None
     can_return: bool
 
+    @property
+    def how(self) -> str:
+        return {
+            Origin.PAGE: _("by hand"),
+            Origin.INSPECTOR: _("from this panel"),
+            Origin.WEBMCP: _("by an agent in the browser"),
+            Origin.MCP: _("by a connected agent"),
+            Origin.API: _("by a program"),
+        }.get(Origin(self.step.origin), self.step.origin)
+
 
 @dataclass(frozen=True)
 class Move:
@@ -42,6 +54,10 @@ class Move:
 @dataclass
 class Panel:
     viewer: Viewer[Any]
+
+    @cached_property
+    def item(self) -> Item:
+        return shelf_of(self.viewer.workbench).item(self.viewer.member)
 
     @cached_property
     def tools(self) -> list[Action[Any]]:
@@ -101,7 +117,7 @@ class Panel:
         document, earliest = self.viewer.document, self.earliest_undo
         versions = self.viewer.readable_versions()[:STEPS_SHOWN]
         found = [
-            step.model_copy(update={"sentences": [self._shown(shortened(step.sentences))]})
+            step.model_copy(update={"sentences": [self.viewer.display(shortened(step.sentences))]})
             for step in self._history.steps(versions)
         ]
         authors = self.viewer.user.and_others({step.author_id for step in found})
@@ -113,13 +129,15 @@ class Panel:
         tree, earliest = self._history.tree, self.earliest_undo
         if earliest is None or (target := tree.undo_target(earliest)) is None:
             return None
-        return Move(target, self._shown(self._history.summary(tree.change_at(tree.version))))
+        return Move(
+            target, self.viewer.display(self._history.summary(tree.change_at(tree.version)))
+        )
 
     @cached_property
     def redo(self) -> Move | None:
         if self.earliest_undo is None or (target := self._history.tree.redo_target()) is None:
             return None
-        return Move(target, self._shown(self._history.summary(target)))
+        return Move(target, self.viewer.display(self._history.summary(target)))
 
     @property
     def last_move(self) -> str:
@@ -127,7 +145,7 @@ class Panel:
         version = self.viewer.document.version
         if not self._history.tree.is_undo(version):
             return ""
-        return self._shown(" ".join(self._history.move(version - 1, version)))
+        return self.viewer.display(" ".join(self._history.move(version - 1, version)))
 
     @property
     def has_older_steps(self) -> bool:
@@ -136,9 +154,6 @@ class Panel:
     @cached_property
     def _history(self) -> History:
         return History(self.viewer.workbench.stream, self.viewer.document)
-
-    def _shown(self, text: str) -> str:
-        return self.viewer.workbench.display(self.viewer, text)
 
     def _may(self, name: str) -> bool:
         action = self.viewer.workbench.actions.get(name)

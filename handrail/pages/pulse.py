@@ -45,6 +45,7 @@ def pulse(viewer: Viewer[Any]) -> Pulse:
     parts = (
         document.version,
         document.title,
+        document.archived,
         viewer.member.role,
         tools,
         _stirrings(viewer.workbench)(document.pk, viewer.user.pk),

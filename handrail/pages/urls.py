@@ -8,7 +8,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from handrail.actions import workbenches
 from handrail.approvals import security
-from handrail.pages import approval, document, home, review
+from handrail.pages import approval, document, home, organising, review
 
 
 def _own_routes() -> list[URLResolver]:
@@ -25,6 +25,8 @@ def _own_routes() -> list[URLResolver]:
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
+    path("documents/", organising.organise, name="organise_documents"),
+    path("documents/delete/", organising.delete, name="delete_documents"),
     path("approvals/<int:pk>/", approval.approval, name="approval"),
     path("proposals/<int:pk>/", review.batch_page, name="batch"),
     path("accounts/approvals/", security.settings_page, name="approval_settings"),

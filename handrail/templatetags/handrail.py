@@ -7,13 +7,15 @@ from django import template
 from django.conf import settings
 from django.template import Context
 from django.utils.html import format_html
+from django.utils.translation import gettext as _
 
-from handrail.actions import Action
+from handrail.actions import Action, workbench_named
 from handrail.approvals import presence, proof
 from handrail.approvals.card import Card
 from handrail.approvals.models import Approval, Given
 from handrail.history.models import Origin
 from handrail.pages import calls
+from handrail.pages.shelf import shelf_of
 from handrail.transports import forms
 
 register = template.Library()
@@ -111,6 +113,19 @@ def origin_trial() -> str:
     if not settings.ORIGIN_TRIAL:
         return ""
     return format_html('<meta http-equiv="origin-trial" content="{}">', settings.ORIGIN_TRIAL)
+
+
+@register.inclusion_tag("handrail/item_controls.html", takes_context=True)
+def item_controls(context: Context, app: str, kind: str, pk: int) -> dict[str, Any]:
+    """Archive, Restore and Delete, on the page of a shelf's item that is not a document."""
+    item = shelf_of(workbench_named(app)).find(context["request"].user, f"{kind}-{pk}")
+    return {"item": item}
+
+
+@register.filter
+def origin_name(origin: str) -> str:
+    """The other origins are the names of protocols, in every language."""
+    return {"page": _("page"), "inspector": _("inspector")}.get(origin, origin)
 
 
 @register.filter

@@ -77,8 +77,10 @@ def _router(workbench: Workbench[Any]) -> Router:
 
     @router.get("/", response=list[Listed], operation_id=f"{app}_documents")
     def documents(request: Request) -> list[Listed]:
-        """The caller's documents."""
-        agent, mine = request.auth.agent, documents_of(request.auth.user, app)
+        """The caller's documents. With `?archived=true`, those that are archived instead."""
+        archived = request.GET.get("archived") == "true"
+        agent = request.auth.agent
+        mine = documents_of(request.auth.user, app).filter(archived=archived)
         return [
             Listed(id=d.pk, title=d.title) for d in mine if not agent or agent.reaches(app, d.pk)
         ]

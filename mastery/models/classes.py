@@ -96,8 +96,9 @@ class Enrolment(models.Model):
 
     @property
     def is_being_sat(self) -> bool:
-        """A paper that its learner can no longer reach seals nothing: it would do so for ever."""
-        return self.testing and self.is_present
+        """A paper that its learner can no longer finish seals nothing: it would do so for ever."""
+        archived = self.document is not None and self.document.archived
+        return self.testing and not archived and self.is_present
 
     @property
     def is_present(self) -> bool:

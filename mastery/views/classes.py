@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -188,7 +189,10 @@ def _regrade(request: HttpRequest, enrolments: Iterable[Enrolment]) -> None:
 
 
 def _classroom(request: HttpRequest, pk: int) -> Classroom:
-    return get_object_or_404(signed_in(request).classrooms.select_related("course"), pk=pk)
+    classroom = get_object_or_404(signed_in(request).classrooms.select_related("course"), pk=pk)
+    if classroom.archived and request.method == "POST":
+        raise PermissionDenied(_("This class is archived, so it can be read but not changed."))
+    return classroom
 
 
 def _classwork(request: HttpRequest, pk: int) -> Classwork:

@@ -69,6 +69,9 @@ PAGES = {
     **_same(set(), "/accounts/oidc/", "/accounts/oidc/callback/"),
     "/metrics": {"admin"},
     "/accounts/data/": SIGNED_IN,
+    **_same(SIGNED_IN, "/documents/", "/documents/delete/"),
+    **{f"/documents/delete/?item={app}-{{{app}}}": set(MEMBERS[app]) for app in MEMBERS},
+    "/documents/delete/?item=mastery-class-{class}": {"teacher"},
     # These take a token of their own, and no session.
     "/oauth/register/{client}/": set(),
     "/api/": set(),

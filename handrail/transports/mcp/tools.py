@@ -166,6 +166,7 @@ def _choose(documents: list[Reach], name: str, document_id: int | None) -> Reach
     if not fitting:
         names = {tool.name for each in documents for tool in each.tools()}
         raise faults.unknown_tool(name[:128], [LIST_DOCUMENTS, *sorted(names)])
+    fitting = [each for each in fitting if not each.document.archived] or fitting
     if len(fitting) > 1:
         reason = _("More than one document has this tool.")
         remedy = _("Give `document` as one of:") + "\n" + _lines(fitting)
@@ -185,6 +186,7 @@ def _documents(documents: list[Reach]) -> Reply:
 def _lines(documents: list[Reach]) -> str:
     lines = [
         f"{each.document.pk}: {each.workbench.name}, {each.role}, {untrusted(each.document.title)}"
+        + (" (archived)" if each.document.archived else "")
         for each in documents[:DOCUMENTS_NAMED]
     ]
     if more := len(documents) - len(lines):

@@ -1,0 +1,158 @@
+"""Classes and records on the home page. A teacher archives or deletes a class with its records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from handrail.accounts.models import Invitation, InvitationQuerySet, User
+from handrail.history.models import Document, Member
+from handrail.pages import archiving
+from handrail.pages.shelf import DocumentItem, Item, Shelf, as_id
+from mastery.models import Classroom, Enrolment
+from mastery.workbench import mastery
+
+
+@dataclass
+class ClassItem:
+    classroom: Classroom
+    size: int
+    owned = True
+    must_stay = ""
+
+    @property
+    def key(self) -> str:
+        return f"{mastery.name}-class-{self.classroom.pk}"
+
+    @property
+    def title(self) -> str:
+        return self.classroom.title
+
+    @property
+    def url(self) -> str:
+        return self.classroom.get_absolute_url()
+
+    @property
+    def detail(self) -> str:
+        return f"{self.classroom.course} · " + _("%(count)d enrolled") % {"count": self.size}
+
+    @property
+    def archived(self) -> bool:
+        return self.classroom.archived
+
+    def losses(self) -> list[str]:
+        records = _("Its learners' records, with every answer, mark and note: %(count)d.")
+        return [
+            records % {"count": self._records().count()},
+            _("Learners lose their records too. Download the marks first if you need them."),
+            _("A learner who is invited to this course again starts afresh, with every sitting."),
+            _("Its unused invitations stop working. The course and its questions stay."),
+        ]
+
+    @transaction.atomic
+    def archive(self) -> None:
+        """Its invitations end, or one could move a learner's record from a class that runs."""
+        Classroom.objects.filter(pk=self.classroom.pk).update(archived=True)
+        self._invitations().revoke()
+        for record in self._records():
+            archiving.archive(record)
+
+    @transaction.atomic
+    def restore(self) -> bool:
+        Classroom.objects.filter(pk=self.classroom.pk).update(archived=False)
+        for record in self._records():
+            archiving.restore(record)
+        return True
+
+    @transaction.atomic
+    def delete(self) -> None:
+        for record in self._records():
+            archiving.delete(record)
+        self._invitations().delete()
+        Classroom.objects.filter(pk=self.classroom.pk).delete()
+
+    def _records(self) -> QuerySet[Document]:
+        records = Document.objects.filter(enrolment__classroom=self.classroom)
+        return records.defer("cached_state").order_by("pk")
+
+    def _invitations(self) -> InvitationQuerySet:
+        return Invitation.objects.filter(seat__classroom=self.classroom)
+
+
+class RecordItem(DocumentItem):
+    @property
+    def title(self) -> str:
+        if (enrolment := self._enrolment) is None:
+            return super().title
+        return f"{enrolment} · {enrolment.course}" if self.owned else str(enrolment.course)
+
+    @property
+    def detail(self) -> str:
+        if self._enrolment and self._enrolment.testing and not self.member.document.archived:
+            return _("A sitting or exam is under way")
+        return super().detail
+
+    @property
+    def shared_by(self) -> str:
+        if (enrolment := self._enrolment) is None:
+            return super().shared_by
+        return f"{enrolment.classroom} · {enrolment.classroom.teacher}"
+
+    @property
+    def owned(self) -> bool:
+        """A teacher who tries their own class is a learner in that record, and owns it too."""
+        enrolment = self._enrolment
+        teaches = enrolment is not None and enrolment.classroom.teacher_id == self.member.user_id
+        return teaches or super().owned
+
+    @property
+    def must_stay(self) -> str:
+        """Leaving would also unseal the learner's other records in the middle of an exam."""
+        if self.owned or self._enrolment is None:
+            return ""
+        return _("A record holds marks, so it is the teacher who removes a learner from a class.")
+
+    @property
+    def _enrolment(self) -> Enrolment | None:
+        return getattr(self.member.document, "enrolment", None)
+
+
+class Classes(Shelf):
+    def items(self, user: User) -> Sequence[Item]:
+        """A teacher reaches their learners' records through the class, so those are left out."""
+        records = self.memberships(user).exclude(
+            role=mastery.owner_role, document__enrolment__classroom__teacher=user
+        )
+        return [*self._classes(user), *map(self.item, records)]
+
+    def find(self, user: User, name: str) -> Item | None:
+        if not name.startswith("class-"):
+            return super().find(user, name)
+        pk = as_id(name.removeprefix("class-"))
+        return next((each for each in self._classes(user) if each.classroom.pk == pk), None)
+
+    def item(self, member: Member) -> RecordItem:
+        return RecordItem(self, member)
+
+    def memberships(self, user: User) -> QuerySet[Member]:
+        related = ("course", "user", "classroom__teacher")
+        found = super().memberships(user)
+        return found.select_related(*(f"document__enrolment__{each}" for each in related))
+
+    def _classes(self, user: User) -> list[ClassItem]:
+        listed = Classroom.objects.filter(teacher=user).listed()
+        return [ClassItem(each, vars(each)["size"]) for each in listed]
+
+
+SHELF = Classes(
+    mastery,
+    losses=[
+        gettext_lazy("The learner's answers, marks and notes."),
+        gettext_lazy(
+            "A learner who is invited to this course again starts afresh, with every sitting."
+        ),
+    ],
+)
