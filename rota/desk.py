@@ -4,12 +4,14 @@ from datetime import date, datetime
 from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
+from django.utils.translation import get_language
+
 from rota.engine.answers import Changes, Verdict
 from rota.engine.check import changes, check
-from rota.engine.periods import next_period
+from rota.engine.periods import Timeline
 from rota.engine.problem import Baseline, Problem
 from rota.engine.rules.presence import Pinned
-from rota.engine.setting import History, Period, Roster, Shift
+from rota.engine.setting import History, Period, Shift
 from rota.state import Publication, RotaState
 
 
@@ -44,11 +46,12 @@ class Desk:
 
 def desk(state: RotaState) -> Desk:
     """Every poll of a page asks whether the draft is valid, so that is worked out only once."""
-    return _desk(state.model_dump_json())
+    return _desk(state.model_dump_json(), get_language())
 
 
 @lru_cache(maxsize=16)
-def _desk(state: str) -> Desk:
+def _desk(state: str, language: str) -> Desk:
+    """One for each language, since a verdict holds sentences."""
     return Desk(RotaState.model_validate_json(state))
 
 
@@ -70,17 +73,13 @@ def as_published(state: RotaState, publication: Publication) -> Problem:
 
 def _history(state: RotaState, period: Period) -> History:
     """Worked out afresh, since a swap can change a period after the next was begun."""
-    last: Problem | None = None
-    worked: Roster = ()
-    if state.imported_past:
-        last = Problem(period=state.imported_past[0], history=state.imported_past[1])
+    timeline = Timeline.around(*state.imported_past) if state.imported_past else Timeline()
     people = tuple(state.people.values())
     for each in state.published:
-        if each.period.start < period.start:
-            past = next_period(last, worked, each.period).history if last else History()
-            last = Problem(period=each.period, shifts=each.shifts, people=people, history=past)
-            worked = each.roster
-    return next_period(last, worked, period).history if last else History()
+        if each.period.start != period.start:
+            published = Problem(period=each.period, shifts=each.shifts, people=people)
+            timeline = timeline.with_roster(published, each.roster)
+    return timeline.history_for(period, state.week_start or period.usual_week_start)
 
 
 def pins(state: RotaState) -> dict[int, Pinned]:

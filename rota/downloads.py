@@ -21,6 +21,7 @@ from handrail.files.writing import Rows
 from handrail.pages.viewing import viewer_of
 from rota import notices, people, wages
 from rota.desk import desk
+from rota.engine.old_receipts import as_hashed
 from rota.formats import calendar, shift_list, staff
 from rota.formats.roster_file import write_roster_file
 from rota.models import Feed
@@ -64,7 +65,7 @@ def _roster_file(viewer: Viewer[RotaState]) -> bytes:
     if outcome is None:
         return write_roster_file(problem, state.draft or None).encode()
     roster = None if outcome.objective is None else state.draft
-    return write_roster_file(problem, roster, outcome.receipt).encode()
+    return write_roster_file(as_hashed(problem, outcome.receipt), roster, outcome.receipt).encode()
 
 
 def _holds_private(viewer: Viewer[RotaState], name: str) -> bool:

@@ -10,8 +10,8 @@ from rota import counts, wording
 from rota.engine.answers import Changes
 from rota.engine.periods import KEPT_DAYS
 from rota.engine.rules import AgentRule
-from rota.engine.setting import Data, History, Period, Person, Roster, Shift, in_order
-from rota.engine.wording import number
+from rota.engine.setting import Data, History, Period, Person, Roster, Shift, Weekday, in_order
+from rota.engine.wording import every, number
 from rota.state import BudgetRule, Outcome, Publication, RotaState
 from rota.workbench import rota
 
@@ -43,6 +43,19 @@ class PeriodSet(Event[RotaState]):
 
     def describe(self) -> str:
         return _("Turned to %(period)s.") % {"period": wording.period(self.period)}
+
+
+@rota.event
+class WeekStartSet(Event[RotaState]):
+    kind = "week_start_set"
+    weekday: Weekday
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.week_start = self.weekday
+        state.unsettle()
+
+    def describe(self) -> str:
+        return _("Weeks now start on %(weekday)s.") % {"weekday": every(self.weekday)}
 
 
 @rota.event
@@ -124,10 +137,16 @@ class PersonSet(Event[RotaState]):
     handle: str
     skills: tuple[str, ...]
     contract_hours: float | None
+    start_date: date | None = None
 
     @property
     def person(self) -> Person:
-        return Person(id=self.handle, skills=self.skills, contract_hours=self.contract_hours)
+        return Person(
+            id=self.handle,
+            skills=self.skills,
+            contract_hours=self.contract_hours,
+            start_date=self.start_date,
+        )
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.people[self.handle] = self.person
@@ -211,7 +230,9 @@ class Imported(Event[RotaState]):
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.assignment_cost = self.assignment_cost
-        state.imported_past = (state.period, self.history) if self.history.days else None
+        known = self.history.days or self.history.later_days
+        state.imported_past = (state.period, self.history) if known else None
+        state.week_start = self.history.week_start
 
     def describe(self) -> str:
         return _("Imported a file.")
@@ -273,6 +294,7 @@ class Published(Event[RotaState]):
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         was = state.publication_on(self.period.start)
         now = Publication(**dict(self), edition=was.edition + 1 if was else 1, at=stamp.at)
+        state.week_start = state.week_start or self.period.usual_week_start
         # What no rule can look back to is left to the event log.
         oldest = self.period.start - timedelta(days=KEPT_DAYS)
         kept = [p for p in state.published if p is not was and p.period.following().start > oldest]

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from rota.engine.answers import Receipt, Status
 from rota.engine.problem import Baseline
 from rota.engine.rules import AgentRule
-from rota.engine.setting import Data, History, Period, Person, Roster, Shift
+from rota.engine.setting import Data, History, Period, Person, Roster, Shift, Weekday
 
 Trace: TypeAlias = tuple[tuple[float, float | None, float | None], ...]
 """How a solve went: seconds, the best cost and the bound."""
@@ -58,6 +58,8 @@ class RotaState(BaseModel):
     """Whether the manager has chosen `period` yet."""
     period: Period = Period(start=date(2026, 1, 5))
     """The one being worked on."""
+    week_start: Weekday | None = None
+    """Chosen by the manager, or else fixed by the first period that is published."""
     shifts: tuple[Shift, ...] = ()
     shift_keys: dict[str, str] = {}
     """For each shift that has been renamed, the `shift_key` that it had before."""

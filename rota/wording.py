@@ -46,7 +46,8 @@ def person(each: Person) -> str:
     hours = (
         [_("%(hours)s h") % {"hours": number(each.contract_hours)}] if each.contract_hours else []
     )
-    facts = ", ".join([*each.skills, *hours])
+    start = [_("starts %(date)s") % {"date": each.start_date}] if each.start_date else []
+    facts = ", ".join([*each.skills, *hours, *start])
     return f"{each.id} ({facts})" if facts else each.id
 
 

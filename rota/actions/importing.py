@@ -163,7 +163,12 @@ def _load(call: Call[RotaState], problem: Problem) -> None:
         pay = None if each.hourly_pay is None else Decimal(f"{each.hourly_pay:.2f}")
         Employee.objects.create(document=call.document, handle=each.id, pay=pay)
         call.record(
-            PersonSet(handle=each.id, skills=each.skills, contract_hours=each.contract_hours)
+            PersonSet(
+                handle=each.id,
+                skills=each.skills,
+                contract_hours=each.contract_hours,
+                start_date=each.start_date,
+            )
         )
     for number, rule in problem.rules.items():
         if not isinstance(rule, WageBudget):

@@ -1,6 +1,7 @@
 """The people on a rota. Agents set what the rules need, and only the page sets who someone is."""
 
 from collections.abc import Iterable
+from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
 
@@ -29,6 +30,9 @@ from rota.state import BudgetRule, RotaState
 from rota.workbench import rota
 
 Hours = Annotated[float | None, Field(ge=0, le=168, description="Hours a week; 0 for none.")]
+StartDate = Annotated[
+    date | None, Field(description="No shift comes before it, and hours average from it.")
+]
 NewOrOld = Annotated[Handle | None, Field(description="Their handle; omit to add someone.")]
 
 
@@ -62,13 +66,15 @@ class Abilities(Input):
         list[Name] | None, Field(max_length=40, description="All their skills; omit to keep.")
     ] = None
     contract_hours: Hours = None
+    start_date: StartDate = None
 
 
 @rota.action(gettext_lazy("Set skills and contract"), writes=True, text_says_all=True)
 def set_person(call: Call[RotaState], args: Abilities) -> Answer[Standing]:
     """Add a person, who gets a new handle, or change someone's skills or contract hours."""
     row = row_for(call, args.person)
-    return conclude(call, set_abilities(call, row.handle, args.skills, args.contract_hours))
+    done = set_abilities(call, row.handle, args.skills, args.contract_hours, args.start_date)
+    return conclude(call, done)
 
 
 def row_for(call: Call[RotaState], given: str | None) -> Employee:
@@ -85,7 +91,11 @@ def row_for(call: Call[RotaState], given: str | None) -> Employee:
 
 
 def set_abilities(
-    call: Call[RotaState], handle: str, skills: Iterable[str] | None, hours: float | None
+    call: Call[RotaState],
+    handle: str,
+    skills: Iterable[str] | None,
+    hours: float | None,
+    start_date: date | None = None,
 ) -> str:
     """None keeps what is there."""
     was = call.state.people.get(handle)
@@ -98,6 +108,7 @@ def set_abilities(
         handle=handle,
         skills=was.skills if was and skills is None else tidy,
         contract_hours=was.contract_hours if was and hours is None else hours or None,
+        start_date=start_date or (was.start_date if was else None),
     )
     if event.person != was:
         call.record(event)
@@ -115,6 +126,7 @@ class Details(Input):
     name: Annotated[str, Field(pattern=r"\S", max_length=LONGEST["name"])]
     skills: Annotated[str, Field(max_length=1000, description="Separated by commas.")] = ""
     contract_hours: Hours = None
+    start_date: StartDate = None
     email: Annotated[str, Field(max_length=LONGEST["email"])] = ""
     hourly_pay: Annotated[float | None, Field(ge=0, le=1_000_000)] = None
     note: Annotated[str, Field(max_length=LONGEST["note"])] = ""
@@ -145,7 +157,8 @@ def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Standing]
         row.email, row.note = _email(args.email), args.note
         set_pay(call, row, None if args.hourly_pay is None else Decimal(f"{args.hourly_pay:.2f}"))
     row.save()
-    return conclude(call, set_abilities(call, row.handle, skills, args.contract_hours or 0))
+    done = set_abilities(call, row.handle, skills, args.contract_hours or 0, args.start_date)
+    return conclude(call, done)
 
 
 def _email(given: str) -> str:

@@ -23,6 +23,7 @@ from rota.events import (
     ShiftRenamed,
     ShiftSet,
     SwapPolicySet,
+    WeekStartSet,
 )
 from rota.formats.errors import first_faults
 from rota.models import Offer, TimeOff
@@ -33,7 +34,7 @@ MOST_SHIFTS = 60
 
 
 class Dates(Input):
-    start: Annotated[dt.date, Field(description="The first day. Weeks begin on its weekday.")]
+    start: Annotated[dt.date, Field(description="The first day.")]
     days: Annotated[int | None, Field(ge=1, le=366, description="How many; omit to keep.")] = None
     time_zone: Annotated[
         str | None,
@@ -41,6 +42,10 @@ class Dates(Input):
             max_length=60,
             description="Such as Europe/London. Needed the first time; then omit to keep.",
         ),
+    ] = None
+    week_start: Annotated[
+        Weekday | None,
+        Field(description="Where weekly limits start, in every period; omit to keep."),
     ] = None
 
 
@@ -72,6 +77,8 @@ def set_period(call: Call[RotaState], args: Dates) -> Answer[Standing]:
         )
         remedy = _("Correct it and call again.")
         raise invalid("input", first_faults(error), remedy, message=message, field=field) from None
+    if args.week_start not in (None, call.state.week_start):
+        call.record(WeekStartSet(weekday=args.week_start))
     return turn_to(call, period)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from handrail.i18n import gettext as _
 from rota.engine.answers import Breach, Changes, Verdict
 from rota.engine.grid import Grid, Sheet
 from rota.engine.problem import Problem
@@ -30,16 +31,22 @@ def _impossible(sheet: Sheet, roster: Roster) -> Iterator[Miss]:
     grid = sheet.grid
     for each in roster:
         if not grid.holds(each):
-            text = f"{each.person} is not on the staff."
-            if each.person in grid.person_number:
-                day = grid.period.day_name(each.day) if 0 <= each.day < grid.days else "that day"
-                text = f"There is no {each.shift} shift on {day}."
+            if each.person not in grid.person_number:
+                text = _("%(person)s is not on the staff.") % {"person": each.person}
+            else:
+                day = grid.period.day_name(each.day) if 0 <= each.day < grid.days else _("that day")
+                text = _("There is no %(shift)s shift on %(day)s.")
+                text %= {"shift": each.shift, "day": day}
             yield Miss(text, 1, (each.person,), (each.day,), (each.shift,))
     for person in grid.people:
-        for first, second in too_close(sheet.with_past(person.id), 0):
-            yield pair_miss(
-                grid, person.id, first, second, "cannot work both {} and {}: they overlap"
-            )
+        for first, second in too_close(grid, sheet.timeline(person.id), 0):
+            text = _("%(person)s cannot work both %(first)s and %(second)s: they overlap.")
+            yield pair_miss(grid, person.id, first, second, text)
+        for stint in sheet.stints[person.id] if person.start_date else ():
+            if stint.day < (start := grid.since_start(person, range(grid.days)).start):
+                text = _("%(person)s does not start until %(day)s.")
+                text %= {"person": person.id, "day": grid.period.day_name(start)}
+                yield Miss(text, 1, (person.id,), (stint.day,), (stint.shift,))
 
 
 def _breach(rule: int | None, weight: float | None, miss: Miss) -> Breach:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from handrail.i18n import gettext as _
 from rota.engine.answers import Clashing, Conflict, Relaxation
 from rota.engine.check import check
 from rota.engine.grid import Grid, Ints, Sheet
@@ -85,10 +86,12 @@ def _mildest(prober: Prober, number: int, roster: Roster, share: float) -> _Way:
     roster = roster if least.roster is None else least.roster
     misses = _misses(prober, rule, roster)
     text = " ".join(miss.text for miss in misses[:MISSES_SHOWN])
-    more = f" And {len(misses) - MISSES_SHOWN} more." if len(misses) > MISSES_SHOWN else ""
+    if len(misses) > MISSES_SHOWN:
+        text += " " + _("And %(n)s more.") % {"n": len(misses) - MISSES_SHOWN}
+    text = _("It would do to allow this: %(breaches)s") % {"breaches": text}
     replacement = rule.excused(prober.grid, misses)
     smallest = least.status == "optimal"
-    return _Way(f"It would do to allow this: {text}{more}", replacement, smallest, roster)
+    return _Way(text, replacement, smallest, roster)
 
 
 def _loosened(prober: Prober, number: int, roster: Roster, share: float) -> _Way:
@@ -103,8 +106,9 @@ def _loosened(prober: Prober, number: int, roster: Roster, share: float) -> _Way
         else:
             high, roster = rung, probe.roster
     if high == len(ladder):
-        return _Way("Dropping it would do.", (), smallest, roster)
-    return _Way(f"This would do: {ladder[high].sentence()}", (ladder[high],), smallest, roster)
+        return _Way(_("Dropping it would do."), (), smallest, roster)
+    text = _("This would do: %(rule)s") % {"rule": ladder[high].sentence()}
+    return _Way(text, (ladder[high],), smallest, roster)
 
 
 def _priced(prober: Prober, number: int, way: _Way, share: float) -> Relaxation:

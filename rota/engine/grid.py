@@ -13,7 +13,16 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rota.engine.setting import WEEKDAYS, Assignment, History, Period, Person, Roster, Shift
+from rota.engine.setting import (
+    WEEKDAYS,
+    Assignment,
+    History,
+    Period,
+    Person,
+    Roster,
+    Shift,
+    Weekday,
+)
 
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
@@ -21,7 +30,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 
 
 class Stint(NamedTuple):
-    """A shift on a day. The day is negative in the history."""
+    """A shift on a day. In another period, the day is negative or past the last."""
 
     start: int
     end: int
@@ -50,11 +59,33 @@ class Grid:
         self.slots = [self._stint(day, shift) for day in range(self.days) for shift in self.shifts]
         self.shape = (len(self.people), self.days, len(self.shifts))
         self.size = len(self.people) * len(self.slots)
+        self.week_start = history.week_start or period.usual_week_start
+        self.later_days = history.later_days
+        self._unpublished = {period.day_of(each) for each in history.unpublished}
         self.past: dict[str, list[Stint]] = defaultdict(list)
-        for each in sorted(history.worked, key=lambda each: (each.start, each.shift)):
-            if (day := period.day_of(each.on)) < 0:
-                start, end = _minute(each.start), _minute(each.end)
-                self.past[each.person].append(Stint(start, end, day, each.shift, each.minutes))
+        self.later: dict[str, list[Stint]] = defaultdict(list)
+        for each in sorted((*history.worked, *history.later), key=lambda e: (e.start, e.shift)):
+            if not 0 <= (day := period.day_of(each.on)) < self.days:
+                stint = Stint(_minute(each.start), _minute(each.end), day, each.shift, each.minutes)
+                (self.past if day < 0 else self.later)[each.person].append(stint)
+
+    def outside(self, person: str) -> list[Stint]:
+        """Their published shifts in other periods, in order."""
+        return self.past[person] + self.later[person]
+
+    def is_known(self, day: int) -> bool:
+        """Whether the day is in the period, or published in another."""
+        near = -self.known_days <= day < self.days + self.later_days
+        return near and day not in self._unpublished
+
+    def inside(self, days: range) -> range:
+        return range(max(0, days.start), min(self.days, days.stop))
+
+    def since_start(self, person: Person, days: range) -> range:
+        """Those of the days that are not before the person's start date."""
+        if person.start_date is None:
+            return days
+        return range(max(days.start, self.period.day_of(person.start_date)), days.stop)
 
     def _stint(self, day: int, shift: Shift) -> Stint:
         start, end = self.span(day, shift.start, shift.end)
@@ -104,8 +135,11 @@ class Grid:
                 found.add(day)
         return sorted(found - {self.period.day_of(each) for each in skip})
 
-    def weeks(self) -> list[range]:
-        return [range(day, min(day + 7, self.days)) for day in range(0, self.days, 7)]
+    def weeks(self, start: Weekday | None = None, ahead: int = 0) -> list[range]:
+        """The whole calendar weeks that meet the period, and up to `ahead` published ones after."""
+        first = -((self.period.start.weekday() - WEEKDAYS.index(start or self.week_start)) % 7)
+        stop = self.days + min(7 * ahead, self.later_days)
+        return [range(day, day + 7) for day in range(first, stop, 7)]
 
     def slot(self, day: int, shift: str) -> int:
         return day * len(self.shifts) + self.shift_number[shift]
@@ -168,8 +202,9 @@ class Sheet:
             for stint in stints:
                 self.shifts[person, stint.day].append(stint.shift)
 
-    def with_past(self, person: str) -> list[Stint]:
-        return self.grid.past[person] + self.stints[person]
+    def timeline(self, person: str) -> list[Stint]:
+        """Their shifts in this period and those around it, in order."""
+        return self.grid.past[person] + self.stints[person] + self.grid.later[person]
 
 
 def _minute(moment: datetime) -> int:

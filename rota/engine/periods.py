@@ -1,42 +1,78 @@
-"""From one published period to the next."""
+"""What other periods mean for this one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
 
 from rota.engine.problem import Problem
-from rota.engine.setting import History, Period, Roster, Worked
+from rota.engine.setting import History, Period, Roster, Weekday, Worked
 
 KEPT_DAYS = 182
-"""As far back as any rule can look."""
+"""As far as any rule can look, back or ahead."""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The dates that have been published, in whichever periods, and the shifts on them."""
+
+    dates: frozenset[date] = frozenset()
+    worked: tuple[Worked, ...] = ()
+
+    @classmethod
+    def around(cls, period: Period, history: History) -> Self:
+        days = (*range(-history.days, 0), *range(period.days, period.days + history.later_days))
+        dates = frozenset(map(period.date_of, days)).difference(history.unpublished)
+        return cls(dates, (*history.worked, *history.later))
+
+    def with_roster(self, problem: Problem, roster: Roster) -> "Timeline":
+        """The roster takes the place of whatever was known of its dates."""
+        dates = set(map(problem.period.date_of, range(problem.period.days)))
+        kept = (each for each in self.worked if each.on not in dates)
+        return Timeline(self.dates | dates, (*kept, *_worked(problem, roster)))
+
+    def history_for(self, period: Period, week_start: Weekday) -> History:
+        known = {period.day_of(each) for each in self.dates}
+        before = min(KEPT_DAYS, max(0, -min(known, default=0)))
+        after = min(KEPT_DAYS, max(0, max(known, default=0) + 1 - period.days))
+        earlier, later = range(-before, 0), range(period.days, period.days + after)
+        return History(
+            days=before,
+            worked=tuple(each for each in self.worked if period.day_of(each.on) in earlier),
+            later_days=after,
+            later=tuple(each for each in self.worked if period.day_of(each.on) in later),
+            unpublished=tuple(period.date_of(d) for d in (*earlier, *later) if d not in known),
+            week_start=None if week_start == period.usual_week_start else week_start,
+        )
 
 
 def next_period(problem: Problem, published: Roster, period: Period | None = None) -> Problem:
-    """The same people, shifts and rule ids, with `published` added to the history.
+    """The same people, shifts, weeks and rule ids, with `published` added to the history.
 
     Rules for weekdays stay, and rules whose dates have all passed go. `period` is by default the
-    one that follows. If it leaves a gap, the days between count as days off.
+    one that follows.
     """
     period = period or problem.period.following()
-    gone_by = problem.period.day_of(period.start)
-    known = max(0, min(KEPT_DAYS, problem.history.days + gone_by))
-    worked = (*problem.history.worked, *_worked(problem, published))
-    recent = tuple(each for each in worked if -known <= period.day_of(each.on) < 0)
+    timeline = Timeline.around(problem.period, problem.history).with_roster(problem, published)
+    week_start = problem.history.week_start or problem.period.usual_week_start
     rules = {number: rule.carried(period.start) for number, rule in problem.rules.items()}
     return problem.model_copy(
         update={
             "period": period,
             "rules": {number: rule for number, rule in rules.items() if rule},
-            "history": History(days=known, worked=recent),
+            "history": timeline.history_for(period, week_start),
             "baseline": None,
         }
     )
 
 
-def _worked(problem: Problem, roster: Roster) -> list[Worked]:
-    grid, found = problem.grid(), []
+def _worked(problem: Problem, roster: Roster) -> Iterable[Worked]:
+    grid = problem.grid()
     for each in filter(grid.holds, roster):
         shift = grid.shifts[grid.shift_number[each.shift]]
         start, end = problem.period.span(each.day, shift.start, shift.end)
         on = problem.period.date_of(each.day)
         minutes = grid.slots[grid.slot(each.day, each.shift)].minutes
-        found.append(
-            Worked(person=each.person, shift=shift.id, on=on, start=start, end=end, minutes=minutes)
+        yield Worked(
+            person=each.person, shift=shift.id, on=on, start=start, end=end, minutes=minutes
         )
-    return found

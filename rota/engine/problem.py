@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import Field, PositiveInt, model_validator
 
+from handrail.i18n import gettext as _
 from rota.engine.grid import Grid
 from rota.engine.rules import Kind, Rule
 from rota.engine.setting import Data, History, Period, Person, Roster, Shift
@@ -46,14 +47,15 @@ class Problem(Data):
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
-        for what, ids in (
-            ("shift", [shift.id for shift in self.shifts]),
-            ("person", [person.id for person in self.people]),
+        for text, ids in (
+            (_("More than one shift is called %(name)s."), [each.id for each in self.shifts]),
+            (_("More than one person is called %(name)s."), [each.id for each in self.people]),
         ):
             if twice := [each for each, count in Counter(ids).items() if count > 1]:
-                raise ValueError(f"More than one {what} has the id {twice[0]}.")
+                raise ValueError(text % {"name": twice[0]})
         if len(self.people) * len(self.shifts) * self.period.days > MOST_CELLS:
-            raise ValueError(f"People × days × shifts is over {MOST_CELLS:,}: shorten the period.")
+            text = _("People × days × shifts is over %(limit)s: shorten the period.")
+            raise ValueError(text % {"limit": f"{MOST_CELLS:,}"})
         return self
 
     def grid(self) -> Grid:

@@ -9,11 +9,12 @@ from rota.engine.answers import Receipt, Status
 from rota.engine.problem import Problem
 from rota.engine.setting import Roster
 
-ENGINE_VERSION = 2
+ENGINE_VERSION = 3
 """Raise it with any change that can lead the search to another of two equally good rosters."""
 
 SOLVER = f"Handrail roster engine {ENGINE_VERSION}, HiGHS {version('highspy')}"
 
+# Never translated: a receipt is the same whoever asked for it.
 _VERIFIES: dict[Status, str] = {
     "optimal": "Solving again gives this same roster, and proves that none costs less.",
     "infeasible": "Solving again proves that no roster keeps the hard rules.",

@@ -1,10 +1,13 @@
-"""What a roster is made of: a period, shifts, people by handle, and what was worked before."""
+"""What a roster is made of: a period, shifts, people by handle, and what is published around it."""
 
 from datetime import date, datetime, time, timedelta
 from typing import Annotated, Literal, TypeAlias, get_args
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
+
+from handrail.i18n import gettext as _
+from rota.engine.wording import date_name
 
 MOST_DAYS = 731
 
@@ -20,13 +23,13 @@ def _known_zone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError("That is not a time zone. Give one such as Europe/London.") from None
+        raise ValueError(_("That is not a time zone. Give one such as Europe/London.")) from None
     return name
 
 
 def _on_the_minute(value: time) -> time:
     if value.tzinfo or value.second or value.microsecond:
-        raise ValueError("Give a local time in hours and minutes, such as 06:30.")
+        raise ValueError(_("Give a local time in hours and minutes, such as 06:30."))
     return value
 
 
@@ -35,7 +38,7 @@ ClockTime: TypeAlias = Annotated[time, AfterValidator(_on_the_minute)]
 
 
 class Period(Data):
-    """The days to fill. Weeks are counted from `start`, whichever weekday that is."""
+    """The days to fill."""
 
     start: date = Field(ge=date(1970, 1, 1), le=date(2200, 1, 1))
     days: int = Field(7, ge=1, le=MOST_DAYS)
@@ -52,8 +55,13 @@ class Period(Data):
 
     def day_name(self, day: int) -> str:
         """Such as "Fri 11 Sep"."""
-        when = self.date_of(day)
-        return f"{when:%a} {when.day} {when:%b}"
+        return date_name(self.date_of(day))
+
+    @property
+    def usual_week_start(self) -> Weekday:
+        """Whole weeks begin on their own weekday. A month, or any other length, has Monday's."""
+        month = self.start.day == self.date_of(self.days).day == 1
+        return "mon" if self.days % 7 or month else self.weekday(0)
 
     def week_name(self, day: int = 0) -> str:
         """The ISO week, such as "2026-W53". Its year is not always the calendar's."""
@@ -93,6 +101,8 @@ class Person(Data):
     """A week. Only fairness by contract reads it: limits are rules."""
     hourly_pay: float | None = Field(None, ge=0, le=1e7, repr=False)
     """Private: keep it out of events, and fill it in only to check or solve. See `WageBudget`."""
+    start_date: date | None = None
+    """They work no shift before it, and their hours are averaged from it."""
 
 
 class Assignment(Data):
@@ -106,7 +116,7 @@ Roster: TypeAlias = tuple[Assignment, ...]
 
 
 class Worked(Data):
-    """A shift of an earlier period, with the times that it had then."""
+    """A shift of another period, with the times that it had then."""
 
     person: Name
     shift: Name
@@ -117,11 +127,18 @@ class Worked(Data):
 
 
 class History(Data):
-    """What was published before the period. `periods.next_period` makes it."""
+    """What is published before and after the period. `periods.Timeline` makes it."""
 
     days: int = Field(0, ge=0, le=MOST_DAYS)
     """How many days before the period are known. A known day with no shift was a day off."""
     worked: tuple[Worked, ...] = ()
+    later_days: int = Field(0, ge=0, le=MOST_DAYS)
+    """How many days after the period are known."""
+    later: tuple[Worked, ...] = ()
+    unpublished: tuple[date, ...] = ()
+    """Dates among those days that no published period covers. No average counts them."""
+    week_start: Weekday | None = None
+    """The weekday on which the rota's weeks begin, if it is not the period's usual one."""
 
 
 def in_order(roster: Roster) -> Roster:

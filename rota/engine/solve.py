@@ -4,6 +4,7 @@ import time
 
 from rota.engine.answers import Receipt, Result, Verification
 from rota.engine.check import changes, check
+from rota.engine.old_receipts import as_read_then, is_old
 from rota.engine.problem import Baseline, Problem
 from rota.engine.receipts import SOLVER, model_hash, receipt_for, roster_hash
 from rota.engine.search.plan import warm_up
@@ -61,6 +62,11 @@ def verify(
     if receipt.roster_hash != (None if roster is None else roster_hash(roster)):
         return _no("The roster is not the one that the receipt is for.")
     findings = ["The model's hash matches."]
+    if is_old(receipt):
+        problem = as_read_then(problem)
+        findings.append(
+            "The receipt is from Handrail 0.1.0, so the rules are read as it read them."
+        )
     if roster is not None:
         verdict = check(problem, roster)
         if not verdict.valid:

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterator
 
+from handrail.i18n import gettext as _
 from rota.engine.answers import Breach, Swap, SwapVerdict, Verdict
 from rota.engine.check import DECIMALS, check, newly_broken
 from rota.engine.grid import Grid
@@ -21,7 +22,7 @@ def check_swap(problem: Problem, roster: Roster, swap: Swap) -> SwapVerdict:
 def check_claim(problem: Problem, roster: Roster, claim: Assignment) -> tuple[Breach, ...]:
     """The hard rules that taking an open shift would break."""
     if claim in roster:
-        return (_refusal(claim, "already works"),)
+        return (_refusal(claim, _("%(person)s already works that %(shift)s shift.")),)
     return newly_broken(check(problem, roster), check(problem, (*roster, claim)))
 
 
@@ -58,10 +59,13 @@ def moves(swap: Swap) -> tuple[Roster, Roster]:
 def misfits(roster: Roster, swap: Swap) -> tuple[Breach, ...]:
     """Why the swap makes no sense on this roster, whatever the rules."""
     going, coming = moves(swap)
-    found = [_refusal(each, "does not work") for each in going if each not in roster]
-    found += [_refusal(each, "already works") for each in coming if each in roster]
+    absent = _("%(person)s does not work that %(shift)s shift.")
+    present = _("%(person)s already works that %(shift)s shift.")
+    found = [_refusal(each, absent) for each in going if each not in roster]
+    found += [_refusal(each, present) for each in coming if each in roster]
     if swap.take and swap.take.person != swap.to:
-        found.append(_refusal(swap.take.model_copy(update={"person": swap.to}), "cannot give"))
+        text = _("%(person)s cannot give that %(shift)s shift.")
+        found.append(_refusal(swap.take.model_copy(update={"person": swap.to}), text))
     return tuple(found)
 
 
@@ -78,11 +82,11 @@ def _judge(
     return SwapVerdict(swap=swap, legal=not broken, roster=saved, broken=broken, extra_cost=extra)
 
 
-def _refusal(each: Assignment, verb: str) -> Breach:
+def _refusal(each: Assignment, text: str) -> Breach:
     return Breach(
         rule=None,
         hard=True,
-        text=f"{each.person} {verb} that {each.shift} shift.",
+        text=text % {"person": each.person, "shift": each.shift},
         amount=1,
         cost=0,
         people=(each.person,),

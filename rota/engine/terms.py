@@ -34,7 +34,7 @@ class Sum:
     high: float = inf
     factors: Floats | None = None
     once: bool = False
-    """The price is paid once, however far the sum is above `high`."""
+    """The price is paid once, however far the sum is above `high`. No factor is negative."""
     over: float | None = None
     """The price above `high`, where a soft sum has another than below `low`."""
 
@@ -74,6 +74,15 @@ class ShortestRun:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
+class BannedEnding:
+    """The person's days, up to the period's last, do not end in this pattern of work and rest."""
+
+    person: int
+    worked: tuple[bool, ...]
+    price: float
+
+
+@dataclass(frozen=True, eq=False, slots=True)
 class Touched:
     """The person works in at most so many of these groups of slots."""
 
@@ -99,5 +108,5 @@ class Spread:
     price: float
 
 
-Personal: TypeAlias = OneADay | Apart | LongestRun | ShortestRun | Touched
+Personal: TypeAlias = OneADay | Apart | LongestRun | ShortestRun | BannedEnding | Touched
 Term: TypeAlias = Charge | Sum | Spread | Personal

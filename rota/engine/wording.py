@@ -1,20 +1,32 @@
-"""Small pieces of the engine's sentences."""
+"""Small pieces of the engine's sentences, in the reader's language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 
-from rota.engine.setting import WEEKDAYS
+from handrail.i18n import gettext as _
+from handrail.i18n import gettext_noop, ngettext
 
-MOST_LISTED = 8
-_FULL = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_WEEKDAY_NAMES: dict[str, str] = dict(zip(WEEKDAYS, _FULL, strict=True))
+MAX_LISTED = 8
+_WEEKDAYS = {
+    "mon": (gettext_noop("Mon"), gettext_noop("Mondays")),
+    "tue": (gettext_noop("Tue"), gettext_noop("Tuesdays")),
+    "wed": (gettext_noop("Wed"), gettext_noop("Wednesdays")),
+    "thu": (gettext_noop("Thu"), gettext_noop("Thursdays")),
+    "fri": (gettext_noop("Fri"), gettext_noop("Fridays")),
+    "sat": (gettext_noop("Sat"), gettext_noop("Saturdays")),
+    "sun": (gettext_noop("Sun"), gettext_noop("Sundays")),
+}
 
 
 def listed(items: Iterable[str], joint: str = "and") -> str:
+    """The joint is "and" or "or"."""
     words = list(items)
-    if len(words) > MOST_LISTED:
-        words[MOST_LISTED - 1 :] = [f"{len(words) - MOST_LISTED + 1} more"]
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) > MAX_LISTED:
+        words[MAX_LISTED - 1 :] = [_("%(count)s more") % {"count": len(words) - MAX_LISTED + 1}]
+    if len(words) < 2:
+        return "".join(words)
+    text = _("%(others)s or %(last)s") if joint == "or" else _("%(others)s and %(last)s")
+    return text % {"others": ", ".join(words[:-1]), "last": words[-1]}
 
 
 def number(value: float) -> str:
@@ -22,30 +34,71 @@ def number(value: float) -> str:
 
 
 def counted(value: float, one: str, many: str = "") -> str:
+    """In English only, for commands and agents."""
     return f"{number(value)} {one if value == 1 else many or one + 's'}"
 
 
+def n_hours(count: float) -> str:
+    return ngettext("%(n)s hour", "%(n)s hours", 1 if count == 1 else 2) % {"n": number(count)}
+
+
+def n_days(count: int) -> str:
+    return ngettext("%(n)s day", "%(n)s days", count) % {"n": count}
+
+
+def n_shifts(count: int) -> str:
+    return ngettext("%(n)s shift", "%(n)s shifts", count) % {"n": count}
+
+
+def n_weekends(count: int) -> str:
+    return ngettext("%(n)s weekend", "%(n)s weekends", count) % {"n": count}
+
+
+def n_people(count: float) -> str:
+    return ngettext("%(n)s person", "%(n)s people", int(count)) % {"n": number(count)}
+
+
 def hours(minutes: float) -> str:
-    return counted(minutes / 60, "hour")
+    return n_hours(minutes / 60)
 
 
-def between(low: float | None, high: float | None, one: str, many: str = "") -> str:
+def between(low: float | None, high: float | None, amount: Callable[[float], str]) -> str:
     if high is None:
-        return f"at least {counted(low or 0, one, many)}"
+        return _("at least %(amount)s") % {"amount": amount(low or 0)}
     if not low:
-        return f"at most {counted(high, one, many)}"
-    start = "exactly" if low == high else f"{number(low)} to"
-    return f"{start} {counted(high, one, many)}"
+        return _("at most %(amount)s") % {"amount": amount(high)}
+    if low == high:
+        return _("exactly %(amount)s") % {"amount": amount(high)}
+    return _("%(low)s to %(amount)s") % {"low": number(low), "amount": amount(high)}
 
 
 def date_name(when: date) -> str:
-    return f"{when:%a} {when.day} {when:%b}"
+    """Such as "Fri 11 Sep"."""
+    return _("%(weekday)s %(day)s %(month)s") % {
+        "weekday": _(list(_WEEKDAYS.values())[when.weekday()][0]),
+        "day": when.day,
+        "month": _month_name(when.month),
+    }
+
+
+def _month_name(month: int) -> str:
+    return _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()[month - 1]
+
+
+def every(weekday: str) -> str:
+    """Such as "Mondays", for "mon"."""
+    return _(_WEEKDAYS[weekday][1])
+
+
+def stretch(first: date, last: date) -> str:
+    if first == last:
+        return _("on %(days)s") % {"days": date_name(first)}
+    return _("from %(first)s to %(last)s") % {"first": date_name(first), "last": date_name(last)}
 
 
 def on_days(days: Sequence[str], skip: Sequence[date] = ()) -> str:
-    names = (
-        f"{_WEEKDAY_NAMES[day]}s" if day in WEEKDAYS else date_name(date.fromisoformat(day))
-        for day in days
-    )
-    text = f"on {listed(names)}" if days else "every day"
-    return f"{text}, except {listed(map(date_name, skip))}" if skip else text
+    names = (every(day) if day in _WEEKDAYS else date_name(date.fromisoformat(day)) for day in days)
+    text = _("on %(days)s") % {"days": listed(names)} if days else _("every day")
+    if not skip:
+        return text
+    return _("%(days)s, except %(dates)s") % {"days": text, "dates": listed(map(date_name, skip))}

@@ -14,7 +14,7 @@ from rota.engine.problem import Problem
 from rota.engine.rules import Kind
 from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
 from rota.engine.rules.cover import Coverage
-from rota.engine.rules.presence import Preference, TimeOff
+from rota.engine.rules.presence import DAY_OFF_BEGINS, Preference, TimeOff
 from rota.engine.rules.rest import BannedSuccession
 from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff
 from rota.engine.setting import Period, Person, Shift
@@ -96,7 +96,7 @@ class _Reader:
             OneShiftPerDay(),
             *self._successions(),
             *self._contracts(),
-            *self._days_off(),
+            *self._days_off(shifts),
             *self._requests("SHIFT_ON_REQUESTS", wants=True),
             *self._requests("SHIFT_OFF_REQUESTS", wants=False),
             *self._cover(),
@@ -159,12 +159,15 @@ class _Reader:
             if count < self.period.days:
                 yield MaxShifts(shifts=(shift,), count=count, per="period")
 
-    def _days_off(self) -> Iterator[Kind]:
+    def _days_off(self, shifts: tuple[Shift, ...]) -> Iterator[Kind]:
+        # Here a day off bars only that day's shifts, even if our clock times make one a night.
+        nights = any(DAY_OFF_BEGINS < shift.end <= shift.start for shift in shifts)
+        named = tuple(shift.id for shift in shifts if nights)
         for row in self.sections["DAYS_OFF"]:
             with _line(row, None) as (name, *days):
                 person = self._person(name)
                 if dates := tuple(self._date(day) for day in days if day):
-                    yield TimeOff(people=(person,), days=dates)
+                    yield TimeOff(people=(person,), days=dates, shifts=named)
 
     def _requests(self, section: str, *, wants: bool) -> Iterator[Kind]:
         alike = _Alike()

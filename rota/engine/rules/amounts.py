@@ -7,15 +7,35 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from handrail.i18n import gettext as _
+from handrail.i18n import ngettext
 from rota.engine.grid import Floats, Grid, Ints, Sheet, Stint
 from rota.engine.rules.kind import ForPeople, Kind, Miss, Shifts, steps_down
+from rota.engine.setting import Person, Weekday
 from rota.engine.terms import OneADay, Sum, Term, Touched
-from rota.engine.wording import between, counted, hours, listed
+from rota.engine.weeks import averaged_days, owed_in_period, owed_in_week
+from rota.engine.wording import (
+    between,
+    every,
+    hours,
+    listed,
+    n_days,
+    n_hours,
+    n_shifts,
+    n_weekends,
+    stretch,
+)
 
 
-def _stretch(grid: Grid, days: range) -> str:
-    first, last = grid.period.day_name(days[0]), grid.period.day_name(days[-1])
-    return f"on {first}" if len(days) == 1 else f"from {first} to {last}"
+def _off_limit(
+    grid: Grid, person: Person, days: range, worked: str, limit: object, *, over: bool
+) -> str:
+    if over:
+        text = _("%(person)s works %(worked)s %(when)s; the most is %(limit)s.")
+    else:
+        text = _("%(person)s works %(worked)s %(when)s; the least is %(limit)s.")
+    when = stretch(grid.period.date_of(days[0]), grid.period.date_of(days[-1]))
+    return text % {"person": person.id, "worked": worked, "when": when, "limit": limit}
 
 
 class OneShiftPerDay(ForPeople):
@@ -24,7 +44,7 @@ class OneShiftPerDay(ForPeople):
     kind: Literal["one_shift_per_day"] = "one_shift_per_day"
 
     def sentence(self) -> str:
-        return f"{self.subject} works at most one shift a day."
+        return self.say(_("%(who)s works at most one shift a day."))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for person in grid.who(self.people):
@@ -38,8 +58,11 @@ class OneShiftPerDay(ForPeople):
         for person in sheet.grid.who(self.people):
             for day in range(sheet.grid.days):
                 if len(shifts := sheet.shifts[person.id, day]) > 1:
-                    text = f"{person.id} works {listed(shifts)} on "
-                    text += f"{sheet.grid.period.day_name(day)}."
+                    text = _("%(person)s works %(shift)s on %(day)s.") % {
+                        "person": person.id,
+                        "shift": listed(shifts),
+                        "day": sheet.grid.period.day_name(day),
+                    }
                     yield Miss(text, len(shifts) - 1, (person.id,), (day,), tuple(shifts))
 
 
@@ -48,19 +71,29 @@ class ShiftCount(ForPeople):
     per: Literal["week", "period"] = Field("week", description="What the count is for.")
     shifts: Shifts = ()
 
-    def _sentence(self, limit: str) -> str:
-        what = counted(self.count, f"{listed(self.shifts, 'or')} shift".strip())
-        per = "a week" if self.per == "week" else "in the period"
-        return f"{self.subject} works {limit} {what} {per}."
+    def _sentence(self, text: str) -> str:
+        what = n_shifts(self.count)
+        if self.shifts:
+            what = ngettext("%(n)s %(names)s shift", "%(n)s %(names)s shifts", self.count)
+            what %= {"n": self.count, "names": listed(self.shifts, "or")}
+        per = _("a week") if self.per == "week" else _("in the period")
+        return self.say(text, amount=what, per=per)
 
     def _windows(self, grid: Grid) -> list[range]:
         return grid.weeks() if self.per == "week" else [range(grid.days)]
 
-    def _worked(self, sheet: Sheet) -> Iterator[tuple[str, range, list[Stint]]]:
+    def _among(self, stints: Sequence[Stint], days: range) -> list[Stint]:
+        return [s for s in stints if s.day in days and (not self.shifts or s.shift in self.shifts)]
+
+    def _elsewhere(self, grid: Grid, person: Person, days: range) -> int:
+        return len(self._among(grid.outside(person.id), days))
+
+    def _worked(self, sheet: Sheet) -> Iterator[tuple[Person, range, list[Stint], int]]:
+        """For each window: the shifts in the period, and how many there are in all."""
         for person in sheet.grid.who(self.people):
-            own = [s for s in sheet.stints[person.id] if not self.shifts or s.shift in self.shifts]
             for days in self._windows(sheet.grid):
-                yield person.id, days, [stint for stint in own if stint.day in days]
+                own = self._among(sheet.stints[person.id], days)
+                yield person, days, own, len(own) + self._elsewhere(sheet.grid, person, days)
 
 
 class MaxShifts(ShiftCount):
@@ -69,20 +102,20 @@ class MaxShifts(ShiftCount):
     kind: Literal["max_shifts"] = "max_shifts"
 
     def sentence(self) -> str:
-        return self._sentence("at most")
+        return self._sentence(_("%(who)s works at most %(amount)s %(per)s."))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for days in self._windows(grid):
-            slots = grid.slots_of(days, self.shifts)
+            slots = grid.slots_of(grid.inside(days), self.shifts)
             for person in grid.who(self.people):
-                yield Sum(grid.first_cell(person) + slots, self.price, high=self.count)
+                left = max(0, self.count - self._elsewhere(grid, person, days))
+                yield Sum(grid.first_cell(person) + slots, self.price, high=left)
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for person, days, stints in self._worked(sheet):
-            if (over := len(stints) - self.count) > 0:
-                text = f"{person} works {counted(len(stints), 'shift')} "
-                text += f"{_stretch(sheet.grid, days)}; the most is {self.count}."
-                yield Miss(text, over, (person,), tuple(s.day for s in stints), self.shifts)
+        for person, days, own, total in self._worked(sheet):
+            if (over := min(len(own), total - self.count)) > 0:
+                text = _off_limit(sheet.grid, person, days, n_shifts(total), self.count, over=True)
+                yield Miss(text, over, (person.id,), tuple(s.day for s in own), self.shifts)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         most = len(self._windows(grid)[0]) * len(grid.which(self.shifts))
@@ -95,30 +128,33 @@ class MinShifts(ShiftCount):
     kind: Literal["min_shifts"] = "min_shifts"
 
     def sentence(self) -> str:
-        return self._sentence("at least")
+        return self._sentence(_("%(who)s works at least %(amount)s %(per)s."))
 
-    def _due(self, days: range) -> int:
-        return self.count * len(days) // 7 if self.per == "week" else self.count
+    def _owed(self, grid: Grid, person: Person, days: range) -> int:
+        if self.per == "period":
+            return owed_in_period(grid, person, self.count)
+        return owed_in_week(grid, person, days, self.count, self._elsewhere(grid, person, days))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for days in self._windows(grid):
-            slots = grid.slots_of(days, self.shifts)
+            slots = grid.slots_of(grid.inside(days), self.shifts)
             for person in grid.who(self.people):
-                yield Sum(grid.first_cell(person) + slots, self.price, low=self._due(days))
+                owed = self._owed(grid, person, days)
+                yield Sum(grid.first_cell(person) + slots, self.price, low=owed)
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for person, days, stints in self._worked(sheet):
-            if (short := self._due(days) - len(stints)) > 0:
-                text = f"{person} works {counted(len(stints), 'shift')} "
-                text += f"{_stretch(sheet.grid, days)}; the least is {self._due(days)}."
-                yield Miss(text, short, (person,), tuple(days), self.shifts)
+        grid = sheet.grid
+        for person, days, own, total in self._worked(sheet):
+            if (short := self._owed(grid, person, days) - len(own)) > 0:
+                text = _off_limit(grid, person, days, n_shifts(total), total + short, over=False)
+                yield Miss(text, short, (person.id,), tuple(grid.inside(days)), self.shifts)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         return [self.but(count=count) for count in range(self.count - 1, 0, -1)]
 
 
 class Window(NamedTuple):
-    """Some days, and the minutes that may be worked in them."""
+    """Some days, and the minutes that a person may work in them, in whichever period."""
 
     days: range
     low: float
@@ -136,50 +172,73 @@ class Hours(ForPeople):
     )
     window_days: int = Field(7, ge=1, le=182, description="Length of a rolling window.")
     average_weeks: int = Field(1, ge=1, le=26, description="Per week: average over so many.")
+    week_start: Weekday | None = Field(None, description="Per week: if not the rota's own.")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if self.min is None and self.max is None:
-            raise ValueError("Give min, max or both.")
+            raise ValueError(_("Give a minimum, a maximum or both."))
         if self.max is not None and self.max < (self.min or 0):
-            raise ValueError("max must not be below min.")
+            raise ValueError(_("The maximum must not be below the minimum."))
         if self.window_days != 7 and self.per != "rolling":
-            raise ValueError("window_days needs per: rolling.")
-        if self.average_weeks != 1 and self.per != "week":
-            raise ValueError("average_weeks needs per: week.")
+            raise ValueError(_("Only a rolling limit has a number of days."))
+        if (self.average_weeks != 1 or self.week_start) and self.per != "week":
+            raise ValueError(_("Only a limit per week can be averaged, or have a first weekday."))
         return self
 
     def sentence(self) -> str:
         per = {
-            "day": "on any calendar day",
-            "week": "a week",
-            "period": "in the period",
-            "rolling": f"in any {counted(self.window_days, 'day')}",
+            "day": _("on any calendar day"),
+            "week": _("a week"),
+            "period": _("in the period"),
+            "rolling": _("in any %(days)s") % {"days": n_days(self.window_days)},
         }[self.per]
+        if self.week_start:
+            per = _("in weeks that start on %(weekday)s") % {"weekday": every(self.week_start)}
         if self.average_weeks > 1:
-            per += f", averaged over {self.average_weeks} weeks"
-        return f"{self.subject} works {between(self.min, self.max, 'hour')} {per}."
+            per = _("%(per)s, averaged over %(n)s weeks") % {"per": per, "n": self.average_weeks}
+        amount = between(self.min, self.max, n_hours)
+        return self.say(_("%(who)s works %(amount)s %(per)s."), amount=amount, per=per)
 
     @property
     def _by_clock(self) -> bool:
         return self.per in ("day", "rolling")
 
-    def _windows(self, grid: Grid) -> Iterator[Window]:
+    def _stretches(self, grid: Grid) -> list[range]:
+        """The period, the weeks, or the runs of days that have a limit."""
+        if self.per == "period":
+            return [range(grid.days)]
+        if self.per == "week":
+            return grid.weeks(self.week_start, ahead=self.average_weeks - 1)
+        length = 1 if self.per == "day" else self.window_days
+        # One more, for the night shift that runs out of the period.
+        last = grid.days + 1 + min(length - 1, grid.later_days)
+        return [range(stop - length, stop) for stop in range(1, last + 1)]
+
+    def _window(self, grid: Grid, person: Person, days: range) -> Window:
         low = round((self.min or 0) * 60)
         high = inf if self.max is None else round(self.max * 60)
         if self.per == "period":
-            yield Window(range(grid.days), low, high)
-        elif self.per == "week":
-            for week in grid.weeks():
-                earlier = min(self.average_weeks - 1, (week.start + grid.known_days) // 7)
-                days = range(week.start - 7 * earlier, week.stop)
-                yield Window(days, low * len(days) // 7, high * (earlier + 1))
-        else:
-            length = 1 if self.per == "day" else self.window_days
-            # One window more, for the night shift that runs out of the period.
-            for stop in range(1, grid.days + 2):
-                known = stop - length >= -grid.known_days and stop <= grid.days
-                yield Window(range(stop - length, stop), low if known else 0, high)
+            return Window(days, owed_in_period(grid, person, low), high)
+        if self._by_clock:
+            own = grid.inside(days)
+            due = low and own and own == grid.since_start(person, own)
+            return Window(days, low if due and all(map(grid.is_known, days)) else 0, high)
+        if self.average_weeks == 1:
+            done = self._elsewhere(grid, person, days)
+            return Window(days, done + owed_in_week(grid, person, days, low, done), high)
+        reach, known, to_come = averaged_days(grid, person, days, self.average_weeks)
+        low = low * known // 7 if grid.inside(days) else 0
+        return Window(reach, low, high if high == inf else high * max(7, known + to_come) // 7)
+
+    def _windows(self, grid: Grid) -> Iterator[tuple[Person, Window]]:
+        people = grid.who(self.people)
+        for days in self._stretches(grid):
+            yield from ((person, self._window(grid, person, days)) for person in people)
+
+    def _elsewhere(self, grid: Grid, person: Person, days: range) -> int:
+        stints = grid.outside(person.id)
+        return sum(self._minutes(grid, stints, days)) if stints else 0
 
     def _minutes(self, grid: Grid, stints: Sequence[Stint], days: range) -> list[int]:
         if not self._by_clock:
@@ -194,25 +253,25 @@ class Hours(ForPeople):
         return first + np.flatnonzero(minutes), minutes[minutes > 0]
 
     def terms(self, grid: Grid) -> Iterator[Term]:
-        for days, low, high in self._windows(grid):
-            slots, minutes = self._shares(grid, days)
-            for person in grid.who(self.people):
-                past = sum(self._minutes(grid, grid.past[person.id], days))
-                cells = grid.first_cell(person) + slots
-                yield Sum(cells, self.price / 60, low - past, max(0, high - past), minutes)
+        shares: dict[range, tuple[Ints, Floats]] = {}
+        for person, (days, low, high) in self._windows(grid):
+            if days not in shares:
+                shares[days] = self._shares(grid, days)
+            (slots, minutes), done = shares[days], self._elsewhere(grid, person, days)
+            cells = grid.first_cell(person) + slots
+            yield Sum(cells, self.price / 60, low - done, max(0, high - done), minutes)
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
         grid = sheet.grid
-        for days, low, high in self._windows(grid):
-            for person in grid.who(self.people):
-                now = sum(self._minutes(grid, sheet.stints[person.id], days))
-                total = now + sum(self._minutes(grid, grid.past[person.id], days))
-                # What was worked before the period cannot be helped now.
-                if (off := max(low - total, min(now, total - high))) > 0:
-                    limit = f"least is {hours(low)}" if total < low else f"most is {hours(high)}"
-                    text = f"{person.id} works {hours(total)} {_stretch(grid, days)}; the {limit}."
-                    shown = tuple(day for day in days if 0 <= day < grid.days)
-                    yield Miss(text, off / 60, (person.id,), shown or (grid.days - 1,))
+        for person, (days, low, high) in self._windows(grid):
+            now = sum(self._minutes(grid, sheet.stints[person.id], days))
+            total = now + self._elsewhere(grid, person, days)
+            # What is published in other periods cannot be helped here.
+            if (off := max(low - total, min(now, total - high))) > 0:
+                limit = hours(low if total < low else high)
+                text = _off_limit(grid, person, days, hours(total), limit, over=total >= low)
+                shown = tuple(grid.inside(days)) or (grid.days - 1,)
+                yield Miss(text, off / 60, (person.id,), shown)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         if self.max is None:
@@ -235,12 +294,14 @@ class MaxWeekends(ForPeople):
     )
 
     def sentence(self) -> str:
-        per = f"in any {self.out_of}" if self.out_of else "in the period"
-        return f"{self.subject} works at most {counted(self.count, 'weekend')} {per}."
+        per = _("in any %(n)s") % {"n": self.out_of} if self.out_of else _("in the period")
+        text = _("%(who)s works at most %(amount)s %(per)s.")
+        return self.say(text, amount=n_weekends(self.count), per=per)
 
     def _windows(self, grid: Grid) -> list[range]:
         """Each window, as its Saturdays."""
-        saturdays = range((6 - grid.period.start.weekday()) % 7 - 1, grid.days, 7)
+        stop = grid.days + min(grid.later_days, 7 * ((self.out_of or 1) - 1))
+        saturdays = range((6 - grid.period.start.weekday()) % 7 - 1, stop, 7)
         if self.out_of is None:
             return [saturdays]
         return [range(last - 7 * (self.out_of - 1), last + 1, 7) for last in saturdays]
@@ -251,22 +312,26 @@ class MaxWeekends(ForPeople):
                 day: grid.slots_of(range(max(0, day), min(grid.days, day + 2))) for day in saturdays
             }
             for person in grid.who(self.people):
-                past = {stint.day for stint in grid.past[person.id]}
-                free = [day for day in saturdays if not past & {day, day + 1}]
+                elsewhere = {stint.day for stint in grid.outside(person.id)}
+                free = [day for day in saturdays if not elsewhere & {day, day + 1}]
                 most = max(0, self.count - (len(saturdays) - len(free)))
                 groups = tuple(slots[day] for day in free if len(slots[day]))
                 yield Touched(grid.person_number[person.id], groups, most, self.price)
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
         for person in sheet.grid.who(self.people):
-            days = {stint.day for stint in sheet.with_past(person.id)}
+            days = {stint.day for stint in sheet.timeline(person.id)}
             for saturdays in self._windows(sheet.grid):
                 worked = [found for day in saturdays if (found := days & {day, day + 1})]
-                new = [found for found in worked if min(found) >= 0]
+                new = [found for found in worked if all(0 <= d < sheet.grid.days for d in found)]
                 if (over := min(len(new), len(worked) - self.count)) > 0:
-                    text = f"{person.id} works {counted(len(worked), 'weekend')}"
+                    text = _("%(person)s works %(worked)s; the most is %(limit)s.") % {
+                        "person": person.id,
+                        "worked": n_weekends(len(worked)),
+                        "limit": self.count,
+                    }
                     shown = tuple(sorted(day for found in new for day in found))
-                    yield Miss(f"{text}; the most is {self.count}.", over, (person.id,), shown)
+                    yield Miss(text, over, (person.id,), shown)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         most = self.out_of or min(105, grid.days // 7 + 2)

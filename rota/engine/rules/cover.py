@@ -8,11 +8,12 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from handrail.i18n import gettext as _
 from rota.engine.grid import Grid, Sheet
 from rota.engine.rules.kind import Kind, Miss, OnDays, Weight
 from rota.engine.setting import Name, Person
 from rota.engine.terms import Sum, Term
-from rota.engine.wording import between, counted, listed
+from rota.engine.wording import between, listed, n_people
 
 
 class Coverage(OnDays):
@@ -27,21 +28,30 @@ class Coverage(OnDays):
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if self.max is None and not self.min:
-            raise ValueError("Give min, max or both.")
+            raise ValueError(_("Give a minimum, a maximum or both."))
         if self.max is not None and self.max < self.min:
-            raise ValueError("max must not be below min.")
+            raise ValueError(_("The maximum must not be below the minimum."))
         if self.over_weight is not None and (self.hard or self.max is None):
-            raise ValueError("over_weight needs max and weight. For a hard min, use two rules.")
+            raise ValueError(
+                _(
+                    "A weight for too many people needs a maximum and a weight. "
+                    "For a hard minimum, use two rules."
+                )
+            )
         return self
 
     def sentence(self) -> str:
-        shifts = f"Each {listed(self.shifts)} shift" if self.shifts else "Each shift"
-        people = between(self.min, self.max, "person", "people")
-        return f"{shifts} needs {people}{self._skilled} {self.days_text}."
+        if self.shifts:
+            text = _("Each %(shifts)s shift needs %(people)s %(when)s.")
+        else:
+            text = _("Each shift needs %(people)s %(when)s.")
+        people = self._skilled(between(self.min, self.max, n_people))
+        return text % {"shifts": listed(self.shifts), "people": people, "when": self.days_text}
 
-    @property
-    def _skilled(self) -> str:
-        return f" with the skill {self.skill}" if self.skill else ""
+    def _skilled(self, people: str) -> str:
+        if not self.skill:
+            return people
+        return _("%(people)s with the skill %(skill)s") % {"people": people, "skill": self.skill}
 
     def _counted(self, grid: Grid) -> list[Person]:
         return [each for each in grid.people if not self.skill or self.skill in each.skills]
@@ -59,11 +69,21 @@ class Coverage(OnDays):
             count = len(sheet.crew[day, shift] & able)
             short, over = self.min - count, count - (inf if self.max is None else self.max)
             if short > 0 or over > 0:
-                has = f"{counted(count, 'person', 'people')}{self._skilled}"
-                limit = f"needs {self.min}" if short > 0 else f"takes at most {self.max}"
-                text = f"The {shift} shift on {sheet.grid.period.day_name(day)} has {has}, and "
+                if short > 0:
+                    text = _("The %(shift)s shift on %(day)s has %(people)s, and needs %(limit)s.")
+                else:
+                    text = _(
+                        "The %(shift)s shift on %(day)s has %(people)s, "
+                        "and takes at most %(limit)s."
+                    )
+                text %= {
+                    "shift": shift,
+                    "day": sheet.grid.period.day_name(day),
+                    "people": self._skilled(n_people(count)),
+                    "limit": self.min if short > 0 else self.max,
+                }
                 weight = self.over_weight if over > 0 else None
-                yield Miss(f"{text}{limit}.", max(short, over), (), (day,), (shift,), weight)
+                yield Miss(text, max(short, over), (), (day,), (shift,), weight)
 
     def softened(self, weight: float | None) -> Self:
         return self.but(weight=weight, over_weight=None)
@@ -80,10 +100,12 @@ class Coverage(OnDays):
 class Together(OnDays):
     people: tuple[Name, ...] = Field(min_length=2, description="Two or more handles.")
 
-    @property
-    def _where(self) -> str:
-        shifts = f"{listed(self.shifts, 'or')} shift" if self.shifts else "shift"
-        return f"{shifts} {self.days_text}" if self.days or self.skip else shifts
+    def _say(self, text: str) -> str:
+        where = _("%(names)s shift") % {"names": listed(self.shifts, "or")}
+        where = where if self.shifts else _("shift")
+        if self.days or self.skip:
+            where = _("%(shift)s %(when)s") % {"shift": where, "when": self.days_text}
+        return text % {"people": listed(self.people), "shift": where}
 
 
 class Pair(Together):
@@ -92,7 +114,7 @@ class Pair(Together):
     kind: Literal["pair"] = "pair"
 
     def sentence(self) -> str:
-        return f"{listed(self.people)} work any {self._where} together or not at all."
+        return self._say(_("%(people)s work any %(shift)s together or not at all."))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for one, other in pairwise(grid.who(self.people)):
@@ -106,8 +128,13 @@ class Pair(Together):
                 crew = sheet.crew[day, shift]
                 if (one in crew) != (other in crew):
                     there, away = (one, other) if one in crew else (other, one)
-                    text = f"{there} works {shift} on {sheet.grid.period.day_name(day)}"
-                    yield Miss(f"{text} without {away}.", 1, (one, other), (day,), (shift,))
+                    text = _("%(person)s works %(shift)s on %(day)s without %(other)s.") % {
+                        "person": there,
+                        "shift": shift,
+                        "day": sheet.grid.period.day_name(day),
+                        "other": away,
+                    }
+                    yield Miss(text, 1, (one, other), (day,), (shift,))
 
 
 class AntiPair(Together):
@@ -116,7 +143,7 @@ class AntiPair(Together):
     kind: Literal["anti_pair"] = "anti_pair"
 
     def sentence(self) -> str:
-        return f"{listed(self.people)} never work the same {self._where}."
+        return self._say(_("%(people)s never work the same %(shift)s."))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         people = np.array([grid.first_cell(each) for each in grid.who(self.people)], dtype=np.int64)
@@ -127,5 +154,9 @@ class AntiPair(Together):
         for day, shift in self.slots(sheet.grid):
             there = tuple(sorted(sheet.crew[day, shift].intersection(self.people)))
             if len(there) > 1:
-                text = f"{listed(there)} share {shift} on {sheet.grid.period.day_name(day)}."
+                text = _("%(people)s share %(shift)s on %(day)s.") % {
+                    "people": listed(there),
+                    "shift": shift,
+                    "day": sheet.grid.period.day_name(day),
+                }
                 yield Miss(text, len(there) - 1, there, (day,), (shift,))

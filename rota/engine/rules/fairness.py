@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from handrail.i18n import gettext as _
 from rota.engine.grid import Grid, Sheet, Stint
 from rota.engine.rules.kind import ForPeople, Kind, Miss, Weight
 from rota.engine.terms import Load, Spread, Term
@@ -30,14 +31,25 @@ class Fairness(ForPeople):
     history_days: int = Field(28, ge=0, le=182, description="Published days that count too.")
 
     def sentence(self) -> str:
-        text = f"{self._what.capitalize()} are shared evenly"
-        text += f" among {listed(self.people)}" if self.people else ""
-        text += ", in proportion to contracts" if self.by_contract else ""
-        return f"{text}, to within {number(self.allowed_gap)}." if self.allowed_gap else f"{text}."
+        if self.people:
+            text = _("%(what)s are shared evenly among %(people)s")
+        else:
+            text = _("%(what)s are shared evenly")
+        text %= {"what": self._what, "people": listed(self.people)}
+        if self.by_contract:
+            text = _("%(rule)s, in proportion to contracts") % {"rule": text}
+        if self.allowed_gap:
+            text = _("%(rule)s, to within %(n)s") % {"rule": text, "n": number(self.allowed_gap)}
+        return f"{text}."
 
     @property
     def _what(self) -> str:
-        return self.measure.replace("_", " ")
+        return {
+            "shifts": _("Shifts"),
+            "weekend_shifts": _("Weekend shifts"),
+            "night_shifts": _("Night shifts"),
+            "hours": _("Hours"),
+        }[self.measure]
 
     def _worth(self, grid: Grid, stint: Stint) -> float:
         if self.measure == "weekend_shifts":
@@ -88,9 +100,15 @@ class Fairness(ForPeople):
             return
         most, least = max(loads, key=loads.__getitem__), min(loads, key=loads.__getitem__)
         if (gap := loads[most] - loads[least] - self.allowed_gap) > 1e-6:
-            scaled = ", scaled to a full contract" if self.by_contract else ""
-            text = f"{self._what.capitalize()}{scaled}: {most} has {number(loads[most])} and "
-            yield Miss(f"{text}{least} has {number(loads[least])}.", gap, (most, least))
+            scaled = _("%(what)s, scaled to a full contract") % {"what": self._what}
+            text = _("%(what)s: %(most)s has %(high)s and %(least)s has %(low)s.") % {
+                "what": scaled if self.by_contract else self._what,
+                "most": most,
+                "high": number(loads[most]),
+                "least": least,
+                "low": number(loads[least]),
+            }
+            yield Miss(text, gap, (most, least))
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         first = int(self.allowed_gap) + 1

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from pydantic import AfterValidator, Field, GetJsonSchemaHandler
 
+from handrail.i18n import gettext as _
 from rota.engine.grid import Grid, Sheet
 from rota.engine.setting import WEEKDAYS, Data, Name
 from rota.engine.terms import HARD, Term
@@ -21,7 +22,7 @@ def _real_day(name: str) -> str:
         try:
             date.fromisoformat(name)
         except ValueError:
-            raise ValueError("There is no such date.") from None
+            raise ValueError(_("There is no such date.")) from None
     return name
 
 
@@ -148,8 +149,12 @@ class ForPeople(Kind):
     def subject(self) -> str:
         """Takes a verb in the singular."""
         if len(self.people) > 1:
-            return f"Each of {listed(self.people)}"
-        return self.people[0] if self.people else "Everyone"
+            return _("Each of %(people)s") % {"people": listed(self.people)}
+        return self.people[0] if self.people else _("Everyone")
+
+    def say(self, text: str, **values: object) -> str:
+        """Fill in a sentence whose `who` is the rule's subject."""
+        return text % {"who": self.subject, **values}
 
 
 class OnDays(Kind):

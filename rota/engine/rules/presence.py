@@ -1,18 +1,27 @@
 """When a person must, must not, or would like to work."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, time
 from itertools import product
 from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from handrail.i18n import gettext as _
+from handrail.i18n import gettext_noop
 from rota.engine.grid import Grid, Sheet
 from rota.engine.rules.kind import ForPeople, Kind, Miss, OnDays, Weight
-from rota.engine.setting import ClockTime, Name
+from rota.engine.setting import ClockTime, Name, Person
 from rota.engine.terms import Charge, Sum, Term
 from rota.engine.wording import date_name, hours, listed
+
+DAY_OFF_BEGINS = time(5)
+"""The evening before a day off may run on until then, as a late close does. A night may not."""
+
+
+def _works(grid: Grid, text: str, person: str, day: int, shift: str) -> str:
+    return text % {"person": person, "shift": shift, "day": grid.period.day_name(day)}
 
 
 class Presence(OnDays, ForPeople):
@@ -20,7 +29,7 @@ class Presence(OnDays, ForPeople):
 
     @property
     def shifts_text(self) -> str:
-        return listed(self.shifts, "or") or "any shift"
+        return listed(self.shifts, "or") or _("any shift")
 
     def off_terms(self, grid: Grid) -> Iterator[Term]:
         slots = grid.slots_of(grid.when(self.days, self.skip), self.shifts)
@@ -34,23 +43,28 @@ class Presence(OnDays, ForPeople):
             working = [person for person in people if sheet.shifts.get((person.id, day))]
             for shift, person in product(shifts, working):
                 if person.id in sheet.crew[day, shift]:
-                    text = f"{person.id} works {shift} on {grid.period.day_name(day)}."
+                    text = _("%(person)s works %(shift)s on %(day)s.")
+                    text = _works(grid, text, person.id, day, shift)
                     yield Miss(text, 1, (person.id,), (day,), (shift,))
 
-    def on_terms(self, grid: Grid) -> Iterator[Term]:
-        for day in sorted({day for day, _ in self.slots(grid)}):
-            slots = grid.slots_of([day], self.shifts)
+    def _duties(self, grid: Grid) -> Iterator[tuple[int, Person]]:
+        for day in sorted({slot[0] for slot in self.slots(grid)}):
             for person in grid.who(self.people):
-                yield Sum(grid.first_cell(person) + slots, self.price, low=1)
+                if grid.since_start(person, range(day, day + 1)):
+                    yield day, person
+
+    def on_terms(self, grid: Grid) -> Iterator[Term]:
+        for day, person in self._duties(grid):
+            slots = grid.slots_of([day], self.shifts)
+            yield Sum(grid.first_cell(person) + slots, self.price, low=1)
 
     def on_check(self, sheet: Sheet) -> Iterator[Miss]:
         shifts = tuple(sheet.grid.which(self.shifts))
-        for day in sorted({day for day, _ in self.slots(sheet.grid)}):
-            for person in sheet.grid.who(self.people):
-                if not any(shift in shifts for shift in sheet.shifts[person.id, day]):
-                    where = f"{self.shifts_text} on {sheet.grid.period.day_name(day)}"
-                    text = f"{person.id} does not work {where}."
-                    yield Miss(text, 1, (person.id,), (day,), shifts)
+        for day, person in self._duties(sheet.grid):
+            if not any(shift in shifts for shift in sheet.shifts[person.id, day]):
+                text = _("%(person)s does not work %(shift)s on %(day)s.")
+                text = _works(sheet.grid, text, person.id, day, self.shifts_text)
+                yield Miss(text, 1, (person.id,), (day,), shifts)
 
     def remainder(self, grid: Grid, misses: Sequence[Miss]) -> Iterator[Kind]:
         broken = sorted({person for miss in misses for person in miss.people})
@@ -62,9 +76,9 @@ class Presence(OnDays, ForPeople):
 
 
 class Absence(Presence):
-    """Names shifts by the day they start on or, with two times, a stretch of the clock."""
+    """Names whole days, shifts by the day they start on or, with two times, hours of the clock."""
 
-    state: ClassVar[str]
+    wording: ClassVar[str]
 
     from_time: ClockTime | None = Field(None, description="With to_time: only these hours.")
     to_time: ClockTime | None = Field(None, description="Next day if not after from_time.")
@@ -72,14 +86,32 @@ class Absence(Presence):
     @model_validator(mode="after")
     def _both_times(self) -> Self:
         if (self.from_time is None) != (self.to_time is None):
-            raise ValueError("Give both from_time and to_time, or neither.")
+            raise ValueError(_("Give both a start time and an end time, or neither."))
         return self
 
     def sentence(self) -> str:
-        what = f" for {listed(self.shifts)}" if self.shifts else ""
+        parts = [_("for %(shifts)s") % {"shifts": listed(self.shifts)}] if self.shifts else []
         if self.from_time is not None:
-            what += f" from {self.from_time:%H:%M} to {self.to_time:%H:%M}"
-        return f"{self.subject} {self.state}{what} {self.days_text}."
+            times = {"first": f"{self.from_time:%H:%M}", "last": f"{self.to_time:%H:%M}"}
+            parts.append(_("from %(first)s to %(last)s") % times)
+        return self.say(_(self.wording), when=" ".join([*parts, self.days_text]))
+
+    def _eves(self, grid: Grid) -> list[int]:
+        """The days in the period that come just before a whole day off."""
+        days = () if self.shifts else grid.when(self.days, self.skip, margin=1)
+        return [day - 1 for day in days if day > 0]
+
+    def _nights(self, grid: Grid, day: int) -> list[str]:
+        """The day's shifts that run into the next one's morning."""
+        morning = grid.span(day + 1, DAY_OFF_BEGINS, DAY_OFF_BEGINS)[0]
+        return [s.id for s in grid.shifts if grid.slots[grid.slot(day, s.id)].end > morning]
+
+    def _nights_before(self, grid: Grid) -> Iterator[tuple[int, str]]:
+        """The shifts that run into a day off from a day that is not off itself."""
+        off = set(grid.when(self.days, self.skip))
+        for day in self._eves(grid):
+            if day not in off:
+                yield from ((day, shift) for shift in self._nights(grid, day))
 
     def _stretches(self, grid: Grid) -> Iterator[tuple[int, int, int]]:
         assert self.from_time is not None
@@ -90,9 +122,12 @@ class Absence(Presence):
     def terms(self, grid: Grid) -> Iterator[Term]:
         if self.from_time is None:
             yield from self.off_terms(grid)
+            nights = np.array([grid.slot(*each) for each in self._nights_before(grid)])
+            for person in grid.who(self.people) if len(nights) else ():
+                yield Charge(grid.first_cell(person) + nights, self.price)
             return
         shifts = grid.which(self.shifts)
-        for _, start, end in self._stretches(grid):
+        for _day, start, end in self._stretches(grid):
             slots = [at for at in grid.slots_near(start, end) if grid.slots[at].shift in shifts]
             overlaps = np.array([grid.slots[at].overlap(start, end) / 60 for at in slots])
             for person in grid.who(self.people):
@@ -102,21 +137,34 @@ class Absence(Presence):
     def check(self, sheet: Sheet) -> Iterator[Miss]:
         if self.from_time is None:
             yield from self.off_check(sheet)
+            for (day, shift), person in product(
+                self._nights_before(sheet.grid), sheet.grid.who(self.people)
+            ):
+                if person.id in sheet.crew[day, shift]:
+                    text = _("%(person)s's %(shift)s on %(day)s runs into the day off after it.")
+                    text = _works(sheet.grid, text, person.id, day, shift)
+                    yield Miss(text, 1, (person.id,), (day,), (shift,))
             return
         shifts, name = sheet.grid.which(self.shifts), sheet.grid.period.day_name
         for day, start, end in self._stretches(sheet.grid):
             for person in sheet.grid.who(self.people):
                 for stint in sheet.stints[person.id]:
                     if stint.shift in shifts and (minutes := stint.overlap(start, end)):
-                        text = (
-                            f"{person.id}'s {stint.shift} on {name(stint.day)} takes "
-                            f"{hours(minutes)} of the time kept free on {name(day)}."
-                        )
+                        text = _(
+                            "%(person)s's %(shift)s on %(day)s takes %(hours)s "
+                            "of the time kept free on %(free)s."
+                        ) % {
+                            "person": person.id,
+                            "shift": stint.shift,
+                            "day": name(stint.day),
+                            "hours": hours(minutes),
+                            "free": name(day),
+                        }
                         yield Miss(text, minutes / 60, (person.id,), (stint.day,), (stint.shift,))
 
     def excused(self, grid: Grid, misses: Sequence[Miss]) -> tuple[Kind, ...]:
         if self.from_time is None:
-            return super().excused(grid, misses)
+            return self._excused_days(grid, misses)
         # A breach is on the day of its shift, which need not be the day of the stretch.
         moved = [
             miss._replace(days=(day,))
@@ -126,19 +174,37 @@ class Absence(Presence):
         ]
         return super().excused(grid, moved)
 
+    def _excused_days(self, grid: Grid, misses: Sequence[Miss]) -> tuple[Kind, ...]:
+        """A day off that is broken becomes a list of shifts, so its eve's nights are named too."""
+        off, eves = grid.when(self.days, self.skip), self._eves(grid)
+        moved = [miss for miss in misses if miss.days[0] in off]
+        moved += [
+            miss._replace(days=(day + 1,), shifts=())
+            for miss in misses
+            if (day := miss.days[0]) in eves and miss.shifts[0] in self._nights(grid, day)
+        ]
+        rules = list(super().excused(grid, moved))
+        worked = {(miss.people, miss.days[0], miss.shifts[0]) for miss in misses}
+        for who, eve in sorted({(miss.people, miss.days[0] - 1) for miss in moved}):
+            nights = self._nights(grid, eve) if eve in eves and eve not in off else []
+            if kept := tuple(shift for shift in nights if (who, eve, shift) not in worked):
+                days = (grid.period.date_of(eve).isoformat(),)
+                rules.append(self.but(people=who, days=days, skip=(), shifts=kept))
+        return tuple(rules)
+
 
 class Unavailable(Absence):
     """People cannot work these shifts, or these hours. Weekdays recur in later periods."""
 
     kind: Literal["unavailable"] = "unavailable"
-    state = "is unavailable"
+    wording = gettext_noop("%(who)s is unavailable %(when)s.")
 
 
 class TimeOff(Absence):
-    """Leave or illness. Give dates, and never a reason."""
+    """Leave or illness. Give dates, and never a reason. A whole day bars the night before too."""
 
     kind: Literal["time_off"] = "time_off"
-    state = "has time off"
+    wording = gettext_noop("%(who)s has time off %(when)s.")
 
 
 class MustWork(Presence):
@@ -147,8 +213,9 @@ class MustWork(Presence):
     kind: Literal["must_work"] = "must_work"
 
     def sentence(self) -> str:
-        return (
-            f"{self.subject} must work {listed(self.shifts, 'or') or 'a shift'} {self.days_text}."
+        shifts = listed(self.shifts, "or") or _("a shift")
+        return self.say(
+            _("%(who)s must work %(shifts)s %(when)s."), shifts=shifts, when=self.days_text
         )
 
     def terms(self, grid: Grid) -> Iterator[Term]:
@@ -166,8 +233,11 @@ class Preference(Presence):
     wants: bool = Field(description="True to work them, false to avoid them.")
 
     def sentence(self) -> str:
-        wish = "would like to work" if self.wants else "would rather not work"
-        return f"{self.subject} {wish} {self.shifts_text} {self.days_text}."
+        if self.wants:
+            text = _("%(who)s would like to work %(shifts)s %(when)s.")
+        else:
+            text = _("%(who)s would rather not work %(shifts)s %(when)s.")
+        return self.say(text, shifts=self.shifts_text, when=self.days_text)
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         return self.on_terms(grid) if self.wants else self.off_terms(grid)
@@ -185,7 +255,8 @@ class Pinned(Kind):
     shift: Name = Field(description="A shift id.")
 
     def sentence(self) -> str:
-        return f"{self.person} is pinned to {self.shift} on {date_name(self.on)}."
+        text = _("%(person)s is pinned to %(shift)s on %(day)s.")
+        return text % {"person": self.person, "shift": self.shift, "day": date_name(self.on)}
 
     def _duty(self) -> MustWork:
         days = (self.on.isoformat(),)

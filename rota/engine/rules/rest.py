@@ -1,16 +1,18 @@
-"""The time between shifts."""
+"""The time between shifts, and the rest that a long shift leaves no room for."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
+from handrail.i18n import gettext as _
 from rota.engine.grid import Grid, Ints, Sheet, Stint
 from rota.engine.rules.kind import ForPeople, Kind, Miss, steps_down
 from rota.engine.setting import Name
 from rota.engine.terms import Apart, Charge, Term, Touched
-from rota.engine.wording import counted, hours, listed
+from rota.engine.wording import hours, listed, n_hours
 
 
 def close_pairs(grid: Grid, minutes: int, after: Sequence[str] = ()) -> Ints:
@@ -25,20 +27,63 @@ def close_pairs(grid: Grid, minutes: int, after: Sequence[str] = ()) -> Ints:
     return np.sort(np.column_stack([order[first], order[second]]), axis=1)
 
 
-def too_close(stints: Sequence[Stint], minutes: int) -> Iterator[tuple[Stint, Stint]]:
+def too_close(grid: Grid, stints: Sequence[Stint], minutes: int) -> Iterator[tuple[Stint, Stint]]:
+    """Only pairs with a shift in the period."""
     for position, first in enumerate(stints):
         for later in range(position + 1, len(stints)):
             if stints[later].start - first.end >= minutes:
                 break
-            if stints[later].day >= 0:
+            if 0 <= first.day < grid.days or 0 <= stints[later].day < grid.days:
                 yield first, stints[later]
 
 
-def pair_miss(grid: Grid, person: str, first: Stint, second: Stint, text: str) -> Miss:
-    both = [f"{each.shift} on {grid.period.day_name(each.day)}" for each in (first, second)]
-    shown = [each for each in (first, second) if each.day >= 0]
+def pair_miss(
+    grid: Grid, person: str, first: Stint, second: Stint, text: str, **values: str
+) -> Miss:
+    """`text` has places for `person`, `first`, `second` and the values."""
+    for place, each in (("first", first), ("second", second)):
+        day = grid.period.day_name(each.day)
+        values[place] = _("%(shift)s on %(day)s") % {"shift": each.shift, "day": day}
+    shown = [each for each in (first, second) if 0 <= each.day < grid.days]
     days, shifts = tuple(each.day for each in shown), tuple(each.shift for each in shown)
-    return Miss(f"{person} {text.format(*both)}.", 1, (person,), days, shifts)
+    return Miss(text % {"person": person, **values}, 1, (person,), days, shifts)
+
+
+class MaxShiftLength(ForPeople):
+    """The longest shift, breaks included. With min_rest, 13 leaves 11 hours' rest in each 24."""
+
+    kind: Literal["max_shift_length"] = "max_shift_length"
+    hours: float = Field(gt=0, le=24, description="Exactly this long is allowed.")
+
+    def sentence(self) -> str:
+        text = _("%(who)s works no shift longer than %(hours)s, which leaves %(rest)s in 24.")
+        return self.say(text, hours=n_hours(self.hours), rest=n_hours(24 - self.hours))
+
+    def terms(self, grid: Grid) -> Iterator[Term]:
+        lengths = np.array([slot.end - slot.start for slot in grid.slots])
+        long = np.flatnonzero(lengths > round(self.hours * 60))
+        for person in grid.who(self.people):
+            yield Charge(grid.first_cell(person) + long, self.price)
+
+    def check(self, sheet: Sheet) -> Iterator[Miss]:
+        for person in sheet.grid.who(self.people):
+            for stint in sheet.stints[person.id]:
+                if (length := stint.end - stint.start) > round(self.hours * 60):
+                    text = _(
+                        "%(person)s's %(shift)s on %(day)s lasts %(hours)s; the most is %(limit)s."
+                    )
+                    text %= {
+                        "person": person.id,
+                        "shift": stint.shift,
+                        "day": sheet.grid.period.day_name(stint.day),
+                        "hours": hours(length),
+                        "limit": n_hours(self.hours),
+                    }
+                    yield Miss(text, 1, (person.id,), (stint.day,), (stint.shift,))
+
+    def looser(self, grid: Grid) -> Sequence[Kind]:
+        lengths = sorted({(slot.end - slot.start) / 60 for slot in grid.slots})
+        return [self.but(hours=more) for more in lengths if self.hours < more <= 24]
 
 
 class MinRest(ForPeople):
@@ -49,27 +94,36 @@ class MinRest(ForPeople):
     after: tuple[Name, ...] = Field((), description="Only after these shifts.")
 
     def sentence(self) -> str:
-        when = f"after {listed(self.after, 'or')}" if self.after else "between shifts"
-        return f"{self.subject} gets at least {counted(self.hours, 'hour')} of rest {when}."
+        if self.after:
+            text = _("%(who)s gets at least %(hours)s of rest after %(shifts)s.")
+        else:
+            text = _("%(who)s gets at least %(hours)s of rest between shifts.")
+        return self.say(text, hours=n_hours(self.hours), shifts=listed(self.after, "or"))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         minutes = round(self.hours * 60)
         pairs = close_pairs(grid, minutes, self.after)
         starts = np.array([slot.start for slot in grid.slots])
+        ends = np.array([slot.end for slot in grid.slots])
+        ruled = grid.slots_of(range(grid.days), self.after)
         for person in grid.who(self.people):
             yield Apart(grid.person_number[person.id], pairs, self.price)
             for past in grid.past[person.id]:
                 early = np.flatnonzero(starts < past.end + minutes)
                 if len(early) and (not self.after or past.shift in self.after):
                     yield Charge(grid.first_cell(person) + early, self.price)
+            for later in grid.later[person.id]:
+                if len(late := ruled[ends[ruled] + minutes > later.start]):
+                    yield Charge(grid.first_cell(person) + late, self.price)
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for person in sheet.grid.who(self.people):
-            for first, second in too_close(sheet.with_past(person.id), round(self.hours * 60)):
+        grid, minutes = sheet.grid, round(self.hours * 60)
+        for person in grid.who(self.people):
+            for first, second in too_close(grid, sheet.timeline(person.id), minutes):
                 if not self.after or first.shift in self.after:
                     rest = hours(max(0, second.start - first.end))
-                    text = f"has {rest} of rest between {{}} and {{}}"
-                    yield pair_miss(sheet.grid, person.id, first, second, text)
+                    text = _("%(person)s has %(rest)s of rest between %(first)s and %(second)s.")
+                    yield pair_miss(grid, person.id, first, second, text, rest=rest)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         return [self.but(hours=less) for less in steps_down(self.hours, 0.25)]
@@ -84,7 +138,8 @@ class BannedSuccession(ForPeople):
 
     def sentence(self) -> str:
         first, second = listed(self.after, "or"), listed(self.then, "or")
-        return f"{self.subject} stays off {second} on the day after {first}."
+        text = _("%(who)s stays off %(second)s on the day after %(first)s.")
+        return self.say(text, first=first, second=second)
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         width, then = len(grid.shifts), grid.slots_of([0], self.then)
@@ -96,63 +151,89 @@ class BannedSuccession(ForPeople):
             for past in grid.past[person.id]:
                 if past.day == -1 and past.shift in self.after:
                     yield Charge(grid.first_cell(person) + then, self.price)
+            for later in grid.later[person.id]:
+                if later.day == grid.days and later.shift in self.then:
+                    last = grid.slots_of([grid.days - 1], self.after)
+                    yield Charge(grid.first_cell(person) + last, self.price)
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
         grid = sheet.grid
         for person in grid.who(self.people):
-            for first in sheet.with_past(person.id):
-                if first.shift in self.after:
-                    for shift in sheet.shifts[person.id, first.day + 1]:
-                        if shift in self.then:
-                            second = grid.slots[grid.slot(first.day + 1, shift)]
-                            yield pair_miss(grid, person.id, first, second, "works {}, then {}")
+            following: dict[int, list[Stint]] = defaultdict(list)
+            for stint in (stints := sheet.timeline(person.id)):
+                if stint.shift in self.then:
+                    following[stint.day - 1].append(stint)
+            for first in stints:
+                if first.shift in self.after and -1 <= first.day < grid.days:
+                    for second in following.get(first.day, ()):
+                        text = _("%(person)s works %(first)s, then %(second)s.")
+                        yield pair_miss(grid, person.id, first, second, text)
 
 
 class WeeklyRest(ForPeople):
-    """One unbroken rest of so many hours inside each whole week, or each two weeks."""
+    """One unbroken rest of so many hours inside each calendar week, or each two weeks."""
 
     kind: Literal["weekly_rest"] = "weekly_rest"
     hours: float = Field(gt=0, le=168, description="Length of the rest.")
     weeks: int = Field(1, ge=1, le=4, description="Once in any so many weeks running.")
 
     def sentence(self) -> str:
-        per = "each week" if self.weeks == 1 else f"every {self.weeks} weeks"
-        return f"{self.subject} gets an unbroken rest of {counted(self.hours, 'hour')} {per}."
+        per = _("each week") if self.weeks == 1 else _("every %(n)s weeks") % {"n": self.weeks}
+        text = _("%(who)s gets an unbroken rest of %(hours)s %(per)s.")
+        return self.say(text, hours=n_hours(self.hours), per=per)
 
-    def _windows(self, grid: Grid) -> Iterator[tuple[range, int, int]]:
-        for stop in range(7, grid.days + 1, 7):
-            if (start := stop - 7 * self.weeks) >= -grid.known_days:
-                yield range(start, stop), grid.midnight(start), grid.midnight(stop)
+    def windows(self, grid: Grid) -> Iterator[range]:
+        """A day that is not published yet may still be the rest: its own period checks that."""
+        # One week more, for the night shift that runs out of the period.
+        for week in grid.weeks(ahead=self.weeks):
+            yield range(week.stop - 7 * self.weeks, week.stop)
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         length = round(self.hours * 60)
-        for _, start, end in self._windows(grid):
+        for days in self.windows(grid):
+            start, end = grid.midnight(days.start), grid.midnight(days.stop)
             # A rest can be moved earlier until it begins with the window or at a shift's end.
             ends = {start, *(grid.slots[slot].end for slot in grid.slots_near(start, end))}
             for person in grid.who(self.people):
-                past = [stint for stint in grid.past[person.id] if stint.end > start]
+                fixed = [stint for stint in grid.outside(person.id) if stint.overlap(start, end)]
                 rests = {
                     frozenset(grid.slots_near(at, at + length))
-                    for at in ends | {stint.end for stint in past}
-                    if at + length <= end and not any(s.overlap(at, at + length) for s in past)
+                    for at in ends | {stint.end for stint in fixed}
+                    if at + length <= end and not any(s.overlap(at, at + length) for s in fixed)
                 }
                 least = sorted(sorted(rest) for rest in rests if not any(r < rest for r in rests))
-                groups = tuple(np.array(rest, dtype=np.int64) for rest in least)
-                yield Touched(grid.person_number[person.id], groups, len(groups) - 1, self.price)
+                if least and least != [[]]:
+                    groups = tuple(np.array(rest, dtype=np.int64) for rest in least)
+                    number = grid.person_number[person.id]
+                    yield Touched(number, groups, len(groups) - 1, self.price)
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for days, start, end in self._windows(sheet.grid):
-            for person in sheet.grid.who(self.people):
-                longest, free_from = 0, start
-                for stint in sheet.with_past(person.id):
-                    if stint.overlap(start, end):
-                        longest = max(longest, stint.start - free_from)
-                        free_from = max(free_from, stint.end)
-                if (longest := max(longest, end - free_from)) < round(self.hours * 60):
-                    since = sheet.grid.period.day_name(days.start)
-                    text = f"{person.id}'s longest rest in the {len(days)} days from {since} is "
-                    shown = tuple(day for day in days if day >= 0)
-                    yield Miss(f"{text}{hours(longest)}.", 1, (person.id,), shown)
+        grid, length = sheet.grid, round(self.hours * 60)
+        for days in self.windows(grid):
+            start, end = grid.midnight(days.start), grid.midnight(days.stop)
+            for person in grid.who(self.people):
+                longest = _longest_rest(sheet.timeline(person.id), start, end)
+                # Where other periods alone leave no such rest, this one cannot help it.
+                if longest < length <= _longest_rest(grid.outside(person.id), start, end):
+                    text = _(
+                        "%(person)s's longest rest in the %(n)s days from %(day)s is %(hours)s."
+                    )
+                    text %= {
+                        "person": person.id,
+                        "n": len(days),
+                        "day": grid.period.day_name(days.start),
+                        "hours": hours(longest),
+                    }
+                    yield Miss(text, 1, (person.id,), tuple(grid.inside(days)) or (grid.days - 1,))
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         return [self.but(hours=less) for less in steps_down(self.hours, 0.5)]
+
+
+def _longest_rest(stints: Sequence[Stint], start: int, end: int) -> int:
+    longest, free_from = 0, start
+    for stint in stints:
+        if stint.overlap(start, end):
+            longest = max(longest, stint.start - free_from)
+            free_from = max(free_from, stint.end)
+    return max(longest, end - free_from)

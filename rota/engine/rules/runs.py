@@ -1,15 +1,28 @@
 """Days worked, and days off, in a row."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from handrail.i18n import gettext as _
 from rota.engine.grid import Grid, Sheet
 from rota.engine.rules.kind import ForPeople, Kind, Miss
-from rota.engine.terms import LongestRun, ShortestRun, Term
-from rota.engine.wording import counted
+from rota.engine.terms import BannedEnding, LongestRun, ShortestRun, Term, Touched
+from rota.engine.wording import n_days
+
+
+def _days_ahead(grid: Grid) -> range:
+    """The published days that follow the period with no gap."""
+    after = range(grid.days, grid.days + grid.later_days)
+    return range(grid.days, next((day for day in after if not grid.is_known(day)), after.stop))
+
+
+def _run_ahead(grid: Grid, person: str, working: bool) -> int:
+    """How many of those days are worked, or are not, before the first that differs."""
+    worked = {stint.day for stint in grid.later[person]}
+    return len(list(takewhile(lambda day: (day in worked) == working, _days_ahead(grid))))
 
 
 class Runs(ForPeople):
@@ -17,56 +30,87 @@ class Runs(ForPeople):
 
     def _runs(self, sheet: Sheet, working: bool) -> Iterator[tuple[str, list[int]]]:
         for person in sheet.grid.who(self.people):
-            worked = {stint.day for stint in sheet.with_past(person.id)}
-            days = range(-sheet.grid.known_days, sheet.grid.days)
+            worked = {stint.day for stint in sheet.timeline(person.id)}
+            days = range(-sheet.grid.known_days, _days_ahead(sheet.grid).stop)
             for at_work, run in groupby(days, key=worked.__contains__):
                 if at_work == working:
                     yield person.id, list(run)
 
+    def _breach(self, text: str, grid: Grid, person: str, run: list[int], amount: int) -> Miss:
+        text %= {
+            "person": person,
+            "days": n_days(len(run)),
+            "day": grid.period.day_name(run[0]),
+            "limit": self.count,
+        }
+        nearest = 0 if run[0] < 0 else grid.days - 1
+        shown = tuple(grid.inside(range(run[0], run[-1] + 1))) or (nearest,)
+        return Miss(text, amount, (person,), shown)
+
 
 class MaxConsecutiveDays(Runs):
-    """The most days worked in a row, counting those before the period."""
+    """The most days worked in a row, counting those in other periods."""
 
     kind: Literal["max_consecutive_days"] = "max_consecutive_days"
 
     def sentence(self) -> str:
-        return f"{self.subject} works at most {counted(self.count, 'day')} in a row."
+        return self.say(_("%(who)s works at most %(days)s in a row."), days=n_days(self.count))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for person in grid.who(self.people):
-            yield LongestRun(grid.person_number[person.id], self.count, self.price)
+            number = grid.person_number[person.id]
+            yield LongestRun(number, self.count, self.price)
+            past = {stint.day for stint in grid.past[person.id] if stint.day >= -grid.known_days}
+            for ahead in range(min(self.count, _run_ahead(grid, person.id, True))):
+                # This published day is one too many if all the days from `first` are worked.
+                first = grid.days + ahead - self.count
+                if past.issuperset(range(first, 0)):
+                    days = tuple(grid.slots_of([day]) for day in range(max(0, first), grid.days))
+                    yield Touched(number, days, len(days) - 1, self.price)
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
+        grid = sheet.grid
         for person, run in self._runs(sheet, working=True):
-            if over := [day for day in run[self.count :] if day >= 0]:
-                text = f"{person} works {len(run)} days in a row from "
-                text += f"{sheet.grid.period.day_name(run[0])}; the most is {self.count}."
-                yield Miss(text, len(over), (person,), tuple(day for day in run if day >= 0))
+            if over := [day for day in run[self.count :] if 0 <= day < grid.days + self.count]:
+                text = _("%(person)s works %(days)s in a row from %(day)s; the most is %(limit)s.")
+                yield self._breach(text, grid, person, run, len(over))
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
-        most = min(731, grid.days + grid.known_days)
+        most = min(731, grid.days + grid.known_days + grid.later_days)
         return [self.but(count=count) for count in range(self.count + 1, most + 1)]
 
 
 class Shortest(Runs):
-    """A run that touches the period's end, or the start of what is known, may be longer: exempt."""
+    """A run that touches either end of what is known may be longer, and is exempt."""
 
     working: ClassVar[bool]
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for person in grid.who(self.people):
-            yield ShortestRun(grid.person_number[person.id], self.working, self.count, self.price)
+            number = grid.person_number[person.id]
+            yield ShortestRun(number, self.working, self.count, self.price)
+            if (ahead := _run_ahead(grid, person.id, self.working)) == len(_days_ahead(grid)):
+                continue
+            # The next period ends the run, so too few of its days may not come before that.
+            for own in range(not ahead, min(self.count - ahead, grid.days + grid.known_days)):
+                pattern = (not self.working, *[self.working] * own)
+                yield BannedEnding(number, pattern, self.price * (self.count - ahead - own))
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid = sheet.grid
+        grid, last = sheet.grid, _days_ahead(sheet.grid).stop - 1
         for person, run in self._runs(sheet, self.working):
-            closed = run[0] > -grid.known_days and -1 <= run[-1] < grid.days - 1
+            closed = -grid.known_days < run[0] <= grid.days and -1 <= run[-1] < last
             if closed and len(run) < self.count:
-                days = counted(len(run), "day")
-                text = f"{person} works only {days}" if self.working else f"{person} has {days} off"
-                text += f" from {grid.period.day_name(run[0])}; the least is {self.count} in a row."
-                shown = tuple(day for day in run if day >= 0) or (0,)
-                yield Miss(text, self.count - len(run), (person,), shown)
+                if self.working:
+                    text = _(
+                        "%(person)s works only %(days)s from %(day)s; "
+                        "the least is %(limit)s in a row."
+                    )
+                else:
+                    text = _(
+                        "%(person)s has %(days)s off from %(day)s; the least is %(limit)s in a row."
+                    )
+                yield self._breach(text, grid, person, run, self.count - len(run))
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         return [self.but(count=count) for count in range(self.count - 1, 0, -1)]
@@ -79,7 +123,7 @@ class MinConsecutiveDays(Shortest):
     working = True
 
     def sentence(self) -> str:
-        return f"{self.subject} works at least {counted(self.count, 'day')} in a row."
+        return self.say(_("%(who)s works at least %(days)s in a row."), days=n_days(self.count))
 
 
 class MinDaysOff(Shortest):
@@ -89,4 +133,5 @@ class MinDaysOff(Shortest):
     working = False
 
     def sentence(self) -> str:
-        return f"{self.subject} gets at least {counted(self.count, 'day')} off in a row."
+        text = _("%(who)s gets at least %(days)s off in a row.")
+        return self.say(text, days=n_days(self.count))

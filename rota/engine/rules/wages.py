@@ -1,12 +1,13 @@
 """The one rule that reads pay."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from rota.engine.grid import Grid, Sheet
+from handrail.i18n import gettext as _
+from rota.engine.grid import Grid, Sheet, Stint
 from rota.engine.rules.kind import Kind, Miss
 from rota.engine.setting import Person
 from rota.engine.terms import Sum, Term
@@ -37,33 +38,41 @@ class WageBudget(Kind):
     per: Literal["week", "period"] = Field("week", description="What the amount is for.")
 
     def sentence(self) -> str:
-        per = "each week" if self.per == "week" else "the period"
-        return f"Wages stay within the budget for {per}."
+        if self.per == "week":
+            return _("Wages stay within the budget for each week.")
+        return _("Wages stay within the budget for the period.")
 
     def _windows(self, grid: Grid) -> list[range]:
         return grid.weeks() if self.per == "week" else [range(grid.days)]
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for days in self._windows(grid):
-            slots = grid.slots_of(days).tolist()
+            slots = grid.slots_of(grid.inside(days)).tolist()
             cells = [grid.first_cell(person) + slot for person in grid.people for slot in slots]
             wages = [wage(each, grid.slots[slot].minutes) for each in grid.people for slot in slots]
             yield Sum(
                 np.array(cells, dtype=np.int64),
                 self.price,
-                high=round(self.amount * 100),
+                high=max(0, round(self.amount * 100) - _wages(grid, grid.outside, days)),
                 factors=np.array(wages, dtype=float),
                 once=True,
             )
 
     def check(self, sheet: Sheet) -> Iterator[Miss]:
         for days in self._windows(sheet.grid):
-            total = sum(
-                wage(person, stint.minutes)
-                for person in sheet.grid.people
-                for stint in sheet.stints[person.id]
-                if stint.day in days
-            )
-            if total > round(self.amount * 100):
-                since = sheet.grid.period.day_name(days.start)
-                yield Miss(f"Wages for the {self.per} from {since} are over the budget.")
+            here = _wages(sheet.grid, sheet.stints.__getitem__, days)
+            if here and _wages(sheet.grid, sheet.timeline, days) > round(self.amount * 100):
+                if self.per == "week":
+                    text = _("Wages for the week from %(day)s are over the budget.")
+                else:
+                    text = _("Wages for the period from %(day)s are over the budget.")
+                yield Miss(text % {"day": sheet.grid.period.day_name(days.start)})
+
+
+def _wages(grid: Grid, stints_of: Callable[[str], list[Stint]], days: range) -> int:
+    return sum(
+        wage(person, stint.minutes)
+        for person in grid.people
+        for stint in stints_of(person.id)
+        if stint.day in days
+    )

@@ -14,6 +14,7 @@ from rota.engine.search.statement import Clashes, Owned, Statement
 from rota.engine.terms import (
     HARD,
     Apart,
+    BannedEnding,
     Charge,
     LongestRun,
     ShortestRun,
@@ -21,6 +22,10 @@ from rota.engine.terms import (
     Sum,
     Touched,
 )
+
+MAX_FACTOR, MAX_EXCESS = 2**15, 2**17
+"""HiGHS takes a column within 1e-6 of a whole number for whole. Times these, that is under 1."""
+DIGIT = 256
 
 
 class Formulation(Rows):
@@ -47,6 +52,8 @@ class Formulation(Rows):
                     self._longest(owners, term)
                 case ShortestRun():
                     (self._shortest if term.price == HARD else self._short_at_a_price)(owners, term)
+                case BannedEnding():
+                    self._ending(owners, term)
                 case Touched():
                     self._touched(owners, term)
         if terms is None:
@@ -65,13 +72,35 @@ class Formulation(Rows):
             self.upper[term.cells] = 0
 
     def _sum(self, owners: Owners, term: Sum) -> None:
-        if term.once and term.price < HARD:
-            factors = np.ones(len(term.cells)) if term.factors is None else term.factors
-            columns = np.append(term.cells, self.columns(1, term.price))
-            excess = max(0, factors.sum() - term.high)
-            self.add(owners, columns, np.append(factors, -excess), high=term.high)
+        if term.once:
+            self._ceiling(owners, term)
         else:
             self.add(owners, term.cells, term.factors, term.low, term.high, term.price, term.over)
+
+    def _ceiling(self, owners: Owners, term: Sum) -> None:
+        """A limit on a sum of large numbers, such as wages in won, kept to the last unit.
+
+        Dividing the row would hide a small excess in the solver's tolerance. So, as in long
+        addition, each low digit has a row of its own, which carries a whole number to the next.
+        """
+        columns, soft = term.cells, term.price < HARD
+        factors = np.ones(len(columns)) if term.factors is None else term.factors
+        if factors.sum() <= term.high:
+            return
+        unit = max(1, int(np.gcd.reduce(factors.astype(np.int64))))
+        factors, high, uppers = factors // unit, term.high // unit, np.ones(len(columns))
+        while (largest := factors.max()) > MAX_FACTOR or (
+            soft and largest >= DIGIT and factors @ uppers - high > MAX_EXCESS
+        ):
+            (factors, digits), (high, digit) = np.divmod(factors, DIGIT), divmod(high, DIGIT)
+            most = digits @ uppers // DIGIT + 1
+            columns = np.append(columns, self.columns(1, upper=most))
+            self.add((), columns, np.append(digits, -DIGIT), high=digit)
+            factors, uppers = np.append(factors, 1), np.append(uppers, most)
+        if soft:
+            columns = np.append(columns, self.columns(1, term.price))
+            factors = np.append(factors, high - factors @ uppers)
+        self.add(owners, columns, factors, high=high)
 
     def _spread(self, owners: Owners, term: Spread) -> None:
         numbers = np.concatenate([np.append(each.factors, each.carried) for each in term.loads])
@@ -152,6 +181,11 @@ class Formulation(Rows):
                 high=length - 1 if term.working else 1,
                 price=term.price * (term.days - length),
             )
+
+    def _ending(self, owners: Owners, term: BannedEnding) -> None:
+        days = self.work(term.person)[-len(term.worked) :]
+        signs = [1.0 if each else -1.0 for each in term.worked]
+        self.add(owners, days, signs, high=sum(term.worked) - 1, price=term.price)
 
     def _touched(self, owners: Owners, term: Touched) -> None:
         if term.most >= len(term.groups):

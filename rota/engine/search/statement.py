@@ -37,13 +37,17 @@ class Stated:
 
 
 def _givens(grid: Grid) -> Iterator[Term]:
-    """Nobody is in two places at once, or on a shift that does not run."""
+    """Nobody is in two places at once, on a shift that does not run, or not yet started."""
     overlaps = close_pairs(grid, 0)
     starts = np.array([slot.start for slot in grid.slots])
+    ends = np.array([slot.end for slot in grid.slots])
     closed = ~np.array(grid.running, dtype=bool)
     for number, person in enumerate(grid.people):
         busy_until = max((stint.end for stint in grid.past[person.id]), default=-np.inf)
-        yield Charge(grid.first_cell(person) + np.flatnonzero(closed | (starts < busy_until)), HARD)
+        busy_from = min((stint.start for stint in grid.later[person.id]), default=np.inf)
+        barred = closed | (starts < busy_until) | (ends > busy_from)
+        barred[: grid.since_start(person, range(grid.days)).start * len(grid.shifts)] = True
+        yield Charge(grid.first_cell(person) + np.flatnonzero(barred), HARD)
         yield Apart(number, overlaps, HARD)
 
 

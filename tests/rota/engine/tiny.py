@@ -4,17 +4,29 @@ from datetime import date, time, timedelta
 from itertools import compress, product
 
 from rota.engine.check import check
-from rota.engine.periods import next_period
+from rota.engine.periods import Timeline
 from rota.engine.problem import Problem
 from rota.engine.rules import KINDS
-from rota.engine.setting import Assignment, Period, Person, Shift
+from rota.engine.setting import WEEKDAYS, Assignment, Period, Person, Shift
 
 SHIFTS = (
     Shift(id="early", start=time(6), end=time(14), break_minutes=30),
     Shift(id="late", start=time(13), end=time(22)),
     Shift(id="night", start=time(22), end=time(6)),
 )
-SHAPES = ((1, 7, 1), (1, 8, 1), (2, 4, 1), (2, 2, 2), (1, 4, 2), (1, 3, 3), (3, 3, 1))
+SHAPES = (
+    (1, 7, 1),
+    (1, 8, 1),
+    (2, 4, 1),
+    (2, 2, 2),
+    (1, 4, 2),
+    (1, 3, 3),
+    (3, 3, 1),
+    (1, 1, 3),
+    (2, 2, 1),
+    (1, 5, 1),
+    (1, 9, 1),
+)
 
 
 def cells(problem):
@@ -35,9 +47,10 @@ def every_roster(problem):
 
 
 def setting(random, shape):
-    """It may hold a clock change, and may follow a period that was worked at random."""
+    """It may hold a clock change, and lie among periods of any length, worked at random."""
     people, days, shifts = shape
     start = date(2026, 10, 15) + timedelta(days=random.randrange(10))
+    rate = random.choice((1, 1003))  # Pounds, or won.
     problem = Problem(
         period=Period(start=start, days=days, time_zone="Europe/London"),
         shifts=tuple(random.sample(SHIFTS, shifts)),
@@ -46,16 +59,25 @@ def setting(random, shape):
                 id=f"S{number}",
                 skills=("key",) * (number % 2),
                 contract_hours=random.choice((None, 20, 40)),
-                hourly_pay=10 + number,
+                hourly_pay=10 * rate + 1.37 * number,
+                start_date=random.choice((None, None, start + timedelta(random.randint(-9, 2)))),
             )
             for number in range(1, people + 1)
         ),
         assignment_cost=random.choice((0, 0.01, 1)),
     )
-    if random.random() < 0.5:
-        worked = [each for each in cells(problem) if random.random() < 0.5 / shifts]
-        problem = next_period(problem, tuple(worked))
-    return problem
+    timeline = Timeline()
+    for before in (True, False):
+        if random.random() < 0.7:
+            length, gap = random.randint(1, 12), random.choice((0, 0, 0, 2))
+            first = problem.period.date_of(-length - gap if before else days + gap)
+            period = problem.period.model_copy(update={"start": first, "days": length})
+            other = problem.model_copy(update={"period": period})
+            busy = random.choice((0.4, 0.8))
+            worked = [each for each in cells(other) if random.random() < busy / shifts]
+            timeline = timeline.with_roster(other, tuple(worked))
+    history = timeline.history_for(problem.period, random.choice(WEEKDAYS))
+    return problem.model_copy(update={"history": history})
 
 
 def rule(random, problem, kind, weights=(None, None, 1, 2.5, 7)):
@@ -85,9 +107,11 @@ def rule(random, problem, kind, weights=(None, None, 1, 2.5, 7)):
                 {"max": pick((5, 9, 12)), "per": "day"},
                 {"max": pick((16, 20)), "per": "rolling", "window_days": 3},
                 {"max": pick((10, 20)), "average_weeks": 2},
+                {"min": 10, "max": 30, "average_weeks": pick((1, 3)), "week_start": "mon"},
             )
         ),
         "max_weekends": {"count": random.randint(0, 1), "out_of": pick((None, 2)), **who},
+        "max_shift_length": {"hours": pick((7.5, 8, 8.5)), **who},
         "min_rest": {"hours": pick((8, 11, 17, 30)), "after": some(shifts), **who},
         "banned_succession": {"after": some(shifts, 1), "then": some(shifts, 1), **who},
         "weekly_rest": {"hours": pick((24, 48, 70)), "weeks": pick((1, 1, 2)), **who},
@@ -104,7 +128,7 @@ def rule(random, problem, kind, weights=(None, None, 1, 2.5, 7)):
             "by_contract": pick((True, False)),
             "allowed_gap": pick((0, 1)),
         },
-        "wage_budget": {"amount": pick((100, 200, 400)), "per": per},
+        "wage_budget": {"amount": pick((8, 16, 32)) * problem.people[0].hourly_pay, "per": per},
     }
     return KINDS[kind](weight=pick(weights), **fields[kind])
 
@@ -124,8 +148,7 @@ def wishes(random, problem):
 
 
 def problem_with(random, kind):
-    shapes = [shape for shape in SHAPES if kind != "weekly_rest" or shape[1] >= 7]
-    shapes = [s for s in shapes if kind not in ("pair", "anti_pair", "fairness") or s[0] > 1]
+    shapes = [s for s in SHAPES if kind not in ("pair", "anti_pair", "fairness") or s[0] > 1]
     problem = setting(random, random.choice(shapes))
     kinds = [kind, *random.sample(sorted(KINDS), 2)]
     rules = [rule(random, problem, each) for each in kinds]
