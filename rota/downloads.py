@@ -49,6 +49,7 @@ def _staff(viewer: Viewer[RotaState]) -> Rows:
             email=row.email,
             pay=row.pay,
             hours=person.contract_hours,
+            start_date=person.start_date,
             days_off=tuple(people.days_off(state, row.handle)),
             note=row.note,
         )

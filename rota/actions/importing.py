@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Annotated, Literal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, When
@@ -21,10 +23,11 @@ from rota.actions.standing import Standing, conclude, period_line
 from rota.desk import desk
 from rota.engine.answers import Changes
 from rota.engine.problem import Problem
-from rota.engine.rules.amounts import MaxShifts, MinShifts
+from rota.engine.rules import Kind
+from rota.engine.rules.amounts import Hours, MaxShifts, MinShifts
 from rota.engine.rules.presence import TimeOff
 from rota.engine.rules.wages import WageBudget
-from rota.engine.wording import counted, listed
+from rota.engine.wording import n_people
 from rota.events import BudgetSet, DraftEdited, Imported, PeriodSet, PersonSet, RuleSet, ShiftSet
 from rota.formats.errors import UnusableRoster
 from rota.formats.roster_file import read_roster_file
@@ -42,7 +45,14 @@ HANDLE = re.compile(r"[A-Z]{1,3}|[A-Za-z]*[ _-]?\d+")
 
 class Upload(Input):
     file: Annotated[str, Field(json_schema_extra={"contentEncoding": "base64"})]
-    filename: Annotated[str, Field(max_length=300)] = "The file"
+    filename: Annotated[str, Field(max_length=300)] = ""
+    encoding: Annotated[
+        str | None, Field(max_length=40, description="Such as windows-1250; omit to detect it.")
+    ] = None
+
+    @property
+    def name(self) -> str:
+        return self.filename or _("The file")
 
 
 @contextmanager
@@ -50,12 +60,14 @@ def _opened(args: Upload) -> Iterator[bytes]:
     try:
         data = base64.b64decode(args.file.encode(), validate=True)
         if is_zip(data):
-            read_zip(data, "The file", max_bytes=MOST_UNPACKED)
+            read_zip(data, args.name, max_bytes=MOST_UNPACKED)
         yield data
     except binascii.Error:
-        raise invalid("file", "`file` is not base64.", "Choose the file again.") from None
+        raise invalid(
+            "file", _("The file did not arrive as base64."), _("Choose the file again.")
+        ) from None
     except (UnusableFile, UnusableRoster) as error:
-        raise invalid("file", str(error), "Then try again.") from None
+        raise invalid("file", str(error), _("Then try again.")) from None
 
 
 class StaffFile(Upload):
@@ -73,29 +85,32 @@ def _read(call: Call[RotaState], args: StaffFile) -> tuple[Reading, dict[str, st
     with _opened(args) as data:
         skills = [*call.state.skills, *split_list(args.new_skills)]
         day_first = DATE_ORDERS.get(args.dates or "")
-        reading = read_staff(data, args.filename, skills=skills, day_first=day_first)
+        reading = read_staff(
+            data, args.name, skills=skills, day_first=day_first, encoding=args.encoding
+        )
     rows = people.employees(call.document).filter(handle__in=call.state.people)
     return reading, {name_key(row.name): row.handle for row in rows}
 
 
 def _report(reading: Reading, head: str, *lines: str) -> Answer[Taken]:
-    unused = [f"Columns not read: {listed(reading.unused)}."] if reading.unused else []
-    text = "\n".join([head, *map(str, reading.problems), *unused, *lines])
+    text = "\n".join([head, *reading.remarks(), *lines])
     return Answer(text, Taken.model_validate(reading.as_json()))
 
 
-@rota.action("Preview", writes=False, private=True, withheld=PERSONAL)
+@rota.action(gettext_lazy("Preview"), writes=False, private=True, withheld=PERSONAL)
 def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
     """Say what importing a table of staff would do."""
     reading, known = _read(call, args)
+    update, add = _("Update %(person)s"), _("Add %(person)s")
     lines = [
-        f"{'Update' if name_key(each.name) in known else 'Add'} {each}" for each in reading.people
+        (update if name_key(each.name) in known else add) % {"person": each}
+        for each in reading.people
     ]
-    head = f"Nothing is saved yet. The file gives {counted(len(lines), 'person', 'people')}."
+    head = _("Nothing is saved yet. The file gives %(people)s.") % {"people": n_people(len(lines))}
     return _report(reading, head, *lines)
 
 
-@rota.action("Import", writes=True, private=True, withheld=PERSONAL)
+@rota.action(gettext_lazy("Import"), writes=True, private=True, withheld=PERSONAL)
 def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
     """Add the people in a CSV or XLSX file, and update those with the same name."""
     reading, known = _read(call, args)
@@ -104,25 +119,34 @@ def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
         row.name, row.email, row.note = entry.name, entry.email or row.email, entry.note or row.note
         set_pay(call, row, row.pay if entry.pay is None else entry.pay)
         row.save()
-        set_abilities(call, row.handle, entry.skills, entry.hours)
+        set_abilities(call, row.handle, entry.skills, entry.hours, entry.start_date)
         _set_rules(call, row.handle, entry)
     conclude(call)
     old = sum(name_key(each.name) in known for each in reading.people)
-    return _report(reading, f"Added {len(reading.people) - old} and updated {old}.")
+    head = _("Added %(new)s and updated %(old)s.") % {"new": len(reading.people) - old, "old": old}
+    return _report(reading, head)
 
 
 def _set_rules(call: Call[RotaState], handle: str, entry: Entry) -> None:
-    who, rules = (handle,), call.state.rules
-    for kind, count in ((MaxShifts, entry.most_shifts), (MinShifts, entry.fewest_shifts)):
-        if count is not None:
-            rule = kind(people=who, count=count)
-            old = (
-                n for n, r in rules.items() if isinstance(r, kind) and r.but(count=count) == rule
-            )
-            if rules.get(number := next(old, call.state.last_rule + 1)) != rule:
-                call.record(RuleSet(id=number, rule=rule))
+    who = (handle,)
+    for kind, field, value in (
+        (MaxShifts, "count", entry.most_shifts),
+        (MinShifts, "count", entry.fewest_shifts),
+        (Hours, "max", entry.most_hours),
+        (Hours, "min", entry.fewest_hours),
+    ):
+        if value is not None:
+            _set_limit(call, kind.model_validate({"people": who, field: value}), field)
     if days := sorted(set(entry.days_off) - set(people.days_off(call.state, handle))):
         add_rules(call, [TimeOff(people=who, days=tuple(day.isoformat() for day in days))])
+
+
+def _set_limit(call: Call[RotaState], rule: Kind, field: str) -> None:
+    """It takes the place of a rule that differs only in this field, as an earlier import's does."""
+    rules, blank = call.state.rules, {field: None}
+    alike = (n for n, each in rules.items() if dict(each) | blank == dict(rule) | blank)
+    if rules.get(number := next(alike, call.state.last_rule + 1)) != rule:
+        call.record(RuleSet(id=number, rule=rule))
 
 
 def _is_empty(state: RotaState) -> bool:
@@ -130,25 +154,36 @@ def _is_empty(state: RotaState) -> bool:
 
 
 @rota.action(
-    "Import the file",
+    gettext_lazy("Import the file"),
     writes=True,
     private=True,
-    when=[When(lambda viewer: _is_empty(viewer.state), "Start a new rota to import into.")],
+    when=[
+        When(
+            lambda viewer: _is_empty(viewer.state), gettext_lazy("Start a new rota to import into.")
+        )
+    ],
     withheld="The file is on the manager's own machine, and may hold pay.",
 )
 def import_roster(call: Call[RotaState], args: Upload) -> Answer[Standing]:
     """Fill an empty rota from a JSON export or a benchmark instance."""
     with _opened(args) as data:
-        file = read_roster_file(data)
+        file = read_roster_file(data, encoding=args.encoding)
     problem = file.problem
     if not all(HANDLE.fullmatch(each.id) for each in problem.people):
-        reason = "Some people's ids look like names, and agents see ids."
-        raise invalid("privacy", reason, "Use handles such as S3 in the file.")
+        reason = _("The file lists some people by name, which agents would then see.")
+        raise invalid("privacy", reason, _("Put a code such as S3 in place of each name."))
     _load(call, problem)
     if roster := tuple(filter(problem.grid().holds, file.roster or ())):
         call.record(DraftEdited(period=problem.period, changes=Changes(added=roster)))
-    sizes = f"{counted(len(problem.people), 'person', 'people')}, {len(problem.rules)} rules"
-    return conclude(call, f"Imported {sizes}: {period_line(call.state)}")
+    text = _("Imported %(people)s and %(rules)s rules: %(period)s") % {
+        "people": n_people(len(problem.people)),
+        "rules": len(problem.rules),
+        "period": period_line(call.state),
+    }
+    if lost := len(file.roster or ()) - len(roster):
+        remark = _("Assignments left out, whose person, day or shift is not in the file: %(n)s.")
+        return conclude(call, text, remark % {"n": lost})
+    return conclude(call, text)
 
 
 def _load(call: Call[RotaState], problem: Problem) -> None:
@@ -174,19 +209,22 @@ def _load(call: Call[RotaState], problem: Problem) -> None:
         if not isinstance(rule, WageBudget):
             call.record(RuleSet(id=number, rule=rule))
         elif call.state.budget:
-            raise invalid("file", "It has more than one wage budget.", "Keep one of them.")
+            raise invalid("file", _("It has more than one wage budget."), _("Keep one of them."))
         else:
             amount = {"amount": Decimal(f"{rule.amount:.2f}")}
             Budget.objects.update_or_create(document=call.document, defaults=amount)
             call.record(BudgetSet(budget=BudgetRule(id=number, per=rule.per, weight=rule.weight)))
 
 
-@rota.action("Replace the draft", writes=True, private=True, when=[SET_UP], withheld=PERSONAL)
+@rota.action(
+    gettext_lazy("Replace the draft"), writes=True, private=True, when=[SET_UP], withheld=PERSONAL
+)
 def import_shifts(call: Call[RotaState], args: Upload) -> Answer[Standing]:
     """Make the draft what a CSV or XLSX list of shifts says."""
     names = dict(people.employees(call.document).values_list("handle", "name"))
     with _opened(args) as data:
-        roster = read_shift_list(data, args.filename, desk(call.state).problem, names)
-    return conclude(
-        call, *(redraft(call, roster) or [f"{wording.period(call.state.period)} is unchanged."])
-    )
+        problem = desk(call.state).problem
+        roster, remarks = read_shift_list(data, args.name, problem, names, encoding=args.encoding)
+    unchanged = _("%(period)s is unchanged.") % {"period": wording.period(call.state.period)}
+    done = redraft(call, roster) or [unchanged]
+    return conclude(call, *done, *wording.within_room(remarks, 600))

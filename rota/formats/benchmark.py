@@ -10,6 +10,7 @@ from datetime import date, time
 
 from pydantic import ValidationError
 
+from handrail.i18n import gettext as _
 from rota.engine.problem import Problem
 from rota.engine.rules import Kind
 from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
@@ -36,7 +37,8 @@ def read_benchmark(text: str, monday: date = MONDAY) -> Problem:
     try:
         return _Reader(_sections(text), monday).problem()
     except ValidationError as error:
-        raise UnusableRoster(f"The instance cannot be used. {first_faults(error)}") from None
+        message = _("The instance cannot be used. %(faults)s")
+        raise UnusableRoster(message % {"faults": first_faults(error)}) from None
 
 
 def _sections(text: str) -> dict[str, list[Row]]:
@@ -50,12 +52,14 @@ def _sections(text: str) -> dict[str, list[Row]]:
         if line in known:
             rows = sections.setdefault(line.removeprefix("SECTION_"), [])
         elif rows is None or line.startswith("SECTION_"):
-            raise UnusableRoster(f"Line {number}: expected one of {', '.join(known)}.")
+            message = _("Line %(line)s: expected one of %(names)s.")
+            raise UnusableRoster(message % {"line": number, "names": ", ".join(known)})
         else:
             rows.append((number, [field.strip() for field in line.split(",")]))
     for name in ("HORIZON", "SHIFTS", "STAFF", "COVER"):
         if not sections.get(name):
-            raise UnusableRoster(f"SECTION_{name} is missing or empty: is the file whole?")
+            message = _("%(name)s is missing or empty: is the file whole?")
+            raise UnusableRoster(message % {"name": f"SECTION_{name}"})
     return defaultdict(list, sections)
 
 
@@ -64,12 +68,15 @@ def _line(row: Row, fields: int | None) -> Iterator[list[str]]:
     number, values = row
     try:
         if fields not in (None, len(values)):
-            raise ValueError(f"It has {len(values)} fields, and should have {fields}.")
+            message = _("It has %(found)s fields, and should have %(due)s.")
+            raise ValueError(message % {"found": len(values), "due": fields})
         yield values
     except ValidationError as error:
-        raise UnusableRoster(f"Line {number}: {first_faults(error)}") from None
+        message = _("Line %(line)s: %(fault)s")
+        raise UnusableRoster(message % {"line": number, "fault": first_faults(error)}) from None
     except ValueError as error:
-        raise UnusableRoster(f"Line {number}: {error}") from None
+        message = _("Line %(line)s: %(fault)s")
+        raise UnusableRoster(message % {"line": number, "fault": error}) from None
 
 
 def _whole(text: str) -> int:
@@ -78,7 +85,8 @@ def _whole(text: str) -> int:
             return value
     except ValueError:
         pass
-    raise ValueError(f"“{text[:40]}” should be a whole number, 0 or more.")
+    message = _("“%(text)s” should be a whole number, 0 or more.")
+    raise ValueError(message % {"text": text[:40]})
 
 
 class _Reader:
@@ -87,8 +95,8 @@ class _Reader:
         with _line(sections["HORIZON"][0], 1) as (days,):
             self.period = Period(start=monday, days=_whole(days))
         self.dates = [self.period.date_of(day).isoformat() for day in range(self.period.days)]
-        self.shift_ids = {fields[0] for _, fields in sections["SHIFTS"]}
-        self.staff_ids = {fields[0] for _, fields in sections["STAFF"]}
+        self.shift_ids = {fields[0] for _number, fields in sections["SHIFTS"]}
+        self.staff_ids = {fields[0] for _number, fields in sections["STAFF"]}
 
     def problem(self) -> Problem:
         shifts = tuple(self._shifts())
@@ -104,38 +112,41 @@ class _Reader:
         return Problem(
             period=self.period,
             shifts=shifts,
-            people=tuple(Person(id=fields[0]) for _, fields in self.sections["STAFF"]),
+            people=tuple(Person(id=fields[0]) for _number, fields in self.sections["STAFF"]),
             rules=dict(enumerate(rules, 1)),
             assignment_cost=0,
         )
 
     def _date(self, text: str) -> str:
         if (day := _whole(text)) >= len(self.dates):
-            raise ValueError(f"Day {day} is outside the horizon, 0 to {len(self.dates) - 1}.")
+            message = _("Day %(day)s is outside the horizon, 0 to %(last)s.")
+            raise ValueError(message % {"day": day, "last": len(self.dates) - 1})
         return self.dates[day]
 
     def _shift(self, text: str) -> str:
         if text not in self.shift_ids:
-            raise ValueError(f"The shift “{text[:40]}” is not in SECTION_SHIFTS.")
+            message = _("The shift “%(text)s” is not in SECTION_SHIFTS.")
+            raise ValueError(message % {"text": text[:40]})
         return text
 
     def _person(self, text: str) -> str:
         if text not in self.staff_ids:
-            raise ValueError(f"The person “{text[:40]}” is not in SECTION_STAFF.")
+            message = _("The person “%(text)s” is not in SECTION_STAFF.")
+            raise ValueError(message % {"text": text[:40]})
         return text
 
     def _shifts(self) -> Iterator[Shift]:
         for row in self.sections["SHIFTS"]:
-            with _line(row, None if len(row[1]) == 2 else 3) as (name, length, *_):
+            with _line(row, None if len(row[1]) == 2 else 3) as (name, length, *_banned):
                 if not 0 < (minutes := _whole(length)) <= 1440:
-                    raise ValueError("A shift lasts from 1 to 1440 minutes.")
+                    raise ValueError(_("A shift lasts from 1 to 1440 minutes."))
                 start, end = (divmod((START_MINUTE + m) % 1440, 60) for m in (0, minutes))
                 yield Shift(id=name, start=time(*start), end=time(*end))
 
     def _successions(self) -> Iterator[Kind]:
         before: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for row in self.sections["SHIFTS"]:
-            with _line(row, None) as (name, _, *banned):
+            with _line(row, None) as (name, _length, *banned):
                 if any(banned):
                     then = {self._shift(each.strip()) for each in banned[0].split("|")}
                     before[tuple(sorted(then))].append(name)
@@ -154,7 +165,7 @@ class _Reader:
 
     def _maxima(self, text: str) -> Iterator[Kind]:
         for entry in filter(None, text.split("|")):
-            name, _, most = entry.partition("=")
+            name, _sign, most = entry.partition("=")
             shift, count = self._shift(name.strip()), _whole(most)
             if count < self.period.days:
                 yield MaxShifts(shifts=(shift,), count=count, per="period")

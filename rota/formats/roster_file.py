@@ -1,10 +1,11 @@
 """The JSON export: a problem, and with it perhaps a roster and its receipt."""
 
-import json
 from typing import Literal
 
 from pydantic import ValidationError
 
+from handrail.files import UnusableFile, decode
+from handrail.i18n import gettext as _
 from rota.engine.answers import Receipt
 from rota.engine.problem import Problem
 from rota.engine.receipts import without_unused_pay
@@ -31,21 +32,24 @@ def write_roster_file(
     return file.model_dump_json(indent=1)
 
 
-def read_roster_file(content: bytes) -> RosterFile:
+def read_roster_file(content: bytes, *, encoding: str | None = None) -> RosterFile:
     """Read an export or a benchmark instance, or raise `UnusableRoster`."""
     if len(content) > MOST_BYTES:
-        raise UnusableRoster(f"The file is over {MOST_BYTES // 1_000_000} MB, which no roster is.")
+        message = _("The file is over %(limit)s MB, which no roster is.")
+        raise UnusableRoster(message % {"limit": MOST_BYTES // 1_000_000})
     try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        raise UnusableRoster("The file is not text that can be read: save it as UTF-8.") from None
+        text = decode(content, _("The file"), encoding=encoding)
+    except UnusableFile as error:
+        raise UnusableRoster(str(error)) from None
     if text.lstrip().startswith("{"):
         return _read_export(text)
     if is_benchmark(text):
         return RosterFile(problem=read_benchmark(text))
     raise UnusableRoster(
-        "The file is neither a roster exported as JSON nor a benchmark instance, "
-        "which has a line SECTION_HORIZON."
+        _(
+            "The file is neither a roster exported as JSON nor a benchmark instance, "
+            "which has a line SECTION_HORIZON."
+        )
     )
 
 
@@ -54,6 +58,8 @@ def _read_export(text: str) -> RosterFile:
         file = RosterFile.model_validate_json(text)
     except ValidationError as error:
         if any(fault["loc"] == ("version",) for fault in error.errors()):
-            raise UnusableRoster("The file is from a newer Handrail: upgrade to read it.") from None
-        raise UnusableRoster(f"The file is not a roster export. {first_faults(error)}") from None
+            message = _("The file is from a newer Handrail: upgrade to read it.")
+            raise UnusableRoster(message) from None
+        message = _("The file is not a roster export. %(faults)s")
+        raise UnusableRoster(message % {"faults": first_faults(error)}) from None
     return file

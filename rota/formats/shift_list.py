@@ -1,14 +1,17 @@
 """A roster as a spreadsheet: a list of shifts that can be read back, and a grid to look at."""
 
 import datetime as dt
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from handrail.files import BadValue, Column, Problem, Row, UnusableFile, read_table
+from handrail.files import BadValue, Column, Problem, Row, UnusableFile, is_blank, read_table
 from handrail.files.writing import Value
+from handrail.i18n import gettext as _
 from rota.engine import problem as engine
 from rota.engine.check import minutes_worked
-from rota.engine.setting import Assignment, Roster, in_order
+from rota.engine.setting import Assignment, Roster, Shift, in_order
+from rota.formats.left_out import how_it_was_read
 from rota.formats.staff import name_key
 
 COLUMNS = [
@@ -16,6 +19,8 @@ COLUMNS = [
     Column("shift", required=True),
     Column("handle"),
     Column("name", "person", "employee"),
+    Column("start"),
+    Column("end", "finish"),
 ]
 
 
@@ -49,21 +54,45 @@ def grid_rows(
 
 
 def read_shift_list(
-    data: bytes, name: str, problem: engine.Problem, names: Mapping[str, str]
-) -> Roster:
-    """All of it or nothing: a roster with rows missing would look like a valid one."""
-    roster, faults = [], []
-    for row in read_table(data, name, COLUMNS).rows:
+    data: bytes,
+    name: str,
+    problem: engine.Problem,
+    names: Mapping[str, str],
+    *,
+    encoding: str | None = None,
+) -> tuple[Roster, list[str]]:
+    """The roster, and remarks on what was not read.
+
+    All of it or nothing: a roster with rows missing would look like a valid one.
+    """
+    table = read_table(data, name, COLUMNS, encoding=encoding)
+    roster, faults, remarks = [], [], list(table.skipped)
+    for row in table.rows:
         try:
-            who = _person(row, problem, names)
-            roster.append(
-                Assignment(person=who, day=_day(row, problem), shift=_shift(row, problem))
-            )
+            who, day, shift = _person(row, problem, names), _day(row, problem), _shift(row, problem)
         except BadValue as error:
             faults.append(Problem(row.where, str(error)))
+            continue
+        roster.append(Assignment(person=who, day=day, shift=shift.id))
+        if _differs(row["start"], shift.start) or _differs(row["end"], shift.end):
+            text = _("Its times are not kept: %(shift)s runs from %(start)s to %(end)s.")
+            text %= {
+                "shift": shift.id,
+                "start": f"{shift.start:%H:%M}",
+                "end": f"{shift.end:%H:%M}",
+            }
+            remarks.append(Problem(row.where, text))
     if faults:
         raise UnusableFile.because(faults)
-    return in_order(tuple(roster))
+    unused = [heading for heading in table.others if heading != "Hours"]
+    return in_order(tuple(roster)), [*how_it_was_read(unused, table.encoding), *map(str, remarks)]
+
+
+def _differs(cell: str, usual: dt.time) -> bool:
+    if not (found := re.fullmatch(r"(?i)(\d\d?)(?:[:.](\d\d))?(?::00)? ?(?:([ap])m)?", cell)):
+        return not is_blank(cell)
+    hour = int(found[1]) % 12 + 12 * (found[3] in "pP") if found[3] else int(found[1]) % 24
+    return (hour, int(found[2] or 0)) != (usual.hour, usual.minute)
 
 
 def _day(row: Row, problem: engine.Problem) -> int:
@@ -71,16 +100,18 @@ def _day(row: Row, problem: engine.Problem) -> int:
     day = period.day_of(row.date("date") or dt.date.min)
     if not 0 <= day < period.days:
         last = period.date_of(period.days - 1)
-        raise BadValue(f'"{row["date"]}" is not a date from {period.start} to {last}.')
+        text = _('"%(text)s" is not a date from %(first)s to %(last)s.')
+        raise BadValue(text % {"text": row["date"], "first": period.start, "last": last})
     return day
 
 
-def _shift(row: Row, problem: engine.Problem) -> str:
-    ids = [shift.id for shift in problem.shifts]
-    alike = [each for each in ids if name_key(each) == name_key(row["shift"])]
+def _shift(row: Row, problem: engine.Problem) -> Shift:
+    shifts = {shift.id: shift for shift in problem.shifts}
+    alike = [each for each in shifts if name_key(each) == name_key(row["shift"])]
     if not alike:
-        raise BadValue(f'"{row["shift"]}" is not a shift. They are: {", ".join(ids)}.')
-    return row["shift"] if row["shift"] in ids else alike[0]
+        text = _('"%(text)s" is not a shift. They are: %(shifts)s.')
+        raise BadValue(text % {"text": row["shift"], "shifts": ", ".join(shifts)})
+    return shifts.get(row["shift"], shifts[alike[0]])
 
 
 def _person(row: Row, problem: engine.Problem, names: Mapping[str, str]) -> str:
@@ -88,8 +119,10 @@ def _person(row: Row, problem: engine.Problem, names: Mapping[str, str]) -> str:
     named = [each for each in handles if name and name_key(names.get(each, "")) == name]
     if row["handle"] in handles:
         if named and row["handle"] not in named:
-            raise BadValue(f'"{row["name"]}" is {named[0]}, not {row["handle"]}. Clear one cell.')
+            text = _('"%(name)s" and the handle beside it are different people. Clear one cell.')
+            raise BadValue(text % {"name": row["name"]})
         return row["handle"]
     if row["handle"] or len(named) != 1:
-        raise BadValue(f'"{row["handle"] or row["name"]}" is not one person on this rota.')
+        text = _('"%(name)s" is not one person on this rota.')
+        raise BadValue(text % {"name": row["handle"] or row["name"]})
     return named[0]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from handrail.files import BadValue
+from handrail.i18n import gettext as _
 
 COMMON = (
     *("barista", "bartender", "cashier", "cleaner", "first aid", "food safety", "keyholder"),
@@ -35,7 +36,7 @@ class Skills:
 
     def _learn(self, used: list[str]) -> None:
         first = {skill_key(skill): skill for skill in reversed(used)}
-        for key, _ in Counter(map(skill_key, used)).most_common():
+        for key, _count in Counter(map(skill_key, used)).most_common():
             likely = [*COMMON, *self._spelling.values()]
             near = [skill for skill in likely if _one_slip_apart(first[key], skill)]
             if near and key not in map(skill_key, COMMON):
@@ -49,11 +50,12 @@ class Skills:
             return self._spelling[key]
         near = get_close_matches(skill, list(self._spelling.values()), n=1)
         meant = self._meant.get(key) or next(iter(near), "")
-        raise BadValue(
-            f'"{skill}" is not a known skill. '
-            + (f'Did you mean "{meant}"? ' if meant else "")
-            + "Correct it, or declare it as a skill."
+        sentences = (
+            _('"%(skill)s" is not a known skill.') % {"skill": skill},
+            meant and _('Did you mean "%(skill)s"?') % {"skill": meant},
+            _("Correct it, or declare it as a skill."),
         )
+        raise BadValue(" ".join(filter(None, sentences)))
 
 
 def _one_slip_apart(first: str, second: str) -> bool:

@@ -3,12 +3,12 @@
 import datetime as dt
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from handrail.files import (
     BadValue,
-    Column,
     Problem,
     Row,
     Table,
@@ -16,33 +16,29 @@ from handrail.files import (
     is_blank,
     parse_date,
     parse_number,
-    parse_yes_no,
-    read_table,
+    read_sheets,
     split_list,
 )
-from handrail.files.values import day_comes_first
+from handrail.files.values import NO, YES, Numeral, day_comes_first
 from handrail.files.writing import Value
+from handrail.i18n import gettext as _
+from rota.engine.wording import date_name, number
+from rota.formats.left_out import how_it_was_read
 from rota.formats.skills import Skills
+from rota.formats.staff_sheet import (
+    NOT_A_PERSON,
+    SKILL_COLUMNS,
+    is_ticked,
+    staff_table,
+    tick_columns,
+)
 
 MOST_PEOPLE = 500
 LONGEST = {"name": 200, "email": 254, "note": 2000, "skill": 40}
-COLUMNS = [
-    Column("name", "full name", "employee name", "staff name", "display name", "employee", "person",
-           "staff", "staff member", "team member", "worker", "이름", "성명"),
-    Column("first name", "given name", "forename", "first"),
-    Column("last name", "surname", "family name", "last"),
-    Column("skills", "skill", "roles", "role", "positions", "position", "qualifications",
-           "training", "tags", "job title"),
-    Column("email", "email address", "mail"),
-    Column("hourly pay", "pay", "pay rate", "hourly rate", "base rate", "rate", "wage"),
-    Column("contract hours", "contracted hours", "hours per week", "weekly hours", "hours"),
-    Column("max shifts", "maximum shifts", "max shifts per week"),
-    Column("min shifts", "minimum shifts", "min shifts per week"),
-    Column("days off", "dates off", "time off", "leave", "holidays", "unavailable dates"),
-    Column("note", "notes", "comment", "comments"),
-]  # fmt: skip
 DATE_ORDERS = {"day-first": True, "month-first": False}
-NOT_SKILLS = {"active", "archived", "enabled", "full time", "part time"}
+HAS_LEFT = {"terminated", "archived", "inactive", "deactivated", "left", "leaver", "former", "퇴사"}
+CURRENCY = re.compile(r"(?i)[£$€¥₩원]|\b(gbp|usd|eur|krw)\b|(/|per )\s*(h|hr|hour)$")
+NOT_HOURLY = re.compile(r"(?i)(/|per |a )\s*(yr|year|annum|mo|month|wk|week|day)$")
 
 
 @dataclass(frozen=True)
@@ -56,18 +52,24 @@ class Entry:
     hours: float | None = None
     most_shifts: int | None = None
     fewest_shifts: int | None = None
+    most_hours: float | None = None
+    fewest_hours: float | None = None
+    start_date: dt.date | None = None
     days_off: tuple[dt.date, ...] = ()
     note: str = ""
 
     def __str__(self) -> str:
         facts = {
-            "skills": ", ".join(self.skills or ()),
-            "email": self.email,
-            "pay": self.pay,
-            "hours": self.hours and f"{self.hours:g}",
-            "min shifts": self.fewest_shifts,
-            "max shifts": self.most_shifts,
-            "off": ", ".join(f"{day.day} {day:%b %Y}" for day in self.days_off),
+            _("skills"): ", ".join(self.skills or ()),
+            _("email"): self.email,
+            _("pay"): self.pay,
+            _("hours"): self.hours and number(self.hours),
+            _("min hours"): self.fewest_hours and number(self.fewest_hours),
+            _("max hours"): self.most_hours and number(self.most_hours),
+            _("min shifts"): self.fewest_shifts,
+            _("max shifts"): self.most_shifts,
+            _("start date"): self.start_date,
+            _("days off"): ", ".join(f"{date_name(day)} {day.year}" for day in self.days_off),
         }
         said = "; ".join(
             f"{key} {value}" for key, value in facts.items() if value not in ("", None)
@@ -81,6 +83,18 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     """The headings of columns that were not read."""
+    ticked: list[str] = field(default_factory=list)
+    """The headings of columns that were read as skills."""
+    encoding: str = ""
+
+    def remarks(self) -> list[str]:
+        """What was left out, and how the file was understood."""
+        skills = _("Columns read as skills: %(names)s.") % {"names": ", ".join(self.ticked)}
+        return [
+            *map(str, self.problems),
+            *([skills] if self.ticked else []),
+            *how_it_was_read(self.unused, self.encoding),
+        ]
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -90,27 +104,34 @@ class Reading:
 
 
 def read_staff(
-    data: bytes, name: str, *, skills: Collection[str] = (), day_first: bool | None = None
+    data: bytes,
+    name: str,
+    *,
+    skills: Collection[str] = (),
+    day_first: bool | None = None,
+    encoding: str | None = None,
 ) -> Reading:
     """A faulty row is left out and reported. `skills`, if given, are the only ones allowed."""
-    table = read_table(data, name, COLUMNS)
-    if not table.found & {"name", "first name"}:
-        raise UnusableFile(f"{table.name}: no column is headed name. Add that heading.")
+    table = staff_table(read_sheets(data, name, encoding=encoding))
     if len(table.rows) > MOST_PEOPLE:
-        raise UnusableFile(f"{table.name} has more than {MOST_PEOPLE} people. Split it by team.")
+        text = _("%(file)s has more than %(limit)s people. Split it by team.")
+        raise UnusableFile(text % {"file": table.name, "limit": MOST_PEOPLE})
     reader = _Reader(table, skills, day_first)
     unused = [heading for heading in table.others if heading not in reader.ticked]
-    reading = Reading(problems=list(table.skipped), unused=unused)
+    reading = Reading([], list(table.skipped), unused, reader.ticked, table.encoding)
     seen: dict[str, int] = {}
     for row in table.rows:
+        remarks: list[str] = []
         try:
-            entry = reader.entry(row)
+            entry = reader.entry(row, remarks)
             if (line := seen.setdefault(name_key(entry.name), row.line)) != row.line:
-                raise BadValue(f'"{entry.name}" is also in row {line}: tell the two apart.')
+                text = _('"%(name)s" is also in row %(line)s: tell the two apart.')
+                raise BadValue(text % {"name": entry.name, "line": line})
         except BadValue as error:
-            reading.problems.append(Problem(row.where, f"Left out. {error}"))
+            remarks = [_("Left out. %(reason)s") % {"reason": error}]
         else:
             reading.people.append(entry)
+        reading.problems += (Problem(row.where, text) for text in remarks)
     return reading
 
 
@@ -120,56 +141,75 @@ def name_key(name: str) -> str:
 
 class _Reader:
     def __init__(self, table: Table, declared: Collection[str], day_first: bool | None) -> None:
-        self.ticked = [] if "skills" in table.found else _tick_columns(table)
-        self.has_skills = "skills" in table.found or bool(self.ticked)
-        self.skills = Skills((s for row in table.rows for s in self._skills(row)), declared)
-        dates = [text for row in table.rows for text in _dates(row["days off"])]
+        self.ticked = tick_columns(table, declared)
+        self.has_skills = bool(self.ticked or table.found.intersection(SKILL_COLUMNS))
+        rows = [row for row in table.rows if not NOT_A_PERSON.fullmatch(row["name"])]
+        self.skills = Skills((skill for row in rows for skill in self._skills(row)), declared)
+        columns = ("days off", "start date", "leaving date")
+        dates = [text for row in rows for column in columns for text in _dates(row[column])]
         self.day_first = day_comes_first(dates) if day_first is None else day_first
 
-    def entry(self, row: Row) -> Entry:
+    def entry(self, row: Row, remarks: list[str]) -> Entry:
+        """Adds to `remarks` whatever of the row it cannot keep."""
         name = " ".join((row["name"] or f"{row['first name']} {row['last name']}").split())
         if not name:
-            raise BadValue("It has no name.")
+            raise BadValue(_("It has no name."))
+        if NOT_A_PERSON.fullmatch(name):
+            raise BadValue(_('"%(name)s" is not a person.') % {"name": name})
+        if self._has_left(row):
+            raise BadValue(_("The file says that %(name)s has left.") % {"name": name})
+        if not is_blank(row["leaving date"]):
+            text = _("%(name)s's leaving date, %(date)s, is not kept: take them off the rota then.")
+            remarks.append(text % {"name": name, "date": row["leaving date"]})
         skills = dict.fromkeys(self.skills.read(_fits(s, "skill")) for s in self._skills(row))
         days = {parse_date(text, day_first=self.day_first) for text in _dates(row["days off"])}
         most, fewest = _count(row, "max shifts"), _count(row, "min shifts")
-        if most is not None and fewest is not None and fewest > most:
-            raise BadValue(f"Its min shifts, {fewest}, is more than its max shifts, {most}.")
+        high, low = (_within(row.number(each), each, 168) for each in ("max hours", "min hours"))
+        high = high or None  # Other tools write 0 for no limit.
+        for least, limit in ((fewest, most), (low, high)):
+            if least is not None and limit is not None and least > limit:
+                text = _("Its minimum, %(low)s, is more than its maximum, %(high)s.")
+                raise BadValue(text % {"low": number(least), "high": number(limit)})
         return Entry(
             name=_fits(name, "name"),
             skills=tuple(skills) if self.has_skills else None,
             email=_email(row["email"]),
-            pay=_pay(row),
+            pay=_pay(row, name, remarks),
             hours=_within(row.number("contract hours"), "contract hours", 168),
             most_shifts=most,
             fewest_shifts=fewest,
+            most_hours=high,
+            fewest_hours=low or None,
+            start_date=self._start_date(row, name, remarks),
             days_off=tuple(sorted(days)),
             note=_fits(row["note"], "note"),
         )
 
     def _skills(self, row: Row) -> list[str]:
-        ticks = [heading for heading in self.ticked if _is_ticked(row.others[heading])]
-        return split_list(row["skills"]) + ticks
+        ticks = [heading for heading in self.ticked if is_ticked(row.others[heading])]
+        return [skill for column in SKILL_COLUMNS for skill in split_list(row[column])] + ticks
 
+    def _has_left(self, row: Row) -> bool:
+        status, active, archived = (
+            name_key(row[each]) for each in ("status", "active", "archived")
+        )
+        if status in HAS_LEFT or active in NO | HAS_LEFT or archived in YES | HAS_LEFT:
+            return True
+        dates = []
+        # A date that can be read in two ways is past if both readings are.
+        for order in (True, False) if self.day_first is None else (self.day_first,):
+            with suppress(BadValue):
+                dates.append(parse_date(row["leaving date"], day_first=order))
+        return bool(dates) and max(dates) < dt.datetime.now(dt.UTC).date()
 
-def _tick_columns(table: Table) -> list[str]:
-    """Headings that are skills, as in a column "Keyholder" of yes and no."""
-
-    def is_ticks(cells: list[str]) -> bool:
+    def _start_date(self, row: Row, name: str, remarks: list[str]) -> dt.date | None:
         try:
-            return any([_is_ticked(cell) for cell in cells]) and cells != ["1"]  # noqa: C419
-        except BadValue:
-            return False
-
-    return [
-        heading
-        for heading in table.others
-        if name_key(heading) not in NOT_SKILLS and is_ticks([r.others[heading] for r in table.rows])
-    ]
-
-
-def _is_ticked(cell: str) -> bool:
-    return not is_blank(cell) and parse_yes_no(cell)
+            cell = row["start date"]
+            return None if is_blank(cell) else parse_date(cell, day_first=self.day_first)
+        except BadValue as error:
+            text = _("%(name)s's start date is not kept: %(reason)s")
+            remarks.append(text % {"name": name, "reason": error})
+            return None
 
 
 def _dates(cell: str) -> list[str]:
@@ -179,7 +219,8 @@ def _dates(cell: str) -> list[str]:
 
 def _fits(text: str, what: str) -> str:
     if len(text) > LONGEST[what]:
-        raise BadValue(f'The {what} "{text[:20]}…" is over {LONGEST[what]} characters long.')
+        message = _('"%(text)s…" is over %(limit)s characters long.')
+        raise BadValue(message % {"text": text[:20], "limit": LONGEST[what]})
     return text
 
 
@@ -187,37 +228,64 @@ def _email(cell: str) -> str:
     if is_blank(cell):
         return ""
     if not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", cell):
-        raise BadValue(f'"{cell}" is not an email address.')
+        raise BadValue(_('"%(text)s" is not an email address.') % {"text": cell})
     return _fits(cell, "email")
 
 
-def _pay(row: Row) -> Decimal | None:
-    bare = re.sub(r"(?i)[£$€¥₩원]|\b(gbp|usd|eur)\b|(/|per )\s*(h|hr|hour)$", "", row["hourly pay"])
-    as_typed = bare == row["hourly pay"] or is_blank(bare)
-    pay = _within(row.number("hourly pay") if as_typed else parse_number(bare), "pay", 1_000_000)
-    return None if pay is None else Decimal(f"{pay:.2f}")
+def _pay(row: Row, name: str, remarks: list[str]) -> Decimal | None:
+    cell = row["hourly pay"]
+    if NOT_HOURLY.search(cell):
+        text = _("%(name)s's pay is not by the hour, so it is not kept.")
+        remarks.append(text % {"name": name})
+        return None
+    parts = split_list(re.sub(r"[,/] *(?=[£$€¥₩])", ";", cell), ";|\n")
+    if isinstance(cell, Numeral) or (len(parts) < 2 and not CURRENCY.search(cell)):
+        pay = row.number("hourly pay")
+    else:
+        # Won and yen have no fractions, so their comma marks thousands.
+        decimal = "." if re.search(r"(?i)[¥₩원]|krw", cell) else None
+        bare = (CURRENCY.sub("", part) for part in parts)
+        rates = {parse_number(each, decimal=decimal) for each in bare if not is_blank(each)}
+        pay = max(rates, default=None)
+        if len(rates) > 1:
+            text = _("%(name)s has several rates of pay. Only the highest is kept.")
+            remarks.append(text % {"name": name})
+    return None if pay is None else Decimal(f"{_within(pay, 'pay', 1_000_000):.2f}")
 
 
 def _count(row: Row, column: str) -> int | None:
-    number = _within(row.number(column), column, 50)
-    if number is not None and not number.is_integer():
-        raise BadValue(f'"{row[column]}" in the column {column} is not a whole number.')
-    return None if number is None else int(number)
+    value = _within(row.number(column), column, 50)
+    if value is not None and not value.is_integer():
+        text = _('"%(text)s" in the column %(column)s is not a whole number.')
+        raise BadValue(text % {"text": row[column], "column": column})
+    return None if value is None else int(value)
 
 
-def _within(number: float | None, column: str, most: int) -> float | None:
-    if number is not None and not 0 <= number <= most:
-        raise BadValue(f"{number:g} in the column {column} is not between 0 and {most:,}.")
-    return number
+def _within(value: float | None, column: str, most: int) -> float | None:
+    if value is not None and not 0 <= value <= most:
+        text = _("%(value)s in the column %(column)s is not between 0 and %(limit)s.")
+        raise BadValue(text % {"value": f"{value:g}", "column": column, "limit": f"{most:,}"})
+    return value
 
 
 def staff_rows(people: Iterable[Entry]) -> list[list[Value]]:
     """A table that `read_staff` reads back unchanged."""
     rows: list[list[Value]] = [
-        ["Name", "Skills", "Email", "Hourly pay", "Contract hours", "Days off", "Note"]
+        [
+            "Name",
+            "Skills",
+            "Email",
+            "Hourly pay",
+            "Contract hours",
+            "Days off",
+            "Note",
+            "Start date",
+        ]
     ]
     for each in people:
         skills, days = "; ".join(each.skills or ()), "; ".join(map(str, each.days_off))
         pay = None if each.pay is None else float(each.pay)
-        rows.append([each.name, skills, each.email, pay, each.hours, days, each.note])
+        rows.append(
+            [each.name, skills, each.email, pay, each.hours, days, each.note, each.start_date]
+        )
     return rows

@@ -27,7 +27,8 @@ class SolvingCommand(HandrailCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--seconds", type=_seconds, default=60, metavar="S", help="Default 60.")
+        self.add_encoding_argument(parser)
 
-    def read(self, path: Path) -> RosterFile:
+    def read(self, path: Path, encoding: str | None) -> RosterFile:
         with path.open("rb") as file:
-            return read_roster_file(file.read(MOST_BYTES + 1))
+            return read_roster_file(file.read(MOST_BYTES + 1), encoding=encoding)

@@ -26,22 +26,31 @@ class Command(HandrailCommand):
         parser.add_argument("--manager", help="Without --rota: the account that gets a new one.")
         parser.add_argument("--skills", default="", help="The skills allowed, with commas between.")
         parser.add_argument("--dates", choices=DATE_ORDERS, help="How to read 03/04/2026.")
+        self.add_encoding_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         path, skills, dates = options["file"], options["skills"], options["dates"]
-        data = read_bytes(path)
+        data, encoding = read_bytes(path), options["encoding"]
         reading = read_staff(
-            data, path.name, skills=split_list(skills), day_first=DATE_ORDERS.get(dates)
+            data,
+            path.name,
+            skills=split_list(skills),
+            day_first=DATE_ORDERS.get(dates),
+            encoding=encoding,
         )
         if options["dry_run"]:
             head = f"The file gives {counted(len(reading.people), 'person', 'people')}."
-            unused = [f"Columns not read: {listed(reading.unused)}."] if reading.unused else []
-            lines = [head, *map(str, [*reading.people, *reading.problems]), *unused]
+            lines = [head, *map(str, reading.people), *reading.remarks()]
             self.report(reading.as_json(), "\n".join(lines))
             return
         self.need_database()
         user, document = _target(options["rota"], options["manager"], path.stem)
-        arguments = {"file": b64encode(data).decode(), "new_skills": skills, "dates": dates}
+        arguments = {
+            "file": b64encode(data).decode(),
+            "new_skills": skills,
+            "dates": dates,
+            "encoding": encoding,
+        }
         reply = perform(user, document, "import_staff", filename=path.name, **arguments)
         if reply.status != Status.OK:
             raise CommandError(reply.text)

@@ -33,7 +33,7 @@ class Command(SolvingCommand):
         from rota.engine.search.plan import warm_up
         from rota.engine.solve import solve
 
-        problem = self.read(options["file"]).problem
+        problem = self.read(options["file"], options["encoding"]).problem
         if options["save"]:
             options["save"].touch()  # A path that cannot be written should not cost a whole solve.
         with _interruption() as cancelled:

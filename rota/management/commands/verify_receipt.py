@@ -11,7 +11,7 @@ class Command(SolvingCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from rota.engine.solve import verify
 
-        file = self.read(options["file"])
+        file = self.read(options["file"], options["encoding"])
         if file.receipt is None:
             raise CommandError(
                 "The file holds no receipt. Export a roster as it was solved, with no hand edits, "
