@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from handrail.i18n import gettext as _
 from mastery.engine import grading, markup, odds, serving
 from mastery.engine.questions import DIMENSIONS, Choice, Numeric, Question
 
@@ -13,6 +14,7 @@ GUESSER_LIMIT = Fraction(1, 10_000)
 KNOWS = Fraction(9, 10)
 BY_LUCK = 0.05
 """A habit is reported when luck alone would show it in fewer banks than this."""
+PLACES = 5
 SEED = "check"
 
 
@@ -75,7 +77,8 @@ def check(banks: Sequence[Bank], repaired: Mapping[str, bool]) -> Report:
     gates = [_gate(bank) for bank in banks]
     findings: list[Finding] = []
     for bank, gate in zip(banks, gates, strict=True):
-        findings += [*_supply(bank, gate), *_habits(bank), *_repeats(bank), *_tags(bank, repaired)]
+        findings += [*_supply(bank, gate), *_habits(bank), *_places(bank)]
+        findings += [*_repeats(bank), *_tags(bank, repaired)]
         findings += [found for item in bank.items for found in _giveaways(item)]
     return Report(gates, sorted(findings, key=lambda finding: not finding.serious))
 
@@ -153,22 +156,44 @@ def _last_wins(question: Question) -> Fraction:
     return Fraction(bool(body and body.options[-1].right))
 
 
+def _place_wins(question: Question, place: int) -> Fraction:
+    body = _single(question)
+    return Fraction(bool(body and place < len(body.options) and body.options[place].right))
+
+
+def _places(bank: Bank) -> Iterator[Finding]:
+    """Where options keep their order, a learner can see a favourite place for the key."""
+    fixed = [i.question for i in bank.items if (body := _single(i.question)) and body.in_order]
+    chances = [float(serving.guess_chance(question)) for question in fixed]
+    counts = [int(sum(_place_wins(each, place) for each in fixed)) for place in range(PLACES)]
+    # The likeliest of several places is tested, so it must be that much less likely.
+    if fixed and _at_least(max(counts), chances) < BY_LUCK / PLACES:
+        text = _(
+            "The key is option %(place)s in %(count)s of the %(total)s questions whose options "
+            "are not shuffled. Vary its place, or let them be shuffled."
+        )
+        found = {"place": counts.index(max(counts)) + 1, "count": max(counts), "total": len(fixed)}
+        yield Finding("key_has_a_place", bank.title, text % found)
+
+
 def _habits(bank: Bank) -> Iterator[Finding]:
     singles = [item.question for item in bank.items if _single(item.question)]
     chances = [float(serving.guess_chance(question)) for question in singles]
-    habits: dict[str, tuple[Callable[[Question], Fraction], str]] = {
-        "longest": (_longest_wins, "Shuffling cannot hide that: even out the lengths."),
-        "shortest": (_shortest_wins, "Shuffling cannot hide that: even out the lengths."),
-        "last": (_last_wins, "Shuffling hides that here, but not on paper or after an export."),
+    even_out = _("Shuffling cannot hide that: even out the lengths.")
+    vary = _("Only shuffling hides that, and not on paper or after an export.")
+    habits: dict[str, tuple[Callable[[Question], Fraction], str, str]] = {
+        "longest": (_longest_wins, _("the longest option"), even_out),
+        "shortest": (_shortest_wins, _("the shortest option"), even_out),
+        "last": (_last_wins, _("the last option"), vary),
     }
-    for habit, (wins, remedy) in habits.items():
+    for habit, (wins, option, remedy) in habits.items():
         count = int(sum(map(wins, singles)))
         if count and _at_least(count, chances) < BY_LUCK:
-            text = (
-                f"The key is the {habit} option in {count} of {len(singles)} single-choice "
-                f"questions, where chance would give {sum(chances):.0f}. {remedy}"
-            )
-            yield Finding(f"key_is_{habit}", bank.title, text)
+            text = _(
+                "The key is %(option)s in %(count)s of %(total)s single-choice questions, "
+                "where chance would give %(luck).0f."
+            ) % {"option": option, "count": count, "total": len(singles), "luck": sum(chances)}
+            yield Finding(f"key_is_{habit}", bank.title, f"{text} {remedy}")
 
 
 def _at_least(count: int, chances: Sequence[float]) -> float:

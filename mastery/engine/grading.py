@@ -2,12 +2,13 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
+from handrail.i18n import gettext as _
 from mastery.engine import quantities
 from mastery.engine.formulas import evaluate, fill, show
 from mastery.engine.questions import (
@@ -39,6 +40,11 @@ class BadResponse(ValueError):
     Whether it is raised never depends on the key.
     """
 
+    def __init__(self, text: str, message: str = "") -> None:
+        super().__init__(text)
+        self.message = message or text
+        """For a person, where the text names ids."""
+
 
 @dataclass(frozen=True)
 class Grade:
@@ -66,6 +72,24 @@ def grade(question: Question, seed: str, response: Sequence[str]) -> Grade:
     return Grade(False, marked.misconception or question.misconception, marked.given)
 
 
+def check(question: Question, seed: str, response: Sequence[str]) -> None:
+    """Before a response is kept: raise BadResponse if it is no answer, or could mean two things.
+
+    `grade` takes the second kind at its likelier meaning, so a kept response can always be marked.
+    """
+    grade(question, seed, response)
+    for index, (part, typed) in enumerate(zip(question.parts, response, strict=False)):
+        if isinstance(part, Numeric) and (doubt := _doubt(part, question.stem, typed)):
+            raise BadResponse(_in_gap(index, doubt) if question.type == "cloze" else doubt)
+
+
+def check_answerable(question: Question) -> None:
+    """Raise ValueError if the wrong numbers that come first leave no right one."""
+    for part in question.parts:
+        if isinstance(part, Numeric) and _right_number(part, question.draw("check")) is None:
+            raise ValueError("A wrong answer that is listed first covers its right answer.")
+
+
 def right_response(question: Question, seed: str) -> list[str]:
     """A response that `grade` marks as right: for previews, tests and simulated learners."""
     return _right_response(question.body, seed, question.draw(seed))
@@ -78,7 +102,8 @@ def key(question: Question, seed: str | None = None) -> list[str]:
 
 def fold(text: str, case_sensitive: bool = False) -> str:
     """Typed text, without the differences that keyboards make."""
-    text = " ".join(unicodedata.normalize("NFKC", text.translate(_PUNCTUATION)).split())
+    text = " ".join(quantities.spell_out(text.translate(_PUNCTUATION)).split())
+    text = re.sub(r"(?<=[^\W\d])\^(?=\d)", "", text)  # m², m^2 and m2 are one. 10² is not 102.
     return text if case_sensitive else text.casefold()
 
 
@@ -109,8 +134,10 @@ def _picked(body: Body, seed: str, values: Values, response: list[str]) -> list[
         ids = {fold(fill(text, values)): each for each, text in texts.items()}
         meant = [each if each in texts else ids.get(fold(each)) for each in response]
         if meant and all(meant) and len(ids) == len(texts):
-            raise BadResponse(f"Give ids in place of those texts: {json.dumps(meant)}.")
-        raise BadResponse(f"Choose among this serving's options: {', '.join(sorted(texts))}.")
+            remedy = f"Give ids in place of those texts: {json.dumps(meant)}."
+        else:
+            remedy = f"Choose among this serving's options: {', '.join(sorted(texts))}."
+        raise BadResponse(remedy, _("Choose among the options shown."))
     return [texts[each] for each in response]
 
 
@@ -148,12 +175,16 @@ def _grade_cloze(body: Cloze, seed: str, values: Values, response: list[str]) ->
         try:
             marks.append(_grade(gap, gap_seed(seed, index), values, [response[index]]))
         except BadResponse as error:
-            raise BadResponse(f"Gap {index + 1}: {error}") from None
+            raise BadResponse(_in_gap(index, str(error)), _in_gap(index, error.message)) from None
     return Grade(
         all(mark.right for mark in marks),
         next((mark.misconception for mark in marks if not mark.right and mark.misconception), ""),
         tuple(mark.given[0] for mark in marks),
     )
+
+
+def _in_gap(index: int, text: str) -> str:
+    return _("Gap %(number)s: %(text)s") % {"number": index + 1, "text": text}
 
 
 def _grade_short(body: Short, values: Values, typed: str) -> Grade:
@@ -170,27 +201,80 @@ def _pattern(text: str) -> str:
 
 
 def _grade_numeric(body: Numeric, values: Values, typed: str) -> Grade:
-    quantity = quantities.read_quantity(typed)
-    if quantity is None:
-        raise BadResponse("Type a number such as -1.5, 3/4 or 2e3, and then its unit if any.")
-    number = _in_own_unit(body, *quantity)
-    near = [each for each in body.options if number is not None and _near(each, values, number)]
+    number = _in_own_unit(body, *_quantity(body, typed))
+    near = [] if number is None else _matching_numbers(body, values, number)
     misconception = next((each.misconception for each in near if each.misconception), "")
     return Grade(any(each.right for each in near), misconception, (typed,))
 
 
+def _quantity(body: Numeric, typed: str) -> tuple[Decimal, str]:
+    """A unit may also stand before the number, as in "Rs 5"."""
+    quantity = quantities.read_quantity(typed)
+    if not quantity and (found := re.fullmatch(r"([^\W\d]+[.$]?)\s*([-\d].*)", typed.strip())):
+        quantity = quantities.read_quantity(f"{found[2]} {found[1]}") if body.unit else None
+    if not quantity:
+        raise BadResponse("Type a number such as -1.5, 3/4 or 2e3, and then its unit if any.")
+    return quantity
+
+
+def _doubt(body: Numeric, stem: str, typed: str) -> str:
+    """What to ask of a learner whose number could be taken in a way that they did not mean."""
+    unit = _quantity(body, typed)[1]
+    two_readings = quantities.read_quantity(typed) != quantities.read_quantity(typed, True)
+    if two_readings and quantities.has_decimal_comma(stem):
+        return _("That comma could be read in two ways. Type 1.5 for a decimal, or 1500 with none.")
+    if not unit or unit in (body.unit, *body.other_units):
+        return ""
+    if not body.unit and unit == "%":
+        return _("Type the number without %: 0.25 for a share, or 25 if per cent is asked for.")
+    if not body.unit:
+        return "" if _is_currency(unit) else _("Type the number alone, with nothing after it.")
+    # A hidden unit of the author's own is part of the key, so a wrong guess at it must count.
+    hidden = body.unit_required and not quantities.is_unit(body.unit)
+    if hidden or quantities.is_unit(unit) or _is_currency(unit):
+        return ""
+    if quantities.convert(Decimal(1), unit, body.unit) is not None:
+        return ""
+    return _("The unit “%(unit)s” is not known. Check its spelling.") % {"unit": unit[:40]}
+
+
+def _is_currency(unit: str) -> bool:
+    return unit in set(quantities.CURRENCIES)
+
+
 def _in_own_unit(body: Numeric, number: Decimal, unit: str) -> Decimal | None:
-    if not unit:
+    if not unit or (not body.unit and _is_currency(unit)):
         return None if body.unit_required else number
     if unit in body.other_units:
         return number / body.other_units[unit]
+    if unit == "%" and not body.unit:
+        return number / 100
     return quantities.convert(number, unit, body.unit)
 
 
-def _near(option: Number, values: Values, number: Decimal) -> bool:
+def _matching_numbers(body: Numeric, values: Values, number: Decimal) -> list[Number]:
+    spans = ((option, *_span(option, values)) for option in body.options)
+    near = [option for option, value, margin in spans if abs(number - value) <= margin]
+    return near[:1] if body.first_match else near
+
+
+def _span(option: Number, values: Values) -> tuple[Decimal, Decimal]:
+    """Its value, and how far from that an answer may be."""
     value = evaluate(option.value, values)
-    margin = abs(value) * option.tolerance / 100 if option.percent else option.tolerance
-    return abs(number - value) <= margin
+    return value, abs(value) * option.tolerance / 100 if option.percent else option.tolerance
+
+
+def _right_number(body: Numeric, values: Values) -> Decimal | None:
+    """The key itself if that is right. Otherwise, a right number lies at or between two edges."""
+    spans = [_span(option, values) for option in body.options]
+    keys = [
+        value for option, (value, _margin) in zip(body.options, spans, strict=True) if option.right
+    ]
+    edges = sorted(value + sign * margin for value, margin in spans for sign in (-1, 1))
+    for number in (*keys, *edges, *((low + high) / 2 for low, high in pairwise(edges))):
+        if any(option.right for option in _matching_numbers(body, values, number)):
+            return number
+    return None
 
 
 def _right_response(body: Body, seed: str, values: Values) -> list[str]:
@@ -202,8 +286,8 @@ def _right_response(body: Body, seed: str, values: Values) -> list[str]:
             text = _key(body, values)[0]
             return [re.sub(r"\\(\*)|\*", r"\1", text) if body.wildcards else text]
         case Numeric():
-            value = next(option.value for option in body.options if option.right)
-            return [f"{show(evaluate(value, values))} {body.unit * body.unit_required}".strip()]
+            value = _right_number(body, values) or Decimal(0)
+            return [f"{show(value)} {body.unit * body.unit_required}".strip()]
         case Choice():
             texts = [option.text for option in body.options if option.right]
             texts = texts if body.type == "multi" else texts[:1]
@@ -220,7 +304,7 @@ def _key(body: Body, values: Values) -> list[str]:
         case Cloze():
             return [" / ".join(_key(gap, values)) for gap in body.gaps]
         case Numeric():
-            return [_number(each, body.unit, values) for each in body.options if each.right]
+            return _numeric_key(body, values)
         case Choice() | Short():
             texts = [option.text for option in body.options if option.right]
         case Matching():
@@ -228,6 +312,19 @@ def _key(body: Body, values: Values) -> list[str]:
         case Ordering():
             texts = list(body.steps)
     return [fill(text, values) for text in texts]
+
+
+def _numeric_key(body: Numeric, values: Values) -> list[str]:
+    keys, exceptions = [], list[str]()
+    for option in body.options:
+        text = _number(option, body.unit, values)
+        if option.right and exceptions:
+            text = _("%(key)s but not %(others)s") % {"key": text, "others": ", ".join(exceptions)}
+        if option.right:
+            keys.append(text)
+        elif body.first_match:
+            exceptions.append(text)
+    return keys
 
 
 def _number(option: Number, unit: str, values: Values) -> str:

@@ -57,10 +57,13 @@ class Choice(Part):
     @property
     def lettered(self) -> bool:
         """An option names others by letter, as "Both A and B" does, so they stay in order."""
-        last = chr(ord("A") + len(self.options) - 2)
-        named = (_BY_LETTER.fullmatch(markup.plain(each.text)) for each in self.options)
+        texts = [markup.plain(each.text).upper() for each in self.options]
+        if any(re.fullmatch(r"\W*[A-J]\W*", text) for text in texts):
+            return False  # The letters are the options themselves, as with blood groups.
         return any(
-            found and max(re.findall(r"\b[A-J]\b", found[0].upper())) <= last for found in named
+            ord(max(re.findall(r"\b[A-J]\b", text))) - ord("A") < place
+            for place, text in enumerate(texts)
+            if _BY_LETTER.fullmatch(text)
         )
 
     @property

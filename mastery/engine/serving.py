@@ -3,6 +3,7 @@
 A serving is a function of the question and a seed, so only the seed need be stored. An option's id
 and place come from the seed and the option's own text, and from nothing else. So they are fresh
 at each serving, and say nothing of the key or of the order in which the author wrote them.
+The exception is a choice whose author keeps its options in order.
 """
 
 import hashlib
@@ -11,6 +12,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from fractions import Fraction
+
+from pydantic import Field
 
 from mastery.engine.formulas import fill
 from mastery.engine.questions import (
@@ -34,6 +37,8 @@ _REFERS_TO_OTHERS = re.compile(
 class Shown(Part):
     id: str
     text: str
+    letter: str = Field(default="", exclude_if=lambda letter: not letter)
+    """Given only where options refer to each other by letter."""
 
 
 class ServedGap(Part):
@@ -145,11 +150,19 @@ def option_texts(body: Body) -> list[str]:
 
 
 def _options(body: Body, seed: str, values: Values) -> tuple[Shown, ...]:
-    order = _shuffled(option_texts(body), seed, _pinned(body))
-    return tuple(Shown(id=option_id(seed, text), text=fill(text, values)) for text in order)
+    order = option_texts(body)
+    if not (isinstance(body, Choice) and body.in_order):
+        order = _shuffled(order, seed, pinned(body))
+    lettered = isinstance(body, Choice) and body.lettered
+    return tuple(
+        Shown(
+            id=option_id(seed, text), text=fill(text, values), letter=chr(ord("A") + n) * lettered
+        )
+        for n, text in enumerate(order)
+    )
 
 
-def _pinned(body: Body) -> set[str]:
+def pinned(body: Body) -> set[str]:
     options = body.options if isinstance(body, Choice) else ()
     return {each.text for each in options if each.pinned or _REFERS_TO_OTHERS.match(each.text)}
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from handrail.files import Problem
 from mastery.engine.questions import Option, Question
-from mastery.formats.reading import Entry, Reading, choice
+from mastery.formats.reading import Entry, Reading, choice, place
 from mastery.formats.richtext import from_text
 
 ANSWER = re.compile(r"(?im)^[^\S\n]*(?:correct )?answer[^\S\n]*[:：][^\S\n]*(.*)$")
@@ -19,9 +18,9 @@ Lines = list[tuple[int, str]]
 def read_aiken(text: str, name: str) -> Reading:
     reading = Reading("Aiken")
     for lines in _questions(text):
-        where = f"{name}, line {lines[0][0]}"
+        where = place(name, lines[0][0])
         if (_OPTION.match(lines[0][1]) and len(lines) < 3) or ANSWER.match(lines[0][1]):
-            reading.problems.append(Problem(where, "This line belongs to no question."))
+            reading.warn(where, "This line belongs to no question.")
             continue
         with reading.entry(where) as entry:
             entry.question = _question([line for _, line in lines], entry)

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from handrail.i18n import gettext as _
 from mastery.engine.formulas import show
-from mastery.engine.questions import Body, Matching, Number, Numeric, Option, Pair, Question, Short
+from mastery.engine.questions import Body, Matching, Number, Numeric, Option, Pair, Question
 from mastery.formats import richtext
 from mastery.formats.reading import (
+    BLANK,
     DESCRIPTION,
     ESSAY,
     Entry,
@@ -18,7 +20,9 @@ from mastery.formats.reading import (
     choice,
     decimal,
     earns_all,
+    first_match,
     true_false,
+    typed_answers,
 )
 
 # While the syntax is read, each escaped character stands as one that Unicode never assigns.
@@ -28,7 +32,6 @@ ANSWERS_OPEN = re.compile(r"\{\s*(?:[=~#]|(?i:t|f|true|false)\s*[#}]|\}|$)")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _ARROW = re.compile("->|[–—]>|→|\uf0e0")  # Word makes the others out of the first.
 _WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d+)?)%")
-BLANK = "_____"
 
 
 @dataclass
@@ -59,7 +62,7 @@ def read_gift(text: str, name: str) -> Reading:
             category = category_of(_restore(block.text.partition(":")[2]))
             reading.categories.append(category)
             continue
-        with reading.entry(f"{name}, line {block.line}", category=category) as entry:
+        with reading.entry(name, line=block.line, category=category) as entry:
             entry.take_tags(block.tags)
             entry.question = _question(block.text, entry)
     return reading
@@ -162,7 +165,8 @@ def _cut(text: str, entry: Entry) -> tuple[str, str, str]:
         raise ValueError(r"It has several pairs of braces. Write those in the text as \{ and \}.")
     bare = re.fullmatch(r"(?s)(.+?)((?:\n[=~][^\n]*){2,})", text)
     if not bare or "\n~" not in bare[2]:
-        raise ValueError(f"{DESCRIPTION} If it is a question, put its answers between {{ and }}.")
+        advice = _("If it is a question, put its answers between { and }.")
+        raise ValueError(f"{_(DESCRIPTION)} {advice}")
     entry.warn("Its options have no braces round them. They were read as if they had.")
     return bare[1], bare[2], ""
 
@@ -183,9 +187,9 @@ def _body(answers: str, texts: _Texts) -> Body:
     read = _answers(answers, texts)
     if "~" not in answers:
         typed = (each.option(_restore(each.text), earns_all(each.weight, entry)) for each in read)
-        options = tuple(option for option in typed if option.right or option.text != "*")
-        return Short(options=options, wildcards=any("*" in option.text for option in options))
-    multi = not any(each.sign == "=" for each in read) and sum(e.weight > 0 for e in read) > 1
+        return typed_answers(typed)
+    weighed = sum(each.weight > 0 for each in read) > 1 or any(each.weight < 0 for each in read)
+    multi = weighed and not any(each.sign == "=" for each in read)
     if sum(each.sign == "=" and each.weight > 0 for each in read) > 1:
         entry.warn(r"Several options are right. If an = belongs to an option's text, write \=.")
     rights = [each.weight > 0 if multi else earns_all(each.weight, entry) for each in read]
@@ -250,13 +254,15 @@ def _numeric(answers: str, texts: _Texts) -> Numeric:
             continue
         low, *high = re.split(r"\.\.|…", answer.text, maxsplit=1)
         if high:
-            number = between(decimal(low, entry), decimal(high[0], entry))
+            number = between(decimal(low, entry, high[0]), decimal(high[0], entry, low))
         else:
             value, _, margin = answer.text.partition(":")
             tolerance = abs(decimal(margin.strip().removesuffix("%") or "0", entry))
             number = Number(
-                value=show(decimal(value, entry)), tolerance=tolerance, percent="%" in margin
+                value=show(decimal(value, entry, margin)),
+                tolerance=tolerance,
+                percent="%" in margin,
             )
         marks = {"right": earns_all(answer.weight, entry), "feedback": answer.feedback}
         options.append(number.model_copy(update=marks))
-    return Numeric(options=tuple(options))
+    return first_match(options)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from handrail.files import Problem
+from handrail.i18n import gettext as _
 from mastery.engine import formulas, markup
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
@@ -22,6 +23,7 @@ from mastery.formats.reading import Entry, image_type
 from mastery.formats.writing import (
     Export,
     as_html,
+    in_moodles_order,
     margin_of,
     tags_of,
     truth_of,
@@ -36,7 +38,8 @@ def write_gift(entries: Sequence[Entry]) -> Export:
         try:
             block = _gift(entry)
         except ValueError as error:
-            left_out.append(Problem(entry.where, f"{error} Export it as Moodle XML."))
+            advice = _("Export it as Moodle XML.")
+            left_out.append(Problem(entry.where, f"{error} {advice}"))
             continue
         if entry.category != category:
             category = entry.category
@@ -71,9 +74,7 @@ def _gift(entry: Entry) -> str:
 def _gift_answers(question: Question, rich: Callable[[str], str]) -> Iterator[str]:
     body = question.body
     if question.variables or isinstance(body, Ordering | Cloze):
-        raise ValueError(
-            f"GIFT has no {'template' if question.variables else body.type} questions."
-        )
+        raise ValueError("GIFT has no templates, orderings or questions with gaps.")
     if isinstance(body, Matching):
         yield from (f"={rich(p.prompt)} -> {_escape(markup.plain(p.match))}" for p in body.pairs)
         yield from (f"= -> {_escape(markup.plain(extra.text))}" for extra in body.extras)
@@ -85,7 +86,10 @@ def _gift_answers(question: Question, rich: Callable[[str], str]) -> Iterator[st
     if isinstance(body, Numeric):
         if body.unit:
             raise ValueError("GIFT has no units.")
+        body = in_moodles_order(body)
         yield "#"
+    if isinstance(body, Choice) and body.lettered:
+        raise ValueError("GIFT cannot keep options in order, and these refer to each other.")
     if isinstance(body, Short) and (
         body.case_sensitive or any("->" in o.text for o in body.options)
     ):

@@ -52,7 +52,7 @@ _MARK = re.compile(r"(?<!\s)\s*+\{(?:#([\w-]+)|(pinned))\}$")
 def read_markdown(text: str, name: str, files: Files = no_files) -> Reading:
     reading = Reading("Markdown")
     for line, heading, body in sections(text, "## "):
-        with reading.entry(f"{name}, line {line}", heading) as entry:
+        with reading.entry(name, heading, line=line) as entry:
             entry.named_for_good = True
             entry.question = _question(from_markdown(body, entry, files), entry)
     return reading
@@ -137,7 +137,9 @@ def _part(block: str, entry: Entry) -> Body:
     kind = kind or ("multi" if sum(line.right for line in lines) > 1 else "single")
     match kind:
         case "single" | "multi" | "truefalse":
-            return Choice.model_validate({"type": kind, "options": options})
+            return Choice.model_validate(
+                {"type": kind, "options": options, "shuffle": "in order" not in extra}
+            )
         case "short":
             exact, wild = "case-sensitive" in extra, "wildcards" in extra
             return Short(options=options, case_sensitive=exact, wildcards=wild)
@@ -176,11 +178,14 @@ def read_pair(text: str) -> Pair:
 
 def _numeric(options: Sequence[Option], extra: str, entry: Entry) -> Numeric:
     unit, *others = (part.strip() for part in extra.split(";"))
-    named = (other.partition("=") for other in others if other not in ("", "required"))
+    named = (
+        other.partition("=") for other in others if other not in ("", "required", "first match")
+    )
     return Numeric(
         options=tuple(read_number(option, entry) for option in options),
         unit=unit,
         unit_required="required" in others,
+        first_match="first match" in others,
         other_units={name.strip(): decimal(count, entry) for name, _, count in named},
     )
 
@@ -189,7 +194,7 @@ def read_number(option: Option, entry: Entry) -> Number:
     """From an option whose text is "9.81", "9.81 ± 0.05" or "m*g +- 1%"."""
     value, margin, *_ = [*re.split(r"±|\+/?-", option.text, maxsplit=1), "0"]
     if re.fullmatch(r"[-−–+]?[\d.,\s]+", value) and not PLAIN_NUMBER.fullmatch(value.strip()):
-        value = show(decimal(value, entry))
+        value = show(decimal(value, entry, margin))
     return Number(
         value=value,
         tolerance=decimal(margin.strip().removesuffix("%"), entry),
@@ -199,7 +204,7 @@ def read_number(option: Option, entry: Entry) -> Number:
 
 
 def read_variables(text: str) -> tuple[Variable, ...]:
-    """From "a = 1..9; b = 0.5..2 step 0.25; c = 3, 4, 12"."""
+    """From "a = 1..9; b = 0.5..2 step 0.25; c = 3, 4, 12; d = 4, 3, 5 paired"."""
     return tuple(_variable(part.strip()) for part in re.split("[;\n]", text) if part.strip())
 
 
@@ -211,15 +216,15 @@ def _variable(text: str) -> Variable:
     ):
         low, high, step = (Decimal(each or 1) for each in found.groups())
         return Variable(name=name, low=low, high=high, step=step)
-    among = [value.strip() for value in values.split(",")]
+    among = [value.strip() for value in values.removesuffix("paired").split(",")]
     if not all(PLAIN_NUMBER.fullmatch(value) for value in among):
         raise ValueError(f"Write “{text}” as “a = 1..9”, “a = 1..9 step 0.5” or “a = 2, 3, 5”.")
-    return Variable(name=name, among=tuple(map(Decimal, among)))
+    return Variable(name=name, among=tuple(map(Decimal, among)), paired=values.endswith("paired"))
 
 
 def write_variables(variables: Sequence[Variable]) -> str:
     def values(each: Variable) -> str:
-        among = ", ".join(map(show, each.among))
+        among = ", ".join(map(show, each.among)) + " paired" * each.paired
         return among or f"{show(each.low)}..{show(each.high)} step {show(each.step)}"
 
     return "\n".join(f"{variable.name} = {values(variable)}" for variable in variables)
@@ -238,11 +243,14 @@ def write_answers(body: Body, gap: str = "") -> str:
             lines += map(_write_option, body.extras)
         case _:
             lines = [_write_option(option) for option in body.options]
+    if isinstance(body, Choice) and not body.shuffle:
+        extra = "in order"
     if isinstance(body, Short):
         extra = " ".join(["case-sensitive"] * body.case_sensitive + ["wildcards"] * body.wildcards)
     if isinstance(body, Numeric):
         others = [f"{name} = {show(count)}" for name, count in body.other_units.items()]
-        extra = "; ".join([body.unit, *["required"] * body.unit_required, *others])
+        flags = ["required"] * body.unit_required + ["first match"] * body.first_match
+        extra = "; ".join([body.unit, *flags, *others])
     return "\n".join([f"answer: {gap}{body.type} {extra}".strip(), *lines])
 
 

@@ -4,9 +4,10 @@ import html
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from xml.etree.ElementTree import Element
 
-from handrail.files import Problem
+from handrail.i18n import gettext as _
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
     GAP,
@@ -20,10 +21,10 @@ from mastery.engine.questions import (
     Ordering,
     Pair,
     Question,
-    Short,
     Variable,
 )
 from mastery.formats import richtext
+from mastery.formats.moodle_gaps import take_gaps
 from mastery.formats.reading import (
     DESCRIPTION,
     ESSAY,
@@ -33,27 +34,28 @@ from mastery.formats.reading import (
     choice,
     decimal,
     earns_all,
+    first_match,
+    place,
     true_false,
+    typed_answers,
 )
 from mastery.formats.xmltree import fragments, parse_fragment, words
 
-_EMBEDDED = re.compile(r"(?s)\{\d*:([A-Z_]+):((?:\\.|[^\\}])*)\}")
 _WILDCARD = re.compile(r"\{([A-Za-z]\w*)\}")
-_TYPED = ("SHORTANSWER", "SA", "MW")
-_TYPED_EXACTLY = ("SHORTANSWER_C", "SAC", "MWC")
+_STOCK_FEEDBACK = re.compile(r"(?i)Your answer is (in)?correct\.?")
 
 
 def read_moodle(text: str, name: str) -> Reading:
     reading = Reading("Moodle XML")
     category = ""
     for line, source in fragments(text, "question"):
-        where = f"{name}, line {line}"
+        where = place(name, line)
         if re.match(r"<question\s+type\s*=\s*.category", source):
             try:
                 category = category_of(words(parse_fragment(source), "category"))
                 reading.categories.append(category)
             except ValueError as error:
-                reading.problems.append(Problem(where, f"A category was left out. {error}"))
+                reading.warn(where, f"A category was left out. {error}")
             continue
         with reading.entry(where, category=category) as entry:
             entry.question = _Source(parse_fragment(source), entry).question()
@@ -68,9 +70,7 @@ class _Source:
         self.kind = root.get("type", "")
         self.files = {file.get("name"): words(file) for file in root.iter("file")}
         self.gaps: list[Gap] = []
-        self.variables = {
-            words(each, "name"): _variable(each) for each in root.iter("dataset_definition")
-        }
+        self.variables = _variables(root)
         entry.name = words(root, "name")
         entry.take_tags(words(tag) for tag in root.iter("tag"))
 
@@ -89,7 +89,7 @@ class _Source:
             stem=stem,
             variables=tuple(self.variables.values()),
             hints=tuple(filter(None, map(self.rich, self.root.findall("hint")))),
-            explanation=self.rich(self.root.find("generalfeedback")),
+            explanation=self.explanation(),
         )
 
     def body(self) -> Body:
@@ -101,18 +101,21 @@ class _Source:
                 return self.true_false(answers)
             case "shortanswer":
                 typed = [self.option(answer, words(answer, "text")) for answer in answers]
-                return _short(typed, words(self.root, "usecase") == "1")
+                return typed_answers(typed, case_sensitive=words(self.root, "usecase") == "1")
             case "numerical" | "calculated" | "calculatedsimple":
                 return self.numeric(answers)
             case "matching" | "match" | "ddmatch":
                 return self.matching()
             case "ordering":
+                if words(self.root, "selecttype") not in ("", "ALL", "0"):
+                    self.entry.warn("Moodle shows only some of its steps. Here all are shown.")
                 answers.sort(key=_fraction)
                 return Ordering(steps=tuple(map(self.rich, answers)))
             case "cloze" | "multianswer" | "gapselect" | "ddwtos":
                 return Cloze(gaps=tuple(self.gaps))
-        unknown = f"Moodle's question type “{self.kind}” has no counterpart here."
-        raise ValueError({"essay": ESSAY, "description": DESCRIPTION}.get(self.kind, unknown))
+        unknown = _("The question type “%(type)s” has no counterpart here.") % {"type": self.kind}
+        known = {"essay": _(ESSAY), "description": _(DESCRIPTION)}
+        raise ValueError(known.get(self.kind, unknown))
 
     def rich(self, element: Element | None, mark: Callable[[str], str] | None = None) -> str:
         inner = None if element is None else element.find("text")
@@ -132,14 +135,14 @@ class _Source:
         found = self.files.get(address.rpartition("/")[2])
         return None if found is None else richtext.from_base64(found)
 
-    def templated(self, text: str) -> str:
-        """Moodle's {a} and {={a}*2} as {{a}} and {{a*2}}."""
+    def templated(self, text: str, answer: Element | None = None) -> str:
+        """Moodle's {a} and {={a}*2} as {{a}} and {{a*2}}, to the digits that an `answer` sets."""
         if not self.variables:
             return text
 
         def placeholder(found: re.Match[str]) -> str:
             if found[1]:
-                return "{{" + _WILDCARD.sub(r"\1", found[1]) + "}}"
+                return "{{" + _rounded(_WILDCARD.sub(r"\1", found[1]), answer) + "}}"
             return "{" + found[0] + "}" if found[2] in self.variables else found[0]
 
         return re.sub(rf"\{{=((?:[^{{}}]|\{{\w+\}})+)\}}|{_WILDCARD.pattern}", placeholder, text)
@@ -148,11 +151,23 @@ class _Source:
         right = _fraction(answer) > 0 if multi else earns_all(_fraction(answer), self.entry)
         return Option(text=text, right=right, feedback=self.rich(answer.find("feedback")))
 
+    def explanation(self) -> str:
+        """The general feedback, and what Moodle shows after any miss."""
+        others = (e for e in self.root.findall("answer") if words(e, "text") == "*")
+        notes = [self.root.find("generalfeedback"), self.root.find("incorrectfeedback")]
+        texts = map(self.rich, [*notes, *(each.find("feedback") for each in others)])
+        kept = (text for text in texts if text and not _STOCK_FEEDBACK.fullmatch(text))
+        return "\n\n".join(dict.fromkeys(kept))
+
+    def shuffles(self) -> bool:
+        return words(self.root, "shuffleanswers").lower() not in ("false", "0")
+
     def choice(self, answers: list[Element]) -> Body:
         multi = words(self.root, "single").lower() in ("false", "0")
         multi = multi or self.kind in ("multichoiceset", "oumultiresponse")
-        options = [self.option(answer, self.rich(answer), multi) for answer in answers]
-        return choice(options, self.entry, multi=multi)
+        texts = (self.rich(each, partial(self.templated, answer=each)) for each in answers)
+        options = [self.option(*each, multi) for each in zip(answers, texts, strict=True)]
+        return choice(options, self.entry, multi=multi, shuffle=self.shuffles())
 
     def true_false(self, answers: list[Element]) -> Body:
         if len(answers) != 2 or (_fraction(answers[0]) > 0) == (_fraction(answers[1]) > 0):
@@ -168,19 +183,28 @@ class _Source:
             for unit in self.root.iter("unit")
         }
         own = next((name for name, count in units.items() if count == 1), "")
+        if any(words(each, "text") == "*" and _fraction(each) >= 99 for each in answers):
+            raise ValueError("Its key is *, so any answer would be right.")
+        graded = words(self.root, "unitgradingtype") in ("1", "2")
+        body = first_match([self.number(each) for each in answers if words(each, "text") != "*"])
         return Numeric(
-            options=tuple(self.number(each) for each in answers if words(each, "text") != "*"),
+            options=body.options,
+            first_match=body.first_match,
             unit=own,
-            unit_required=bool(own) and words(self.root, "unitgradingtype") in ("1", "2"),
+            unit_required=bool(own) and graded,
             other_units={name: count for name, count in units.items() if name != own},
         )
 
     def number(self, answer: Element) -> Number:
-        text = words(answer, "text") or (answer.text or "")
-        tolerance = abs(decimal(words(answer, "tolerance") or "0", self.entry))
-        relative = words(answer, "tolerancetype") in ("1", "3")
+        text, margin = words(answer, "text") or (answer.text or ""), words(answer, "tolerance")
+        tolerance = abs(decimal(margin or "0", self.entry))
+        kind = words(answer, "tolerancetype")
+        if kind == "3":
+            self.entry.warn("Its geometric tolerance was read as a percentage either way.")
+        relative = kind in ("1", "3")
+        value = _WILDCARD.sub(r"\1", text)
         return Number(
-            value=_WILDCARD.sub(r"\1", text) if self.variables else show(decimal(text, self.entry)),
+            value=value if self.variables else show(decimal(text, self.entry, margin)),
             tolerance=tolerance * 100 if relative else tolerance,
             percent=relative,
             right=earns_all(_fraction(answer), self.entry),
@@ -202,52 +226,14 @@ class _Source:
         right = boxes[int(mark[1]) - 1]
         group = [box for box in boxes if words(box, "group") == words(right, "group")]
         options = [Option(text=self.rich(box), right=box is right) for box in group]
-        self.gaps.append(choice(options, self.entry))
-        return f"[[{len(self.gaps)}]]"
+        return self.keep(choice(options, self.entry, shuffle=self.shuffles()))
 
     def embedded(self, text: str) -> str:
-        """Take each {1:TYPE:answers} out of the stem, since it holds the key."""
+        return take_gaps(text, self.entry, self.keep)
 
-        def take(found: re.Match[str]) -> str:
-            self.gaps.append(self.gap(found[1], re.split(r"(?<!\\)~", found[2])))
-            return f"[[{len(self.gaps)}]]"
-
-        text = _EMBEDDED.sub(take, text)
-        if broken := re.search(r"\{\d*:[A-Za-z_]+", text):
-            raise ValueError(f"The gap that starts “{broken[0]}” is not complete.")
-        return text
-
-    def gap(self, kind: str, answers: list[str]) -> Gap:
-        options = [self.gap_option(answer.strip()) for answer in answers if answer.strip()]
-        if kind in _TYPED + _TYPED_EXACTLY:
-            return _short(options, kind in _TYPED_EXACTLY)
-        if kind in ("NUMERICAL", "NM"):
-            numbers = (self.gap_number(option) for option in options if option.text != "*")
-            return Numeric(options=tuple(numbers))
-        if not kind.startswith(("MULTICHOICE", "MC")):
-            raise ValueError(f"A gap of the type {kind} has no counterpart here.")
-        shown = [
-            o.model_copy(update={"text": richtext.from_either(o.text, self.entry)}) for o in options
-        ]
-        return choice(shown, self.entry)
-
-    def gap_option(self, answer: str) -> Option:
-        weight = re.match(r"=|%(-?[\d.]+)%", answer)
-        text, *feedback = re.split(r"(?<!\\)#", answer[weight.end() if weight else 0 :], maxsplit=1)
-        return Option(
-            text=html.unescape(re.sub(r'\\([}#~/"\\])', r"\1", text)),
-            right=earns_all(Decimal(weight[1] or 100) if weight else Decimal(0), self.entry),
-            feedback=richtext.from_either("".join(feedback), self.entry),
-        )
-
-    def gap_number(self, option: Option) -> Number:
-        value, _, margin = option.text.partition(":")
-        return Number(
-            value=show(decimal(value, self.entry)),
-            tolerance=decimal(margin or "0", self.entry),
-            right=option.right,
-            feedback=option.feedback,
-        )
+    def keep(self, gap: Gap) -> str:
+        self.gaps.append(gap)
+        return f"[[{len(self.gaps)}]]"
 
 
 def _source_of(element: Element) -> str:
@@ -260,22 +246,35 @@ def _source_of(element: Element) -> str:
     return (element.text or "") + inner
 
 
+def _rounded(formula: str, answer: Element | None) -> str:
+    digits = words(answer, "correctanswerlength")
+    function = "sigfig" if words(answer, "correctanswerformat") == "2" else "round"
+    return f"{function}({formula}, {int(digits)})" if digits else formula
+
+
 def _fraction(answer: Element) -> Decimal:
     return Decimal(answer.get("fraction") or 0)
 
 
-def _short(options: list[Option], case_sensitive: bool) -> Short:
-    kept = tuple(option for option in options if option.right or option.text != "*")
-    wildcards = any("*" in option.text for option in kept)
-    return Short(options=kept, case_sensitive=case_sensitive, wildcards=wildcards)
+def _variables(root: Element) -> dict[str, Variable]:
+    """Moodle draws only from the values listed, and takes the same row of every list."""
+    definitions = {words(each, "name"): each for each in root.iter("dataset_definition")}
+    columns = {name: _values(each) for name, each in definitions.items()}
+    rows = min((len(values) for values in columns.values() if values), default=0)
+    return {
+        name: Variable(name=name, among=tuple(values[:rows]), paired=len(columns) > 1)
+        if values
+        else _range(name, definitions[name])
+        for name, values in columns.items()
+    }
 
 
-def _variable(definition: Element) -> Variable:
-    """Moodle draws only from the values listed, so they come before the range."""
-    name = words(definition, "name")
-    listed = [Decimal(words(item, "value")) for item in definition.iter("dataset_item")]
-    if listed:
-        return Variable(name=name, among=tuple(dict.fromkeys(listed)))
+def _values(definition: Element) -> list[Decimal]:
+    items = sorted(definition.iter("dataset_item"), key=lambda e: int(words(e, "number") or 0))
+    return [Decimal(words(item, "value")) for item in items]
+
+
+def _range(name: str, definition: Element) -> Variable:
     low, high = (Decimal(words(definition, end)) for end in ("minimum", "maximum"))
     step = Decimal(1).scaleb(-int(words(definition, "decimals") or 0))
     return Variable(name=name, low=low, high=high, step=step)

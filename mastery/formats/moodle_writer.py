@@ -9,7 +9,7 @@ from decimal import Decimal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from handrail.files import Problem
-from mastery.engine import formulas, markup
+from mastery.engine import formulas, markup, serving
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
     GAP,
@@ -27,6 +27,7 @@ from mastery.formats.reading import Entry, image_type
 from mastery.formats.writing import (
     Export,
     as_html,
+    in_moodles_order,
     margin_of,
     tags_of,
     truth_of,
@@ -113,12 +114,12 @@ class _Moodle:
         """Add them, and return Moodle's name for the type."""
         body, drawn = self.question.body, bool(self.question.variables)
         if drawn and body.type not in ("numeric", "single", "multi"):
-            raise ValueError(f"Moodle cannot draw fresh numbers in a {body.type} question.")
+            raise ValueError("Moodle draws fresh numbers only in numeric and choice questions.")
         match body:
             case Choice():
                 return self.choice(body)
             case Numeric():
-                self.numeric(body)
+                self.numeric(in_moodles_order(body))
                 return "calculated" if drawn else "numerical"
             case Short():
                 _add(self.root, {"usecase": int(body.case_sensitive)})
@@ -157,12 +158,20 @@ class _Moodle:
                 answer = _add_text(self.root, "answer", option.text.lower())
                 self.weigh(answer, option, "100" if option.right else "0")
             return "truefalse"
-        _add(self.root, {"single": str(body.type != "multi").lower(), "shuffleanswers": "true"})
+        _add(
+            self.root,
+            {
+                "single": str(body.type != "multi").lower(),
+                "shuffleanswers": str(_shuffles(body)).lower(),
+            },
+        )
+        if body.lettered:
+            _add(self.root, {"answernumbering": "ABCD"})
         for option, weight in zip(body.options, weights(body), strict=True):
             answer = self.rich(self.root, "answer", option.text)
             self.weigh(answer, option, weight)
             if self.question.variables:
-                _add(answer, {"tolerance": 0, "tolerancetype": 2, **_FIGURES})
+                _add(answer, {"tolerance": 0, "tolerancetype": 2, **_digits(option.text)})
         return "calculatedmulti" if self.question.variables else "multichoice"
 
     def numeric(self, body: Numeric) -> None:
@@ -211,18 +220,45 @@ class _Moodle:
 _FIGURES = {"correctanswerformat": 2, "correctanswerlength": 4}
 
 
+def _digits(text: str) -> dict[str, int]:
+    """How Moodle is to show an option's numbers: as its own formula rounds them, if it does."""
+    found = re.search(r"\{\{(round|sigfig)\(.*, ?(\d+)\)\}\}", text)
+    if not found:
+        return _FIGURES
+    return {"correctanswerformat": 1 + (found[1] == "sigfig"), "correctanswerlength": int(found[2])}
+
+
+def _shuffles(body: Choice) -> bool:
+    """Moodle cannot keep one option last, so it then keeps them all in order."""
+    return not (body.in_order or serving.pinned(body))
+
+
 def _embedded(gap: Gap) -> str:
     def answer(option: Option | Number) -> str:
         if isinstance(option, Number):
             text = f"{show(formulas.evaluate(option.value, {}))}:{margin_of(option)}"
         else:
             text = typed_text(gap, option) if isinstance(gap, Short) else markup.plain(option.text)
-        escaped = re.sub(r"[}#~\\]", r"\\\g<0>", html.escape(text, quote=False))
-        return ("=" if option.right else "%0%") + escaped
+        feedback = f"#{_in_gap(markup.plain(option.feedback))}" if option.feedback else ""
+        return ("=" if option.right else "%0%") + _in_gap(text) + feedback
 
-    kind = {"short": "SHORTANSWER", "numeric": "NUMERICAL"}.get(gap.type, "MULTICHOICE")
-    kind += "_C" * (isinstance(gap, Short) and gap.case_sensitive)
-    return f"{{1:{kind}:{'~'.join(map(answer, gap.options))}}}"
+    kind, after = (
+        "MULTICHOICE_S" if isinstance(gap, Choice) and _shuffles(gap) else "MULTICHOICE",
+        "",
+    )
+    if isinstance(gap, Short):
+        kind = "SHORTANSWER_C" if gap.case_sensitive else "SHORTANSWER"
+    elif isinstance(gap, Numeric):
+        if gap.unit_required:
+            raise ValueError("A gap in Moodle cannot require a unit.")
+        kind, after, gap = "NUMERICAL", f" {html.escape(gap.unit)}".rstrip(), in_moodles_order(gap)
+    return f"{{1:{kind}:{'~'.join(map(answer, gap.options))}}}{after}"
+
+
+def _in_gap(text: str) -> str:
+    r"""Moodle undoes only \} and \# and HTML's entities, so the other signs go as entities."""
+    text = re.sub(r"[&<>~]|\\(?!\*)", lambda sign: f"&#{ord(sign[0])};", text)
+    return re.sub(r"\}|(?<!&)#", r"\\\g<0>", text)
 
 
 class _ToMoodle(ast.NodeTransformer):
@@ -233,12 +269,21 @@ class _ToMoodle(ast.NodeTransformer):
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
+        if isinstance(node.op, ast.Mod):  # PHP's % drops fractions, and differs below zero.
+            times = _call("floor", ast.BinOp(node.left, ast.Div(), node.right))
+            return ast.BinOp(node.left, ast.Sub(), ast.BinOp(node.right, ast.Mult(), times))
         return _call("pow", node.left, node.right) if isinstance(node.op, ast.Pow) else node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         name, arguments = ast.unparse(node.func), [self.visit(each) for each in node.args]
         if name in ("sind", "cosd", "tand"):
             return _call(name[:-1], _call("deg2rad", *arguments))
+        if name in ("fact", "perm", "comb"):
+            raise ValueError(f"Moodle's formulas have no {name}().")
+        if name == "sigfig":
+            value, figures = map(ast.unparse, arguments)
+            places = f"{figures} - 1 - floor(log10(max(abs({value}), 1e-300)))"
+            return _call("round", arguments[0], ast.Name(places))
         if name == "hypot":
             squares = " + ".join(f"pow({ast.unparse(each)}, 2)" for each in arguments)
             return _call("sqrt", ast.Name(squares))
@@ -250,5 +295,4 @@ def _call(name: str, *arguments: ast.expr) -> ast.expr:
 
 
 def _moodle_formula(formula: str) -> str:
-    source = formula.strip().replace("−", "-").replace("^", "**")
-    return ast.unparse(_ToMoodle().visit(ast.parse(source, mode="eval")))
+    return ast.unparse(_ToMoodle().visit(formulas.parse(formula)))

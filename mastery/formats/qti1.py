@@ -65,9 +65,7 @@ def read_qti1(text: str, name: str, files: richtext.Files = richtext.no_files) -
         reading.warn(name, message % {"bank": re.sub("<[^>]*>", "", source).strip()}, line=line)
     for line, source in fragments(text, "presentation_material"):
         if re.search(r"<mat(?:text|_formattedtext)\b[^<>]*(?<!/)>\s*(?!</)\S", source):
-            message = _(
-                "The text above a group of questions was left out. Check that none needs it."
-            )
+            message = _("The text above a group of questions was left out. Check if they need it.")
             reading.warn(name, message, line=line)
     return reading
 

@@ -1,6 +1,6 @@
 """QTI 2 and 3, which differ in how they spell their names. A file holds one item."""
 
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from xml.etree.ElementTree import Element
 
 from mastery.engine.formulas import show
@@ -18,10 +18,20 @@ from mastery.engine.questions import (
     Short,
 )
 from mastery.formats import richtext
-from mastery.formats.reading import DESCRIPTION, ESSAY, Entry, Reading, choice, decimal
+from mastery.formats.reading import (
+    BLANK,
+    DESCRIPTION,
+    ESSAY,
+    PART_CREDIT,
+    Entry,
+    Reading,
+    choice,
+    decimal,
+)
 from mastery.formats.xmltree import parse, words
 
 _INLINE = {"textentryinteraction", "inlinechoiceinteraction"}
+_FEEDBACK = {"feedbackinline", "feedbackblock", "modalfeedback"}
 _NO_ANSWER = {"mediainteraction", "endattemptinteraction"}
 
 
@@ -40,6 +50,8 @@ class _Item:
 
     def question(self) -> Question:
         page = self.root.findall("itembody")[0]
+        if any(words(each) for each in self.root.iter() if each.tag in _FEEDBACK):
+            self.entry.warn("Its feedback was left out, since it may give the key away.")
         for element in page.iter():
             hidden = element.tag == "rubricblock" and "candidate" not in element.get("view", "")
             if hidden or element.tag.startswith("feedback"):  # They would give the key away.
@@ -69,7 +81,7 @@ class _Item:
         if first.tag == "gapmatchinteraction":
             return self.gap_match(first)
         body = self.whole(first)
-        _replace(first, "_____" if first.tag in _INLINE else "")
+        _replace(first, BLANK if first.tag in _INLINE else "")
         return body
 
     def whole(self, asked: Element) -> Body:
@@ -106,6 +118,8 @@ class _Item:
         }
         if declaration.get("cardinality") == "single":
             keys += [key for key, mark in marks.items() if 0 < mark == max(marks.values())]
+            if any(mark > 0 and key not in keys for key, mark in marks.items()):
+                self.entry.warn(PART_CREDIT)
         elif not keys:
             keys = [key for key, mark in marks.items() if mark > 0]
         if not keys:
@@ -127,28 +141,48 @@ class _Item:
             for e in offered
         ]
         multi = self.declaration(asked).get("cardinality") == "multiple"
-        return choice(options, self.entry, multi=multi)
+        shuffle = asked.get("shuffle") not in ("false", "0")
+        return choice(options, self.entry, multi=multi, shuffle=shuffle)
 
     def typed(self, asked: Element) -> Gap:
         keys, declaration = self.keys(asked), self.declaration(asked)
         if declaration.get("basetype") in ("float", "integer"):
             return Numeric(options=tuple(self.number(key, asked) for key in keys))
+        options = tuple(Option(text=key, right=True) for key in keys)
+        return Short(options=options, case_sensitive=self.minds_case(declaration, keys))
+
+    def minds_case(self, declaration: Element, keys: list[str]) -> bool:
+        entries = list(declaration.iter("mapentry"))
         # A spelling that differs only in case, and earns less, shows that case matters.
-        lesser = {each.get("mapkey", "") for each in declaration.iter("mapentry")} - set(keys)
-        exact = bool({each.casefold() for each in lesser} & {key.casefold() for key in keys})
-        return Short(options=tuple(Option(text=k, right=True) for k in keys), case_sensitive=exact)
+        lesser = {each.get("mapkey", "") for each in entries} - set(keys)
+        if {each.casefold() for each in lesser} & {key.casefold() for key in keys}:
+            return True
+        if rules := [*entries, *self.root.iter("stringmatch")]:
+            return any(each.get("casesensitive") in ("true", "1") for each in rules)
+        # QTI's `match`, which its usual template applies, compares exactly.
+        templates = (each.get("template", "") for each in self.root.iter("responseprocessing"))
+        return self.root.find(".//match") is not None or "match_correct" in "".join(templates)
 
     def number(self, key: str, asked: Element) -> Number:
         value = show(decimal(key, self.entry))
         for test in self.root.iter("equal"):
             named = {each.get("identifier") for each in test}
             if asked.get("responseidentifier") in named and test.get("tolerance"):
-                tolerance = decimal(test.attrib["tolerance"].split()[0], self.entry)
+                tolerance, *above = (
+                    decimal(e, self.entry) for e in test.attrib["tolerance"].split()
+                )
+                if above not in ([], [tolerance]):
+                    self.entry.warn(
+                        "It has one tolerance below and another above. The first is used."
+                    )
                 return Number(
                     value=value,
                     tolerance=tolerance,
                     percent=test.get("tolerancemode") == "relative",
                 )
+        for test in self.root.iter("equalrounded"):
+            if asked.get("responseidentifier") in {each.get("identifier") for each in test}:
+                return _rounding_to(Decimal(value), test)
         return Number(value=value)
 
     def matching(self, asked: Element) -> Matching:
@@ -176,6 +210,15 @@ class _Item:
         for word in asked.iter("gaptext"):
             _replace(word, "")
         return Cloze(gaps=tuple(gaps))
+
+
+def _rounding_to(key: Decimal, test: Element) -> Number:
+    """The numbers that round to the same figures as the key."""
+    places = int(test.attrib["figures"])
+    if test.get("roundingmode") != "decimalPlaces":
+        places -= key.adjusted() + 1
+    step = Decimal(1).scaleb(-places)
+    return Number(value=show(key.quantize(step, ROUND_HALF_UP)), tolerance=step / 2)
 
 
 def _replace(element: Element, text: str) -> None:

@@ -69,9 +69,7 @@ class Entry:
         if data is None:
             self.lose(_("The image %(name)s is not in the file.") % {"name": name[:80]})
         elif not image_type(data) or len(data) > LARGEST_IMAGE:
-            message = _(
-                "%(name)s was left out: it is no PNG, JPEG, GIF, WebP or SVG of up to 5 MB."
-            )
+            message = _("%(name)s was left out: use a PNG, JPEG, GIF, WebP or SVG of up to 5 MB.")
             self.lose(message % {"name": name[:80]})
         else:
             self.images[digest_of(data)] = data
@@ -134,6 +132,7 @@ class Reading:
         entry = Entry(where, name, category)
         try:
             yield entry
+            grading.check_answerable(entry.question)
         except ValueError as error:
             self.skipped.append(Problem(where, reason(error)))
         except (ArithmeticError, LookupError, RecursionError, TypeError, AttributeError):
@@ -201,6 +200,19 @@ def choice(
     return body
 
 
+def typed_answers(options: Iterable[Option], *, case_sensitive: bool = False) -> Short:
+    """As Moodle takes them: a star stands for any text."""
+    kept = tuple(option for option in options if option.right or option.text != "*")
+    wildcards = any("*" in option.text for option in kept)
+    return Short(options=kept, case_sensitive=case_sensitive, wildcards=wildcards)
+
+
+def first_match(options: Sequence[Number]) -> Numeric:
+    """As Moodle takes them: a wrong answer listed before a right one is an exception to it."""
+    rights = [option.right for option in options]
+    return Numeric(options=tuple(options), first_match=rights != sorted(rights, reverse=True))
+
+
 def true_false(truth: bool, if_wrong: str = "", if_right: str = "") -> Choice:
     options = (
         Option(text=str(value), right=value == truth, feedback=[if_wrong, if_right][value == truth])
@@ -216,12 +228,15 @@ def earns_all(percent: Decimal, entry: Entry) -> bool:
     return percent >= 99
 
 
-def decimal(text: str, entry: Entry) -> Decimal:
-    """An author's number. A decimal comma is read as such, and the author is told."""
+def decimal(text: str, entry: Entry, beside: str = "") -> Decimal:
+    """An author's number. A decimal comma is read as such, and the author is told.
+
+    3,142 is in the thousands, unless a number `beside` it, such as 0,001, has a decimal comma.
+    """
     text = text.strip()
     if PLAIN_NUMBER.fullmatch(text):
         return Decimal(text)
-    quantity = quantities.read_quantity(text)
+    quantity = quantities.read_quantity(text, quantities.has_decimal_comma(beside))
     if quantity is None or quantity[1]:
         raise ValueError(f"“{text}” is not a number.")
     if "," in text:

@@ -164,7 +164,8 @@ def _type(row: Row, has_options: bool) -> str:
     if row["answer"].lower() in ("true", "false"):
         return "truefalse"
     quantity = quantities.read_quantity(row["answer"].partition("±")[0])
-    is_number = quantity and not quantity[1] and not re.match(r"0\d", row["answer"])
+    is_bare = quantity and quantity[1] in ("", "%", *quantities.CURRENCIES)
+    is_number = is_bare and not re.match(r"0\d", row["answer"])
     return "numeric" if is_number or row["tolerance"] or row["unit"] else "short"
 
 
@@ -188,9 +189,18 @@ def _keys(answer: str, offered: dict[str, str], entry: Entry) -> list[str]:
 def _numeric(row: Row, entry: Entry) -> Numeric:
     unit, options = row["unit"], []
     for text in _list(row["answer"]):
-        quantity = quantities.read_quantity(text)
-        if quantity and quantity[1]:
-            text, unit = show(quantity[0]), unit or quantity[1]
-        margin = f" ± {row['tolerance'].lstrip('±')}" if row["tolerance"] else ""
-        options.append(read_number(Option(text=text + margin, right=True), entry))
+        text, _sign, margin = text.partition("±")
+        margin = (margin or row["tolerance"].lstrip("±") or "0").strip()
+        quantity = quantities.read_quantity(text, quantities.has_decimal_comma(margin))
+        if quantity and (quantity[1] or "," not in text):
+            unit = unit or quantity[1]
+            value = quantities.convert(quantity[0], quantity[1] or unit, unit)
+            if value is None:
+                raise ValueError(f"Its answer, “{text}”, is not in its unit, {unit}.")
+            text = show(value)
+        if unit == "%" and margin.endswith("%"):
+            entry.warn(f"Its tolerance was read as {margin} of the key, not as percentage points.")
+        elif unit and unit != "%":
+            margin = margin.removeprefix(unit).removesuffix(unit)
+        options.append(read_number(Option(text=f"{text} ± {margin}", right=True), entry))
     return Numeric(options=tuple(options), unit=unit)

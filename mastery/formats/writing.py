@@ -11,6 +11,7 @@ from mastery.engine.questions import (
     Choice,
     Gap,
     Number,
+    Numeric,
     Option,
     Short,
 )
@@ -30,13 +31,33 @@ def tags_of(entry: Entry) -> list[str]:
 
 def weights(body: Gap) -> list[str]:
     """Percentages. In a multiple choice, wrong options cost marks, so ticking all earns none."""
-    rights = sum(option.right for option in body.options)
     if body.type != "multi":
         return ["100" if option.right else "0" for option in body.options]
-    shares = (
-        100 / rights if o.right else -100 / (len(body.options) - rights) for o in body.options
-    )
-    return [show(Decimal(f"{share:.5f}")) for share in shares]
+    rights = sum(option.right for option in body.options)
+    shares = iter(_shares(rights))
+    cost = _share(min(max(1, len(body.options) - rights), 10))
+    return [next(shares) if option.right else f"-{cost}" for option in body.options]
+
+
+def _shares(count: int) -> list[str]:
+    """They add up to 100. Of the grades that Moodle allows, the least are 10% and 5%."""
+    if count > 20:
+        raise ValueError("Moodle cannot share the marks among more than 20 right options.")
+    if count > 10:
+        return ["10"] * (20 - count) + ["5"] * (2 * count - 20)
+    return [_share(count)] * count
+
+
+def _share(count: int) -> str:
+    return show(Decimal(f"{100 / count:.5f}"))
+
+
+def in_moodles_order(body: Numeric) -> Numeric:
+    """Moodle stops at the first answer that matches, so a right one must not follow a wrong one."""
+    if body.first_match:
+        return body
+    options = sorted(body.options, key=lambda option: not option.right)
+    return body.model_copy(update={"options": tuple(options)})
 
 
 def margin_of(number: Number) -> str:

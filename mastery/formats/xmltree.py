@@ -43,7 +43,7 @@ def _mend(found: re.Match[str]) -> str:
 
 
 def parse_fragment(source: str) -> Element:
-    """One of `fragments`. Its namespace prefixes were declared outside it, so they are redeclared."""
+    """One of `fragments`. Its namespace prefixes were declared outside it: declare them again."""
     prefixes = set(re.findall(r"[<\s]([A-Za-z_][\w.-]*+):[A-Za-z_]", source, re.ASCII))
     declared = "".join(f' xmlns:{each}="{each}"' for each in prefixes - {"xml", "xmlns"})
     return parse(f"<fragment{declared}>{source}</fragment>")[0]
