@@ -58,9 +58,14 @@ def with_questions(rows: QuerySet[Serving]) -> list[Serving]:
 def answer(row: Serving, response: Sequence[str]) -> None:
     """Keep a response. One that is no answer to this serving is refused, and costs no try."""
     try:
-        grading.grade(row.item, row.seed, response)
+        grading.check(row.item, row.seed, response)
     except grading.BadResponse as error:
-        fault = Fault(rule="answer", reason="That does not fit the question.", remedy=str(error))
+        fault = Fault(
+            rule="answer",
+            reason="That does not fit the question.",
+            remedy=str(error),
+            message=error.message,
+        )
         raise Invalid(fault) from None
     row.responses.append(list(response))
     row.save(update_fields=["responses"])

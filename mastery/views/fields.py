@@ -7,7 +7,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from mastery.engine import markup
-from mastery.engine.serving import Served, ServedGap
+from mastery.engine.serving import Served, ServedGap, Shown
 
 _TAG_OR_GAP = re.compile(r'<(?:[^>"]|"[^"]*")*>|\[\[(\d{1,3})\]\]')
 
@@ -33,7 +33,7 @@ class Fields:
 
     @property
     def options(self) -> list[Option]:
-        return [Option(e.id, inline(e.text), markup.plain(e.text)) for e in self.served.options]
+        return [_option(each) for each in self.served.options]
 
     @property
     def prompts(self) -> list[SafeString]:
@@ -52,10 +52,16 @@ class Fields:
         return mark_safe(page + "".join(gaps.values()))
 
 
+def _option(shown: Shown) -> Option:
+    letter = f"{shown.letter}. " if shown.letter else ""
+    text = format_html("{}{}", letter, inline(shown.text))
+    return Option(shown.id, text, letter + markup.plain(shown.text))
+
+
 def _gap(index: int, gap: ServedGap) -> SafeString:
     named = format_html('name="answer.{}" aria-label="Gap {}" required', index, index + 1)
     if not gap.options:
         return format_html('<input {} size="12" autocomplete="off"> {}', named, gap.unit)
-    pairs = ((each.id, markup.plain(each.text)) for each in gap.options)
+    pairs = ((each.id, _option(each).plain) for each in gap.options)
     options = format_html_join("", '<option value="{}">{}</option>', pairs)
     return format_html('<select {}><option value=""></option>{}</select>', named, options)
