@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.rota.cast import FRI, SLOTS, TUE
+from tests.rota.cast import FRI, MON, SLOTS, TUE
 from tests.site import Remote, wait_for
 from tests.support import shared
 
@@ -24,10 +24,11 @@ def cafe(site):
     """The manager's document, and that of Tom, who is S2."""
     boss, tom = site.person("manager"), site.person("staff")
     code = """
+        from datetime import date
         from rota.demo.documents import add_cafe
-        result = add_cafe(person(boss), person(tom)).pk
+        result = add_cafe(person(boss), person(tom), date.fromisoformat(start)).pk
     """
-    number = site.python(code, boss=boss.name, tom=tom.name)
+    number = site.python(code, boss=boss.name, tom=tom.name, start=MON)
     return Remote(boss, "rota", number), Remote(tom, "rota", number)
 
 
@@ -112,7 +113,7 @@ def test_a_new_manager_gets_from_nothing_to_a_published_week_by_hand(site, visit
     expect(page.locator("#rule-1")).to_contain_text("at least 1")
     form.get_by_text("Kind: Cover").click()
     form.get_by_role("link", name="Unavailable").click()
-    form.get_by_label("Ana Reyes (S1)").check()
+    form.get_by_label("Ana Reyes").check()
     form.get_by_label("Every Fri").check()
     press(form, "Save the rule")
     expect(page.locator("#rule-2")).to_contain_text(re.compile("Ana Reyes.*Fridays"))
@@ -139,7 +140,7 @@ def test_the_grid_is_edited_by_drag_and_by_keyboard(cafe, visit, axe):
     page = visit(cafe[0])
     cell(page, "S4", TUE).locator(".chip").drag_to(cell(page, "S3", TUE))
     expect(cell(page, "S3", TUE)).to_have_class(re.compile("broken"))
-    expect(page.locator("#broken")).to_contain_text("Mei Tanaka (S3)")
+    expect(page.locator("#broken")).to_contain_text("Mei Tanaka")
     expect(page.get_by_role("button", name="Publish", exact=True)).to_have_count(0)
 
     cell(page, "S3", TUE).focus()
@@ -157,7 +158,7 @@ def test_the_grid_is_edited_by_drag_and_by_keyboard(cafe, visit, axe):
     assert not axe(page)
     page.keyboard.press("Escape")
 
-    press(page, "Hide private fields")
+    press(page, "Hide names")
     expect(page.locator("body")).not_to_contain_text("Tanaka")
 
 
@@ -186,11 +187,11 @@ def test_agents_take_a_friday_off_through_a_clash_to_a_published_week(cafe, visi
     press(boss, "Approve")
     assert result(boss)["status"] == "ok"
 
-    date, shift = re.search(r"(2026-\S+) .*: (\w+),", mine := call(tom, "my_shifts")).groups()
+    date, shift = re.search(r"(2037-\S+) .*: (\w+),", mine := call(tom, "my_shifts")).groups()
     assert FRI not in mine
     call(tom, "offer_swap", date=date, shift=shift)
     assert "S2 offers" in call(tom, "list_swaps")
-    expect(tom.locator("#board")).to_contain_text("Tom Reilly (S2) offers")
+    expect(tom.locator("#board")).to_contain_text("Tom Reilly offers")
 
 
 @pytest.mark.usefixtures("both_ways")
@@ -201,7 +202,7 @@ def test_staff_ask_swap_and_subscribe_by_hand_on_a_phone(site, cafe, visit):
     press(boss, "Approve")
     expect(boss.locator("#figures")).to_contain_text("this roster")
     tab(boss, "People")
-    amara = boss.locator("#people li", has_text="Amara Okafor")
+    amara = boss.locator("#people li", has_text="Okafor")
     amara.get_by_text("Amara Okafor").click()
     press(amara, "Make an invitation link")
     link = re.search(r"http://\S+?/(?=×|\s|$)", amara.get_by_role("status").inner_text())[0]
@@ -210,13 +211,18 @@ def test_staff_ask_swap_and_subscribe_by_hand_on_a_phone(site, cafe, visit):
     colleague.get_by_role("main").get_by_role("button").first.click()
     expect(colleague.locator("#document-head")).to_contain_text("You are Amara Okafor")
 
+    long_name = "Maria de los Angeles Wolfeschlegelsteinhausenbergerdorff y Fernandez"
+    amara.get_by_label("Name").fill(long_name + " Okafor")
+    press(amara, "Save")
+    expect(boss.locator("#people")).to_contain_text(long_name)
     tom = visit(cafe[1], **PHONE)
+    assert tom.locator("#team-1 tbody td").first.bounding_box()["x"] < 390 / 2
     expect(tom.locator("#my-shifts summary")).to_have_count(4)
     assert tom.evaluate("() => document.documentElement.scrollWidth") <= 390
     monday = tom.locator("#my-shifts > ul > li", has_text="Mon 7 Sep").first
     monday.locator("summary").click()
     press(monday, "Who could take it?")
-    press(monday.locator("li", has_text="Okafor (S1) could trade close on Sun"), "Offer")
+    press(monday.locator("li", has_text="Okafor could trade close on Sun"), "Offer")
     press(colleague.locator("#board"), "Accept")
     expect(tom.locator("#my-shifts")).to_contain_text("Sun 13 Sep close")
 
@@ -225,6 +231,9 @@ def test_staff_ask_swap_and_subscribe_by_hand_on_a_phone(site, cafe, visit):
     press(tom, "Ask for time off")
     expect(tom.locator("#requests")).to_contain_text("Not possible")
     tab(boss, "Requests")
+    expect(boss.locator("#time-off")).to_contain_text("Tom Reilly")
+    assert "A wedding" not in boss.content()
+    press(boss, "Show private fields")
     expect(boss.locator("#time-off")).to_contain_text("A wedding")
     press(boss, "Refuse")
     expect(tom.locator("#requests")).to_contain_text("refused")
