@@ -112,7 +112,7 @@ def feed(request: HttpRequest, secret: str) -> HttpResponse:
     member = get_object_or_404(Feed, digest=digest(secret)).member
     viewer = rota.open(member.user, member.document_id, draft=False)
     body = calendar.write_calendar(viewer.document.title, _entries(viewer))
-    return HttpResponse(body, _("text/calendar; charset=utf-8"))
+    return HttpResponse(body, "text/calendar; charset=utf-8")
 
 
 def _entries(viewer: Viewer[RotaState]) -> Iterator[calendar.Entry]:

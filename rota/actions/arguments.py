@@ -65,7 +65,7 @@ def invalid(rule: str, reason: str, remedy: str, *, message: str = "", field: st
 def unknown(what: str, known: Collection[str], field: str = "") -> Fault:
     reason = {
         "person": _("There is no such person."),
-        _("former person"): _("There is no such former person."),
+        "former person": _("There is no such former person."),
         "shift": _("There is no such shift."),
         "skill": _("There is no such skill."),
         "pack": _("There is no such pack."),

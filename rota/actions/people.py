@@ -201,7 +201,7 @@ def erase_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
     """Erase the name, address, note, pay and reasons of someone who is no longer on the rota."""
     former = people.employees(call.document).exclude(handle__in=call.state.people)
     if (row := former.filter(handle=args.person).first()) is None:
-        raise Invalid(unknown(_("former person"), [each.handle for each in former]))
+        raise Invalid(unknown("former person", [each.handle for each in former]))
     call.confirm(
         _("Erase %(handle)s") % {"handle": row.handle},
         [_("Their name, address, note, pay and reasons go for good.")],

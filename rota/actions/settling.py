@@ -41,7 +41,7 @@ def illegal(broken: Sequence[Breach], remedy: str) -> Refusal:
     return Refusal(
         *(
             Fault(
-                rule=_("rule %(rule)s") % {"rule": b.rule} if b.rule else "roster",
+                rule=f"rule {b.rule}" if b.rule else "roster",
                 reason=b.text,
                 remedy=remedy,
                 message=b.text,
