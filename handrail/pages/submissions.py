@@ -4,6 +4,7 @@ Django masks the CSRF token afresh each time that a page is rendered, and no for
 without it. So a POST with the same token, address, fields and files is the same form sent again.
 The first is passed to its view. A repeat gets the first one's response, since after a double click
 the browser shows only the second. Later repeats get a page that says the form was already sent.
+So does a form on a page that Back has fetched anew: static/handrail/back.js adds its old tokens.
 
 A response may show a secret, so it is stored encrypted. The key is derived from the request, which
 is not stored.
@@ -38,6 +39,7 @@ from handrail.serving import lending
 
 REMEMBERED_FOR = timedelta(days=30)
 REPLAYED_FOR = timedelta(minutes=2)
+MAX_EARLIER_TOKENS = 5
 MAX_WAIT_SECONDS = 120
 MAX_REPLAYED_BYTES = 5 * 2**20
 REPEATABLE = ("language", "your_data")
@@ -60,7 +62,8 @@ class ActOnce:
             if first.answered_at or time.monotonic() > deadline:
                 return form.replay(first) or self._refuse(request)
             lending.sleep(0.1)
-        response = self.get_response(request)
+        respond = self._refuse if form.was_sent_before_back() else self.get_response
+        response = respond(request)
         # The view has acted, so its response must reach the person even if it cannot be stored.
         with suppress(db.Error):
             form.settle(response)
@@ -85,6 +88,7 @@ class _Form:
     request: HttpRequest
     digest: str
     cipher: Fernet
+    earlier_digests: list[str]
 
     @classmethod
     def sent_in(cls, request: HttpRequest) -> "_Form | None":
@@ -100,9 +104,23 @@ class _Form:
             for name, uploads in request.FILES.lists()
             for upload in uploads
         ]
-        sent = json.dumps([request.get_full_path(), sorted(request.POST.lists()), files])
-        digest, key = (salted_hmac(use, sent, algorithm="sha256") for use in ("form", "response"))
-        return cls(request, digest.hexdigest(), Fernet(urlsafe_b64encode(key.digest())))
+        fields = dict(request.POST.lists())
+        *_, token = fields.pop("csrfmiddlewaretoken")
+        earlier = " ".join(fields.pop("earlier_tokens", [])).split()[:MAX_EARLIER_TOKENS]
+        content = json.dumps([request.get_full_path(), sorted(fields.items()), files])
+
+        def derived(use: str, token: str) -> bytes:
+            return salted_hmac(use, f"{token} {content}", algorithm="sha256").digest()
+
+        return cls(
+            request,
+            digest=derived("form", token).hex(),
+            cipher=Fernet(urlsafe_b64encode(derived("response", token))),
+            earlier_digests=[derived("form", each).hex() for each in earlier if each != token],
+        )
+
+    def was_sent_before_back(self) -> bool:
+        return Submission.objects.filter(digest__in=self.earlier_digests).exists()
 
     def claim(self) -> Submission | None:
         """Record that the form is being acted on, or give the earlier record of it."""

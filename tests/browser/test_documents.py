@@ -19,8 +19,13 @@ def test_create_acts_once_on_a_double_click_and_after_back(site, page, notes):
     page.go_back()
     page.get_by_label("Title").fill("Mine")
     page.get_by_role("button", name="Create").click()
-    expect(page.locator("h1")).to_have_text("Mine")
+    expect(page.locator("h1")).to_have_text("This form was already sent")
     assert len(notes.person.documents("planner")) == 1
+    page.get_by_role("link", name="Open the page afresh").click()
+    page.get_by_label("Title").fill("Mine")
+    page.get_by_role("button", name="Create").click()
+    expect(page.locator("h1")).to_have_text("Mine")
+    assert len(notes.person.documents("planner")) == 2
 
 
 def test_the_second_half_of_a_double_click_does_nothing_once_the_first_has_ended(page, notes):

@@ -66,6 +66,16 @@ def test_other_values_or_a_fresh_page_act_again():
     assert sorted(each.title for each in Document.objects.all()) == ["Notes", "Notes", "Others"]
 
 
+def test_a_page_that_back_fetched_anew_acts_only_on_other_values():
+    client = browser(person("ada", "student"))
+    first = form_at(client, "/notebook/new/", title="Notes")
+    client.post("/notebook/new/", first)
+    again = form_at(client, "/notebook/new/", earlier_tokens=first["csrfmiddlewaretoken"])
+    assert client.post("/notebook/new/", {**again, "title": "Notes"}).status_code == 409
+    assert client.post("/notebook/new/", {**again, "title": "Others"}).status_code == 302
+    assert Document.objects.count() == 2
+
+
 def test_a_file_counts_by_its_content_and_still_reaches_the_view(rf):
     read = []
 
@@ -147,6 +157,7 @@ def test_the_admin_site_acts_once():
     client, url = browser(person("root", "admin")), "/admin/agents/exposedorigin/add/"
     form = form_at(client, url, origin="https://portal.example")
     assert [client.post(url, form).status_code for _ in range(2)] == [302, 302]
+    assert "handrail/back.js" in client.get(url).text
     assert ExposedOrigin.objects.count() == 1
 
 
