@@ -1,37 +1,47 @@
 """Storing what was read. Importing again updates questions in place, so records stay with them."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Max, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN
-from handrail.files import UnusableFile
-from mastery.engine import bank_check, serving
+from handrail.files import Problem, UnusableFile
+from mastery import reimporting
+from mastery.engine import bank_check
+from mastery.engine.changes import Change
 from mastery.engine.dealing import Tags, deal
+from mastery.engine.merging import Version
 from mastery.formats.folder import CourseText, files_at, read_course
 from mastery.formats.reading import Entry, Reading, image_type, slug_of
 from mastery.models import Concept, Course, Image, Lesson, Misconception, Module, Question
+from mastery.reimporting import Imported
 
 M = TypeVar("M", bound=models.Model)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stored:
-    added: int
-    updated: int
-    unchanged: int
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    changes: list[Change] = field(default_factory=list)
+
+    def __add__(self, other: "Stored") -> "Stored":
+        return Stored(*(value + vars(other)[name] for name, value in vars(self).items()))
 
     def __str__(self) -> str:
-        return f"{self.added} new, {self.updated} updated, {self.unchanged} unchanged"
+        return _("%(added)s new, %(updated)s updated, %(unchanged)s unchanged") % vars(self)
+
+    def of_kind(self, kind: str) -> list[Problem]:
+        return [Problem(each.where, each.text) for each in self.changes if each.kind == kind]
 
 
 def courses_of(user: User) -> QuerySet[Course]:
@@ -70,11 +80,11 @@ def review(course: Course) -> bank_check.Report:
 
 
 def load_folder(path: Path) -> Course:
-    return store_course(read_course(files_at(path)))
+    return store_course(read_course(files_at(path)))[0]
 
 
 @transaction.atomic
-def store_course(text: CourseText) -> Course:
+def store_course(text: CourseText, *, overwrite: bool = False) -> tuple[Course, Stored]:
     """Add or update a course. What the folder lacks is kept, since records may point at it."""
     course = _put(Course, {"slug": text.slug}, text.settings)
     store_images(text.images)
@@ -90,14 +100,15 @@ def store_course(text: CourseText) -> Course:
         fields = {"name": idea.name, "anchor": idea.anchor, "contrast": idea.contrast}
         owner = {"concept": concepts[idea.concept]}
         _put(Misconception, {"course": course, "slug": idea.slug}, fields | owner)
+    stored = Stored()
     for position, part in enumerate(text.modules, 1):
         key = {"course": course, "slug": part.slug}
         module = _put(Module, key, {**part.settings, "position": position})
         for place, lesson in enumerate(part.lessons, 1):
             page = {"title": lesson.title, "body": lesson.body, "position": place}
             _put(Lesson, {"module": module, "slug": lesson.slug}, page)
-        store_questions(module, part.questions)
-    return course
+        stored += store_questions(module, part.questions, overwrite=overwrite)
+    return course, stored
 
 
 def _put(model: type[M], key: Mapping[str, Any], fields: Mapping[str, Any]) -> M:
@@ -133,66 +144,73 @@ def store_images(images: Mapping[str, bytes]) -> None:
     Image.objects.bulk_create(rows, batch_size=20, ignore_conflicts=True)
 
 
+def destination(
+    reading: Reading, course: Course | None, module: str, courses: QuerySet[Course]
+) -> Module:
+    """Where a file goes: the module named, or else where an earlier version of it went.
+
+    With no course named, it is looked for in those of `courses` that are named after the file.
+    What is missing is made, and named after the file.
+    """
+    name = PurePath(reading.file).stem
+    names = {name, reimporting.original_name(reading.file)}
+    if course:
+        likely = [course]
+    else:
+        likely = list(courses.filter(Q(title__in=names) | Q(slug__in=map(slug_of, names))))
+    home = None if course and module else reimporting.home_of(likely, reading)
+    if home and not module:
+        return home
+    return module_named(course or (home.course if home else new_course(name)), module or name)
+
+
 @transaction.atomic
-def store_questions(module: Module, reading: Reading) -> Stored:
-    """Tags that the file does not give are kept on known questions, and dealt to new ones."""
+def store_questions(module: Module, reading: Reading, *, overwrite: bool = False) -> Stored:
+    """Edits made on the site are kept. With `overwrite`, the file wins where the two clash."""
     Module.objects.select_for_update().get(pk=module.pk)
-    stored = list(module.questions.all())
-    known = {row.source: row for row in stored}
-    sources = _sources(reading)
+    comparison = reimporting.Comparison(module, reading)
     dealt = {
         source: Tags(entry.tags.dimension, entry.tags.pool or "practice" * entry.incomplete)
-        for source, entry in sources.items()
-        if source not in known
+        for source, entry in comparison.entries.items()
+        if source not in comparison.found
     }
-    live = [Tags(row.dimension, row.pool) for row in stored if not row.cancelled]
-    deal(list(dealt.values()), live, module.course.exam_size)
+    live = module.questions.filter(cancelled=False).values_list("dimension", "pool")
+    deal(list(dealt.values()), [Tags(*each) for each in live], module.course.exam_size)
     concepts = _concepts(module.course, reading)
     _add_misconceptions(module.course, reading)
-    added, updated = [], 0
-    for source, entry in sources.items():
+    stored, added, name = Stored(len(dealt)), [], reimporting.original_name(reading.file)
+    for source, entry in comparison.entries.items():
         store_images(entry.images)
+        concept = concepts.get(_concept(entry))
+        file = reimporting.in_file(entry, concept)
+        imported = Imported(version=file, file=name, module=module.pk).model_dump(mode="json")
         if tags := dealt.get(source):
-            row = Question(
-                module=module, source=source, dimension=tags.dimension, pool=tags.pool, tagged=False
-            )
-            _fill(row, entry, concepts)
+            row = Question(module=module, source=source, imported=imported, tagged=False)
+            row.dimension, row.pool = tags.dimension, tags.pool
+            _fill(row, file, file, concept)
             added.append(row)
-        elif _fill(known[source], entry, concepts):
-            known[source].save()
-            updated += 1
+            continue
+        row = comparison.rows[comparison.found[source]]
+        merged, changes = comparison.merge(source, file, overwrite=overwrite)
+        kinds, before = {change.kind for change in changes}, dict(vars(row))
+        _fill(row, merged, file, concept)
+        row.source = source
+        if "clash" not in kinds:  # A clash is named again at each import, until it is settled.
+            row.imported = imported
+        if vars(row) != before:
+            row.save()
+        stored += Stored(0, int("updated" in kinds), int("updated" not in kinds), changes)
     Question.objects.bulk_create(added, batch_size=200)
-    return Stored(len(added), updated, len(sources) - len(added) - updated)
+    return stored + Stored(changes=comparison.absent())
 
 
-def _sources(reading: Reading) -> dict[str, Entry]:
-    """Each question under a digest that mending its key leaves alone."""
-    seen: Counter[str] = Counter()
-    sources = {}
-    for entry in reading.entries:
-        question = entry.question
-        words = [entry.name, question.stem, *sorted(serving.option_texts(question.body))]
-        identity = entry.name if entry.named_for_good else "\0".join(words)
-        seen[identity] += 1
-        sources[hashlib.sha256(f"{identity}\0{seen[identity]}".encode()).hexdigest()] = entry
-    return sources
-
-
-def _fill(row: Question, entry: Entry, concepts: Mapping[str, Concept]) -> bool:
-    """Whether it changed anything."""
-    before = dict(vars(row))
-    row.item = (
-        entry.question.tagged_like(row.item)
-        if row.pk and not entry.named_for_good
-        else entry.question
-    )
-    row.name, row.category = entry.name[:200], entry.category[-300:]
-    row.dimension = entry.tags.dimension or row.dimension
-    row.pool = entry.tags.pool or row.pool
-    row.tagged = row.tagged or bool(entry.tags.dimension)
-    if (entry.tags.concept or not row.concept_id) and (concept := concepts.get(_concept(entry))):
+def _fill(row: Question, version: Version, file: Version, concept: Concept | None) -> None:
+    row.item = version.question
+    row.name, row.category = version.name, version.category
+    row.dimension, row.pool = version.dimension or row.dimension, version.pool or row.pool
+    row.tagged = row.tagged or bool(file.dimension)
+    if concept and (version.concept == concept.slug or not row.concept_id):
         row.concept_id = concept.pk
-    return vars(row) != before
 
 
 def _concept(entry: Entry) -> str:

@@ -2,7 +2,6 @@
 
 import base64
 import re
-from pathlib import PurePath
 from typing import Any
 
 from django import forms
@@ -12,9 +11,12 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.safestring import mark_safe
+from django.utils.text import format_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import User
-from handrail.files import MAX_BYTES, UnusableFile
+from handrail.files import ENCODINGS, MAX_BYTES, UnusableFile
 from handrail.pages.viewing import signed_in
 from handrail.transports.uploads import read_upload
 from mastery import banks
@@ -26,16 +28,56 @@ from mastery.formats.reading import Entry, Reading, image_type
 from mastery.models import Course
 from mastery.views.fields import inline
 
-PREVIEWED = 200
+MAX_PREVIEWED = 200
+TYPES = {
+    "single": gettext_lazy("Single choice"),
+    "multi": gettext_lazy("Multiple choice"),
+    "truefalse": gettext_lazy("True or false"),
+    "short": gettext_lazy("Short answer"),
+    "numeric": gettext_lazy("Numeric"),
+    "matching": gettext_lazy("Matching"),
+    "ordering": gettext_lazy("Ordering"),
+    "cloze": gettext_lazy("Gaps"),
+}
+HEADINGS = {
+    "clash": gettext_lazy("Changed both here and in the file: this site's version is kept"),
+    "updated": gettext_lazy("Will be updated"),
+    "kept": gettext_lazy("Edited here: the edit is kept"),
+    "absent": gettext_lazy("No longer in the file"),
+}
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(help_text=f"{FORMATS}; or a course's folder as a zip.")
+    file = forms.FileField(
+        label=gettext_lazy("File"),
+        help_text=format_lazy(
+            "{} {}", f"{FORMATS}.", gettext_lazy("Or a course's folder as a zip.")
+        ),
+    )
     course = forms.ModelChoiceField(
-        Course.objects.none(), required=False, empty_label="A new course, named after the file"
+        Course.objects.none(),
+        label=gettext_lazy("Course"),
+        required=False,
+        empty_label=gettext_lazy("A course named after the file"),
     )
     module = forms.CharField(
-        required=False, max_length=200, help_text="Made if it is new. By default, the file's name."
+        label=gettext_lazy("Module"),
+        required=False,
+        max_length=200,
+        help_text=gettext_lazy(
+            "Made if it is new. By default, the one that has these questions, or the file's name."
+        ),
+    )
+    encoding = forms.ChoiceField(
+        label=gettext_lazy("Encoding"),
+        required=False,
+        choices={"": gettext_lazy("Detect it"), **ENCODINGS},
+        help_text=gettext_lazy("Choose one if letters look wrong in the preview."),
+    )
+    overwrite = forms.BooleanField(
+        label=gettext_lazy("The file wins clashes"),
+        required=False,
+        help_text=gettext_lazy("For what was changed both here and in the file."),
     )
     whole: CourseText | None = None
     reading: Reading | None = None
@@ -45,18 +87,20 @@ class UploadForm(forms.Form):
         self.teacher = teacher
         self.fields["course"].queryset = banks.courses_of(teacher)  # type: ignore[attr-defined]
 
-    def clean_file(self) -> Any:
-        file = self.cleaned_data["file"]
-        if file.size > MAX_BYTES:
-            raise forms.ValidationError(f"It is over {MAX_BYTES >> 20} MB: export it in parts.")
+    def clean(self) -> None:
+        if self.errors:
+            return
+        file, encoding = self.cleaned_data["file"], self.cleaned_data["encoding"] or None
         try:
-            self._read(file.read(), file.name)
+            if file.size > MAX_BYTES:
+                message = _("It is over %(size)s MB: export it in parts.")
+                raise UnusableFile(message % {"size": MAX_BYTES >> 20})
+            self._read(file.read(), file.name, encoding)
         except UnusableFile as error:
-            raise forms.ValidationError(str(error)) from error
-        return file
+            self.add_error("file", str(error))
 
-    def _read(self, data: bytes, name: str) -> None:
-        whole = read_upload(read_course_or_questions, data, name)
+    def _read(self, data: bytes, name: str, encoding: str | None) -> None:
+        whole = read_upload(read_course_or_questions, data, name, encoding)
         if isinstance(whole, Reading):
             self.reading = whole
             return
@@ -68,23 +112,26 @@ class UploadForm(forms.Form):
         self.whole, self.reading = whole, whole.reading()
 
     @transaction.atomic
-    def save(self, reading: Reading) -> tuple[Course, str]:
-        """The course, and what happened to it. A new course is its uploader's alone."""
+    def save(self, reading: Reading, *, keep: bool) -> tuple[Course, str, banks.Stored]:
+        """The course, the place's name and what happened. A new course is its uploader's alone.
+
+        A preview does the same and then rolls it back, so it shows exactly what saving would do.
+        """
+        # The second of a double click waits here, and then finds the course that the first made.
+        User.objects.select_for_update().get(pk=self.teacher.pk)
+        data, known = self.cleaned_data, set(Course.objects.values_list("pk", flat=True))
         if self.whole:
-            is_new = not Course.objects.filter(slug=self.whole.slug).exists()
-            course = banks.store_course(self.whole)
-            outcome = f"Loaded “{course}”. Questions: {len(reading.entries)}."
+            course, stored = banks.store_course(self.whole, overwrite=data["overwrite"])
+            place = str(course)
         else:
-            name, chosen = (
-                PurePath(self.cleaned_data["file"].name).stem,
-                self.cleaned_data["course"],
-            )
-            is_new, course = not chosen, chosen or banks.new_course(name)
-            module = banks.module_named(course, self.cleaned_data["module"] or name)
-            outcome = f"Saved in “{module}”: {banks.store_questions(module, reading)}."
-        if is_new:
+            own = self.teacher.courses_taught.all()
+            module = banks.destination(reading, data["course"], data["module"], own)
+            stored = banks.store_questions(module, reading, overwrite=data["overwrite"])
+            course, place = module.course, str(module)
+        if course.pk not in known:
             course.teachers.add(self.teacher)
-        return course, outcome
+        transaction.set_rollback(not keep)
+        return course, place, stored
 
 
 def upload(admin: TaughtAdmin, request: HttpRequest) -> HttpResponse:
@@ -93,16 +140,31 @@ def upload(admin: TaughtAdmin, request: HttpRequest) -> HttpResponse:
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = UploadForm(signed_in(request), *sent)
     reading = form.reading if form.is_valid() else None
-    if reading and "save" in request.POST and (reading.entries or form.whole):
+    context: dict[str, Any] = {"form": form, "reading": reading}
+    if reading and (reading.entries or form.whole):
+        context["rows"] = [_row(entry) for entry in reading.entries[:MAX_PREVIEWED]]
         try:
-            course, outcome = form.save(reading)
+            course, place, stored = form.save(reading, keep="save" in request.POST)
         except UnusableFile as error:
             form.add_error("file", str(error))
         else:
-            messages.success(request, f"{outcome} Skipped: {len(reading.skipped)}.")
-            return redirect("admin:mastery_check", course.pk)
-    rows = [_row(entry) for entry in reading.entries[:PREVIEWED]] if reading else []
-    return admin.page(request, "import", "Import questions", form=form, reading=reading, rows=rows)
+            if "save" in request.POST:
+                _announce(request, place, stored, reading)
+                return redirect("admin:mastery_check", course.pk)
+            lists = [(heading, stored.of_kind(kind)) for kind, heading in HEADINGS.items()]
+            context |= {"place": place, "stored": stored, "changes": lists}
+    return admin.page(request, "import", _("Import questions"), **context)
+
+
+def _announce(request: HttpRequest, place: str, stored: banks.Stored, reading: Reading) -> None:
+    counts = {"place": place, "stored": stored, "skipped": len(reading.skipped)}
+    messages.success(request, _("Saved in “%(place)s”: %(stored)s. Skipped: %(skipped)s.") % counts)
+    if clashes := stored.of_kind("clash"):
+        text = _(
+            "Questions changed both here and in the file, and left as they are here: %(count)s. "
+            "Preview the file again to see them."
+        )
+        messages.warning(request, text % {"count": len(clashes)})
 
 
 def _row(entry: Entry) -> dict[str, Any]:
@@ -117,7 +179,7 @@ def _row(entry: Entry) -> dict[str, Any]:
     key = grading.key(question)
     return {
         "where": entry.where,
-        "type": question.type,
+        "type": TYPES[question.type],
         "stem": shown(question.stem),
         "key": key if question.type in ("short", "numeric") else [*map(shown, key)],
     }

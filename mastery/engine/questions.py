@@ -239,9 +239,12 @@ class Question(Part):
         """The slugs of all that a miss on this question can be put down to."""
         return {self.misconception, *(each.misconception for each in self.wrong_options())} - {""}
 
-    def tagged_like(self, earlier: "Question") -> "Question":
+    def tagged_like(
+        self, earlier: "Question", reworded: Mapping[str, str] | None = None
+    ) -> "Question":
         """With the misconceptions and hints that a teacher gave an earlier import of it."""
         named = {_label(each): each.misconception for each in earlier.wrong_options()}
+        named |= {new: named[old] for old, new in (reworded or {}).items() if old in named}
         content = self.model_dump()
         for part in content["body"].get("gaps", [content["body"]]):
             for option in (*part.get("options", ()), *part.get("extras", ())):

@@ -54,7 +54,7 @@ def read_questions(
 ) -> Reading:
     """Raises `UnusableFile` if it is in no known format. `files` finds images kept beside it."""
     if is_zip(data):
-        return _archive(data, name, encoding)
+        return replace(_archive(data, name, encoding), file=name)
     if data.startswith(rb"{\rtf"):
         raise UnusableFile(f"{name} is rich text: save it as a Word document or as plain text.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -77,8 +77,7 @@ def read_questions(
         reading = read_spreadsheet(data, name, encoding)
     if not reading:
         raise UnusableFile(f"{name} holds no questions in {FORMATS}.")
-    reading.encoding = encoding
-    return reading
+    return replace(reading, file=name, encoding=encoding)
 
 
 def _moodle_backup(name: str) -> UnusableFile:

@@ -7,11 +7,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from handrail.files import Problem, UnusableFile, decode, is_zip, read_bytes, read_zip
+from handrail.files import (
+    Problem,
+    UnusableFile,
+    decode,
+    detect_encoding,
+    is_zip,
+    read_bytes,
+    read_zip,
+)
+from handrail.i18n import gettext as _
 from mastery.engine import markup
 from mastery.formats.detect import read_questions
 from mastery.formats.markdown import read_markdown, sections
-from mastery.formats.reading import Entry, Reading, slug_of
+from mastery.formats.reading import Entry, Reading, place, slug_of
 from mastery.formats.richtext import Files, from_markdown
 
 Folder = Mapping[str, bytes]
@@ -55,10 +64,11 @@ class CourseText:
     misconceptions: list[Idea] = field(default_factory=list)
     images: dict[str, bytes] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    encoding: str = ""
 
     def reading(self) -> Reading:
         """The questions of all its modules together."""
-        whole = Reading("Markdown", problems=list(self.problems))
+        whole = Reading("Markdown", problems=list(self.problems), encoding=self.encoding)
         for module in self.modules:
             whole.extend(module.questions)
         return whole
@@ -83,36 +93,55 @@ def files_in(data: bytes, name: str) -> dict[str, bytes]:
     return {path.removeprefix(root): data for path, data in files.items() if path.startswith(root)}
 
 
-def read_course_or_questions(data: bytes, name: str) -> CourseText | Reading:
+def read_course_or_questions(
+    data: bytes, name: str, encoding: str | None = None
+) -> CourseText | Reading:
     paths = read_zip(data, name) if is_zip(data) else {}
     if any(posixpath.basename(path) == "course.md" for path in paths):
-        return read_course(files_in(data, name))
-    return read_questions(data, name)
+        return read_course(files_in(data, name), encoding)
+    return read_questions(data, name, encoding=encoding)
 
 
-def read_course(folder: Folder) -> CourseText:
+class _Texts:
+    """A folder's files as text. It notes the encodings of those that are not plain ASCII."""
+
+    def __init__(self, files: Folder, encoding: str | None) -> None:
+        self.files, self.encoding = files, encoding
+        self.used: set[str] = set()
+
+    def read(self, path: str) -> str:
+        data = self.files.get(path, b"")
+        encoding = self.encoding or detect_encoding(data, path)
+        if not data.isascii():
+            self.used.add(encoding)
+        return decode(data, path, encoding=encoding)
+
+
+def read_course(files: Folder, encoding: str | None = None) -> CourseText:
     """A broken question is skipped and listed. Any other fault raises `UnusableFile`."""
+    folder = _Texts(files, encoding)
     settings, description = _page(folder, "course.md", COURSE_SETTINGS)
     if "title" not in settings:
         raise UnusableFile("course.md has no title. Start it with a line such as “# Statics”.")
     slug = slug_of(settings.pop("slug", settings["title"]))
     course = CourseText(slug, settings | {"description": description})
-    paths = sorted(folder, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path))
+    paths = sorted(files, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path))
     for path in paths:
         if posixpath.basename(path) == "concepts.md":
-            _read_ideas(course, decode(folder[path], path), path)
+            _read_ideas(course, folder.read(path), path)
     for name in dict.fromkeys(posixpath.dirname(path) for path in paths if path.count("/") == 1):
         module = _module(course, folder, name, [p for p in paths if posixpath.dirname(p) == name])
         if module.lessons or module.questions.format:
             course.modules.append(module)
     if faults := list(_faults(course)):
         raise UnusableFile.because(faults)
+    course.encoding = ", ".join(sorted(folder.used)) or encoding or "ascii"
     return course
 
 
-def _page(folder: Folder, path: str, allowed: set[str]) -> tuple[dict[str, str], str]:
+def _page(folder: _Texts, path: str, allowed: set[str]) -> tuple[dict[str, str], str]:
     """The `name: value` lines between --- marks, with the # heading as the title; and the rest."""
-    text = decode(folder.get(path, b""), path).strip()
+    text = folder.read(path).strip()
     settings = {}
     if front := re.match(r"(?s)---\n(.*?)\n---\s*", text):
         text = text[front.end() :]
@@ -132,25 +161,27 @@ def _slug(path: str) -> str:
     return slug_of(re.sub(r"^\d+[-_. ]+", "", posixpath.basename(path).removesuffix(".md")))
 
 
-def _module(course: CourseText, folder: Folder, name: str, paths: list[str]) -> ModuleText:
+def _module(course: CourseText, folder: _Texts, name: str, paths: list[str]) -> ModuleText:
     settings = _page(folder, f"{name}/module.md", MODULE_SETTINGS)[0]
     module = ModuleText(_slug(name), {"title": _slug(name).replace("-", " ")} | settings)
 
     def files(address: str) -> bytes | None:
-        return folder.get(posixpath.normpath(f"{name}/{address}"))
+        return folder.files.get(posixpath.normpath(f"{name}/{address}"))
 
     for path in paths:
         file = posixpath.basename(path)
         if file.startswith("questions") and file.endswith(".md"):
-            module.questions.extend(read_markdown(decode(folder[path], path), path, files))
+            module.questions.extend(read_markdown(folder.read(path), path, files))
         elif file.startswith("questions"):
-            module.questions.extend(read_questions(folder[path], path, files))
+            module.questions.extend(
+                read_questions(folder.files[path], path, files, folder.encoding)
+            )
         elif file.endswith(".md") and file not in ("module.md", "concepts.md"):
             module.lessons.append(_lesson(course, folder, path, files))
     return module
 
 
-def _lesson(course: CourseText, folder: Folder, path: str, files: Files) -> LessonText:
+def _lesson(course: CourseText, folder: _Texts, path: str, files: Files) -> LessonText:
     settings, body = _page(folder, path, {"title"})
     notes = Entry(path, images=course.images)
     body = from_markdown(body, notes, files)
@@ -160,10 +191,10 @@ def _lesson(course: CourseText, folder: Folder, path: str, files: Files) -> Less
 
 def _read_ideas(course: CourseText, text: str, path: str) -> None:
     for line, heading, body in sections(text, "## "):
-        concept = _idea(f"{path}, line {line}", heading, body.partition("\n### ")[0])
+        concept = _idea(place(path, line), heading, body.partition("\n### ")[0])
         course.concepts.append(concept)
         for offset, name, about in sections(body, "### "):
-            idea = _idea(f"{path}, line {line + offset}", name, about)
+            idea = _idea(place(path, line + offset), name, about)
             idea.concept = concept.slug
             course.misconceptions.append(idea)
 
@@ -180,14 +211,15 @@ def _faults(course: CourseText) -> Iterator[Problem]:
         yield Problem("course.md", "There is no module: a folder of lessons and questions.")
     lessons = [lesson for module in course.modules for lesson in module.lessons]
     anchors = [p.anchor for each in lessons for p in markup.paragraphs(each.body, each.slug)]
-    names = {
-        "modules": [module.slug for module in course.modules],
-        "lessons": [lesson.slug for lesson in lessons],
-        "paragraphs": anchors,
-        "concepts": [idea.slug for idea in course.concepts],
-        "misconceptions": [idea.slug for idea in course.misconceptions],
-    }
-    for kind, slugs in names.items():
+    misconceptions = [idea.slug for idea in course.misconceptions]
+    names = [
+        (_("modules"), [module.slug for module in course.modules]),
+        (_("lessons"), [lesson.slug for lesson in lessons]),
+        (_("paragraphs"), anchors),
+        (_("concepts"), [idea.slug for idea in course.concepts]),
+        (_("misconceptions"), misconceptions),
+    ]
+    for kind, slugs in names:
         for slug in (slug for slug, count in Counter(slugs).items() if count > 1):
             yield Problem(course.slug, f"Two {kind} are named “{slug}”. Rename one.")
     known = set(anchors)
@@ -195,7 +227,7 @@ def _faults(course: CourseText) -> Iterator[Problem]:
         if idea.anchor and idea.anchor not in known:
             yield Problem(idea.where, f"No paragraph ends in {{#{idea.anchor}}}.")
     for module in course.modules:
-        known = {*names["misconceptions"], *module.questions.misconceptions}
+        known = {*misconceptions, *module.questions.misconceptions}
         for entry in module.questions.entries:
             for slug in sorted(entry.question.misconceptions() - known):
                 yield Problem(entry.where, f"No concepts.md has the misconception “{slug}”.")

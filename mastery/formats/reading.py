@@ -120,6 +120,7 @@ class Reading:
     categories: list[str] = field(default_factory=list)
     misconceptions: dict[str, str] = field(default_factory=dict)
     """The name of each slug, where the file spells misconceptions out."""
+    file: str = ""
     encoding: str = ""
     """How its bytes were read as text. A workbook has none."""
 

@@ -32,6 +32,21 @@ class BankCommand(HandrailCommand):
                 raise CommandError(f"There is no teacher “{name}”. Nothing was saved.")
         return list(found.values())
 
+    def add_import_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--dry-run", action="store_true", help="Read, and save nothing.")
+        parser.add_argument(
+            "--compare",
+            action="store_true",
+            help="Save nothing, and list what would change in the stored questions.",
+        )
+        parser.add_argument(
+            "--overwrite",
+            action="store_true",
+            help="Where the file clashes with an edit made in Admin, take the file's version.",
+        )
+        self.add_encoding_argument(parser)
+        self.add_teacher_argument(parser)
+
     def course(self, name: str) -> Course:
         self.need_database()
         if course := banks.course_named(name):
@@ -46,6 +61,16 @@ def name_teachers(course: Course, teachers: Sequence[User]) -> str:
     if names := ", ".join(each.get_username() for each in course.teachers.order_by("pk")):
         return f"Its teachers: {names}."
     return "Only admins can open it. Name a teacher with --teacher USER, or in Admin."
+
+
+def changes_listed(stored: banks.Stored) -> list[str]:
+    headings = {
+        "updated": "Updated",
+        "clash": "Clashes, left as they are in Admin (--overwrite takes the file's version)",
+        "kept": "Edits in Admin that are kept",
+        "absent": "No longer in the file",
+    }
+    return [line for kind, text in headings.items() for line in listed(text, stored.of_kind(kind))]
 
 
 def listed(heading: str, problems: Sequence[Problem]) -> list[str]:

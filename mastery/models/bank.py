@@ -206,6 +206,9 @@ class Question(models.Model):
     source = models.CharField(
         max_length=64, blank=True, editable=False, help_text=_("How a later import finds it again.")
     )
+    imported = models.JSONField(
+        null=True, editable=False, help_text=_("What its file said when it was last imported.")
+    )
 
     class Meta:
         verbose_name = _("question")

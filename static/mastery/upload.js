@@ -2,22 +2,23 @@
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("upload"));
 const found = /** @type {HTMLElement} */ (document.getElementById("found"));
+const file = /** @type {HTMLInputElement} */ (form.elements.namedItem("file"));
 let latest = 0;
 
 async function preview() {
   const mine = ++latest;
-  found.textContent = "Reading the file…";
+  found.textContent = found.dataset.reading ?? "";
   const html = await fetch(location.href, { method: "POST", body: new FormData(form) })
     .then((response) => response.text())
     .catch(() => "");
   if (mine !== latest) return;
   const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("found");
-  const failure = "The file could not be sent. Reload the page and choose it again.";
+  const failure = found.dataset.failure ?? "";
   found.replaceChildren(...(fresh?.childNodes ?? [failure]));
 }
 
-form.addEventListener("change", (event) => {
-  if (event.target instanceof HTMLInputElement && event.target.files?.length) preview();
+form.addEventListener("change", () => {
+  if (file.files?.length) preview();
 });
 form.addEventListener("submit", (event) => {
   if (event.submitter?.getAttribute("name") !== "preview") return;

@@ -1,11 +1,13 @@
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
+from django.db import transaction
 
 from mastery import banks
 from mastery.formats.folder import files_at, read_course
-from mastery.management.base import BankCommand, listed, name_teachers
+from mastery.management.base import BankCommand, changes_listed, listed, name_teachers
 
 
 class Command(BankCommand):
@@ -13,19 +15,22 @@ class Command(BankCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("folder", type=Path, metavar="FOLDER", help="Or a zip of it.")
-        parser.add_argument("--dry-run", action="store_true", help="Read, and save nothing.")
-        self.add_teacher_argument(parser)
+        self.add_import_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        course = read_course(files_at(options["folder"]))
+        course = read_course(files_at(options["folder"]), options["encoding"])
         reading = course.reading()
-        outcome = "This was a dry run: nothing was saved."
-        if not options["dry_run"]:
+        outcome, stored = "This was a dry run: nothing was saved.", banks.Stored()
+        if options["compare"] or not options["dry_run"]:
             self.need_database()
             teachers = self.teachers(options["teacher"])
-            saved = banks.store_course(course)
-            access = name_teachers(saved, teachers)
+            with transaction.atomic():
+                saved, stored = banks.store_course(course, overwrite=options["overwrite"])
+                access = name_teachers(saved, teachers)
+                transaction.set_rollback(options["compare"])
             outcome = f"Saved. {access} Next: handrail check_bank {saved.slug}"
+            if options["compare"]:
+                outcome = f"Nothing was saved. It would give: {stored}."
         lines = [
             f"{course.settings['title']}",
             *(
@@ -35,6 +40,10 @@ class Command(BankCommand):
             ),
             *listed("Skipped", reading.skipped),
             *listed("To check", reading.problems),
+            *changes_listed(stored),
             outcome,
         ]
-        self.report({"course": course.slug, **reading.as_json()}, "\n".join(lines))
+        changes = [*map(asdict, stored.changes)]
+        self.report(
+            {"course": course.slug, **reading.as_json(), "changes": changes}, "\n".join(lines)
+        )

@@ -1,14 +1,15 @@
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
-from handrail.accounts.models import User
 from mastery import banks
 from mastery.formats.detect import FORMATS, read_path
 from mastery.formats.reading import Reading
-from mastery.management.base import BankCommand, listed, name_teachers
+from mastery.management.base import BankCommand, changes_listed, listed, name_teachers
+from mastery.models import Course
 
 
 class Command(BankCommand):
@@ -16,36 +17,50 @@ class Command(BankCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument("--dry-run", action="store_true", help="Read, and save nothing.")
         parser.add_argument("--course", default="", help="Made if new. Default: the file's name.")
-        parser.add_argument("--module", default="", help="Made if new. Default: the file's name.")
-        self.add_teacher_argument(parser)
+        parser.add_argument(
+            "--module",
+            default="",
+            help="Made if new. Default: the one that has these questions, or else the file's name.",
+        )
+        self.add_import_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = options["file"]
-        reading = read_path(path)
+        reading = read_path(path, options["encoding"])
         if not (reading.entries or reading.skipped or reading.problems or reading.categories):
             raise CommandError(f"{path.name} holds no questions.")
-        if options["dry_run"]:
+        stored = banks.Stored()
+        if options["dry_run"] and not options["compare"]:
             outcome = "This was a dry run: nothing was saved."
         elif not reading.entries:
             outcome = "Nothing was saved."
         else:
             self.need_database()
-            names = (options["course"] or path.stem, options["module"] or path.stem)
-            outcome = _save(reading, *names, self.teachers(options["teacher"]))
+            stored, outcome = self.save(reading, options)
         lines = [
             f"Questions read as {reading.format}: {len(reading.entries)}",
+            *[f"Encoding: {reading.encoding}"] * bool(reading.encoding),
             *listed("Skipped", reading.skipped),
             *listed("To check", reading.problems),
+            *changes_listed(stored),
             outcome,
         ]
-        self.report(reading.as_json(), "\n".join(lines))
+        changes = [*map(asdict, stored.changes)]
+        self.report({**reading.as_json(), "changes": changes}, "\n".join(lines))
 
-
-@transaction.atomic
-def _save(reading: Reading, course: str, module: str, teachers: list[User]) -> str:
-    row = banks.module_named(banks.course_named(course) or banks.new_course(course), module)
-    stored = banks.store_questions(row, reading)
-    access = name_teachers(row.course, teachers)
-    return f"Saved in “{row}”: {stored}. {access} Next: handrail check_bank {row.course.slug}"
+    @transaction.atomic
+    def save(self, reading: Reading, options: dict[str, Any]) -> tuple[banks.Stored, str]:
+        teachers, name = self.teachers(options["teacher"]), options["course"]
+        course = banks.course_named(name or options["file"].stem)
+        if name and not course:
+            course = banks.new_course(name)
+        module = banks.destination(reading, course, options["module"], Course.objects.all())
+        stored = banks.store_questions(module, reading, overwrite=options["overwrite"])
+        if options["compare"]:
+            outcome = f"Nothing was saved. In “{module}” it would give: {stored}."
+            transaction.set_rollback(True)
+            return stored, outcome
+        access = name_teachers(module.course, teachers)
+        following = f"Next: handrail check_bank {module.course.slug}"
+        return stored, f"Saved in “{module}”: {stored}. {access} {following}"
