@@ -78,7 +78,8 @@ def asked(desk: Desk, practice: Practice) -> tuple[str, Asked]:
 
 def _choices(part: Shown | ServedGap) -> list[str]:
     unit = [f"Unit: {part.unit}"] if part.unit else []
-    return [*(f"- {option.id}: {untrusted(option.text)}" for option in part.options), *unit]
+    options = ((o.id, f"{o.letter}. {o.text}" if o.letter else o.text) for o in part.options)
+    return [*(f"- {option}: {untrusted(text)}" for option, text in options), *unit]
 
 
 def told(said: feedback.Feedback) -> str:
