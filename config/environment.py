@@ -63,7 +63,9 @@ def database(data_dir: Path) -> dict[str, Any]:
             # Taking the write lock at BEGIN makes writers queue. Taken later, they fail at once.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;",
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
+            ),
         },
     }
 

@@ -1,6 +1,7 @@
 """Settings. All that an installation may change comes from the environment."""
 
 import os
+import ssl
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -127,10 +128,13 @@ if _redis := environment.url("REDIS_URL", "", "redis", "rediss"):
     CELERY_BROKER_URL = _redis
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
         "socket_connect_timeout": 2,
+        "socket_timeout": 3,
         "max_retries": 0,  # A request does not wait for Redis to come back. Workers do.
         # With it, a worker whose acknowledgement finds Redis away never takes another message.
         "ack_emulation": False,
     }
+    if _redis.startswith("rediss:"):  # Left to itself, kombu accepts any certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
     CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "handrail.jobs.broker:Transport"

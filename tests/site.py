@@ -16,16 +16,27 @@ import subprocess
 import sys
 import uuid
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from http.client import HTTPConnection
 from pathlib import Path
 from textwrap import dedent
+
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from handrail.actions import Reply
 from tests import migrated
 from tests.services import PATIENCE, free_port, wait_for
 
 ROOT = Path(__file__).resolve().parents[1]
+PASSWORD = "a long test password"
+"""Of everyone whom `Site.person` makes."""
+
+
+@cache
+def _password_hash():
+    """Made once. A weaker one would be upgraded at first use, which ends the person's sessions."""
+    hasher = PBKDF2PasswordHasher()
+    return hasher.encode(PASSWORD, hasher.salt())
 
 
 @dataclass
@@ -146,7 +157,8 @@ class Site:
     def person(self, *roles):
         """A new account with these site roles."""
         name = f"person-{uuid.uuid4().hex[:8]}"
-        self.python("person(name, *roles)", name=name, roles=roles)
+        code = "User.objects.filter(pk=person(name, *roles).pk).update(password=password)"
+        self.python(code, name=name, roles=roles, password=_password_hash())
         return Person(self, name)
 
 

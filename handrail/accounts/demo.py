@@ -4,9 +4,11 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group
 from django.db import transaction
+from django_stubs_ext import StrOrPromise
 
+from handrail.accounts import first_admin
 from handrail.accounts.models import User
-from handrail.accounts.roles import ROLES
+from handrail.accounts.roles import ADMIN, ROLES
 
 
 class NameTaken(Exception):
@@ -27,6 +29,17 @@ def switch_on() -> dict[str, User]:
 def switch_off() -> None:
     """An inactive account's sessions, tokens and invitations all stop working."""
     User.objects.filter(is_demo=True).update(is_active=False)
+
+
+def yield_to_real_admin() -> None:
+    """On a site that someone really runs, a button must not make any visitor its admin."""
+    if first_admin.admins().filter(is_demo=False).exists():
+        User.groups.through.objects.filter(user__is_demo=True, group__name=ADMIN).delete()
+        User.objects.filter(is_demo=True, username=ADMIN).update(is_active=False)
+
+
+def buttons() -> dict[str, StrOrPromise]:
+    return {name: label for name, label in ROLES.items() if named(name)}
 
 
 def named(name: str) -> User | None:

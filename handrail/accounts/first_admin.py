@@ -1,13 +1,15 @@
 """Making the first admin, by a link that only whoever runs `serve` can see."""
 
+import time
 from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.models import Group
 from django.core import signing
+from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,16 +21,27 @@ from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN
 
 LINK_SECONDS = 24 * 3600
+_ENDED_AT = "first admin made"
+
+
+def admins() -> QuerySet[User]:
+    has_role = Q(is_superuser=True) | Q(groups__name=ADMIN)
+    return User.objects.filter(has_role, is_active=True).distinct()
 
 
 def is_needed() -> bool:
-    admins = User.objects.filter(Q(is_superuser=True) | Q(groups__name=ADMIN), is_active=True)
-    return not admins.exists()
+    return not admins().exists()
 
 
 def link() -> str:
-    """It works for a day, and only while the site has no admin."""
-    return settings.SITE_URL + reverse("first_admin", args=[_signer().sign("admin")])
+    """It works for a day, and only until the site has an admin."""
+    secret = _signer().sign(str(time.time_ns()))
+    return settings.SITE_URL + reverse("first_admin", args=[secret])
+
+
+def end_links() -> None:
+    """Those printed so far stay closed, even if the site loses its admin again."""
+    cache.set(_ENDED_AT, time.time_ns(), LINK_SECONDS)
 
 
 @never_cache
@@ -53,6 +66,7 @@ def _appoint(user: User) -> bool:
         return False
     user.save()
     user.groups.add(role)
+    end_links()
     return True
 
 
@@ -62,10 +76,10 @@ def _signer() -> signing.TimestampSigner:
 
 def _is_genuine(secret: str) -> bool:
     try:
-        _signer().unsign(secret, max_age=LINK_SECONDS)
+        made_at = _signer().unsign(secret, max_age=LINK_SECONDS)
     except signing.BadSignature:
         return False
-    return True
+    return made_at.isdecimal() and int(made_at) > cache.get(_ENDED_AT, 0)
 
 
 def _gone(request: HttpRequest) -> HttpResponse:

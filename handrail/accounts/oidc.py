@@ -10,6 +10,7 @@ from allauth.account.signals import user_logged_in
 from allauth.account.utils import get_next_redirect_url
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
+from allauth.socialaccount.models import SocialAccount
 from allauth.socialaccount.providers.openid_connect import views
 from django.conf import settings
 from django.contrib import messages
@@ -71,6 +72,11 @@ def callback(request: HttpRequest, provider_id: str) -> Any:
 
 
 class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def populate_user(self, request: HttpRequest, sociallogin: Any, data: dict[str, Any]) -> Any:
+        """The last hook before allauth looks the `sub` up, which it does whatever the issuer."""
+        _ties_to_other_issuers(sociallogin).filter(uid=sociallogin.account.uid).delete()
+        return super().populate_user(request, sociallogin, data)
+
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
         if purpose := (sociallogin.state["data"] or {}).get("purpose"):
             raise ImmediateHttpResponse(_confirmed(request, sociallogin, purpose))
@@ -87,6 +93,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 def _connect(request: HttpRequest, sociallogin: Any) -> None:
     """Tie a first sign-in to an account. From then on only the provider's `sub` counts."""
     assert settings.OIDC
+    _ties_to_other_issuers(sociallogin).delete()
     claims = {**_id_token(sociallogin), **sociallogin.account.extra_data.get("userinfo", {})}
     try:
         user = account_for(
@@ -96,6 +103,13 @@ def _connect(request: HttpRequest, sociallogin: Any) -> None:
         messages.error(request, str(refusal))
         raise ImmediateHttpResponse(redirect("account_login")) from None
     sociallogin.connect(request, user)
+
+
+def _ties_to_other_issuers(sociallogin: Any) -> Any:
+    """A `sub` names a person at one issuer only. After a change of provider, people tie anew."""
+    ties = SocialAccount.objects.filter(provider=PROVIDER, extra_data__id_token__has_key="iss")
+    issuer = _id_token(sociallogin).get("iss")
+    return ties.exclude(extra_data__id_token__iss=issuer) if issuer else ties.none()
 
 
 def _confirmed(request: HttpRequest, sociallogin: Any, purpose: str) -> HttpResponse:

@@ -1,16 +1,20 @@
-"""A forgotten password: allauth's pages, which exist only where the site can send mail."""
+"""A forgotten password: allauth's pages, or whom to ask where there is no mail server."""
 
 import logging
 from typing import Any
 
 from allauth.account import views
+from allauth.account.forms import ResetPasswordForm
 from django.conf import settings
 from django.contrib import messages
 from django.core import mail
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
+from django.shortcuts import render
 from django.urls import path, re_path, reverse
 from django.utils.translation import gettext as _
 from django.views import View
+
+from handrail.accounts.models import User
 
 logger = logging.getLogger(__name__)
 
@@ -18,11 +22,23 @@ logger = logging.getLogger(__name__)
 class NeedsMail(View):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         if not settings.EMAIL_HOST:
-            raise Http404
+            return render(request, "account/password_reset_by_admin.html")
         return super().dispatch(request, *args, **kwargs)
 
 
+class AddressForm(ResetPasswordForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        """allauth finds only addresses stored in lower case, and ours are as people wrote them."""
+        address: str = super().clean_email()
+        self.users: list[User] = list(
+            {*self.users, *User.objects.filter(email__iexact=address, is_active=True)}
+        )
+        return address
+
+
 class Ask(NeedsMail, views.PasswordResetView):  # type: ignore[misc]
+    form_class = AddressForm
+
     def form_valid(self, form: Any) -> Any:
         try:
             # Tried for unknown addresses too, so that a failure does not show who has an account.

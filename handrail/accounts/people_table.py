@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.utils.translation import gettext as _
 
 from handrail.accounts.roles import ROLES
 from handrail.files import (
@@ -54,28 +55,39 @@ class Reading:
     people: list[Person]
     problems: list[Problem]
     """Each is a row that was left out."""
+    encoding: str | None
+    """What a text file was read as."""
 
 
-def read_people(data: bytes, name: str, roles: Collection[str] = ()) -> Reading:
+def read_people(
+    data: bytes, name: str, roles: Collection[str] = (), *, encoding: str | None = None
+) -> Reading:
     """`roles` go to each person whose row names none."""
-    table = read_table(data, name, COLUMNS, skip_faulty=True)
+    table = read_table(data, name, COLUMNS, skip_faulty=True, encoding=encoding)
     if not table.found & {"username", "email"}:
-        raise UnusableFile(f"{name}: no column is headed username or email. Add one of the two.")
+        raise UnusableFile(
+            _("%(name)s: no column is headed username or email. Add one of the two.")
+            % {"name": name}
+        )
     if len(table.rows) > MOST_PEOPLE:
-        raise UnusableFile(f"{name} has over {MOST_PEOPLE:,} people: split it.")
+        raise UnusableFile(
+            _("%(name)s has over %(most)s people: split it.")
+            % {"name": name, "most": f"{MOST_PEOPLE:,}"}
+        )
     people, problems = [], [*table.faulty, *table.skipped]
     first_seen: dict[str, int] = {}
     for row in table.rows:
         try:
             person = _person(row, roles)
             if (line := first_seen.setdefault(person.username.casefold(), row.line)) != row.line:
-                raise BadValue(f'"{person.username}" is in row {line} too: keep one of the rows.')
+                text = _('"%(name)s" is in row %(row)s too: keep one of the rows.')
+                raise BadValue(text % {"name": person.username, "row": line})
             people.append(person)
         except BadValue as error:
             problems.append(Problem(row.where, str(error)))
     if not people:
         raise UnusableFile.because(problems)
-    return Reading(people, problems)
+    return Reading(people, problems, table.encoding or None)
 
 
 def _person(row: Row, usual_roles: Collection[str]) -> Person:
@@ -92,13 +104,18 @@ def _username(cell: str, email: str) -> str:
     if not any(map(str.isalnum, name)) or name.casefold() == "n/a":
         name = email.lower()
     if not name:
-        raise BadValue("It has neither a username nor an email address: give one of the two.")
+        raise BadValue(_("It has neither a username nor an email address: give one of the two."))
     if re.fullmatch(r"\d\.\d+E\+\d+", name):
-        raise BadValue(f'A spreadsheet has rounded "{name}": format the column as text.')
+        raise BadValue(
+            _('A spreadsheet has rounded "%(name)s": format the column as text.') % {"name": name}
+        )
     if not re.fullmatch(rf"[\w.@+-]{{1,{LONGEST_NAME}}}", name):
         raise BadValue(
-            f'"{name[:60]}" cannot be a username: give one of up to {LONGEST_NAME} letters, '
-            "digits and . _ - + @, with no spaces."
+            _(
+                '"%(name)s" cannot be a username: give one of up to %(most)d letters, '
+                "digits and . _ - + @, with no spaces."
+            )
+            % {"name": name[:60], "most": LONGEST_NAME}
         )
     return name
 
@@ -111,7 +128,8 @@ def _email(cell: str) -> str:
         validate_email(address if len(address) <= LONGEST_EMAIL else "")
     except ValidationError:
         raise BadValue(
-            f'"{cell[:60]}" is not an email address: write one, such as ada@example.org.'
+            _('"%(text)s" is not an email address: write one, such as ada@example.org.')
+            % {"text": cell[:60]}
         ) from None
     return address
 
@@ -120,11 +138,16 @@ def _name(cell: str) -> str:
     printable = re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]", "", cell)
     name = " ".join(unicodedata.normalize("NFC", printable).split())
     if len(name) > LONGEST_NAME:
-        raise BadValue(f"A name has over {LONGEST_NAME} characters: shorten it.")
+        raise BadValue(
+            _("A name has over %(most)d characters: shorten it.") % {"most": LONGEST_NAME}
+        )
     return name
 
 
 def _role(word: str) -> str:
     if role := _ROLE_WORDS.get(word.casefold()):
         return role
-    raise BadValue(f'"{word[:60]}" is not a role. The roles are {", ".join(ROLES)}.')
+    raise BadValue(
+        _('"%(word)s" is not a role. The roles are %(roles)s.')
+        % {"word": word[:60], "roles": ", ".join(ROLES)}
+    )

@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from handrail.accounts import agent_mark, demo
-from handrail.accounts.roles import ROLES
 
 
 class SignIn(LoginView):  # type: ignore[misc]
@@ -32,7 +31,7 @@ class SignIn(LoginView):  # type: ignore[misc]
         # allauth puts its reset link here, whether or not the site can send mail.
         context["form"].fields["password"].help_text = ""
         return context | {
-            "demo_roles": ROLES if settings.DEMO else {},
+            "demo_roles": demo.buttons(),
             "provider": settings.OIDC and settings.OIDC.name,
             "sends_mail": bool(settings.EMAIL_HOST),
         }

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.db import models
@@ -14,7 +15,7 @@ from django.urls import URLPattern, path
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from handrail.accounts import admin_pages, password_links
+from handrail.accounts import admin_pages, first_admin, import_page, password_links
 from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN, ROLES
 from handrail.files import CSV_TYPE
@@ -42,7 +43,20 @@ def _role_action(role: str, *, give: bool) -> Any:
     return action
 
 
+class AccountForm(UserChangeForm[User]):
+    def clean(self) -> dict[str, Any] | None:
+        chosen, account = self.cleaned_data, self.instance
+        has_role = account.is_superuser or any(g.name == ADMIN for g in chosen.get("groups", ()))
+        # Under the role's lock, two admins cannot each leave the site to the other.
+        Group.objects.select_for_update().filter(name=ADMIN).first()
+        if list(first_admin.admins()) == [account] and not (has_role and chosen.get("is_active")):
+            text = _("This is the site's only admin. Give someone else that role first.")
+            raise forms.ValidationError(text)
+        return super().clean()
+
+
 class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
+    form = AccountForm
     list_display = ["username", "full_name", "email", "site_roles", "is_active", "last_login"]
     list_filter = ["groups", "is_active", ("last_login", admin.EmptyFieldListFilter), "is_demo"]
     fieldsets = [
@@ -63,7 +77,7 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
         return User.objects.prefetch_related("groups")
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(admin_pages.import_people)
+        view = self.admin_site.admin_view(import_page.import_people)
         return [path("import/", view, name="accounts_user_import"), *super().get_urls()]
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from handrail.accounts.models import User
-from handrail.backup import archive, schema
+from handrail.backup import archive, damage, schema
 from handrail.backup.archive import Manifest, Table, Unusable
 from handrail.backup.values import for_database
 from handrail.history.models import Document
@@ -25,9 +26,22 @@ from handrail.serving import health, site_key, storage
 from handrail.serving.models import Worker
 
 BATCH = 200
+_RUNNING = "This site is running, or was a few seconds ago: stop it, and try again."
 
 
-def restore(path: Path, *, replace: bool = False) -> Manifest:
+def restore(path: Path, *, replace: bool = False) -> tuple[Manifest, Path | None]:
+    """Also returns where the site's SQLite file was put, if it was damaged."""
+    with storage.kept_unused() as unused:
+        if not unused:
+            raise Unusable(_RUNNING)
+        damaged = damage.damaged_file()
+        if damaged and not replace:
+            raise Unusable(f"{damaged} is damaged. Give --replace to set it aside and restore.")
+        with damage.set_aside(damaged) if damaged else nullcontext() as kept:
+            return _restore(path, replace=replace), kept
+
+
+def _restore(path: Path, *, replace: bool) -> Manifest:
     with archive.reading(path) as (file, manifest), storage.exclusively():
         tables = schema.tables_after(manifest.migrations, "The backup")
         _check_key(manifest, path)
@@ -57,8 +71,8 @@ def _check_key(manifest: Manifest, path: Path) -> None:
 
 def _check_site(*, replace: bool) -> None:
     present = connection.introspection.table_names()
-    if Worker._meta.db_table in present and health.served_queues():
-        raise Unusable("This site is running, or was a few seconds ago: stop it, and try again.")
+    if Worker._meta.db_table in present and health.anything_runs():
+        raise Unusable(_RUNNING)
     work = (each for each in (User, Document) if each._meta.db_table in present)
     if not replace and any(model._base_manager.exists() for model in work):
         raise Unusable(

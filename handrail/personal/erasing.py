@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.history.access import lock
-from handrail.personal import shared
+from handrail.personal import shared, traces
 from handrail.personal.holdings import Holdings, Refused, heir_for, of_workbenches
 
 
@@ -36,6 +36,9 @@ def erase(users: Sequence[User], heir: User | None = None) -> None:
             rows.erase(found)
         _forget_in_admin_log(account := User.objects.filter(pk=user.pk))
         account.delete()
+    addresses = {user.email.lower() for user in users if user.email}
+    transaction.on_commit(lambda: traces.remove_letters(addresses))
+    transaction.on_commit(traces.empty_write_ahead_log)
 
 
 def _leave(holdings: Holdings, user: User, heir: User | None) -> None:

@@ -55,16 +55,20 @@ class Holdings:
     hand_over: Callable[[User, User | None], None] = lambda user, heir: None
     """Runs first, to save whatever other people depend on."""
 
-    def owned_alone(self, user: User) -> QuerySet[Document]:
+    def owned_alone(self, *users: User) -> QuerySet[Document]:
+        """The documents that these people own, and nobody else does."""
         owners = Member.objects.filter(role=self.workbench.owner_role)
-        mine = self._documents().filter(members__in=owners.filter(user=user))
-        return mine.exclude(pk__in=owners.exclude(user=user).values("document"))
+        theirs = self._documents().filter(pk__in=owners.filter(user__in=users).values("document"))
+        return theirs.exclude(pk__in=owners.exclude(user__in=users).values("document"))
 
-    def erased_with(self, user: User) -> QuerySet[Document]:
-        return self._documents().filter(self.own(user)) if self.own else self.owned_alone(user)
+    def erased_with(self, *users: User) -> QuerySet[Document]:
+        if self.own is None:
+            return self.owned_alone(*users)
+        ids = {each.pk for user in users for each in self._documents().filter(self.own(user))}
+        return self._documents().filter(pk__in=ids)
 
-    def left_to_heir(self, user: User) -> QuerySet[Document]:
-        return self.owned_alone(user).exclude(pk__in=self.erased_with(user))
+    def left_to_heir(self, *users: User) -> QuerySet[Document]:
+        return self.owned_alone(*users).exclude(pk__in=self.erased_with(*users))
 
     def _documents(self) -> QuerySet[Document]:
         return Document.objects.filter(workbench=self.workbench.name)

@@ -3,6 +3,7 @@
 from django.apps import apps
 
 from handrail.personal.holdings import Rows
+from handrail.personal.traces import unused_invitations
 
 _OAUTH = ("RefreshToken", "AccessToken", "IDToken", "Grant", "DeviceGrant", "Application")
 _ROWS = [
@@ -13,6 +14,7 @@ _ROWS = [
     Rows("approvals.ProofRule", "user", "needs"),
     Rows("approvals.Passkey", "user", "name created_at"),
     Rows("agents.Connection", "user", "name level workbenches created_at expires_at revoked_at"),
+    Rows("accounts.Invitation", unused_invitations, ""),
     Rows("accounts.Invitation", "accepted_by", "note site_role member_role accepted_at"),
     Rows("accounts.Invitation", "created_by", ""),
     Rows("accounts.User_groups", "user", "group__name"),
@@ -25,7 +27,9 @@ _ROWS = [
 _INSTALLED = {config.label for config in apps.get_app_configs()}
 ROWS = [rows for rows in _ROWS if rows.label.partition(".")[0] in _INSTALLED]
 
-ACCOUNT = "username first_name last_name email language is_active date_joined last_login"
+ACCOUNT = (
+    "username first_name last_name email language is_active date_joined last_login agent_seen_at"
+)
 HANDLED = "accounts.User history.Document history.StoredEvent sessions.Session"
 """Exporting and erasing each deal with these by name."""
 DEPENDENT = """

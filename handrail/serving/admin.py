@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from handrail.jobs.cancel import cancel
 from handrail.jobs.models import Job
+from handrail.serving.health import NO_QUEUE
 from handrail.serving.models import Worker
 
 # The provider is set in the environment, and its tokens are not kept.
@@ -80,3 +81,6 @@ class JobAdmin(ReadOnly, admin.ModelAdmin[Job]):
 class WorkerAdmin(ReadOnly, admin.ModelAdmin[Worker]):
     list_display = ["name", "queue", "seen_at"]
     list_display_links = None
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Worker]:
+        return Worker.objects.exclude(queue=NO_QUEUE)

@@ -20,6 +20,8 @@ from handrail.serving.models import Worker
 
 BEAT_SECONDS = 3
 SILENCE = timedelta(seconds=5 * BEAT_SECONDS)
+NO_QUEUE = ""
+"""Marks the signs of life of `serve` itself, which takes no job."""
 
 
 @require_safe
@@ -37,6 +39,14 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def living_workers() -> QuerySet[Worker]:
+    return _living().exclude(queue=NO_QUEUE)
+
+
+def anything_runs() -> bool:
+    return _living().exists()
+
+
+def _living() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=timezone.now() - SILENCE)
 
 
@@ -53,10 +63,14 @@ def beat(pid: int, queue: str) -> NoReturn:
     """Say for ever that a worker is alive. In a thread, this goes on while a solver runs."""
     while True:
         try:
-            Worker(name=_name(pid), queue=queue, seen_at=timezone.now()).save()
+            note_alive(pid, queue)
         except db.Error:
             db.connection.close()
         time.sleep(BEAT_SECONDS)
+
+
+def note_alive(pid: int, queue: str) -> None:
+    Worker(name=_name(pid), queue=queue, seen_at=timezone.now()).save()
 
 
 def forget(pid: int) -> None:

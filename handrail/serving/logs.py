@@ -43,7 +43,7 @@ class Formatter(logging.Formatter):
             return record.getMessage()
         if record.name.partition(".")[0] not in self.ours:
             # With no values beside it, the message may have had them written in already.
-            return str(record.msg) if record.args else ""
+            return str(record.msg) if record.args or _is_literal(record.msg) else ""
         if record.args and isinstance(record.args, tuple):
             values = (_kind(x) if isinstance(x, BaseException) else x for x in record.args)
             return str(record.msg) % tuple(values)
@@ -56,6 +56,12 @@ class Formatter(logging.Formatter):
         ]
         text = {"text": str(error)} if self.verbatim else {}
         return {"kind": _kind(error), **text, "stack": stack}
+
+
+def _is_literal(message: object) -> bool:
+    """Whether the code that is logging has this very text in its source."""
+    frames = (frame for frame, _ in traceback.walk_stack(None))
+    return any(message is constant for frame in frames for constant in frame.f_code.co_consts)
 
 
 def _with_causes(error: BaseException) -> Iterator[BaseException]:

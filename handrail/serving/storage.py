@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from handrail.serving import site_key
 
 _ADVISORY_LOCK = int.from_bytes(b"handrail")
+_IN_USE = "serve.lock"
 
 
 def prepare() -> None:
@@ -40,11 +41,31 @@ def exclusively() -> Iterator[None]:
             _advise("pg_advisory_unlock")
 
 
-def _open_lock() -> TextIO:
+@contextmanager
+def in_use() -> Iterator[None]:
+    """Held by each `serve` for as long as it runs. It first waits for a restore to end."""
+    with _open_lock(_IN_USE) as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        yield
+
+
+@contextmanager
+def kept_unused() -> Iterator[bool]:
+    """Keep `serve` from starting on this data folder. False if one is running already."""
+    with _open_lock(_IN_USE) as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            yield False
+        else:
+            yield True
+
+
+def _open_lock(name: str = "setup.lock") -> TextIO:
     folder = settings.DATA_DIR
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock: TextIO = (folder / "setup.lock").open("w")
+        lock: TextIO = (folder / name).open("w")
     except OSError as error:
         raise CommandError(
             f"The data folder {folder} cannot be written ({error.strerror}): "

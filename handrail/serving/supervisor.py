@@ -23,6 +23,12 @@ SETTLED_SECONDS = 5
 LONGEST_PAUSE = 30
 
 
+def _note_alive() -> None:
+    """For a restore on another machine, which cannot see this data folder's lock."""
+    if db.connection.vendor == "postgresql":
+        health.note_alive(os.getpid(), health.NO_QUEUE)
+
+
 class Child:
     """One process, started again whenever it ends."""
 
@@ -79,6 +85,7 @@ class Supervisor:
         self._watcher = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> Self:
+        _note_alive()
         self._watcher.start()
         threading.Thread(target=self._sweep, daemon=True).start()
         return self
@@ -91,6 +98,7 @@ class Supervisor:
         deadline = time.monotonic() + GRACE_SECONDS
         for child in self._children:
             child.reap(max(0, deadline - time.monotonic()))
+        health.forget(os.getpid())
 
     def start_worker(self, queue: str) -> None:
         self._children.append(Child("worker", queue))
@@ -120,6 +128,7 @@ class Supervisor:
         away = False
         while not self._stopping.wait(1):
             try:
+                _note_alive()
                 sweep()
                 away = False
             except db.Error as error:

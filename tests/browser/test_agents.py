@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from tests.mcp_client import connect
 from tests.services import PATIENCE, wait_for
+from tests.site import PASSWORD
 
 
 @pytest.fixture
@@ -70,6 +71,7 @@ def test_with_a_passkey_required_a_click_approves_nothing(site, notes, page, sig
     )
     sign_in(page, notes.person)
     page.goto(f"{site.url}/accounts/approvals/")
+    page.locator("#add-passkey").get_by_label("Your password").fill(PASSWORD)
     page.get_by_role("button", name="Add a passkey").click()
     expect(page.get_by_role("status")).to_contain_text("The passkey was added.")
     page.get_by_label("a passkey", exact=True).check()

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.approving import approve_with_password
 from tests.site import wait_for
 
 START = """async ([name, input]) => {
@@ -115,12 +116,18 @@ def test_a_tool_answers_and_does_not_throw_when_the_site_is_away(tab):
     expect(tab.get_by_text("The site cannot be reached.")).to_be_hidden()
 
 
-@pytest.mark.parametrize(("button", "status"), [("Approve", "ok"), ("Decline", "declined")])
-def test_the_call_stays_open_until_its_card_is_answered_by_a_mere_click(tab, button, status):
+def test_the_call_stays_open_until_its_person_gives_their_password(tab):
     start(tab, "publish_notes")
-    tab.get_by_role("button", name=button).click()
-    assert result(tab)["status"] == status
-    expect(tab.locator("#calls")).to_contain_text("a click, which does not prove that a person")
+    expect(tab.get_by_role("button", name="Decline")).to_be_visible()
+    expect(tab.get_by_role("button", name="Approve")).to_have_count(0)
+    approve_with_password(tab)
+    assert result(tab)["status"] == "ok"
+
+
+def test_a_click_is_enough_to_decline(tab):
+    start(tab, "publish_notes")
+    tab.get_by_role("button", name="Decline").click()
+    assert result(tab)["status"] == "declined"
 
 
 def test_aborting_a_call_withdraws_its_card(tab):

@@ -1,6 +1,9 @@
 import io
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -13,8 +16,11 @@ from django.utils import timezone
 from handrail.accounts.models import User
 from handrail.approvals.models import Passkey
 from handrail.backup import archive
-from handrail.serving import site_key
+from handrail.backup.damage import is_sound
+from handrail.serving import health, site_key
 from handrail.serving.models import Worker
+from tests import migrated
+from tests.site import Site
 from tests.support import person
 
 
@@ -130,3 +136,47 @@ def test_it_overwrites_no_site_key_or_file_unasked(file, monkeypatch, tmp_path):
     with pytest.raises(CommandError, match="is not a backup"):
         run("backup", tmp_path / "notes.txt")
     assert run("backup", file)["rows"] > 0
+
+
+DAMAGE = {
+    "zeroed header": lambda data: bytes(100) + data[100:],
+    "zeroed pages": lambda data: (
+        data[:8192] + bytes(len(data) // 2) + data[8192 + len(data) // 2 :]
+    ),
+    "cut short": lambda data: data[: len(data) // 3],
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_damage_to_a_sqlite_file_is_found(tmp_path, damage):
+    migrated.copy_to(path := tmp_path / "site.sqlite3")
+    assert is_sound(path)
+    path.write_bytes(DAMAGE[damage](path.read_bytes()))
+    assert not is_sound(path)
+
+
+def test_a_damaged_database_is_set_aside_and_replaced(file, tmp_path):
+    site = Site(tmp_path)
+    migrated.copy_to(database := site.data / "handrail.sqlite3")
+    database.write_bytes(damaged := DAMAGE["zeroed pages"](database.read_bytes()))
+    assert site.run("restore", str(tmp_path / "absent"), "--replace").returncode == 1
+    assert database.read_bytes() == damaged
+    restored = json.loads(site.run("restore", str(file), "--replace", "--json").stdout)
+    assert Path(restored["damaged"]).read_bytes() == damaged
+    with closing(sqlite3.connect(database)) as fresh:
+        assert fresh.execute("SELECT username FROM accounts_user").fetchall() == [("owner",)]
+
+
+def test_it_refuses_under_a_site_that_has_no_workers(file, tmp_path, settings):
+    with Site(tmp_path, demo=False, options=["--quick", "0", "--long", "0"]) as site:
+        settings.DATA_DIR = site.data
+        with pytest.raises(CommandError, match="is running"):
+            run("restore", file, "--replace")
+    assert run("restore", file, "--replace")["rows"] > 0
+
+
+def test_it_refuses_while_another_machine_serves_pages(file):
+    health.note_alive(1, health.NO_QUEUE)
+    assert health.served_queues() == set()
+    with pytest.raises(CommandError, match="is running"):
+        run("restore", file, "--replace")

@@ -99,6 +99,15 @@ def test_a_server_that_refuses_gets_the_same_sentence_for_anyone(mail_server, cl
         assert "cannot be sent just now" in client.post(RESET, {"email": address}).text
 
 
-def test_with_no_server_no_reset_is_offered(client):
+def test_an_address_with_capitals_gets_its_link(mail_server, client, ada):
+    ada.email = "Ada.Lovelace@Example.org"
+    ada.save()
+    with mail_server() as inbox:
+        for typed in (ada.email, ada.email.lower()):
+            client.post(RESET, {"email": typed})
+    assert [letter["To"].lower() for letter in inbox] == [ada.email.lower()] * 2
+
+
+def test_with_no_server_the_page_says_whom_to_ask(client):
     assert RESET not in client.get("/accounts/login/").text
-    assert client.get(RESET).status_code == 404
+    assert "Ask its admin for a password link" in client.get(RESET).text

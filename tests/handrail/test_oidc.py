@@ -165,6 +165,15 @@ def test_a_deactivated_person_stays_out(ada, sign_in, configure, claims):
     assert User.objects.count() == 1
 
 
+def test_the_same_subject_at_another_provider_is_someone_else(ada, sign_in):
+    sign_in("1", **ADA)
+    earlier = {"id_token": {"iss": "https://earlier.example"}}
+    ada.socialaccount_set.update(extra_data=earlier)
+    assert sign_in("2", **ADA)[0] == ada
+    ada.socialaccount_set.update(extra_data=earlier)
+    assert sign_in("2", **{**ADA, "email": "bo@example.org"})[0].is_anonymous
+
+
 def test_the_way_back_works_only_in_the_browser_that_set_out(ada, visit_provider, client):
     address = visit_provider(Client(), "1", **ADA)
     assert "did not finish" in client.get(address, follow=True).text

@@ -5,10 +5,12 @@ import io
 from pathlib import Path
 
 import pytest
+from django.contrib.auth.models import Group
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.test import Client
 
-from handrail.accounts import first_admin
+from handrail.accounts import demo, first_admin
 from handrail.accounts.models import User
 from handrail.accounts.people_table import read_people
 from handrail.files import UnusableFile
@@ -130,3 +132,55 @@ def test_a_password_link_works_once_by_download_or_by_mail(head, client, mailout
     assert client.get("/accounts/data/").status_code == 200
     assert User.objects.get(pk=ada.pk).check_password(PASSWORD)
     assert "no longer works" in Client().get(row["link"]).text
+
+
+@pytest.mark.parametrize("kept", ["is_active", "groups"])
+def test_the_only_admin_stays_an_active_admin(head, kept):
+    me = User.objects.get(username="head")
+    ticks = {"is_active": "on", "groups": Group.objects.get(name="admin").pk}
+    url, form = f"{USERS}{me.pk}/change/", {"username": "head", kept: ticks[kept]}
+    assert "only admin" in head.post(url, form).text
+    assert list(first_admin.admins()) == [me]
+    other = person("other", "admin")
+    head.post(url, form)
+    assert list(first_admin.admins()) == [other]
+
+
+def test_printed_links_stay_closed_when_the_admin_is_lost(site_db, client):
+    earlier, used = first_admin.link(), first_admin.link()
+    Client().post(used, account("head"))
+    User.objects.all().delete()
+    codes = [client.get(link).status_code for link in (earlier, used, first_admin.link())]
+    assert codes == [404, 404, 200]
+
+
+def test_the_demo_has_no_admin_on_a_site_that_has_a_real_one(head, settings):
+    settings.DEMO = True
+    demo.switch_on()
+    demo.yield_to_real_admin()
+    assert list(demo.buttons()) == ["student", "manager", "staff", "teacher"]
+    assert [each.username for each in first_admin.admins()] == ["head"]
+
+
+CZECH = "username,name\njiri,Jiří Dvořák\n".encode("cp1250")
+
+
+def test_a_preview_names_its_encoding_and_reads_the_file_again_in_another(head):
+    shown = preview(head, CZECH, encoding="windows-1252", role="staff")
+    assert "read as Western European (Windows-1252)" in shown.text
+    assert "Jiøí Dvoøák" in shown.text
+
+    def again(encoding):
+        form = {"carried": shown.context["carried"], "encoding": encoding}
+        return head.post(USERS + "import/", form)
+
+    assert "choose another encoding" in again("utf-8").text
+    head.post(USERS + "import/", {"people": again("windows-1250").context["people"]})
+    jiri = User.objects.get(username="jiri")
+    assert (jiri.first_name, jiri.roles) == ("Jiří Dvořák", {"staff"})
+
+
+def test_the_command_takes_an_encoding(site_db, tmp_path):
+    (path := tmp_path / "people.csv").write_bytes(CZECH)
+    call_command("import_people", path, "--encoding", "windows-1250", stdout=io.StringIO())
+    assert User.objects.get().first_name == "Jiří Dvořák"

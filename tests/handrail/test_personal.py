@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 from django.apps import apps
 from django.contrib.sessions.models import Session
+from django.core.mail import EmailMessage, get_connection
 from django.test import Client
 
 from handrail.accounts import invitations
@@ -22,6 +23,7 @@ from planner.workbench import planner
 from rota.people import own_row
 from rota.workbench import rota
 from tests.mastery.school import Learner
+from tests.notebook.actions import notebook
 from tests.rota.cast import Cafe
 from tests.support import Agent, person
 
@@ -148,3 +150,39 @@ def test_what_others_depend_on_passes_to_an_heir(zelda):
         assert client.get(page.get_absolute_url()).status_code == 200
     zelda.answer(right=True)
     assert "Tom Reilly" not in export(heir)
+
+
+def test_the_preview_counts_a_document_whose_owners_are_erased_together(site_db):
+    ada, bo, cy = (person(name, "student") for name in ("ada", "bo", "cy"))
+    for other in (bo, cy):
+        notebook.create(ada, "Ours").members.create(user=other, role=notebook.owner_role)
+    client = Client()
+    client.force_login(person("head", "admin"))
+    form = {"action": "erase", "_selected_action": [ada.pk, bo.pk]}
+    assert (notebook.title, 1, 0) in client.post(USERS, form).context["effects"]
+    client.post(USERS, {**form, "confirmed": 1})
+    assert Document.objects.get().members.get().user == cy
+
+
+def test_unused_invitations_in_their_name_go_too(site_db):
+    teacher, other, zelda = person("teacher"), person("other"), person("zf7")
+    zelda.first_name, zelda.email = "Zelda Fitz", "zf@example.org"
+    zelda.save()
+    invitations.issue(used := Invitation(created_by=teacher, note="Zee"))
+    invitations.accept(used, zelda)
+    for note in ("zee", "Fitz, Zelda", "Zelda Fitz (adviser)", "ZF@example.org", "zf7", "Zelda Ng"):
+        invitations.issue(Invitation(created_by=teacher, note=note))
+    invitations.issue(Invitation(created_by=other, note="Zee"))
+    erase([zelda])
+    left = Invitation.objects.order_by("pk").values_list("note", "created_by")
+    assert list(left) == [("Zelda Ng", teacher.pk), ("Zee", other.pk)]
+
+
+def test_their_letters_leave_the_mail_folder(site_db, settings, tmp_path):
+    settings.EMAIL_FILE_PATH = tmp_path
+    zelda = User.objects.create(username="zelda", email="Zelda@example.org")
+    letters = [EmailMessage("Hi", to, to=[to]) for to in (zelda.email, "bo@example.org")]
+    get_connection("django.core.mail.backends.filebased.EmailBackend").send_messages(letters)
+    erase([zelda])
+    (text,) = (file.read_text() for file in tmp_path.iterdir())
+    assert ("Zelda" in text, "To: bo@example.org" in text) == (False, True)

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth.management.commands import createsuperuser
 
+from handrail.accounts import first_admin
 from handrail.serving import storage
 
 
@@ -10,4 +11,6 @@ class Command(createsuperuser.Command):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         storage.prepare()
-        return super().execute(*args, **options)
+        result = super().execute(*args, **options)
+        first_admin.end_links()
+        return result

@@ -17,9 +17,13 @@ class Command(HandrailCommand):
         parser.add_argument("--replace", action="store_true", help="Discard what the site holds.")
 
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
-        summary = restore(file, replace=replace).summary
-        self.report(
-            {"file": str(file), **summary},
+        manifest, damaged = restore(file, replace=replace)
+        summary = manifest.summary
+        text = (
             f"Restored {summary['rows']:,} rows and the secret key, as of "
-            f"{summary['made_at']:%Y-%m-%d %H:%M} UTC. Start the site with `handrail serve`.",
+            f"{summary['made_at']:%Y-%m-%d %H:%M} UTC. Start the site with `handrail serve`."
         )
+        if damaged:
+            summary["damaged"] = str(damaged)
+            text += f"\nThe damaged database is now {damaged}. Delete it once you are satisfied."
+        self.report({"file": str(file), **summary}, text)

@@ -46,6 +46,7 @@ class Command(HandrailCommand):
         with (
             suppress(KeyboardInterrupt),
             _listen(host, port) if counts["web"] else nullcontext() as listener,
+            storage.in_use(),
         ):
             _share_settings(demo=demo, port=listener.getsockname()[1] if listener else port)
             self.need_database()
@@ -63,6 +64,7 @@ class Command(HandrailCommand):
             if users:
                 with storage.exclusively():
                     demo_data.seed(users)
+                demo_accounts.yield_to_real_admin()
             if listener:
                 for _ in range(counts["web"]):
                     supervisor.start_web(listener)
