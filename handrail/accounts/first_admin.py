@@ -21,7 +21,7 @@ from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN
 
 LINK_SECONDS = 24 * 3600
-_ENDED_AT = "first admin made"
+_ENDED_AT = "first-admin-made"
 
 
 def admins() -> QuerySet[User]:
