@@ -47,6 +47,14 @@ def test_a_log_line_says_what_and_where_but_quotes_nobody(logged, name, message,
     assert line["errors"][0]["stack"][-1].endswith(" logged")
 
 
+def test_a_librarys_fixed_sentence_is_kept(caplog):
+    caplog.handler.setFormatter(Formatter(["handrail"]))
+    logging.getLogger("library").warning("This is insecure.")
+    logging.getLogger("library").warning(f"This is {PRIVATE}.")
+    messages = [json.loads(line)["message"] for line in caplog.text.splitlines()]
+    assert messages == ["This is insecure.", ""]
+
+
 def test_debugging_keeps_an_errors_text(logged):
     assert json.loads(logged("library", "Oh", verbatim=True))["errors"][0]["text"] == PRIVATE
 
