@@ -3,7 +3,6 @@
 It is asked for one purpose, such as one approval, and works once.
 """
 
-import math
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +14,7 @@ from handrail.accounts.models import User
 MAX_AGE_SECONDS = 120
 # The agent can delete these from the address, so only the ID token's `auth_time` is believed.
 AUTH_PARAMS = {"prompt": "login", "max_age": "0"}
+_ROUNDING_SECONDS = 1
 _PROOF = "provider_proof"
 
 
@@ -31,8 +31,9 @@ def is_fresh(begun: dict[str, Any], id_token: dict[str, Any]) -> bool:
     """Whether the provider says that the person signed in after they were sent there."""
     if not isinstance(auth_time := id_token.get("auth_time"), int | float):
         return False
-    # Each span is measured on one clock, so the provider's clock need not agree with ours.
-    return bool(id_token["iat"] - auth_time <= math.ceil(_now() - begun["asked_at"]))
+    # By both clocks, since the provider's may run ahead of ours, or it may backdate `iat`.
+    latest = max(_now(), id_token["iat"])
+    return bool(latest - auth_time <= _now() - begun["asked_at"] + _ROUNDING_SECONDS)
 
 
 def hold(request: HttpRequest, purpose: str) -> None:

@@ -64,11 +64,12 @@ PAGES = {
     **_same(EVERYONE, "/accounts/join/{join}/", "/mastery/join/{seat}/"),
     "/rota/calendar/{feed}.ics": EVERYONE,
     "{password}": EVERYONE,
-    # These are closed unless a site has no admin, sends mail, or has a sign-in provider.
-    **_same(set(), "/accounts/setup/guess/", "/accounts/reset/", "/accounts/reset/1-guess/"),
+    # These are closed unless a site has no admin, or has a sign-in provider.
+    **_same(set(), "/accounts/setup/guess/", "/accounts/oidc/confirm/"),
+    **_same(EVERYONE, "/accounts/reset/", "/accounts/reset/1-guess/"),
     **_same(set(), "/accounts/oidc/", "/accounts/oidc/callback/"),
     "/metrics": {"admin"},
-    "/accounts/data/": SIGNED_IN,
+    **_same(SIGNED_IN, "/accounts/data/", "/accounts/confirm/"),
     **_same(SIGNED_IN, "/documents/", "/documents/delete/"),
     **{f"/documents/delete/?item={app}-{{{app}}}": set(MEMBERS[app]) for app in MEMBERS},
     "/documents/delete/?item=mastery-class-{class}": {"teacher"},
