@@ -21,11 +21,11 @@ from mastery.workbench import mastery
 
 IN_EACH_DIMENSION = 16
 LESSON = "Each question here has four options, and one of them is right."
+TEACH_BACK = {each: f"For {each}, a question has one right option." for each in DIMENSIONS}
 RUBRIC = [
     {
         "dimension": dimension,
         "score": 4,
-        "learner_words": f"I surely understand the {dimension} part.",
         "lesson_quote": LESSON,
     }
     for dimension in DIMENSIONS
@@ -58,6 +58,7 @@ class Learner:
             self.call("submit_exam")
             marked = self.record.papers[-1].items
             self.marks += [item.outcome == "right" for item in marked]
+            self.call("write_teach_back", **TEACH_BACK)
             self.call("score_rubric", scores=RUBRIC)
             self.passed = self.call("advance_module").status == Status.OK
             if not self.passed:
@@ -122,5 +123,5 @@ def passes_in_the_engine(chance: float, dice: Random) -> bool:
         PaperMarked(marks=marks).apply(record, STAMP)
         if gate.status(record, 1) == "open":
             return True
-        Erased().apply(record, STAMP)
+        Erased(keeps_marks=True).apply(record, STAMP)
     return False

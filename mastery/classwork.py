@@ -1,17 +1,20 @@
 """What a teacher reads off a class's records."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
+from typing import Literal
+
+from django.utils.translation import gettext as _
 
 from handrail.history.models import Document
-from mastery import enrolling, regrading, servings
-from mastery.engine import gate, review
+from mastery import enrolling
+from mastery.engine import gate, labels, review
 from mastery.engine.questions import DIMENSIONS
-from mastery.engine.record import Record
-from mastery.models import Classroom, Enrolment, Module, Note, Question, Serving
+from mastery.engine.record import Paper, Record
+from mastery.models import Classroom, Enrolment, Module, Note
 from mastery.syllabus import Belief, Syllabus
 from mastery.workbench import mastery
 
@@ -28,12 +31,27 @@ class Learner:
 
 
 @dataclass(frozen=True)
+class Absent:
+    name: str
+    username: str
+    gate: Literal["not joined", "record deleted"]
+
+    @property
+    def gate_label(self) -> str:
+        return labels.gate(self.gate)
+
+
+@dataclass(frozen=True)
 class HeatRow:
     learner: Learner
     ledger: list[gate.Line]
     gate: str
     sittings: int
     exam: str
+
+    @property
+    def gate_label(self) -> str:
+        return labels.gate(self.gate)
 
 
 @dataclass(frozen=True)
@@ -42,21 +60,6 @@ class Common:
     learners: int
     unrepaired: int
     fired: int
-
-
-@dataclass
-class Tally:
-    """How one question has fared at first tries."""
-
-    question: Question
-    answers: int = 0
-    right: int = 0
-    stale: int = 0
-    """Marks that a regrade would change."""
-
-    @property
-    def percent(self) -> int:
-        return round(100 * self.right / self.answers) if self.answers else 0
 
 
 @dataclass
@@ -89,7 +92,7 @@ class Classwork:
                     gate=self._progress(record, module),
                     ledger=gate.ledger(record, module.pk),
                     sittings=len(record.taken("sitting", module.pk)),
-                    exam=f"{best.total} of {len(best.items)}" if best else "",
+                    exam=labels.out_of(best.total, len(best.items)) if best else "",
                 )
             )
         return rows
@@ -115,33 +118,40 @@ class Classwork:
         found = [(learner, list(self._troubles(learner))) for learner in self.learners]
         return [(learner, troubles) for learner, troubles in found if troubles]
 
-    def tallies(self) -> list[Tally]:
-        """Every question that the class was served, with the least often right first."""
-        tallies: dict[int, Tally] = {}
-        for learner in self.learners:
-            rows = {row.number: row for row in self._servings[learner.document.pk]}
-            remarks = regrading.remarks(self.syllabus, learner.record, rows.values())
-            stale = Counter(each.serving for each in remarks)
-            for number, attempt, mark in regrading.marks(learner.record):
-                if (question := rows[number].question) and not attempt:
-                    tally = tallies.setdefault(question.pk, Tally(question))
-                    tally.answers += not mark.cancelled
-                    tally.right += mark.right and not mark.cancelled
-                    tally.stale += stale[number]
-        return sorted(tallies.values(), key=lambda t: (not t.stale, t.percent, -t.answers))
+    @cached_property
+    def absent(self) -> list[Absent]:
+        """Those who belong in the marks and have no record."""
+        gone = self.classroom.enrolments.learners().filter(document=None).select_related("user")
+        found = [
+            *(Absent(e.note, "", "not joined") for e in enrolling.absent(self.classroom)),
+            *(Absent(str(e), e.user.get_username(), "record deleted") for e in gone),
+        ]
+        return sorted(found, key=lambda each: each.name.casefold())
 
     def marks(self) -> Iterator[list[str | int]]:
-        """A header, then a row for each learner and module."""
-        yield [
+        """A header, then a row for each learner and module. Those with no record come last."""
+        header: list[str | int] = [
             *("name", "username", "module", "gate", *DIMENSIONS, "sittings"),
-            *("exam_first", "exam_best", "exam_out_of", "exams", "override"),
+            *("exam_first", "exam_best", "exam_out_of", "exams", "override", "note"),
         ]
+        yield header
         rulings = Note.objects.filter(kind="ruling", document__enrolment__classroom=self.classroom)
-        reasons = {(each.document_id, each.module): f"{each.about} {each.text}" for each in rulings}
+        reasons = {(e.document_id, e.module): f"{_(e.about)} {e.text}" for e in rulings}
         for learner in self.learners:
             for module in self.syllabus.modules:
                 reason = reasons.get((learner.document.pk, module.pk), "")
-                yield [*self._marks(learner, module), reason]
+                yield [*self._marks(learner, module), reason, self._note(learner.record, module)]
+        for each in self.absent:
+            for module in self.syllabus.modules:
+                row: list[str | int] = [each.name, each.username, module.title, each.gate]
+                yield row + [""] * (len(header) - len(row))
+
+    def _note(self, record: Record, module: Module) -> str:
+        """What a reader of the scores needs to know."""
+        notes = [_erasure(record, module)]
+        if self.syllabus.is_dealt(module):
+            notes.append(_("The four scores are of parts 1 to 4: the bank has no dimensions."))
+        return " ".join(filter(None, notes))
 
     def _marks(self, learner: Learner, module: Module) -> list[str | int]:
         record, enrolment = learner.record, learner.enrolment
@@ -170,26 +180,37 @@ class Classwork:
         module = self.syllabus.current(record)
         status = gate.status(record, module.pk)
         if record.paper and record.paper.deadline < self.now:
-            yield f"Their {record.paper.kind} ran out of time, and was never handed in."
+            yield _("Their sitting or exam ran out of time, and was never handed in.")
+        elif record.papers and _ran_out(record.papers[-1]):
+            yield _("Their last sitting or exam ran out of time, with questions unanswered.")
+        if status == "shut" and (erasure := _erasure(record, module)):
+            yield erasure
         if status == "held":
-            yield "A teach-back held their gate. It waits for your ruling."
+            yield _("A teach-back held their gate. It waits for your ruling.")
         if status != "shut" or record.paper or module.pk in record.completed:
             return
         obstacle = self.syllabus.obstacle(record, module, self.now)
         if obstacle and obstacle.needs_teacher:
             yield obstacle.reason
         elif (failed := len(record.marked("sitting", module.pk))) >= STUCK_AFTER_SITTINGS:
-            yield f"{failed} sittings have fallen short."
+            yield _("%(count)d sittings have fallen short.") % {"count": failed}
         for key, entry in review.misconceptions(record).items():
             if entry.fired >= STUCK_AFTER_MISSES and not entry.repaired:
-                yield f"“{self.syllabus.belief(key).name}” has shown {entry.fired} times."
+                belief = self.syllabus.belief(key)
+                text = _("“%(name)s” has shown %(times)d times.")
+                if belief.is_stand_in:
+                    text = _("%(name)s (%(times)d questions missed).")
+                yield text % {"name": belief.name, "times": entry.fired}
         if (idle := self.now - learner.document.updated_at) >= IDLE:
-            yield f"Nothing for {idle.days} days."
+            yield _("Nothing for %(count)d days.") % {"count": idle.days}
 
-    @cached_property
-    def _servings(self) -> defaultdict[int, list[Serving]]:
-        rows = Serving.objects.filter(document__enrolment__classroom=self.classroom)
-        by_document = defaultdict(list)
-        for row in servings.with_questions(rows):
-            by_document[row.document_id].append(row)
-        return by_document
+
+def _erasure(record: Record, module: Module) -> str:
+    lost = any(each.lost_its_marks for each in record.papers if each.module == module.pk)
+    return _("They erased the marks of earlier sittings or exams.") if lost else ""
+
+
+def _ran_out(paper: Paper) -> bool:
+    """Whether its time ended with items unanswered, as it does when the site is down."""
+    late = paper.ended is not None and paper.ended >= paper.deadline
+    return late and paper.counts and not all(item.answered for item in paper.items)

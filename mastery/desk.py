@@ -8,9 +8,9 @@ from django.db.models import Max, QuerySet
 
 from handrail.actions import Status, Viewer
 from handrail.queries import Slot, prepared
-from mastery.engine import debrief, gate, routing
+from mastery.engine import debrief, gate, labels, review, routing
 from mastery.engine.drawing import Candidate
-from mastery.engine.record import Paper, Practice, Record
+from mastery.engine.record import Item, Paper, Practice, Record
 from mastery.models import Enrolment, Module, Note, Serving
 from mastery.syllabus import Syllabus
 
@@ -71,7 +71,15 @@ class Desk:
 
     @property
     def sittings_left(self) -> int:
-        return gate.sittings_left(self.record, self.module.pk, self.module.sittings)
+        return self.syllabus.sittings_left(self.record, self.module)
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.syllabus.is_dealt(self.module)
+
+    @property
+    def has_lesson(self) -> bool:
+        return bool(self.syllabus.anchors(self.module))
 
     @property
     def anchors(self) -> list[str]:
@@ -102,7 +110,8 @@ class Desk:
 
     @property
     def names(self) -> dict[str, str]:
-        return {key: belief.name for key, belief in self.syllabus.beliefs.items()}
+        keys = [*self.syllabus.beliefs, *review.misconceptions(self.record)]
+        return {key: self.syllabus.belief(key).name for key in keys}
 
     def route(self) -> routing.Route:
         module, now = self.module, self.viewer.now
@@ -113,12 +122,24 @@ class Desk:
             self.syllabus.obstacle(self.record, module, now),
             now,
             testable={key for each in self.practice for key in each.probes},
-            has_lesson=bool(self.syllabus.anchors(module)),
+            has_lesson=self.has_lesson,
+            dealt=self.is_dealt,
         )
 
     def scenes(self) -> list[debrief.Scene]:
-        module = self.record.debrief_of
-        return [] if module is None else debrief.scenes(self.record, module, self.names)
+        if (module := self.debriefed) is None:
+            return []
+        return debrief.scenes(self.record, module.pk, self.names, self.syllabus.dimensions(module))
+
+    @property
+    def debriefed(self) -> Module | None:
+        return next((e for e in self.syllabus.modules if e.pk == self.record.debrief_of), None)
+
+    def dimension_of(self, item: Item) -> str:
+        """What a served question tests, or "" if an import only dealt it a dimension."""
+        rows = (self.syllabus.questions(each) for each in self.syllabus.reached(self.record))
+        is_own = any(item.question in each and each[item.question].tagged for each in rows)
+        return labels.dimensions()[item.dimension] if is_own else ""
 
     def serving(self, number: int) -> Serving:
         (found,) = _servings(self.viewer.document.pk, number)

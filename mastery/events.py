@@ -3,9 +3,12 @@
 from datetime import datetime
 from typing import Literal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from pydantic import BaseModel
 
 from handrail.actions import Event, Stamp
+from mastery.engine import labels
 from mastery.engine.record import (
     Focus,
     Interview,
@@ -24,10 +27,12 @@ from mastery.workbench import mastery
 
 Decision = Literal["open", "shut", "extra_sitting"]
 RULINGS: dict[Decision, str] = {
-    "open": "The teacher opened the gate.",
-    "shut": "The teacher shut the gate, and set earlier sittings aside.",
-    "extra_sitting": "The teacher allowed another sitting.",
+    "open": gettext_noop("The teacher opened the gate."),
+    "shut": gettext_noop("The teacher shut the gate, and set earlier sittings aside."),
+    "extra_sitting": gettext_noop("The teacher allowed another sitting."),
 }
+EXTENDED = gettext_noop("The teacher gave more time.")
+VOIDED = gettext_noop("The teacher voided a sitting or exam, and gave the attempt back.")
 
 
 @mastery.event
@@ -45,7 +50,7 @@ class Served(Event[Record]):
         state.debrief_of = None
 
     def describe(self) -> str:
-        return f"Served question {self.item.serving}."
+        return _("Served question %(number)d.") % {"number": self.item.serving}
 
 
 @mastery.event
@@ -62,7 +67,7 @@ class Answered(Event[Record]):
         question.tries.append(Try(**dict(self.mark), at=stamp.at, hinted=hinted, sure=self.sure))
 
     def describe(self) -> str:
-        return "Answered a practice question."
+        return _("Answered a practice question.")
 
 
 @mastery.event
@@ -76,7 +81,7 @@ class HintGiven(Event[Record]):
         state.practice[-1].hints = self.rung
 
     def describe(self) -> str:
-        return f"Gave hint {self.rung}."
+        return _("Gave hint %(number)d.") % {"number": self.rung}
 
 
 @mastery.event
@@ -89,7 +94,7 @@ class Pointed(Event[Record]):
         state.pointer = Pointer(anchor=self.anchor, version=stamp.version)
 
     def describe(self) -> str:
-        return "Showed a paragraph of the lesson."
+        return _("Showed a paragraph of the lesson.")
 
 
 @mastery.event
@@ -102,7 +107,7 @@ class FocusSet(Event[Record]):
         state.focus = self.focus
 
     def describe(self) -> str:
-        return "Changed what practice focuses on."
+        return _("Changed what practice focuses on.")
 
 
 @mastery.event
@@ -115,7 +120,7 @@ class DrillSet(Event[Record]):
         state.drill = list(self.questions)
 
     def describe(self) -> str:
-        return "Prescribed a drill."
+        return _("Prescribed a drill.")
 
 
 @mastery.event
@@ -140,11 +145,13 @@ class PaperBegun(Event[Record]):
                 items=items,
             )
         )
+        if self.paper == "sitting" and (standing := state.standings.get(self.module)):
+            standing.without_waiting = max(0, standing.without_waiting - 1)
         state.sealed_at = stamp.version
         state.debrief_of = state.pointer = None
 
     def describe(self) -> str:
-        return f"Began the {self.paper}."
+        return _("Began the exam.") if self.paper == "exam" else _("Began the sitting.")
 
 
 @mastery.event
@@ -159,7 +166,7 @@ class ItemAnswered(Event[Record]):
             item.answered |= item.serving == self.serving
 
     def describe(self) -> str:
-        return "Answered an item."
+        return _("Answered an item.")
 
 
 @mastery.event
@@ -178,7 +185,7 @@ class PaperMarked(Event[Record]):
             state.debrief_of = paper.module
 
     def describe(self) -> str:
-        return "Handed the paper in."
+        return _("Handed the paper in.")
 
 
 @mastery.event
@@ -195,7 +202,9 @@ class Interviewed(Event[Record]):
         standing.held |= self.interview.outcome == "held"
 
     def describe(self) -> str:
-        return f"Scored a teach-back: {self.interview.outcome}."
+        return _("Scored a teach-back: %(outcome)s.") % {
+            "outcome": labels.outcome(self.interview.outcome)
+        }
 
 
 @mastery.event
@@ -212,7 +221,7 @@ class Advanced(Event[Record]):
         state.drill, state.focus, state.pointer = [], Focus(), None
 
     def describe(self) -> str:
-        return "Completed a module."
+        return _("Completed a module.")
 
 
 @mastery.event
@@ -227,6 +236,7 @@ class Ruled(Event[Record]):
         standing = state.standings.setdefault(self.module, Standing())
         if self.decision == "extra_sitting":
             standing.extra_sittings += 1
+            standing.without_waiting += 1
             return
         standing.held = False
         standing.opened_by_teacher = self.decision == "open"
@@ -237,7 +247,39 @@ class Ruled(Event[Record]):
                 sitting.counts = False
 
     def describe(self) -> str:
-        return RULINGS[self.decision]
+        return _(RULINGS[self.decision])
+
+
+@mastery.event
+class PaperExtended(Event[Record]):
+    kind = "paper_extended"
+    permanent = True
+
+    deadline: datetime
+
+    def apply(self, state: Record, stamp: Stamp) -> None:
+        state.papers[-1].deadline = self.deadline
+
+    def describe(self) -> str:
+        return _(EXTENDED)
+
+
+@mastery.event
+class PaperVoided(Event[Record]):
+    kind = "paper_voided"
+    permanent = True
+
+    paper: int
+    """Its place among the record's papers, counted from 1."""
+
+    def apply(self, state: Record, stamp: Stamp) -> None:
+        paper = state.papers[self.paper - 1]
+        paper.void, paper.counts = True, False
+        if paper.kind == "exam" and paper.module not in state.completed:
+            state.debrief_of = None
+
+    def describe(self) -> str:
+        return _(VOIDED)
 
 
 class Remark(BaseModel):
@@ -264,29 +306,38 @@ class Regraded(Event[Record]):
                     practice.dropped = True
 
     def describe(self) -> str:
-        return f"The teacher's regrade changed {len(self.remarks)} of the marks."
+        return _("The teacher's regrade changed %(count)d of the marks.") % {
+            "count": len(self.remarks)
+        }
 
 
 @mastery.event
 class Erased(Event[Record]):
-    """Progress goes. What was served, the attempts used and the teacher's say all stay."""
+    """Practice goes. What was served, the attempts used and the teacher's say all stay."""
 
     kind = "erased"
     permanent = True
 
+    keeps_marks: bool = False
+    """Marks, and the gates that they opened, stay too. Events from release 0.1.0 lack this."""
+
     def apply(self, state: Record, stamp: Stamp) -> None:
         state.seen_before_erase += [each.question for each in state.practice]
-        state.practice, state.completed, state.drill = [], [], []
+        state.practice, state.drill = [], []
         state.focus, state.pointer, state.debrief_of = Focus(), None, None
         for paper in state.papers:
-            paper.counts = False
-        for item in state.paper_items():
-            item.mark = None
+            paper.forgotten = True
+        if not self.keeps_marks:
+            state.completed = []
+            for paper in state.papers:
+                paper.counts = False
+            for item in state.paper_items():
+                item.mark = None
         for standing in state.standings.values():
             standing.interview = None
 
     def describe(self) -> str:
-        return "Erased the progress."
+        return _("Erased the progress.")
 
 
 def _drop_question(state: Record) -> None:

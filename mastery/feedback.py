@@ -1,9 +1,11 @@
 """What a learner is told about a practice question. The page and the tools share it."""
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from mastery.desk import Desk
-from mastery.engine import grading, markup, serving
+from mastery.engine import grading, labels, markup, serving
+from mastery.engine.comments import comment_on
 from mastery.engine.record import TRIES, Practice
 from mastery.engine.wording import gives_away
 from mastery.models import Serving
@@ -27,6 +29,8 @@ class Feedback(BaseModel):
     """The paragraph that repairs the misconception."""
     explanation: str | None = None
     """It holds the key, so it comes only with a right answer."""
+    comment: str | None = None
+    """What the bank says of the answer given. After a miss, only if it does not give the key."""
 
 
 def feedback(desk: Desk, practice: Practice, row: Serving) -> Feedback:
@@ -36,6 +40,8 @@ def feedback(desk: Desk, practice: Practice, row: Serving) -> Feedback:
         attempts_used=len(practice.tries),
         attempts_left=practice.tries_left,
     )
+    comment = comment_on(row.item, row.seed, row.responses[len(practice.tries) - 1])
+    told.comment = comment if comment and (last.right or _is_safe(row, comment)) else None
     if last.right:
         told.explanation = serving.explanation(row.item, row.seed) or None
     elif last.misconception:
@@ -61,21 +67,32 @@ def hint(desk: Desk, practice: Practice, row: Serving, rung: int) -> Hint:
     missed = practice.tries[rung - 2].misconception
     belief = desk.syllabus.belief(missed) if missed else Belief(id="", name="")
     authored = serving.hints(row.item, row.seed)
-    keys = [markup.plain(each) for each in grading.key(row.item, row.seed)]
-    if row.item.type in ("ordering", "truefalse"):
-        keys = [" ".join(keys)] if row.item.type == "ordering" else [f"is {keys[0]}"]
     offered = [belief.contrast, *(authored[:1] if rung == 2 else authored[1:])]
-    safe = [each for each in offered if each and not gives_away(markup.plain(each), keys)]
-    text = "\n\n".join(safe) or "Read the lesson again, and say why your answer does not fit it."
+    safe = [each for each in offered if each and _is_safe(row, each)]
+    advice = _("Read the question again, and say why your answer does not fit it.")
+    if desk.anchors:
+        advice = _("Read the lesson again, and say why your answer does not fit it.")
+    text = "\n\n".join(safe) or advice
     return Hint(
         rung=rung, text=text, anchor=belief.anchor if belief.anchor in desk.anchors else None
     )
 
 
+def _is_safe(row: Serving, text: str) -> bool:
+    """Whether it leaves the key unsaid."""
+    keys = [markup.plain(each) for each in grading.key(row.item, row.seed)]
+    if row.item.type in ("ordering", "truefalse"):
+        keys = [" ".join(keys)] if row.item.type == "ordering" else [f"is {keys[0]}"]
+    return not gives_away(markup.plain(text), keys)
+
+
 def _concept(desk: Desk, practice: Practice, row: Serving) -> Hint:
     concept = desk.syllabus.concepts.get(row.question.concept_id or 0) if row.question else None
     if concept is None:
-        text = f"This tests {practice.dimension}. Say in your own words what it asks for."
+        text = _("Say in your own words what it asks for.")
+        if dimension := desk.dimension_of(practice):
+            text = _("This tests %(dimension)s.") % {"dimension": dimension} + f" {text}"
         return Hint(rung=1, text=text)
     anchor = concept.anchor if concept.anchor in desk.anchors else None
-    return Hint(rung=1, text=f"This is about: {concept.name}.", anchor=anchor)
+    text = _("This is about: %(topic)s.") % {"topic": labels.topic(concept.name)}
+    return Hint(rung=1, text=text, anchor=anchor)

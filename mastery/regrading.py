@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from mastery import servings
-from mastery.engine.record import Mark, Record
+from mastery.engine.record import STAND_IN, Mark, Record
 from mastery.events import Remark
 from mastery.models import Serving
 from mastery.syllabus import Syllabus
@@ -14,10 +14,8 @@ def remarks(syllabus: Syllabus, record: Record, rows: Iterable[Serving]) -> list
     found = []
     for number, attempt, old in marks(record):
         row = by_number[number]
-        if row.question is None:
-            continue
         new = servings.mark(syllabus, row, row.responses[attempt] if row.responses else None)
-        if any(getattr(old, name) != value for name, value in new):
+        if _verdict(old) != _verdict(new):
             found.append(Remark(serving=number, attempt=attempt, mark=new))
     return found
 
@@ -26,4 +24,11 @@ def marks(record: Record) -> Iterator[tuple[int, int, Mark]]:
     """Each mark, with its serving and which try at it this was."""
     for practice in record.practice:
         yield from ((practice.serving, n, each) for n, each in enumerate(practice.tries))
-    yield from ((item.serving, 0, item.mark) for item in record.paper_items() if item.mark)
+    items = (item for paper in record.papers if not paper.void for item in paper.items)
+    yield from ((item.serving, 0, item.mark) for item in items if item.mark)
+
+
+def _verdict(mark: Mark) -> tuple[bool, bool, str]:
+    """A miss that is only filed under another topic is the same mark."""
+    key = mark.misconception or ""
+    return mark.right, mark.cancelled, "" if key.startswith(STAND_IN) else key

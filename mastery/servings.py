@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
 
 from handrail.actions import Fault, Invalid
 from handrail.history.models import Document
@@ -62,9 +63,10 @@ def answer(row: Serving, response: Sequence[str]) -> None:
     except grading.BadResponse as error:
         fault = Fault(
             rule="answer",
-            reason="That does not fit the question.",
+            reason=_("That does not fit the question."),
             remedy=str(error),
             message=error.message,
+            field="answer",
         )
         raise Invalid(fault) from None
     row.responses.append(list(response))
@@ -72,17 +74,19 @@ def answer(row: Serving, response: Sequence[str]) -> None:
 
 
 def mark(syllabus: Syllabus, row: Serving, response: Sequence[str] | None) -> Mark:
-    """By today's key where that still fits the response, and otherwise by the key as served."""
+    """By today's key where that still fits the response, and otherwise by the key as served.
+
+    A question that was deleted counts as cancelled, since nobody can mend its key.
+    """
     question = row.question
-    if question and question.cancelled:
+    if question is None or question.cancelled:
         return Mark(right=True, cancelled=True)
     if response is None:
         return Mark(right=False)
     grade = by_todays_key(row, response) or grading.grade(row.item, row.seed, response)
     if grade.right:
         return Mark(right=True)
-    stand_in = syllabus.stand_in(question) if question else None
-    return Mark(right=False, misconception=grade.misconception or stand_in)
+    return Mark(right=False, misconception=grade.misconception or syllabus.stand_in(question))
 
 
 def given(row: Serving, response: Sequence[str]) -> str:

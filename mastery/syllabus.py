@@ -8,14 +8,15 @@ from typing import cast
 from django.conf import settings
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.queries import Slot, prepared
-from mastery.engine import gate
+from mastery.engine import gate, labels
 from mastery.engine.drawing import Candidate
 from mastery.engine.markup import Paragraph
 from mastery.engine.questions import DIMENSIONS, Dimension, Pool
-from mastery.engine.record import Record
+from mastery.engine.record import STAND_IN, Record
 from mastery.models import Concept, Course, Lesson, Misconception, Module, Question
 
 
@@ -26,6 +27,11 @@ class Belief(BaseModel):
     name: str
     contrast: str = ""
     anchor: str | None = None
+
+    @property
+    def is_stand_in(self) -> bool:
+        """It only says where the misses were, and diagnoses nothing."""
+        return self.id.startswith(STAND_IN)
 
 
 @dataclass
@@ -48,7 +54,7 @@ class Syllabus:
 
     @cached_property
     def beliefs(self) -> dict[str, Belief]:
-        """The author's misconceptions, and the stand-ins for a miss that names none of them."""
+        """The author's misconceptions, and each concept's stand-in for a miss that names none."""
         named = []
         for each in _misconceptions(self.course.pk):
             concept = self.concepts.get(each.concept_id or 0)
@@ -57,25 +63,16 @@ class Syllabus:
                 Belief(id=each.slug, name=each.name, contrast=each.contrast, anchor=anchor)
             )
         by_concept = [
-            Belief(
-                id=f"gap:{each.slug}", name=f"A gap: {each.name}", anchor=self.known(each.anchor)
-            )
+            _topic(STAND_IN + each.slug, labels.topic(each.name), self.known(each.anchor))
             for each in self.concepts.values()
         ]
-        by_dimension = [
-            Belief(
-                id=f"gap:{module.slug}:{dimension}",
-                name=f"A gap in {dimension.capitalize()}: {module.title}",
-                anchor=next(iter(self.anchors(module)), None),
-            )
-            for module in self.modules
-            for dimension in DIMENSIONS
-        ]
-        return {each.id: each for each in [*named, *by_concept, *by_dimension]}
+        return {each.id: each for each in [*named, *by_concept]}
 
     def belief(self, key: str) -> Belief:
         """It may have been deleted from the course since it fired."""
-        return self.beliefs.get(key) or Belief(id=key, name=key)
+        if key not in self.beliefs and (found := self._by_dimension(key)):
+            return found
+        return self.beliefs.get(key) or Belief(id=key, name=_("A topic that has been removed"))
 
     def known(self, anchor: str) -> str | None:
         return anchor if anchor in self.paragraphs else None
@@ -111,13 +108,40 @@ class Syllabus:
     def stand_in(self, question: Question) -> str:
         """What a miss is put down to in a bank with no tags, so that review still works."""
         if concept := self.concepts.get(question.concept_id or 0):
-            return f"gap:{concept.slug}"
+            return STAND_IN + concept.slug
         module = next((each for each in self.modules if each.pk == question.module_id), None)
-        return f"gap:{module.slug if module else ''}:{question.dimension}"
+        return f"{STAND_IN}{module.slug if module else ''}:{question.dimension * question.tagged}"
+
+    def is_dealt(self, module: Module) -> bool:
+        """Whether an import dealt dimensions to the questions that the module is judged by."""
+        rows = self.questions(module).values()
+        return not all(each.tagged for each in [e for e in rows if e.pool == "gate"] or rows)
+
+    def dimensions(self, module: Module) -> labels.Labels:
+        return labels.dimensions(dealt=self.is_dealt(module))
+
+    def exam_size(self, module: Module) -> tuple[int, int]:
+        """How many questions its exam has, and how many of those come from the other pools."""
+        size = min(self.course.exam_size, len(self.questions(module)))
+        return size, max(0, size - len(self.pool(module, "exam")))
+
+    def sittings_left(self, record: Record, module: Module) -> int:
+        return gate.sittings_left(record, module.pk, self.pool(module, "gate"), module.sittings)
 
     def obstacle(self, record: Record, module: Module, now: datetime) -> gate.Obstacle | None:
         pool, gap = self.pool(module, "gate"), timedelta(minutes=module.wait_minutes)
         return gate.obstacle(record, module.pk, pool, now, cap=module.sittings, gap=gap)
+
+    def _by_dimension(self, key: str) -> Belief | None:
+        """The stand-in for a miss on a question that has no concept."""
+        slug, _colon, dimension = key.removeprefix(STAND_IN).partition(":")
+        module = next((each for each in self.modules if each.slug == slug), None)
+        if module is None or not key.startswith(STAND_IN):
+            return None
+        topic = labels.topic(module.title)
+        if dimension in DIMENSIONS and not self.is_dealt(module):
+            topic += f" ({labels.dimensions()[dimension]})"
+        return _topic(key, topic, next(iter(self.anchors(module)), None))
 
     def _candidate(self, question: Question) -> Candidate:
         item, concept = question.item, self.concepts.get(question.concept_id or 0)
@@ -128,6 +152,10 @@ class Syllabus:
             probes=frozenset({*item.misconceptions(), self.stand_in(question)}),
             template=bool(item.variables),
         )
+
+
+def _topic(key: str, name: str, anchor: str | None) -> Belief:
+    return Belief(id=key, name=_("To go over: %(topic)s") % {"topic": name}, anchor=anchor)
 
 
 @prepared

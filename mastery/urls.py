@@ -12,6 +12,7 @@ urlpatterns = [
     path("classes/<int:pk>/marks.csv", classes.marks, name="marks"),
     path("classes/<int:pk>/questions/", classes.questions, name="questions"),
     path("classes/<int:pk>/questions/<int:question>/cancel/", classes.cancel, name="cancel"),
+    path("classes/<int:pk>/same/<int:serving>/<int:place>/", classes.same_option, name="same"),
     path("classes/<int:pk>/regrade/", classes.regrade, name="regrade"),
     path("classes/<int:pk>/people/", classes.people, name="people"),
     path("classes/<int:pk>/people/<int:invitation>/revoke/", classes.revoke, name="revoke"),

@@ -1,5 +1,25 @@
 """Importing a file of actions declares them."""
 
-from mastery.actions import coaching, debrief, gate, lesson, own, papers, practice, teacher
+from mastery.actions import (
+    coaching,
+    debrief,
+    gate,
+    lesson,
+    own,
+    papers,
+    practice,
+    teach_back,
+    teacher,
+)
 
-__all__ = ["coaching", "debrief", "gate", "lesson", "own", "papers", "practice", "teacher"]
+__all__ = [
+    "coaching",
+    "debrief",
+    "gate",
+    "lesson",
+    "own",
+    "papers",
+    "practice",
+    "teach_back",
+    "teacher",
+]

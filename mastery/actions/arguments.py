@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated
 
+from django.utils.translation import gettext as _
 from pydantic import BeforeValidator, Field
 
 from handrail.actions import Fault, Invalid, Next, Refusal, nearest, paginate
@@ -24,8 +25,18 @@ ROUTE = Next(tool="request_next_action")
 def one_of(name: str, names: Collection[str], what: str) -> str:
     if name in names:
         return name
-    remedy = f"The nearest are: {', '.join(nearest(name, names, 5))}." if names else "Leave it out."
-    raise Invalid(Fault(rule=f"unknown_{what}", reason=f"There is no such {what}.", remedy=remedy))
+    reason = {
+        "module": _("There is no such module."),
+        "concept": _("There is no such concept."),
+        "anchor": _("There is no such anchor."),
+        "misconception": _("There is no such misconception."),
+    }[what]
+    remedy = _("Leave it out.")
+    if names:
+        remedy = _("The nearest are: %(names)s.") % {"names": ", ".join(nearest(name, names, 5))}
+    raise Invalid(
+        Fault(rule=f"unknown_{what}", reason=reason, remedy=remedy, message=reason, field=what)
+    )
 
 
 def page_of(lines: Sequence[str], number: int) -> tuple[range, str]:
@@ -41,7 +52,9 @@ def page_of(lines: Sequence[str], number: int) -> tuple[range, str]:
     return page.items[0], page.note
 
 
-def refuse_answers_in(desk: Desk, texts: Iterable[str], copied: int = COPIED) -> None:
+def refuse_answers_in(
+    desk: Desk, texts: Iterable[str], copied: int = COPIED, field: str = ""
+) -> None:
     document = desk.viewer.document
     ids, shown = list(servings.option_ids(document)), list(servings.shown_texts(document))
     lesson = " ".join(desk.syllabus.paragraphs[anchor][1].text for anchor in desk.anchors)
@@ -49,7 +62,9 @@ def refuse_answers_in(desk: Desk, texts: Iterable[str], copied: int = COPIED) ->
         raise Refusal(
             Fault(
                 rule="answer_cache",
-                reason="It names a question or an answer, or copies from a question.",
-                remedy="Keep to how the learner thinks, and leave questions and options out.",
+                reason=_("It names a question or an answer, or copies from a question."),
+                remedy=_("Keep to how the learner thinks, and leave questions and options out."),
+                message=_("Leave the questions and their answers out of this."),
+                field=field,
             )
         )

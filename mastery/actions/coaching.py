@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
@@ -10,7 +12,7 @@ from mastery import feedback, portrait
 from mastery.actions.arguments import ROUTE, one_of, page_of, refuse_answers_in
 from mastery.actions.conditions import COACHING, LEARNERS
 from mastery.actions.lesson import Passage, passage
-from mastery.actions.practice import Asked, asked, told
+from mastery.actions.practice import Asked, asked, hinted, told
 from mastery.desk import LEARNER, TEACHER, Desk, desk_of
 from mastery.engine import gate, review
 from mastery.engine.gate import Line
@@ -54,7 +56,7 @@ class Review(BaseModel):
     link: str | None
 
     def __str__(self) -> str:
-        when = "due now" if self.is_due else f"due on {self.due:%Y-%m-%d}"
+        when = _("due now") if self.is_due else _("due on %(day)s") % {"day": self.due.date()}
         return f"{self.name} ({self.misconception}): {when}. {self.link or ''}"
 
 
@@ -107,7 +109,7 @@ def reviews(desk: Desk) -> list[Review]:
 
 
 @mastery.action(
-    "Read the learner model",
+    gettext_lazy("Read the learner model"),
     writes=False,
     roles=[LEARNER, TEACHER],
     when=COACHING,
@@ -130,7 +132,9 @@ def get_learner_state(call: Call[Record], args: WhichPage) -> Answer[LearnerStat
     return Answer("\n".join([*state.lines, note]), state, [ROUTE] if desk.is_learner else [])
 
 
-@mastery.action("Read the page", writes=False, roles=LEARNERS, when=COACHING, untrusted=True)
+@mastery.action(
+    gettext_lazy("Read the page"), writes=False, roles=LEARNERS, when=COACHING, untrusted=True
+)
 def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
     """See what is on the learner's page now: the module and its concepts, the highlighted
     paragraph, the practice question, and its last feedback and hint."""
@@ -150,9 +154,10 @@ def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
     )
     reached = ", ".join(each.slug for each in syllabus.reached(record))
     lines = [
-        f"{context.course}. {portrait.gate_lines(desk)[0]} The gate is {desk.gate}.",
-        f"Modules that can be read: {reached}. Concepts: {', '.join(context.concepts) or 'none'}.",
-        *([f"Highlighted: #{pointer}."] if context.showing else []),
+        f"{context.course}. {portrait.where(desk)}. {portrait.verdict(desk)}",
+        _("Modules that can be read: %(modules)s. Concepts: %(concepts)s.")
+        % {"modules": reached, "concepts": ", ".join(context.concepts) or _("none")},
+        *([_("Highlighted: #%(anchor)s.") % {"anchor": pointer}] if context.showing else []),
     ]
     if practice := desk.on_show:
         row = desk.serving(practice.serving)
@@ -163,11 +168,13 @@ def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
             lines.append(told(context.last_answer))
         if practice.hints:
             context.hint = feedback.hint(desk, practice, row, practice.hints)
-            lines.append(f"Hint {practice.hints}: {untrusted(context.hint.text)}")
+            lines.append(hinted(context.hint))
     return Answer("\n".join(lines), context, [ROUTE])
 
 
-@mastery.action("What is due", writes=False, roles=LEARNERS, when=COACHING, text_says_all=True)
+@mastery.action(
+    gettext_lazy("What is due"), writes=False, roles=LEARNERS, when=COACHING, text_says_all=True
+)
 def get_due_reviews(call: Call[Record], args: WhichPage) -> Answer[Reviews]:
     """List the misconceptions that are due for spaced review, and when the others will be, each
     with a link to its paragraph."""
@@ -179,11 +186,14 @@ def get_due_reviews(call: Call[Record], args: WhichPage) -> Answer[Reviews]:
         Next(tool="prescribe_drill", arguments={"misconception": each.misconception, "size": 1})
         for each in due[:1]
     ]
-    text = "\n".join([f"Reviews due now: {len(due)}.", *map(str, data.reviews), note])
+    count = _("Reviews due now: %(count)d.") % {"count": len(due)}
+    text = "\n".join([count, *map(str, data.reviews), note])
     return Answer(text, data, drills or [ROUTE])
 
 
-@mastery.action("Add a note", writes=True, roles=LEARNERS, when=COACHING, text_says_all=True)
+@mastery.action(
+    gettext_lazy("Add a note"), writes=True, roles=LEARNERS, when=COACHING, text_says_all=True
+)
 def log_coaching_note(call: Call[Record], args: NewNote) -> Answer[Kept]:
     """Keep a note on how the learner thinks, for later sessions. The learner and their teacher can
     read it. It may not name or quote a question or an answer."""
@@ -192,21 +202,27 @@ def log_coaching_note(call: Call[Record], args: NewNote) -> Answer[Kept]:
     desk.note(Note.Kind.COACHING, args.note)
     notes = desk.notes(Note.Kind.COACHING)
     notes.filter(pk__in=[each.pk for each in notes.reverse()[NOTES_KEPT:]]).delete()
-    text = f"Notes kept: {notes.count()} (the latest {NOTES_KEPT} stay). The newest: "
-    return Answer(text + untrusted(args.note), Kept(text=args.note), [ROUTE])
+    text = _("Notes kept: %(count)d (the latest %(most)d stay). The newest: %(note)s")
+    text %= {"count": notes.count(), "most": NOTES_KEPT, "note": untrusted(args.note)}
+    return Answer(text, Kept(text=args.note), [ROUTE])
 
 
-@mastery.action("Set my aim", writes=True, roles=LEARNERS, when=COACHING, text_says_all=True)
+@mastery.action(
+    gettext_lazy("Set my aim"), writes=True, roles=LEARNERS, when=COACHING, text_says_all=True
+)
 def set_lesson_aim(call: Call[Record], args: NewAim) -> Answer[Kept]:
     """Record what the learner wants from this module. It shows above the lesson."""
     desk = desk_of(call)
-    refuse_answers_in(desk, [args.aim])
+    refuse_answers_in(desk, [args.aim], field="aim")
     desk.notes(Note.Kind.AIM).filter(module=desk.module.pk).delete()
     desk.note(Note.Kind.AIM, args.aim)
-    return Answer(f"The aim is now: {untrusted(args.aim)}", Kept(text=args.aim), [ROUTE])
+    text = _("The aim is now: %(aim)s") % {"aim": untrusted(args.aim)}
+    return Answer(text, Kept(text=args.aim), [ROUTE], message=_("Your aim is saved."))
 
 
-@mastery.action("Set the focus", writes=True, roles=LEARNERS, when=COACHING, text_says_all=True)
+@mastery.action(
+    gettext_lazy("Set the focus"), writes=True, roles=LEARNERS, when=COACHING, text_says_all=True
+)
 def set_focus(call: Call[Record], args: NewFocus) -> Answer[Focus]:
     """Narrow practice to one concept or dimension. With neither, it covers the whole module again.
     A sitting always covers all of it."""
@@ -217,5 +233,6 @@ def set_focus(call: Call[Record], args: NewFocus) -> Answer[Focus]:
     focus = Focus(concept=args.concept or None, dimension=args.dimension)
     call.record(FocusSet(focus=focus))
     count = sum(focus.takes(each.concept, each.dimension) for each in pool)
-    text = f"Practice now draws on {count or len(pool)} of the module's {len(pool)} questions."
-    return Answer(text + ("" if count else " None fits that focus."), focus, [ROUTE])
+    text = _("Practice now draws on %(count)d of the module's %(total)d questions.")
+    text %= {"count": count or len(pool), "total": len(pool)}
+    return Answer(text if count else text + " " + _("None fits that focus."), focus, [ROUTE])

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
@@ -46,7 +48,7 @@ def playlist(desk: Desk) -> list[tuple[debrief.Scene, str]]:
 
 def scene_lines(desk: Desk) -> list[str]:
     lines = [f"- {scene.id}: {scene.title}. {scene.fact}" for scene, _ in playlist(desk)]
-    return ["The debrief on the page has these scenes:", *lines] if lines else []
+    return [_("The debrief on the page has these scenes:"), *lines] if lines else []
 
 
 NARRATE = Next(tool="compose_debrief", why="To order and narrate the scenes, if you wish.")
@@ -54,16 +56,17 @@ NARRATE = Next(tool="compose_debrief", why="To order and narrate the scenes, if 
 
 def debrief_answer(desk: Desk, opening: str) -> Answer[Debrief]:
     data = Debrief(scenes=[scene for scene, _ in playlist(desk)])
-    return Answer("\n".join([opening, *scene_lines(desk)]), data, [NARRATE, ROUTE])
+    return Answer("\n".join([opening, *scene_lines(desk)]), data, [NARRATE, ROUTE], message=opening)
 
 
 DEBRIEFING = when(
-    lambda desk: desk.record.debrief_of is not None, "It follows an exam or a completed module."
+    lambda desk: desk.record.debrief_of is not None,
+    gettext_lazy("It follows an exam or a completed module."),
 )
 
 
 @mastery.action(
-    "Narrate the debrief",
+    gettext_lazy("Narrate the debrief"),
     writes=True,
     roles=LEARNERS,
     when=[*COACHING, DEBRIEFING],
@@ -81,7 +84,7 @@ def compose_debrief(call: Call[Record], args: Script) -> Answer[Debrief]:
     for each in args.scenes:
         fact = scenes[each.scene].fact
         desk.note(Note.Kind.NARRATION, each.narration, about=each.scene, quote=fact)
-    played = debrief_answer(desk, "The page is playing your debrief.")
+    played = debrief_answer(desk, _("The page is playing your debrief."))
     return Answer(played.text, played.data, [ROUTE])
 
 
@@ -92,12 +95,19 @@ def _faults(
     for place, each in enumerate(script.scenes):
         scene = scenes.get(each.scene)
         if scene is None:
-            reason = f"The record does not support scene {place + 1}."
-            remedy = f"It supports: {', '.join(scenes)}."
+            reason = _("The record does not support scene %(number)d.") % {"number": place + 1}
+            remedy = _("It supports: %(scenes)s.") % {"scenes": ", ".join(scenes)}
             yield Fault(rule="unsupported_claim", reason=reason, remedy=remedy)
         elif each.scene in ids[:place]:
-            yield Fault(rule="repeat", reason=f"{scene.id} comes twice.", remedy="Give it once.")
+            yield Fault(
+                rule="repeat",
+                reason=_("%(scene)s comes twice.") % {"scene": scene.id},
+                remedy=_("Give it once."),
+            )
         elif claims := list(debrief.unsupported(each.narration, scene, names)):
-            reason = f"The narration of {scene.id} {' and '.join(claims)}."
-            remedy = f"The record says only: {scene.fact}"
+            reason = _("The narration of %(scene)s %(claims)s.") % {
+                "scene": scene.id,
+                "claims": "; ".join(claims),
+            }
+            remedy = _("The record says only: %(fact)s") % {"fact": scene.fact}
             yield Fault(rule="unsupported_claim", reason=reason, remedy=remedy)

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
@@ -48,7 +50,7 @@ def passage(desk: Desk, anchor: str) -> Passage:
 
 
 @mastery.action(
-    "Read the lesson",
+    gettext_lazy("Read the lesson"),
     writes=False,
     roles=LEARNERS,
     when=COACHING,
@@ -66,7 +68,7 @@ def get_lesson_brief(call: Call[Record], args: WhichLesson) -> Answer[Brief]:
         for n, each in enumerate(passages)
     ]
     shown, note = page_of(lines, args.page)
-    text = "\n".join(lines[n] for n in shown) or "This module has no lesson, only questions."
+    text = "\n".join(lines[n] for n in shown) or _("This module has no lesson, only questions.")
     more = Next(
         tool="get_lesson_brief",
         arguments={**args.model_dump(exclude_none=True), "page": args.page + 1},
@@ -76,7 +78,7 @@ def get_lesson_brief(call: Call[Record], args: WhichLesson) -> Answer[Brief]:
 
 
 @mastery.action(
-    "Show a paragraph",
+    gettext_lazy("Show a paragraph"),
     writes=True,
     roles=LEARNERS,
     when=COACHING,
@@ -92,4 +94,5 @@ def navigate_to_anchor(call: Call[Record], args: WhichAnchor) -> Answer[Passage]
     places = concepts | anchors
     shown = passage(desk, places[one_of(args.anchor.removeprefix("#"), places, "anchor")])
     call.record(Pointed(anchor=shown.anchor))
-    return Answer(f"The page now shows {shown}\nLink: {shown.link}", shown)
+    text = _("The page now shows %(passage)s\nLink: %(link)s")
+    return Answer(text % {"passage": shown, "link": shown.link}, shown)

@@ -3,6 +3,8 @@
 from typing import Annotated, Literal
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Reply, Status, Viewer
@@ -35,7 +37,7 @@ class Export(BaseModel):
 class WhatToErase(Input):
     scope: Annotated[
         Literal["progress", "everything"],
-        Field(description="Start again, or delete the record and leave the class."),
+        Field(description="Erase practice and notes, or delete the record and leave the class."),
     ]
 
 
@@ -44,16 +46,18 @@ class Gone(BaseModel):
 
 
 @mastery.action(
-    "Export",
+    gettext_lazy("Export"),
     writes=False,
     roles=LEARNERS,
     when=COACHING,
     private=True,
-    withheld="A copy of the record is the learner's to take, and to share if they choose.",
+    withheld=gettext_lazy(
+        "A copy of the record is the learner's to take, and to share if they choose."
+    ),
 )
 def export_record(call: Call[Record], args: Input) -> Answer[Export]:
     """Get the record as JSON. It holds no key, and no item of a sitting or exam."""
-    return Answer("Your record is ready to save.", export_of(call))
+    return Answer(_("Your record is ready to save."), export_of(call))
 
 
 def export_of(viewer: Viewer[Record]) -> Export:
@@ -82,24 +86,29 @@ def export_of(viewer: Viewer[Record]) -> Export:
 
 
 @mastery.action(
-    "Erase",
+    gettext_lazy("Erase"),
     writes=True,
     roles=LEARNERS,
     when=COACHING,
-    withheld="Erasing cannot be undone, so only the learner does it.",
+    withheld=gettext_lazy("Erasing cannot be undone, so only the learner does it."),
 )
 def erase_record(call: Call[Record], args: WhatToErase) -> Answer[Gone]:
-    """Erase progress, answers and notes, keeping only what was served and the attempts used. Or
-    delete the whole record, which ends the enrolment."""
+    """Erase practice, misconceptions and notes, keeping the sittings and exams, their marks and
+    the gates that they opened. Or delete the whole record, which ends the enrolment."""
     document, desk = call.document, desk_of(call)
-    call.record(Erased())
-    document.servings.update(responses=[])
+    call.record(Erased(keeps_marks=True))
+    # A mark that stands must be open to a regrade, which needs its answer.
+    marked = [item.serving for item in call.state.paper_items()]
+    document.servings.exclude(number__in=marked).update(responses=[])
     document.mastery_notes.exclude(kind=Note.Kind.RULING).delete()
-    blank = Reply(status=Status.OK, text="This was erased.")
+    blank = Reply(status=Status.OK, text=_("This was erased."))
     document.calls.update(arguments="", reply=blank.model_dump_json())
     if args.scope == "everything":
         # Not before: this call's own event and log entry still have to be written.
         transaction.on_commit(Document.objects.filter(pk=document.pk).delete)
-        return Answer("The record is deleted, and you have left the class.", Gone(scope=args.scope))
-    text = "\n".join(["Your progress is erased.", *portrait.gate_lines(desk)])
-    return Answer(text, Gone(scope=args.scope))
+        return Answer(
+            _("The record is deleted, and you have left the class."), Gone(scope=args.scope)
+        )
+    done = _("Your practice and notes are erased. Your marks and gates stay.")
+    text = "\n".join([done, *portrait.gate_lines(desk)])
+    return Answer(text, Gone(scope=args.scope), message=done)

@@ -1,8 +1,11 @@
 """Sittings and exams. Their items go to the page only, and nothing is marked until the end."""
 
+from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, PageNumber, Refusal
@@ -12,13 +15,14 @@ from mastery.actions.arguments import ROUTE, Response, page_of
 from mastery.actions.conditions import COACHING, GATE_OPEN, LEARNERS, TESTING, when
 from mastery.actions.debrief import NARRATE, scene_lines
 from mastery.desk import Desk, desk_of
-from mastery.engine import drawing, gate
+from mastery.engine import drawing, gate, labels
 from mastery.engine.debrief import Scene
 from mastery.engine.drawing import Candidate
 from mastery.engine.questions import Dimension, Pool
 from mastery.engine.record import Kind, Paper, Record, Scores
 from mastery.events import ItemAnswered, PaperBegun, PaperMarked
-from mastery.models import Enrolment, Note
+from mastery.models import Enrolment, Module, Note
+from mastery.syllabus import Syllabus
 from mastery.workbench import mastery
 
 SITTING_MINUTES = 45
@@ -62,11 +66,18 @@ class ExamItem(BaseModel):
     outcome: str
     misconception: str | None
     anchor: str | None
+    tests: str = Field(default="", exclude=True)
+    """The dimension's name, unless an import only dealt it."""
+
+    @property
+    def outcome_label(self) -> str:
+        return labels.outcome(self.outcome)
 
     def __str__(self) -> str:
         why = f": {self.misconception}" if self.misconception else ""
         where = f" (#{self.anchor})" if self.anchor else ""
-        return f"{self.item}. {self.dimension}, {self.outcome}{why}{where}."
+        went = ", ".join(filter(None, [self.tests, self.outcome_label]))
+        return f"{self.item}. {went}{why}{where}."
 
 
 class ExamDebrief(BaseModel):
@@ -76,33 +87,37 @@ class ExamDebrief(BaseModel):
 
 
 @mastery.action(
-    "Start a sitting",
+    gettext_lazy("Start a sitting"),
     writes=True,
     roles=LEARNERS,
-    when=[*COACHING, when(lambda desk: desk.gate == "shut", "The gate is not shut.")],
-    withheld="A sitting spends unseen items and one of few attempts, so the learner starts it.",
+    when=[*COACHING, when(lambda desk: desk.gate == "shut", gettext_lazy("The gate is not shut."))],
+    withheld=gettext_lazy(
+        "A sitting spends unseen items and one of few attempts, so the learner starts it."
+    ),
 )
 def start_sitting(call: Call[Record], args: Input) -> Answer[Progress]:
     """Begin a sitting at the gate: four unseen items in each dimension."""
     desk, record = desk_of(call), call.state
     if obstacle := desk.syllabus.obstacle(record, desk.module, call.now):
         raise Refusal(Fault(**vars(obstacle)))
-    pool, repeats = (
-        desk.syllabus.pool(desk.module, "gate"),
-        gate.may_repeat_items(record, desk.module.pk),
-    )
+    pool = desk.syllabus.pool(desk.module, "gate")
+    repeats = gate.will_repeat_items(record, desk.module.pk, pool)
     drawn = drawing.sitting(record, pool, servings.dice(), repeats=repeats)
     return _begin(call, "sitting", drawn, SITTING_MINUTES)
 
 
 EXAMS_LEFT = when(
     lambda desk: len(desk.record.taken("exam", desk.module.pk)) < gate.EXAMS,
-    f"A module's exam can be taken {gate.EXAMS} times.",
+    gettext_lazy("Every attempt at this module's exam has been used."),
 )
 
 
 @mastery.action(
-    "Start the exam", writes=True, roles=LEARNERS, when=[*GATE_OPEN, EXAMS_LEFT], text_says_all=True
+    gettext_lazy("Start the exam"),
+    writes=True,
+    roles=LEARNERS,
+    when=[*GATE_OPEN, EXAMS_LEFT],
+    text_says_all=True,
 )
 def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
     """Start the module's timed exam on the learner's page, once they say that they are ready. The
@@ -114,9 +129,22 @@ def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
         pool = desk.syllabus.pool(desk.module, name)
         drawn += drawing.exam(call.state, pool, course.exam_size - len(drawn), servings.dice())
     if not drawn:
-        reason = "This module has no questions."
-        raise Refusal(Fault(rule="no_items", reason=reason, remedy="Ask the teacher to add some."))
-    return _begin(call, "exam", drawn, course.exam_minutes)
+        reason = _("This module has no questions.")
+        raise Refusal(
+            Fault(rule="no_items", reason=reason, remedy=_("Ask the teacher to add some."))
+        )
+    begun = _begin(call, "exam", drawn, course.exam_minutes)
+    return replace(begun, text=f"{begun.text} {borrowing(desk.syllabus, desk.module)}".strip())
+
+
+def borrowing(syllabus: Syllabus, module: Module) -> str:
+    """What to say of an exam that the module's own exam questions cannot fill."""
+    size, borrowed = syllabus.exam_size(module)
+    text = _(
+        "The bank has too few exam questions, so %(borrowed)d of the exam's %(size)d come from "
+        "the gate and practice, and may have been seen before."
+    )
+    return text % {"borrowed": borrowed, "size": size} if borrowed else ""
 
 
 def _begin(
@@ -126,8 +154,8 @@ def _begin(
     # The document's lock does not cover the learner's other records. These rows do.
     mine = Enrolment.objects.select_for_update().filter(user=call.user)
     if any(each.is_being_sat for each in mine if each != desk.enrolment):
-        reason = "A sitting or exam is under way in another course."
-        raise Refusal(Fault(rule="one_paper", reason=reason, remedy="Hand that in first."))
+        reason = _("A sitting or exam is under way in another course.")
+        raise Refusal(Fault(rule="one_paper", reason=reason, remedy=_("Hand that in first.")))
     Enrolment.objects.filter(pk=desk.enrolment.pk).update(testing=True)
     desk.notes(Note.Kind.NARRATION).delete()
     items, deadline = servings.serve(call.document, drawn), call.now + timedelta(minutes=minutes)
@@ -143,16 +171,19 @@ def _progress(desk: Desk) -> Answer[Progress]:
         answered=sum(item.answered for item in paper.items),
         seconds_left=round(desk.seconds_left(paper)),
     )
-    clock = f"{progress.seconds_left} seconds are left" if progress.seconds_left else "Time is up"
-    text = (
-        f"The {paper.kind} is on the learner's page, and they answer it there. "
-        f"{progress.answered} of {progress.items} items are answered. {clock}."
-    )
+    answered = _("%(answered)d of %(items)d items are answered.") % dict(progress)
+    clock = _("%(seconds_left)d seconds are left.") if progress.seconds_left else _("Time is up.")
+    where = _("The sitting is on the learner's page, and they answer it there.")
+    if paper.kind == "exam":
+        where = _("The exam is on the learner's page, and they answer it there.")
     over = not progress.seconds_left or progress.answered == progress.items
-    return Answer(text, progress, [SUBMIT] if over else [Next(tool="get_exam_status"), SUBMIT])
+    steps = [SUBMIT] if over else [Next(tool="get_exam_status"), SUBMIT]
+    return Answer(f"{where} {answered} {clock % dict(progress)}", progress, steps, message=answered)
 
 
-@mastery.action("Check progress", writes=False, roles=LEARNERS, when=TESTING, text_says_all=True)
+@mastery.action(
+    gettext_lazy("Check progress"), writes=False, roles=LEARNERS, when=TESTING, text_says_all=True
+)
 def get_exam_status(call: Call[Record], args: Input) -> Answer[Progress]:
     """See how many items of the exam or sitting are answered, and the time left. It shows no item
     and no mark."""
@@ -160,44 +191,52 @@ def get_exam_status(call: Call[Record], args: Input) -> Answer[Progress]:
 
 
 @mastery.action(
-    "Lock in this answer",
+    gettext_lazy("Lock in this answer"),
     writes=True,
     roles=LEARNERS,
     when=TESTING,
     private=True,
-    withheld="Only the learner answers the items of a sitting or exam.",
+    withheld=gettext_lazy("Only the learner answers the items of a sitting or exam."),
 )
 def answer_item(call: Call[Record], args: ItemAnswer) -> Answer[Progress]:
     """Give the one answer that an item of a sitting or exam takes."""
     desk, paper = desk_of(call), call.state.papers[-1]
     if args.item > len(paper.items):
-        remedy = f"The valid range is 1 to {len(paper.items)}."
-        raise Invalid(Fault(rule="unknown_item", reason="There is no such item.", remedy=remedy))
+        remedy = _("The valid range is 1 to %(last)d.") % {"last": len(paper.items)}
+        raise Invalid(Fault(rule="unknown_item", reason=_("There is no such item."), remedy=remedy))
     item = paper.items[args.item - 1]
     if not desk.seconds_left(paper):
-        raise Refusal(Fault(rule="time_up", reason="Time is up.", remedy="Hand the paper in."))
+        raise Refusal(
+            Fault(rule="time_up", reason=_("Time is up."), remedy=_("Hand the paper in."))
+        )
     if item.answered:
-        reason = "That item has its answer, which cannot be changed."
-        raise Refusal(Fault(rule="answered", reason=reason, remedy="Go on to the next."))
+        reason = _("That item has its answer, which cannot be changed.")
+        raise Refusal(Fault(rule="answered", reason=reason, remedy=_("Go on to the next.")))
     servings.answer(desk.serving(item.serving), args.answer)
     call.record(ItemAnswered(serving=item.serving))
     return _progress(desk)
 
 
 @mastery.action(
-    "Hand in", writes=True, approval=True, roles=LEARNERS, when=TESTING, text_says_all=True
+    gettext_lazy("Hand in"),
+    writes=True,
+    approval=True,
+    roles=LEARNERS,
+    when=TESTING,
+    text_says_all=True,
 )
 def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
     """Hand in the exam or sitting, for good. Unanswered items count as wrong."""
     desk, paper = desk_of(call), call.state.papers[-1]
     blank = sum(not item.answered for item in paper.items)
     if paper.kind == "sitting" and blank and desk.seconds_left(paper):
-        reason = f"Unanswered items: {blank}. They would count as wrong, and sittings are few."
+        reason = _("Unanswered items: %(count)d. They would count as wrong, and sittings are few.")
+        reason %= {"count": blank}
         if not args.leave_blank:
-            remedy = "Let the learner finish, or set leave_blank if they give up."
-            raise Refusal(Fault(rule="unfinished", reason=reason, remedy=remedy))
+            remedy = _("Let the learner finish, or set leave_blank if they give up.")
+            raise Refusal(Fault(rule="unfinished", reason=reason, remedy=remedy, message=reason))
         if call.origin != Origin.PAGE:  # The page has asked already.
-            call.confirm("Give up this sitting", [reason])
+            call.confirm(_("Give up this sitting"), [reason])
     hand_in(call)
     result = Result(
         kind=paper.kind,
@@ -206,10 +245,11 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
         scores=paper.scores,
         gate=desk.gate,
     )
-    text = f"The {paper.kind} is marked: {result.right} of {result.items} right."
+    text = _("The sitting is marked: %(right)d of %(items)d right.") % dict(result)
     if paper.kind == "exam":
+        text = _("The exam is marked: %(right)d of %(items)d right.") % dict(result)
         return Answer(text, result, [Next(tool="get_exam_debrief")])
-    return Answer("\n".join([text, *portrait.gate_lines(desk)]), result, [ROUTE])
+    return Answer("\n".join([text, *portrait.gate_lines(desk)]), result, [ROUTE], message=text)
 
 
 def hand_in(call: Call[Record]) -> None:
@@ -235,6 +275,7 @@ def exam_items(desk: Desk, exam: Paper) -> list[ExamItem]:
                 item=place,
                 dimension=item.dimension,
                 outcome=item.outcome,
+                tests=desk.dimension_of(item),
                 misconception=belief.name if belief else None,
                 anchor=belief.anchor if belief else None,
             )
@@ -243,10 +284,10 @@ def exam_items(desk: Desk, exam: Paper) -> list[ExamItem]:
 
 
 @mastery.action(
-    "Read the exam's debrief",
+    gettext_lazy("Read the exam's debrief"),
     writes=False,
     roles=LEARNERS,
-    when=[*COACHING, when(lambda desk: desk.exam, "It follows a submitted exam.")],
+    when=[*COACHING, when(lambda desk: desk.exam, gettext_lazy("It follows a submitted exam."))],
     text_says_all=True,
 )
 def get_exam_debrief(call: Call[Record], args: WhichPage) -> Answer[ExamDebrief]:
@@ -257,7 +298,8 @@ def get_exam_debrief(call: Call[Record], args: WhichPage) -> Answer[ExamDebrief]
     data = ExamDebrief(
         right=desk.exam.total, items=exam_items(desk, desk.exam), scenes=desk.scenes()
     )
-    lines = [f"{data.right} of {len(data.items)} right.", *map(str, data.items), *scene_lines(desk)]
+    mark = _("%(right)d of %(total)d right.") % {"right": data.right, "total": len(data.items)}
+    lines = [mark, *map(str, data.items), *scene_lines(desk)]
     shown, note = page_of(lines, args.page)
     steps = [NARRATE, ROUTE] if data.scenes else [ROUTE]
     if shown.stop < len(lines):

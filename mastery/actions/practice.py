@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal, untrusted
@@ -16,18 +18,19 @@ from mastery.engine.record import Practice, Record
 from mastery.engine.serving import Served as Shown
 from mastery.engine.serving import ServedGap
 from mastery.events import Answered, DrillSet, HintGiven, Pointed, Served
+from mastery.syllabus import Belief
 from mastery.workbench import mastery
 
 ASK = Next(tool="get_current_question")
 HOW_TO_ANSWER = {
-    "single": "one option id",
-    "truefalse": "one option id",
-    "multi": "the id of every option that applies",
-    "short": "the text",
-    "numeric": "the number, with its unit if it has one",
-    "matching": "an option id for each prompt, in order",
-    "ordering": "every option id, in order",
-    "cloze": "an option id or the text for each gap, in order",
+    "single": gettext_lazy("one option id"),
+    "truefalse": gettext_lazy("one option id"),
+    "multi": gettext_lazy("the id of every option that applies"),
+    "short": gettext_lazy("the text"),
+    "numeric": gettext_lazy("the number, with its unit if it has one"),
+    "matching": gettext_lazy("an option id for each prompt, in order"),
+    "ordering": gettext_lazy("every option id, in order"),
+    "cloze": gettext_lazy("an option id or the text for each gap, in order"),
 }
 
 
@@ -62,13 +65,22 @@ class Drill(BaseModel):
 def asked(desk: Desk, practice: Practice) -> tuple[str, Asked]:
     shown = desk.serving(practice.serving).shown
     left = practice.tries_left
+    about = [desk.dimension_of(practice), _("attempts left: %(count)d") % {"count": left}]
     lines = [
-        f"Question {practice.serving} ({practice.dimension}; attempts left: {left}).",
+        _("Question %(number)d (%(about)s).")
+        % {"number": practice.serving, "about": "; ".join(filter(None, about))},
         untrusted(shown.stem),
-        *(f"Prompt {n}: {untrusted(text)}" for n, text in enumerate(shown.prompts, 1)),
+        *(
+            _("Prompt %(number)d: %(text)s") % {"number": n, "text": untrusted(text)}
+            for n, text in enumerate(shown.prompts, 1)
+        ),
         *_choices(shown),
-        *(line for n, gap in enumerate(shown.gaps, 1) for line in [f"Gap {n}:", *_choices(gap)]),
-        f"The answer is a list holding {HOW_TO_ANSWER[shown.type]}.",
+        *(
+            line
+            for n, gap in enumerate(shown.gaps, 1)
+            for line in [_("Gap %(number)d") % {"number": n} + ":", *_choices(gap)]
+        ),
+        _("The answer is a list holding %(what)s.") % {"what": HOW_TO_ANSWER[shown.type]},
     ]
     data = Asked(
         **dict(shown), question=practice.serving, dimension=practice.dimension, attempts_left=left
@@ -77,25 +89,39 @@ def asked(desk: Desk, practice: Practice) -> tuple[str, Asked]:
 
 
 def _choices(part: Shown | ServedGap) -> list[str]:
-    unit = [f"Unit: {part.unit}"] if part.unit else []
+    unit = [_("Unit: %(unit)s") % {"unit": part.unit}] if part.unit else []
     options = ((o.id, f"{o.letter}. {o.text}" if o.letter else o.text) for o in part.options)
     return [*(f"- {option}: {untrusted(text)}" for option, text in options), *unit]
 
 
 def told(said: feedback.Feedback) -> str:
+    comment = [untrusted(said.comment)] if said.comment else []
     if said.correct:
-        return "Right." + (f" {untrusted(said.explanation)}" if said.explanation else "")
-    lines = [f"Not right. Attempts left: {said.attempts_left}."]
+        explanation = [untrusted(said.explanation)] if said.explanation else []
+        return " ".join([_("Right."), *comment, *explanation])
+    lines = [_("Not right. Attempts left: %(count)d.") % {"count": said.attempts_left}, *comment]
     if belief := said.misconception:
-        lines.append(f"Misconception: {belief.name} ({belief.id}).")
+        lines.append(named(belief))
         if said.paragraph:
-            lines.append(
-                f"The page shows what repairs it: #{belief.anchor} {untrusted(said.paragraph)}"
-            )
+            shown = f"#{belief.anchor} {untrusted(said.paragraph)}"
+            lines.append(_("The page shows what repairs it: %(passage)s") % {"passage": shown})
     return "\n".join(lines)
 
 
-@mastery.action("Next question", writes=True, roles=LEARNERS, when=COACHING, untrusted=True)
+def named(belief: Belief) -> str:
+    name = f"{belief.name} ({belief.id})."
+    return name if belief.is_stand_in else _("Misconception: %(name)s") % {"name": name}
+
+
+def hinted(hint: feedback.Hint) -> str:
+    text = _("Hint %(number)d of %(total)d: %(text)s")
+    text %= {"number": hint.rung, "total": feedback.RUNGS, "text": untrusted(hint.text)}
+    return text + " " + _("See #%(anchor)s.") % {"anchor": hint.anchor} if hint.anchor else text
+
+
+@mastery.action(
+    gettext_lazy("Next question"), writes=True, roles=LEARNERS, when=COACHING, untrusted=True
+)
 def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
     """Get the practice question that awaits an answer. If there is none, the next is served and
     appears on the learner's page. It never holds the key."""
@@ -105,9 +131,9 @@ def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
         (item,) = servings.serve(call.document, [_next_question(desk)])
         call.record(Served(module=desk.module.pk, item=item))
     text, data = asked(desk, call.state.practice[-1])
-    why = "Once the learner has answered. Add their answer."
+    why = _("Once the learner has answered. Add their answer.")
     submit = Next(tool="submit_answer", arguments={"question": data.question}, why=why)
-    return Answer(text, data, [submit])
+    return Answer(text, data, [submit], message=_("Here is your question."))
 
 
 def _next_question(desk: Desk) -> Candidate:
@@ -119,57 +145,72 @@ def _next_question(desk: Desk) -> Candidate:
     focused = [each for each in pool if focus.takes(each.concept, each.dimension)]
     if ranked := drawing.practice_order(record, focused or pool):
         return ranked[0]
-    reason = "This module has no practice questions."
+    reason = _("This module has no practice questions.")
     raise Refusal(
-        Fault(rule="no_practice", reason=reason, remedy="Study the lesson."), next=[ROUTE]
+        Fault(rule="no_practice", reason=reason, remedy=_("Ask the teacher to add some.")),
+        next=[ROUTE],
     )
 
 
-@mastery.action("Check my answer", writes=True, roles=LEARNERS, when=COACHING, untrusted=True)
+@mastery.action(
+    gettext_lazy("Check my answer"), writes=True, roles=LEARNERS, when=COACHING, untrusted=True
+)
 def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback]:
     """Submit the learner's own answer to the practice question. It uses one of two attempts. A miss
     names the misconception and the paragraph that repairs it, never the key."""
     desk, practice = desk_of(call), call.state.question
     if practice is None or args.question not in (None, practice.serving):
-        reason = "That question is not waiting for an answer, and an answer cannot be redone."
-        fault = Fault(rule="not_open", reason=reason, remedy="Get the current question.")
+        reason = _("That question is not waiting for an answer, and an answer cannot be redone.")
+        fault = Fault(rule="not_open", reason=reason, remedy=_("Get the current question."))
         raise Refusal(fault, next=[ASK])
     row = desk.serving(practice.serving)
-    if row.question and row.question.cancelled:
-        reason = "The teacher has cancelled this question."
-        raise Refusal(Fault(rule="cancelled", reason=reason, remedy="Get the next."), next=[ASK])
+    if row.question is None or row.question.cancelled:
+        reason = _("The teacher has cancelled this question.")
+        raise Refusal(Fault(rule="cancelled", reason=reason, remedy=_("Get the next.")), next=[ASK])
     servings.answer(row, args.answer)
     call.record(Answered(mark=servings.mark(desk.syllabus, row, args.answer), sure=not args.unsure))
     said = feedback.feedback(desk, practice, row)
     if said.misconception and said.misconception.anchor:
         call.record(Pointed(anchor=said.misconception.anchor))
-    return Answer(told(said), said, [ROUTE])
+    message = _("Right.") if said.correct else _("Not right.")
+    return Answer(told(said), said, [ROUTE], message=message)
 
 
 @mastery.action(
-    "Hint", writes=True, roles=LEARNERS, when=COACHING, untrusted=True, text_says_all=True
+    gettext_lazy("Hint"),
+    writes=True,
+    roles=LEARNERS,
+    when=COACHING,
+    untrusted=True,
+    text_says_all=True,
 )
 def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
     """Get the next hint for the practice question. The first is free, and each miss earns another.
     An answer after a hint is no evidence that a misconception is repaired."""
     desk, practice = desk_of(call), call.state.practice[-1] if call.state.practice else None
     if practice is None or practice.solved or practice.dropped:
-        reason = "No question needs a hint."
-        raise Refusal(Fault(rule="not_open", reason=reason, remedy="Get a question."), next=[ASK])
+        reason = _("No question needs a hint.")
+        raise Refusal(
+            Fault(rule="not_open", reason=reason, remedy=_("Get a question.")), next=[ASK]
+        )
     rung = feedback.next_rung(practice)
     if rung is None:
-        remedy = "Another attempt earns the next." if practice.is_open else "Get the next question."
+        remedy = (
+            _("Another attempt earns the next.")
+            if practice.is_open
+            else _("Get the next question.")
+        )
         raise Refusal(
-            Fault(rule="hint_not_earned", reason="Every hint earned was given.", remedy=remedy)
+            Fault(rule="hint_not_earned", reason=_("Every hint earned was given."), remedy=remedy)
         )
     call.record(HintGiven(rung=rung))
     hint = feedback.hint(desk, practice, desk.serving(practice.serving), rung)
-    where = f" See #{hint.anchor}." if hint.anchor else ""
-    text = f"Hint {rung} of {feedback.RUNGS}: {untrusted(hint.text)}{where}"
-    return Answer(text, hint, [ASK])
+    return Answer(hinted(hint), hint, [ASK], message=_("Here is a hint."))
 
 
-@mastery.action("Drill", writes=True, roles=LEARNERS, when=COACHING, text_says_all=True)
+@mastery.action(
+    gettext_lazy("Drill"), writes=True, roles=LEARNERS, when=COACHING, text_says_all=True
+)
 def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
     """Queue a few practice questions on one misconception or dimension. With neither, it takes
     what is most pressing."""
@@ -185,13 +226,15 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
     fitting = [e for e in fitting if not waiting or e.question != waiting.question] or fitting
     chosen = drawing.practice_order(call.state, fitting)[: args.size]
     if not chosen:
-        reason, remedy = "No practice question tests that.", "Go over it in the lesson instead."
+        reason, remedy = _("No practice question tests that."), _("Go on with other practice.")
         raise Refusal(Fault(rule="no_practice", reason=reason, remedy=remedy), next=[ROUTE])
     call.record(DrillSet(questions=[each.question for each in chosen]))
-    topic = desk.syllabus.belief(key).name if key else dimension
-    text = f"The drill is on: {topic}. Questions queued: {len(chosen)}."
+    topic = desk.syllabus.dimensions(desk.module)[dimension] if dimension else ""
+    topic = desk.syllabus.belief(key).name if key else topic
+    text = _("The drill is on: %(topic)s. Questions queued: %(count)d.")
+    text %= {"topic": topic or desk.module.title, "count": len(chosen)}
     if waiting:
-        text += " They follow the question that is waiting."
+        text += " " + _("They follow the question that is waiting.")
     return Answer(text, Drill(misconception=key, dimension=dimension, questions=len(chosen)), [ASK])
 
 
@@ -200,5 +243,7 @@ def _most_pressing(desk: Desk) -> tuple[str | None, Dimension | None]:
     for entry in review.schedule(desk.record):
         if entry.misconception in testable and (entry.due <= desk.viewer.now or not entry.repaired):
             return entry.misconception, None
+    if desk.is_dealt:
+        return None, None
     lines = gate.ledger(desk.record, desk.module.pk)
     return None, max(lines, key=lambda line: (line.lacks, -line.clean)).dimension

@@ -1,29 +1,59 @@
 """The teacher's changes to a learner's record."""
 
+from datetime import timedelta
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, StringConstraints
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
 from mastery import portrait, regrading, servings
 from mastery.actions.arguments import one_of
-from mastery.actions.conditions import READY
+from mastery.actions.conditions import READY, TESTING
 from mastery.actions.papers import hand_in
 from mastery.desk import TEACHER, desk_of
 from mastery.engine import gate
 from mastery.engine.record import Record
-from mastery.events import RULINGS, Decision, Regraded, Ruled
+from mastery.events import (
+    EXTENDED,
+    RULINGS,
+    VOIDED,
+    Decision,
+    PaperExtended,
+    PaperVoided,
+    Regraded,
+    Ruled,
+)
 from mastery.models import Note
 from mastery.workbench import mastery
+
+MAX_EXTRA_MINUTES = 24 * 60
+
+Reason = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=3, max_length=400),
+    Field(description="Why. The learner and their coach can read it."),
+]
+
+
+class MoreTime(Input):
+    minutes: Annotated[
+        int, Field(ge=1, le=MAX_EXTRA_MINUTES, description="Counted from now, if time is up.")
+    ]
+    reason: Reason
+
+
+class Voiding(Input):
+    paper: Annotated[
+        int, Field(ge=1, description="Its place among the sittings and exams, counted from 1.")
+    ]
+    reason: Reason
 
 
 class Ruling(Input):
     decision: Annotated[Decision, Field(description="What to do with the gate.")]
-    reason: Annotated[
-        str,
-        StringConstraints(strip_whitespace=True, min_length=3, max_length=400),
-        Field(description="Why. The learner and their coach can read it."),
-    ]
+    reason: Reason
     module: Annotated[
         str | None, Field(description="An earlier module's id. The default is the current one.")
     ] = None
@@ -35,36 +65,81 @@ class Outcome(BaseModel):
 
 
 @mastery.action(
-    "Override",
+    gettext_lazy("Override"),
     writes=True,
     roles=[TEACHER],
     when=[READY],
-    withheld="It sets the graded record aside, so it must be the teacher's own decision.",
+    withheld=gettext_lazy(
+        "It sets the graded record aside, so it must be the teacher's own decision."
+    ),
 )
 def override_gate(call: Call[Record], args: Ruling) -> Answer[Outcome]:
     """Open a gate, shut it, or allow another sitting, with a reason."""
     desk, paper = desk_of(call), call.state.paper
     if paper and desk.seconds_left(paper):
-        reason = f"The learner's {paper.kind} is under way."
-        raise Refusal(Fault(rule="under_way", reason=reason, remedy="Wait until it has ended."))
+        reason = _("The learner's sitting or exam is under way.")
+        raise Refusal(Fault(rule="under_way", reason=reason, remedy=_("Wait until it has ended.")))
     reached = {each.slug: each for each in desk.syllabus.reached(call.state)}
     module = reached[one_of(args.module, reached, "module")] if args.module else desk.module
     if paper:
         hand_in(call)
     call.record(Ruled(module=module.pk, decision=args.decision))
-    call.document.mastery_notes.create(
-        module=module.pk, kind=Note.Kind.RULING, about=RULINGS[args.decision], text=args.reason
-    )
-    text = "\n".join([RULINGS[args.decision], *portrait.gate_lines(desk)])
-    return Answer(text, Outcome(gate=desk.gate))
+    return _ruled(call, module.pk, RULINGS[args.decision], args.reason)
 
 
 @mastery.action(
-    "Regrade",
+    gettext_lazy("Give more time"),
+    writes=True,
+    roles=[TEACHER],
+    when=TESTING,
+    withheld=gettext_lazy("It changes the terms of a test, so the teacher decides it."),
+)
+def extend_paper(call: Call[Record], args: MoreTime) -> Answer[Outcome]:
+    """Give more time for the sitting or exam that has not been handed in, with a reason."""
+    paper = call.state.papers[-1]
+    deadline = max(paper.deadline, call.now) + timedelta(minutes=args.minutes)
+    call.record(PaperExtended(deadline=deadline))
+    return _ruled(call, paper.module, EXTENDED, args.reason)
+
+
+@mastery.action(
+    gettext_lazy("Void it"),
     writes=True,
     roles=[TEACHER],
     when=[READY],
-    withheld="It changes marks, so the teacher runs it, from the class page's preview.",
+    withheld=gettext_lazy("It changes the terms of a test, so the teacher decides it."),
+)
+def void_paper(call: Call[Record], args: Voiding) -> Answer[Outcome]:
+    """Set a sitting or exam aside and give its attempt back, with a reason."""
+    papers = call.state.papers
+    if args.paper > len(papers) or papers[args.paper - 1].void:
+        reason, remedy = _("There is no such sitting or exam to void."), _("Choose another.")
+        raise Refusal(Fault(rule="unknown_paper", reason=reason, remedy=remedy, field="paper"))
+    paper = papers[args.paper - 1]
+    if paper.ended is None:
+        hand_in(call)
+    call.record(PaperVoided(paper=args.paper))
+    return _ruled(call, paper.module, VOIDED, args.reason)
+
+
+def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[Outcome]:
+    """The ruling is kept in English, and translated for whoever reads it."""
+    desk = desk_of(call)
+    call.document.mastery_notes.create(
+        module=module, kind=Note.Kind.RULING, about=ruling, text=reason
+    )
+    text = "\n".join([_(ruling), *portrait.gate_lines(desk)])
+    return Answer(text, Outcome(gate=desk.gate), message=_(ruling))
+
+
+@mastery.action(
+    gettext_lazy("Regrade"),
+    writes=True,
+    roles=[TEACHER],
+    when=[READY],
+    withheld=gettext_lazy(
+        "It changes marks, so the teacher runs it, from the class page's preview."
+    ),
 )
 def regrade_record(call: Call[Record], args: Input) -> Answer[Outcome]:
     """Mark every answer again, by the bank as it is now."""
@@ -73,5 +148,6 @@ def regrade_record(call: Call[Record], args: Input) -> Answer[Outcome]:
     remarks = regrading.remarks(desk.syllabus, call.state, rows)
     if remarks:
         call.record(Regraded(remarks=remarks))
-    text = "\n".join([f"Marks changed: {len(remarks)}.", *portrait.gate_lines(desk)])
-    return Answer(text, Outcome(gate=desk.gate, changed=len(remarks)))
+    done = _("Marks changed: %(count)d.") % {"count": len(remarks)}
+    text = "\n".join([done, *portrait.gate_lines(desk)])
+    return Answer(text, Outcome(gate=desk.gate, changed=len(remarks)), message=done)

@@ -7,6 +7,8 @@ from django.contrib import admin
 from django.db.models import ForeignKey, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from handrail.pages.viewing import signed_in
 from mastery import banks
@@ -61,7 +63,11 @@ class TaughtAdmin(admin.ModelAdmin[Any]):
 class PreviewedForm(forms.ModelForm[Any]):
     """Its Preview button checks the form and shows it again, and saves nothing."""
 
-    picture = forms.FileField(required=False, help_text="It is added at the end of the text.")
+    picture = forms.FileField(
+        label=gettext_lazy("Picture"),
+        required=False,
+        help_text=gettext_lazy("It is added at the end of the text."),
+    )
     illustrated = ""
     """The field that a picture is added to."""
 
@@ -73,10 +79,11 @@ class PreviewedForm(forms.ModelForm[Any]):
             return
         data = upload.read(LARGEST_IMAGE + 1)
         if not image_type(data) or len(data) > LARGEST_IMAGE:
-            raise forms.ValidationError("Choose a PNG, JPEG, GIF, WebP or SVG of up to 5 MB.")
+            raise forms.ValidationError(_("Choose a PNG, JPEG, GIF, WebP or SVG of up to 5 MB."))
         banks.store_images({digest_of(data): data})
         written = self.cleaned_data.get(self.illustrated, "")
-        text = f"{written}\n\n![Describe the picture]({markup.IMAGES}{digest_of(data)})"
+        description = _("Describe the picture")
+        text = f"{written}\n\n![{description}]({markup.IMAGES}{digest_of(data)})"
         # A browser does not send the file again, so the form that comes back must hold its address.
         self.data = self.data.copy()  # type: ignore[attr-defined]
         self.data[self.illustrated] = self.cleaned_data[self.illustrated] = text
@@ -85,4 +92,6 @@ class PreviewedForm(forms.ModelForm[Any]):
 def check_concept(form: forms.ModelForm[Any], course: Course) -> None:
     concept = form.cleaned_data.get("concept")
     if concept and concept.course_id != course.pk:
-        form.add_error("concept", f"“{concept}” belongs to {concept.course}, not to {course}.")
+        text = _("“%(concept)s” belongs to %(other)s, not to %(course)s.")
+        names = {"concept": concept, "other": concept.course, "course": course}
+        form.add_error("concept", text % names)

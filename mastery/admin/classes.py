@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from handrail.accounts.roles import ADMIN
 from handrail.pages.viewing import signed_in
@@ -26,5 +27,5 @@ class ClassroomAdmin(admin.ModelAdmin[Classroom]):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)
         if learners := Enrolment.objects.filter(classroom__in=objs).count():
-            protected.append(f"Learners who have joined it: {learners}")
+            protected.append(_("Learners who have joined it: %(count)d") % {"count": learners})
         return deleted, counts, permissions, protected

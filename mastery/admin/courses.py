@@ -9,6 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN
@@ -30,16 +32,17 @@ class CourseAdmin(TaughtAdmin):
     filter_horizontal = ["teachers"]
     change_list_template = "admin/mastery/list.html"
 
+    @admin.display(description=gettext_lazy("contents"))
     def contents(self, course: Course) -> str:
         def listed(model: str, lookup: str) -> str:
             return f"{reverse(f'admin:mastery_{model}_changelist')}?{lookup}__id__exact={course.pk}"
 
         links = [
-            (listed("module", "course"), "Modules"),
-            (listed("lesson", "module__course"), "Lessons"),
-            (listed("misconception", "course"), "Misconceptions"),
-            (listed("question", "module__course"), "Questions"),
-            (reverse("admin:mastery_check", args=[course.pk]), "Bank check"),
+            (listed("module", "course"), _("Modules")),
+            (listed("lesson", "module__course"), _("Lessons")),
+            (listed("misconception", "course"), _("Misconceptions")),
+            (listed("question", "module__course"), _("Questions")),
+            (reverse("admin:mastery_check", args=[course.pk]), _("Bank check")),
         ]
         return format_html_join(" · ", '<a href="{}">{}</a>', links)
 
@@ -64,7 +67,7 @@ class CourseAdmin(TaughtAdmin):
 
     def check_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         course = get_object_or_404(banks.courses_of(signed_in(request)), pk=pk)
-        title = f"Bank check: {course}"
+        title = _("Bank check: %(course)s") % {"course": course}
         return self.page(request, "check", title, course=course, report=banks.review(course))
 
 
@@ -78,7 +81,7 @@ class PartForm(forms.ModelForm[Any]):
         check_concept(self, course)
         anchor = self.cleaned_data.get("anchor")
         if anchor and anchor not in course.paragraphs():
-            self.add_error("anchor", f"Choose a paragraph of {course}.")
+            self.add_error("anchor", _("Choose a paragraph of %(course)s.") % {"course": course})
 
 
 @admin.register(Module)
@@ -93,7 +96,8 @@ class ModuleAdmin(TaughtAdmin):
         deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)
         served = Serving.objects.filter(question__module__in=objs)
         if learners := served.values("document").distinct().count():
-            protected.append(f"Records of learners who have worked on it: {learners}")
+            text = _("Records of learners who have worked on it: %(count)d")
+            protected.append(text % {"count": learners})
         return deleted, counts, permissions, protected
 
 
@@ -108,7 +112,7 @@ class IdeaAdmin(TaughtAdmin):
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, *args, **kwargs)
         courses = [obj.course] if obj else taught(request, Course)
-        choices = [("", "None"), *((course.title, _anchors(course)) for course in courses)]
+        choices = [("", _("None")), *((course.title, _anchors(course)) for course in courses)]
         form.base_fields["anchor"].widget = forms.Select(choices=choices)
         return form
 
@@ -135,8 +139,11 @@ class LessonForm(PreviewedForm):
         taken = {each.anchor for lesson in others for each in lesson.paragraphs()}
         for paragraph in markup.paragraphs(body, slug):
             if paragraph.anchor in taken:
-                fault = f"Two paragraphs of this course are named “{paragraph.anchor}”."
-                self.add_error(None, f"{fault} Rename one, or change the lesson's short name.")
+                fault = _(
+                    "Two paragraphs of this course are named “%(name)s”. "
+                    "Rename one, or change the lesson's short name."
+                )
+                self.add_error(None, fault % {"name": paragraph.anchor})
             taken.add(paragraph.anchor)
 
     def preview(self) -> list[tuple[str, str]]:

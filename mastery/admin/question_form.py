@@ -4,6 +4,8 @@ import secrets
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from mastery.admin.base import PreviewedForm, check_concept
 from mastery.engine import grading, questions, serving
@@ -12,7 +14,7 @@ from mastery.formats.reading import Entry
 from mastery.models import Course, Question
 from mastery.views.fields import Fields, html, inline
 
-ANSWERS = (
+ANSWERS = _(
     "One to a line: <code>- [x] right</code> or <code>- [ ] wrong {#misconception}</code>. "
     "For another type, start with <code>answer: short</code>, <code>answer: numeric kg</code> "
     "(then <code>- [x] 9.8 ± 1%</code>), <code>answer: matching</code> (then "
@@ -23,9 +25,11 @@ ANSWERS = (
 
 
 class Text(forms.CharField):
-    def __init__(self, rows: int, help_text: str, *, required: bool = False) -> None:
+    def __init__(
+        self, label: StrOrPromise, rows: int, help_text: StrOrPromise, *, required: bool = False
+    ) -> None:
         widget = forms.Textarea({"rows": rows, "class": "vLargeTextField"})
-        super().__init__(widget=widget, help_text=help_text, required=required)
+        super().__init__(label=label, widget=widget, help_text=help_text, required=required)
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
@@ -33,16 +37,24 @@ class Text(forms.CharField):
 
 class QuestionForm(PreviewedForm):
     illustrated = "stem"
-    stem = Text(4, "Markdown, with maths as $x^2$ and gaps as [[1]].", required=True)
-    answers = Text(7, ANSWERS, required=True)
-    variables = Text(2, "For fresh numbers: <code>m = 2..9 step 0.5</code>. Show one as {{m}}.")
-    hints = Text(2, "One to a line, gentlest first. Indent a line to continue a hint.")
-    miss = forms.CharField(
-        label="Misconception",
-        required=False,
-        help_text="The short name of the one behind any miss that names none of its own.",
+    stem = Text(_("Stem"), 4, _("Markdown, with maths as $x^2$ and gaps as [[1]]."), required=True)
+    answers = Text(_("Answers"), 7, ANSWERS, required=True)
+    variables = Text(
+        _("Variables"),
+        2,
+        _("For fresh numbers: <code>m = 2..9 step 0.5</code>. Show one as {{m}}."),
     )
-    explanation = Text(2, "The worked answer. It is shown only once the key is due.")
+    hints = Text(
+        _("Hints"), 2, _("One to a line, gentlest first. Indent a line to continue a hint.")
+    )
+    miss = forms.CharField(
+        label=_("Misconception"),
+        required=False,
+        help_text=_("The short name of the one behind any miss that names none of its own."),
+    )
+    explanation = Text(
+        _("Explanation"), 2, _("The worked answer. It is shown only once the key is due.")
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -81,9 +93,11 @@ class QuestionForm(PreviewedForm):
     def _check_misconceptions(self, item: questions.Question, course: Course) -> None:
         known = set(course.misconceptions.values_list("slug", flat=True))
         if unknown := ", ".join(sorted(item.misconceptions() - known)):
-            have = ", ".join(sorted(known)) or "none yet"
-            fault = f"{course} has no misconception named {unknown}. Add it, or use one of: {have}."
-            self.add_error(None, fault)
+            have = ", ".join(sorted(known)) or _("none yet")
+            fault = _(
+                "%(course)s has no misconception named %(name)s. Add it, or use one of: %(known)s."
+            )
+            self.add_error(None, fault % {"course": course, "name": unknown, "known": have})
 
     def preview(self) -> dict[str, Any] | None:
         """One serving, with what a learner is not shown."""

@@ -7,26 +7,46 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from mastery import exports
 from mastery.admin.base import TaughtAdmin
 from mastery.admin.question_form import QuestionForm
-from mastery.engine import markup
-from mastery.models import Concept, Misconception, Module, Question
+from mastery.engine import identity, markup
+from mastery.models import Concept, Misconception, Module, Question, Serving
 from mastery.models.bank import DIMENSIONS, POOLS
 
-KEEP = "Leave as it is"
+KEEP = gettext_lazy("Leave as it is")
+TYPES = {
+    "single": gettext_lazy("Single choice"),
+    "multi": gettext_lazy("Multiple choice"),
+    "truefalse": gettext_lazy("True or false"),
+    "short": gettext_lazy("Short answer"),
+    "numeric": gettext_lazy("Number"),
+    "matching": gettext_lazy("Matching"),
+    "ordering": gettext_lazy("Ordering"),
+    "cloze": gettext_lazy("Gaps"),
+}
 
 
 class TagForm(forms.Form):
-    dimension = forms.ChoiceField(choices={"": KEEP, **DIMENSIONS}, required=False)
-    pool = forms.ChoiceField(choices={"": KEEP, **POOLS}, required=False)
+    dimension = forms.ChoiceField(
+        label=gettext_lazy("Dimension"), choices={"": KEEP, **DIMENSIONS}, required=False
+    )
+    pool = forms.ChoiceField(
+        label=gettext_lazy("Used in"), choices={"": KEEP, **POOLS}, required=False
+    )
 
     def __init__(self, course: int, data: Any) -> None:
         super().__init__(data)
         for model in (Module, Concept, Misconception):
             self.fields[model.__name__.lower()] = forms.ModelChoiceField(
-                model.objects.filter(course=course), required=False, empty_label=KEEP
+                model.objects.filter(course=course),
+                label=capfirst(model._meta.verbose_name),
+                required=False,
+                empty_label=KEEP,
             )
 
     def apply(self, rows: list[Question]) -> None:
@@ -59,41 +79,64 @@ class QuestionAdmin(TaughtAdmin):
     change_list_template = "admin/mastery/list.html"
     change_form_template = "admin/mastery/question_form.html"
 
+    @admin.display(description=gettext_lazy("question"))
     def question(self, row: Question) -> str:
         return markup.plain(row.item.stem)[:110]
 
+    @admin.display(description=gettext_lazy("type"))
     def type(self, row: Question) -> str:
-        return row.item.type
+        return str(TYPES[row.item.type])
 
-    @admin.display(boolean=True)
+    @admin.display(boolean=True, description=gettext_lazy("in use"))
     def in_use(self, row: Question) -> bool:
         return not row.cancelled
 
     def save_model(self, request: HttpRequest, obj: Question, form: Any, change: bool) -> None:
+        earlier = Question.objects.filter(pk=obj.pk).first()
         super().save_model(request, obj, form, change)
-        if {"answers", "cancelled"} & set(form.changed_data) and obj.servings.exists():
-            text = "Learners have been served it. To change their marks, regrade the class."
+        if earlier and {"answers", "cancelled"} & set(form.changed_data) and obj.servings.exists():
+            text = _("Learners have been served it. To change their marks, regrade the class.")
             messages.warning(request, text)
+            for old, new in identity.rewordings(earlier.item, obj.item):
+                text = _("Those who chose “%(old)s” count as having chosen “%(new)s”.")
+                messages.info(request, text % {"old": old, "new": new})
 
-    @admin.action(description="Tag the selected questions", permissions=["change"])
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)
+        served = Serving.objects.filter(question__in=objs)
+        if learners := served.values("document").distinct().count():
+            text = _(
+                "The marks of learners who were served it: %(count)d. Cancel the question "
+                "instead, on the class's Questions page. It then counts against nobody."
+            )
+            protected.append(text % {"count": learners})
+        return deleted, counts, permissions, protected
+
+    @admin.action(description=gettext_lazy("Tag the selected questions"), permissions=["change"])
     def tag(self, request: HttpRequest, rows: QuerySet[Question]) -> HttpResponse | None:
         courses = set(rows.values_list("module__course", flat=True))
         if len(courses) != 1:
-            messages.error(request, "Select the questions of one course at a time.")
+            messages.error(request, _("Select the questions of one course at a time."))
             return None
         form = TagForm(courses.pop(), request.POST if "confirmed" in request.POST else None)
         if not form.is_valid():
-            return self._ask(request, f"Questions to tag: {rows.count()}", "Tag them", form=form)
+            title = _("Questions to tag: %(count)d") % {"count": rows.count()}
+            return self._ask(request, title, _("Tag them"), form=form)
         tagged = list(rows)
         form.apply(tagged)
-        messages.success(request, f"Questions tagged: {len(tagged)}.")
+        messages.success(request, _("Questions tagged: %(count)d.") % {"count": len(tagged)})
         return None
 
-    @admin.action(description="Export the selected questions as GIFT", permissions=["view"])
+    @admin.action(
+        description=gettext_lazy("Export the selected questions as GIFT"), permissions=["view"]
+    )
     def export_gift(self, request: HttpRequest, rows: QuerySet[Question]) -> HttpResponse:
         return self._export(request, rows, "gift", "text/plain")
 
-    @admin.action(description="Export the selected questions as Moodle XML", permissions=["view"])
+    @admin.action(
+        description=gettext_lazy("Export the selected questions as Moodle XML"),
+        permissions=["view"],
+    )
     def export_xml(self, request: HttpRequest, rows: QuerySet[Question]) -> HttpResponse:
         return self._export(request, rows, "xml", "application/xml")
 
@@ -102,9 +145,10 @@ class QuestionAdmin(TaughtAdmin):
     ) -> HttpResponse:
         made = exports.export(rows, kind)
         if made.left_out and "confirmed" not in request.POST:
-            title = f"Questions that this format cannot hold: {len(made.left_out)}"
-            button = f"Download the other {made.written}" if made.written else ""
-            return self._ask(request, title, button, problems=made.left_out)
+            title = _("Questions that this format cannot hold: %(count)d")
+            title %= {"count": len(made.left_out)}
+            button = _("Download the other %(count)d") % {"count": made.written}
+            return self._ask(request, title, button if made.written else "", problems=made.left_out)
         saved_as = content_disposition_header(True, f"questions.{kind}") or ""
         headers = {"Content-Disposition": saved_as, "Content-Type": f"{media_type}; charset=utf-8"}
         return HttpResponse(made.text, headers=headers)

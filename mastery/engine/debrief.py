@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel
 
-from mastery.engine import gate, review
+from handrail.i18n import gettext as _
+from handrail.i18n import ngettext
+from mastery.engine import gate, labels, review
 from mastery.engine.odds import PER_DIMENSION
-from mastery.engine.record import Paper, Record, Scores
+from mastery.engine.record import STAND_IN, Paper, Record, Scores
 from mastery.engine.wording import quotes, words
 
 MISCONCEPTIONS_SHOWN = 3
@@ -38,7 +40,9 @@ class Scene(BaseModel):
     misconception: str | None = None
 
 
-def scenes(record: Record, module: int, names: Mapping[str, str]) -> list[Scene]:
+def scenes(
+    record: Record, module: int, names: Mapping[str, str], parts: labels.Labels
+) -> list[Scene]:
     """The scenes in their default order. `names` gives each misconception's name."""
     entries = [each for each in review.misconceptions(record).values() if module in each.modules]
     commonest = sorted(entries, key=lambda each: -each.fired)[:MISCONCEPTIONS_SHOWN]
@@ -46,15 +50,17 @@ def scenes(record: Record, module: int, names: Mapping[str, str]) -> list[Scene]
     found = [
         *_practice(record, module),
         *(_misconception(each, names) for each in commonest),
-        *(_sitting(number, each) for number, each in enumerate(sittings, 1)),
+        *(_sitting(number, each, parts) for number, each in enumerate(sittings, 1)),
         *map(_exam, record.marked("exam", module)[-1:]),
     ]
     if record.standing(module).opened_by_teacher:
-        found.append(Scene(id="teacher", title="The gate", fact="Your teacher opened the gate."))
+        found.append(
+            Scene(id="teacher", title=_("The gate"), fact=_("Your teacher opened the gate."))
+        )
     if entries:
         due = min(each.due for each in entries)
-        fact = f"Your next spaced review is due on {due.day} {due:%B %Y}."
-        found.append(Scene(id="ahead", title="What comes next", fact=fact))
+        fact = _("Your next spaced review is due on %(day)s.") % {"day": due.date().isoformat()}
+        found.append(Scene(id="ahead", title=_("What comes next"), fact=fact))
     return found
 
 
@@ -66,15 +72,15 @@ def unsupported(narration: str, scene: Scene, names: Mapping[str, str]) -> Itera
     """
     plain = words(narration)
     if extra := _figures(plain) - _figures(words(f"{scene.title} {scene.fact}")):
-        yield f"gives the figure {', '.join(sorted(extra))}"
+        yield _("gives the figure %(figures)s") % {"figures": ", ".join(sorted(extra))}
     for key, name in names.items():
         if key != scene.misconception and quotes(name, plain) and not quotes(name, scene.title):
-            yield "names a misconception that the scene is not about"
+            yield _("names a misconception that the scene is not about")
             break
     if not scene.flawless and (found := _FLAWLESS.search(plain)):
-        yield f"says “{found[0]}”"
+        yield _("says “%(words)s”") % {"words": found[0]}
     if not scene.success and (found := _SUCCESS.search(plain)):
-        yield f"says “{found[0]}”"
+        yield _("says “%(words)s”") % {"words": found[0]}
 
 
 def _figures(plain: str) -> set[str]:
@@ -86,34 +92,44 @@ def _figures(plain: str) -> set[str]:
 def _practice(record: Record, module: int) -> Iterator[Scene]:
     if practice := record.practised(module):
         clean = sum(each.clean for each in practice)
-        fact = f"In practice you got {clean} of {len(practice)} right at the first try, unaided."
-        yield Scene(id="practice", title="Practice", fact=fact, flawless=clean == len(practice))
+        fact = _("In practice you got %(right)d of %(total)d right at the first try, unaided.")
+        fact %= {"right": clean, "total": len(practice)}
+        yield Scene(id="practice", title=_("Practice"), fact=fact, flawless=clean == len(practice))
 
 
 def _misconception(entry: review.Entry, names: Mapping[str, str]) -> Scene:
     key = entry.misconception
-    times = "once" if entry.fired == 1 else f"{entry.fired} times"
+    shown = ngettext(
+        "This misconception showed %(times)d time.",
+        "This misconception showed %(times)d times.",
+        entry.fired,
+    )
+    if key.startswith(STAND_IN):
+        shown = _("Questions that you missed here: %(times)d.")
     since = (
-        "You have since answered a question on it rightly, unaided."
+        _("You have since answered a question on it rightly, unaided.")
         if entry.repaired
-        else "It is not yet repaired."
+        else _("It is not yet repaired.")
     )
     return Scene(
         id=f"{'repaired' if entry.repaired else 'unrepaired'}:{key}",
         title=names.get(key, key),
-        fact=f"This misconception showed {times}. {since}",
+        fact=f"{shown % {'times': entry.fired}} {since}",
         success=entry.repaired,
         misconception=key,
     )
 
 
-def _sitting(number: int, sitting: Paper) -> Scene:
+def _sitting(number: int, sitting: Paper, parts: labels.Labels) -> Scene:
     passed = gate.passes(sitting.scores)
-    scores = ", ".join(f"{name.capitalize()} {score}" for name, score in sitting.scores.items())
+    scores = ", ".join(f"{parts[name]} {score}" for name, score in sitting.scores.items())
+    fact = _("%(scores)s, each out of %(most)d: not yet a pass.")
+    if passed:
+        fact = _("%(scores)s, each out of %(most)d: a pass.")
     return Scene(
         id=f"{'passed' if passed else 'missed'}:sitting-{number}",
-        title=f"Sitting {number}",
-        fact=f"{scores}, each out of {PER_DIMENSION}: {'a pass' if passed else 'not yet a pass'}.",
+        title=_("Sitting %(number)d") % {"number": number},
+        fact=fact % {"scores": scores, "most": PER_DIMENSION},
         success=passed,
         flawless=sitting.total == len(sitting.items),
         scores=sitting.scores,
@@ -124,8 +140,9 @@ def _exam(exam: Paper) -> Scene:
     percent = round(100 * exam.total / len(exam.items))
     return Scene(
         id="exam",
-        title="The exam",
-        fact=f"You got {exam.total} of {len(exam.items)} right ({percent}%).",
+        title=_("The exam"),
+        fact=_("You got %(right)d of %(total)d right (%(percent)d%%).")
+        % {"right": exam.total, "total": len(exam.items), "percent": percent},
         success=exam.total == len(exam.items),
         flawless=exam.total == len(exam.items),
     )

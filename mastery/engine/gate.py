@@ -1,5 +1,6 @@
 """Whether a module's gate is open, what it lacks, and whether a sitting may begin."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -7,7 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from mastery.engine.drawing import Candidate, shortage
+from handrail.i18n import gettext as _
+from mastery.engine import labels
+from mastery.engine.drawing import Candidate, shortage, unseen
 from mastery.engine.odds import NEEDED, PER_DIMENSION
 from mastery.engine.questions import DIMENSIONS, Dimension
 from mastery.engine.record import Paper, Record, Scores
@@ -28,12 +31,14 @@ class Line(BaseModel):
     practised: int
     clean: int
 
-    def __str__(self) -> str:
-        score = "no sitting yet" if self.score is None else f"{self.score} of {PER_DIMENSION}"
-        lacks = f"needs {self.lacks} more right in one sitting" if self.lacks else "enough"
-        unaided = f"practice {self.clean} of {self.practised} right unaided"
-        practice = unaided if self.practised else "no practice yet"
-        return f"{self.dimension.capitalize()}: {score}, {lacks}; {practice}."
+    def sentence(self, label: str) -> str:
+        score = _("no sitting yet")
+        if self.score is not None:
+            score = labels.out_of(self.score, PER_DIMENSION)
+        lacks = _("needs %(lacks)d more right in one sitting") if self.lacks else _("enough")
+        practice = _("practice %(clean)d of %(practised)d right unaided")
+        practice = practice if self.practised else _("no practice yet")
+        return f"{label}: {score}, {lacks % dict(self)}; {practice % dict(self)}."
 
 
 @dataclass(frozen=True)
@@ -88,14 +93,46 @@ def ledger(record: Record, module: int) -> list[Line]:
     return lines
 
 
-def sittings_left(record: Record, module: int, cap: int) -> int:
+def sittings_left(record: Record, module: int, pool: Sequence[Candidate], cap: int) -> int:
+    """Those that the learner is allowed and that the bank can fill."""
+    allowed = _allowed(record, module, cap)
+    if shortage(record, pool, repeats=True):
+        return 0
+    return min(allowed, _fillable(record, pool, allowed) + _repeats_left(record, module, pool))
+
+
+def will_repeat_items(record: Record, module: int, pool: Sequence[Candidate]) -> bool:
+    """A sitting that the teacher added goes ahead even if the unseen items have run out."""
+    return bool(shortage(record, pool, repeats=False) and _repeats_left(record, module, pool))
+
+
+def _allowed(record: Record, module: int, cap: int) -> int:
     allowed = cap + record.standing(module).extra_sittings
     return max(0, allowed - len(record.taken("sitting", module)))
 
 
-def may_repeat_items(record: Record, module: int) -> bool:
-    """A sitting that the teacher added goes ahead even if the unseen items have run out."""
-    return record.standing(module).extra_sittings > 0
+def _fillable(record: Record, pool: Sequence[Candidate], most: int) -> int:
+    """How many sittings of unseen items are certain. A template can be served at each of them."""
+    fresh, counts = unseen(record, pool), [most]
+    templates = Counter(each.dimension for each in fresh if each.template)
+    fixed = Counter(each.dimension for each in fresh if not each.template)
+    for dimension in DIMENSIONS:
+        if templates[dimension] < PER_DIMENSION:
+            counts.append((fixed[dimension] + templates[dimension]) // PER_DIMENSION)
+    return min(counts)
+
+
+def _repeats_left(record: Record, module: int, pool: Sequence[Candidate]) -> int:
+    """Each sitting that the teacher added or voided lets one sitting repeat items."""
+    templates = {each.question for each in pool if each.template}
+    seen = {*record.seen_before_erase, *(each.question for each in record.practice)}
+    left = record.standing(module).extra_sittings
+    for paper in record.papers:
+        served = {item.question for item in paper.items} - templates
+        if (paper.kind, paper.module) == ("sitting", module):
+            left += paper.void - bool(served & seen)
+        seen |= served
+    return max(0, left)
 
 
 def obstacle(
@@ -107,17 +144,21 @@ def obstacle(
     cap: int,
     gap: timedelta,
 ) -> Obstacle | None:
-    ask = "The teacher sees this, and can allow another sitting or open the gate."
-    if not sittings_left(record, module, cap):
-        return Obstacle("no_sittings_left", "Every sitting for this gate has been used.", ask)
-    if short := shortage(record, pool, repeats=may_repeat_items(record, module)):
-        reason = f"The bank has too few unseen gate items in: {', '.join(short)}."
-        return Obstacle("too_few_items", reason, "The teacher sees this, and can add some.")
+    ask = _("The teacher sees this, and can allow another sitting or open the gate.")
+    if not _allowed(record, module, cap):
+        return Obstacle("no_sittings_left", _("Every sitting for this gate has been used."), ask)
+    if shortage(record, pool, repeats=True):
+        reason = _("The bank has too few gate questions for a sitting.")
+        remedy = _("The teacher sees this, and can add some or open the gate.")
+        return Obstacle("too_few_items", reason, remedy)
+    if not sittings_left(record, module, pool, cap):
+        reason = _("The bank has too few unseen gate questions for another sitting.")
+        return Obstacle("too_few_items", reason, ask)
     ends = [each.ended for each in record.taken("sitting", module) if each.ended]
-    if ends and now < ends[-1] + gap:
+    if ends and now < ends[-1] + gap and not record.standing(module).without_waiting:
         minutes = -((now - ends[-1] - gap) // timedelta(minutes=1))
-        reason = f"Sittings are spaced, and the next can begin in {minutes} min."
-        return Obstacle("too_soon", reason, "Practise until then.")
+        reason = _("Sittings are spaced, and the next can begin in %(minutes)d min.")
+        return Obstacle("too_soon", reason % {"minutes": minutes}, _("Practise until then."))
     return None
 
 

@@ -76,6 +76,14 @@ def rewordings(earlier: Question, later: Question) -> Iterator[tuple[str, str]]:
         yield from ((old, new) for old, new in pairs.items() if old != new)
 
 
+def strays(earlier: Question, later: Question) -> Iterator[tuple[int, str, str]]:
+    """Each option that is gone and each that is new in its list. Only a teacher can pair them."""
+    lists = zip(successors(earlier, later), ids(earlier), ids(later), strict=False)
+    for place, (pairs, old, new) in enumerate(lists):
+        added = [text for text in new if text not in pairs.values()]
+        yield from ((place, gone, text) for gone in old if gone not in pairs for text in added)
+
+
 def is_mended(old: str, new: str) -> bool:
     """Whether one text reads as the other with a typo mended.
 

@@ -12,6 +12,8 @@ from pydantic import BaseModel
 from mastery.engine.questions import DIMENSIONS, Dimension
 
 TRIES = 2
+STAND_IN = "gap:"
+"""How the key begins when a miss is put down to a topic, since it names no misconception."""
 
 Kind = Literal["sitting", "exam"]
 Scores = dict[Dimension, int]
@@ -94,6 +96,15 @@ class Paper(BaseModel):
     ended: datetime | None = None
     counts: bool = True
     """A paper that no longer counts has still used up its items and one of the attempts."""
+    void: bool = False
+    """The teacher voided it. It does not count, and it used no attempt."""
+    forgotten: bool = False
+    """The learner has since erased their progress. Its marks stand, but no misconception does."""
+
+    @property
+    def lost_its_marks(self) -> bool:
+        """Erasing progress once cleared the marks too."""
+        return self.ended is not None and not any(item.mark for item in self.items)
 
     @property
     def scores(self) -> Scores:
@@ -121,6 +132,8 @@ class Standing(BaseModel):
     held: bool = False
     opened_by_teacher: bool = False
     extra_sittings: int = 0
+    without_waiting: int = 0
+    """How many of the next sittings the teacher has freed from the wait."""
 
 
 class Focus(BaseModel):
@@ -166,6 +179,10 @@ class Record(BaseModel):
         return self.standings.get(module) or Standing()
 
     def taken(self, kind: Kind, module: int) -> list[Paper]:
+        """The papers that used an attempt."""
+        return [each for each in self.begun(kind, module) if not each.void]
+
+    def begun(self, kind: Kind, module: int) -> list[Paper]:
         return [each for each in self.papers if (each.kind, each.module) == (kind, module)]
 
     def marked(self, kind: Kind, module: int) -> list[Paper]:

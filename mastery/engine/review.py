@@ -42,11 +42,15 @@ class _Evidence:
 def misconceptions(record: Record) -> dict[str, Entry]:
     """Every misconception that has fired, in the order in which they first did."""
     entries: dict[str, Entry] = {}
+    shown: set[tuple[str, int]] = set()
     for each in sorted(_evidence(record), key=lambda each: each.at):
         at = each.at.astimezone(UTC)
         if each.mark.cancelled:
             continue
         if key := each.mark.misconception:
+            if (key, each.item.serving) in shown:
+                continue  # A second try at one question is not a second showing.
+            shown.add((key, each.item.serving))
             entry = entries.setdefault(key, Entry(key, Card(card_id=len(entries), due=at)))
             entry.fired += 1
             entry.modules.add(each.module)
@@ -72,7 +76,7 @@ def _evidence(record: Record) -> Iterator[_Evidence]:
         for each in practice.tries:
             yield _Evidence(each.at, practice.module, practice, each, practice.clean, each.sure)
     for paper in record.papers:
-        if paper.ended and paper.counts:
+        if paper.ended and paper.counts and not paper.forgotten:
             # Its answers share one time. The misses come last, so that it repairs none of them.
             marked = [(item, item.mark) for item in paper.items if item.mark]
             for item, mark in sorted(marked, key=lambda pair: not pair[1].right):

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from mastery.engine import gate, review
+from handrail.i18n import gettext as _
+from mastery.engine import gate, labels, review
 from mastery.engine.drawing import Candidate
 from mastery.engine.questions import Dimension
-from mastery.engine.record import Record
+from mastery.engine.record import STAND_IN, Record
 
 Move = Literal[
     "hint",
@@ -42,33 +43,36 @@ def route(
     *,
     testable: Collection[str] = (),
     has_lesson: bool = True,
+    dealt: bool = False,
 ) -> Route:
     """`practice` is the module's own pool, and `testable` the misconceptions that can be drilled.
 
-    With no lesson to quote, there is no interview.
+    With no lesson to quote, there is no interview. With `dealt` dimensions, none is drilled.
     """
     return (
         _at_the_gate(record, module, has_lesson)
-        or _after_an_answer(record, module)
+        or _after_an_answer(record, module, has_lesson)
         or _in_hand(record)
         or _due(record, testable, now)
-        or _towards_a_sitting(record, module, practice, obstacle)
+        or _towards_a_sitting(record, module, practice, obstacle, dealt)
     )
 
 
 def _at_the_gate(record: Record, module: int, has_lesson: bool) -> Route | None:
     status, standing = gate.status(record, module), record.standing(module)
     if status == "held":
-        return Route("teacher", "The interview held the gate, and only the teacher can release it.")
+        return Route(
+            "teacher", _("The interview held the gate, and only the teacher can release it.")
+        )
     if status == "shut" or module in record.completed:
         return None
     confirmed = standing.interview and standing.interview.outcome == "confirmed"
     if confirmed or standing.opened_by_teacher or not has_lesson:
-        return Route("advance", "The gate is open.")
-    return Route("interview", "The gate is open. A teach-back can confirm it, and is optional.")
+        return Route("advance", _("The gate is open."))
+    return Route("interview", _("The gate is open. A teach-back can confirm it, and is optional."))
 
 
-def _after_an_answer(record: Record, module: int) -> Route | None:
+def _after_an_answer(record: Record, module: int, has_lesson: bool) -> Route | None:
     if not record.practice or not record.practice[-1].is_evidence:
         return None
     last = record.practice[-1]
@@ -76,42 +80,55 @@ def _after_an_answer(record: Record, module: int) -> Route | None:
     if last.module != module or (record.papers and record.papers[-1].started > answer.at):
         return None
     if answer.right:
-        unsure = Route("go_deeper", "That was right, but unsure.", dimension=last.dimension)
+        unsure = Route("go_deeper", _("That was right, but unsure."), dimension=last.dimension)
         return None if answer.sure else unsure
     key = answer.misconception
-    if key and (fired := review.misconceptions(record)[key].fired) > 1:
-        return Route("coach", f"The same misconception has now shown {fired} times.", key)
+    fired = review.misconceptions(record)[key].fired if key and not key.startswith(STAND_IN) else 0
+    if fired > 1:
+        why = _("The same misconception has now shown %(times)d times.") % {"times": fired}
+        return Route("coach", why, key)
     if last.is_open:
-        return Route("hint", "A first miss has earned a hint.", key)
-    return Route("review", "Both tries missed, so the lesson comes before another question.", key)
+        return Route("hint", _("A first miss has earned a hint."), key)
+    if not has_lesson:
+        return Route("review", _("Both tries missed, so go over the idea first."), key)
+    return Route(
+        "review", _("Both tries missed, so the lesson comes before another question."), key
+    )
 
 
 def _in_hand(record: Record) -> Route | None:
     if record.question:
-        return Route("continue", "A question is waiting for an answer.")
-    return Route("continue", "The drill has more questions.") if record.drill else None
+        return Route("continue", _("A question is waiting for an answer."))
+    return Route("continue", _("The drill has more questions.")) if record.drill else None
 
 
 def _due(record: Record, testable: Collection[str], now: datetime) -> Route | None:
     for entry in review.schedule(record):
         if entry.due <= now and entry.misconception in testable:
-            return Route("review", "A spaced review is due.", entry.misconception, drill=True)
+            return Route("review", _("A spaced review is due."), entry.misconception, drill=True)
     return None
 
 
 def _towards_a_sitting(
-    record: Record, module: int, practice: Sequence[Candidate], obstacle: gate.Obstacle | None
+    record: Record,
+    module: int,
+    practice: Sequence[Candidate],
+    obstacle: gate.Obstacle | None,
+    dealt: bool,
 ) -> Route:
     if module in record.completed:
-        return Route("finished", "Every module is complete, and no review is due.")
+        return Route("finished", _("Every module is complete, and no review is due."))
     if obstacle and obstacle.needs_teacher and record.taken("sitting", module):
         return Route("teacher", f"{obstacle.reason} {obstacle.remedy}")
     if wanting := gate.unpractised(record, module, practice):
+        if dealt:
+            return Route("continue", _("Practise before spending a sitting."))
         if gate.standing_sitting(record, module):
-            why = f"The last sitting fell short in {wanting[0].capitalize()}."
+            why = _("The last sitting fell short in %(dimension)s.")
+            why %= {"dimension": labels.dimensions()[wanting[0]]}
             return Route("review", why, dimension=wanting[0], drill=True)
-        return Route("continue", "Practise each dimension before spending a sitting.")
+        return Route("continue", _("Practise each dimension before spending a sitting."))
     if obstacle:
         move: Move = "teacher" if obstacle.needs_teacher else "continue"
         return Route(move, f"{obstacle.reason} {obstacle.remedy}")
-    return Route("sitting", "Every dimension has been practised.")
+    return Route("sitting", _("There has been enough practice for a sitting."))

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -19,14 +20,14 @@ from handrail.accounts.models import Invitation, User
 from handrail.actions import Status, perform
 from handrail.files import CSV_TYPE, write_csv
 from handrail.pages.viewing import signed_in
-from mastery import enrolling
+from mastery import enrolling, portrait, tallies
+from mastery.actions.papers import borrowing
 from mastery.banks import courses_of
 from mastery.classwork import Classwork
 from mastery.desk import TEACHER
-from mastery.engine.questions import DIMENSIONS
-from mastery.models import Classroom, Enrolment, Question
+from mastery.models import Classroom, Enrolment, Question, Serving
 
-MOST_INVITED = 300
+MAX_INVITED = 300
 
 
 class NewClass(forms.ModelForm[Classroom]):
@@ -36,18 +37,21 @@ class NewClass(forms.ModelForm[Classroom]):
 
     def __init__(self, teacher: User, data: Any) -> None:
         super().__init__(data, instance=Classroom(teacher=teacher), label_suffix="")
-        self.fields["course"] = forms.ModelChoiceField(courses_of(teacher))
+        self.fields["course"] = forms.ModelChoiceField(courses_of(teacher), label=_("Course"))
 
 
 class Invite(forms.Form):
     names = forms.CharField(
-        label="Learners, one to a line", label_suffix="", widget=forms.Textarea({"rows": 4})
+        label=gettext_lazy("Learners, one to a line"),
+        label_suffix="",
+        widget=forms.Textarea({"rows": 4}),
     )
 
     def clean_names(self) -> list[str]:
         names = [line.strip() for line in self.cleaned_data["names"].splitlines() if line.strip()]
-        if len(names) > MOST_INVITED or any(len(name) > 100 for name in names):
-            raise forms.ValidationError(f"Give at most {MOST_INVITED} names of 100 characters.")
+        if len(names) > MAX_INVITED or any(len(name) > 100 for name in names):
+            text = _("Give at most %(count)d names of 100 characters.")
+            raise forms.ValidationError(text % {"count": MAX_INVITED})
         return names
 
 
@@ -56,7 +60,7 @@ class Invite(forms.Form):
 def new_class(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if not user.has_role("teacher"):
-        raise PermissionDenied("A teacher starts a class. Ask yours for an invitation to one.")
+        raise PermissionDenied(_("A teacher starts a class. Ask yours for an invitation to one."))
     form = NewClass(user, request.POST if request.method == "POST" else None)
     if form.is_valid():
         return redirect("mastery:people", form.save().pk)
@@ -72,11 +76,16 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
     module = next((each for each in modules if each.slug == request.GET.get("module")), None)
     context: dict[str, Any] = {"classroom": work.classroom, "tab": "progress", "modules": modules}
     if module := module or next(iter(modules), None):
+        common = work.commonest(module)
         context |= {
             "module": module,
-            "dimensions": DIMENSIONS,
+            "dimensions": work.syllabus.dimensions(module).values(),
+            "dealt": portrait.dealt_notice() if work.syllabus.is_dealt(module) else "",
+            "borrowing": borrowing(work.syllabus, module),
+            "absent": work.absent,
             "rows": work.heat_map(module),
-            "commonest": work.commonest(module)[:10],
+            "commonest": [each for each in common if not each.belief.is_stand_in][:10],
+            "topics": [each for each in common if each.belief.is_stand_in][:10],
             "stuck": work.stuck(),
         }
     return render(request, "mastery/class/progress.html", context)
@@ -87,12 +96,13 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def questions(request: HttpRequest, pk: int) -> HttpResponse:
     work = _classwork(request, pk)
-    tallies = work.tallies()
+    found = tallies.tallies(work)
     context = {
         "classroom": work.classroom,
         "tab": "questions",
-        "tallies": tallies,
-        "stale": sum(each.stale for each in tallies),
+        "tallies": found,
+        "stale": sum(each.stale for each in found),
+        "unfit": sum(each.unfit for each in found),
         "may_edit": work.classroom.course in courses_of(signed_in(request)),
     }
     return render(request, "mastery/class/questions.html", context)
@@ -120,6 +130,19 @@ def cancel(request: HttpRequest, pk: int, question: int) -> HttpResponse:
 
 
 @login_required
+@require_POST
+def same_option(request: HttpRequest, pk: int, serving: int, place: int) -> HttpResponse:
+    """The teacher says that a new option is one that was served, in other words."""
+    classroom = _classroom(request, pk)
+    course = get_object_or_404(courses_of(classroom.teacher), pk=classroom.course_id)
+    row = get_object_or_404(Serving, pk=serving, question__module__course=course)
+    old, new = (request.POST.get(name, "").replace("\r\n", "\n") for name in ("old", "new"))
+    if not tallies.pair(row, place, old, new):
+        messages.error(request, _("The question has changed since. Look at it again."))
+    return redirect("mastery:questions", pk)
+
+
+@login_required
 @never_cache
 @require_safe
 def marks(request: HttpRequest, pk: int) -> HttpResponse:
@@ -141,8 +164,9 @@ def people(request: HttpRequest, pk: int) -> HttpResponse:
         "tab": "people",
         "links": [(name, enrolling.invite(classroom, name)) for name in names],
         "form": Invite() if names else form,
-        "waiting": Invitation.objects.usable().filter(seat__classroom=classroom).order_by("pk"),
-        "enrolments": classroom.enrolments.select_related("user", "document"),
+        "waiting": enrolling.absent(classroom),
+        "now": timezone.now(),
+        "enrolments": classroom.enrolments.learners().select_related("user", "document"),
         "present": set(enrolling.present(classroom).values_list("pk", flat=True)),
     }
     return render(request, "mastery/class/people.html", context)
@@ -152,7 +176,7 @@ def people(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def revoke(request: HttpRequest, pk: int, invitation: int) -> HttpResponse:
     if Invitation.objects.filter(seat__classroom=_classroom(request, pk), pk=invitation).revoke():
-        messages.success(request, "That link no longer works.")
+        messages.success(request, _("That link no longer works."))
     return redirect("mastery:people", pk)
 
 
@@ -161,7 +185,8 @@ def revoke(request: HttpRequest, pk: int, invitation: int) -> HttpResponse:
 def remove(request: HttpRequest, pk: int, enrolment: int) -> HttpResponse:
     row = get_object_or_404(_classroom(request, pk).enrolments, pk=enrolment)
     enrolling.remove(row)
-    messages.success(request, f"{row} was removed. A new invitation brings their record back.")
+    text = _("%(name)s was removed. A new invitation brings their record back.")
+    messages.success(request, text % {"name": row})
     return redirect("mastery:people", pk)
 
 
@@ -183,9 +208,11 @@ def _regrade(request: HttpRequest, enrolments: Iterable[Enrolment]) -> None:
             if reply.status == Status.OK and reply.data:
                 changed.append(reply.data["changed"])
             else:
-                messages.error(request, reply.text)
+                text = _("The record of %(name)s could not be regraded.")
+                messages.error(request, text % {"name": document.enrolment})
     learners = sum(map(bool, changed))
-    messages.success(request, f"Marks changed: {sum(changed)}. Learners affected: {learners}.")
+    text = _("Marks changed: %(marks)d. Learners affected: %(learners)d.")
+    messages.success(request, text % {"marks": sum(changed), "learners": learners})
 
 
 def _classroom(request: HttpRequest, pk: int) -> Classroom:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from mastery.engine import markup
 from mastery.engine.serving import Served, ServedGap, Shown
@@ -59,7 +60,8 @@ def _option(shown: Shown) -> Option:
 
 
 def _gap(index: int, gap: ServedGap) -> SafeString:
-    named = format_html('name="answer.{}" aria-label="Gap {}" required', index, index + 1)
+    label = _("Gap %(number)d") % {"number": index + 1}
+    named = format_html('name="answer.{}" aria-label="{}" required', index, label)
     if not gap.options:
         return format_html('<input {} size="12" autocomplete="off"> {}', named, gap.unit)
     pairs = ((each.id, _option(each).plain) for each in gap.options)

@@ -15,9 +15,10 @@ from handrail.pages.viewing import signed_in, viewer_of
 from mastery import feedback, portrait, servings
 from mastery.actions.coaching import reviews
 from mastery.actions.debrief import playlist
-from mastery.actions.papers import SITTING_MINUTES, exam_items
+from mastery.actions.papers import SITTING_MINUTES, borrowing, exam_items
 from mastery.desk import Desk, desk_of
-from mastery.engine import gate
+from mastery.engine import gate, interview, labels
+from mastery.engine.debrief import Scene
 from mastery.engine.odds import NEEDED
 from mastery.engine.record import Paper, Record
 from mastery.models import Module, Note
@@ -39,7 +40,7 @@ def page(viewer: Viewer[Record]) -> dict[str, Any]:
     if not desk.is_ready:
         return {"screen": "mastery/empty.html"}
     if not desk.is_learner:
-        return {"screen": "mastery/teacher.html", **_standing(desk)}
+        return {"screen": "mastery/teacher.html", **_standing(desk), **_papers(desk)}
     if paper := desk.record.paper:
         return {"screen": "mastery/paper.html", **_paper(desk, paper)}
     if desk.elsewhere:
@@ -52,34 +53,69 @@ def _study(desk: Desk) -> dict[str, Any]:
     repeated = route.misconception if route.move == "coach" else None
     ledger = gate.ledger(desk.record, desk.module.pk)
     practised = {each.concept for each in desk.syllabus.pool(desk.module, "practice")}
+    concepts, names = desk.syllabus.concepts.values(), desk.syllabus.dimensions(desk.module)
+    gate_pool = desk.syllabus.pool(desk.module, "gate")
+    exams = desk.record.marked("exam", desk.module.pk)
+    typed = {each.about: each.text for each in desk.noted(Note.Kind.EXPLAINED, desk.module)}
     return {
-        "topics": [each for each in desk.syllabus.concepts.values() if each.slug in practised],
+        "topics": [(e.slug, labels.topic(e.name)) for e in concepts if e.slug in practised],
+        "focus": portrait.focus_names(desk),
+        "drill_name": names.get(route.dimension) if route.dimension else "",
+        "repeats": gate.will_repeat_items(desk.record, desk.module.pk, gate_pool),
+        "sitting": gate.standing_sitting(desk.record, desk.module.pk),
+        "exam": exams[-1] if exams else None,
+        "exam_size": desk.syllabus.exam_size(desk.module)[0],
+        "borrowing": borrowing(desk.syllabus, desk.module),
+        "prompts": [(key, text, typed.get(key, "")) for key, text in interview.prompts().items()],
+        "typed": bool(typed),
         "readings": [_reading(desk, each) for each in desk.syllabus.reached(desk.record)],
         "aim": desk.aim,
         "route": route,
         "contrast": html(desk.syllabus.belief(repeated).contrast) if repeated else "",
-        "short_in": [e.dimension.capitalize() for e in ledger if e.lacks and e.score is not None],
+        "short_in": [names[e.dimension] for e in ledger if e.lacks and e.score is not None],
         "obstacle": desk.syllabus.obstacle(desk.record, desk.module, desk.viewer.now),
         "sitting_minutes": SITTING_MINUTES,
         "reviews": schedule,
         "due": sum(each.is_due for each in schedule),
-        "playlist": playlist(desk),
+        "playlist": _playlist(desk),
         "narrated": next(reversed(desk.noted(Note.Kind.NARRATION)), None),
         "exam_items": exam_items(desk, desk.exam) if desk.exam else [],
     }
 
 
 def _standing(desk: Desk) -> dict[str, Any]:
-    modules, anchors = desk.syllabus.modules, desk.anchors
+    anchors, names = desk.anchors, desk.syllabus.dimensions(desk.module)
     return {
         "desk": desk,
-        "where": f"Module {modules.index(desk.module) + 1} of {len(modules)}: {desk.module.title}",
-        "ledger": gate.ledger(desk.record, desk.module.pk),
+        "where": portrait.where(desk),
+        "gate_label": labels.gate(desk.gate),
+        "ledger": [(names[e.dimension], e) for e in gate.ledger(desk.record, desk.module.pk)],
+        "dealt": portrait.dealt_notice() if desk.is_dealt else "",
         "needed": NEEDED,
         "model": portrait.sections(desk),
         "reached": desk.syllabus.reached(desk.record),
         "concepts": [e for e in desk.syllabus.concepts.values() if e.anchor in anchors],
     }
+
+
+def _papers(desk: Desk) -> dict[str, Any]:
+    """The sittings and exams that the teacher can void, newest first."""
+    titles = {each.pk: each.title for each in desk.syllabus.modules}
+    papers = [
+        (place, paper, titles.get(paper.module, ""), portrait.paper_line(desk, paper))
+        for place, paper in enumerate(desk.record.papers, 1)
+        if not paper.void
+    ]
+    return {"papers": papers[::-1]}
+
+
+def _playlist(desk: Desk) -> list[tuple[Scene, str, list[tuple[str, int]]]]:
+    """Each scene, its narration, and its scores by name."""
+    names = desk.syllabus.dimensions(desk.debriefed or desk.module)
+    return [
+        (scene, narration, [(names[key], score) for key, score in (scene.scores or {}).items()])
+        for scene, narration in playlist(desk)
+    ]
 
 
 def _reading(desk: Desk, module: Module) -> Reading:
@@ -100,6 +136,8 @@ def _practice(desk: Desk) -> dict[str, Any]:
     hint = feedback.hint(desk, practice, row, practice.hints) if practice.hints else None
     return {
         "practice": practice,
+        "tests": desk.dimension_of(practice),
+        "comment": html(said.comment) if said and said.comment else "",
         "fields": Fields(row.shown),
         "said": said,
         "given": inline(servings.given(row, row.responses[-1])) if said else "",

@@ -19,8 +19,9 @@ function show() {
   index = (index + scenes.length) % scenes.length;
   playing &&= index < scenes.length - 1;
   scenes.forEach((scene, place) => (scene.hidden = place !== index));
-  count.textContent = `Scene ${index + 1} of ${scenes.length}`;
-  play.textContent = playing ? "Pause" : "Play";
+  const words = document.getElementById("player")?.dataset ?? {};
+  count.textContent = `${words.count}`.replace("{place}", `${index + 1}`).replace("{total}", `${scenes.length}`);
+  play.textContent = `${playing ? words.playing : words.paused}`;
   const reading = PACE_MS.least + PACE_MS.aCharacter * scenes[index].innerText.length;
   if (playing) timer = setTimeout(() => step(1, true), reading);
 }

@@ -33,7 +33,8 @@ async function tick() {
   const clock = document.getElementById("clock");
   if (!clock) return;
   const left = Math.max(0, Math.ceil((endsAt - performance.now()) / 1000));
-  clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
+  const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  clock.textContent = `${clock.dataset.words}`.replace("{time}", time);
   if (left || handingIn) return;
   handingIn = true;
   // This clock only prompts the question. The server's decides whether time is up.

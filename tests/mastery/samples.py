@@ -1,6 +1,6 @@
 """One working call of each mastery action, for the tests that walk the registry."""
 
-from tests.mastery.school import Learner, response, rubric
+from tests.mastery.school import TEACH_BACK, Learner, response, rubric
 from tests.support import Sample
 
 
@@ -66,7 +66,13 @@ def set_focus():
 
 
 def score_rubric():
-    return new(scores=rubric())
+    learner = Learner()
+    learner.page.ok("write_teach_back", **TEACH_BACK)
+    return new(learner, scores=rubric())
+
+
+def write_teach_back():
+    return new(**TEACH_BACK)
 
 
 def get_exam_status():
@@ -100,3 +106,13 @@ regrade_record = by_the_teacher
 
 def override_gate():
     return by_the_teacher(decision="extra_sitting", reason="The power failed.")
+
+
+def extend_paper():
+    learner = in_an_exam()
+    return Sample(learner.room.teacher, learner.document, {"minutes": 5, "reason": "An outage."})
+
+
+def void_paper():
+    learner = in_an_exam()
+    return Sample(learner.room.teacher, learner.document, {"paper": 1, "reason": "An outage."})

@@ -106,12 +106,19 @@ def practise_with(room, items):
     Question.objects.bulk_create(Question(module=module, item=item) for item in items)
 
 
+TEACH_BACK = {
+    "recall": "Here is how I would put it: the Moon lifts water into a pair of bulges.",
+    "connections": "With the Sun in line the pulls add up, which gives spring tides.",
+    "application": "Fundy is a narrow bay, so its range is huge.",
+    "transfer": "A planet's pull would raise bulges in the rock of its moon.",
+}
+
+
 def rubric(score=4, **changes):
     scores = [
         {
             "dimension": dimension,
             "score": score,
-            "learner_words": f"Here is how I would put the {dimension} part.",
             "lesson_quote": "raises two bulges of water, on opposite sides",
         }
         for dimension in q.DIMENSIONS
@@ -171,6 +178,10 @@ class Learner:
         self.page.ok("start_sitting")
         self.fill(**misses)
         return self.agent.ok("submit_exam")
+
+    def teach_back(self, score=4, **changes):
+        self.page.ok("write_teach_back", **TEACH_BACK)
+        return self.agent("score_rubric", scores=rubric(score, **changes))
 
     def be_let_through(self):
         self.teacher.ok("override_gate", decision="open", reason="Shown in class.")

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -9,7 +10,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from mastery.models import Classroom, Enrolment, Question, Serving
-from tests.mastery.school import Learner, choice, classroom, rubric
+from tests.mastery.school import Learner, choice, classroom
 from tests.support import person, rules
 
 pytestmark = pytest.mark.django_db
@@ -43,7 +44,7 @@ def test_a_teacher_starts_a_class_and_each_link_lets_one_person_in():
     assert "Why tides happen" in newcomer.post(link, account, follow=True).text
     assert Client().post(link, {**account, "username": "ada2"}).status_code == 404
     assert Client().get(spare).status_code == 200
-    assert [row["name"] for row in marks(room)] == ["Ada L."]
+    assert [row["name"] for row in marks(room)] == ["Ada L.", "Bo"]
     assert "Tides" in newcomer.get("/").text
 
 
@@ -73,7 +74,7 @@ def test_the_class_page_shows_the_heat_map_the_commonest_misconceptions_and_who_
     ada, bo, cy = (Learner(room, name) for name in ("ada", "bo", "cy"))
     ada.sit(recall=4)
     bo.sit()
-    bo.agent.ok("score_rubric", scores=rubric(1))
+    bo.teach_back(1)
     cy.answer(False)
     page = browser(room.teacher).get(room.get_absolute_url()).context
     scores = [[line.score for line in row.ledger] for row in page["rows"]]
@@ -195,3 +196,24 @@ def test_a_class_page_makes_no_more_queries_for_more_learners():
         return len(made)
 
     assert queries("ada") >= queries("bo", "cy", "di")
+
+
+def test_the_marks_have_those_who_never_joined_and_not_the_teacher(clock):
+    room = Learner().room
+    teacher, url = browser(room.teacher), room.get_absolute_url()
+    teacher.post(url + "try/")
+    invite(room, "Bo\nCy")
+    clock.move(timedelta(days=400))
+    invite(room, "Bo")
+    rows = [(row["name"], row["gate"]) for row in marks(room)]
+    assert rows == [("ada", "shut"), ("Bo", "not joined"), ("Cy", "not joined")]
+    page = browser(room.teacher).get(url)
+    assert page.text.count("They were invited, and have not joined.") == 2
+    assert [str(row.learner.enrolment) for row in page.context["rows"]] == ["ada"]
+    assert Classroom.objects.listed().get().size == 1
+
+
+def test_a_learner_who_deleted_their_record_stays_in_the_marks(site_db):
+    ada = Learner()
+    ada.page.ok("erase_record", scope="everything")
+    assert [(row["name"], row["gate"]) for row in marks(ada.room)] == [("ada", "record deleted")]

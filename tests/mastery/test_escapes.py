@@ -9,7 +9,14 @@ from handrail.history.models import Document
 from handrail.pages.calls import latest_reply
 from mastery.models import Note, Serving
 from mastery.workbench import mastery
-from tests.mastery.school import Learner, choice, classroom, practise_with, response, rubric
+from tests.mastery.school import (
+    TEACH_BACK,
+    Learner,
+    choice,
+    classroom,
+    practise_with,
+    response,
+)
 from tests.mastery.test_gate import SHUT
 from tests.support import Agent, at_once, rules
 
@@ -131,8 +138,8 @@ def test_erasing_clears_the_words_and_keeps_the_items_and_sittings_spent():
     ada.sit(recall=4)
     ada.page.ok("erase_record", scope="progress")
     state = ada.agent.ok("get_learner_state")
-    assert [line["score"] for line in state.data["ledger"]] == [None] * 4
-    assert state.data["sittings_left"] == 2
+    assert [line["score"] for line in state.data["ledger"]] == [0, 4, 4, 4]
+    assert state.data["sittings_left"] == 1
     assert "myth" not in state.text
     assert "Anxious" not in str(list(ada.document.calls.values())) + ada.html("?view=model")
     ada.sit(recall=4)
@@ -176,8 +183,8 @@ def test_a_teach_back_cannot_cache_answers_either():
     ada = Learner()
     option = ada.agent.ok("get_current_question").data["options"][0]
     for words in (f"Next time I pick {option['id']} here.", f"It is: {option['text']}"):
-        scores = rubric(learner_words=words)
-        assert rules(ada.agent("score_rubric", scores=scores)) == ["answer_cache"], words
+        typed = TEACH_BACK | {"recall": words}
+        assert rules(ada.page("write_teach_back", **typed)) == ["answer_cache"], words
 
 
 def test_a_note_may_use_a_phrase_that_a_question_shares_with_the_lesson():

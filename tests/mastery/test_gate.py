@@ -8,7 +8,7 @@ from math import prod
 import pytest
 
 from mastery.engine import odds
-from tests.mastery.school import Learner, classroom, rubric
+from tests.mastery.school import TEACH_BACK, Learner, classroom, rubric
 from tests.support import decide, rules
 
 SHUT = {
@@ -87,9 +87,9 @@ def test_only_the_learner_can_give_up_a_sitting():
 
 def test_an_interview_can_never_open_a_gate():
     ada = Learner(classroom(gate=8))
-    assert set(ada.agent.ok("score_rubric", scores=rubric()).data["kept"].values()) == {0}
+    assert set(ada.teach_back().data["kept"].values()) == {0}
     ada.sit(recall=2)
-    judged = ada.agent.ok("score_rubric", scores=rubric())
+    judged = ada.teach_back()
     assert "recall 2 (clamped from 4)" in judged.text
     assert ada.gate == "shut"
 
@@ -98,13 +98,14 @@ def test_an_interview_confirms_a_gate():
     ada = Learner()
     ada.sit()
     assert len(ada.agent.ok("request_next_action").data["teach_back"]) == 4
-    assert ada.agent.ok("score_rubric", scores=rubric(3)).data["outcome"] == "confirmed"
+    assert ada.teach_back(3).data["outcome"] == "confirmed"
     assert ada.route == "advance"
 
 
 def test_a_held_gate_waits_for_the_teacher_whatever_the_agent_or_learner_does():
     ada = Learner(classroom(gate=8))
     ada.sit()
+    ada.page.ok("write_teach_back", **TEACH_BACK)
     scores = rubric()
     scores[1]["score"] = 2
     assert "advance_module" in ada.agent.ok("score_rubric", scores=scores).text.partition("went")[2]
@@ -120,15 +121,14 @@ def test_a_held_gate_waits_for_the_teacher_whatever_the_agent_or_learner_does():
         ({"lesson_quote": "The Moon raises a single bulge of water"}, "not a passage"),
         ({"lesson_quote": "bulges"}, "not a passage"),
         ({"lesson_quote": "Which buoy marks practice recall"}, "from a question"),
-        ({"learner_words": "yes"}, "too few"),
-        ({"learner_words": "A narrowing bay squeezes the incoming water"}, "the lesson's own"),
+        ({"learner_words": "The Moon and the Sun pull the water."}, "not what the learner typed"),
         ({"dimension": "transfer"}, "missing or repeated"),
     ],
 )
 def test_a_score_needs_the_learners_words_and_the_lessons(change, said):
     ada = Learner()
     ada.agent.ok("get_current_question")
-    reply = ada.agent("score_rubric", scores=rubric(**change))
+    reply = ada.teach_back(**change)
     assert reply.status == "refused"
     assert said in reply.text
 

@@ -11,6 +11,7 @@ from mastery.engine import grading, serving
 from mastery.workbench import mastery
 from tests.mastery.school import (
     COLOURS,
+    TEACH_BACK,
     Learner,
     choice,
     classroom,
@@ -54,6 +55,9 @@ def seen(kind, shift, monkeypatch, papers=False):
         found = []
 
         def look(calls):
+            for words in (TEACH_BACK["recall"], f"The Moon's bulges of water are {COLOURS[0]}."):
+                typed = TEACH_BACK | {"recall": words}
+                found.append(ada.page("write_teach_back", **typed).model_dump_json())
             found.extend(
                 ada.agent(name, **arguments).model_dump_json() for name, arguments in calls
             )

@@ -71,13 +71,16 @@ def test_routing_follows_the_answers():
     ada.answer(False)
     assert ada.route == "hint"
     ada.answer(False)
+    assert ada.route == "review"
+    ada.agent.ok("prescribe_drill", misconception="one-bulge", size=1)
+    ada.answer(False)
     assert ada.route == "coach"
     contrast = ada.agent.ok("request_next_action").data["misconception"]["contrast"]
     assert contrast == "Compare it with what the lesson says of bulges."
     assert contrast in ada.html()
     ada.answer(True, unsure=True)
     assert ada.route == "go_deeper"
-    for _ in range(7):
+    for _ in range(8):
         ada.answer(True)
     assert ada.route == "sitting"
     assert ada.gate == "shut"
@@ -156,7 +159,7 @@ def test_a_bank_with_no_tags_and_no_lesson_works_with_every_type():
         assert 'name="answer' in ada.html()
         if asked["type"] == "truefalse":
             missed = ada.agent.ok("submit_answer", answer=response(row, False))
-            assert missed.data["misconception"]["name"] == "A gap in Recall: Part 1"
+            assert missed.data["misconception"]["name"] == "To go over: Part 1 (Recall)"
         answer = grading.right_response(row.item, row.seed)
         assert ada.agent.ok("submit_answer", answer=answer).data["correct"]
     ada.sit()

@@ -1,0 +1,52 @@
+"""What people call the things in a record."""
+
+from handrail.i18n import gettext as _
+from mastery.engine.questions import DIMENSIONS, Dimension
+
+Labels = dict[Dimension, str]
+
+
+def dimensions(*, dealt: bool = False) -> Labels:
+    """Dimensions that an import dealt say nothing of a learner, so they are only numbered parts."""
+    if dealt:
+        return {each: _("Part %(number)d") % {"number": n} for n, each in enumerate(DIMENSIONS, 1)}
+    names = (_("Recall"), _("Connections"), _("Application"), _("Transfer"))
+    return dict(zip(DIMENSIONS, names, strict=True))
+
+
+def gate(status: str) -> str:
+    return {
+        "shut": _("Shut"),
+        "open": _("Open"),
+        "held": _("Held"),
+        "complete": _("Complete"),
+        "not reached": _("Not reached"),
+        "not joined": _("Not joined"),
+        "record deleted": _("Record deleted"),
+    }[status]
+
+
+def paper(kind: str) -> str:
+    return _("Exam") if kind == "exam" else _("Sitting")
+
+
+def outcome(name: str) -> str:
+    """Of an item or of a teach-back."""
+    return {
+        "right": _("right"),
+        "missed": _("missed"),
+        "unanswered": _("unanswered"),
+        "cancelled": _("cancelled"),
+        "noted": _("noted"),
+        "confirmed": _("confirmed"),
+        "held": _("held"),
+    }[name]
+
+
+def out_of(right: int, total: int) -> str:
+    return _("%(right)d of %(total)d") % {"right": right, "total": total}
+
+
+def topic(name: str) -> str:
+    """A bank's category or a file's name, such as `cell_biology`, as words."""
+    return name if " " in name else name.replace("_", " ").strip()
