@@ -1,7 +1,7 @@
 """Between the catalogue's rows and the engine's catalogue, in both directions."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -10,12 +10,13 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model, QuerySet
+from django.utils.translation import gettext as _
 
 from handrail.queries import Slot, prepared
 from planner import models
 from planner.engine import rules
 from planner.engine.catalogue import Catalogue, Course, Degree, Group, Maximum, Meeting, Track
-from planner.formats.cells import exact
+from planner.engine.credits import exact
 from planner.state import PlanState
 
 T = TypeVar("T")
@@ -37,6 +38,23 @@ def edition_of(state: PlanState) -> models.Catalogue | None:
 
 def edition_numbered(pk: int) -> models.Catalogue | None:
     return next(iter(_numbered(pk)), None)
+
+
+def once_named(label: str) -> list[models.Catalogue]:
+    """Those that have or had this name and edition, the oldest first."""
+    editions = models.Catalogue.objects.order_by("pk")
+    return [each for each in editions if label == str(each) or label in each.former_names]
+
+
+def renamed(name: str, edition: str, courses: Collection[str]) -> models.Catalogue | None:
+    """The catalogue that has given up this name, if none has it now and most courses are its."""
+    if models.Catalogue.objects.filter(name=name, edition=edition).exists():
+        return None
+    for each in reversed(once_named(f"{name} {edition}".strip())):
+        held = set(each.courses.values_list("code", flat=True))
+        if 2 * len(held.intersection(courses)) >= min(len(held), len(courses)):
+            return each
+    return None
 
 
 def has_others(state: PlanState) -> bool:
@@ -137,7 +155,7 @@ def store(
     draft = models.Catalogue(name=name, edition=edition, **settings)
     _check(draft, "name", "edition", "credit_cap", "term_count", "summer")
     editions = models.Catalogue.objects.select_for_update()
-    row, _ = editions.get_or_create(name=name, edition=edition, defaults=settings)
+    row, _made = editions.get_or_create(name=name, edition=edition, defaults=settings)
     _store_courses(row, catalogue.courses.values())
     for track in catalogue.tracks.values():
         _store_award(models.Track, row, track)
@@ -184,4 +202,5 @@ def _check(row: Model, *fields: str) -> None:
         row.clean_fields(exclude={field.name for field in row._meta.fields} - set(fields))
     except ValidationError as error:
         field, messages = next(iter(error.message_dict.items()))
-        raise ValidationError(f"The {field} of “{str(row)[:80]}”: {messages[0]}") from None
+        words = {"field": field, "entry": str(row)[:80], "problem": messages[0]}
+        raise ValidationError(_("The %(field)s of “%(entry)s”: %(problem)s") % words) from None

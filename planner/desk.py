@@ -39,7 +39,8 @@ class Desk:
     def of(cls, state: PlanState) -> Self:
         if (desk := cls.find(state)) is None:
             reason = _("This plan has no catalogue.")
-            raise Refusal(Fault(rule="no_catalogue", reason=reason, remedy=_("Call plan_status.")))
+            remedy = _("Call plan_status.")
+            raise Refusal(Fault(rule="no_catalogue", reason=reason, remedy=remedy, message=reason))
         return desk
 
     @property
@@ -96,7 +97,7 @@ class Desk:
         if term > self.plan.term_count:
             reason = _("This plan has no such term.")
             remedy = _("The valid range is 1 to %(last)d.") % {"last": self.plan.term_count}
-            raise Invalid(Fault(rule="term_range", reason=reason, remedy=remedy))
+            raise Invalid(Fault(rule="term_range", reason=reason, remedy=remedy, field="term"))
 
 
 def as_faults(found: Iterable[answers.Fault]) -> list[Fault]:

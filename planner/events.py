@@ -5,6 +5,7 @@ from typing import Literal
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
+from planner.engine.credits import Amount
 from planner.state import Failure, Placement, PlanState, Protection
 from planner.workbench import planner
 
@@ -78,7 +79,8 @@ class ResultRecorded(Event[PlanState]):
     result: Literal["completed", "failed", "planned"]
 
     def apply(self, state: PlanState, stamp: Stamp) -> None:
-        failure = Failure(course=self.course, term=self.term)
+        known = state.failure(self.course, self.term)
+        failure = known or Failure(course=self.course, term=self.term)
         state.failed = [each for each in state.failed if each != failure]
         if self.result != "failed":
             completed = self.result == "completed"
@@ -94,6 +96,26 @@ class ResultRecorded(Event[PlanState]):
             "failed": _("Failed %(course)s in term %(term)d."),
             "planned": _("%(course)s in term %(term)d has no result yet."),
         }[self.result] % self.model_dump()
+
+
+@planner.event
+class CourseSetAside(Event[PlanState]):
+    """Taken out because a course that it needs was failed. That failure remembers it."""
+
+    kind = "course_set_aside"
+
+    course: str
+    term: int
+    failed: str
+    failed_term: int
+
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
+        state.courses.pop(self.course, None)
+        if failure := state.failure(self.failed, self.failed_term):
+            failure.set_aside[self.course] = self.term
+
+    def describe(self) -> str:
+        return _("Took %(course)s out of term %(term)d, as it needs %(failed)s.") % dict(self)
 
 
 @planner.event
@@ -116,13 +138,15 @@ class CourseCredited(Event[PlanState]):
 class TransferCreditsSet(Event[PlanState]):
     kind = "transfer_credits_set"
 
-    credits: int
+    credits: Amount
 
     def apply(self, state: PlanState, stamp: Stamp) -> None:
         state.transfer_credits = self.credits
 
     def describe(self) -> str:
-        return _("Transfer credit for no particular course: %(credits)d.") % self.model_dump()
+        return (
+            _("Transfer credit for no particular course: %(credits)g in all.") % self.model_dump()
+        )
 
 
 @planner.event

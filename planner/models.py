@@ -1,5 +1,6 @@
 """Catalogues, as a registrar edits them. `planner.catalogues` turns them into the engine's."""
 
+from secrets import token_urlsafe
 from typing import Any
 from uuid import uuid4
 
@@ -12,9 +13,11 @@ from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from planner.engine import rules
 from planner.engine.plan import MOST_TERMS
+from planner.formats.link import STORED
 
 CREDITS = [MinValueValidator(0), MaxValueValidator(9_999), StepValueValidator(0.25)]
 
@@ -29,14 +32,18 @@ def validate_requirement(tree: object) -> None:
 class Catalogue(models.Model):
     """One edition of what an institution offers."""
 
-    name = models.CharField(max_length=200)
-    edition = models.CharField(max_length=40, blank=True, help_text=_("A year, say."))
-    calendar = models.JSONField(help_text=_("The names of a year's terms, in order."))
+    name = models.CharField(_("name"), max_length=200)
+    edition = models.CharField(_("edition"), max_length=40, blank=True, help_text=_("A year, say."))
+    calendar = models.JSONField(
+        _("calendar"), help_text=_("The names of a year's terms, in order.")
+    )
     term_count = models.PositiveSmallIntegerField(
         _("terms in a plan"), validators=[MinValueValidator(1), MaxValueValidator(MOST_TERMS)]
     )
     credit_cap = models.PositiveSmallIntegerField(
-        validators=[MinValueValidator(1)], help_text=_("The most credits in one term.")
+        _("credit cap"),
+        validators=[MinValueValidator(1)],
+        help_text=_("The most credits in one term."),
     )
     overload_credits = models.PositiveSmallIntegerField(
         _("overload"),
@@ -51,10 +58,12 @@ class Catalogue(models.Model):
         help_text=_("The name of an optional term after each year, if there is one."),
     )
     summer_cap = models.PositiveSmallIntegerField(
-        default=0, help_text=_("The most credits in it, or 0 for the usual cap.")
+        _("summer cap"), default=0, help_text=_("The most credits in it, or 0 for the usual cap.")
     )
     quarters = models.BooleanField(
-        default=False, help_text=_("Its terms are quarters, so complexity counts two thirds.")
+        _("quarters"),
+        default=False,
+        help_text=_("Its terms are quarters, so complexity counts two thirds."),
     )
     filler_credits = models.PositiveSmallIntegerField(
         _("free elective size"),
@@ -62,12 +71,18 @@ class Catalogue(models.Model):
         help_text=_("The credits of a free elective that runs in every term, or 0 if none does."),
     )
     use_equivalents = models.BooleanField(
-        default=False, help_text=_("Let a course stand in for its equivalents.")
+        _("use equivalents"),
+        default=False,
+        help_text=_("Let a course stand in for its equivalents."),
     )
+    # Links of 0.1.0 and import scripts know a catalogue by its name, which a registrar may change.
+    former_names = models.JSONField(default=list, blank=True, editable=False)
     # Random, not counted: a rollback or a restore must never give other contents the same revision.
     revision = models.UUIDField(default=uuid4, editable=False)
 
     class Meta:
+        verbose_name = _("catalogue")
+        verbose_name_plural = _("catalogues")
         ordering = ["name", "edition"]
         constraints = [models.UniqueConstraint(fields=["name", "edition"], name="one_edition")]
 
@@ -76,16 +91,21 @@ class Catalogue(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.revision = uuid4()
+        if stored := Catalogue.objects.filter(pk=self.pk).first():
+            names = dict.fromkeys([*stored.former_names, str(stored)])
+            self.former_names = [name for name in names if name != str(self)]
         if kwargs.get("update_fields") is not None:
-            kwargs["update_fields"] = {*kwargs["update_fields"], "revision"}
+            kwargs["update_fields"] = {*kwargs["update_fields"], "revision", "former_names"}
         super().save(*args, **kwargs)
 
 
 class Entry(models.Model):
     """Something that a catalogue lists under a code."""
 
-    catalogue = models.ForeignKey(Catalogue, models.CASCADE, related_name="%(class)ss")
-    code = models.CharField(max_length=60)
+    catalogue = models.ForeignKey(
+        Catalogue, models.CASCADE, related_name="%(class)ss", verbose_name=_("catalogue")
+    )
+    code = models.CharField(_("code"), max_length=60)
 
     class Meta:
         abstract = True
@@ -93,18 +113,23 @@ class Entry(models.Model):
 
 
 class Course(Entry):
-    title = models.CharField(max_length=300)
-    credits = models.FloatField(validators=CREDITS)
+    title = models.CharField(_("title"), max_length=300)
+    credits = models.FloatField(_("credits"), validators=CREDITS)
     terms = models.JSONField(
         _("terms offered"), default=list, blank=True, help_text=_("Names from the calendar.")
     )
-    requires = models.JSONField(null=True, blank=True, validators=[validate_requirement])
+    requires = models.JSONField(
+        _("requires"), null=True, blank=True, validators=[validate_requirement]
+    )
     requires_text = models.TextField(_("requirement as published"), blank=True)
     excludes = models.JSONField(
-        default=list, blank=True, help_text=_("Codes. An exclusion works both ways.")
+        _("excludes"), default=list, blank=True, help_text=_("Codes. An exclusion works both ways.")
     )
-    equivalents = models.JSONField(default=list, blank=True, help_text=_("Codes."))
+    equivalents = models.JSONField(
+        _("equivalents"), default=list, blank=True, help_text=_("Codes.")
+    )
     repeats = models.PositiveSmallIntegerField(
+        _("repeats"),
         default=1,
         validators=[MinValueValidator(1), MaxValueValidator(20)],
         help_text=_("How many times it may be taken for credit."),
@@ -116,6 +141,10 @@ class Course(Entry):
         help_text=_("Such as: Mon 9:00-10:30; Spring: Thu 14-16. Overlapping courses clash."),
     )
 
+    class Meta(Entry.Meta):
+        verbose_name = pgettext_lazy("planner", "course")
+        verbose_name_plural = pgettext_lazy("planner", "courses")
+
     def __str__(self) -> str:
         return f"{self.code} {self.title}"
 
@@ -123,7 +152,7 @@ class Course(Entry):
 class Award(Entry):
     """A track or a degree: what groups and maximums belong to."""
 
-    name = models.CharField(max_length=300)
+    name = models.CharField(_("name"), max_length=300)
     assumed = models.JSONField(
         _("assumed conditions"),
         default=list,
@@ -141,8 +170,14 @@ class Award(Entry):
 class Track(Award):
     """A major, a minor or the like."""
 
-    kind = models.CharField(max_length=40, default="major")
-    requires = models.JSONField(null=True, blank=True, validators=[validate_requirement])
+    kind = models.CharField(_("kind"), max_length=40, default="major")
+    requires = models.JSONField(
+        _("requires"), null=True, blank=True, validators=[validate_requirement]
+    )
+
+    class Meta(Award.Meta):
+        verbose_name = _("track")
+        verbose_name_plural = _("tracks")
 
 
 class Degree(Award):
@@ -161,14 +196,18 @@ class Degree(Award):
         _("allowed tracks"), default=list, blank=True, help_text=_("Codes. Empty allows all.")
     )
 
+    class Meta(Award.Meta):
+        verbose_name = _("degree")
+        verbose_name_plural = _("degrees")
+
 
 class Part(models.Model):
     """A line of one track or of one degree."""
 
     track = models.ForeignKey(Track, models.CASCADE, null=True, related_name="%(class)ss")
     degree = models.ForeignKey(Degree, models.CASCADE, null=True, related_name="%(class)ss")
-    title = models.CharField(max_length=300, blank=True)
-    credits = models.FloatField(default=0, validators=CREDITS)
+    title = models.CharField(_("title"), max_length=300, blank=True)
+    credits = models.FloatField(_("credits"), default=0, validators=CREDITS)
 
     class Meta:
         abstract = True
@@ -185,16 +224,24 @@ class Group(Part):
         _("number of courses"), default=0, help_text=_("With 0 credits and 0 here, all are needed.")
     )
     slots = models.JSONField(
-        _("courses"),
+        pgettext_lazy("planner", "courses"),
         help_text=_("One code or pattern (MATH3*) a line. Of “A or B”, only one counts."),
     )
     shared = models.BooleanField(
-        default=False, help_text=_("What counts here may count in another group too.")
+        _("shared"), default=False, help_text=_("What counts here may count in another group too.")
     )
+
+    class Meta(Part.Meta):
+        verbose_name = _("requirement group")
+        verbose_name_plural = _("requirement groups")
 
 
 class Maximum(Part):
     among = models.JSONField(_("of the courses"), help_text=_("Codes or patterns (????1*)."))
+
+    class Meta(Part.Meta):
+        verbose_name = _("maximum")
+        verbose_name_plural = _("maximums")
 
 
 class Review(models.Model):
@@ -233,6 +280,35 @@ class Review(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:planner_review", args=[self.pk])
+
+
+def new_token() -> str:
+    return token_urlsafe(24)
+
+
+class ShareLink(models.Model):
+    """Lets whoever holds its address copy one version of a plan, until it is deleted."""
+
+    document = models.ForeignKey("history.Document", models.CASCADE, related_name="share_links")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    token = models.CharField(max_length=64, unique=True, default=new_token)
+    title = models.CharField(max_length=200)
+    version = models.PositiveIntegerField()
+    # An empty plan has chosen no catalogue, and follows the site's only one.
+    catalogue = models.ForeignKey(Catalogue, models.CASCADE, related_name="+")
+    results = models.BooleanField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.version})"
+
+    @property
+    def url(self) -> str:
+        return f"{settings.SITE_URL}{reverse('planner_shared')}?plan={STORED}.{self.token}"
 
 
 @receiver([post_save, post_delete], sender=Course)

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from handrail.actions import Fault, Invalid, nearest
 from planner.engine.catalogue import Catalogue, Course, Track, first_take
@@ -17,9 +18,9 @@ def squash(name: str) -> str:
     return "".join(char for char in text if char.isalnum() or char in "+#")
 
 
-def find_course(catalogue: Catalogue, name: str) -> Course:
+def find_course(catalogue: Catalogue, name: str, field: str = "course") -> Course:
     titles = {code: course.title for code, course in catalogue.courses.items()}
-    return catalogue.courses[find(name, titles, "course", _("course"))]
+    return catalogue.courses[find(name, titles, "course", pgettext("planner", "course"), field)]
 
 
 def find_track(catalogue: Catalogue, name: str) -> Track:
@@ -27,7 +28,7 @@ def find_track(catalogue: Catalogue, name: str) -> Track:
     return catalogue.tracks[find(name, names, "track", _("track"))]
 
 
-def find(name: str, titles: Mapping[str, str], kind: str, noun: str) -> str:
+def find(name: str, titles: Mapping[str, str], kind: str, noun: str, field: str = "") -> str:
     """The one code that `name` means, from {code: title}. A code wins over a title."""
     if name in titles:
         return name
@@ -43,11 +44,13 @@ def find(name: str, titles: Mapping[str, str], kind: str, noun: str) -> str:
     if found:
         reason = _("More than one %(noun)s is called “%(name)s”.") % words
         remedy = _("Give the code of one: %(names)s.") % {"names": _labels(found[:8], titles)}
-        raise Invalid(Fault(rule=f"ambiguous_{kind}", reason=reason, remedy=remedy))
+        raise Invalid(
+            Fault(rule=f"ambiguous_{kind}", reason=reason, remedy=remedy, field=field or kind)
+        )
     reason = _("There is no %(noun)s “%(name)s”.") % words
     near = _labels(nearest_codes(name, titles), titles) or _("none")
     remedy = _("The nearest are: %(names)s.") % {"names": near}
-    raise Invalid(Fault(rule=f"unknown_{kind}", reason=reason, remedy=remedy))
+    raise Invalid(Fault(rule=f"unknown_{kind}", reason=reason, remedy=remedy, field=field or kind))
 
 
 def nearest_codes(name: str, titles: Mapping[str, str]) -> list[str]:

@@ -16,7 +16,10 @@ def outline(plan: PlanState) -> list[str]:
         *(events.PlanSet.model_validate({k: v}) for k, v in settings.items() if v is not None),
         *(events.TermCapSet(term=term, cap=cap) for term, cap in sorted(plan.caps.items())),
         *(events.WaiverSet(course=code, waived=True) for code in plan.waived),
-        *(events.ResultRecorded(**dict(each), result="failed") for each in plan.failed),
+        *(
+            events.ResultRecorded(course=f.course, term=f.term, result="failed")
+            for f in plan.failed
+        ),
         *(events.TrackProtected(track=c, name=p.name) for c, p in plan.protected.items()),
     ]
     if plan.transfer_credits:

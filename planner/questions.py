@@ -5,6 +5,7 @@ from pydantic import BaseModel
 from planner.engine.answers import Closed, Narrowed, Status
 from planner.engine.audit import Audit
 from planner.engine.blocker import Blocker
+from planner.engine.credits import Amount
 from planner.engine.deadline import Deadline
 from planner.engine.related import Graph
 from planner.engine.route import Objective, Route
@@ -48,7 +49,7 @@ class Reach(BaseModel):
 
     status: Status = Status.UNKNOWN
     schedule: dict[str, int] = {}
-    electives: dict[int, int] = {}
+    electives: dict[int, Amount] = {}
     assumed: list[str] = []
     terms_needed: int | None = None
     """Of an impossible track that is only too long: a length of plan at which it is open."""
@@ -112,6 +113,8 @@ class Proposal(BaseModel):
     """Of the aim by itself, whatever is protected."""
     blocker: Blocker | None = None
     closes: list[str] = []
+    major: str = ""
+    """The major that it also finishes, where only minors were asked for."""
 
 
 class Explanation(BaseModel):

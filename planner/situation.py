@@ -5,10 +5,12 @@ from threading import get_ident
 from typing import Self
 from uuid import UUID
 
+from django.utils.translation import get_language
 from pydantic import BaseModel
 
 from handrail.actions import Running
 from planner import catalogues, models
+from planner.engine.credits import Amount
 from planner.engine.memory import Memory
 from planner.engine.plan import Plan
 from planner.engine.resolve import resolve
@@ -32,7 +34,9 @@ class Situation(BaseModel):
     summers: list[int]
     waived: list[str]
     exempt: list[str]
-    transfer_credits: int
+    transfer_credits: Amount
+    language: str = "en"
+    """Answers hold sentences, so one is reused only in its own language."""
 
     @classmethod
     def of(cls, edition: models.Catalogue, degree: str, plan: Plan) -> Self:
@@ -50,6 +54,7 @@ class Situation(BaseModel):
             waived=sorted(plan.waived),
             exempt=sorted(plan.exempt),
             transfer_credits=plan.transfer_credits,
+            language=get_language() or "en",
         )
 
     @property
@@ -76,11 +81,11 @@ class Situation(BaseModel):
             resolve(catalogues.load(edition), self.degree),
             seconds=min(seconds or SEARCH_SECONDS, SEARCH_SECONDS),
             cancelled=job.cancelled,
-            memory=_memory(self.revision, self.degree, get_ident()),
+            memory=_memory(self.revision, self.degree, self.language, get_ident()),
         )
 
 
 @lru_cache(maxsize=4)
-def _memory(revision: UUID, degree: str, thread: int) -> Memory:
+def _memory(revision: UUID, degree: str, language: str, thread: int) -> Memory:
     """What earlier searches settled. It is not safe to share between threads."""
     return Memory()

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from planner.desk import Desk
 from planner.engine.check import assumptions, misfits
+from planner.engine.credits import Amount
 from planner.questions import Reach, Survey
 from planner.state import PlanState
 
@@ -15,7 +16,7 @@ from planner.state import PlanState
 class PlannedCourse(BaseModel):
     code: str
     title: str
-    credits: int
+    credits: Amount
     problems: list[str]
     """The rules that it breaks now that the catalogue has been edited."""
     completed: bool = False
@@ -28,10 +29,12 @@ class PlannedCourse(BaseModel):
 class Term(BaseModel):
     number: int
     name: str
-    credits: int
+    credits: Amount
     cap: int
     courses: list[PlannedCourse]
     failed: list[str] = []
+    set_aside: dict[str, list[str]] = {}
+    """For each failed course, those that it took out and that are not planned again."""
     past: bool = False
     summer: bool = False
 
@@ -46,12 +49,12 @@ class TrackStanding(Reach):
 class Standing(BaseModel):
     catalogue: str | None = None
     degree: str | None = None
-    credits: int = 0
+    credits: Amount = 0
     """Transfer credit included."""
     credit_cap: int = 0
     transferred: list[PlannedCourse] = []
     """Transfer credit and exemptions."""
-    transfer_credits: int = 0
+    transfer_credits: Amount = 0
     """For no particular course."""
     waived: list[str] = []
     together: bool = False
@@ -88,6 +91,11 @@ def _terms(desk: Desk) -> list[Term]:
             cap=plan.cap(number),
             courses=[_planned(desk, code, problems) for code in plan.in_term(number)],
             failed=[each.course for each in desk.state.failed if each.term == number],
+            set_aside={
+                each.course: [code for code in each.set_aside if code not in plan.courses]
+                for each in desk.state.failed
+                if each.term == number
+            },
             past=number < plan.first_open_term,
             summer=number in plan.summers,
         )

@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from planner.engine.catalogue import Catalogue
+from planner.engine.credits import Amount
 from planner.engine.plan import Plan
 
 
@@ -19,6 +20,8 @@ class Placement(BaseModel):
 class Failure(BaseModel):
     course: str
     term: int
+    set_aside: dict[str, int] = {}
+    """The later courses that it took out of the plan, with the terms that they had."""
 
 
 class Protection(BaseModel):
@@ -45,7 +48,7 @@ class PlanState(BaseModel):
     courses: dict[str, Placement] = {}
     failed: list[Failure] = []
     waived: list[str] = []
-    transfer_credits: int = 0
+    transfer_credits: Amount = 0
     protected: dict[str, Protection] = {}
     together: bool = False
     """Whether one schedule must be able to finish all the protected tracks."""
@@ -61,6 +64,9 @@ class PlanState(BaseModel):
         over = [each.term for each in self.courses.values() if each.completed]
         over += [failure.term for failure in self.failed]
         return max([self.current_term, *(term + 1 for term in over)])
+
+    def failure(self, course: str, term: int) -> Failure | None:
+        return next((f for f in self.failed if (f.course, f.term) == (course, term)), None)
 
     def plan(self, catalogue: Catalogue) -> Plan:
         """The engine's plan, given `resolve(catalogue, self.degree)`."""
@@ -88,5 +94,7 @@ class PlanState(BaseModel):
         entries: list[Placement | Failure] = [*self.courses.values(), *self.failed]
         for entry in entries:
             entry.term = shifted(entry.term)
+        for failure in self.failed:
+            failure.set_aside = {code: shifted(term) for code, term in failure.set_aside.items()}
         self.caps = {shifted(term): cap for term, cap in self.caps.items()}
         self.summers = [shifted(term) for term in self.summers]

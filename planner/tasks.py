@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from planner.engine.deadline import last_safe_moment
 from planner.engine.mip import OutOfTime
 from planner.engine.plan import Goal
 from planner.engine.related import graph
-from planner.engine.route import best_route
+from planner.engine.route import best_route, major_beside
 from planner.engine.search import Search
 from planner.engine.ways import ways_out
 from planner.questions import (
@@ -127,9 +128,11 @@ def detail_track(about: AboutTrack, job: Running) -> Detail:
 def propose_route(aim: Aim, job: Running) -> Proposal:
     if (search := aim.situation.search(job, ADVICE_SECONDS)) is None:
         return Proposal()
-    job.report(_("Looking for the best route"))
+    job.report(_("Looking for a route"))
     plan, goal = aim.situation.plan, _goal(search, aim.tracks, aim.courses)
-    proposal = Proposal(status=search.reach(plan, goal).status)
+    if major := major_beside(search, plan, goal, [code for codes in aim.keep for code in codes]):
+        goal = replace(goal, tracks=(*goal.tracks, major))
+    proposal = Proposal(status=search.reach(plan, goal).status, major=major.code if major else "")
     with suppress(OutOfTime):
         if proposal.status is Status.CLOSED:
             proposal.blocker = blocker(search, plan, goal)

@@ -11,12 +11,11 @@ from handrail.pages.document import render_document
 from handrail.pages.pulse import pulse
 from handrail.pages.viewing import signed_in, viewer_of
 from planner import models
-from planner.actions.share import Link
 from planner.desk import Desk
 from planner.pages.board import board
 from planner.pages.finder import course_sheet, finder
 from planner.pages.screen import Ask, Screen
-from planner.pages.track import track_view
+from planner.pages.track import track_view, usual_track
 from planner.workbench import planner
 
 
@@ -45,13 +44,12 @@ def _view(screen: Screen) -> dict[str, Any]:
     view, catalogue = screen.query.get("view"), screen.desk.catalogue
     tracks = {track.code: track for track in screen.plan.tracks if track.code in catalogue.tracks}
     if view == "track" and tracks:
-        usual = min(tracks.values(), key=lambda track: not track.protected_since)
-        track = tracks.get(screen.query.get("track", ""), usual)
+        track = tracks.get(screen.query.get("track", "")) or usual_track(screen, tracks.values())
         return {"view": view, **track_view(screen, track)}
     if view == "setup":
         return {"view": view, **_setup(screen.desk)}
     if view == "share":
-        return {"view": view, "link": screen.answer("share_plan", Link)}
+        return {"view": view, "links": screen.viewer.document.share_links.all()}
     return {"view": "plan", **board(screen), **finder(screen)}
 
 

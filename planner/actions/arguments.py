@@ -32,7 +32,7 @@ EVERYONE = tuple(planner.roles)
 EDITORS = ("owner", "adviser")
 HAS_CATALOGUE: When[PlanState] = When(
     lambda viewer: edition_of(viewer.state) is not None,
-    _("Choose the plan's catalogue first. plan_status lists them."),
+    _("Choose the plan's catalogue first."),
 )
 
 reading = partial(

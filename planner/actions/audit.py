@@ -1,7 +1,7 @@
 """How far each track has come, and how long it can wait."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
 from handrail.actions.common import WhichPage
@@ -31,15 +31,19 @@ def audit_track(call: Call[PlanState], args: WhichTrack) -> Answer[Detail]:
     words = {"track": desk.label(code), "status": wording.status_words()[detail.status]}
     if (audit := detail.audit) is None:
         return Answer(_("The audit of %(track)s ran out of time. Try again.") % words, detail)
-    lines = [_line(each) for each in audit.requirements]
+    lines = [*map(wording.clip, audit.problems), *map(_line, audit.requirements)]
     if detail.deadline:
         lines.append(_("Last safe moment: %(text)s.") % {"text": detail.deadline.text})
     lines += wording.every(_("In none of its groups"), audit.unused)
     lines += wording.assumed(audit.assumed)
     if audit.complete:
         head = _("The plan completes %(track)s.") % words
+        if audit.assumed:
+            head = _("The plan completes %(track)s only if what is assumed below holds.") % words
         return Answer(wording.paged(head, lines, args.page), detail)
     head = _("%(track)s is not complete. %(status)s.") % words
+    if audit.problems:
+        head = _("%(track)s is not complete: a course that it depends on breaks a rule.") % words
     tool = "plan_for_track" if detail.status == Status.OPEN else "explain_infeasibility"
     step = Next(tool=tool, arguments={"track": code})
     return Answer(wording.paged(head, lines, args.page), detail, [step])
@@ -49,9 +53,9 @@ def _line(each: Requirement) -> str:
     words = {**vars(each), "short": each.need - each.have}
     if each.unit == "rule":
         return wording.clip((_("Met: %(title)s.") if each.met else _("Unmet: %(title)s.")) % words)
-    words["unit"] = _("credits") if each.unit == "credits" else _("courses")
-    met = _("%(title)s: met, %(have)d of %(need)d %(unit)s.")
-    short = _("%(title)s: %(have)d of %(need)d %(unit)s, %(short)d short.")
+    words["unit"] = _("credits") if each.unit == "credits" else pgettext("planner", "courses")
+    met = _("%(title)s: met, %(have)g of %(need)g %(unit)s.")
+    short = _("%(title)s: %(have)g of %(need)g %(unit)s, %(short)g short.")
     parts = [(met if each.met else short) % words]
     if each.courses:
         parts.append(_("Counted: %(codes)s.") % {"codes": wording.some(each.courses, 160)})

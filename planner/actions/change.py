@@ -32,14 +32,20 @@ def protection_fault(protection: Protection, status: Status, why: str = "") -> F
     words = {"track": protection.name, "date": timezone.localdate(protection.since).isoformat()}
     cited = _("On %(date)s the student gave the instruction to protect %(track)s.") % words
     if status == Status.UNKNOWN:
-        reason = _("The search ran out of time before it could show that the track stays open.")
+        rule = "protection_unknown"
+        effect = _("The search ran out of time before it could show that the track stays open.")
         remedy = _("Try again, or release it with protect_track, which the student must approve.")
-        return Fault(rule="protection_unknown", reason=f"{cited} {reason}", remedy=remedy)
-    reason = " ".join([cited, _("This would close it."), wording.clip(why)]).strip()
-    remedy = _(
-        "Choose otherwise, or release it with protect_track, which the student must approve."
-    )
-    return Fault(rule="protection", reason=reason, remedy=remedy)
+        advice = _("Try again, or release the track.")
+    else:
+        rule = "protection"
+        effect = " ".join([_("This would close it."), wording.clip(why)]).strip()
+        remedy = _(
+            "Choose otherwise, or release it with protect_track, which the student must approve."
+        )
+        advice = _("Choose otherwise, or release the track.")
+    protected = _("%(track)s has been protected since %(date)s.") % words
+    message = f"{protected} {effect} {advice}"
+    return Fault(rule=rule, reason=f"{cited} {effect}", remedy=remedy, message=message)
 
 
 def new_misfits(was: Desk, desk: Desk) -> list[Fault]:
@@ -104,7 +110,8 @@ def _together_faults(call: Call[PlanState], was: Desk | None, desk: Desk) -> lis
         return [Fault(rule="protection_unknown", reason=reason, remedy=_("Try again."))]
     reason += " " + _("After this, no one schedule would finish them all.")
     remedy = _("Choose otherwise, or call protect_track with together false, which needs approval.")
-    return [Fault(rule="protection_together", reason=reason, remedy=remedy)]
+    message = reason + " " + _("Choose otherwise, or keep each track on its own.")
+    return [Fault(rule="protection_together", reason=reason, remedy=remedy, message=message)]
 
 
 def change(
@@ -149,7 +156,8 @@ def conclude(
     if not steps and (lost := _closed_by(before, after)):
         why = _("If the student wants it back.")
         steps = [Next(tool="explain_infeasibility", arguments={"track": lost[0]}, why=why)]
-    return Answer(_within_budget(lines), plan, steps)
+    message = " ".join([done, *_shifts(desk, before, after)])
+    return Answer(_within_budget(lines), plan, steps, message=message)
 
 
 def _closed_by(before: Survey, after: Survey) -> list[str]:

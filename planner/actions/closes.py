@@ -128,7 +128,7 @@ def _head(answer: Closes) -> str:
     if answer.splits and not any(track.protected for track in answer.closed):
         parts.append(_("The protected tracks would not stay possible together."))
     if answer.forbidden:
-        parts.append(_("A protected track is at stake, so add_course will refuse this."))
+        parts.append(_("A protected track is at stake, so adding it will be refused."))
     return " ".join(parts) % words
 
 

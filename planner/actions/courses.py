@@ -75,8 +75,10 @@ def swap_course(call: Call[PlanState], args: Swap) -> Answer[Standing]:
     old = _unfinished(desk, args.course)
     if not (term := desk.plan.courses[old]):
         reason = _("%(code)s is held from before the plan, and has no term.") % {"code": old}
-        raise Refusal(Fault(rule="no_term", reason=reason, remedy=_("Use remove_course.")))
-    added = CourseAdded(course=unplanned(desk, args.replacement, term), term=term)
+        message = reason + " " + _("Remove it instead.")
+        remedy = _("Use remove_course.")
+        raise Refusal(Fault(rule="no_term", reason=reason, remedy=remedy, message=message))
+    added = CourseAdded(course=unplanned(desk, args.replacement, term, "replacement"), term=term)
     return change(call, desk, [CourseRemoved(course=old, term=term), added])
 
 
@@ -97,9 +99,9 @@ def remove_course(call: Call[PlanState], args: Removal) -> Answer[Standing]:
     return change(call, desk, events)
 
 
-def unplanned(desk: Desk, name: str, term: int) -> str:
+def unplanned(desk: Desk, name: str, term: int, field: str = "course") -> str:
     """The code under which the named course would be added."""
-    code = desk.next_take(find_course(desk.catalogue, name).code)
+    code = desk.next_take(find_course(desk.catalogue, name, field).code)
     desk.check_term(term)
     if code in desk.plan.courses:
         move = Next(tool="move_course", arguments={"course": code, "term": term})
@@ -133,5 +135,6 @@ def _unfinished(desk: Desk, name: str) -> str:
     if desk.state.courses[code].completed:
         reason = _("%(code)s is completed.") % {"code": code}
         remedy = _("If that is a mistake, first call record_result with the result “planned”.")
-        raise Refusal(Fault(rule="completed", reason=reason, remedy=remedy))
+        message = reason + " " + _("If that is a mistake, take back the result first.")
+        raise Refusal(Fault(rule="completed", reason=reason, remedy=remedy, message=message))
     return code

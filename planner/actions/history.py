@@ -21,7 +21,7 @@ def undo_to(call: Call[PlanState], args: WhichVersion) -> Answer[Standing]:
     done = undo(call, args.version)
     if Desk.find(call.state) is None:
         empty = without_catalogue()
-        return Answer(f"{done}\n{empty.text}", empty.data, empty.next)
+        return Answer(f"{done}\n{empty.text}", empty.data, empty.next, message=done)
     return conclude(call, was, done)
 
 

@@ -72,7 +72,7 @@ def _check_together(call: Call[PlanState]) -> None:
         fault = Fault(
             rule="tracks_not_together",
             reason=_("No one schedule finishes all of: %(tracks)s.") % {"tracks": names},
-            remedy=_("Protect each on its own, with together false, or make room first."),
+            remedy=_("Protect each on its own, or make room first."),
         )
         ask = {"track": codes[0], "also": codes[1:5]}
         raise Refusal(fault, next=[Next(tool="explain_infeasibility", arguments=ask)])
@@ -90,8 +90,9 @@ def _protect(call: Call[PlanState], desk: Desk, code: str) -> str:
         reason, remedy = _why_not(status)
         if reach.terms_needed:
             reason = "%(track)s: " + wording.too_long(reach.terms_needed)
-            remedy = _("First give the plan more terms, or choose its degree, with set_plan.")
-        raise Refusal(Fault(rule=f"track_{status}", reason=reason % words, remedy=remedy))
+            remedy = _("First give the plan more terms, or choose its degree.")
+        fault = Fault(rule=f"track_{status}", reason=reason % words, remedy=remedy)
+        raise Refusal(fault, next=[Next(tool="explain_infeasibility", arguments={"track": code})])
     keep_edition(call, desk)
     call.record(TrackProtected(track=code, name=desk.label(code)))
     return _("%(track)s is protected: any change that would close it will be refused.") % words
@@ -101,7 +102,7 @@ def _why_not(status: Status) -> tuple[str, str]:
     return {
         Status.CLOSED: (
             _("%(track)s is already closed by this plan."),
-            _("Reopen it first: explain_infeasibility lists the ways."),
+            _("Reopen it first, by one of its ways out."),
         ),
         Status.IMPOSSIBLE: (
             _("%(track)s cannot be finished even from an empty plan."),

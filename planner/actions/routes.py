@@ -1,5 +1,6 @@
 """Proposing a complete route to a track, and taking it."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from planner.desk import Desk, as_faults
 from planner.engine.answers import Status
 from planner.engine.catalogue import first_take, take
 from planner.engine.check import faults_of_adding
+from planner.engine.credits import Amount
 from planner.engine.route import Objective
 from planner.events import CourseAdded
 from planner.names import find_course, find_track
@@ -47,15 +49,17 @@ class ProposedRoute(BaseModel):
     objective: Objective
     status: Literal["optimal", "infeasible", "timeout"]
     courses: list[Placing]
-    credits: int
+    credits: Amount
     last_term: int
-    peak_load: int
+    peak_load: Amount
     """Of the terms that it adds to."""
-    bound: int
+    bound: Amount
     """It is proved that no route does better than this on the objective."""
     electives: list[str]
     closes: list[str]
     assumed: list[str]
+    summary: str = ""
+    """The outcome in a sentence or two, for a person."""
 
 
 @reading(gettext_lazy("Propose a route"))
@@ -65,19 +69,23 @@ def plan_for_track(call: Call[PlanState], args: RouteQuery) -> Answer[ProposedRo
     desk = Desk.of(call.state)
     aim = aim_at(desk, [args.track, *args.also], args.objective)
     proposal = call.compute(propose_route, aim)
+    aim = _with_major(aim, proposal)
     route = _described(desk, aim, proposal)
     if proposal.route.courses is None:
         fault, steps = _no_route(desk, aim, proposal)
-        return Answer(f"{fault.reason} {fault.remedy}", route, steps)
+        route.summary = fault.reason
+        return Answer(f"{fault.reason} {fault.remedy}", route, steps, message=fault.reason)
+    route.summary = _head(desk, route)
+    if proposal.major:
+        added = _("The degree requires a major, so it takes %(track)s too. Another can be chosen.")
+        route.summary += " " + added % {"track": desk.label(proposal.major)}
     lines = wording.schedule_lines(proposal.route.courses, {})
     lines += wording.every(_("Only to make up credits, so others would do"), route.electives)
     lines += wording.every(_("Taking it closes"), list(map(desk.label, route.closes)))
     lines += wording.assumed(route.assumed)
     courses = [each.model_dump() for each in route.courses]
     step = Next(tool="apply_route", arguments={"courses": courses}, why=_("If the student agrees."))
-    return Answer(
-        wording.paged(_head(desk, route), lines, args.page), route, [step] if courses else []
-    )
+    return Answer(wording.paged(route.summary, lines, args.page), route, [step] if courses else [])
 
 
 @writing(gettext_lazy("Take a route"))
@@ -91,16 +99,23 @@ def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[Standing]:
         courses = _best(call, desk, aim_at(desk, [args.track], args.objective))
     else:
         remedy = _("Give the `courses` that plan_for_track proposed, or a `track`.")
-        raise Invalid(Fault(rule="nothing_given", reason=_("No route is given."), remedy=remedy))
+        reason = _("No route is given.")
+        raise Invalid(Fault(rule="nothing_given", reason=reason, remedy=remedy, message=reason))
     events = [CourseAdded(course=code, term=term) for code, term in courses.items()]
-    words = {"count": len(courses), "version": call.document.version}
-    done = _("Courses added: %(count)d. undo_to version %(version)d takes them all out.") % words
-    return change(call, desk, events, done=done)
+    done = _("Courses added: %(count)d. One undo takes them all out.") % {"count": len(courses)}
+    why = _("Only if they should all be taken out again.")
+    undo = Next(tool="undo_to", arguments={"version": call.document.version}, why=why)
+    answer = change(call, desk, events, done=done)
+    return replace(answer, next=[*answer.next, undo])
 
 
 def aim_at(desk: Desk, names: list[str], objective: Objective = "fewest_credits") -> Aim:
     codes = list(dict.fromkeys(find_track(desk.catalogue, name).code for name in names))
     return Aim(situation=desk.situation, tracks=codes, keep=desk.keep, objective=objective)
+
+
+def _with_major(aim: Aim, proposal: Proposal) -> Aim:
+    return aim.model_copy(update={"tracks": [*aim.tracks, *filter(None, [proposal.major])]})
 
 
 def _given(desk: Desk, placings: list[Placing]) -> dict[str, int]:
@@ -123,7 +138,7 @@ def _given(desk: Desk, placings: list[Placing]) -> dict[str, int]:
 def _best(call: Call[PlanState], desk: Desk, aim: Aim) -> dict[str, int]:
     proposal = call.compute(propose_route, aim)
     if proposal.route.courses is None:
-        fault, steps = _no_route(desk, aim, proposal)
+        fault, steps = _no_route(desk, _with_major(aim, proposal), proposal)
         raise Refusal(fault, next=steps)
     if not proposal.route.courses:
         reason = _("The planned courses already finish it.")
@@ -151,11 +166,13 @@ def _described(desk: Desk, aim: Aim, proposal: Proposal) -> ProposedRoute:
 
 def _head(desk: Desk, route: ProposedRoute) -> str:
     words = {**dict(route), "names": wording.some(list(map(desk.label, route.tracks)))}
+    if not route.courses and route.assumed:
+        return _("The planned courses finish %(names)s only if what is assumed holds.") % words
     if not route.courses:
         return _("The planned courses already finish %(names)s.") % words
     head = _(
-        "A route to %(names)s: %(credits)d more credits, the last in term %(last_term)d, with at "
-        "most %(peak_load)d credits in a term that it adds to."
+        "A route to %(names)s: %(credits)g more credits, the last in term %(last_term)d, with at "
+        "most %(peak_load)g credits in a term that it adds to."
     )
     proof = {
         "fewest_credits": _("It is proved that none has fewer credits."),
@@ -163,7 +180,7 @@ def _head(desk: Desk, route: ProposedRoute) -> str:
         "evenest_load": _("It is proved that none has a lighter heaviest term."),
     }[route.objective]
     if route.status == "timeout":
-        proof = _("Time ran out: a better one may exist, though none better than %(bound)d.")
+        proof = _("Time ran out: a better one may exist, though none better than %(bound)g.")
     return f"{head} {proof}" % words
 
 
@@ -177,7 +194,7 @@ def _no_route(desk: Desk, aim: Aim, proposal: Proposal) -> tuple[Fault, list[Nex
         return Fault(rule="route_unknown", reason=reason, remedy=_("Try again.")), []
     if proposal.status == Status.OPEN:
         reason = _("Every route to %(names)s would close what is protected: %(kept)s.") % words
-        remedy = _("The student would have to release a protection, with protect_track.")
+        remedy = _("The student would have to release a protection.")
         return Fault(rule="protection", reason=reason, remedy=remedy), []
     reason = _("No route finishes %(names)s around this plan.") % words
     reason += " " + wording.clip(proposal.blocker.reason) if proposal.blocker else ""

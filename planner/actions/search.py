@@ -10,6 +10,7 @@ from planner.actions import wording
 from planner.actions.arguments import TermNumber, TrackName, reading
 from planner.desk import Desk
 from planner.engine.catalogue import Course, take
+from planner.engine.credits import Amount
 from planner.engine.rules import describe
 from planner.names import find_track, matching_courses, nearest_codes
 from planner.state import PlanState
@@ -46,7 +47,7 @@ class Closing(BaseModel):
 class FoundCourse(BaseModel):
     code: str
     title: str
-    credits: int
+    credits: Amount
     offered: list[str]
     requires: str
     planned_term: int | None
@@ -134,7 +135,7 @@ def _found(desk: Desk, course: Course) -> FoundCourse:
 
 def _line(course: FoundCourse) -> str:
     title = shorten(course.title, 60, placeholder="…")
-    parts = [f"{course.code} {title}, " + _("%(credits)d credits.") % dict(course)]
+    parts = [f"{course.code} {title}, " + _("%(credits)g credits.") % dict(course)]
     if course.requires:
         rule = shorten(course.requires, 90, placeholder="…")
         parts.append(_("Needs %(rule)s.") % {"rule": rule})
@@ -160,7 +161,7 @@ def _line(course: FoundCourse) -> str:
 
 def _nothing(desk: Desk, args: CourseQuery) -> str:
     if args.term or args.track:
-        return _("No course matches. Try again without `term` or `track`.")
+        return _("No course matches. Try again without the term or the track.")
     titles = {code: course.title for code, course in desk.catalogue.courses.items()}
     near = ", ".join(f"{code} ({titles[code]})" for code in nearest_codes(args.query, titles))
     return _("No course matches. The nearest are: %(names)s.") % {"names": near or _("none")}

@@ -1,38 +1,112 @@
+"""Share links, and copies."""
+
 from typing import Annotated
 
-from django.conf import settings
-from django.urls import reverse
+from django.http import Http404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input
-from planner.actions.arguments import reading
+from handrail.actions import Answer, Call, Fault, Input, Invalid, Refusal, When
+from planner.actions.arguments import writing
 from planner.desk import Desk
-from planner.formats.link import encode
-from planner.sharing.steps import shared
+from planner.formats.link import BadLink
+from planner.sharing.copies import plan_behind, rebuilding, stored_link
 from planner.state import PlanState
+from planner.workbench import planner
+
+RowNumber = Annotated[int, Field(ge=1, lt=2**63)]
 
 
 class Sharing(Input):
     results: Annotated[
-        bool, Field(description="False leaves out which courses were completed or failed.")
-    ] = True
+        bool, Field(description="True also shows which courses were completed or failed.")
+    ] = False
 
 
 class Link(BaseModel):
     url: str
     steps: int
+    """How many facts a copy is built from."""
+    link: int
 
 
-@reading(gettext_lazy("Make a link"), roles=["owner"])
+class WhichLink(Input):
+    link: Annotated[
+        RowNumber | None, Field(description="The link's number. By default, all of this plan's.")
+    ] = None
+
+
+class LinksLeft(BaseModel):
+    links: list[int]
+
+
+class Source(Input):
+    plan: Annotated[RowNumber | None, Field(description="A plan that the caller can read.")] = None
+    token: Annotated[str, Field(max_length=64, description="Or the token of a share link.")] = ""
+
+
+class Copied(BaseModel):
+    courses: int
+
+
+@writing(gettext_lazy("Make a link"), roles=["owner"])
 def share_plan(call: Call[PlanState], args: Sharing) -> Answer[Link]:
-    """Make a link that carries the plan as it is now. Whoever opens it gets a copy of their own,
-    rebuilt under the same rules. It gives no access to this plan."""
-    content = shared(Desk.of(call.state), call.document.title, results=args.results)
-    url = f"{settings.SITE_URL}{reverse('planner_shared')}?plan={encode(content)}"
-    lines = [url, _("Give the link whole. It cannot be taken back, and shows no later change.")]
-    if any(step.tool == "record_result" for step in content.steps):
-        lines.append(_("It shows the student's results; `results` false leaves them out."))
-    lines.append(_("To let an adviser into this plan itself, the student uses its Members page."))
-    return Answer("\n".join(lines), Link(url=url, steps=len(content.steps)))
+    """Make a link to the plan as it is now, without the student's results unless asked. Whoever
+    opens it can make a copy of their own. It gives no access to this plan."""
+    edition = Desk.of(call.state).edition
+    link, _made = call.document.share_links.get_or_create(
+        version=call.document.version,
+        results=args.results,
+        catalogue=edition,
+        title=call.document.title,
+        user=call.user,
+    )
+    shows = _("It shows the results.") if link.results else _("It leaves out the results.")
+    lines = [
+        link.url,
+        shows,
+        _("It shows no later change. revoke_link takes it back: it is link %(link)d.")
+        % {"link": link.pk},
+        _("To let an adviser into this plan itself, the student uses its Members page."),
+    ]
+    steps = len(list(rebuilding(plan_behind(link), edition)))
+    data = Link(url=link.url, steps=steps, link=link.pk)
+    return Answer("\n".join(lines), data, message=_("The link is ready.") + " " + shows)
+
+
+@writing(gettext_lazy("Take back a link"), roles=["owner"])
+def revoke_link(call: Call[PlanState], args: WhichLink) -> Answer[LinksLeft]:
+    """Take back one share link of this plan, or all of them. Copies already made are kept."""
+    links = call.document.share_links
+    count, _kinds = (links.filter(pk=args.link) if args.link else links.all()).delete()
+    left = list(links.values_list("pk", flat=True))
+    if args.link and not count:
+        reason = _("This plan has no such link.")
+        remedy = _("Its links: %(links)s.") % {"links": ", ".join(map(str, left)) or _("none")}
+        raise Invalid(Fault(rule="unknown_link", reason=reason, remedy=remedy, message=reason))
+    text = _("Links taken back: %(count)d. Links that still open: %(left)d.")
+    return Answer(text % {"count": count, "left": len(left)}, LinksLeft(links=left))
+
+
+@planner.action(
+    gettext_lazy("Make a copy"),
+    writes=True,
+    when=[
+        When(lambda viewer: not viewer.document.version, gettext_lazy("Start a new plan first."))
+    ],
+    withheld=gettext_lazy("It reads another plan, which an agent may not have been given."),
+    private=True,
+)
+def copy_plan(call: Call[PlanState], args: Source) -> Answer[Copied]:
+    """Make this new plan the same as another, or as the one behind a share link."""
+    try:
+        if args.plan:
+            source = planner.open(call.user, args.plan).state
+        else:
+            source = plan_behind(stored_link(args.token))
+    except (Http404, BadLink):
+        reason, remedy = _("There is no such plan to copy."), _("Ask for a new link.")
+        raise Refusal(Fault(rule="no_source", reason=reason, remedy=remedy)) from None
+    call.record(*rebuilding(source, Desk.of(source).edition))
+    return Answer(_("This is your own copy."), Copied(courses=len(source.courses)))

@@ -39,12 +39,14 @@ def plan_status(call: Call[PlanState], args: StatusQuery) -> Answer[Standing]:
         tool = "plan_for_track" if track.status == Status.OPEN else "explain_infeasibility"
         step = Next(tool=tool, arguments={"track": track.code})
         return Answer(wording.paged(head, _track_lines(track), args.page), plan, [step])
-    head = _("%(catalogue)s: %(credits)d credits planned.") % dict(plan) + " " + wording.tally(plan)
+    head = _("%(catalogue)s: %(credits)g credits planned.") % dict(plan) + " " + wording.tally(plan)
+    steps = [wording.find_courses()]
     if plan.degree:
         head += " " + _("Degree: %(degree)s.") % dict(plan)
     elif desk.catalogue.degrees:
-        head += " " + _("No degree is chosen, so only the tracks' rules apply: see set_plan.")
-    return Answer(wording.paged(head, _plan_lines(plan), args.page), plan, [wording.find_courses()])
+        head += " " + _("No degree is chosen, so only the tracks' rules apply.")
+        steps.append(Next(tool="set_plan", why=_("Ask the student for their degree.")))
+    return Answer(wording.paged(head, _plan_lines(plan), args.page), plan, steps)
 
 
 def without_catalogue() -> Answer[Standing]:
@@ -80,6 +82,8 @@ def _track_lines(track: TrackStanding) -> list[str]:
         lines.append(_("Protected since %(date)s.") % {"date": track.protected_since.date()})
     if route := wording.route_lines(track):
         lines += [_("One checked way to finish it, not the only one:"), *route]
+    elif track.status == Status.OPEN and track.assumed:
+        lines.append(_("The planned courses finish it only if what is assumed holds."))
     elif track.status == Status.OPEN:
         lines.append(_("The planned courses already finish it."))
     return lines + wording.assumed(track.assumed)

@@ -76,8 +76,10 @@ def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[Standing]:
     )
     if args.after_term not in places or (plan.term_count >= MOST_TERMS and not args.remove):
         there, room = _("No summer term follows that term."), _("No summer term can go there.")
-        remedy = _("`after_term` can be: %(terms)s.") % {"terms": ", ".join(map(str, places))}
-        remedy = remedy if places else _("There is no other place; set_plan can add a term.")
+        remedy = _("It can follow these terms: %(terms)s.") % {"terms": ", ".join(map(str, places))}
+        remedy = (
+            remedy if places else _("There is no other place, unless the plan gets more terms.")
+        )
         raise Invalid(Fault(rule="summer", reason=there if args.remove else room, remedy=remedy))
     if not args.remove:
         return _reshape(call, desk, SummerAdded(term=term))
@@ -95,7 +97,8 @@ def set_plan(call: Call[PlanState], args: Settings) -> Answer[Standing]:
     plan, catalogue = desk.plan, desk.catalogue
     if not args.model_dump(exclude_none=True):
         remedy = _("Give at least one of: %(names)s.") % {"names": ", ".join(Settings.model_fields)}
-        raise Invalid(Fault(rule="nothing_given", reason=_("Nothing is set."), remedy=remedy))
+        reason = _("Nothing is set.")
+        raise Invalid(Fault(rule="nothing_given", reason=reason, remedy=remedy, message=reason))
     failed = (failure.term for failure in call.state.failed)
     shortest = max([len(plan.summers) + 1, *plan.courses.values(), *plan.summers, *failed])
     _check_range("terms", args.terms, shortest, MOST_TERMS)
@@ -106,7 +109,7 @@ def set_plan(call: Call[PlanState], args: Settings) -> Answer[Standing]:
     seasons = {name: name for name in catalogue.calendar}
     event = PlanSet(
         degree=args.degree and find(args.degree, degrees, "degree", _("degree")),
-        start=args.starts_in and find(args.starts_in, seasons, "term", _("term")),
+        start=args.starts_in and find(args.starts_in, seasons, "term", _("term"), "starts_in"),
         length=args.terms and args.terms - len(plan.summers),
         credit_cap=args.credit_cap,
         current_term=args.current_term,
@@ -121,7 +124,9 @@ def _check_range(name: str, value: int | None, least: int, most: int) -> None:
     if value is not None and not least <= value <= most:
         reason = _("`%(name)s` cannot be %(value)d in this plan.") % {"name": name, "value": value}
         remedy = _("The valid range is %(first)d to %(last)d.") % {"first": least, "last": most}
-        raise Invalid(Fault(rule=f"{name}_range", reason=reason, remedy=remedy))
+        raise Invalid(
+            Fault(rule=f"{name}_range", reason=reason, remedy=remedy, message=remedy, field=name)
+        )
 
 
 def _reshape(

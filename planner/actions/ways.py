@@ -12,6 +12,7 @@ from planner.desk import Desk
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
 from planner.engine.check import fallout, listed
+from planner.engine.credits import Amount
 from planner.engine.ways import Change, Kind, Way
 from planner.state import PlanState
 from planner.tasks import find_ways_out
@@ -28,7 +29,7 @@ class ClosedTrack(Input):
 class WayOut(BaseModel):
     kind: Kind
     text: str
-    credits: int
+    credits: Amount
     """The planned credits that are given up or, for an overload, the credits above the cap."""
     terms: int
     closes: list[str]
@@ -73,7 +74,7 @@ def explain_infeasibility(call: Call[PlanState], args: ClosedTrack) -> Answer[In
     lines += wording.assumed(text for way in ways for text in way.assumed)
     steps = [way.calls[0] for way in ways if not way.needs_release and len(way.calls) == 1]
     text = wording.paged(f"{head} {_extent(data)}", lines, args.page)
-    return Answer(text, data, steps[:WAYS_IN_NEXT])
+    return Answer(text, data, steps[:WAYS_IN_NEXT], message=f"{head} {_extent(data)}")
 
 
 def _verdict(status: Status) -> str:
@@ -118,7 +119,7 @@ def _price(desk: Desk, way: WayOut) -> str:
         "closes": wording.some(list(map(desk.label, way.closes)), 150) or _("nothing"),
         "unknown": len(way.unknown),
     }
-    parts = [_("%(credits)d credits, %(terms)d more terms; closes %(closes)s.")]
+    parts = [_("%(credits)g credits, %(terms)d more terms; closes %(closes)s.")]
     if way.unknown:
         parts.append(_("Tracks not settled: %(unknown)d."))
     if way.needs_release:

@@ -5,6 +5,7 @@ from itertools import groupby
 from textwrap import shorten
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from handrail.actions import Next, paginate
 from planner.engine.answers import Status
@@ -51,9 +52,9 @@ def _runs(texts: Sequence[str], room: int) -> Iterator[list[str]]:
 
 def status_words() -> dict[Status, str]:
     return {
-        Status.CLOSED: _("Closed"),
+        Status.CLOSED: pgettext("track", "Closed"),
         Status.UNKNOWN: _("Unknown, as the search ran out of time"),
-        Status.OPEN: _("Open"),
+        Status.OPEN: pgettext("track", "Open"),
         Status.IMPOSSIBLE: _("Impossible in this many terms, even from an empty plan"),
     }
 
@@ -74,10 +75,10 @@ def term_line(term: Term) -> str:
     codes = ", ".join([*map(_course, term.courses), *failed]) or _("empty")
     words = {**dict(term), "codes": codes}
     if term.past:
-        return _("Term %(number)d (%(name)s), over, %(credits)d credits: %(codes)s.") % words
+        return _("Term %(number)d (%(name)s), over, %(credits)g credits: %(codes)s.") % words
     if not term.cap and not term.courses:
         return _("Term %(number)d (%(name)s) is a term off.") % words
-    return _("Term %(number)d (%(name)s), %(credits)d of %(cap)d credits: %(codes)s.") % words
+    return _("Term %(number)d (%(name)s), %(credits)g of %(cap)d credits: %(codes)s.") % words
 
 
 def term_lines(plan: Standing) -> list[str]:
@@ -86,7 +87,7 @@ def term_lines(plan: Standing) -> list[str]:
 
     held = list(map(_course, plan.transferred))
     if plan.transfer_credits:
-        held.append(_("%(transfer_credits)d unassigned credits") % dict(plan))
+        held.append(_("%(transfer_credits)g unassigned credits") % dict(plan))
     lines = every(_("From before the plan"), held)
     lines += [term_line(term) for term in plan.terms if not plain(term)]
     if empty := [str(term.number) for term in plan.terms if plain(term)]:
@@ -146,10 +147,10 @@ def route_lines(track: TrackStanding) -> list[str]:
     return schedule_lines(track.schedule, track.electives)
 
 
-def schedule_lines(courses: Mapping[str, int], electives: Mapping[int, int]) -> list[str]:
+def schedule_lines(courses: Mapping[str, int], electives: Mapping[int, float]) -> list[str]:
     steps = [(term, code) for code, term in courses.items()]
     steps += [
-        (term, _("any electives worth %(credits)d credits") % {"credits": credits})
+        (term, _("any electives worth %(credits)g credits") % {"credits": credits})
         for term, credits in electives.items()
     ]
     return [

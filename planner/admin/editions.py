@@ -15,20 +15,19 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
 from django.utils.http import content_disposition_header
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from handrail.files import CSV_TYPE, UnusableFile, read_zip, write_csv
-from handrail.history.models import StoredEvent
 from planner import catalogues
-from planner.admin.forms import EditionForm, ImportForm
+from planner.admin.forms import EditionForm, EncodingForm, ImportForm
 from planner.admin.reviewed import ReviewedAdmin
 from planner.engine import rules
-from planner.events import CatalogueChosen
 from planner.formats.reading import Files
 from planner.models import Catalogue, Review
 from planner.registry import imports, reviews
 from planner.registry.changes import changes
-from planner.registry.impact import Impact
+from planner.registry.impact import Impact, ever_followed
 from planner.registry.report import Report
 
 SHOWN = 200
@@ -43,14 +42,20 @@ IMPORT_NEEDS = [
 class CatalogueAdmin(ReviewedAdmin):
     list_display = ["name", "edition", "term_count", "credit_cap", "contents", "tools"]
 
+    @admin.display(description=gettext_lazy("contents"))
     def contents(self, row: Catalogue) -> str:
-        counts = {name: getattr(row, f"{name}s").count() for name in ("course", "track", "degree")}
+        links = {
+            "course": _("%d courses") % row.courses.count(),
+            "track": _("%d tracks") % row.tracks.count(),
+            "degree": _("%d degrees") % row.degrees.count(),
+        }
         return format_html_join(
             ", ",
-            '<a href="{}?catalogue__id__exact={}">{} {}s</a>',
-            ((reverse(f"admin:planner_{n}_changelist"), row.pk, c, n) for n, c in counts.items()),
+            '<a href="{}?catalogue__id__exact={}">{}</a>',
+            ((reverse(f"admin:planner_{n}_changelist"), row.pk, text) for n, text in links.items()),
         )
 
+    @admin.display(description=gettext_lazy("tools"))
     def tools(self, row: Catalogue) -> str:
         links = {
             _("Health report"): reverse("admin:planner_health", args=[row.pk]),
@@ -62,15 +67,7 @@ class CatalogueAdmin(ReviewedAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """A catalogue that a plan has ever followed is kept, since an undo may return to it."""
         deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)
-        doomed = {row.pk for row in objs}
-        choices = StoredEvent.objects.filter(
-            document__workbench="planner", kind=CatalogueChosen.kind
-        )
-        plans = {
-            plan
-            for plan, payload in choices.values_list("document_id", "payload")
-            if CatalogueChosen.model_validate_json(payload).catalogue in doomed
-        }
+        plans = ever_followed({row.pk for row in objs})
         if plans:
             protected.append(_("Students' plans that follow it: %(count)d") % {"count": len(plans)})
         return deleted, counts, permissions, protected
@@ -125,7 +122,8 @@ class CatalogueAdmin(ReviewedAdmin):
             raise PermissionDenied
         edition = get_object_or_404(Catalogue, pk=pk)
         made = edition.reviews.filter(kind=Review.Kind.HEALTH, revision=edition.revision)
-        review = made.exclude(status=Review.Status.FAILED).filter(user=request.user.pk).last()
+        made = made.filter(user=request.user.pk, details__language=get_language())
+        review = made.exclude(status=Review.Status.FAILED).last()
         return redirect(review or reviews.start(Review.Kind.HEALTH, edition, user=request.user))
 
     def review_view(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -136,6 +134,7 @@ class CatalogueAdmin(ReviewedAdmin):
         context = {"review": review, "waiting": review.status in reviews.UNFINISHED}
         if review.kind != Review.Kind.HEALTH:
             impact = Impact.model_validate_json(review.result) if review.result else None
+            context["encoding_form"] = EncodingForm(initial=review.details.get("target"))
             return self.page(request, "review", _("Before you save"), impact=impact, **context)
         report = Report.model_validate_json(review.result) if review.result else None
         if report and "csv" in request.GET:
@@ -157,6 +156,7 @@ def _preview(request: HttpRequest, files: Files, target: imports.Target) -> Revi
         "target": prepared.target.model_dump(),
         "into": proposed["name"],
         "settings": {name: proposed[name] for name in ("calendar", "term_count", "credit_cap")},
+        "encodings": dict(prepared.reading.encodings),
         "counts": [len(read.courses), len(read.tracks), len(read.degrees)],
         "changes": list(map(str, found)),
         "problems": list(map(str, prepared.reading.problems)),
@@ -190,6 +190,8 @@ def _finish_import(request: HttpRequest, review: Review) -> HttpResponse:
     files = read_zip(bytes(review.upload), "The upload")
     target = imports.Target(**review.details["target"])
     try:
+        if "reread" in request.POST:
+            return _reread(request, review, files, target)
         with transaction.atomic():
             editions = Catalogue.objects.select_for_update()
             now = editions.filter(name=target.name, edition=target.edition).first()
@@ -202,6 +204,18 @@ def _finish_import(request: HttpRequest, review: Review) -> HttpResponse:
     except UnusableFile as error:
         messages.error(request, str(error))
         return redirect("admin:planner_import")
+
+
+def _reread(
+    request: HttpRequest, review: Review, files: Files, target: imports.Target
+) -> HttpResponse:
+    """A new preview in the chosen encoding. If that fails, the last preview stays."""
+    if (form := EncodingForm(request.POST)).is_valid():
+        try:
+            return redirect(_preview(request, files, target.model_copy(update=form.cleaned_data)))
+        except UnusableFile as error:
+            messages.error(request, str(error))
+    return redirect(review)
 
 
 def _metrics(report: Report) -> HttpResponse:

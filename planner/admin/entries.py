@@ -8,13 +8,15 @@ from django.contrib import admin, messages
 from django.db.models import Field
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from handrail.files import BadValue
 from planner.admin.fields import text_field
 from planner.admin.reviewed import ReviewedAdmin
 from planner.engine import rules
 from planner.engine.catalogue import first_take
-from planner.formats.cells import exact, slot_list
+from planner.engine.credits import exact
+from planner.formats.cells import slot_list
 from planner.formats.codes import Codes, squash
 from planner.formats.requisites import parse_requisites
 from planner.formats.track_table import group_of
@@ -53,7 +55,7 @@ class EntryForm(forms.ModelForm[Any]):
             return self.instance.requires
         parsed = parse_requisites(self.cleaned_data["requires"], self.codes)
         if parsed.faulty:
-            raise forms.ValidationError([doubt.partition(' So "')[0] for doubt in parsed.doubts])
+            raise forms.ValidationError(list(parsed.faults))
         self.doubts = parsed.doubts
         return rules.to_json(parsed.rule)
 
@@ -156,13 +158,15 @@ class CourseAdmin(EntryAdmin):
     list_display = ["code", "title", "worth", "offered", "needs", "catalogue"]
     search_fields = ["code", "title"]
 
-    @admin.display(description="credits", ordering="credits")
+    @admin.display(description=gettext_lazy("credits"), ordering="credits")
     def worth(self, row: Course) -> float:
         return exact(row.credits)
 
+    @admin.display(description=gettext_lazy("terms offered"))
     def offered(self, row: Course) -> str:
         return ", ".join(row.terms)
 
+    @admin.display(description=gettext_lazy("requires"))
     def needs(self, row: Course) -> str:
         rule = rules.from_json(row.requires)
         return rules.describe(rule) if rule else ""

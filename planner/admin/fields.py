@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from handrail.files import BadValue, split_list
 from planner.engine import rules
 from planner.engine.catalogue import Meeting
-from planner.formats.cells import exact
+from planner.engine.credits import exact
 from planner.formats.requisites import write_requisites
 from planner.formats.timetable import parse_meetings, write_meetings
 

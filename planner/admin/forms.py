@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from handrail.files import MAX_BYTES
+from handrail.files import ENCODINGS, MAX_BYTES
 from planner.admin.fields import CommaList
 from planner.engine.plan import MOST_TERMS
 from planner.formats.reading import Files
@@ -30,7 +30,18 @@ class SeveralFiles(forms.FileField):
         return {upload.name: upload.read() for upload in uploads}
 
 
-class ImportForm(forms.Form):
+class EncodingForm(forms.Form):
+    encoding = forms.TypedChoiceField(
+        label=_("Encoding"),
+        choices=[("", _("Detect it")), *ENCODINGS.items()],
+        required=False,
+        empty_value=None,
+    )
+
+
+class ImportForm(EncodingForm):
+    field_order = ["upload", "name", "edition", "calendar", "term_count", "credit_cap"]
+
     upload = SeveralFiles(
         label=_("Files"),
         help_text=_(
@@ -40,18 +51,25 @@ class ImportForm(forms.Form):
         ),
     )
     name = forms.CharField(
+        label=_("Name"),
         max_length=200,
         required=False,
         help_text=_("The catalogue with this name and edition is updated, or else made."),
     )
-    edition = forms.CharField(max_length=40, required=False, help_text=_("A year, say."))
+    edition = forms.CharField(
+        label=_("Edition"), max_length=40, required=False, help_text=_("A year, say.")
+    )
     calendar = CommaList(
-        required=False, help_text=_("A year's terms in order. Empty: work it out, or keep it.")
+        label=_("Calendar"),
+        required=False,
+        help_text=_("A year's terms in order. Empty: work it out, or keep it."),
     )
     term_count = forms.IntegerField(
         label=_("Terms in a plan"), min_value=1, max_value=MOST_TERMS, required=False
     )
-    credit_cap = forms.IntegerField(min_value=1, max_value=9_999, required=False)
+    credit_cap = forms.IntegerField(
+        label=_("Credit cap"), min_value=1, max_value=9_999, required=False
+    )
 
     @property
     def target(self) -> Target:
@@ -59,7 +77,7 @@ class ImportForm(forms.Form):
 
 
 class EditionForm(forms.Form):
-    edition = forms.CharField(max_length=40, help_text=_("A year, say."))
+    edition = forms.CharField(label=_("Edition"), max_length=40, help_text=_("A year, say."))
 
     def __init__(self, name: str, *args: Any) -> None:
         super().__init__(*args)

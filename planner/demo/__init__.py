@@ -20,7 +20,8 @@ UNSW_PLAN = {"MATH1131": 1, "BABS1201": 1, "MATH1231": 2, "PHYS1121": 2}
 def seed(users: Mapping[str, User]) -> None:
     """Safe to run again: it carries on from where an interrupted run stopped."""
     student = users["student"]
-    _build(student, TITLE, catalogues.store(CATALOGUE), FIRST_PLAN)
+    edition = catalogues.renamed(CATALOGUE.name, "", CATALOGUE.courses)
+    _build(student, TITLE, edition or catalogues.store(CATALOGUE), FIRST_PLAN)
     if unsw := models.Catalogue.objects.filter(name="UNSW", degrees__code=UNSW_DEGREE).first():
         # A registrar may have edited it since, and that must not keep the site from starting.
         with suppress(_Refused):

@@ -1,6 +1,7 @@
 """The planner's rules and search, in plain Python. Terms count from 1 and codes are exact.
 
 `rules`, `catalogue`, `plan`   what is asked about
+`credits`                      whole, half and quarter credits
 `resolve`                      spells out repeats, patterns and a degree's rules
 `answers`                      what comes back
 `check`                        the plain checker: `faults_of_adding`, `dependents`, `misfits`

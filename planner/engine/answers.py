@@ -36,7 +36,7 @@ class Schedule:
 
     courses: Mapping[str, int]
     counted: Counted = field(default_factory=dict)
-    filler: Mapping[int, int] = field(default_factory=dict)
+    filler: Mapping[int, float] = field(default_factory=dict)
     """Term to credits of unnamed free electives."""
 
 

@@ -2,12 +2,22 @@
 
 from dataclasses import dataclass, replace
 
+from handrail.i18n import gettext as _
 from planner.engine.answers import Place
 from planner.engine.catalogue import Catalogue, Group, Track
-from planner.engine.check import assumptions, earned, faults_of_counting, leaned_on, missing
+from planner.engine.check import (
+    assumptions,
+    earned,
+    faults_of_counting,
+    leaned_on,
+    misfits,
+    missing,
+    with_requisites,
+)
+from planner.engine.credits import Amount, step_of
 from planner.engine.mip import OutOfTime, Program, Terms
 from planner.engine.places import add_places, group_sums
-from planner.engine.plan import Plan
+from planner.engine.plan import Goal, Plan
 from planner.engine.rules import AllOf, Credits, Rule, Tally, describe
 from planner.engine.search import Search
 
@@ -17,8 +27,8 @@ class Requirement:
     """A group of a track, or a part of its own rule. `have` of `need` fills a progress bar."""
 
     title: str
-    have: int
-    need: int
+    have: Amount
+    need: Amount
     unit: str
     """credits, courses or rule."""
     met: bool
@@ -36,6 +46,8 @@ class Audit:
     unused: tuple[str, ...]
     """The planned courses that count in none of its groups."""
     assumed: tuple[str, ...]
+    problems: tuple[str, ...] = ()
+    """The rules broken by planned courses that it depends on. With any, it is not complete."""
 
 
 def audit(search: Search, plan: Plan, track: Track) -> Audit:
@@ -51,15 +63,39 @@ def audit(search: Search, plan: Plan, track: Track) -> Audit:
             for index, group in enumerate(track.groups)
         ),
         *(_of_rule(catalogue, plan, part) for part in parts if part),
+        *([_of_majors(search, plan)] if track.is_minor and catalogue.majors else []),
     )
     counted = sorted({place.code for place in places})
     of_track = (*track.assumed, *leaned_on(catalogue, plan, track.requires, plan.end))
+    problems = _problems(catalogue, plan, track, counted)
     return Audit(
         track.code,
-        all(requirement.met for requirement in requirements),
+        all(requirement.met for requirement in requirements) and not problems,
         requirements,
         tuple(sorted(plan.courses.keys() - counted)),
         (*(f"{track.code}: {text}" for text in of_track), *assumptions(catalogue, plan, counted)),
+        problems,
+    )
+
+
+def _problems(
+    catalogue: Catalogue, plan: Plan, track: Track, counted: list[str]
+) -> tuple[str, ...]:
+    """Any planned course may count towards the track's own rule, such as a total of credits."""
+    codes = plan.courses if track.requires else with_requisites(catalogue, plan, counted)
+    broken = misfits(catalogue, plan)
+    return tuple(dict.fromkeys(fault.reason for code in codes for fault in broken.get(code, ())))
+
+
+def _of_majors(search: Search, plan: Plan) -> Requirement:
+    majors = [search.catalogue.tracks[code] for code in search.catalogue.majors]
+    as_it_stands = replace(plan, first_open_term=plan.end)
+    possible = (major for major in majors if search.schedule(as_it_stands, Goal((major,))))
+    done = next((major for major in possible if audit(search, plan, major).complete), None)
+    if done is None:
+        return Requirement(_("A major, which the degree requires"), 0, 1, "rule", False)
+    return Requirement(
+        _("A major, which the degree requires: %(name)s") % {"name": done.name}, 1, 1, "rule", True
     )
 
 
@@ -70,16 +106,18 @@ def _match(search: Search, plan: Plan, track: Track) -> tuple[Place, ...]:
     # Progress comes first, then whole groups, and then counting no more courses than are needed.
     per_group = len(places) + 1
     per_credit = per_group * (len(track.groups) + 1)
+    finest = step_of([search.catalogue.credit_step, *(group.credits for group in track.groups)])
     cost: Terms = [(variable, 1) for variable in places.values()]
     for index, group in enumerate(track.groups if places else ()):
         met = program.variable()
         cost.append((met, -per_group))
         sums = group_sums(search.catalogue, places, index)
         for counted, need in zip(sums, (group.credits, group.count), strict=True):
-            progress = program.variable(need)
-            program.at_least([*counted, (progress, -1)], 0)
-            program.at_least([(progress, 1), (met, -need)], 0)
-            cost.append((progress, -per_credit))
+            step = step_of([need, *(worth for _variable, worth in counted)])
+            progress = program.variable(need / step)
+            program.at_least([*counted, (progress, -step)], 0)
+            program.at_least([(progress, step), (met, -need)], 0)
+            cost.append((progress, -per_credit * step / finest))
     best = program.minimise(cost, search.clock)
     if best is None or best.cost > best.bound:
         raise OutOfTime
@@ -102,6 +140,6 @@ def _of_rule(catalogue: Catalogue, plan: Plan, rule: Rule) -> Requirement:
     met = missing(catalogue, plan, rule, plan.end) is None
     if not isinstance(rule, Tally):
         return Requirement(describe(rule), int(met), 1, "rule", met)
-    title = describe(rule) + ("" if rule.among else " in all")
+    title = describe(rule) if rule.among else _("%s in all") % describe(rule)
     unit = "credits" if isinstance(rule, Credits) else "courses"
     return Requirement(title, earned(catalogue, plan, rule, plan.end), rule.amount, unit, met)

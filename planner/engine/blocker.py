@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from handrail.i18n import gettext as _
 from planner.engine.catalogue import Group, Track
 from planner.engine.check import faults_of_adding, listed
 from planner.engine.horizon import Horizon
@@ -46,32 +47,50 @@ def _short(horizon: Horizon, track: Track, group: Group) -> Blocker:
     lost = [
         _trace(horizon, (c,), horizon.plan.term_count) for c in codes if not horizon.possible(c)
     ]
-    where = f"{group.title or 'A group'} of {track.name}"
+    where = _title(track, group)
     if not lost:
-        return Blocker("", "track", f"{where} lists too few courses for what it asks.")
+        return Blocker(
+            "", "track", _("%(where)s lists too few courses for what it asks.") % {"where": where}
+        )
     # What the plan stands in the way of comes before what the catalogue does.
     found = min(lost, key=lambda b: (b.rule in ("unknown_course", "term_offered"), -len(b.chain)))
     gone = _some([each.chain[-1] for each in lost])
-    reason = f"{where} cannot be completed, as {gone} cannot be taken. {found.reason}"
+    reason = _("%(where)s cannot be completed, as %(gone)s cannot be taken. %(reason)s") % {
+        "where": where,
+        "gone": gone,
+        "reason": found.reason,
+    }
     return replace(found, reason=reason)
 
 
 def _trace(horizon: Horizon, chain: tuple[str, ...], by: int) -> Blocker:
     """Follow a course that cannot be added by some term down to the first that is stuck."""
     catalogue, plan, code = horizon.catalogue, horizon.plan, chain[0]
-    lead = f"{code} is needed by term {by}, for {', then '.join(chain[1:])}. " if chain[1:] else ""
+    later = _(", then ").join(chain[1:])
+    lead = (
+        _("%(code)s is needed by term %(by)s, for %(later)s.")
+        % {"code": code, "by": by, "later": later}
+        if later
+        else ""
+    )
 
     def stuck(rule: str, reason: str) -> Blocker:
-        return Blocker(code, rule, lead + reason, chain)
+        return Blocker(code, rule, f"{lead} {reason}".strip(), chain)
 
     if code not in catalogue.courses:
-        return stuck("unknown_course", f"The catalogue has no {code}.")
+        return stuck("unknown_course", _("The catalogue has no %(code)s.") % {"code": code})
     if code in plan.courses:
-        return stuck("prerequisite", f"It is planned in term {plan.courses[code]}.")
+        return stuck(
+            "prerequisite", _("It is planned in term %(when)s.") % {"when": plan.courses[code]}
+        )
     terms = [t for t in plan.open_terms if t <= by and plan.offers(catalogue, code, t)]
     if not terms:
-        runs = listed(catalogue.courses[code].terms or ["no term"], "and")
-        return stuck("term_offered", f"{code} runs in {runs}, so in no open term up to term {by}.")
+        runs = listed(catalogue.courses[code].terms or [_("no term")], _("and"))
+        return stuck(
+            "term_offered",
+            _("%(code)s runs in %(runs)s, so in no open term up to term %(by)s.")
+            % {"code": code, "runs": runs, "by": by},
+        )
     faults = [
         f for f in faults_of_adding(catalogue, plan, code, terms[-1]) if f.rule != "prerequisite"
     ]
@@ -81,8 +100,8 @@ def _trace(horizon: Horizon, chain: tuple[str, ...], by: int) -> Blocker:
     rule = plan.rule(catalogue, code)
     if rule and not horizon.reduce(rule, terms[-1]):
         return _unmet(horizon, chain, code, rule, terms[-1])
-    earlier = " No earlier term can take it either." if terms[1:] else ""
-    return stuck(faults[0].rule, faults[0].reason + earlier)
+    earlier = _("No earlier term can take it either.") if terms[1:] else ""
+    return stuck(faults[0].rule, f"{faults[0].reason} {earlier}".strip())
 
 
 def _unmet(horizon: Horizon, chain: tuple[str, ...], name: str, rule: Rule, term: int) -> Blocker:
@@ -94,14 +113,21 @@ def _unmet(horizon: Horizon, chain: tuple[str, ...], name: str, rule: Rule, term
         found = _unmet(horizon, chain, name, (known or parts)[0], term)
         if rule.count == len(rule.parts):
             return found
-        note = f" {name} needs {describe(rule)}, and too few of those can be had in time."
-        return replace(found, reason=found.reason + note)
+        note = _("%(name)s needs %(rule)s, and too few of those can be had in time.") % {
+            "name": name,
+            "rule": describe(rule),
+        }
+        return replace(found, reason=f"{found.reason} {note}")
     if isinstance(rule, Requisite) and not rule.in_time(term, term) and rule.code not in chain:
         return _trace(horizon, (rule.code, *chain), term - 1)
     if isinstance(rule, Requisite) and rule.code not in chain and _stuck(horizon, rule.code, term):
         return _trace(horizon, (rule.code, *chain), term)
-    when = "the end of the plan" if term == horizon.plan.end else f"term {term}"
-    reason = f"{name} needs {describe(rule)}, which cannot be had by {when}."
+    when = _("the end of the plan") if term == horizon.plan.end else _("term %d") % term
+    reason = _("%(name)s needs %(rule)s, which cannot be had by %(when)s.") % {
+        "name": name,
+        "rule": describe(rule),
+        "when": when,
+    }
     return Blocker(chain[0] if chain else "", "prerequisite" if chain else "track", reason, chain)
 
 
@@ -117,7 +143,9 @@ def _crowded(search: Search, plan: Plan, goal: Goal) -> Blocker:
 
     roomy = replace(plan, caps={}, credit_cap=10_000)
     rule = "track" if closed(goal, roomy) else "credit_cap"
-    cause = "in the room that is left" if rule == "credit_cap" else "even with no cap on credits"
+    cause = (
+        _("in the room that is left") if rule == "credit_cap" else _("even with no cap on credits")
+    )
     route = search.schedule(replace(roomy, courses={}, first_open_term=1), goal)
     listing = {code for track in goal.tracks for code in track.courses} | set(goal.courses)
     needed = [
@@ -127,8 +155,16 @@ def _crowded(search: Search, plan: Plan, goal: Goal) -> Blocker:
     ]
     if (rule == "credit_cap" or goal.courses) and closed(Goal(courses=tuple(needed))):
         core = _minimal(needed, lambda some: closed(Goal(courses=tuple(some))))
-        verb = "are all needed, and cannot all" if core[1:] else "is needed, and cannot"
-        reason = f"{_some(core)} {verb} be taken with what they require, {cause}."
+        codes = _some(core)
+        if core[1:]:
+            reason = _(
+                "%(codes)s are all needed, and cannot all be taken with what they "
+                "require, %(cause)s."
+            ) % {"codes": codes, "cause": cause}
+        else:
+            reason = _(
+                "%(codes)s is needed, and cannot be taken with what it requires, %(cause)s."
+            ) % {"codes": codes, "cause": cause}
         return Blocker(core[0], rule, reason, tuple(core))
     return _groups(goal, rule, cause, closed)
 
@@ -144,11 +180,24 @@ def _groups(goal: Goal, rule: str, cause: str, closed: Callable[[Goal], bool]) -
 
     every = [(track, index) for track in goal.tracks for index in range(len(track.groups))]
     core = _minimal(every, lambda parts: closed(only(parts)))
-    names = [f"{track.groups[g].title or 'a group'} of {track.name}" for track, g in core]
+    names = [_title(track, track.groups[g]) for track, g in core]
     names += [describe(track.requires) for track in goal.tracks if track.requires]
-    together = " together" if names[1:] else ""
-    reason = f"No one course is to blame: {_some(names)} cannot be completed{together}, {cause}."
+    groups = _some(names)
+    if names[1:]:
+        reason = _(
+            "No one course is to blame: %(groups)s cannot be completed together, %(cause)s."
+        ) % {"groups": groups, "cause": cause}
+    else:
+        reason = _("No one course is to blame: %(groups)s cannot be completed, %(cause)s.") % {
+            "groups": groups,
+            "cause": cause,
+        }
     return Blocker("", rule, reason)
+
+
+def _title(track: Track, group: Group) -> str:
+    words = {"group": group.title or _("A group"), "track": track.name}
+    return _("%(group)s of %(track)s") % words
 
 
 def _avoiding(goal: Goal, plan: Plan, code: str) -> Goal:
@@ -163,5 +212,5 @@ def _minimal(items: list[T], fails: Callable[[list[T]], bool]) -> list[T]:
 
 
 def _some(names: Sequence[str]) -> str:
-    more = [f"{len(names) - MOST_NAMED} more"] if len(names) > MOST_NAMED else []
-    return listed([*names[:MOST_NAMED], *more], "and")
+    more = [_("%d more") % (len(names) - MOST_NAMED)] if len(names) > MOST_NAMED else []
+    return listed([*names[:MOST_NAMED], *more], _("and"))

@@ -9,7 +9,11 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from sys import maxunicode
 
+from planner.engine.credits import step_of
 from planner.engine.rules import Assumed, Credits, Prerequisite, Rule, leaves, named_codes
+
+MINOR_KINDS = {"minor", "certificate", "부전공"}
+SUBJECT_GAP = re.compile(r"(?<=[^\W\d_])[ _.-]+(?=\d)")
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Meeting:
 class Course:
     code: str
     title: str
-    credits: int
+    credits: float
     terms: tuple[str, ...]
     """When it runs each year, by the names in the catalogue's calendar."""
     requires: Rule | None = None
@@ -54,7 +58,7 @@ class Group:
     """
 
     title: str
-    credits: int
+    credits: float
     slots: tuple[tuple[str, ...], ...]
     count: int = 0
     shared: bool = False
@@ -64,13 +68,19 @@ class Group:
     def courses(self) -> frozenset[str]:
         return frozenset(code for slot in self.slots for code in slot)
 
+    def requires(self, catalogue: "Catalogue", slot: int) -> bool:
+        """Whether it cannot be completed with that slot empty."""
+        others = [codes for index, codes in enumerate(self.slots) if index != slot]
+        credits = sum(max(map(catalogue.credits, codes), default=0) for codes in others)
+        return len(others) < self.count or credits < self.credits
+
 
 @dataclass(frozen=True)
 class Maximum:
     """At most so many credits of the courses that match a code or pattern in `among`."""
 
     title: str
-    credits: int
+    credits: float
     among: tuple[str, ...]
 
 
@@ -92,6 +102,11 @@ class Track:
     def __hash__(self) -> int:
         return hash(self.code)
 
+    @property
+    def is_minor(self) -> bool:
+        """Whether it is taken beside a major, and cannot make a degree by itself."""
+        return self.kind.casefold() in MINOR_KINDS
+
     @cached_property
     def courses(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(c for g in self.groups for slot in g.slots for c in slot))
@@ -103,7 +118,7 @@ class Degree:
 
     code: str
     name: str
-    credits: int = 0
+    credits: float = 0
     """The total that the plan must reach, with any courses."""
     groups: tuple[Group, ...] = ()
     """Its own core. A course counts there or in the track, unless the group is shared."""
@@ -144,6 +159,8 @@ class Catalogue:
     """How far above the cap a term may be allowed to go. By default, a third of the cap."""
     maximums: tuple[Maximum, ...] = ()
     """Limits on what a plan may hold. `resolve` takes them from the plan's degree."""
+    majors: tuple[str, ...] = ()
+    """The tracks of which the plan's degree requires one. `resolve` takes them from the degree."""
     _matches: dict[tuple[str, ...], frozenset[str]] = field(
         default_factory=dict, init=False, repr=False
     )
@@ -168,7 +185,7 @@ class Catalogue:
     def offered(self, code: str, term: int) -> bool:
         return code in self.courses and self.season(term) in self.courses[code].terms
 
-    def credits(self, code: str) -> int:
+    def credits(self, code: str) -> float:
         """0 for a course that has left the catalogue, so that old plans stay readable."""
         return self.courses[code].credits if code in self.courses else 0
 
@@ -211,22 +228,32 @@ class Catalogue:
         return self._assumes[code]
 
     def matching(self, patterns: tuple[str, ...]) -> frozenset[str]:
+        """Letter case, and what stands between a subject and its number, make no difference."""
         if patterns not in self._matches:
             self._matches[patterns] = frozenset(
                 code
-                for pattern in patterns
-                for code in self._starting(re.split(r"[*?\[]", pattern)[0])
-                if fnmatchcase(first_take(code), pattern)
+                for pattern in map(_compact, patterns)
+                for spelling, code in self._starting(re.split(r"[*?\[]", pattern)[0])
+                if fnmatchcase(spelling, pattern)
             )
         return self._matches[patterns]
 
-    def _starting(self, prefix: str) -> list[str]:
-        codes = self._codes_in_order
-        return codes[bisect_left(codes, prefix) : bisect_left(codes, prefix + chr(maxunicode))]
+    def _starting(self, prefix: str) -> list[tuple[str, str]]:
+        index = self._spellings
+        return index[
+            bisect_left(index, (prefix,)) : bisect_left(index, (prefix + chr(maxunicode),))
+        ]
 
     @cached_property
-    def _codes_in_order(self) -> list[str]:
-        return sorted(self.courses)
+    def _spellings(self) -> list[tuple[str, str]]:
+        """Each code under its own spelling and its compact one, in order."""
+        takes = ((first_take(code), code) for code in self.courses)
+        return sorted({(s, code) for base, code in takes for s in (base.upper(), _compact(base))})
+
+    @cached_property
+    def credit_step(self) -> float:
+        """Every course's credits are a multiple of it."""
+        return step_of(course.credits for course in self.courses.values())
 
     @cached_property
     def electives(self) -> tuple[Course, ...]:
@@ -264,6 +291,10 @@ def take(code: str, number: int) -> str:
 def first_take(code: str) -> str:
     base, mark, number = code.rpartition("#")
     return base if mark and number.isdigit() else code
+
+
+def _compact(code: str) -> str:
+    return SUBJECT_GAP.sub("", code).upper()
 
 
 def _both_ways(pairs: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:

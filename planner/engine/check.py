@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from handrail.i18n import gettext as _
 from planner.engine.answers import Fault, Place, Schedule
 from planner.engine.catalogue import Catalogue, Course, Track
 from planner.engine.plan import Goal, Plan
@@ -22,14 +23,17 @@ from planner.engine.rules import (
     named_codes,
 )
 
-NO_FILLER: Mapping[int, int] = {}
+NO_FILLER: Mapping[int, float] = {}
 
 
 def faults_of_adding(catalogue: Catalogue, plan: Plan, code: str, term: int) -> list[Fault]:
     """Every rule that putting the course in that term would break, with what would unblock it."""
     if code in plan.courses:
-        reason = f"{code} is already in term {plan.courses[code]}."
-        return [Fault("already_planned", reason, "Move it, if another term is wanted.", (code,))]
+        reason = _("%(code)s is already in term %(when)s.") % {
+            "code": code,
+            "when": plan.courses[code],
+        }
+        return [Fault("already_planned", reason, _("Move it, if another term is wanted."), (code,))]
     return list(_faults(catalogue, plan.adding({code: term}), code, NO_FILLER))
 
 
@@ -40,6 +44,17 @@ def misfits(catalogue: Catalogue, plan: Plan) -> dict[str, list[Fault]]:
     return {code: faults for code, faults in found.items() if faults}
 
 
+def with_requisites(catalogue: Catalogue, plan: Plan, codes: Iterable[str]) -> list[str]:
+    """These courses, and the planned ones that their rules name, directly or in turn."""
+    found = sorted(set(codes))
+    seen = set(found)
+    for code in found:
+        behind = [c for c in catalogue.named(code) if c in plan.courses and c not in seen]
+        seen.update(behind)
+        found += behind
+    return found
+
+
 def dependents(catalogue: Catalogue, plan: Plan, code: str) -> list[Fault]:
     """One fault for each planned course that would miss something more without this one."""
     rest = plan.without(code)
@@ -48,8 +63,17 @@ def dependents(catalogue: Catalogue, plan: Plan, code: str) -> list[Fault]:
         rule = plan.rule(catalogue, other) if term else None
         gap = missing(catalogue, rest, rule, term)
         if gap and gap != missing(catalogue, plan, rule, term):
-            reason = f"{other} in term {term} depends on {code}: it needs {describe(gap)}."
-            faults.append(Fault("depended_on", reason, f"Remove {other} first.", (other,)))
+            reason = _("%(other)s in term %(term)s depends on %(code)s: it needs %(rule)s.") % {
+                "other": other,
+                "term": term,
+                "code": code,
+                "rule": describe(gap),
+            }
+            faults.append(
+                Fault(
+                    "depended_on", reason, _("Remove %(other)s first.") % {"other": other}, (other,)
+                )
+            )
     return faults
 
 
@@ -80,9 +104,18 @@ def faults_of_change(catalogue: Catalogue, before: Plan, after: Plan) -> list[Fa
             if gap and not _within(
                 gap, missing(catalogue, before, before.rule(catalogue, code), term)
             ):
-                reason = f"{code} in term {term} would be left without {describe(gap)}."
+                reason = _("%(code)s in term %(term)s would be left without %(rule)s.") % {
+                    "code": code,
+                    "term": term,
+                    "rule": describe(gap),
+                }
                 faults.append(
-                    Fault("depended_on", reason, f"Move or remove {code} first.", (code,))
+                    Fault(
+                        "depended_on",
+                        reason,
+                        _("Move or remove %(code)s first.") % {"code": code},
+                        (code,),
+                    )
                 )
     return list(dict.fromkeys(faults))
 
@@ -96,7 +129,7 @@ def missing(
     plan: Plan,
     rule: Rule | None,
     term: int,
-    filler: Mapping[int, int] = NO_FILLER,
+    filler: Mapping[int, float] = NO_FILLER,
 ) -> Rule | None:
     """The part of the rule that the plan leaves unmet in that term, or None if it is met."""
     if isinstance(rule, Requisite):
@@ -124,8 +157,8 @@ def earned(
     plan: Plan,
     rule: Tally,
     term: int,
-    filler: Mapping[int, int] = NO_FILLER,
-) -> int:
+    filler: Mapping[int, float] = NO_FILLER,
+) -> float:
     """The credits, or the number of courses, that count towards the rule when that term starts."""
     earlier = {code for code, taken in plan.courses.items() if taken < term}
     if isinstance(rule, Credits):
@@ -169,21 +202,34 @@ def faults_of_schedule(
     whole = plan.adding(schedule.courses)
     for code, term in schedule.courses.items():
         if code in plan.courses or (code, term) in goal.avoid:
-            yield Fault("goal", f"{code} may not be added to term {term}.", "Leave it out.")
+            yield Fault(
+                "goal",
+                _("%(code)s may not be added to term %(term)s.") % {"code": code, "term": term},
+                _("Leave that course out."),
+            )
         yield from _faults(catalogue, whole, code, schedule.filler)
     for term, credits in schedule.filler.items():
         size = catalogue.filler_credits
         room = whole.room(catalogue, term) if size and term in plan.filler_terms else 0
         if not 0 < credits <= room or credits % size:
-            reason = f"Term {term} cannot hold {credits} credits of electives."
-            yield Fault("credit_cap", reason, "Leave them out.")
+            reason = _("Term %(term)s cannot hold %(credits)g credits of electives.") % {
+                "term": term,
+                "credits": credits,
+            }
+            yield Fault("credit_cap", reason, _("Leave them out."))
     for code in goal.courses:
         if code not in whole.courses:
-            yield Fault("goal", f"{code} is not taken.", "Add it.", (code,))
+            yield Fault(
+                "goal", _("%(code)s is not taken.") % {"code": code}, _("Add that course."), (code,)
+            )
     for track in goal.tracks:
         yield from _track_faults(catalogue, whole, track, schedule.counted.get(track.code, ()))
         if gap := missing(catalogue, whole, track.requires, whole.end, schedule.filler):
-            yield Fault("track", f"{track.name} still needs {describe(gap)}.", "Add courses.")
+            yield Fault(
+                "track",
+                _("%(name)s still needs %(rule)s.") % {"name": track.name, "rule": describe(gap)},
+                _("Add courses."),
+            )
 
 
 def survives(catalogue: Catalogue, plan: Plan, schedule: Schedule, code: str) -> bool:
@@ -213,8 +259,11 @@ def _track_faults(
     for index, wanted in enumerate(track.groups):
         credits = [catalogue.credits(place.code) for place in places if place.group == index]
         if sum(credits) < wanted.credits or len(credits) < wanted.count:
-            reason = f"{wanted.title} of {track.name} is short."
-            yield Fault("track", reason, "Add courses from its list.")
+            reason = _("%(title)s of %(name)s is short.") % {
+                "title": wanted.title,
+                "name": track.name,
+            }
+            yield Fault("track", reason, _("Add courses from its list."))
 
 
 def faults_of_counting(
@@ -225,30 +274,45 @@ def faults_of_counting(
     for code, group, slot in places:
         names = track.groups[group].slots[slot]
         fits = code in names or any(code in catalogue.stand_ins(name) for name in names)
+        fits = fits and plan.may_count(catalogue, track, Place(code, group, slot))
         use = code, group if track.groups[group].shared else None
         if not fits or code not in plan.courses or (group, slot) in slots or use in uses:
-            yield Fault("track", f"{code} cannot count where it is put.", "Leave it out.", (code,))
+            yield Fault(
+                "track",
+                _("%(code)s cannot count where it is put.") % {"code": code},
+                _("Leave that course out."),
+                (code,),
+            )
         slots.add((group, slot))
         uses.add(use)
     for most in track.maximums:
-        codes = {place.code for place in places} & catalogue.matching(most.among)
+        codes = ({place.code for place in places} - plan.exempt) & catalogue.matching(most.among)
         if sum(map(catalogue.credits, codes)) > most.credits:
-            yield Fault("track", f"{most.title} of {track.name} is exceeded.", "Count less.")
+            yield Fault(
+                "track",
+                _("%(title)s of %(name)s is exceeded.") % {"title": most.title, "name": track.name},
+                _("Count less."),
+            )
 
 
 def _faults(
-    catalogue: Catalogue, plan: Plan, code: str, filler: Mapping[int, int]
+    catalogue: Catalogue, plan: Plan, code: str, filler: Mapping[int, float]
 ) -> Iterator[Fault]:
     """The faults of one course, in a plan that already holds it."""
     course, term = catalogue.courses.get(code), plan.courses[code]
     if course is None:
-        reason = f"{code} is not in the catalogue."
-        yield Fault("unknown_course", reason, "Choose another course.", (code,))
+        reason = _("%(code)s is not in the catalogue.") % {"code": code}
+        yield Fault("unknown_course", reason, _("Choose another course."), (code,))
         return
     if term not in plan.open_terms:
-        remedy = f"Choose a term from {plan.first_open_term} to {plan.term_count}."
-        remedy = remedy if plan.open_terms else "Every term is over: make the plan longer."
-        yield Fault("term_range", f"Term {term} is not open in this plan.", remedy)
+        remedy = _("Choose a term from %(first_open_term)s to %(term_count)s.") % {
+            "first_open_term": plan.first_open_term,
+            "term_count": plan.term_count,
+        }
+        remedy = remedy if plan.open_terms else _("Every term is over: make the plan longer.")
+        yield Fault(
+            "term_range", _("Term %(term)s is not open in this plan.") % {"term": term}, remedy
+        )
     elif not plan.offers(catalogue, code, term):
         yield _not_offered(catalogue, plan, course)
     if gap := missing(catalogue, plan, plan.rule(catalogue, code), term, filler):
@@ -257,50 +321,93 @@ def _faults(
         yield _over_cap(catalogue, plan, course)
     for other in catalogue.conflicts(code):
         if other in plan.courses:
-            where = f"term {plan.courses[other]}" if plan.courses[other] else "already held"
-            reason = f"{code} cannot be taken as well as {other} ({where})."
-            yield Fault("exclusion", reason, f"Remove {other}, or do without {code}.", (other,))
+            when = plan.courses[other]
+            where = _("term %d") % when if when else _("already held")
+            reason = _("%(code)s cannot be taken as well as %(other)s (%(where)s).") % {
+                "code": code,
+                "other": other,
+                "where": where,
+            }
+            yield Fault(
+                "exclusion",
+                reason,
+                _("Remove %(other)s, or do without %(code)s.") % {"other": other, "code": code},
+                (other,),
+            )
     for other in plan.in_term(term) if course.meetings else ():
         if catalogue.clash(code, other, plan.season(catalogue, term)):
-            reason = f"{code} meets at the same time as {other} in term {term}."
-            yield Fault("clash", reason, "Take one of them in another term.", (other,))
+            reason = _("%(code)s meets at the same time as %(other)s in term %(term)s.") % {
+                "code": code,
+                "other": other,
+                "term": term,
+            }
+            yield Fault("clash", reason, _("Take one of them in another term."), (other,))
     for most in catalogue.maximums:
         counts = course.credits and code in catalogue.matching(most.among)
         if counts and (held := plan.credits(catalogue, most.among)) > most.credits:
-            reason = f"{most.title} allows {most.credits} credits; with {code} there are {held}."
-            remedy = f"Remove a course of {listed(most.among)}, or do without {code}."
+            reason = _(
+                "%(title)s allows %(credits)g credits; with %(code)s there are %(held)g."
+            ) % {"title": most.title, "credits": most.credits, "code": code, "held": held}
+            remedy = _("Remove a course of %(among)s, or do without %(code)s.") % {
+                "among": listed(most.among),
+                "code": code,
+            }
             yield Fault("maximum", reason, remedy, (code,))
 
 
 def _not_offered(catalogue: Catalogue, plan: Plan, course: Course) -> Fault:
     term = plan.courses[course.code]
     terms = [t for t in plan.open_terms if plan.offers(catalogue, course.code, t)]
-    reason = f"{course.code} is not offered in term {term} ({plan.season(catalogue, term)})."
-    remedy = "It runs in no open term of this plan: choose another course."
-    return Fault("term_offered", reason, f"It runs in term {listed(terms)}." if terms else remedy)
+    reason = _("%(code)s is not offered in term %(term)s (%(season)s).") % {
+        "code": course.code,
+        "term": term,
+        "season": plan.season(catalogue, term),
+    }
+    remedy = _("It runs in no open term of this plan: choose another course.")
+    return Fault(
+        "term_offered",
+        reason,
+        _("It runs in term %(terms)s.") % {"terms": listed(terms)} if terms else remedy,
+    )
 
 
 def _unmet(catalogue: Catalogue, plan: Plan, code: str, gap: Rule) -> Fault:
     term = plan.courses[code]
-    notes = [f"{code} in term {term} still needs {describe(gap)}."]
+    notes = [
+        _("%(code)s in term %(term)s still needs %(rule)s.")
+        % {"code": code, "term": term, "rule": describe(gap)}
+    ]
     for leaf in leaves(gap):
         if isinstance(leaf, Tally):
             have = earned(catalogue, plan, leaf, term)
-            unit = "credits" if isinstance(leaf, Credits) else "courses"
-            short = leaf.amount - have
-            notes.append(f"Earlier terms hold {have} of the {leaf.amount} {unit}: {short} short.")
+            if isinstance(leaf, Credits):
+                note = _("Earlier terms hold %(have)g of the %(need)g credits: %(short)g short.")
+            else:
+                note = _("Earlier terms hold %(have)g of the %(need)g courses: %(short)g short.")
+            notes.append(note % {"have": have, "need": leaf.amount, "short": leaf.amount - have})
     named = named_codes(gap)
-    notes += [f"{c} is in term {plan.courses[c]}." for c in named if c in plan.courses]
+    notes += [
+        _("%(c)s is in term %(when)s.") % {"c": c, "when": plan.courses[c]}
+        for c in named
+        if c in plan.courses
+    ]
     if absent := [c for c in named if c not in catalogue.courses]:
-        notes.append(f"The catalogue has no {listed(absent)}.")
+        notes.append(_("The catalogue has no %(absent)s.") % {"absent": listed(absent)})
     if isinstance(gap, Year):
-        remedy = f"Take {code} in year {gap.year} or later."
+        remedy = _("Take %(code)s in year %(year)s or later.") % {"code": code, "year": gap.year}
     elif any(isinstance(leaf, Requisite) and leaf.in_time(term, term) for leaf in leaves(gap)):
-        remedy = f"First plan {describe(gap)}."
+        remedy = _("First plan %(rule)s.") % {"rule": describe(gap)}
     elif term > plan.first_open_term:
-        remedy = f"First plan {describe(gap)} before term {term}, or take {code} later."
+        remedy = _("First plan %(rule)s before term %(term)s, or take %(code)s later.") % {
+            "rule": describe(gap),
+            "term": term,
+            "code": code,
+        }
     else:
-        remedy = f"Take {code} in a later term, after {describe(gap)}."
+        remedy = _("Take %(code)s in a later term, after %(rule)s.") % {
+            "code": code,
+            "rule": describe(gap),
+        }
     return Fault("prerequisite", " ".join(notes), remedy, tuple(named))
 
 
@@ -309,15 +416,28 @@ def _over_cap(catalogue: Catalogue, plan: Plan, course: Course) -> Fault:
     load, cap = plan.load(catalogue, term), plan.cap(term)
     ways = []
     if course.credits <= cap:
-        ways.append(f"free {load - cap} credits there (it holds {', '.join(rest.in_term(term))})")
+        short, codes = load - cap, ", ".join(rest.in_term(term))
+        ways.append(
+            _("free %(short)g credits there (it holds %(codes)s)")
+            % {"short": short, "codes": codes}
+        )
     offered = (t for t in plan.open_terms if plan.offers(catalogue, course.code, t))
     if roomy := [t for t in offered if rest.room(catalogue, t) >= course.credits]:
-        ways.append(f"try term {listed(roomy)}, where it runs and there is room")
-    remedy = ", or ".join(ways) or "choose a smaller course"
-    reason = f"With {course.code}, term {term} holds {load} credits; the cap is {cap}."
+        ways.append(
+            _("try term %(roomy)s, where it runs and there is room") % {"roomy": listed(roomy)}
+        )
+    remedy = _(", or ").join(ways) or _("choose a smaller course")
+    reason = _("With %(code)s, term %(term)s holds %(load)g credits; the cap is %(cap)g.") % {
+        "code": course.code,
+        "term": term,
+        "load": load,
+        "cap": cap,
+    }
     return Fault("credit_cap", reason, f"{remedy[0].upper()}{remedy[1:]}.", (*rest.in_term(term),))
 
 
-def listed(items: Iterable[object], word: str = "or") -> str:
+def listed(items: Iterable[object], word: str = "") -> str:
+    """As in "A, B or C". `word` takes the place of "or"."""
+    word = word or _("or")
     *most, last = map(str, items)
     return f"{', '.join(most)} {word} {last}" if most else last

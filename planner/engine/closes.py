@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from handrail.i18n import gettext as _
 from planner.engine.answers import Closed, Consequences, Narrowed, Schedule, Status, Verdict
 from planner.engine.catalogue import Track
 from planner.engine.check import listed
@@ -73,8 +74,11 @@ class _Pick:
         as_it_stands = replace(self.after, first_open_term=self.after.term_count + 1)
         if not lost or not self._is(Status.CLOSED, as_it_stands, Goal((track,))):
             return None
-        some = [*lost[:4], f"{len(lost) - 4} more of its courses"] if len(lost) > 5 else lost
-        reason = f"{track.name} stays open, but {listed(some, 'and')} can no longer be taken."
+        some = [*lost[:4], _("%d more of its courses") % (len(lost) - 4)] if len(lost) > 5 else lost
+        reason = _("%(name)s stays open, but %(some)s can no longer be taken.") % {
+            "name": track.name,
+            "some": listed(some, _("and")),
+        }
         return Narrowed(track.code, lost, reason)
 
     def _is(self, status: Status, plan: Plan, goal: Goal, like: Schedule | None = None) -> bool:
@@ -114,7 +118,11 @@ class _Pick:
             fewer = tuple(code for code in codes if code != spare)
             if not route.courses.keys().isdisjoint(fewer) and self._needs(track, fewer, terms):
                 codes = fewer
-        reason = f"{track.name} needs {listed(codes)}, which {self.course} excludes."
+        reason = _("%(name)s needs %(codes)s, which %(course)s excludes.") % {
+            "name": track.name,
+            "codes": listed(codes),
+            "course": self.course,
+        }
         return Closed(track.code, "excluded", codes, reason)
 
     def _no_room(self, track: Track, route: Schedule) -> Closed | None:
@@ -127,40 +135,54 @@ class _Pick:
                 codes = tuple(code for code in codes if code != rival)
         if sum(map(catalogue.credits, codes)) <= room:
             return None
-        reason = (
-            f"{track.name} needs {listed(codes, 'and')} in term {self.term}, "
-            f"and {self.course} leaves too little room there."
-        )
+        reason = _(
+            "%(name)s needs %(codes)s in term %(term)s, and %(course)s leaves too "
+            "little room there."
+        ) % {
+            "name": track.name,
+            "codes": listed(codes, _("and")),
+            "term": self.term,
+            "course": self.course,
+        }
         return Closed(track.code, "no_room", codes, reason)
 
     def _wrong_term(self, track: Track, route: Schedule) -> Closed | None:
         others = [term for term in self.before.open_terms if term != self.term]
         if self.course not in route.courses or not self._needs(track, [self.course], others):
             return None
-        reason = (
-            f"{track.name} needs {self.course} in another term, "
-            f"such as term {route.courses[self.course]}."
-        )
+        reason = _("%(name)s needs %(course)s in another term, such as term %(when)s.") % {
+            "name": track.name,
+            "course": self.course,
+            "when": route.courses[self.course],
+        }
         return Closed(track.code, "wrong_term", (self.course,), reason)
 
     def _out_of_reach(self, track: Track, route: Schedule) -> Closed | None:
         for code in sorted(route.courses, key=route.courses.__getitem__):
             if self._lost(code) and self._needs(track, [code], self.before.open_terms):
-                reason = (
-                    f"{track.name} needs {code}, which can no longer be taken "
-                    f"once {self.course} is in term {self.term}."
-                )
+                reason = _(
+                    "%(name)s needs %(code)s, which can no longer be taken once %(course)s is "
+                    "in term %(term)s."
+                ) % {"name": track.name, "code": code, "course": self.course, "term": self.term}
                 return Closed(track.code, "out_of_reach", (code,), reason)
         return None
 
     def _crowded(self, track: Track, route: Schedule) -> Closed:
         clashing = [self.course, *self.search.catalogue.conflicts(self.course)]
         codes = tuple(c for c in clashing if c in route.courses) or self._rivals(route)
-        uses = [f"{code} in term {route.courses[code]}" for code in codes]
-        reason = (
-            f"With {self.course} in term {self.term}, what {track.name} still needs no longer "
-            f"fits. One route that was open took {listed(uses or ['electives then'], 'and')}."
-        )
+        uses = [
+            _("%(code)s in term %(when)s") % {"code": code, "when": route.courses[code]}
+            for code in codes
+        ]
+        reason = _(
+            "With %(course)s in term %(term)s, what %(name)s still needs no longer "
+            "fits. One route that was open took %(uses)s."
+        ) % {
+            "course": self.course,
+            "term": self.term,
+            "name": track.name,
+            "uses": listed(uses or [_("electives then")], _("and")),
+        }
         return Closed(track.code, "crowded", codes, reason)
 
     def _rivals(self, route: Schedule) -> tuple[str, ...]:

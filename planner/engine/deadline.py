@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from handrail.i18n import gettext as _
 from planner.engine.answers import Status
 from planner.engine.catalogue import Track
 from planner.engine.check import listed
@@ -23,8 +24,11 @@ class Deadline:
     @property
     def text(self) -> str:
         if not self.courses:
-            return f"add one of its courses by term {self.term}"
-        return f"take {listed(self.courses)} by term {self.term}"
+            return _("add one of its courses by term %(term)s") % {"term": self.term}
+        return _("take %(courses)s by term %(term)s") % {
+            "courses": listed(self.courses),
+            "term": self.term,
+        }
 
 
 def last_safe_moment(search: Search, plan: Plan, track: Track) -> Deadline | None:
@@ -57,7 +61,7 @@ def _one_of(
 
     if alone := next((code for code in codes if due([code])), None):
         return (alone,)
-    for _ in range(MOST_ROUNDS):
+    for _round in range(MOST_ROUNDS):
         if (route := search.schedule(plan, without(codes))) is None:
             for spare in list(codes):
                 if due(fewer := [code for code in codes if code != spare]):

@@ -18,7 +18,7 @@ def topped_up(horizon: Horizon, goal: Goal, schedule: Schedule) -> Schedule:
     """
     catalogue, size = horizon.catalogue, horizon.catalogue.filler_credits
     whole = horizon.plan.adding(schedule.courses)
-    filler: dict[int, int] = {}
+    filler: dict[int, float] = {}
     for term, rule in _unmet_totals(catalogue, whole, goal, schedule):
         short = rule.amount - earned(catalogue, whole, rule, term, filler)
         for t in (t for t in whole.filler_terms if t < term):
@@ -73,7 +73,7 @@ def named(
     """With a real course in place of each free elective, or None if there are too few."""
     courses, size = dict(schedule.courses), catalogue.filler_credits
     for term, credits in sorted(schedule.filler.items()):
-        for _ in range(credits // size):
+        for _ in range(int(credits // size)):
             if not (code := elective(catalogue, plan.adding(courses), goal, term, size, shun)):
                 return None
             courses[code] = term

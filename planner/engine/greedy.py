@@ -75,7 +75,7 @@ class _Greedy:
 
     def _order(self, track: Track) -> list[int]:
         """The groups with the least choice first."""
-        spare = [len(group.slots) for group in track.groups]
+        spare: list[float] = [len(group.slots) for group in track.groups]
         if track.code in self.like.counted:
             for place in self._places(track):
                 spare[place.group] -= 1

@@ -7,6 +7,7 @@ from typing import Literal
 
 import networkx as nx
 
+from handrail.i18n import gettext as _
 from planner.engine.answers import Status
 from planner.engine.catalogue import Catalogue, Course, Degree, Group, Track
 from planner.engine.metrics import requisite_graph
@@ -30,9 +31,9 @@ class Finding:
 def findings(catalogue: Catalogue, labels: Mapping[str, str] | None = None) -> list[Finding]:
     """All that can be seen without a search. `labels` gives other words for some codes."""
     knots = list(_contradictions(catalogue, labels or {}))
-    knotted = {code for codes, _ in knots for code in codes}
+    knotted = {code for codes, _finding in knots for code in codes}
     takeable = _takeable(catalogue, knotted)
-    found = [finding for _, finding in knots]
+    found = [finding for _codes, finding in knots]
     found += _loops(catalogue, knotted, takeable)
     for course in catalogue.courses.values():
         found += _of_course(catalogue, course, takeable, knotted)
@@ -49,12 +50,21 @@ def impossible_tracks(search: Search, known: list[Finding]) -> Iterator[Finding]
     for track in (t for t in catalogue.tracks.values() if t.code not in explained):
         status = search.reach(empty, Goal((track,))).status
         if status is Status.UNKNOWN:
-            yield Finding("unsettled", track.code, f"The search for {track.name} ran out of time.")
-        elif status is not Status.OPEN:
-            text = (
-                f"{track.name} cannot be finished in {empty.term_count} terms of "
-                f"{empty.credit_cap} credits. {_why(search, empty, track)}"
+            yield Finding(
+                "unsettled",
+                track.code,
+                _("The search for %(name)s ran out of time.") % {"name": track.name},
             )
+        elif status is not Status.OPEN:
+            text = _(
+                "%(name)s cannot be finished in %(term_count)s terms of %(credit_cap)g "
+                "credits. %(why)s"
+            ) % {
+                "name": track.name,
+                "term_count": empty.term_count,
+                "credit_cap": empty.credit_cap,
+                "why": _why(search, empty, track),
+            }
             yield Finding("impossible_track", track.code, text.strip())
 
 
@@ -62,16 +72,18 @@ def _why(search: Search, empty: Plan, track: Track) -> str:
     catalogue = search.catalogue
     longer = Plan({}, empty.term_count + len(catalogue.calendar), empty.credit_cap)
     if search.reach(longer, Goal((track,))).status is Status.OPEN:
-        return "One more year would be enough."
+        return _("One more year would be enough.")
     listed = (code for code in track.courses if code in catalogue.courses)
     beyond = [c for c in listed if search.reach(empty, Goal(courses=(c,))).status is Status.CLOSED]
     if beyond:
-        return f"Of its courses, no plan can hold {_some(beyond)}."
-    return "Each of its courses can be taken, but not enough of them together."
+        return _("Of its courses, no plan can hold %(beyond)s.") % {"beyond": _some(beyond)}
+    return _("Each of its courses can be taken, but not enough of them together.")
 
 
 def _some(codes: list[str]) -> str:
-    return ", ".join(codes[:6]) + (f" and {len(codes) - 6} more" if len(codes) > 6 else "")
+    return ", ".join(codes[:6]) + (
+        " " + _("and %(count)d more") % {"count": len(codes) - 6} if len(codes) > 6 else ""
+    )
 
 
 def _unavoidable(rule: Rule | None) -> Iterator[Requisite]:
@@ -90,9 +102,16 @@ def _order(catalogue: Catalogue) -> "nx.DiGraph[str]":
             if len(catalogue.stand_ins(need.code)) > 1:
                 continue
             if isinstance(need, Prerequisite):
-                graph.add_edge(need.code, course.code, says="must come before", earlier=True)
+                graph.add_edge(
+                    need.code,
+                    course.code,
+                    says=_("%(first)s must come before %(second)s"),
+                    earlier=True,
+                )
             elif not graph.has_edge(need.code, course.code):
-                graph.add_edge(need.code, course.code, says="must come no later than")
+                graph.add_edge(
+                    need.code, course.code, says=_("%(first)s must come no later than %(second)s")
+                )
     return graph
 
 
@@ -105,7 +124,12 @@ def _contradictions(
         needs = [n for n in _unavoidable(course.requires) if order.has_edge(n.code, course.code)]
         for need in needs:
             if not isinstance(need, Prerequisite) and need.strict:
-                order.add_edge(course.code, need.code, says="must share a term with", strict=True)
+                order.add_edge(
+                    course.code,
+                    need.code,
+                    says=_("%(first)s must share a term with %(second)s"),
+                    strict=True,
+                )
     seen: set[frozenset[str]] = set()
     plain = _order(catalogue)
     for part in nx.strongly_connected_components(order):
@@ -117,10 +141,13 @@ def _contradictions(
                 if doomed and frozenset(path) not in seen:
                     seen.add(frozenset(path))
                     steps = "; ".join(
-                        f"{labels.get(a, a)} {order.edges[a, b]['says']} {labels.get(b, b)}"
+                        order.edges[a, b]["says"]
+                        % {"first": labels.get(a, a), "second": labels.get(b, b)}
                         for a, b in pairwise([first, *path])
                     )
-                    text = f"These rules form a cycle that is impossible to satisfy: {steps}."
+                    text = _(
+                        "These rules form a cycle that is impossible to satisfy: %(steps)s."
+                    ) % {"steps": steps}
                     yield doomed, Finding("cycle", min(doomed), text)
 
 
@@ -159,8 +186,11 @@ def _loops(catalogue: Catalogue, knotted: set[str], takeable: set[str]) -> Itera
     for part in nx.strongly_connected_components(graph):
         first = min(part)
         if (len(part) > 1 or graph.has_edge(first, first)) and not part & knotted:
-            effect = "Each can still be taken" if part <= takeable else "Not all can be taken"
-            text = f"The rules of {_some(sorted(part))} form a cycle. {effect}."
+            effect = _("Each can still be taken") if part <= takeable else _("Not all can be taken")
+            text = _("The rules of %(part)s form a cycle. %(effect)s.") % {
+                "part": _some(sorted(part)),
+                "effect": effect,
+            }
             yield Finding("cycle", first, text)
 
 
@@ -174,18 +204,37 @@ def _of_course(
 ) -> Iterator[Finding]:
     code, named = course.code, named_codes(course.requires)
     if absent := _absent(catalogue, named):
-        text = f"The rule of {code} names {_some(absent)}, which the catalogue does not have."
+        text = _("The rule of %(code)s names %(absent)s, which the catalogue does not have.") % {
+            "code": code,
+            "absent": _some(absent),
+        }
         yield Finding("missing_code", code, text)
     if not _runs(catalogue, course):
-        runs = f"runs only in {', '.join(course.terms)}" if course.terms else "has no term"
-        yield Finding("never_offered", code, f"{code} {runs}, so it is never offered to a plan.")
+        runs = (
+            _("runs only in %(terms)s") % {"terms": ", ".join(course.terms)}
+            if course.terms
+            else _("has no term")
+        )
+        yield Finding(
+            "never_offered",
+            code,
+            _("%(code)s %(runs)s, so it is never offered to a plan.")
+            % {"code": code, "runs": runs},
+        )
     elif course.credits > catalogue.credit_cap:
-        text = f"{code} has {course.credits} credits, and a term holds {catalogue.credit_cap}."
+        text = _("%(code)s has %(credits)g credits, and a term holds %(credit_cap)g.") % {
+            "code": code,
+            "credits": course.credits,
+            "credit_cap": catalogue.credit_cap,
+        }
         yield Finding("cannot_be_taken", code, text)
     elif code not in takeable | knotted:
         lost = [other for other in named if other not in takeable]
         if set(lost) - set(absent):
-            text = f"{code} can never be taken, since it depends on {_some(lost)}."
+            text = _("%(code)s can never be taken, since it depends on %(lost)s.") % {
+                "code": code,
+                "lost": _some(lost),
+            }
             yield Finding("cannot_be_taken", code, text)
 
 
@@ -194,28 +243,46 @@ def _of_groups(
 ) -> Iterator[Finding]:
     listed = [code for group in holder.groups for slot in group.slots for code in slot]
     if absent := _absent(catalogue, listed):
-        text = f"{holder.name} lists {_some(absent)}, which the catalogue does not have."
+        text = _("%(name)s lists %(absent)s, which the catalogue does not have.") % {
+            "name": holder.name,
+            "absent": _some(absent),
+        }
         yield Finding("missing_code", holder.code, text)
     for group in holder.groups:
         if shortfall := _shortfall(catalogue, group, takeable):
-            text = f"{holder.name} is impossible: “{group.title or 'a group'}” {shortfall}"
+            title = group.title or _("a group")
+            text = _("%(name)s is impossible: “%(title)s” %(shortfall)s") % {
+                "name": holder.name,
+                "title": title,
+                "shortfall": shortfall,
+            }
             yield Finding("impossible_track", holder.code, text)
             return
 
 
 def _shortfall(catalogue: Catalogue, group: Group, takeable: set[str]) -> str:
-    sizes: list[int] = []
+    sizes: list[float] = []
     lost: list[str] = []
     for slot in group.slots:
         names = {*slot, *catalogue.matching(slot)} if "*" in "".join(slot) else set(slot)
         usable = {other for code in names for other in catalogue.stand_ins(code)} & takeable
-        each = [catalogue.credits(c) for c in usable for _ in range(catalogue.courses[c].repeats)]
+        each = [
+            catalogue.credits(c) for c in usable for _take in range(catalogue.courses[c].repeats)
+        ]
         repeatable = len(each) > len(usable)
         sizes += each if repeatable or "*" in "".join(slot) else sorted(each)[-1:]
         lost += [] if usable else slot
-    reason = f" No plan can hold {_some(lost)}." if lost else ""
-    if sum(sizes) < group.credits:
-        return f"needs {group.credits} credits, and {sum(sizes)} can be had.{reason}"
+    reason = " " + _("No plan can hold %(lost)s.") % {"lost": _some(lost)} if lost else ""
+    if (have := sum(sizes)) < group.credits:
+        return _("needs %(credits)g credits, and %(have)g can be had.%(reason)s") % {
+            "credits": group.credits,
+            "have": have,
+            "reason": reason,
+        }
     if len(sizes) < group.count:
-        return f"needs {group.count} courses, and {len(sizes)} can be had.{reason}"
+        return _("needs %(count)s courses, and %(other_count)s can be had.%(reason)s") % {
+            "count": group.count,
+            "other_count": len(sizes),
+            "reason": reason,
+        }
     return ""

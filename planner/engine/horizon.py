@@ -36,7 +36,7 @@ class Horizon:
         self._possible = dict.fromkeys(plan.courses, True)
         self._terms: dict[str, list[int]] = {}
         self._fitting: dict[str, list[int]] = {}
-        self._banked: dict[tuple[type, tuple[str, ...], int], int] = {}
+        self._banked: dict[tuple[type, tuple[str, ...], int], float] = {}
         self._tallies: dict[tuple[Tally, int], Rule | bool] = {}
         self._seasons = {term: plan.season(catalogue, term) for term in plan.open_terms}
 
@@ -68,7 +68,7 @@ class Horizon:
             slot = (c for code in slot for c in self.catalogue.stand_ins(code))
         return list(filter(self.possible, dict.fromkeys(slot)))
 
-    def slack(self, group: Group) -> int:
+    def slack(self, group: Group) -> float:
         """The credits that the group could do without. Below 0 it cannot be completed."""
         filled = [options for slot in group.slots if (options := self.options(slot))]
         if len(filled) < group.count:
@@ -87,12 +87,12 @@ class Horizon:
                 count -= 1
         return credits <= 0 and count <= 0
 
-    def credits_short(self, track: Track) -> int:
+    def credits_short(self, track: Track) -> float:
         """The fewest credits that its unshared groups could still need."""
         catalogue = self.catalogue
         held = {name for c in self.plan.courses for name in catalogue.stand_ins(c)}
         sizes = {c: catalogue.credits(c) for c in self.plan.courses}
-        short = 0
+        short = 0.0
         for group in (group for group in track.groups if not group.shared):
             listed = held & group.courses
             counting = {c for name in listed for c in catalogue.stand_ins(name) if c in sizes}
@@ -119,7 +119,7 @@ class Horizon:
                         queue.append(helper)
         return [code for code in queue if self.terms(code)]
 
-    def banked(self, rule: Tally, term: int) -> int:
+    def banked(self, rule: Tally, term: int) -> float:
         """What the planned courses give towards the rule in that term."""
         key = type(rule), rule.among, term
         if key not in self._banked:
@@ -194,7 +194,7 @@ class Horizon:
                     return rule
         return False
 
-    def _within_reach(self, rule: Tally, term: int) -> int:
+    def _within_reach(self, rule: Tally, term: int) -> float:
         room = sum(self.room[t] for t in self.plan.filler_terms if t < term)
         if not rule.among:
             return room

@@ -1,4 +1,4 @@
-"""An integer program with whole-number data, and the one place that calls HiGHS."""
+"""An integer program with data in whole numbers or quarters, and the one place that calls HiGHS."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -6,10 +6,12 @@ from math import ceil
 from time import monotonic
 from typing import TYPE_CHECKING, TypeAlias
 
+from planner.engine.credits import step_of
+
 if TYPE_CHECKING:  # Web processes never solve, and so never load it.
     import highspy
 
-Terms: TypeAlias = list[tuple[int, int]]
+Terms: TypeAlias = list[tuple[int, float]]
 """A sum, as (variable, coefficient) pairs."""
 
 CANCEL_POLL_SECONDS = 0.1
@@ -56,8 +58,8 @@ class Clock:
 @dataclass(frozen=True)
 class Solution:
     values: list[int]
-    cost: int
-    bound: int
+    cost: float
+    bound: float
     """It is proved that no solution costs less."""
 
 
@@ -69,15 +71,15 @@ class Program:
         self._columns: list[int] = []
         self._values: list[float] = []
 
-    def variable(self, upper: int = 1) -> int:
-        self._upper.append(upper)
+    def variable(self, upper: float = 1) -> int:
+        self._upper.append(int(upper))
         return len(self._upper) - 1
 
     def upper(self, variable: int) -> int:
         return int(self._upper[variable])
 
-    def at_least(self, terms: Iterable[tuple[int, int]], floor: int) -> None:
-        row: dict[int, int] = {}
+    def at_least(self, terms: Iterable[tuple[int, float]], floor: float) -> None:
+        row: dict[int, float] = {}
         for variable, coefficient in terms:
             row[variable] = row.get(variable, 0) + coefficient
         self._columns += row
@@ -85,7 +87,7 @@ class Program:
         self._starts.append(len(self._columns))
         self._floors.append(floor)
 
-    def at_most(self, terms: Iterable[tuple[int, int]], ceiling: int) -> None:
+    def at_most(self, terms: Iterable[tuple[int, float]], ceiling: float) -> None:
         self.at_least(((variable, -value) for variable, value in terms), -ceiling)
 
     def solve(self, clock: Clock) -> list[int] | None:
@@ -120,7 +122,8 @@ class Program:
         if highs.getModelStatus() == highspy.HighsModelStatus.kOptimal:
             return Solution(values, total, total)
         floor = sum(self._upper[variable] * min(weight, 0) for variable, weight in cost)
-        return Solution(values, total, ceil(max(floor, info.mip_dual_bound) - 1e-6))
+        step = step_of(weight for _, weight in cost)
+        return Solution(values, total, step * ceil(max(floor, info.mip_dual_bound) / step - 1e-6))
 
     def _model(self, cost: Terms) -> "highspy.HighsLp":
         import highspy

@@ -45,8 +45,11 @@ class Model:
             }
             for code in horizon.closure([*self._wanted(), *also])
         }
-        self.sizes = dict.fromkeys(self.plan.filler_terms, self.catalogue.filler_credits)
-        self.sizes |= dict.fromkeys(self.plan.open_terms if any_size else (), 1)
+        self.sizes: dict[int, float] = dict.fromkeys(
+            self.plan.filler_terms, self.catalogue.filler_credits
+        )
+        if any_size:
+            self.sizes |= dict.fromkeys(self.plan.open_terms, self.catalogue.credit_step)
         self.filler = {
             term: self.program.variable(horizon.room[term] // size)
             for term, size in self.sizes.items()

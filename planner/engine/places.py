@@ -17,7 +17,11 @@ def add_places(
     uses: dict[tuple[str, int | None], Terms] = defaultdict(list)
     for g, group in enumerate(track.groups):
         for s, slot in enumerate(group.slots):
-            options = {code: program.variable() for code in horizon.options(slot)}
+            options = {
+                code: program.variable()
+                for code in horizon.options(slot)
+                if horizon.plan.may_count(horizon.catalogue, track, Place(code, g, s))
+            }
             if len(options) > 1:
                 program.at_most(((v, 1) for v in options.values()), 1)
             for code, variable in options.items():
@@ -27,7 +31,7 @@ def add_places(
         added = [(variable, -1) for variable, _ in taken(code)]
         program.at_most(used + added, int(code in horizon.plan.courses))
     for most in track.maximums:
-        codes = horizon.catalogue.matching(most.among)
+        codes = horizon.catalogue.matching(most.among) - horizon.plan.exempt
         counts = {code: program.variable() for code, _ in uses if code in codes}
         for (code, _), used in uses.items():
             if code in counts:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+from planner.engine.answers import Place
 from planner.engine.catalogue import Catalogue, Track
 from planner.engine.rules import Rule
 
@@ -32,7 +33,7 @@ class Plan:
     """The courses whose own requirement does not apply to this student."""
     exempt: frozenset[str] = frozenset()
     """Those of term 0 that meet rules and tracks, but bring no credit."""
-    transfer_credits: int = 0
+    transfer_credits: float = 0
     """Credit from before the plan that is for no particular course."""
     waiting: int = 0
     """How many of the terms just before the first open one may still take free electives."""
@@ -90,12 +91,25 @@ class Plan:
         course = catalogue.courses.get(code)
         return course.requires if course and code not in self.waived else None
 
-    def credits(self, catalogue: Catalogue, among: tuple[str, ...] = ()) -> int:
+    def credits(self, catalogue: Catalogue, among: tuple[str, ...] = ()) -> float:
         """All that it holds, or what it holds of the courses that match a pattern."""
         codes = self.courses.keys() - self.exempt
         if among:
             return sum(map(catalogue.credits, codes & catalogue.matching(among)))
         return sum(map(catalogue.credits, codes)) + self.transfer_credits
+
+    def may_count(self, catalogue: Catalogue, track: Track, place: Place) -> bool:
+        """A waived course meets the requirement to take it, and never fills elective credits."""
+        if place.code not in self.exempt:
+            return True
+        required = [
+            Place(place.code, g, s)
+            for g, group in enumerate(track.groups)
+            for s, slot in enumerate(group.slots)
+            if any(place.code in catalogue.stand_ins(name) for name in slot)
+            and group.requires(catalogue, s)
+        ]
+        return place in required if required else not track.groups[place.group].credits
 
     def cap(self, term: int) -> int:
         return self.caps.get(term, self.credit_cap)
@@ -109,10 +123,10 @@ class Plan:
     def in_term(self, term: int) -> list[str]:
         return self._by_term.get(term, [])
 
-    def load(self, catalogue: Catalogue, term: int) -> int:
+    def load(self, catalogue: Catalogue, term: int) -> float:
         return sum(map(catalogue.credits, self.in_term(term)))
 
-    def room(self, catalogue: Catalogue, term: int) -> int:
+    def room(self, catalogue: Catalogue, term: int) -> float:
         return max(0, self.cap(term) - self.load(catalogue, term))
 
     def adding(self, courses: Mapping[str, int]) -> Self:

@@ -1,6 +1,6 @@
 """From a catalogue as it is written to the one that a plan is judged by."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
@@ -26,6 +26,7 @@ def resolve(catalogue: Catalogue, degree: str = "") -> Catalogue:
             for code, track in tracks.items()
         },
         maximums=catalogue.maximums + (chosen.maximums if chosen else ()),
+        majors=_majors(chosen, tracks) if chosen else catalogue.majors,
         term_count=(chosen and chosen.term_count) or catalogue.term_count,
     )
 
@@ -42,6 +43,12 @@ def _tracks_of(catalogue: Catalogue, degree: Degree) -> dict[str, Track]:
         )
         for track in allowed or [Track(degree.code, degree.name, (), "degree")]
     }
+
+
+def _majors(degree: Degree, tracks: Mapping[str, Track]) -> tuple[str, ...]:
+    """In the degree's own order, which usually begins with its default."""
+    codes = (code for code in degree.tracks or tracks if code in tracks)
+    return tuple(code for code in codes if not tracks[code].is_minor)
 
 
 def _both(first: Rule | None, second: Rule | None) -> Rule | None:

@@ -1,11 +1,13 @@
 """The best complete route to a goal, which leaves the protected tracks open."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from planner.engine.answers import Schedule, Status
+from planner.engine.catalogue import Track
 from planner.engine.check import faults_of_schedule
+from planner.engine.credits import Amount
 from planner.engine.electives import named
 from planner.engine.horizon import Horizon
 from planner.engine.mip import OutOfTime, Solution, Terms
@@ -23,13 +25,33 @@ class Route:
     status: Literal["optimal", "infeasible", "timeout"]
     courses: dict[str, int] | None = None
     """Every course to add, with its term. Under "timeout" it is the best found, if any was."""
-    value: int = 0
+    value: Amount = 0
     """The credits added, the last term added to, or the load of the heaviest term added to."""
-    bound: int = 0
+    bound: Amount = 0
     """It is proved that no route has a lower value."""
     electives: tuple[str, ...] = ()
     """Those of its courses that only make up a total of credits."""
     assumed: tuple[str, ...] = ()
+
+
+def major_beside(
+    search: Search, plan: Plan, goal: Goal, protected: Collection[str]
+) -> Track | None:
+    """A major to finish as well, if the degree requires one and the goal has only minors.
+
+    It is the first that fits beside the goal: a protected one, or the one most nearly planned.
+    """
+    catalogue = search.catalogue
+    if not (catalogue.majors and goal.tracks and all(track.is_minor for track in goal.tracks)):
+        return None
+    majors = sorted(
+        (catalogue.tracks[code] for code in catalogue.majors),
+        key=lambda major: (major.code not in protected, -len(plan.courses.keys() & major.courses)),
+    )
+    goals = ((major, replace(goal, tracks=(*goal.tracks, major))) for major in majors)
+    return next(
+        (m for m, both in goals if search.status(plan, both) is not Status.CLOSED), majors[0]
+    )
 
 
 def best_route(
@@ -115,7 +137,8 @@ class _Router:
         neat = [(v, n * weight + term) for term, load in loads.items() for v, n in load]
         if self.objective == "fewest_credits":
             return credits, neat
-        worst = program.variable(max([self.plan.end, *map(self.plan.cap, loads)]))
+        step = model.catalogue.credit_step if self.objective == "evenest_load" else 1
+        worst = program.variable(max([self.plan.end, *map(self.plan.cap, loads)]) / step)
         for term, load in loads.items():
             used = program.variable()
             for variable, _ in load:
@@ -124,8 +147,8 @@ class _Router:
                 program.at_most([(used, term), (worst, -1)], 0)
             else:
                 planned = self.plan.load(model.catalogue, term)
-                program.at_most([*load, (used, planned), (worst, -1)], 0)
-        return [(worst, 1)], neat
+                program.at_most([*load, (used, planned), (worst, -step)], 0)
+        return [(worst, step)], neat
 
     def _completed(self, draft: Schedule) -> Schedule | None:
         catalogue = self.search.catalogue

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from handrail.i18n import gettext as _
+from handrail.i18n import ngettext
+
 
 @dataclass(frozen=True)
 class AllOf:
@@ -59,10 +62,10 @@ class Credits:
     A pattern is a code, in which `*` stands for any characters and `?` for one.
     """
 
-    amount: int
+    amount: float
     among: tuple[str, ...] = ()
 
-    def worth(self, credits: int) -> int:
+    def worth(self, credits: float) -> float:
         return credits
 
 
@@ -73,7 +76,7 @@ class CourseCount:
     amount: int
     among: tuple[str, ...]
 
-    def worth(self, credits: int) -> int:
+    def worth(self, credits: float) -> float:
         return 1
 
 
@@ -114,23 +117,40 @@ def describe(rule: Rule, *, nested: bool = False) -> str:
     """The rule in words, such as "A and (B or C)"."""
     match rule:
         case Prerequisite(code, mark):
-            return f"{code} with a mark of {mark}" if mark else code
+            return (
+                _("%(code)s with a mark of %(mark)s") % {"code": code, "mark": mark}
+                if mark
+                else code
+            )
         case Corequisite(code, strict):
-            return f"{code} in the same term" + ("" if strict else " or earlier")
+            return (
+                _("%(code)s in the same term") % {"code": code}
+                if strict
+                else _("%(code)s in the same term or earlier") % {"code": code}
+            )
         case Credits(amount, among):
-            return f"{amount} credits" + (f" from {', '.join(among)}" if among else "")
-        case CourseCount(amount, among):
-            return f"{amount} course{'s' * (amount != 1)} from {', '.join(among)}"
+            courses = ", ".join(among)
+            return (
+                _("%(amount)g credits from %(courses)s") % {"amount": amount, "courses": courses}
+                if among
+                else _("%g credits") % amount
+            )
+        case CourseCount(count, among):
+            text = ngettext(
+                "%(count)d course from %(courses)s", "%(count)d courses from %(courses)s", count
+            )
+            return text % {"count": count, "courses": ", ".join(among)}
         case Year(year):
-            return f"year {year} standing"
+            return _("year %(year)s standing") % {"year": year}
         case Assumed(text):
-            return f'"{text}" (assumed)'
+            return _('"%s" (assumed)') % text
     if len(rule.parts) == rule.count == 1:
         return describe(rule.parts[0], nested=nested)
     parts = [describe(part, nested=True) for part in rule.parts]
     if isinstance(rule, AtLeast):
-        return f"{rule.count} of ({', '.join(parts)})"
-    words = (" and " if isinstance(rule, AllOf) else " or ").join(parts)
+        return _("%(count)d of (%(parts)s)") % {"count": rule.count, "parts": ", ".join(parts)}
+    word = _("and") if isinstance(rule, AllOf) else _("or")
+    words = f" {word} ".join(parts)
     return f"({words})" if nested else words
 
 
@@ -151,8 +171,8 @@ def to_json(rule: Rule | None) -> dict[str, Any] | None:
             return {"coreq": code, "strict": True} if strict else {"coreq": code}
         case Credits(amount, among):
             return {"credits": amount, "from": list(among)} if among else {"credits": amount}
-        case CourseCount(amount, among):
-            return {"courses": amount, "from": list(among)}
+        case CourseCount(count, among):
+            return {"courses": count, "from": list(among)}
         case Year(year):
             return {"year": year}
         case Assumed(text):
@@ -198,9 +218,11 @@ def _recognise(tree: object) -> Rule | None:
             return Prerequisite(code)
         case {"coreq": str(code), **rest} if code:
             return Corequisite(code, rest.get("strict") is True)
-        case {"credits": int(amount), "from": [*among]} if all(type(p) is str for p in among):
+        case {"credits": int(amount) | float(amount), "from": [*among]} if all(
+            type(p) is str for p in among
+        ):
             return Credits(amount, tuple(among)) if amount >= 0 else None
-        case {"credits": int(amount)} if amount >= 0:
+        case {"credits": int(amount) | float(amount)} if amount >= 0:
             return Credits(amount)
         case {"courses": int(amount), "from": [*among]} if all(type(p) is str for p in among):
             return CourseCount(amount, tuple(among)) if amount > 0 and among else None

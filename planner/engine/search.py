@@ -9,9 +9,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from time import monotonic
 
+from handrail.i18n import gettext as _
 from planner.engine.answers import Schedule, Status, Verdict
 from planner.engine.catalogue import Catalogue
-from planner.engine.check import assumptions, faults_of_schedule, leaned_on, survives
+from planner.engine.check import (
+    assumptions,
+    faults_of_schedule,
+    leaned_on,
+    misfits,
+    survives,
+    with_requisites,
+)
 from planner.engine.electives import topped_up
 from planner.engine.greedy import guess
 from planner.engine.horizon import Horizon
@@ -51,6 +59,7 @@ class Search:
         self.clock = Clock(monotonic() + seconds, cancelled)
         self._memory = memory or Memory()
         self._horizons = Recent[Plan, Horizon](24)
+        self._has_misfits: dict[Plan, bool] = {}
         self._steps: dict[Plan, _Step | None] = {}
 
     def tracks(self, plan: Plan, codes: Iterable[str] | None = None) -> dict[str, Verdict]:
@@ -171,18 +180,23 @@ class Search:
         """The unchecked conditions that the schedule leans on, planned prerequisites' included."""
         catalogue, whole = self.catalogue, plan.adding(schedule.courses)
         counted = [place.code for places in schedule.counted.values() for place in places]
-        codes = sorted({*schedule.courses, *counted, *goal.courses})
-        seen = set(codes)
-        for code in codes:
-            behind = [c for c in catalogue.named(code) if c in plan.courses and c not in seen]
-            seen.update(behind)
-            codes += behind
+        codes = with_requisites(catalogue, plan, [*schedule.courses, *counted, *goal.courses])
         of_tracks = [
             f"{track.code}: {text}"
             for track in goal.tracks
             for text in (*track.assumed, *leaned_on(catalogue, whole, track.requires, whole.end))
         ]
-        return (*of_tracks, *assumptions(catalogue, whole, codes))
+        if plan not in self._has_misfits:
+            self._has_misfits[plan] = bool(misfits(catalogue, plan))
+        broken = misfits(catalogue, whole) if self._has_misfits[plan] else {}
+        excused = [
+            _("%(code)s: an exception is granted. %(reason)s")
+            % {"code": code, "reason": fault.reason}
+            for code in codes
+            if code in plan.courses
+            for fault in broken.get(code, ())
+        ]
+        return (*excused, *of_tracks, *assumptions(catalogue, whole, codes))
 
 
 def _too_few_credits(horizon: Horizon, goal: Goal) -> bool:

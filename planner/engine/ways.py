@@ -19,6 +19,7 @@ from typing import Literal, TypeAlias
 
 from planner.engine.answers import Status
 from planner.engine.check import fallout, faults_of_change
+from planner.engine.credits import Amount
 from planner.engine.mip import OutOfTime
 from planner.engine.plan import MOST_TERMS, Goal, Plan
 from planner.engine.related import related
@@ -40,7 +41,7 @@ class Change:
 @dataclass(frozen=True)
 class Way:
     change: Change
-    credits: int
+    credits: Amount
     """The planned credits that are given up or, for an overload, the credits above the cap."""
     terms: int
     """The terms that are added."""

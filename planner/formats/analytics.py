@@ -16,6 +16,7 @@ from handrail.files import (
     plain,
     split_list,
 )
+from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.health import findings
 from planner.engine.rules import AllOf, Corequisite, Prerequisite, Rule
@@ -35,7 +36,9 @@ USUAL_CAP = 18
 
 
 def is_analytics(sheet: Sheet) -> bool:
-    return any({"courseid", "prefix", "number"} <= set(map(squash, r)) for _, r in sheet.rows[:50])
+    return any(
+        {"courseid", "prefix", "number"} <= set(map(squash, r)) for _line, r in sheet.rows[:50]
+    )
 
 
 def read_analytics(sheet: Sheet) -> Reading:
@@ -78,7 +81,9 @@ def _codes(rows: Sequence[Row]) -> dict[str, str]:
     faults = []
     for row in rows:
         if not _id(row) or _id(row) in names:
-            faults.append(Problem(row.where, "The Course ID is empty or taken: give it its own."))
+            faults.append(
+                Problem(row.where, _("The Course ID is empty or taken: give it its own."))
+            )
         numbered = plain(f"{row['prefix']} {row['number']}") if row["number"] else ""
         names[_id(row)] = numbered or plain(row["course name"])[:40]
     if faults:
@@ -101,7 +106,9 @@ def _courses(
         with cells.noting(faults, row):
             code, credits = codes[_id(row)], cells.credits_in(row, "credit hours")
             if credits is None:
-                raise BadValue(f"{code} has no credit hours: give a number, or 0.")
+                raise BadValue(
+                    _("%(code)s has no credit hours: give a number, or 0.") % {"code": code}
+                )
             title = " ".join(row["course name"].split()) or code
             courses[code] = Course(code, title, credits, calendar, _requires(row, codes))
             if term := cells.count_in(row, "term", 40):

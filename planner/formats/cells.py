@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import cast
 
-from handrail.files import BadValue, Problem, Row, parse_number, plain, split_list
+from handrail.files import BadValue, Problem, Row, Table, parse_number, plain, split_list
+from handrail.i18n import gettext as _
+from planner.engine.credits import exact
 from planner.formats.codes import Codes
 
 MOST = 9_999
@@ -21,7 +22,17 @@ def noting(faults: list[Problem], row: Row) -> Iterator[None]:
         faults.append(Problem(row.where, str(error)))
 
 
-def credits_in(row: Row, column: str) -> int | None:
+def unread_columns(table: Table) -> Iterator[Problem]:
+    filled = (name for name in table.others if any(row.others[name] for row in table.rows))
+    if columns := ", ".join(filled):
+        yield Problem(
+            table.name,
+            _("Not read: %(columns)s. Nothing in such a column binds a plan.")
+            % {"columns": columns},
+        )
+
+
+def credits_in(row: Row, column: str) -> float | None:
     """Whole, half or quarter credits: sums of those are exact."""
     with_unit = UNIT.fullmatch(plain(row[column]))
     number = parse_number(with_unit[1]) if with_unit else row.number(column)
@@ -29,20 +40,19 @@ def credits_in(row: Row, column: str) -> int | None:
         return None
     if not 0 <= number <= MOST or number * 4 % 1:
         raise BadValue(
-            f'In the column {column}, "{row[column]}" must be from 0 to {MOST}, in steps of 0.25.'
+            _('In the column %(column)s, "%(cell)s" must be from 0 to %(most)s, in steps of 0.25.')
+            % {"column": column, "cell": row[column], "most": MOST}
         )
     return exact(number)
-
-
-def exact(number: float) -> int:
-    """6 for 6.0, so that it is shown without a point."""
-    return int(number) if number == int(number) else cast(int, number)
 
 
 def count_in(row: Row, column: str, most: int) -> int | None:
     number = row.number(column)
     if number is not None and (number % 1 or not 0 <= number <= most):
-        raise BadValue(f'In the column {column}, "{row[column]}" must be a whole number to {most}.')
+        raise BadValue(
+            _('In the column %(column)s, "%(cell)s" must be a whole number to %(most)s.')
+            % {"column": column, "cell": row[column], "most": most}
+        )
     return None if number is None else int(number)
 
 

@@ -1,13 +1,15 @@
 """A registrar's own table: one row for each course."""
 
+import re
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from handrail.files import BadValue, Column, Problem, Row, Table, UnusableFile, plain, split_list
+from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue, Course, Group, Track, first_take
-from planner.engine.rules import AllOf
+from planner.engine.rules import AllOf, Assumed, Rule
 from planner.formats import cells, timetable
 from planner.formats.codes import Codes, squash
 from planner.formats.grammar import Timing, join
@@ -41,6 +43,9 @@ COLUMNS = (
     Column("meetings", "timetable", "class times", "schedule"),
     Column("tracks", "track", "required by"),
 )
+MAX_USUAL_TERMS = 4
+OFFERED = "Offered: "
+"""Begins the assumption that a course which skips some years runs when it is planned."""
 RULE_COLUMNS: dict[str, Timing] = {
     "requires": "before",
     "corequisites": "alongside",
@@ -57,14 +62,14 @@ class CourseTables:
     def __init__(
         self, tables: Sequence[Table], base: Catalogue | None, calendar: tuple[str, ...] = ()
     ) -> None:
-        self.base = base
+        self.base, self.calendar_given = base, bool(calendar)
         self.problems = [problem for table in tables for problem in _remarks(table)]
         self.places: dict[str, str] = {}
         self.rows = [(row, table) for table in tables for row in table.rows]
         stored = base.courses if base else {}
         spelling = {squash(code): code for code in stored}
         titles = {code: course.title for code, course in stored.items()}
-        for row, _ in self.rows:
+        for row, _table in self.rows:
             code = spelling.setdefault(squash(row["code"]), plain(row["code"]))
             titles[code] = _line(row["title"]) or titles.get(code, code)
         self.codes = Codes(titles)
@@ -82,6 +87,7 @@ class CourseTables:
             raise UnusableFile.because(faults)
         if self.base:
             return replace(self.base, courses=courses, tracks=self._tracks(), degrees={})
+        self.problems += self._calendar_doubts()
         sizes = [course.credits for course in courses.values() if course.credits] or [1]
         terms = len(self.calendar)
         others = (name for name in self.terms.values() if name not in self.calendar)
@@ -91,14 +97,23 @@ class CourseTables:
             self._tracks(),
             self.calendar,
             credit_cap=round(max(statistics.median_low(sizes) * (4 if terms == 3 else 5), *sizes)),
-            term_count=4 * terms if terms <= 4 else terms,
+            term_count=4 * terms if terms <= MAX_USUAL_TERMS else terms,
             use_equivalents=True,
             summer=next(filter(timetable.is_summer, others), ""),
         )
 
+    def _calendar_doubts(self) -> Iterator[Problem]:
+        seasons = set(map(timetable.is_season, self.calendar))
+        if not self.calendar_given and (len(self.calendar) > MAX_USUAL_TERMS or len(seasons) > 1):
+            terms = ", ".join(self.calendar)
+            text = _(
+                "A year is taken to have these terms: %(terms)s. If it has not, give the calendar."
+            ) % {"terms": terms}
+            yield Problem(self.rows[0][1].name, text)
+
     def _term_spellings(self, calendar: tuple[str, ...]) -> dict[str, str]:
         known = [*self.base.calendar, self.base.summer] if self.base else []
-        met = (name for row, _ in self.rows for name in timetable.term_names(row["terms"]))
+        met = (name for row, _table in self.rows for name in timetable.term_names(row["terms"]))
         spellings: dict[str, str] = {}
         for name in (*calendar, *known, *met):
             if name and squash(name) not in timetable.EVERY_TERM:
@@ -108,27 +123,63 @@ class CourseTables:
     def _keep(self, course: Course, row: Row, courses: dict[str, Course]) -> None:
         first = self.places.setdefault(course.code, row.where)
         if courses.setdefault(course.code, course) != course:
-            raise BadValue(f"{course.code} is also in {first}, with other details. Keep one row.")
+            raise BadValue(
+                _("%(code)s is also in %(first)s, with other details. Keep one row.")
+                % {"code": course.code, "first": first}
+            )
         if first != row.where:
-            self.problems.append(Problem(row.where, f"{course.code} repeats {first}: read once."))
+            self.problems.append(
+                Problem(
+                    row.where,
+                    _("%(code)s repeats %(first)s: read once.")
+                    % {"code": course.code, "first": first},
+                )
+            )
 
     def _course(self, row: Row, table: Table) -> Course:
         code = self.codes.known(row["code"])
         if not code:
-            raise BadValue("The code is empty: give the course one, or delete the row.")
+            raise BadValue(_("The code is empty: give the course one, or delete the row."))
         if len(code) > 60 or len(self.codes.titles[code]) > 300:
-            raise BadValue("A code may have 60 characters and a title 300: shorten it.")
+            raise BadValue(_("A code may have 60 characters and a title 300: shorten it."))
         if first_take(code) != code:
-            raise BadValue(f"{code} would mean a repeat of {first_take(code)}: leave out the #.")
+            raise BadValue(
+                _("%(code)s would mean a repeat of %(first_take)s: leave out the #.")
+                % {"code": code, "first_take": first_take(code)}
+            )
         credits = cells.credits_in(row, "credits")
         if credits is None:
-            raise BadValue(f"{code} has no credits: give a number, or 0.")
+            raise BadValue(_("%(code)s has no credits: give a number, or 0.") % {"code": code})
         stored = self.base.courses.get(code) if self.base else None
         course = stored or Course(code, code, credits, self.calendar)
         details = dict(self._details(code, row, table.found))
+        if "terms" in table.found:
+            details["requires"] = self._with_years(details.get("requires", course.requires), row)
         return replace(
             course, title=_line(row["title"]) or course.title, credits=credits, **details
         )
+
+    def _with_years(self, rule: Rule | None, row: Row) -> Rule | None:
+        """A plan has no dates, so each answer that leans on such a course quotes when it runs."""
+        parts = [
+            part
+            for part in (rule.parts if isinstance(rule, AllOf) else [rule])
+            if part and not (isinstance(part, Assumed) and part.text.startswith(OFFERED))
+        ]
+        code, written = plain(row["code"]), _line(row["terms"])
+        if timetable.SOME_YEARS.search(written):
+            parts.append(Assumed(OFFERED + written))
+            text = _(
+                '%(code)s: "%(written)s" cannot be checked by year. A plan quotes it as assumed.'
+            ) % {"code": code, "written": written}
+            self.problems.append(Problem(row.where, text))
+        elif re.search(r"[(\[]", written):
+            text = _('%(code)s: the note in "%(written)s" was not read.') % {
+                "code": code,
+                "written": written,
+            }
+            self.problems.append(Problem(row.where, text))
+        return join(AllOf, parts) if parts else None
 
     def _details(self, code: str, row: Row, found: frozenset[str]) -> Iterator[tuple[str, Any]]:
         if "terms" in found:
@@ -153,7 +204,7 @@ class CourseTables:
         """A track that is named beside courses requires them all."""
         names: dict[str, str] = {}
         members: dict[str, dict[tuple[str, ...], None]] = {}
-        for row, _ in self.rows:
+        for row, _table in self.rows:
             for name in split_list(row["tracks"]):
                 track = names.setdefault(squash(name), name)
                 members.setdefault(track, {})[(self.codes.entry(row["code"]),)] = None
@@ -175,13 +226,11 @@ def _repeats(row: Row) -> int:
 
 def _remarks(table: Table) -> Iterator[Problem]:
     yield from table.skipped
-    effects = {
-        "title": "a new course is called by its code",
-        "terms": "a new course is taken to run in every term",
+    yield from cells.unread_columns(table)
+    lacks = {
+        "title": _("No column is headed title, so a new course is called by its code."),
+        "terms": _("No column is headed terms, so a new course is taken to run in every term."),
     }
     if not table.found & RULE_COLUMNS.keys():
-        effects["requires"] = "a new course has no prerequisites"
-    for column, effect in effects.items():
-        if column not in table.found:
-            unread = f" Not read: {', '.join(table.others)}." if table.others else ""
-            yield Problem(table.name, f"No column is headed {column}, so {effect}.{unread}")
+        lacks["requires"] = _("No column is headed requires, so a new course has no prerequisites.")
+    yield from (Problem(table.name, lacks[column]) for column in lacks if column not in table.found)

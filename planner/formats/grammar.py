@@ -8,6 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from handrail.i18n import gettext as _
+from handrail.i18n import gettext_noop
 from planner.engine.rules import (
     AllOf,
     AnyOf,
@@ -26,7 +28,9 @@ from planner.formats.phrases import Token
 
 Timing = Literal["before", "alongside", "together"]
 
-MIXED = 'It is ambiguous, since it mixes "and" with "or": add brackets to show which comes first'
+MIXED = gettext_noop(
+    'It is ambiguous, since it mixes "and" with "or": add brackets to show which comes first'
+)
 NEGATION = re.compile(r"(?i)\b(?:not|no|cannot|except|excluding|unless|without|if)\b")
 NEW_CONDITION = re.compile(r"(?i)permission|consent|approval|enrol|placement|equivalent|audition")
 ALONGSIDE = re.compile(r"(?i)(?:co-?req\w*|concurrent(?:ly| enrol+ment in| with)?):? ")
@@ -38,6 +42,9 @@ class Unreadable(ValueError):
 
 class Ambiguous(Unreadable):
     """It looks like a rule, and only its author can say which."""
+
+    least: Rule | None = None
+    """What every reading of it requires."""
 
 
 def join(kind: type[AllOf] | type[AnyOf], parts: Sequence[Rule]) -> Rule:
@@ -53,7 +60,10 @@ def some_of(count: int, parts: Sequence[Rule]) -> Rule:
     if count > 0 and any(isinstance(part, CourseCount) for part in parts):
         return CourseCount(count, _names(parts))
     if not 0 < count <= len(set(parts)):
-        raise Ambiguous(f"It asks for {count} of a list of {len(set(parts))}: correct the number")
+        raise Ambiguous(
+            _("It asks for %(count)s of a list of %(other_count)s: correct the number")
+            % {"count": count, "other_count": len(set(parts))}
+        )
     return AtLeast(count, tuple(dict.fromkeys(parts)))
 
 
@@ -65,7 +75,7 @@ def _names(parts: Sequence[Rule]) -> tuple[str, ...]:
         elif isinstance(leaf, CourseCount) and leaf.amount == 1:
             names += leaf.among
         else:
-            raise Unreadable("Its list holds more than codes and patterns")
+            raise Unreadable(_("Its list holds more than codes and patterns"))
     return tuple(names)
 
 
@@ -74,10 +84,18 @@ def parse_clause(text: str, codes: Codes, timing: Timing) -> Rule:
     if not any(map(parser.is_definite, parser.tokens)):
         return Assumed(" ".join(text.split()))
     if NEGATION.search(re.sub(r'"[^"]*"', "", text)):
-        raise Unreadable("It makes an exception, which cannot be read")
-    rule = parser.sentences()
-    if parser.next.kind != "end":
-        raise parser.stuck()
+        raise Unreadable(_("It makes an exception, which cannot be read"))
+    try:
+        rule = parser.sentences()
+        if parser.next.kind != "end":
+            raise parser.stuck()
+    except Ambiguous as error:
+        error.least = parser.any_mentioned()
+        raise
+    if parser.mixed:
+        mixed = Ambiguous(_(MIXED))
+        mixed.least = rule
+        raise mixed
     return rule
 
 
@@ -93,6 +111,7 @@ class _Parser:
         ]
         self.at = 0
         self.subject = ""
+        self.mixed = False
 
     @property
     def next(self) -> Token:
@@ -112,10 +131,11 @@ class _Parser:
     def stuck(self) -> Unreadable:
         kinds = [token.kind for token in self.tokens]
         if kinds.count("(") != kinds.count(")"):
-            return Ambiguous("Its brackets do not match: add the missing one")
+            return Ambiguous(_("Its brackets do not match: add the missing one"))
         if self.next.kind == "end":
-            return Ambiguous("It stops short: finish it")
-        return Unreadable(f'It cannot be read from "{self.text[self.next.start :][:30]}" on')
+            return Ambiguous(_("It stops short: finish it"))
+        rest = self.text[self.next.start :][:30]
+        return Unreadable(_('It cannot be read from "%(rest)s" on') % {"rest": rest})
 
     def is_definite(self, token: Token) -> bool:
         return token.kind == "quoted" or (token.kind == "phrase" and bool(self.meaning(token.text)))
@@ -126,11 +146,34 @@ class _Parser:
             word = self.take("and", "or")
             words.append(word.kind if word else ",")
             parts.append(self.series())
-        return join(_connective(words), parts)
+        return self.joined(parts, words)
 
     def series(self) -> Rule:
         parts, words = self.items()
-        return join(_connective(words), parts)
+        return self.joined(parts, words)
+
+    def joined(self, parts: Sequence[Rule], words: Sequence[str]) -> Rule:
+        """Commas take the sense of the word that ends their list; by themselves they mean "and".
+
+        Where "and" and "or" are mixed, "and" binds tighter. Any other reading asks for more.
+        """
+        if "or" in words:
+            self.mixed |= "and" in words or "," in words[words.index("or") :]
+        runs = [[parts[0]]]
+        for at, (word, part) in enumerate(zip(words, parts[1:], strict=True)):
+            if word != "and" and "or" in words[at:]:
+                runs.append([])
+            runs[-1].append(part)
+        return join(AnyOf, [join(AllOf, run) for run in runs])
+
+    def any_mentioned(self) -> Rule | None:
+        """One of the things that the text names, which it needs however it is put right."""
+        kinds = {token.kind for token in self.tokens}
+        if kinds & {"alongside", "together"}:
+            self.timing = "alongside"
+        found = [self.meaning(token.text) for token in self.tokens if token.kind == "phrase"]
+        rules = [rule for rule in found if rule]
+        return join(AnyOf, rules) if rules == found and rules and "quoted" not in kinds else None
 
     def items(self) -> tuple[list[Rule], list[str]]:
         parts, words = [self.choice()], []
@@ -181,7 +224,9 @@ class _Parser:
         amount = phrases.number_in(token.text)
         names = _names(self.listed("or", amount))
         counts_courses = re.search(r"(?i)\bcourses?\b", token.text)
-        return CourseCount(amount, names) if counts_courses and amount else Credits(amount, names)
+        if counts_courses and amount:
+            return CourseCount(amount, names)
+        return Credits(phrases.amount_in(token.text), names)
 
     def listed(self, natural: str, count: int) -> list[Rule]:
         """The list after "one of" or "all of", whose items `natural` or commas join."""
@@ -189,7 +234,7 @@ class _Parser:
             parts, words = self.items()
             self.close()
             if {"and", "or"} <= set(words) or (count < 2 and set(words) - {",", natural}):
-                raise Ambiguous(MIXED)
+                raise Ambiguous(_(MIXED))
             return parts
         parts, words = [self.choice()], []
         while True:
@@ -204,7 +249,7 @@ class _Parser:
                 if isinstance(parts[-1], CourseCount) and len(parts) == 1:
                     self.at = start
                     return parts
-                raise Ambiguous(MIXED)
+                raise Ambiguous(_(MIXED))
             words.append(word)
             parts.append(self.choice())
 
@@ -257,15 +302,6 @@ class _Parser:
         return Prerequisite(code) if timing == "before" else Corequisite(code, timing == "together")
 
 
-def _connective(words: Sequence[str]) -> type[AllOf] | type[AnyOf]:
-    """Commas take the sense of the word that ends their list; by themselves they mean "and"."""
-    if "or" not in words:
-        return AllOf
-    if "and" in words or "," in words[words.index("or") :]:
-        raise Ambiguous(MIXED)
-    return AnyOf
-
-
 def _qualify(rule: Rule, token: Token) -> Rule:
     if isinstance(rule, AllOf | AnyOf):
         return type(rule)(tuple(_qualify(part, token) for part in rule.parts))
@@ -273,4 +309,4 @@ def _qualify(rule: Rule, token: Token) -> Rule:
         return Prerequisite(rule.code, phrases.grade_in(token.text))
     if isinstance(rule, Prerequisite | Corequisite) and token.kind != "mark":
         return Corequisite(rule.code, token.kind == "together")
-    raise Unreadable(f'It is not clear what "{token.text}" belongs to')
+    raise Unreadable(_('It is not clear what "%(text)s" belongs to') % {"text": token.text})

@@ -13,6 +13,7 @@ from handrail.files import (
     has_table,
     read_sheets,
 )
+from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue
 from planner.engine.health import findings
 from planner.formats import course_table, track_table
@@ -22,22 +23,31 @@ from planner.formats.unsw import read_handbook
 
 
 def read_catalogue(
-    files: Files, base: Catalogue | None = None, calendar: tuple[str, ...] = ()
+    files: Files,
+    base: Catalogue | None = None,
+    calendar: tuple[str, ...] = (),
+    encoding: str | None = None,
 ) -> Reading:
     """What the files hold. `base` is the stored catalogue that they will update, if any."""
     if not files:
-        raise UnusableFile("There is no CSV, XLSX or JSON file to read. Check the folder.")
+        raise UnusableFile(_("There is no CSV, XLSX or JSON file to read. Check the folder."))
     if any(name.lower().endswith(".json") for name in files):
         if tables := [name for name in files if name.lower().endswith((".csv", ".tsv", ".xlsx"))]:
-            raise UnusableFile(f"{tables[0]} cannot be read with JSON files: import it by itself.")
-        return read_handbook(files)
-    books = {name: read_sheets(data, name) for name, data in files.items()}
+            raise UnusableFile(
+                _("%(tables)s cannot be read with JSON files: import it by itself.")
+                % {"tables": tables[0]}
+            )
+        return read_handbook(files, encoding)
+    books = {name: read_sheets(data, name, encoding=encoding) for name, data in files.items()}
+    encodings = {name: s.encoding for name, sheets in books.items() for s in sheets if s.encoding}
     for name, sheets in books.items():
         if curriculum := next(filter(is_analytics, sheets), None):
             if len(files) > 1:
-                raise UnusableFile(f"{name} is a whole curriculum: import it by itself.")
-            return read_analytics(curriculum)
-    return _read_tables(list(books.values()), base, calendar)
+                raise UnusableFile(
+                    _("%(name)s is a whole curriculum: import it by itself.") % {"name": name}
+                )
+            return replace(read_analytics(curriculum), encodings=encodings)
+    return replace(_read_tables(list(books.values()), base, calendar), encodings=encodings)
 
 
 def _read_tables(
@@ -58,12 +68,17 @@ def _read_tables(
     listed, degrees = track_table.read_tracks(of_tracks, reader.codes, problems)
     read = replace(read, tracks={**read.tracks, **listed}, degrees=degrees)
     whole = replace(read, courses={**base.courses, **read.courses}) if base else read
+    found = [
+        f for f in findings(whole) if f.subject in read.courses or f.subject not in whole.courses
+    ]
+    # A track that nobody can finish is the gravest problem, so it comes first.
+    first = [Problem(f.subject, f.text) for f in found if f.kind == "impossible_track"]
     problems += (
-        Problem(reader.places.get(found.subject, found.subject), found.text)
-        for found in findings(whole)
-        if found.subject in read.courses or found.subject not in whole.courses
+        Problem(reader.places.get(f.subject, f.subject), f.text)
+        for f in found
+        if f.kind != "impossible_track"
     )
-    return Reading(read, tuple(problems))
+    return Reading(read, (*first, *problems))
 
 
 def _tables(sheets: Sequence[Sheet], columns: Sequence[Column]) -> list[Table]:

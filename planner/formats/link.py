@@ -1,13 +1,19 @@
-"""What a share link carries: `1.` and then zlib-compressed JSON, in URL-safe base64."""
+"""What a share link carries.
 
-import json
+`2.` is followed by the token of a stored link. Release 0.1.0 made links that hold a whole plan:
+`1.` and then zlib-compressed JSON, in URL-safe base64.
+"""
+
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field, JsonValue
 
+from handrail.i18n import gettext as _
+
 VERSION = "1"
+STORED = "2"
 MOST_BYTES = 100_000
 MOST_STEPS = 400
 
@@ -34,10 +40,16 @@ def encode(shared: Shared) -> str:
     return f"{VERSION}.{urlsafe_b64encode(packed).decode().rstrip('=')}"
 
 
+def token_in(text: str) -> str | None:
+    """The token, if this is a stored link."""
+    version, _dot, token = "".join(text.split()).partition(".")
+    return token if version == STORED else None
+
+
 def decode(text: str) -> Shared:
-    version, _, body = "".join(text.split()).partition(".")
-    if version.isdecimal() and version != VERSION:
-        raise BadLink("This link was made by a later release. Ask the site's admin to upgrade.")
+    version, _dot, body = "".join(text.split()).partition(".")
+    if version.isdecimal() and version not in (VERSION, STORED):
+        raise BadLink(_("This link was made by a later release. Ask the site's admin to upgrade."))
     inflater = zlib.decompressobj()
     try:
         content = inflater.decompress(urlsafe_b64decode(body + "=="), MOST_BYTES)
@@ -45,13 +57,4 @@ def decode(text: str) -> Shared:
             return Shared.model_validate_json(content)
     except (ValueError, zlib.error):
         pass
-    raise BadLink("This link is cut short or damaged. Copy all of it, or ask for a new one.")
-
-
-def brief(step: Step) -> str:
-    """The step as a person can read it: `add_course (NUM-201, term 3)`."""
-    words = (
-        value if isinstance(value, str) else f"{name} {json.dumps(value, ensure_ascii=False)}"
-        for name, value in step.arguments.items()
-    )
-    return f"{step.tool} ({', '.join(words)[:120]})"
+    raise BadLink(_("This link is cut short or damaged. Copy all of it, or ask for a new one."))

@@ -8,6 +8,7 @@ and what follows its THEN is required. Being an undergraduate is taken for grant
 
 import re
 
+from handrail.i18n import gettext as _
 from planner.engine.rules import AllOf, AnyOf, Assumed, CourseCount, Credits, Prerequisite, Rule
 from planner.formats.codes import Codes, pattern
 from planner.formats.grammar import Unreadable, join, some_of
@@ -58,7 +59,8 @@ class _Parser:
         return found
 
     def stuck(self) -> Unreadable:
-        return Unreadable(f'It cannot be read from "{self.rest[:30] or "its end"}" on')
+        rest = self.rest[:30] or _("its end")
+        return Unreadable(_('It cannot be read from "%(rest)s" on') % {"rest": rest})
 
     def expression(self, *, after_then: bool = False) -> Rule | None:
         # What follows THEN runs on until another programme's branch begins.
@@ -77,7 +79,9 @@ class _Parser:
             else:
                 break
         if len(branches) > 1 and any(len(branch) > 1 for branch in branches):
-            self.doubts.append("It mixes AND with OR without brackets. AND was taken first: check.")
+            self.doubts.append(
+                _("It mixes AND with OR without brackets. AND was taken first: check.")
+            )
         return _any([_all(branch) for branch in branches])
 
     def atom(self) -> Rule | None:
@@ -94,13 +98,15 @@ class _Parser:
             raise self.stuck()
         condition = None if UNDERGRADUATE.fullmatch(found[0]) else Assumed(found[0])
         if condition:
-            self.doubts.append(f"{found[0]} cannot be checked, and is assumed met.")
+            self.doubts.append(
+                _("%(found)s cannot be checked, and is assumed met.") % {"found": found[0]}
+            )
         return condition
 
     def courses(self, count: int, items: list[str]) -> Rule:
         parts: list[Rule] = []
         grades = set()
-        for name, _, grade in (item.upper().partition(":") for item in items):
+        for name, _colon, grade in (item.upper().partition(":") for item in items):
             if among := pattern(name):
                 parts.append(CourseCount(1, (among,)))
             else:

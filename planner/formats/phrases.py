@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from planner.engine.credits import exact
 from planner.engine.rules import CourseCount, Credits, Rule, Year
 from planner.formats.codes import Codes, pattern
 
@@ -11,6 +12,7 @@ YEARS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "sophomore": 2, "juni
 
 _N = rf"(?:\d{{1,2}}|{'|'.join(NUMBERS)})"
 _CREDITS = r"(?:credit (?:points?|hours?)|credits?|units? of credits?|units?|uoc|ects|cp|학점)"
+_AMOUNT = r"\d+(?:\.\d+|,(?:5|25|75))?"
 _DONE = r"(?:(?:students )?must have )?(?:successful(?:ly)? )?(?:completed?|completion of|passed)"
 _LEAST = r"(?:at least|an? minimum(?: of)?|minimum(?: of)?|min\.?)"
 _GRADE = r"(?:\d{2,3}\b|[A-Z]{1,2}(?![\w])[+-]?)"
@@ -28,7 +30,7 @@ TOKENS = {
     "mark": rf"\((?:{_MARK}|(?:min\.?|minimum) {_GRADE}|{_GRADE}{_BETTER})\)|\b(?:{_MARK})",
     "alongside": rf"\((?:{_ALONGSIDE}|concurrent(?:ly)?|co-?req\w*)\)|\b(?:{_ALONGSIDE})\b",
     "together": r"\((?:in the )?same term\)|\bin the same term\b",
-    "tally": rf"\b(?:{_DONE} )?(?:{_LEAST} |any )?(?:\d+ ?{_CREDITS}|{_N} courses?) "
+    "tally": rf"\b(?:{_DONE} )?(?:{_LEAST} |any )?(?:{_AMOUNT} ?{_CREDITS}|{_N} courses?) "
     r"(?:from|of|in|matching)(?: the following)?:?(?= ?[(\[]| [^ ]*[\d*%]| \w+ \d)",
     "some": rf"\b(?:{_DONE} )?(?:(?:at least |any )?{_N}(?: or more)?|any) (?:of|from)\b"
     r"(?: the following| these)?(?: courses)?(?: ?[:-])?|\beither\b(?: of\b)?",
@@ -38,7 +40,7 @@ TOKENS = {
     "(": r"[(\[{]",
     ")": r"[)\]}]",
     "/": r"/",
-    ",": r",",
+    ",": rf"(?<!\d),|,(?!(?:5|25|75) ?{_CREDITS})",
     ";": r";|\n|\.(?= |\n|$)",
 }
 _KINDS = list(TOKENS)
@@ -75,6 +77,11 @@ def number_in(words: str) -> int:
     return int(found[0]) if found[0].isdigit() else NUMBERS.index(found[0]) + 1
 
 
+def amount_in(words: str) -> float:
+    """The credits of "7.5 credits from", which may have a decimal comma."""
+    return exact(float(re.findall(_AMOUNT, words)[0].replace(",", ".")))
+
+
 def grade_in(words: str) -> int | str:
     rest = re.sub(rf"(?i){_BETTER}|[()%]", "", words).split()[-1]
     return int(rest) if rest.isdigit() else rest.upper()
@@ -87,9 +94,11 @@ def without_preamble(phrase: str) -> str:
 def standing(phrase: str) -> Rule | None:
     """A total of credits, a year of study, or any one course of a pattern."""
     words = without_preamble(phrase).casefold()
-    total = rf"(?:{_LEAST} )?(\d+) ?{_CREDITS}(?: (?:overall|completed|earned|in total|이상))?"
+    total = (
+        rf"(?:{_LEAST} )?({_AMOUNT}) ?{_CREDITS}(?: (?:overall|completed|earned|in total|이상))?"
+    )
     if found := re.fullmatch(total, words):
-        return Credits(int(found[1]))
+        return Credits(amount_in(found[1]))
     if found := re.fullmatch(
         r"year ([1-9])(?: standing)?|([1-9])\w\w[ -]year(?: standing)?", words
     ):

@@ -1,7 +1,7 @@
 """What every catalogue reader is given, and what it returns."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,8 @@ class Reading:
     problems: tuple[Problem, ...]
     quarters: bool = False
     """Whether its terms are quarters, which scales complexity."""
+    encodings: Mapping[str, str] = field(default_factory=dict)
+    """What each text file was read as."""
 
     def as_json(self) -> dict[str, Any]:
         """The output of `import_catalogue --json`."""

@@ -1,7 +1,7 @@
 """Prerequisites as people write them, to rules and back.
 
 Nothing is guessed. What cannot be read, or can be read in two ways, becomes an assumption in its
-original words, and comes with a doubt to show the registrar.
+original words, and comes with a doubt to show the registrar. What every reading requires binds.
 """
 
 import html
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from handrail.files import is_blank, plain
+from handrail.i18n import gettext as _
 from planner.engine.rules import (
     AllOf,
     AnyOf,
@@ -21,6 +22,7 @@ from planner.engine.rules import (
     Prerequisite,
     Rule,
     Year,
+    describe,
     leaves,
 )
 from planner.formats import nus
@@ -44,8 +46,12 @@ class Parsed:
     rule: Rule | None
     doubts: tuple[str, ...] = ()
     """Sentences about what was assumed."""
-    faulty: bool = False
-    """Whether some of it has two readings or broken brackets, so that its author should fix it."""
+    faults: tuple[str, ...] = ()
+    """What its author should fix, such as two readings or broken brackets."""
+
+    @property
+    def faulty(self) -> bool:
+        return bool(self.faults)
 
 
 def parse_requisites(text: str, codes: Codes | None = None, timing: Timing = "before") -> Parsed:
@@ -55,7 +61,7 @@ def parse_requisites(text: str, codes: Codes | None = None, timing: Timing = "be
         return Parsed(None)
     codes = codes or Codes({})
     if len(text) > LONGEST or text.count("(") + text.count("[") > 100:
-        return _assumed(text, "It is too long to read", faulty=True)
+        return _assumed(text, _("It is too long to read"), faulty=True)
     if nus.is_nus(text):
         try:
             rule, doubts = nus.parse_nus(text, codes)
@@ -67,7 +73,7 @@ def parse_requisites(text: str, codes: Codes | None = None, timing: Timing = "be
     return Parsed(
         join(AllOf, rules) if rules else None,
         tuple(doubt for part in parts for doubt in part.doubts),
-        any(part.faulty for part in parts),
+        tuple(fault for part in parts for fault in part.faults),
     )
 
 
@@ -99,19 +105,38 @@ def _clause(text: str, codes: Codes, timing: Timing | None) -> Parsed:
     if is_blank(text):
         return Parsed(None)
     if timing is None:
-        return _assumed(text, "It is not a requirement")
+        return _assumed(text, _("It is not a requirement"))
     try:
         rule = parse_clause(text, codes, timing)
+    except Ambiguous as error:
+        return _assumed(text, str(error), faulty=True, least=error.least)
     except Unreadable as error:
-        return _assumed(text, str(error), faulty=isinstance(error, Ambiguous))
+        return _assumed(text, str(error))
     prose = [leaf.text for leaf in leaves(rule) if isinstance(leaf, Assumed)]
     unquoted = [words for words in prose if f'"{words}"' not in text]
-    return Parsed(rule, tuple(f'"{w}" cannot be checked, and is assumed met.' for w in unquoted))
+    return Parsed(
+        rule,
+        tuple(
+            _('"%(words)s" cannot be checked, and is assumed met.') % {"words": w} for w in unquoted
+        ),
+    )
 
 
-def _assumed(text: str, why: str, *, faulty: bool = False) -> Parsed:
-    text = plain(text)
-    return Parsed(Assumed(text), (f'{why}. So "{text[:300]}" is assumed met.',), faulty)
+def _assumed(text: str, why: str, *, faulty: bool = False, least: Rule | None = None) -> Parsed:
+    text, faults = plain(text), (f"{why}.",) if faulty else ()
+    if least is None:
+        return Parsed(
+            Assumed(text),
+            (_('%(why)s. So "%(text)s" is assumed met.') % {"why": why, "text": text[:300]},),
+            faults,
+        )
+    rule = describe(least)
+    doubt = _('%(why)s. Until then, "%(text)s" requires %(rule)s, and the rest is assumed met.') % {
+        "why": why,
+        "text": text[:300],
+        "rule": rule,
+    }
+    return Parsed(join(AllOf, [least, Assumed(text)]), (doubt,), faults)
 
 
 def write_requisites(rule: Rule | None, *, nested: bool = False) -> str:
@@ -125,8 +150,8 @@ def write_requisites(rule: Rule | None, *, nested: bool = False) -> str:
             return f"{code} in the same term" + ("" if strict else " or earlier")
         case Credits(amount, among):
             return f"{amount} credits" + (f" from ({', '.join(among)})" if among else "")
-        case CourseCount(amount, among):
-            return f"{amount} course{'s' * (amount != 1)} from ({', '.join(among)})"
+        case CourseCount(count, among):
+            return f"{count} course{'s' * (count != 1)} from ({', '.join(among)})"
         case Year(year):
             return f"year {year} standing"
         case Assumed(text):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from handrail.files import BadValue, is_blank, plain, split_list
+from handrail.i18n import gettext as _
 from planner.engine.catalogue import Meeting
 from planner.formats.codes import squash
 
@@ -21,6 +22,14 @@ SEASONS = (
 )
 EVERY_TERM = {"all", "any", "both", "every", "allterms", "anyterm", "everyterm", "always", "매학기"}
 NO_TERM = {"never", "notoffered", "tba", "tbd"}
+SOME_YEARS = re.compile(
+    r"\b(?:(?:in|of|only) )*(?:odd|even|alternat\w+|every (?:other|second))(?:[ -]numbered)?"
+    r"(?:[ -]years?)?(?: only)?\b|\b(?:(?:from|until|in) )?(?:19|20)\d\d(?:[-/]\d+)?\b"
+    r"|\b(?:biennial|occasional|irregular)(?:ly)?\b|\b(?:on demand|as needed|varies)\b"
+    r"|격년|[홀짝]수 ?(?:해|년도?)",
+    re.IGNORECASE,
+)
+NOTE = re.compile(r"[(\[][^()\[\]]*[)\]]|\bonly\b", re.IGNORECASE)
 MEETING = re.compile(
     r"(?:(?P<term>.+?): )?(?P<days>[A-Za-z/& ]+) "
     r"(?P<start>\d[\d:. apm]*?) ?(?:[-–]|to) ?(?P<end>.+)",
@@ -29,7 +38,10 @@ MEETING = re.compile(
 
 
 def term_names(text: str) -> list[str]:
-    """The names in "Fall, Spring", "T1 T3" or "1 and 2"."""
+    """The names in "Fall, Spring", "T1 T3" or "1 and 2". Notes like "(odd years)" are left out."""
+    if SOME_YEARS.search(text) or NOTE.search(text):
+        bare = SOME_YEARS.sub("", NOTE.sub("", text))
+        text = re.sub(r"\s[-–:]+(?=\s*(?:[,;]|$))", "", bare).strip(" ,;:-–") or "all"
     text = re.sub(r"(?i)(?<!\s)\s++(?:and|or)\s+|(?<=\d)\.0\b|\.$", ";", text)
     names: list[str] = []
     for item in split_list(text, ",;|/&+\n"):
@@ -44,6 +56,10 @@ def term_names(text: str) -> list[str]:
 
 def is_summer(name: str) -> bool:
     return bool(re.search(r"summer|여름|^t0$", name.casefold()))
+
+
+def is_season(name: str) -> bool:
+    return any(word in name.casefold() for word in SEASONS)
 
 
 def calendar_of(names: Iterable[str]) -> tuple[str, ...]:
@@ -70,7 +86,9 @@ def parse_meetings(text: str, terms: Sequence[str] = ()) -> tuple[Meeting, ...]:
         days = [_day(word) for word in re.findall("[A-Za-z]+", found["days"])] if found else []
         start, end = (_minutes(found["start"]), _minutes(found["end"])) if found else (-1, -1)
         if not found or -1 in days or not 0 <= start < end <= 24 * 60:
-            raise BadValue(f'"{item}" is not a class time: write it like Mon 14:00-15:30.')
+            raise BadValue(
+                _('"%(item)s" is not a class time: write it like Mon 14:00-15:30.') % {"item": item}
+            )
         term = found["term"] or ""
         meetings += [Meeting(day, start, end, spelling.get(squash(term), term)) for day in days]
     return tuple(meetings)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from handrail.files import BadValue, Column, Problem, Row, Table, UnusableFile, plain, split_list
+from handrail.i18n import gettext as _
 from planner.engine.catalogue import Degree, Group, Maximum, Track
 from planner.engine.rules import AllOf, Rule
 from planner.formats import cells
@@ -32,7 +33,7 @@ class _Draft:
     code: str
     name: str = ""
     kind: str = ""
-    total: int = 0
+    total: float = 0
     term_count: int = 0
     groups: list[Group] = field(default_factory=list)
     maximums: list[Maximum] = field(default_factory=list)
@@ -46,7 +47,7 @@ def read_tracks(
     drafts: dict[str, _Draft] = {}
     faults: list[Problem] = []
     for table in tables:
-        problems += table.skipped
+        problems += [*table.skipped, *cells.unread_columns(table)]
         draft = None
         for row in table.rows:
             # An empty cell continues the track above, as merged cells do.
@@ -54,7 +55,7 @@ def read_tracks(
                 draft = drafts.setdefault(squash(code), _Draft(code))
             with cells.noting(faults, row):
                 if draft is None:
-                    raise BadValue("The track is empty: give its code.")
+                    raise BadValue(_("The track is empty: give its code."))
                 _add(draft, row, codes, problems)
     if faults:
         raise UnusableFile.because(faults)
@@ -72,7 +73,9 @@ def _add(draft: _Draft, row: Row, codes: Codes, problems: list[Problem]) -> None
     draft.allows += split_list(row["allows"])
     parsed = parse_requisites(row["requires"], codes)
     if parsed.rule and draft.kind == "degree":
-        raise BadValue("A degree takes no rule in the column requires: list its courses instead.")
+        raise BadValue(
+            _("A degree takes no rule in the column requires: list its courses instead.")
+        )
     draft.rules += filter(None, [parsed.rule])
     problems += (Problem(row.where, f"{draft.code}: {doubt}") for doubt in parsed.doubts)
 
@@ -81,7 +84,7 @@ def _add(draft: _Draft, row: Row, codes: Codes, problems: list[Problem]) -> None
     count = cells.count_in(row, "count", 200)
     if not slots:
         if count or most is not None or (credits and draft.kind != "degree"):
-            raise BadValue("The column courses is empty: list the courses that count.")
+            raise BadValue(_("The column courses is empty: list the courses that count."))
         draft.total = credits or draft.total
         return
     if most is not None:
@@ -93,14 +96,14 @@ def _add(draft: _Draft, row: Row, codes: Codes, problems: list[Problem]) -> None
 def group_of(
     title: str,
     slots: tuple[tuple[str, ...], ...],
-    credits: int | None,
+    credits: float | None,
     count: int | None,
     shared: bool = False,
 ) -> Group:
     """A list with neither number is required in full."""
     if not credits and not count:
         if any("*" in name for slot in slots for name in slot):
-            raise BadValue("A list with a pattern needs a number of credits or of courses.")
+            raise BadValue(_("A list with a pattern needs a number of credits or of courses."))
         count = len(slots)
     return Group(title, credits or 0, slots, count or 0, shared)
 

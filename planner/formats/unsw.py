@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, ValidationError
 
-from handrail.files import Problem, UnusableFile, decode, parse_json
+from handrail.files import Problem, UnusableFile, decode, detect_encoding, parse_json
+from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.rules import Assumed, Rule, from_json, named_codes
 from planner.formats.reading import Files, Reading, read_paths
@@ -64,17 +65,19 @@ def read_unsw(paths: Iterable[Path | str]) -> Reading:
     return read_handbook(read_paths(paths))
 
 
-def read_handbook(given: Files) -> Reading:
+def read_handbook(given: Files, encoding: str | None = None) -> Reading:
     """Files that are no part of it are passed over."""
-    files = _find(given)
-    problems = [
-        Problem(name, f"This file was not given, so {effect}.")
-        for name, effect in [
-            (CONDITIONS, "rules are read from text"),
-            (TRACKS, "there are no tracks"),
-        ]
-        if name not in files
-    ]
+    encodings = {
+        name: encoding or detect_encoding(data, name)
+        for name, data in given.items()
+        if name.lower().endswith(".json")
+    }
+    files = _find(given, encodings)
+    lacks = {
+        CONDITIONS: _("This file was not given, so rules are read from text."),
+        TRACKS: _("This file was not given, so there are no tracks."),
+    }
+    problems = [Problem(name, text) for name, text in lacks.items() if name not in files]
     conditions = _entries(files, CONDITIONS, _Condition)
     courses = {
         code: _course(code, entry, conditions.get(code), problems)
@@ -91,7 +94,10 @@ def read_handbook(given: Files) -> Reading:
         for code, entry in _entries(files, PROGRAMS, Program).items()
     }
     problems += (
-        Problem(f"Program {code}", f"{len(degree.assumed)} of its rules are assumed met.")
+        Problem(
+            _("Program %s") % code,
+            _("%(count)s of its rules are assumed met.") % {"count": len(degree.assumed)},
+        )
         for code, degree in degrees.items()
         if degree.assumed
     )
@@ -107,32 +113,44 @@ def read_handbook(given: Files) -> Reading:
         summer="T0",
         summer_cap=12,
     )
-    return Reading(catalogue, tuple(problems))
+    return Reading(catalogue, tuple(problems), encodings=encodings)
 
 
-def _find(given: Files) -> dict[str, tuple[str, object]]:
+def _find(given: Files, encodings: dict[str, str]) -> dict[str, tuple[str, object]]:
     found: dict[str, tuple[str, object]] = {}
     for name, data in given.items():
-        content = _load(name, data)
+        content = _load(name, data, encodings[name]) if name in encodings else None
         kind = name if name in TELLTALE_KEYS else _kind(content)
         if kind and found.setdefault(kind, (name, content))[1] != content:
-            raise UnusableFile(f"{found[kind][0]} and {name} both look like {kind}. Give only one.")
+            raise UnusableFile(
+                _("%(found)s and %(name)s both look like %(kind)s. Give only one.")
+                % {"found": found[kind][0], "name": name, "kind": kind}
+            )
     if COURSES not in found:
         raise UnusableFile(
-            f"No list of courses is in {', '.join(given) or 'that folder'}. "
-            f"Give {COURSES}, {CONDITIONS} and {TRACKS}, or the folder that holds them."
+            _(
+                "No list of courses is in %(given)s. Give %(courses)s, %(conditions)s and "
+                "%(tracks)s, or the folder that holds them."
+            )
+            % {
+                "given": ", ".join(given) or _("that folder"),
+                "courses": COURSES,
+                "conditions": CONDITIONS,
+                "tracks": TRACKS,
+            }
         )
     return found
 
 
-def _load(name: str, data: bytes) -> object:
-    if not name.lower().endswith(".json"):
-        return None
-    text = decode(data, name)
+def _load(name: str, data: bytes, encoding: str) -> object:
+    text = decode(data, name, encoding=encoding)
     try:
         return parse_json(text)
     except (ValueError, RecursionError) as error:
-        raise UnusableFile(f"{name} is not valid JSON ({error}). Export it again.") from error
+        raise UnusableFile(
+            _("%(name)s is not valid JSON (%(error)s). Export it again.")
+            % {"name": name, "error": error}
+        ) from error
 
 
 def _kind(content: object) -> str | None:
@@ -149,7 +167,10 @@ def _entries(
         return {}
     path, content = files[name]
     if not isinstance(content, dict) or (name == COURSES and not content):
-        raise UnusableFile(f"{path} should hold an object with an entry per code. Export it again.")
+        raise UnusableFile(
+            _("%(path)s should hold an object with an entry per code. Export it again.")
+            % {"path": path}
+        )
     adapter, entries = TypeAdapter(shape), {}
     for code, entry in content.items():
         try:
@@ -158,7 +179,8 @@ def _entries(
             first = error.errors()[0]
             where = ".".join(map(str, [code, *first["loc"]]))
             raise UnusableFile(
-                f"{path}, at {where}: {first['msg']}. Correct that entry."
+                _("%(path)s, at %(where)s: %(msg)s. Correct that entry.")
+                % {"path": path, "where": where, "msg": first["msg"]}
             ) from error
     return entries
 
@@ -174,14 +196,26 @@ def _course(
         except ValueError:
             requires = Assumed(text or json.dumps(condition.tree))
         if _is_anothers(requires, text):
-            doubt = f"Its parsed rule seems to be another course's. Check it against this: {text}"
+            doubt = _(
+                "Its parsed rule seems to be another course's. Check it against this: %(text)s"
+            ) % {"text": text}
             problems.append(Problem(code, doubt))
     elif not condition:
         requires = parse_requisites(entry.raw_requirements).rule
     if requires == Assumed(text):
-        problems.append(Problem(code, f'Its rule was not understood, and is assumed met: "{text}"'))
+        problems.append(
+            Problem(
+                code,
+                _('Its rule was not understood, and is assumed met: "%(text)s"') % {"text": text},
+            )
+        )
     if prose := entry.exclusions.get("leftover_plaintext"):
-        problems.append(Problem(code, f'An exclusion is in prose, and is not applied: "{prose}"'))
+        problems.append(
+            Problem(
+                code,
+                _('An exclusion is in prose, and is not applied: "%(prose)s"') % {"prose": prose},
+            )
+        )
     return Course(
         code,
         _plain(entry.title),
@@ -235,10 +269,16 @@ def _sources(patterns: list[object]) -> str:
 
 def _doubts(course: Course, courses: dict[str, Course]) -> Iterator[str]:
     if not set(course.terms) & set(CALENDAR):
-        runs = f"runs only in {', '.join(course.terms)}" if course.terms else "has no term"
-        yield f"It {runs}, so it cannot be planned."
+        runs = (
+            _("runs only in %(terms)s") % {"terms": ", ".join(course.terms)}
+            if course.terms
+            else _("has no term")
+        )
+        yield _("It %(runs)s, so it cannot be planned.") % {"runs": runs}
     if absent := [code for code in named_codes(course.requires) if code not in courses]:
-        yield f"Its rule names {', '.join(absent)}, which the catalogue does not have."
+        yield _("Its rule names %(absent)s, which the catalogue does not have.") % {
+            "absent": ", ".join(absent)
+        }
 
 
 def _track(code: str, entry: _Track, courses: dict[str, Course], problems: list[Problem]) -> Track:
@@ -248,14 +288,16 @@ def _track(code: str, entry: _Track, courses: dict[str, Course], problems: list[
         keys = [key.split(" or ") for key in group.courses]
         named = [name for key in keys for name in key if not PREFIX.fullmatch(name)]
         if not credits:
-            problems.append(Problem(where, "This group asks for no credits, and is left out."))
+            problems.append(Problem(where, _("This group asks for no credits, and is left out.")))
         elif not keys or not all(map(CODE.fullmatch, named)):
             assumed.append(f"{group.title}: {credits} credits of {', '.join(group.courses)}")
-            problems.append(Problem(where, "Its list was not understood, and is assumed met."))
+            problems.append(Problem(where, _("Its list was not understood, and is assumed met.")))
         else:
             groups.append(Group(_plain(group.title), credits, _slots(keys, courses)))
             if absent := [name for name in named if name not in courses]:
-                text = f"It lists {', '.join(absent)}, which the catalogue does not have."
+                text = _("It lists %(absent)s, which the catalogue does not have.") % {
+                    "absent": ", ".join(absent)
+                }
                 problems.append(Problem(where, text))
     return Track(code, _plain(entry.name), tuple(groups), entry.type, tuple(assumed))
 

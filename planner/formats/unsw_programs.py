@@ -52,6 +52,9 @@ def degree_of(
         else:
             amount = f"{rule.credits_to_complete} credits" if rule.credits_to_complete else ""
             assumed.append(plain(f"{rule.title}: {rule.notes or amount}")[:300].rstrip(": "))
+    fields = program.components.spec_data.get("majors", {})
+    if len(fields) > 1:
+        assumed.append(f"A major in each of {' and '.join(fields)}")
     return Degree(
         code,
         plain(program.title),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from planner.engine.answers import Status
 from planner.engine.deadline import Deadline
@@ -44,8 +45,8 @@ def _tracks(screen: Screen) -> dict[str, Any]:
     if not many:
         return {"cards": cards, "ask_deadlines": ask}
     headings = {
-        Status.OPEN: _("Open"),
-        Status.CLOSED: _("Closed"),
+        Status.OPEN: pgettext("track", "Open"),
+        Status.CLOSED: pgettext("track", "Closed"),
         Status.UNKNOWN: _("Not checked yet"),
         Status.IMPOSSIBLE: _("Not possible in this many terms"),
     }

@@ -1,6 +1,5 @@
 """Finding a course, and seeing what it would close before it is picked."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
@@ -9,10 +8,11 @@ from planner.actions.closes import Closes
 from planner.actions.compare import Comparison
 from planner.actions.requirement import Requirement
 from planner.engine.catalogue import Course
-from planner.engine.check import faults_of_adding
+from planner.engine.check import fallout, faults_of_adding
 from planner.engine.rules import describe
 from planner.names import matching_courses, nearest_codes
 from planner.pages.screen import Ask, Screen
+from planner.pages.suggestions import safest_first, suggestions
 from planner.tasks import preview_picks
 
 COURSES_A_PAGE = 6
@@ -40,7 +40,7 @@ def finder(screen: Screen) -> dict[str, Any]:
     desk, words = screen.desk, screen.query.get("q", "").strip()[:200]
     term = screen.number("term", desk.plan.open_terms)
     track = desk.catalogue.tracks.get(screen.query.get("in", ""))
-    suggested = {} if words or track else _suggested(screen, term)
+    suggested = {} if words or track else suggestions(screen, term)
     courses = [desk.catalogue.courses[code] for code in suggested] or [
         course
         for course in matching_courses(desk.catalogue, words)
@@ -50,6 +50,9 @@ def finder(screen: Screen) -> dict[str, Any]:
     pages = ceil(len(courses) / COURSES_A_PAGE)
     page = screen.number("page", range(1, pages + 1)) or 1
     shown = courses[(page - 1) * COURSES_A_PAGE : page * COURSES_A_PAGE]
+    if suggested:
+        suggested = safest_first(screen, {c.code: suggested[c.code] for c in shown}, move=not term)
+        shown = [desk.catalogue.courses[code] for code in suggested]
     candidates = [_candidate(screen, c, suggested.get(c.code, term)) for c in shown]
     titles = {} if courses else {c.code: c.title for c in desk.catalogue.courses.values()}
     return {
@@ -61,16 +64,6 @@ def finder(screen: Screen) -> dict[str, Any]:
         **_last_answer(screen),
         **_comparison(screen),
     }
-
-
-def _suggested(screen: Screen, term: int | None) -> dict[str, int]:
-    """What the open tracks' checked schedules take and already fits, the soonest first."""
-    desk, suggested = screen.desk, dict[str, int]()
-    wanted = Counter(pick for track in screen.plan.tracks for pick in track.schedule.items())
-    for code, when in sorted(wanted, key=lambda pick: (pick[1], -wanted[pick], pick[0])):
-        if term in (None, when) and not faults_of_adding(desk.catalogue, desk.plan, code, when):
-            suggested.setdefault(code, when)
-    return suggested
 
 
 def _candidate(screen: Screen, course: Course, term: int | None) -> Candidate:
@@ -140,6 +133,7 @@ def course_sheet(screen: Screen) -> dict[str, Any] | None:
         "placement": placement,
         "waived": code in desk.plan.waived,
         "failed": [each.term for each in desk.state.failed if each.course == code],
+        "needed_by": fallout(desk.catalogue, desk.plan, code) if placement else [],
         "candidates": candidates,
         "ask_previews": _preview(screen, candidates),
         "requirement": found,

@@ -1,5 +1,6 @@
 """One track: its audit, its graph, and a route to it or the ways out."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -29,6 +30,19 @@ def track_view(screen: Screen, track: TrackStanding) -> dict[str, Any]:
     }
 
 
+def usual_track(screen: Screen, tracks: Iterable[TrackStanding]) -> TrackStanding:
+    """The one to show first: protected, a major, and with the most of the plan's courses."""
+    catalogue, planned = screen.desk.catalogue, screen.desk.plan.courses.keys()
+    order = {code: place for place, code in enumerate(catalogue.majors)}
+
+    def rank(each: TrackStanding) -> tuple[int, ...]:
+        track = catalogue.tracks[each.code]
+        held = len(planned & track.courses)
+        return not each.protected_since, track.is_minor, -held, order.get(each.code, 0)
+
+    return min(tracks, key=rank)
+
+
 def _partial(screen: Screen, code: str) -> Detail | None:
     """What was found before time ran out."""
     detail = screen.answer("audit_track", Detail)
@@ -37,14 +51,13 @@ def _partial(screen: Screen, code: str) -> Detail | None:
 
 
 def _route(screen: Screen, track: TrackStanding) -> dict[str, Any]:
-    last, route = screen.latest("plan_for_track"), screen.answer("plan_for_track", ProposedRoute)
-    if not (last and route and route.tracks[0] == track.code):
+    route = screen.answer("plan_for_track", ProposedRoute)
+    if not (route and route.tracks[0] == track.code):
         return {}
     in_order = sorted(route.courses, key=lambda each: (each.term, each.course))
     courses = screen.desk.catalogue.courses
     return {
         "route": route,
-        "route_text": last.reply.text.strip().splitlines()[0],
         "route_terms": [
             (term, [courses[each.course] for each in run if each.course in courses])
             for term, run in groupby(in_order, key=lambda each: each.term)

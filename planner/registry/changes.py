@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
+from django.db.models import ForeignObjectRel, Model
+from django.utils.translation import gettext as _
+
+from planner import models
 from planner.catalogues import SETTINGS
 from planner.engine.catalogue import Catalogue, Course, Degree, Track
 
@@ -23,14 +27,26 @@ class Change:
         return self.what != "added" and not (self.parts and set(self.parts) <= WORDING)
 
     def __str__(self) -> str:
-        parts = f" ({', '.join(self.parts).replace('_', ' ')})" if self.parts else ""
-        return f"{self.what.capitalize()}: {self.kind} {self.code}{parts}"
+        """In the labels of the admin pages."""
+        if self.kind == "setting":
+            return _("Changed: setting %s") % _label(models.Catalogue, self.code)
+        model = {"course": models.Course, "track": models.Track, "degree": models.Degree}[self.kind]
+        what = {"added": _("Added"), "removed": _("Removed"), "changed": _("Changed")}[self.what]
+        parts = ", ".join(_label(model, name) for name in self.parts)
+        return f"{what}: {model._meta.verbose_name} {self.code}" + (f" ({parts})" if parts else "")
+
+
+def _label(model: type[Model], name: str) -> str:
+    field = model._meta.get_field(name)
+    if isinstance(field, ForeignObjectRel):
+        return str(field.related_model._meta.verbose_name_plural)
+    return str(getattr(field, "verbose_name", name))
 
 
 def changes(before: Catalogue, after: Catalogue) -> list[Change]:
     return [
         *(
-            Change("setting", name.replace("_", " "), "changed")
+            Change("setting", name, "changed")
             for name in SETTINGS
             if getattr(before, name) != getattr(after, name)
         ),

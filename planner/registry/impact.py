@@ -1,10 +1,10 @@
 """What a change of a catalogue would do to the plans that follow it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from pydantic import BaseModel
 
-from handrail.history.models import Document
+from handrail.history.models import Document, StoredEvent
 from planner import catalogues, models
 from planner.engine.answers import Status
 from planner.engine.catalogue import Catalogue
@@ -12,10 +12,12 @@ from planner.engine.check import misfits
 from planner.engine.plan import Goal
 from planner.engine.resolve import resolve
 from planner.engine.search import Search
+from planner.events import CatalogueChosen
 from planner.state import PlanState
 from planner.workbench import planner
 
 SECONDS_A_PLAN = 20
+PLANS_A_BATCH = 500
 
 
 class Harm(BaseModel):
@@ -50,11 +52,29 @@ class Impact(BaseModel):
             yield from (f"{whose} ran out of time on {name}." for name in harm.unknown)
 
 
+def ever_followed(editions: Collection[int]) -> list[int]:
+    """The plans that have ever chosen one of these catalogues."""
+    choices = StoredEvent.objects.filter(
+        document__workbench=planner.name, kind=CatalogueChosen.kind
+    )
+    return sorted(
+        {
+            plan
+            for plan, payload in choices.values_list("document_id", "payload")
+            if CatalogueChosen.model_validate_json(payload).catalogue in editions
+        }
+    )
+
+
 def followers(edition: models.Catalogue) -> Iterator[tuple[Document, PlanState]]:
-    for document in Document.objects.filter(workbench=planner.name).order_by("pk").iterator():
-        state = planner.stream.state_of(document)
-        if state.catalogue == edition.pk:
-            yield document, state
+    """Each batch is read whole: on SQLite, a read that is left open blocks the caller's writes."""
+    plans = ever_followed([edition.pk])
+    for start in range(0, len(plans), PLANS_A_BATCH):
+        batch = Document.objects.filter(pk__in=plans[start : start + PLANS_A_BATCH])
+        for document in batch.order_by("pk"):
+            state = planner.stream.state_of(document)
+            if state.catalogue == edition.pk:
+                yield document, state
 
 
 def impact_of(
@@ -73,7 +93,7 @@ def impact_of(
         for code, protection in state.protected.items():
             _judge(harm, protection.name, (code,), old, new)
         if state.together and len(state.protected) > 1 and not harm.closes:
-            names = " with ".join(protection.name for protection in state.protected.values())
+            names = " + ".join(protection.name for protection in state.protected.values())
             _judge(harm, names, tuple(state.protected), old, new)
         if harm.breaks or harm.closes or harm.unknown:
             impact.harms.append(harm)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.files import UnusableFile
@@ -21,10 +22,11 @@ class Target(BaseModel):
     calendar: list[str] = []
     term_count: int | None = None
     credit_cap: int | None = None
+    encoding: str | None = None
 
     @property
     def settings(self) -> dict[str, object]:
-        given = self.model_dump(exclude={"name", "edition"})
+        given = self.model_dump(exclude={"name", "edition", "encoding"})
         return {name: value for name, value in given.items() if value}
 
 
@@ -48,7 +50,9 @@ class Import:
                 setattr(row, name, value)
             row.clean_fields()
         except ValidationError as error:
-            raise UnusableFile(f"Nothing was saved. {' '.join(error.messages)}") from error
+            raise UnusableFile(
+                _("Nothing was saved. %(messages)s") % {"messages": " ".join(error.messages)}
+            ) from error
         row.save()
         return row
 
@@ -62,7 +66,9 @@ class Import:
 
 def read(files: Files, target: Target) -> Reading:
     """The files by themselves. It needs no database."""
-    return _with_settings(read_catalogue(files, calendar=tuple(target.calendar)), target)
+    return _with_settings(
+        read_catalogue(files, None, tuple(target.calendar), target.encoding), target
+    )
 
 
 def _with_settings(reading: Reading, target: Target) -> Reading:
@@ -77,15 +83,21 @@ def _with_settings(reading: Reading, target: Target) -> Reading:
 
 def prepare(files: Files, target: Target, alone: Reading | None = None) -> Import:
     """Read the files, with the codes and terms of the catalogue that they will update."""
-    calendar = tuple(target.calendar)
-    reading = alone or _with_settings(read_upload(read_catalogue, files, None, calendar), target)
+    options = tuple(target.calendar), target.encoding
+    reading = alone or _with_settings(read_upload(read_catalogue, files, None, *options), target)
     target = target.model_copy(update={"name": target.name or reading.catalogue.name})
+    if moved := catalogues.renamed(target.name, target.edition, reading.catalogue.courses):
+        target = target.model_copy(update={"name": moved.name, "edition": moved.edition})
     stored = models.Catalogue.objects.filter(name=target.name, edition=target.edition).first()
     if stored:
-        reading = read_upload(read_catalogue, files, catalogues.load(stored), calendar)
+        reading = read_upload(read_catalogue, files, catalogues.load(stored), *options)
     elif not reading.catalogue.courses:
         raise UnusableFile(
-            f"These files hold no courses, and there is no catalogue “{target.name}” to add to. "
-            "Import them with the courses, or give that catalogue's name and edition."
+            _(
+                "These files hold no courses, and there is no catalogue “%(name)s” to add "
+                "to. Import them with the courses, or give that catalogue's name and "
+                "edition."
+            )
+            % {"name": target.name}
         )
     return Import(reading, target, stored)

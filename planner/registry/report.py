@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from pydantic import BaseModel
 
 from planner.engine.catalogue import Catalogue
@@ -13,12 +15,12 @@ from planner.engine.search import Search
 SECONDS = 600
 BOTTLENECKS = 10
 HEADINGS: dict[Kind, str] = {
-    "cycle": "Cycles",
-    "missing_code": "Missing codes",
-    "never_offered": "Courses never offered",
-    "cannot_be_taken": "Courses that cannot be taken",
-    "impossible_track": "Impossible tracks",
-    "unsettled": "Tracks not settled in time",
+    "cycle": gettext_noop("Cycles"),
+    "missing_code": gettext_noop("Missing codes"),
+    "never_offered": gettext_noop("Courses never offered"),
+    "cannot_be_taken": gettext_noop("Courses that cannot be taken"),
+    "impossible_track": gettext_noop("Impossible tracks"),
+    "unsettled": gettext_noop("Tracks not settled in time"),
 }
 
 
@@ -46,15 +48,13 @@ class Report(BaseModel):
     @property
     def sections(self) -> list[tuple[str, list[Finding]]]:
         found = {kind: [f for f in self.findings if f.kind == kind] for kind in HEADINGS}
-        return [(HEADINGS[k], found[k]) for k in HEADINGS if found[k] or k != "unsettled"]
+        return [(_(HEADINGS[k]), found[k]) for k in HEADINGS if found[k] or k != "unsettled"]
 
-    def lines(self, most: int) -> Iterator[str]:
+    def lines(self) -> Iterator[str]:
         yield f"{self.catalogue}: {len(self.courses):,} courses, complexity {self.complexity:,}."
         for heading, found in self.sections:
             yield f"{heading}: {len(found)}"
-            yield from (f"  {finding.text}" for finding in found[:most])
-            if len(found) > most:
-                yield "  --json lists them all."
+            yield from (f"  {finding.text}" for finding in found)
         yield "Bottlenecks (blocking, delay, centrality, complexity):"
         for c in self.bottlenecks:
             yield f"  {c.code} {c.title}: {c.blocking}, {c.delay}, {c.centrality}, {c.complexity}"

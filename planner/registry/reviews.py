@@ -14,7 +14,7 @@ from celery import shared_task
 from django.conf import settings
 from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from kombu.exceptions import OperationalError
 
 from planner import catalogues
@@ -31,6 +31,7 @@ UNFINISHED = (Review.Status.QUEUED, Review.Status.RUNNING)
 
 def start(kind: Review.Kind, edition: Catalogue | None, **fields: Any) -> Review:
     Review.objects.filter(seen_at__lt=timezone.now() - KEPT).delete()
+    fields["details"] = {**fields.get("details", {}), "language": translation.get_language()}
     if edition is None:
         result = Impact().model_dump_json()
         return Review.objects.create(kind=kind, status=Review.Status.DONE, result=result, **fields)
@@ -68,7 +69,8 @@ def run_review(review_id: int) -> None:
         return
     mine = Review.objects.filter(pk=review_id, status=Review.Status.RUNNING, attempt=attempt)
     try:
-        result = _work(review, _Lease(mine))
+        with translation.override(review.details.get("language", "en")):
+            result = _work(review, _Lease(mine))
     except DatabaseError:
         raise
     except Exception:

@@ -1,1 +1,1 @@
-"""A plan as the actions that rebuild it: in a link, and replayed into a copy."""
+"""Copying a plan: exactly, from what the site has stored, or step by step from an old link."""

@@ -1,4 +1,4 @@
-"""Building the reader's own copy of a shared plan. A link is trusted with nothing."""
+"""Building the reader's copy from a link that holds a whole plan. It is trusted with nothing."""
 
 import time
 from dataclasses import dataclass, field
@@ -12,7 +12,8 @@ from handrail.actions.reply import UNFINISHED
 from handrail.history.models import Document
 from handrail.jobs.cancel import cancel
 from planner import catalogues, models
-from planner.formats.link import BadLink, Shared, Step, brief
+from planner.formats.link import BadLink, Shared, Step
+from planner.sharing.steps import sentence
 from planner.state import PlanState
 from planner.workbench import planner
 
@@ -24,9 +25,9 @@ TOOLS = {
 
 
 def edition_for(shared: Shared) -> models.Catalogue:
-    for edition in models.Catalogue.objects.all():
-        if str(edition) == shared.catalogue:
-            return edition
+    """Such links are old, so where several catalogues have had the name, it means the oldest."""
+    if found := catalogues.once_named(shared.catalogue):
+        return found[0]
     raise BadLink(
         _("This plan follows “%(name)s”, which is not a catalogue here. Ask for a new link.")
         % {"name": shared.catalogue}
@@ -43,7 +44,7 @@ class Copy:
 
     def take(self, step: Step) -> None:
         if why := self.attempt(step):
-            self.rejected.append(f"{brief(step)}: {why}")
+            self.rejected.append(f"{sentence(step)} → {why}")
 
     def add_courses(self, steps: list[Step]) -> None:
         """All at once, which is one search and not one for each. Failing that, term by term."""
@@ -82,15 +83,18 @@ class Copy:
         return {fault["rule"] for fault in (reply.data or {}).get("faults", ())} == {"prerequisite"}
 
 
+def new_plan(user: User, title: str) -> Document:
+    return planner.create(user, _("Copy of %(title)s") % {"title": title[:180]})
+
+
 def replay(user: User, shared: Shared) -> Copy:
     edition = edition_for(shared)
-    title = _("Copy of %(title)s") % {"title": shared.title[:180]}
-    copy = Copy(user, planner.create(user, title))
+    copy = Copy(user, new_plan(user, shared.title))
     if catalogues.edition_of(PlanState()) != edition:
         copy.take(Step("choose_catalogue", {"catalogue": str(edition)}))
     for tool, run in groupby(shared.steps, key=lambda step: step.tool):
         if tool not in TOOLS:
-            copy.rejected += (f"{brief(step)}: {_('A link cannot do that.')}" for step in run)
+            copy.rejected += (_("A step that a link may not take.") for _step in run)
         elif tool == "add_course":
             copy.add_courses(list(run))
         else:

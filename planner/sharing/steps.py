@@ -1,63 +1,51 @@
-"""The actions that rebuild a plan from nothing, in an order that the rules accept."""
+"""The steps of a link that holds a whole plan, as sentences for the person who opens it."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 
-from pydantic import JsonValue
+from django.utils.translation import gettext as _
+from pydantic import ValidationError
 
-from planner.desk import Desk
-from planner.formats.link import Shared, Step
+from handrail.actions import Event
+from planner import events
+from planner.formats.link import Step
 from planner.state import PlanState
 
-
-def shared(desk: Desk, title: str, *, results: bool = True) -> Shared:
-    """Without `results`, the past terms are still over, so the copy's tracks stand the same."""
-    plan = desk.state
-    steps = [*_shape(plan), *_credit(plan), *_courses(plan), *(_results(plan) if results else ())]
-    if (current := plan.current_term if results else plan.first_open_term) > 1:
-        steps.append(_step("set_plan", current_term=current))
-    steps += (_step("protect_track", track=code) for code in plan.protected)
-    if plan.together and plan.protected:
-        steps.append(_step("protect_track", track=next(iter(plan.protected)), together=True))
-    return Shared(title=title, catalogue=str(desk.edition), steps=steps)
+MAX_CHARACTERS = 200
 
 
-def _step(tool: str, **arguments: JsonValue) -> Step:
-    return Step(tool, arguments)
+def sentence(step: Step) -> str:
+    """A link can be edited by hand, so a step may be anything."""
+    with suppress(ValidationError):
+        if event := _event(step):
+            return event.describe()[:MAX_CHARACTERS]
+    return _("A step that cannot be read.")
 
 
-def _shape(plan: PlanState) -> Iterator[Step]:
-    settings: dict[str, JsonValue] = {
-        "degree": plan.degree,
-        "starts_in": plan.start,
-        "terms": plan.length,
-        "credit_cap": plan.credit_cap,
-    }
-    yield from (Step("set_plan", {name: value}) for name, value in settings.items() if value)
-    yield from (_step("set_summer_term", after_term=term - 1) for term in plan.summers)
-    yield from (_step("set_term", term=t, credit_cap=cap) for t, cap in sorted(plan.caps.items()))
-
-
-def _credit(plan: PlanState) -> Iterator[Step]:
-    if plan.transfer_credits:
-        yield _step("record_transfer", credits=plan.transfer_credits)
-    for code, placement in plan.courses.items():
-        if placement.exempt:
-            yield _step("record_waiver", course=code, waives="course")
-        elif not placement.term:
-            yield _step("record_transfer", course=code)
-    yield from (_step("record_waiver", course=code) for code in plan.waived)
-
-
-def _courses(plan: PlanState) -> Iterator[Step]:
-    for code, term in sorted(plan.terms.items(), key=lambda each: each[1]):
-        if term:
-            yield _step("add_course", course=code, term=term)
-
-
-def _results(plan: PlanState) -> Iterator[Step]:
-    results = [
-        (each.term, code, "completed") for code, each in plan.courses.items() if each.completed
-    ]
-    results += ((each.term, each.course, "failed") for each in plan.failed)
-    for term, code, result in sorted(results):
-        yield _step("record_result", course=code, result=result, term=term)
+def _event(step: Step) -> Event[PlanState] | None:
+    match step:
+        case ("add_course", given):
+            return events.CourseAdded.model_validate(given)
+        case ("record_result", given):
+            return events.ResultRecorded.model_validate(given)
+        case ("record_transfer", {"course": str(code)}):
+            return events.CourseCredited(course=code)
+        case ("record_transfer", given):
+            return events.TransferCreditsSet.model_validate(given)
+        case ("record_waiver", {"course": str(code), "waives": "course"}):
+            return events.CourseCredited(course=code, exempt=True)
+        case ("record_waiver", {"course": str(code)}):
+            return events.WaiverSet(course=code, waived=True)
+        case ("set_term", {"term": int(term), "credit_cap": int(cap)}):
+            return events.TermCapSet(term=term, cap=cap)
+        case ("set_summer_term", {"after_term": int(term)}):
+            return events.SummerAdded(term=term + 1)
+        case ("set_plan", given):
+            names = {"terms": "length", "starts_in": "start"}
+            return events.PlanSet.model_validate({names.get(k, k): v for k, v in given.items()})
+        case ("protect_track", {"together": bool(together)}):
+            return events.TogetherSet(together=together)
+        case ("protect_track", {"track": str(code), "release": True}):
+            return events.TrackReleased(track=code, name=code)
+        case ("protect_track", {"track": str(code)}):
+            return events.TrackProtected(track=code, name=code)
+    return None

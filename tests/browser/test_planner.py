@@ -1,9 +1,12 @@
 """A student asks what a course closes off: through an agent, and by hand."""
 
+import csv
+
 import pytest
 from playwright.sync_api import expect
 
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
+from tests.planner.small import ECTS
 from tests.site import Site, wait_for
 from tests.support import shared
 
@@ -84,7 +87,7 @@ def test_the_fork_shows_before_the_pick_and_has_ways_out_after_it(page, plan):
     expect(graphics).to_contain_text("Protected")
     term.get_by_role("textbox").fill("num 201")
     press(term, "Add")
-    expect(term).to_contain_text("instruction to protect Graphics and Animation")
+    expect(term).to_contain_text("Graphics and Animation has been protected since")
     press(graphics, "Release")
     press(page, "Approve")
     expect(graphics).not_to_contain_text("Protected")
@@ -178,3 +181,68 @@ def test_a_link_gives_a_copy_to_change_compare_and_print(page, plan):
     page.get_by_role("link", name="Compare plans").click()
     expect(page.locator("mark")).to_contain_text(["NUM-201"])
     expect(page.get_by_role("row", name="Graphics").locator("td")).to_have_text(["Open", "Closed"])
+
+
+def test_a_printed_plan_shows_no_result_and_no_link(page, plan):
+    plan.ok("record_result", course="WRIT-101", result="failed")
+    plan.ok("record_result", course="CALC-101", result="completed")
+    plan.ok("share_plan")
+    for query, private in {
+        "view=plan": ["text=Failed", "s:text('WRIT-101')", ".done"],
+        "view=setup": ["text=Failed in term 1", "text=Completed in term 1"],
+        "view=share": ["#share-link"],
+        "course=WRIT-101": ["#sheet"],
+    }.items():
+        page.emulate_media(media="screen")
+        page.goto(f"{plan.url}?{query}")
+        found = [page.locator("#plan").locator(selector).first for selector in private]
+        for each in found:
+            expect(each).to_be_visible()
+        page.emulate_media(media="print")
+        for each in found:
+            expect(each).to_be_hidden()
+        assert "fail" not in page.locator("body").inner_text().lower()
+
+
+def test_a_catalogue_of_half_credits_goes_from_import_to_download(tmp_path, page, sign_in):
+    with Site(tmp_path) as site:
+        registrar = site.person()
+        site.python(
+            "User.objects.filter(username=name).update(is_staff=True, is_superuser=True)",
+            name=registrar.name,
+        )
+        sign_in(page, registrar)
+        page.goto(f"{site.url}/admin/planner/catalogue/import/")
+        page.get_by_label("Files").set_input_files(ECTS)
+        page.get_by_label("Name").fill("Biology")
+        press(page, "Preview")
+        expect(page.locator("#encoding")).to_contain_text("ects-courses.csv was read as")
+        expect(page.get_by_role("row", name="Cell Biology")).to_contain_text("7.5")
+        press(page, "Save")
+        expect(page.locator(".messagelist")).to_contain_text("Saved “Biology”")
+
+        ada = site.person("student")
+        sign_in(page, ada)
+        page.goto(ada.create("planner", "Mine").url)
+        press(page.locator("#catalogues"), "Biology")
+        page.locator("#term-1").get_by_role("textbox").fill("bio 101")
+        press(page.locator("#term-1"), "Add")
+        expect(page.locator("#term-1 header")).to_contain_text("7.5 / 38 credits")
+        page.get_by_label("Code or title").fill("genetics")
+        expect(page.locator("#found li")).to_have_count(1)
+        expect(page.locator("#found-BIO\\%20201")).to_contain_text("Closes no track")
+        press(page.locator("#found"), "Add to term 2: BIO 201")
+        expect(page.locator("#term-2 header")).to_contain_text("4.5 / 38 credits")
+
+        page.get_by_role("link", name="Audit and routes").click()
+        expect(page.locator("#audit")).to_contain_text("of 7.5 credits")
+        press(page, "Propose")
+        expect(page.locator("#proposed")).to_contain_text("15 more credits")
+        press(page, "Take this route")
+        expect(page.locator("#audit")).to_contain_text("The plan completes it")
+
+        page.get_by_role("link", name="Share").click()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download CSV").click()
+        rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+        assert sorted(row["credits"] for row in rows) == ["4.5", "7.5", "7.5", "7.5"]

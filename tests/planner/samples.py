@@ -3,6 +3,7 @@
 from planner import catalogues
 from planner.demo.catalogue import CATALOGUE
 from planner.workbench import planner
+from tests.planner.small import ECTS, plan_from
 from tests.support import Agent, Sample, person
 
 
@@ -132,5 +133,33 @@ def set_plan():
 share_plan = started
 
 
+def revoke_link():
+    sample = started()
+    sample.arguments = {"link": Agent(sample.user, sample.document).ok("share_plan").data["link"]}
+    return sample
+
+
+def copy_plan():
+    source = started()
+    return Sample(source.user, planner.create(source.user, "Copy"), {"plan": source.document.pk})
+
+
 def preview_courses():
     return started(picks=[{"course": "CALC-101", "term": 1}])
+
+
+def in_fractional_credits():
+    plan = plan_from(ECTS, name="Biology")
+    plan.ok("add_course", course="BIO 101", term=1)
+    return plan.document
+
+
+def in_a_second_edition():
+    plan_from(ECTS, name="Biology", edition="2027")
+    plan = plan_from(ECTS, name="Biology", edition="2028", credit_cap=15)
+    plan.ok("set_plan", degree="BSC")
+    plan.ok("record_transfer", credits=2.5)
+    return plan.document
+
+
+USERS_DOCUMENTS = [in_fractional_credits, in_a_second_edition]

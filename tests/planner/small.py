@@ -1,11 +1,20 @@
 """Plans on catalogues of a few courses."""
 
+from html import unescape
+from pathlib import Path
+
+from django.test import Client
+
 from planner import catalogues
 from planner.engine.catalogue import Catalogue, Course
+from planner.formats.reading import read_paths
+from planner.registry import imports
 from planner.workbench import planner
 from tests.support import Agent, person
 
 CALENDAR = ("S1", "S2")
+DATA = Path(__file__).parent / "data"
+ECTS = [DATA / "ects-courses.csv", DATA / "ects-tracks.csv"]
 
 
 def course(code, requires=None, terms=CALENDAR, **more):
@@ -23,3 +32,26 @@ def plan_on(courses, *tracks, **options):
 def add(plan, **terms):
     for code, term in terms.items():
         plan.ok("add_course", course=code, term=term)
+
+
+def imported(files, **target):
+    """Files by name, or paths."""
+    files = files if isinstance(files, dict) else read_paths(files)
+    target = imports.Target(**target)
+    return imports.prepare(files, target, imports.read(files, target)).save()
+
+
+def plan_from(files, **target):
+    edition = imported(files, **target)
+    owner = person("owner", "student")
+    plan = Agent(owner, planner.create(owner, "Plan"))
+    if "choose_catalogue" in plan.tools():
+        plan.ok("choose_catalogue", catalogue=str(edition))
+    return plan
+
+
+def page_of(plan, query="", **headers):
+    (client := Client(headers=headers)).force_login(plan.user)
+    response = client.get(f"{plan.document.get_absolute_url()}?{query}")
+    assert response.status_code == 200
+    return unescape(response.content.decode())

@@ -151,3 +151,19 @@ def test_a_student_cannot_reach_these_pages(student):
     client = Client()
     client.force_login(student.user)
     assert client.get("/admin/planner/catalogue/import/", follow=True).status_code == 403
+
+
+def test_the_preview_names_the_encoding_and_reads_again_in_another(registrar):
+    table = SimpleUploadedFile("c.csv", "code,title,credits\nA1,Dvořák,6\n".encode("cp1250"))
+    form = {"upload": table, "name": "Czech", "encoding": "windows-1252"}
+    page = registrar.post("/admin/planner/catalogue/import/", form, follow=True)
+    assert "c.csv was read as windows-1252." in page.text
+    assert "Dvoøák" in page.text
+
+    def reread(encoding):
+        form = {"reread": "1", "encoding": encoding}
+        return registrar.post(page.request["PATH_INFO"], form, follow=True)
+
+    assert "not valid utf-8" in reread("utf-8").text
+    save(registrar, reread("windows-1250"))
+    assert Course.objects.get(code="A1").title == "Dvořák"

@@ -13,7 +13,7 @@ def test_a_protection_binds_its_owner_and_cites_their_instruction(student):
         assert rules(reply) == ["protection"]
         assert f"On {date} the student gave the instruction to protect Graphics" in reply.text
         assert "GEOM-201" in reply.text
-    assert "will refuse" in student.ok("what_this_closes", course="NUM-201", term=3).text
+    assert "will be refused" in student.ok("what_this_closes", course="NUM-201", term=3).text
     student.ok("add_course", course="GEOM-201", term=3)
 
 

@@ -12,6 +12,7 @@ from django.test import Client
 from planner import catalogues
 from planner.demo.catalogue import CATALOGUE
 from planner.formats.link import BadLink, Shared, Step, decode, encode
+from planner.models import Catalogue, Course
 from planner.workbench import planner
 from tests.support import Agent, person, rules
 
@@ -73,18 +74,23 @@ def test_a_link_rebuilds_all_of_a_plan_in_the_edition_that_it_follows(ada):
     ada.ok("add_course", course="COMP-101", term=4)
     ada.ok("protect_track", track="GRAPHICS")
     ada.ok("protect_track", track="SOFTWARE", together=True)
-    link = payload_of(ada.ok("share_plan"))
+    link = payload_of(ada.ok("share_plan", results=True))
     catalogues.store(CATALOGUE, edition="2027")
 
     copy, page = opened(link)
     dates = {"protected": {"__all__": {"since"}}}
     assert copy.model_dump(exclude=dates) == ada.state.model_dump(exclude=dates)
-    assert "accepted every step" in page
+    assert "This is your own copy." in page
 
 
-def test_results_can_be_left_out(ada):
+def test_a_link_leaves_results_out_unless_asked(ada):
     ada.ok("record_result", course="COMP-101", result="failed")
-    copy, _ = opened(payload_of(ada.ok("share_plan", results=False)))
+    ada.ok("record_result", course="PROG-101", result="completed")
+    link = payload_of(ada.ok("share_plan"))
+    preview = text_of(browser(person("guest")).get(f"/planner/shared/?plan={link}"))
+    assert [word for word in ("COMP-101", "Failed", "completed") if word in preview] == []
+    copy, _ = opened(link)
+    assert not copy.courses["PROG-101"].completed
     assert (copy.failed, copy.terms, copy.first_open_term) == ([], ada.state.terms, 2)
 
 
@@ -99,9 +105,10 @@ def test_a_link_edited_by_hand_builds_only_what_the_rules_allow(ada):
         )
     )
     assert (copy.terms, list(copy.protected)) == ({"PROG-101": 1}, ["DATA"])
-    for named in ("ML-301", "no course “NO-SUCH”", "instruction to protect", "needs an approval"):
+    for named in ("ML-301", "no course “NO-SUCH”", "protect", "needs an approval"):
         assert named in page
-    assert "undo_to (version 0): A link cannot do that." in page
+    assert "A step that a link may not take." in page
+    assert "Added ML-302 to term 1. →" in page
 
 
 def test_looking_at_a_link_makes_no_copy_and_only_a_student_can(ada):
@@ -112,13 +119,54 @@ def test_looking_at_a_link_makes_no_copy_and_only_a_student_can(ada):
     assert (guest.memberships.count(), ada.user.memberships.count()) == (0, 1)
 
 
+def test_a_link_shows_no_later_change_and_can_be_taken_back(ada):
+    first = ada.ok("share_plan").data
+    assert ada.ok("share_plan").data == first
+    ada.ok("add_course", course="DISC-101", term=1)
+    second, ben = ada.ok("share_plan").data, browser(person("ben", "student"))
+    assert "DISC-101" not in text_of(ben.get(first["url"]))
+
+    ada.ok("revoke_link", link=first["link"])
+    assert "taken back" in text_of(ben.get(first["url"]))
+    assert [ben.post(each["url"]).status_code for each in (first, second)] == [400, 302]
+    ada.ok("revoke_link")
+    assert ben.get(second["url"]).status_code == 400
+
+
+@pytest.mark.parametrize("old", [True, False], ids=["made by 0.1.0", "stored"])
+def test_a_link_outlives_a_rename_even_if_another_catalogue_takes_the_name(ada, old):
+    link = by_hand(add("PROG-101", 1)) if old else payload_of(ada.ok("share_plan"))
+    edition = Catalogue.objects.get()
+    edition.name, edition.edition = "Renamed", "2026"
+    edition.save()
+    catalogues.store(CATALOGUE)
+    copy, _ = opened(link)
+    assert (copy.catalogue, copy.terms["PROG-101"]) == (edition.pk, 1)
+
+
+def test_a_copy_keeps_a_completed_course_whose_prerequisite_was_edited(ada):
+    ada.ok("record_result", course="PROG-101", result="completed")
+    course = Course.objects.get(code="PROG-101")
+    course.requires = {"course": "DISC-101"}
+    course.save()
+    browser(ada.user).post(f"{ada.document.get_absolute_url()}copy")
+    assert Agent(ada.user, ada.user.memberships.latest("pk").document).state == ada.state
+    assert ada.user.memberships.count() == 2
+
+
+def test_nobody_copies_a_plan_that_is_not_theirs(ada):
+    ben = person("ben", "student")
+    mine = Agent(ben, planner.create(ben, "Mine"), page=True)
+    assert rules(mine("copy_plan", plan=ada.document.pk)) == ["no_source"]
+
+
 def test_a_link_from_the_first_release_still_reads():
     assert decode(FIRST_RELEASE).steps == [add("PROG-101", 1)]
 
 
 @pytest.mark.parametrize(
     ("payload", "cause"),
-    [("", "cut short"), (FIRST_RELEASE[:-3], "cut short"), ("1.é", "damaged"), ("2.x", "later")],
+    [("", "cut short"), (FIRST_RELEASE[:-3], "cut short"), ("1.é", "damaged"), ("3.x", "later")],
 )
 def test_a_link_that_cannot_be_read_says_why(payload, cause):
     with pytest.raises(BadLink, match=cause):

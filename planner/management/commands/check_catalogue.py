@@ -11,8 +11,6 @@ from planner.formats.reading import read_paths
 from planner.models import Catalogue
 from planner.registry.report import health_report
 
-FINDINGS_SHOWN = 15
-
 
 class Command(HandrailCommand):
     help = "Report on the health of a stored catalogue, or of one that is still in files."
@@ -22,15 +20,16 @@ class Command(HandrailCommand):
         parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="Or their folder.")
         parser.add_argument("--name", help="The stored catalogue, if there are several.")
         parser.add_argument("--edition", help="Its edition.")
+        self.add_encoding_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["files"]:
-            reading = read_catalogue(read_paths(options["files"]))
+            reading = read_catalogue(read_paths(options["files"]), encoding=options["encoding"])
             report = health_report(reading.catalogue, quarters=reading.quarters)
         else:
             edition = self._stored({n: options[n] for n in ("name", "edition")})
             report = health_report(catalogues.load(edition), quarters=edition.quarters)
-        self.report(report, "\n".join(report.lines(FINDINGS_SHOWN)))
+        self.report(report, "\n".join(report.lines()))
 
     def _stored(self, wanted: dict[str, str | None]) -> Catalogue:
         self.need_database()

@@ -14,8 +14,6 @@ from planner.registry import imports
 from planner.registry.changes import changes
 from planner.registry.impact import impact_of
 
-PROBLEMS_SHOWN = 10
-
 
 class Command(HandrailCommand):
     help = "Import a catalogue of courses and tracks. Importing it again updates it."
@@ -31,6 +29,7 @@ class Command(HandrailCommand):
         add("--calendar", default=[], type=split_list, help="A year's terms: Fall,Spring.")
         add("--term-count", type=int, metavar="N", help="How many terms a plan has.")
         add("--credit-cap", type=int, metavar="N", help="The most credits in a term.")
+        self.add_encoding_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         for name, most in (("term_count", MOST_TERMS), ("credit_cap", 9_999)):
@@ -50,6 +49,7 @@ class Command(HandrailCommand):
             after = catalogues.build(prepared.trial())
             found = changes(catalogues.load(prepared.stored), after)
             counts = Counter(change.what for change in found)
+            lines.append(f"It updates “{prepared.stored}”.")
             lines.append(f"It adds {counts['added']} entries and changes {counts['changed']}.")
             if any(change.may_break for change in found):
                 impact = impact_of(prepared.stored, after)
@@ -75,6 +75,5 @@ def _summary(reading: Reading) -> Iterator[str]:
         f"Read {len(catalogue.courses):,} courses, {len(catalogue.tracks):,} tracks and "
         f"{len(catalogue.degrees):,} degrees, with {len(problems):,} problems."
     )
-    yield from (f"  {problem}" for problem in problems[:PROBLEMS_SHOWN])
-    if len(problems) > PROBLEMS_SHOWN:
-        yield "  --json lists them all."
+    yield from (f"  {problem}" for problem in problems)
+    yield from (f"{name} was read as {encoding}." for name, encoding in reading.encodings.items())

@@ -26,6 +26,7 @@ from planner.engine.ways import ways_out
 CODES = ["A1", "A2", "A3", "B1", "B2"]
 TERMS = 3
 SEEDS = 200
+FRACTIONS = [0.5, 0.75, 1.5, 1.5, 2.25]
 
 
 def random_rule(rng, depth=0):
@@ -38,7 +39,7 @@ def random_rule(rng, depth=0):
         Prerequisite(code),
         Prerequisite(code),
         Corequisite(code, strict=rng.random() < 0.4),
-        Credits(rng.randint(1, 7)),
+        Credits(rng.randint(2, 14) / 2),
         Credits(rng.randint(1, 4), (rng.choice(["A*", "?1"]),)),
         Assumed("consent"),
     ][kind]
@@ -50,7 +51,7 @@ def random_question(rng):
 
     def group():
         slots = (tuple(rng.sample(CODES, rng.randint(1, 2))) for _ in range(rng.randint(2, 3)))
-        return Group("Group", rng.randint(1, 3), tuple(slots))
+        return Group("Group", rng.choice([1, 1.5, 2, 2.25, 3]), tuple(slots))
 
     courses = {
         code: Course(
@@ -72,6 +73,9 @@ def random_question(rng):
     planned = {code: rng.randint(0, TERMS) for code in rng.sample(CODES, rng.randint(0, 1))}
     caps = {rng.randint(1, TERMS): rng.randint(0, 5)}
     first_open, fill = rng.choice([1, 1, 2]), rng.random() < 0.5
+    if rng.random() < 0.5:
+        parts = {c: replace(courses[c], credits=rng.choice(FRACTIONS)) for c in some(0.7)}
+        catalogue = replace(catalogue, courses=courses | parts)
     return catalogue, Plan(planned, TERMS, catalogue.credit_cap, first_open, caps, fill)
 
 

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 import pytest
 
 from handrail.files import write_csv
-from planner.engine.rules import Assumed, to_json
+from planner.engine.rules import Assumed, leaves, to_json
 from planner.formats.codes import Codes
 from planner.formats.importing import read_catalogue
 from planner.formats.requisites import parse_requisites, write_requisites
@@ -70,7 +70,8 @@ def test_it_reads_what_people_write_and_its_own_writing(text, meaning):
 )
 def test_two_readings_are_flagged_and_not_guessed(text):
     parsed = parse_requisites(text, CODES)
-    assert (parsed.rule, parsed.faulty) == (Assumed(text), True)
+    assert parsed.faulty
+    assert Assumed(text) in leaves(parsed.rule)
     assert text in parsed.doubts[0]
 
 

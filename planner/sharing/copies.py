@@ -1,0 +1,68 @@
+"""What a copy starts from, and the events that make an empty plan the same."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from handrail.actions import Event
+from planner import events
+from planner.formats.link import BadLink
+from planner.models import Catalogue, ShareLink
+from planner.state import PlanState
+from planner.workbench import planner
+
+
+def stored_link(token: str) -> ShareLink:
+    if token.isascii() and token.isprintable():
+        for link in ShareLink.objects.filter(token=token):
+            return link
+    raise BadLink(_("This link was taken back, or is cut short. Ask for a new one."))
+
+
+def plan_behind(link: ShareLink) -> PlanState:
+    """Without results the past terms are still over, so the copy's tracks stand the same."""
+    plan = planner.stream.fold(link.document, link.version)
+    plan.catalogue = link.catalogue_id
+    if not link.results:
+        plan.current_term, plan.failed = plan.first_open_term, []
+        for placement in plan.courses.values():
+            placement.completed = False
+    return plan
+
+
+def rebuilding(plan: PlanState, edition: Catalogue) -> Iterator[Event[PlanState]]:
+    """Nothing is judged again: a catalogue that was edited since takes nothing from the copy."""
+    yield events.CatalogueChosen(catalogue=edition.pk, name=str(edition))
+    # These come first, as each renumbers the terms after it.
+    yield from (events.SummerAdded(term=term) for term in plan.summers)
+    settings = {"degree", "start", "length", "credit_cap", "current_term"}
+    if changed := plan.model_dump(include=settings, exclude_defaults=True):
+        yield events.PlanSet(**changed)
+    yield from (events.TermCapSet(term=term, cap=cap) for term, cap in plan.caps.items())
+    yield from _failures(plan)
+    yield from _courses(plan)
+    yield from (events.WaiverSet(course=code, waived=True) for code in plan.waived)
+    if plan.transfer_credits:
+        yield events.TransferCreditsSet(credits=plan.transfer_credits)
+    yield from (events.TrackProtected(track=c, name=p.name) for c, p in plan.protected.items())
+    if plan.together:
+        yield events.TogetherSet(together=True)
+
+
+def _failures(plan: PlanState) -> Iterator[Event[PlanState]]:
+    for each in plan.failed:
+        yield events.ResultRecorded(course=each.course, term=each.term, result="failed")
+        for code, term in each.set_aside.items():
+            yield events.CourseSetAside(
+                course=code, term=term, failed=each.course, failed_term=each.term
+            )
+
+
+def _courses(plan: PlanState) -> Iterator[Event[PlanState]]:
+    for code, placement in plan.courses.items():
+        if not placement.term:
+            yield events.CourseCredited(course=code, exempt=placement.exempt)
+        elif placement.completed:
+            yield events.ResultRecorded(course=code, term=placement.term, result="completed")
+        else:
+            yield events.CourseAdded(course=code, term=placement.term)
