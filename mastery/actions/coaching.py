@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
@@ -73,7 +73,13 @@ class NewNote(Input):
 
 class NewAim(Input):
     aim: Annotated[
-        str, Field(min_length=1, max_length=200, description="The aim, in the learner's words.")
+        str,
+        Field(
+            title=gettext_noop("Aim"),
+            min_length=1,
+            max_length=200,
+            description="The aim, in the learner's words.",
+        ),
     ]
 
 
