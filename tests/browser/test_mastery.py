@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_bundle import call, registered
-from tests.mastery.school import COLOURS, rubric
+from tests.mastery.school import COLOURS, TEACH_BACK, rubric
 from tests.mastery.test_gate import OPEN, SHUT, TESTING
 from tests.site import wait_for
 
@@ -75,6 +75,14 @@ def test_an_agent_coaches_while_its_tools_come_and_go(webmcp_page, study):
     assert "buoy" not in json.dumps(call(tab, "get_exam_status"))
     assert "advance_module" in call(tab, "submit_exam")["text"]
     has_tools(tab, OPEN)
+    tab.locator("#teach-back summary").click()
+    for name, words in (TEACH_BACK | {"transfer": "Monkeys like to eat ripe bananas."}).items():
+        tab.locator(f"#teach-back [name={name}]").fill(words)
+    press(tab, "Save my teach-back")
+    expect(tab.locator("#teach-back .field-error")).to_contain_text("too little of the lesson")
+    tab.get_by_label("Use an idea").fill(TEACH_BACK["transfer"])
+    press(tab, "Save my teach-back")
+    expect(tab.locator("#teach-back summary")).to_contain_text("Waiting for your coach")
     assert "confirms the gate" in call(tab, "score_rubric", scores=rubric(3))["text"]
 
     assert call(tab, "start_exam")["status"] == "ok"
@@ -117,6 +125,7 @@ def test_a_learner_with_no_agent_makes_the_same_journey_on_a_phone(new_page, stu
     press(page, "Begin")
     answer_paper(page, 4)
     press(page, "Hand in")
+    expect(page.locator("#exam-mark")).to_have_text("Your exam: 4 of 4 right.")
     expect(page.locator("#scene-practice")).to_contain_text("In practice you got 0 of 1")
     press(page, "Next")  # This also pauses it, wherever it had played to.
     while not page.locator("#scene-exam").is_visible():
