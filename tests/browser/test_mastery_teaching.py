@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_mastery import press
-from tests.support import shared_data
+from tests.support import shared
 
 BANK = rb"""Solve \(x^2 \= 49\) for positive x. {#7}
 
@@ -72,7 +72,7 @@ FILL_THE_GATE = """
 
 def test_a_d2l_bank_goes_from_import_through_a_passed_gate_to_a_regrade(site, new_page, sign_in):
     """The real export has three questions, so thirteen invented ones fill the sitting."""
-    bank = shared_data("mastery/qti12/real/d2l_week01.zip")
+    bank = shared("mastery/qti12/real/d2l_week01.zip")
     teacher, page, learner = site.person("teacher"), new_page(), new_page()
     sign_in(page, teacher)
     page.goto(f"{site.url}/admin/mastery/course/import/")
