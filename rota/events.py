@@ -91,7 +91,8 @@ class ShiftRenamed(Event[RotaState]):
         if state.imported_past:
             period, past = state.imported_past
             worked = tuple(self._renamed(each, "shift") for each in past.worked)
-            state.imported_past = period, past.model_copy(update={"worked": worked})
+            later = tuple(self._renamed(each, "shift") for each in past.later)
+            state.imported_past = period, past.model_copy(update={"worked": worked, "later": later})
         state.outcome = None  # Its receipt is for the old name.
 
     def _renamed(self, item: Item, field: str) -> Item:

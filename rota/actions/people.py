@@ -97,18 +97,19 @@ def set_abilities(
     hours: float | None,
     start_date: date | None = None,
 ) -> str:
-    """None keeps what is there."""
+    """None keeps what is there. 0 hours clears the contract, and `date.min` the start date."""
     was = call.state.people.get(handle)
     spelling = {skill_key(each): each for each in call.state.skills}
     given = [" ".join(each.split()) for each in skills or () if each.strip()]
     if new := [each for each in given if skill_key(each) not in spelling]:
         free_of_names(call, *new, field="skills")
     tidy = tuple(dict.fromkeys(spelling.setdefault(skill_key(each), each) for each in given))
+    start_date = start_date or (was.start_date if was else None)
     event = PersonSet(
         handle=handle,
         skills=was.skills if was and skills is None else tidy,
         contract_hours=was.contract_hours if was and hours is None else hours or None,
-        start_date=start_date or (was.start_date if was else None),
+        start_date=None if start_date == date.min else start_date,
     )
     if event.person != was:
         call.record(event)
@@ -157,8 +158,8 @@ def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Standing]
         row.email, row.note = _email(args.email), args.note
         set_pay(call, row, None if args.hourly_pay is None else Decimal(f"{args.hourly_pay:.2f}"))
     row.save()
-    done = set_abilities(call, row.handle, skills, args.contract_hours or 0, args.start_date)
-    return conclude(call, done)
+    hours, start_date = args.contract_hours or 0, args.start_date or date.min
+    return conclude(call, set_abilities(call, row.handle, skills, hours, start_date))
 
 
 def _email(given: str) -> str:

@@ -172,7 +172,7 @@ class Hours(ForPeople):
     )
     window_days: int = Field(7, ge=1, le=182, description="Length of a rolling window.")
     average_weeks: int = Field(1, ge=1, le=26, description="Per week: average over so many.")
-    week_start: Weekday | None = Field(None, description="Per week: if not the rota's own.")
+    week_start: Weekday | None = Field(None, description="First weekday, if not the rota's.")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
