@@ -15,12 +15,12 @@ from rota.formats.left_out import how_it_was_read
 from rota.formats.staff import name_key
 
 COLUMNS = [
-    Column("date", "day", required=True),
-    Column("shift", required=True),
-    Column("handle"),
-    Column("name", "person", "employee"),
-    Column("start"),
-    Column("end", "finish"),
+    Column("date", "day", "날짜", required=True),
+    Column("shift", "근무", required=True),
+    Column("handle", "코드"),
+    Column("name", "person", "employee", "이름"),
+    Column("start", "시작"),
+    Column("end", "finish", "종료"),
 ]
 
 
@@ -29,7 +29,9 @@ def list_rows(
 ) -> list[list[Value]]:
     """Dates are ISO, which no locale can misread. Times are local, and hours are real ones."""
     grid = problem.grid()
-    rows: list[list[Value]] = [["Date", "Shift", "Start", "End", "Hours", "Handle", "Name"]]
+    rows: list[list[Value]] = [
+        [_("Date"), _("Shift"), _("Start"), _("End"), _("Hours"), _("Handle"), _("Name")]
+    ]
     for each in sorted(filter(grid.holds, roster), key=lambda a: grid.slot(a.day, a.shift)):
         shift = grid.shifts[grid.shift_number[each.shift]]
         hours = round(grid.slots[grid.slot(each.day, each.shift)].minutes / 60, 2)
@@ -46,7 +48,9 @@ def grid_rows(
     shifts = defaultdict(list)
     for each in roster:
         shifts[each.person, each.day].append(each.shift)
-    rows: list[list[Value]] = [["Name", "Handle", *map(problem.period.day_name, days), "Hours"]]
+    rows: list[list[Value]] = [
+        [_("Name"), _("Handle"), *map(problem.period.day_name, days), _("Hours")]
+    ]
     for who, total in minutes.items():
         cells = [", ".join(shifts[who, day]) for day in days]
         rows.append([names.get(who, ""), who, *cells, round(total / 60, 2)])

@@ -272,14 +272,14 @@ def staff_rows(people: Iterable[Entry]) -> list[list[Value]]:
     """A table that `read_staff` reads back unchanged."""
     rows: list[list[Value]] = [
         [
-            "Name",
-            "Skills",
-            "Email",
-            "Hourly pay",
-            "Contract hours",
-            "Days off",
-            "Note",
-            "Start date",
+            _("Name"),
+            _("Skills"),
+            _("Email"),
+            _("Hourly pay"),
+            _("Contract hours"),
+            _("Days off"),
+            _("Note"),
+            _("Start date"),
         ]
     ]
     for each in people:

@@ -48,7 +48,7 @@ def kinds() -> list[tuple[str, str]]:
 
 
 def _title(kind: str) -> str:
-    return str(TITLES[kind])
+    return str(TITLES.get(kind, kind.replace("_", " ").capitalize()))
 
 
 def rule_form(state: RotaState, names: dict[str, str], kind: str, number: int) -> RuleForm | None:
@@ -61,7 +61,7 @@ def rule_form(state: RotaState, names: dict[str, str], kind: str, number: int) -
         _offer_choices(field, state, names)
         _reword(field, schema["properties"])
     made.sort(key=lambda field: PLACES.get(field.name.removeprefix("rule."), 0))
-    help = str(EXPLANATIONS[kind])
+    help = str(EXPLANATIONS.get(kind, schema["description"]))
     return RuleForm(kind, _title(kind), help, made, {"id": number} if rule else {})
 
 
@@ -99,5 +99,7 @@ def _reword(field: Field, properties: dict[str, Any]) -> None:
     field.help = "" if field.required else str(HELP.get(name, ""))
     if name == "weight" and properties[name].get("default"):
         field.help, field.required = _("The penalty points for each breach."), True
-    if "enum" in properties[name]:
+    if name == "week_start":
+        field.choices = [(day, wording.weekday(day)) for day in WEEKDAYS]
+    elif "enum" in properties[name]:
         field.choices = [(value, str(CHOICES.get(value, text))) for value, text in field.choices]

@@ -9,6 +9,7 @@ TITLES = {
     "fairness": _("Fairness"),
     "hours": _("Hours worked"),
     "max_consecutive_days": _("Most days in a row"),
+    "max_shift_length": _("Longest shift"),
     "max_shifts": _("Most shifts"),
     "max_weekends": _("Most weekends"),
     "min_consecutive_days": _("Fewest days in a row"),
@@ -34,6 +35,7 @@ EXPLANATIONS = {
     ),
     "hours": _("Limits on the hours that each person works."),
     "max_consecutive_days": _("It counts the days before the period too."),
+    "max_shift_length": _("The most hours from the start of a shift to its end."),
     "max_shifts": _("The most shifts that each person works."),
     "max_weekends": _("A shift that starts on Saturday or Sunday counts as working that weekend."),
     "min_consecutive_days": _("The fewest days worked in a row, between days off."),
@@ -79,6 +81,7 @@ LABELS = {
     "hours": _("Hours"),
     "from_time": _("From"),
     "to_time": _("Until"),
+    "week_start": _("Weeks start on"),
     "weeks": _("Once in so many weeks"),
 }
 HELP = {

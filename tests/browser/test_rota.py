@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.approving import approve_with_password
 from tests.rota.cast import FRI, MON, SLOTS, TUE
 from tests.site import Remote, wait_for
 from tests.support import shared
@@ -84,7 +85,7 @@ def test_a_new_manager_gets_from_nothing_to_a_published_week_by_hand(site, visit
     rota = site.person("manager").create("rota")
     page = visit(rota, timezone_id="Europe/Paris")
     tab(page, "Dates and shifts")
-    page.get_by_label("First day").fill("2031-01-08")
+    page.get_by_label(re.compile("^First day")).fill("2031-01-08")
     press(page, "Set the dates")
     expect(page.locator("#document-head")).to_contain_text("Tue 14 Jan 2031 · Europe/Paris")
     form = page.get_by_role("form", name="Add a shift")
@@ -184,7 +185,7 @@ def test_agents_take_a_friday_off_through_a_clash_to_a_published_week(cafe, visi
     assert result(boss)["status"] == "declined"
     assert "no published shift" in call(tom, "my_shifts")
     start(boss, "publish_roster")
-    press(boss, "Approve")
+    approve_with_password(boss)
     assert result(boss)["status"] == "ok"
 
     date, shift = re.search(r"(2037-\S+) .*: (\w+),", mine := call(tom, "my_shifts")).groups()

@@ -8,6 +8,7 @@ from handrail.approvals.models import Approval
 from handrail.history.access import documents_of
 from rota.demo import seed
 from rota.engine.rules import KINDS
+from rota.pages.rule_words import EXPLANATIONS, TITLES
 from tests.rota.cast import FRI, MON, SAT, TUE, Cafe, slot, today
 from tests.support import Agent, person
 
@@ -25,6 +26,7 @@ def get(cafe, **query):
 
 def test_every_kind_that_a_tool_takes_has_a_form(cafe):
     for kind in (tag for tag, each in KINDS.items() if not each.private):
+        assert kind in TITLES.keys() & EXPLANATIONS.keys()
         assert f'name="rule.kind" value="{kind}"' in get(cafe, tab="rules", kind=kind).text
 
 
