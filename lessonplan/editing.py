@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 from handrail.actions import Call, Fault, Invalid, Refusal
 from handrail.history.models import Origin
 from lessonplan import labels
-from lessonplan.engine.record import Stage
-from lessonplan.engine.sections import FIELDS, Row, Section
+from lessonplan.engine.record import Kind, Stage
+from lessonplan.engine.sections import FIELDS, FREE_TEXT, Row, Section
 from lessonplan.engine.text import clean
-from lessonplan.events import FieldWritten, LineAdded, LineMoved, LineRemoved
+from lessonplan.events import FieldWritten, KindChosen, LineAdded, LineMoved, LineRemoved, Renamed
 from lessonplan.state import Cell, Line, Mark, Sheet
+from lessonplan.wording import Excerpt
 
 MOST_LINES = 400
 
@@ -23,18 +24,28 @@ def tidy(text: str) -> str:
     return clean(text).strip()
 
 
+def stored(section: Section, text: str) -> str:
+    """Free text keeps its indent, and the blank lines that leave room for an answer."""
+    return clean(text).rstrip(" \t") if section in FREE_TEXT else tidy(text)
+
+
+def excerpt(line: Line) -> Excerpt | None:
+    return Excerpt.of(line.values, foreign=line.is_foreign)
+
+
 def callers_mark(call: Call[Sheet]) -> Mark:
     return Mark(by="hand") if call.log.origin == Origin.PAGE else Mark(by="tool", pending=True)
 
 
 def require_unlocked(sheet: Sheet, section: Section) -> None:
     if section in sheet.locked:
-        reason = _("%(section)s: the teacher has locked this section.")
+        name = {"section": labels.SECTIONS[section]}
         raise Refusal(
             Fault(
                 rule="locked",
-                reason=reason % {"section": labels.SECTIONS[section]},
+                reason=_("%(section)s: the teacher has locked this section.") % name,
                 remedy=_("Leave it as it is, or unlock it first, which needs their approval."),
+                message=_("%(section)s is locked. Unlock it to change it.") % name,
             )
         )
 
@@ -66,10 +77,10 @@ def add(
     mark: Mark | None = None,
     before: Line | None = None,
 ) -> Line | None:
-    """A row with no text adds nothing."""
+    """A row with no text is a blank line in free text, and elsewhere adds nothing."""
     require_unlocked(call.state, section)
-    values = {field: text for field in FIELDS[section] if (text := tidy(row.get(field, "")))}
-    if not values:
+    values = _values(section, row)
+    if not values and section not in FREE_TEXT:
         return None
     if len(call.state.lines(section)) >= MOST_LINES:
         reason = _("A section holds at most %(most)d lines.") % {"most": MOST_LINES}
@@ -81,13 +92,17 @@ def add(
         LineAdded(
             section=section,
             line=id,
-            values=values,
+            values=values or {"text": ""},
             mark=mark or callers_mark(call),
             stage=stage,
             before=before.id if before else None,
         )
     )
     return call.state.line(section, id)
+
+
+def _values(section: Section, row: Row) -> dict[str, str]:
+    return {f: text for f in FIELDS[section] if (text := stored(section, row.get(f, "")))}
 
 
 def write(
@@ -102,11 +117,12 @@ def write(
     """`base` is the text that the writer started from, where that is known."""
     mark = mark or callers_mark(call)
     for field, given in values.items():
-        text, old = tidy(given), line.cells.get(field)
+        text, old = stored(section, given), line.cells.get(field)
         if text == line.text(field):
             continue
         require_unlocked(call.state, section)
-        contested = old is not None and bool(old.text) and _unseen(call, old, base)
+        began = None if base is None else stored(section, base)
+        contested = old is not None and bool(old.text) and _unseen(call, old, began)
         call.record(
             FieldWritten(
                 section=section,
@@ -121,7 +137,7 @@ def write(
 
 def _unseen(call: Call[Sheet], old: Cell, base: str | None) -> bool:
     if base is not None:
-        return tidy(base) != old.text
+        return base != old.text
     # Reviewed text needs no rival: a tool's edit keeps it, as what reverting brings back.
     return old.mark.pending and not _is_callers_draft(call, old)
 
@@ -137,15 +153,37 @@ def remove(call: Call[Sheet], section: Section, line: Line) -> None:
     mark, cells = callers_mark(call), line.cells.values()
     if all(_is_callers_draft(call, cell) and not (cell.before or cell.rivals) for cell in cells):
         mark = Mark(by=mark.by)
-    call.record(LineRemoved(section=section, line=line.id, mark=mark))
+    call.record(LineRemoved(section=section, line=line.id, mark=mark, excerpt=excerpt(line)))
 
 
 def move(
     call: Call[Sheet], section: Section, line: Line, stage: Stage | None, before: Line | None
 ) -> None:
     require_unlocked(call.state, section)
-    target = before.id if before else None
-    call.record(LineMoved(section=section, line=line.id, stage=stage, before=target))
+    call.record(
+        LineMoved(
+            section=section,
+            line=line.id,
+            stage=stage,
+            before=before.id if before else None,
+            pending=callers_mark(call).pending and not line.is_draft,
+            excerpt=excerpt(line),
+        )
+    )
+
+
+def choose_kind(call: Call[Sheet], kind: Kind) -> None:
+    call.record(KindChosen(chosen=kind, pending=callers_mark(call).pending))
+
+
+def rename(call: Call[Sheet], title: str) -> None:
+    call.record(Renamed(old=call.document.title, new=title, pending=callers_mark(call).pending))
+    save_title(call, title)
+
+
+def save_title(call: Call[Sheet], title: str) -> None:
+    call.document.title = title
+    call.document.save(update_fields=["title"])
 
 
 def rewrite(call: Call[Sheet], section: Section, line: Line, row: Row) -> None:
@@ -158,7 +196,7 @@ def replace(call: Call[Sheet], section: Section, rows: Sequence[Row]) -> None:
     spare = list(old)
     kept: list[Line | None] = []
     for row in rows:
-        values = {field: tidy(text) for field, text in row.items() if tidy(text)}
+        values = _values(section, row)
         kept.append(next((line for line in spare if line.values == values), None))
         spare = [line for line in spare if line is not kept[-1]]
     changed = [n for n, line in enumerate(kept) if line is None]

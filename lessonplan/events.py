@@ -1,14 +1,15 @@
-"""What can happen to a lesson plan. No sentence here quotes the plan, so none needs a warning."""
+"""What can happen to a lesson plan."""
 
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
-from lessonplan import labels
-from lessonplan.engine.record import STAGES, Kind, Stage
+from lessonplan import labels, ordering
+from lessonplan.engine.record import Kind, Stage
 from lessonplan.engine.sections import Section
-from lessonplan.state import HEADER, Cell, Line, Mark, Sheet
+from lessonplan.state import HEADER, Cell, Line, Mark, Setting, Sheet
+from lessonplan.wording import Excerpt
 from lessonplan.workbench import lessonplan
 
 
@@ -22,6 +23,11 @@ class InSection(Event[Sheet]):
 
 class OnLine(InSection):
     line: int
+    excerpt: Excerpt | None = None
+    """How the line began, for an event that holds none of its text."""
+
+    def quoting(self, sentence: str) -> str:
+        return f"{sentence} {self.excerpt}" if self.excerpt else sentence
 
     def target(self, state: Sheet) -> Line:
         return state.line(self.section, self.line)
@@ -29,11 +35,6 @@ class OnLine(InSection):
 
 def _cell(text: str, mark: Mark, stamp: Stamp) -> Cell:
     return Cell(text=text, mark=mark, author_id=stamp.author_id, origin=stamp.origin, at=stamp.at)
-
-
-def _place(lines: list[Line], line: Line, before: int | None) -> None:
-    lines.insert(next((n for n, each in enumerate(lines) if each.id == before), len(lines)), line)
-    lines.sort(key=lambda each: STAGES.index(each.stage) if each.stage else 0)
 
 
 @lessonplan.event
@@ -47,12 +48,15 @@ class LineAdded(OnLine):
     def apply(self, state: Sheet, stamp: Stamp) -> None:
         cells = {field: _cell(text, self.mark, stamp) for field, text in self.values.items()}
         line = Line(id=self.line, stage=self.stage, cells=cells)
-        _place(state.sections.setdefault(self.section, []), line, self.before)
+        ordering.place(state.sections.setdefault(self.section, []), line, self.before)
         state.last_id = max(state.last_id, self.line)
 
     def describe(self) -> str:
         by = {"by": labels.WRITERS[self.mark.by]}
-        return _("%(section)s: added a line (%(by)s).") % (self.names | by)
+        excerpt = Excerpt.of(self.values, foreign=self.mark.is_foreign)
+        if excerpt is None:
+            return _("%(section)s: added a line (%(by)s).") % (self.names | by)
+        return _("%(section)s: added %(text)s (%(by)s).") % (self.names | by | {"text": excerpt})
 
 
 @lessonplan.event
@@ -76,8 +80,12 @@ class FieldWritten(OnLine):
         line.removed = None
 
     def describe(self) -> str:
-        names = {"field": labels.FIELDS[self.field], "by": labels.WRITERS[self.mark.by]}
-        return _("%(section)s: wrote %(field)s (%(by)s).") % (self.names | names)
+        excerpt = Excerpt.of({self.field: self.text}, foreign=self.mark.is_foreign)
+        box = labels.box(self.section, self.field)
+        names = {"box": box, "text": excerpt, "by": labels.WRITERS[self.mark.by]}
+        if excerpt is None:
+            return _("%(box)s: cleared (%(by)s).") % names
+        return _("%(box)s: wrote %(text)s (%(by)s).") % names
 
 
 @lessonplan.event
@@ -90,7 +98,7 @@ class LineRemoved(OnLine):
 
     def describe(self) -> str:
         by = {"by": labels.WRITERS[self.mark.by]}
-        return _("%(section)s: removed a line (%(by)s).") % (self.names | by)
+        return self.quoting(_("%(section)s: removed a line (%(by)s).") % (self.names | by))
 
 
 @lessonplan.event
@@ -98,15 +106,16 @@ class LineMoved(OnLine):
     kind = "line_moved"
     stage: Stage | None = None
     before: int | None = None
+    pending: bool = False
 
     def apply(self, state: Sheet, stamp: Stamp) -> None:
-        line, lines = self.target(state), state.sections[self.section]
-        lines.remove(line)
-        line.stage = self.stage
-        _place(lines, line, self.before)
+        line = self.target(state)
+        note = ordering.remember_place if self.pending else ordering.forget_place
+        note(state, self.section, line)
+        ordering.move(state.sections[self.section], line, self.stage, self.before)
 
     def describe(self) -> str:
-        return _("%(section)s: moved a line.") % self.names
+        return self.quoting(_("%(section)s: moved a line.") % self.names)
 
 
 @lessonplan.event
@@ -118,23 +127,26 @@ class LineKept(OnLine):
         line, settled = self.target(state), {"pending": False}
         if line.removed:
             line.removed = line.removed.model_copy(update=settled)
+        if line.moved:
+            ordering.forget_place(state, self.section, line)
         for field in self.fields:
             cell = line.cells[field]
             cell.mark, cell.before = cell.mark.model_copy(update=settled), None
 
     def describe(self) -> str:
-        return _("%(section)s: reviewed a change, and kept it.") % self.names
+        return self.quoting(_("%(section)s: reviewed a change, and kept it.") % self.names)
 
 
 @lessonplan.event
 class LineReverted(OnLine):
     kind = "line_reverted"
     fields: list[str]
-    """None of them, when it is a removal that is reverted."""
+    """None of them, when it is only a removal or a move that is reverted."""
 
     def apply(self, state: Sheet, stamp: Stamp) -> None:
         line = self.target(state)
         line.removed = None
+        ordering.put_back(state, self.section, line)
         for field in self.fields:
             cell = line.cells.pop(field)
             if earlier := cell.before or (cell.rivals.pop() if cell.rivals else None):
@@ -143,7 +155,7 @@ class LineReverted(OnLine):
             line.removed = Mark(by="hand")
 
     def describe(self) -> str:
-        return _("%(section)s: reviewed a change, and reverted it.") % self.names
+        return self.quoting(_("%(section)s: reviewed a change, and reverted it.") % self.names)
 
 
 @lessonplan.event
@@ -187,12 +199,35 @@ class SectionUnlocked(InSection):
         return _("%(section)s: unlocked.") % self.names
 
 
+class SettingChanged(Event[Sheet]):
+    pending: bool = False
+
+    def note(self, state: Sheet, setting: Setting, old: str, new: str) -> None:
+        if not self.pending or state.settings_before.setdefault(setting, old) == new:
+            state.settings_before.pop(setting, None)
+
+
 @lessonplan.event
-class KindChosen(Event[Sheet]):
+class Renamed(SettingChanged):
+    kind = "renamed"
+    old: str
+    new: str
+
+    def apply(self, state: Sheet, stamp: Stamp) -> None:
+        self.note(state, "title", self.old, self.new)
+        state.titles = (state.titles[0] if state.titles else self.old, self.new)
+
+    def describe(self) -> str:
+        return _("The plan is now called “%(title)s”.") % {"title": self.new}
+
+
+@lessonplan.event
+class KindChosen(SettingChanged):
     kind = "kind_chosen"
     chosen: Kind
 
     def apply(self, state: Sheet, stamp: Stamp) -> None:
+        self.note(state, "kind", state.kind, self.chosen)
         state.kind = self.chosen
 
     def describe(self) -> str:

@@ -4,6 +4,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from lessonplan.engine.enrichment import Source
+from lessonplan.engine.sections import Section
 from lessonplan.state import Mark
 
 KINDS = {"brief": _("Brief plan"), "detailed": _("Detailed plan")}
@@ -63,7 +64,7 @@ FIELDS = {
 }
 WRITERS = {
     "hand": _("by hand"),
-    "tool": _("by a tool"),
+    "tool": _("by the agent"),
     "enrichment": _("by enrichment"),
     "import": _("by import"),
 }
@@ -74,6 +75,12 @@ _SOURCES = {
     "file": _("file %(name)s"),
     "copy": _("copied from “%(name)s”"),
 }
+
+
+def box(section: Section, field: str) -> str:
+    if section == "header":
+        return str(FIELDS[field])
+    return str(SECTIONS[section]) if field == "text" else f"{SECTIONS[section]} · {FIELDS[field]}"
 
 
 def source(of: Source) -> str:

@@ -11,7 +11,7 @@ from handrail.accounts.models import User
 from handrail.actions import Viewer
 from lessonplan import labels
 from lessonplan.engine.record import STAGES, Stage
-from lessonplan.engine.sections import FIELDS, MINUTES, SECTIONS, Section
+from lessonplan.engine.sections import FIELDS, FREE_TEXT, MINUTES, SECTIONS, Section, sections_of
 from lessonplan.engine.standards import key
 from lessonplan.models import Comment, Standard
 from lessonplan.state import Cell, Line, Sheet, Writing
@@ -56,7 +56,7 @@ class Paper:
 
     def credit(self, writing: Writing) -> Credit:
         when = formats.date_format(timezone.localtime(writing.at))
-        detail = [str(self._writers.get(writing.author_id, "")), writing.origin, when]
+        detail = [str(self._writers.get(writing.author_id, "")), when]
         return Credit(writing.mark.by, labels.mark(writing.mark), " · ".join(filter(None, detail)))
 
 
@@ -99,6 +99,15 @@ class Part:
             (stage, str(labels.STAGES[stage]), [r for r in self.rows if r.line.stage == stage])
             for stage in STAGES
         ]
+
+    @property
+    def is_waiting(self) -> bool:
+        shown = self.name in sections_of(self.paper.viewer.state.kind)
+        return shown and any(row.line.pending for row in self.rows)
+
+    @property
+    def is_free_text(self) -> bool:
+        return self.name in FREE_TEXT
 
     @property
     def open_comments(self) -> int:

@@ -104,7 +104,7 @@ class Readiness:
         if condition.sentence:
             return condition.sentence
         if condition.needs == contract.REVIEWED:
-            return _("Lines that the teacher has yet to review: %(found)d.") % names
+            return _("Changes that have not been reviewed: %(found)d.") % names
         if condition.needs in (contract.MINUTES_EQUAL, contract.MINUTES_WITHIN):
             return _("Activities take %(found)d minutes, but the period is %(period)d.") % names
         if gap.stages and condition.minimum == 1:
@@ -143,7 +143,8 @@ class Readiness:
 
 def assess(viewer: Viewer[Sheet], kind: Kind | None = None) -> Readiness:
     plan = plan_of(viewer, kind)
-    return Readiness(viewer, plan, contract.gaps(plan, Contract.terms(), viewer.state.unreviewed))
+    unreviewed = viewer.state.unreviewed_in(plan.kind)
+    return Readiness(viewer, plan, contract.gaps(plan, Contract.terms(), unreviewed))
 
 
 def plan_of(viewer: Viewer[Sheet], kind: Kind | None = None) -> LessonPlan:
@@ -161,7 +162,7 @@ def ready_plan(viewer: Viewer[Sheet], kind: Kind | None = None) -> LessonPlan:
     order = readiness.order
     remedies = order.questions or [_("Enrich the plan, or write it in.")] * len(order.unmet)
     faults = (
-        Fault(rule=f"contract.{gap.condition.needs}", reason=reason, remedy=remedy)
+        Fault(rule=f"contract.{gap.condition.needs}", reason=reason, remedy=remedy, message=reason)
         for gap, reason, remedy in zip(readiness.gaps, order.unmet, remedies, strict=True)
     )
     raise Refusal(*faults, data=order, next=readiness.next)

@@ -1,6 +1,7 @@
 """Starting a plan from a record that was read from a file."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
@@ -15,8 +16,9 @@ class NotStarted(Exception):
 
 
 def title_for(plan: LessonPlan, otherwise: str) -> str:
-    title = plan.topic and " ".join([plan.subject, plan.lesson_number, plan.topic])
-    return " ".join(tidy(title or otherwise).split())[:200]
+    number = f"{plan.lesson_number}차시" if plan.lesson_number.isdecimal() else plan.lesson_number
+    title = " ".join([plan.subject, number, plan.topic] if plan.topic else [otherwise, number])
+    return " ".join(tidy(title).split())[:200]
 
 
 @transaction.atomic  # The action starts no job, so nothing waits for this to commit.
@@ -25,5 +27,7 @@ def start_from_import(user: User, plan: LessonPlan, source: str) -> Document:
     arguments = {"plan": plan.model_dump(mode="json"), "source": source[:200]}
     reply = perform(user, document, "fill_from_import", **arguments)
     if reply.status != Status.OK:
-        raise NotStarted(reply.text)
+        faults = (reply.data or {}).get("faults", [])
+        reasons = " ".join(fault["reason"] for fault in faults)
+        raise NotStarted(_("Nothing was imported. %(reasons)s") % {"reasons": reasons})
     return document

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from handrail.actions import Refusal, Viewer
 from handrail.pages.viewing import signed_in, viewer_of
-from lessonplan import labels, standards, wording
+from lessonplan import labels, standards, unreviewed, wording
 from lessonplan.engine.sections import AFTER_THE_LESSON, AT_THE_HEAD, BEFORE_THE_LESSON, Section
 from lessonplan.engine.text import clean
 from lessonplan.library import plans_of
@@ -37,6 +37,11 @@ def page(viewer: Viewer[Sheet]) -> dict[str, Any]:
         "readiness": readiness,
         "order": readiness.order,
         "minutes": wording.minutes(readiness.plan),
+        "mistimed": wording.mistimed(readiness.plan),
+        "settings_to_review": unreviewed.settings(viewer),
+        "locked_to_review": [
+            part for part in paper.parts.values() if part.locked and part.is_waiting
+        ],
         "kinds": labels.KINDS,
         "section_labels": labels.SECTIONS,
         "comments": [(each, labels.SECTIONS.get(each.section)) for each in paper.comments],

@@ -3,15 +3,35 @@
 from collections.abc import Iterable, Iterator
 
 from django.utils.translation import gettext as _
+from pydantic import BaseModel
 
 from handrail.actions import Viewer, untrusted
 from lessonplan import labels
 from lessonplan.engine.record import LessonPlan, Standard
-from lessonplan.engine.sections import FIELDS, Section
-from lessonplan.state import Cell, Line, Mark, Sheet, Writing
+from lessonplan.engine.sections import FIELDS, Row, Section
+from lessonplan.state import Cell, Line, Sheet, Writing
 
 PAGE_CHARACTERS = 1100
 PIECE_CHARACTERS = 700
+EXCERPT_CHARACTERS = 30
+
+
+class Excerpt(BaseModel, frozen=True):
+    """The start of a line, as the history quotes it. Events store it."""
+
+    text: str
+    foreign: bool = False
+
+    @classmethod
+    def of(cls, values: Row, *, foreign: bool) -> "Excerpt | None":
+        main = values.get("text") or values.get("content") or " ".join(values.values())
+        text = " ".join(main.split())
+        if len(text) > EXCERPT_CHARACTERS:
+            text = text[:EXCERPT_CHARACTERS] + "…"
+        return cls(text=text, foreign=foreign) if text else None
+
+    def __str__(self) -> str:
+        return f"“{untrusted(self.text) if self.foreign else self.text}”"
 
 
 def plain_lines(sheet: Sheet, section: Section) -> list[str]:
@@ -37,7 +57,7 @@ def section_lines(viewer: Viewer[Sheet], section: Section) -> list[str]:
 
 def quote(viewer: Viewer[Sheet], text: str, writings: Iterable[Writing]) -> list[str]:
     """The text in pieces that fit a page, each marked if someone else wrote it."""
-    foreign = any(each.author_id != viewer.user.pk or _imported(each.mark) for each in writings)
+    foreign = any(each.author_id != viewer.user.pk or each.mark.is_foreign for each in writings)
     starts = range(0, max(len(text), 1), PIECE_CHARACTERS)
     pieces = [text[start : start + PIECE_CHARACTERS] for start in starts]
     return [untrusted(piece) if foreign else piece.replace("\n", "\n   ") for piece in pieces]
@@ -62,6 +82,11 @@ def minutes(plan: LessonPlan) -> str:
     return _("Activities take %(sum)d of %(period)d minutes.") % numbers
 
 
+def mistimed(plan: LessonPlan) -> str:
+    """Blank if the activities fill the period, or are given no minutes at all."""
+    return "" if plan.minutes in (0, plan.period_minutes) else minutes(plan)
+
+
 def pages(lines: Iterable[str]) -> list[list[str]]:
     found: list[list[str]] = [[]]
     for line in lines:
@@ -69,10 +94,6 @@ def pages(lines: Iterable[str]) -> list[list[str]]:
             found.append([])
         found[-1].append(line)
     return found
-
-
-def _imported(of: Mark) -> bool:
-    return of.source is not None and of.source.kind in ("file", "copy", "plan")
 
 
 def _entries(sheet: Sheet, section: Section) -> Iterator[tuple[str, str, list[Cell]]]:
@@ -83,7 +104,8 @@ def _entries(sheet: Sheet, section: Section) -> Iterator[tuple[str, str, list[Ce
         return
     for number, line in enumerate(sheet.lines(section), 1):
         stage = f" [{labels.STAGES[line.stage]}]" if line.stage else ""
-        yield f"{number}.{stage}", text_of(section, line), list(line.cells.values())
+        moved = f" ({_('moved by the agent')})" if line.moved else ""
+        yield f"{number}.{stage}{moved}", text_of(section, line), list(line.cells.values())
 
 
 def text_of(section: Section, line: Line) -> str:

@@ -1,6 +1,5 @@
 """Filling a plan from elsewhere: from another plan, or from a file's record."""
 
-import re
 from typing import Annotated
 
 from django.conf import settings
@@ -12,18 +11,17 @@ from handrail.actions import Answer, Call, Input
 from lessonplan import editing
 from lessonplan.actions.result import Changed, changed
 from lessonplan.engine.enrichment import Source
+from lessonplan.engine.lesson_numbers import LessonNumber, covers, renumbered
 from lessonplan.engine.record import LessonPlan
-from lessonplan.engine.sections import SECTIONS, rows_of
+from lessonplan.engine.sections import FREE_TEXT, SECTIONS, rows_of
 from lessonplan.events import KindChosen
 from lessonplan.state import HEADER, Cell, Mark, Sheet
 from lessonplan.workbench import COPIERS, lessonplan
 
-_LESSON_NUMBER = re.compile(r"(?:\d{1,3}\s*[~\-]\s*)?(\d{1,3})(\s*(?:/\s*\d+\s*)?(?:차시)?)")
-
 
 class HowToCopy(Input):
     next_lesson: Annotated[
-        bool, Field(description="Count the lesson number on (3/11 to 4/11), and clear the date.")
+        bool, Field(description="Count on (3/11 to 4/11), and clear the date, topic and pages.")
     ] = True
 
 
@@ -42,12 +40,9 @@ class Imported(Input):
 def copy_lesson_plan(call: Call[Sheet], args: HowToCopy) -> Answer[Copy]:
     """Start a new plan of your own from this one, which stays as it is. Locks and comments are
     not copied."""
-    overrides = {"date": ""} if args.next_lesson else {}
+    overrides = _next_header(call.state) if args.next_lesson else {}
     if call.member.role != lessonplan.owner_role:
         overrides["teacher"] = ""
-    number = _LESSON_NUMBER.fullmatch(call.state.header.text("lesson_number"))
-    if args.next_lesson:
-        overrides["lesson_number"] = f"{int(number[1]) + 1}{number[2]}" if number else ""
 
     document = lessonplan.create(call.user, _title(call, args, overrides))
     blank = lessonplan.open(call.user, document.pk)
@@ -59,16 +54,36 @@ def copy_lesson_plan(call: Call[Sheet], args: HowToCopy) -> Answer[Copy]:
     url = settings.SITE_URL + document.get_absolute_url()
     text = _("The copy is plan %(id)d, at %(url)s. These tools still work on the original.")
     data = Copy(id=document.pk, url=url, lesson_number=copy.state.header.text("lesson_number"))
-    return Answer(text % {"id": document.pk, "url": url}, data)
+    lines = [text % {"id": document.pk, "url": url}]
+    if args.next_lesson and call.state.header.text("lesson_number") and not data.lesson_number:
+        lines.append(_("No lesson is known to follow this one, so the copy's number is blank."))
+    message = _("The copy is called “%(title)s”.") % {"title": document.title}
+    return Answer("\n".join(lines), data, message=message)
+
+
+def _next_header(sheet: Sheet) -> dict[str, str]:
+    """What belongs to one lesson is cleared. The unit's schedule may give the next topic."""
+    header = dict.fromkeys(("date", "pages", "topic", "lesson_number"), "")
+    number = LessonNumber.read(sheet.header.text("lesson_number"))
+    if number and (following := number.following):
+        header["lesson_number"] = number.changed_to(following)
+        sessions = sheet.record(reviewed_only=True).unit_schedule
+        topics = (each.topic for each in sessions if covers(each.lesson_number, following))
+        header["topic"] = next(topics, "")
+    return header
 
 
 def _title(call: Call[Sheet], args: HowToCopy, overrides: dict[str, str]) -> str:
-    title, old = call.document.title, call.state.header.text("lesson_number")
+    old, header = call.document.title, call.state.header
     if not args.next_lesson:
-        return _("%(title)s (copy)") % {"title": title[:180]}
-    if overrides["lesson_number"] and len(old) > 2 and old in title:
-        return title.replace(old, overrides["lesson_number"], 1)[:200]
-    return _("%(title)s (next lesson)") % {"title": title[:180]}
+        return _("%(title)s (copy)") % {"title": old[:180]}
+    title = old.replace(header.text("topic"), overrides["topic"]) if header.text("topic") else old
+    number = LessonNumber.read(header.text("lesson_number"))
+    counted_on = " ".join(renumbered(title, number).split())
+    is_last = number is not None and number.following is None
+    if counted_on != " ".join(title.split()) and not is_last:
+        return counted_on[:200]
+    return (_("%(title)s (next lesson)") % {"title": counted_on[:180]}).strip()
 
 
 def _copy(original: Call[Sheet], copy: Call[Sheet], overrides: dict[str, str]) -> None:
@@ -82,20 +97,26 @@ def _copy(original: Call[Sheet], copy: Call[Sheet], overrides: dict[str, str]) -
     if original.state.kind != copy.state.kind:
         copy.record(KindChosen(chosen=original.state.kind))
     for section, line in original.state.every_line():
-        if line.removed or not line.values:
+        if line.removed or not (line.values or section in FREE_TEXT):
             continue
         if line.id == HEADER:
             values, new = line.values | overrides, copy.state.header
         else:
-            values, first = line.values, mark(line.cells[next(iter(line.values))])
+            values, first = line.values, mark(line.cells[next(iter(line.values), "text")])
             alike = {
                 f: t for f, t in line.row.items() if f == "stage" or mark(line.cells[f]) == first
             }
             added = editing.add(copy, section, alike, mark=first)
-            assert added, "It has the first cell, which is not blank."
+            assert added, "It has the first cell, or is a blank line of free text."
             new = added
-        for field in line.values:
-            editing.write(copy, section, new, {field: values[field]}, mark=mark(line.cells[field]))
+        for field, text in values.items():
+            cell = None if field in overrides else line.cells[field]
+            how = (
+                mark(cell)
+                if cell
+                else editing.callers_mark(copy).model_copy(update={"source": source})
+            )
+            editing.write(copy, section, new, {field: text}, mark=how)
 
 
 @lessonplan.action(

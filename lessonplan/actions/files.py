@@ -1,5 +1,6 @@
 """Exporting a plan. The contract answers first, at once, and only then does a worker start."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from django.conf import settings
@@ -8,14 +9,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, untrusted
-from lessonplan.engine.record import Kind
+from handrail.actions import Answer, Call, Input, Next, faults, untrusted
+from handrail.actions.road import ApprovalNeeded
+from handrail.approvals.models import Approval
+from lessonplan import unreviewed
+from lessonplan.engine.record import Kind, LessonPlan
 from lessonplan.files import school_forms, wording
 from lessonplan.files.exports import Format, Order, make_file
 from lessonplan.formats.forms.mapping import Unplaced
 from lessonplan.models import Export
 from lessonplan.readiness import ready_plan
 from lessonplan.state import Sheet
+from lessonplan.wording import mistimed
 from lessonplan.workbench import EVERYONE, lessonplan
 
 _KIND_IN_A_NAME = {"brief": "약안", "detailed": "세안"}
@@ -38,38 +43,71 @@ class Exported(BaseModel):
     url: str
     preview_url: str | None
     unplaced: list[Unplaced]
+    minutes: int
+    period_minutes: int
+    unreviewed: int
+    """How many of the agent's changes in it the teacher has neither kept nor reverted."""
 
 
 @lessonplan.action(gettext_lazy("Preview the file"), writes=False, roles=EVERYONE, untrusted=True)
 def export_hwpx_preview(call: Call[Sheet], args: WhichKind) -> Answer[Exported]:
     """Make the HWPX file, on the school's form if one is chosen, and show it on the teacher's
     page. Lists any value for which the form has no box."""
-    file = _export(call, args.kind, "hwpx")
+    plan = ready_plan(call, args.kind)
+    file = _export(call, plan, "hwpx", draft=bool(call.state.unreviewed_in(plan.kind)))
     head = _("The preview of %(name)s is on the page, and at %(url)s")
     head %= {"name": untrusted(file.filename), "url": file.preview_url}
     arguments = args.model_dump(exclude_none=True)
     step = Next(tool="export_hwpx", arguments=arguments, why=_("Get the file to hand in."))
-    return Answer(_text(head, file), file, [step])
+    return _answer(head, plan, file, [step])
 
 
-@lessonplan.action(gettext_lazy("Download HWPX"), writes=False, roles=EVERYONE, untrusted=True)
+@lessonplan.action(
+    gettext_lazy("Download HWPX"), writes=False, approval=True, roles=EVERYONE, untrusted=True
+)
 def export_hwpx(call: Call[Sheet], args: WhichKind) -> Answer[Exported]:
     """Make the HWPX file to hand in, on the school's form if one is chosen, and give its address.
-    The address works with the member's session or bearer token."""
-    return _download(_export(call, args.kind, "hwpx"))
+    The address works with the member's session or bearer token. Unreviewed lines need the
+    teacher's approval."""
+    return _hand_in(call, args.kind, "hwpx")
 
 
-@lessonplan.action(gettext_lazy("Download DOCX"), writes=False, roles=EVERYONE, untrusted=True)
+@lessonplan.action(
+    gettext_lazy("Download DOCX"), writes=False, approval=True, roles=EVERYONE, untrusted=True
+)
 def export_docx(call: Call[Sheet], args: WhichKind) -> Answer[Exported]:
-    """Make a Word file, always on the built-in form, and give its address."""
-    return _download(_export(call, args.kind, "docx"))
+    """Make a Word file, always on the built-in form, and give its address. Unreviewed lines need
+    the teacher's approval."""
+    return _hand_in(call, args.kind, "docx")
 
 
-def _export(call: Call[Sheet], kind: Kind | None, format: Format) -> Exported:
+def _hand_in(call: Call[Sheet], kind: Kind | None, format: Format) -> Answer[Exported]:
     plan = ready_plan(call, kind)
-    name = f"{wording.file_name(call.document.title)} ({_KIND_IN_A_NAME[plan.kind]})".strip()
+    if changes := unreviewed.sentences(call, plan.kind):
+        call.confirm(_("Export the plan with changes that have not been reviewed"), changes)
+        _await_approval(call)
+    file = _export(call, plan, format)
+    head = _("%(name)s is ready. Download it from %(url)s")
+    return _answer(head % {"name": untrusted(file.filename), "url": file.url}, plan, file)
+
+
+def _await_approval(call: Call[Sheet]) -> None:
+    """A write's card is raised once it has run. An export's must come before its file is made."""
+    assert call.card, "Call `confirm` first."
+    approval = Approval.objects.filter(call=call.log).first() if call.log.pk else None
+    if approval is None:
+        raise ApprovalNeeded(call.card)
+    if approval.version != call.document.version:
+        raise faults.approval_outdated()
+
+
+def _export(
+    call: Call[Sheet], plan: LessonPlan, format: Format, *, draft: bool = False
+) -> Exported:
+    about = _KIND_IN_A_NAME[plan.kind] + (Export.DRAFT if draft else "")
+    name = f"{wording.file_name(call.document.title)} ({about})".strip()
     order = Order(plan=plan, name=name, format=format)
-    if format == "hwpx" and (form := school_forms.chosen(call.user, plan.kind)):
+    if format == "hwpx" and (form := school_forms.of_plan(call.document, plan.kind)):
         order.form, order.form_as_of = form.pk, form.updated_at
     export = Export.objects.defer("content").get(pk=call.compute(make_file, order).export)
     preview = reverse("lessonplan_preview", args=[call.document.pk, export.pk])
@@ -81,18 +119,21 @@ def _export(call: Call[Sheet], kind: Kind | None, format: Format) -> Exported:
         url=settings.SITE_URL + export.get_absolute_url(),
         preview_url=settings.SITE_URL + preview if format == "hwpx" else None,
         unplaced=export.unplaced,
+        minutes=plan.minutes,
+        period_minutes=plan.period_minutes,
+        unreviewed=call.state.unreviewed_in(plan.kind),
     )
 
 
-def _download(file: Exported) -> Answer[Exported]:
-    head = _("%(name)s is ready. Download it from %(url)s")
-    return Answer(_text(head % {"name": untrusted(file.filename), "url": file.url}, file), file)
-
-
-def _text(head: str, file: Exported) -> str:
+def _answer(
+    head: str, plan: LessonPlan, file: Exported, steps: Sequence[Next] = ()
+) -> Answer[Exported]:
     form = untrusted(file.form) if file.form else wording.BUILT_IN
-    lines = [head, _("Form: %(form)s") % {"form": form}]
+    lines = [mistimed(plan), head, _("Form: %(form)s") % {"form": form}]
+    message = [mistimed(plan), _("%(name)s is ready.") % {"name": file.filename}]
     if fields := dict.fromkeys(str(wording.FIELDS[value.field]) for value in file.unplaced):
         missing = _("The form has no box for these, so tell the teacher that the file lacks them:")
         lines.append(f"{missing} {', '.join(fields)}")
-    return "\n".join(lines)
+        missing = _("The form has no box for these, so they are not in the file:")
+        message.append(f"{missing} {', '.join(fields)}")
+    return Answer("\n".join(lines).strip(), file, steps, message="\n".join(message).strip())

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, untrusted
+from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, Refusal, untrusted
 from lessonplan import labels
 from lessonplan.engine.record import Kind
 from lessonplan.files import school_forms, wording
@@ -42,21 +42,25 @@ def list_forms(call: Call[Sheet], args: Input) -> Answer[Forms]:
 
 @lessonplan.action(gettext_lazy("Choose the form"), writes=True, roles=EVERYONE, untrusted=True)
 def choose_form(call: Call[Sheet], args: WhichForm) -> Answer[Forms]:
-    """Choose the form for your exports of this plan, and of every plan of its kind."""
+    """Choose the form for this plan, and for all your plans of its kind. Only its author can."""
+    if school_forms.author_of(call.document) != call.user.pk:
+        reason = _("A plan goes into its author's form, whoever exports it.")
+        remedy = _("To use another form, copy the plan.")
+        raise Refusal(Fault(rule="form", reason=reason, remedy=remedy))
     forms = {BUILT_IN: None} | {form.pk: form for form in school_forms.usable(call.user)}
     if args.form not in forms:
         reason = _("There is no confirmed form %(id)d that you can use.") % {"id": args.form}
         remedy = _("These can be used: %(ids)s.") % {"ids": ", ".join(map(str, forms))}
-        raise Invalid(
-            Fault(rule="form", reason=reason, remedy=remedy), next=[Next(tool="list_forms")]
-        )
+        message = _("That form can no longer be used. Choose another.")
+        fault = Fault(rule="form", reason=reason, remedy=remedy, message=message, field="form")
+        raise Invalid(fault, next=[Next(tool="list_forms")])
     school_forms.choose(call.user, call.state.kind, forms[args.form])
     return _forms(call)
 
 
 def _forms(call: Call[Sheet]) -> Answer[Forms]:
     kind = call.state.kind
-    chosen = school_forms.chosen(call.user, kind)
+    chosen = school_forms.of_plan(call.document, kind)
     forms = [Listed(id=form.pk, name=form.name) for form in school_forms.usable(call.user)]
     name = untrusted(chosen.name[:40]) if chosen else wording.BUILT_IN
     lines = [

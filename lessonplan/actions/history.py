@@ -2,6 +2,7 @@ from django.utils.translation import gettext_lazy
 
 from handrail.actions import Answer, Call
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
+from lessonplan import editing
 from lessonplan.readiness import WorkOrder, assess
 from lessonplan.state import Sheet
 from lessonplan.workbench import lessonplan
@@ -13,7 +14,12 @@ add_list_actions(lessonplan)
 def undo_to(call: Call[Sheet], args: WhichVersion) -> Answer[WorkOrder]:
     """Return the whole plan to an earlier version, as numbered by list_actions. Changing a locked
     section this way needs the teacher's approval."""
+    titles = call.state.titles
     done = undo(call, args.version)
+    if call.state.titles and call.state.titles != titles:
+        editing.save_title(call, call.state.titles[1])
+    elif titles and not call.state.titles:
+        editing.save_title(call, titles[0])
     readiness = assess(call)
     return Answer(f"{done}\n{readiness.text}", readiness.order, readiness.next)
 

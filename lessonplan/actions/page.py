@@ -41,7 +41,8 @@ def write_field(call: Call[Sheet], args: Typing) -> Answer[Changed]:
     section, line = editing.line_with_id(call.state, args.line)
     if args.field not in FIELDS[section]:
         remedy = _("Its columns are: %(names)s.") % {"names": ", ".join(FIELDS[section])}
-        raise Invalid(Fault(rule="input", reason=_("There is no such box."), remedy=remedy))
+        reason = _("There is no such box.")
+        raise Invalid(Fault(rule="input", reason=reason, remedy=remedy, message=reason))
     text, base = args.text, args.base
     if args.field in MINUTES:
         text, base = _minutes(text), _digits(base)
@@ -58,7 +59,9 @@ def _minutes(text: str) -> str:
     if digits in ("", *map(str, range(1, MOST_MINUTES + 1))):
         return digits
     remedy = _("The valid range is 1 to %(last)d.") % {"last": MOST_MINUTES}
-    raise Invalid(Fault(rule="input", reason=_("Minutes are a whole number."), remedy=remedy))
+    raise Invalid(
+        Fault(rule="input", reason=_("Minutes are a whole number."), remedy=remedy, field="text")
+    )
 
 
 @lessonplan.action(gettext_lazy("Remove a line"), writes=True, withheld=BY_NUMBER)

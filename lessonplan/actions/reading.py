@@ -68,7 +68,7 @@ def _worth_showing(sheet: Sheet) -> list[Section]:
 def _waiting(call: Call[Sheet]) -> list[str]:
     comments = Comment.objects.filter(document=call.document, resolved=False).count()
     counts = [
-        (_("Lines that the teacher has yet to review: %(found)d."), call.state.unreviewed),
+        (_("Changes that have not been reviewed: %(found)d."), call.state.unreviewed),
         (_("Open comments, which read_comments shows: %(found)d."), comments),
     ]
     return [text % {"found": count} for text, count in counts if count]

@@ -1,6 +1,6 @@
 """The teacher's say over the agent's lines: keeping, reverting, choosing, and locking."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -10,9 +10,11 @@ from handrail.actions import Answer, Call, Fault, Input, Refusal
 from lessonplan import editing
 from lessonplan.actions.arguments import LineId, WhichSection
 from lessonplan.actions.result import Changed, changed
+from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import MINUTES, Section
 from lessonplan.events import LineKept, LineReverted, RivalSettled, SectionLocked, SectionUnlocked
-from lessonplan.state import HEADER, Line, Sheet
+from lessonplan.state import HEADER, Line, Setting, Sheet
+from lessonplan.wording import Excerpt
 from lessonplan.workbench import lessonplan
 
 THE_TEACHERS = gettext_lazy("Judging what an agent wrote is for the teacher.")
@@ -22,7 +24,7 @@ class Verdict(Input):
     keep: bool
     seen: Annotated[int, Field(ge=0, description="The version that the teacher was looking at.")]
     line: Annotated[LineId | None, Field(description="Left out, every line that waits.")] = None
-    field: Annotated[str | None, Field(description="One box of the header.")] = None
+    field: Annotated[str | None, Field(description="A box of the header, title or kind.")] = None
 
 
 class Waiting(BaseModel):
@@ -38,49 +40,70 @@ class Choice(Input):
 
 @lessonplan.action(gettext_lazy("Review the agent's lines"), writes=True, withheld=THE_TEACHERS)
 def review_lines(call: Call[Sheet], args: Verdict) -> Answer[Waiting]:
-    """Keep or revert what a tool or enrichment wrote. Other lines stay as they are."""
+    """Keep or revert what a tool or enrichment wrote. Reverting all passes over locked sections."""
+    sheet = call.state
+    # A brief plan hides some sections. Their lines wait until the teacher can see them.
     waiting = [
         (section, line)
-        for section, line in call.state.every_line()
+        for section, line in sheet.shown_lines()
         if line.pending and args.line in (None, line.id)
     ]
+    settings = [
+        name
+        for name in sheet.settings_before
+        if args.line in (None, HEADER) and args.field in (None, name)
+    ]
     if args.seen < call.document.version:
-        _require_seen(call, [line for _section, line in waiting], args.seen)
+        _require_seen(call, [line for _section, line in waiting], settings, args.seen)
     for section, line in waiting:
-        pending = [field for field, cell in line.cells.items() if cell.mark.pending]
-        fields = [] if line.removed else [f for f in pending if args.field in (None, f)]
+        fields = [f for f, c in line.cells.items() if c.mark.pending and args.field in (None, f)]
+        if line.id == HEADER and not fields:
+            continue
         if args.keep:
-            call.record(LineKept(section=section, line=line.id, fields=fields))
-        else:
+            kept, excerpt = [] if line.removed else fields, _excerpt(line, fields)
+            call.record(LineKept(section=section, line=line.id, fields=kept, excerpt=excerpt))
+        elif args.line is not None or section not in sheet.locked:
             _revert(call, section, line, fields)
-    left = call.state.unreviewed
-    text = _("Lines that the teacher has yet to review: %(found)d.") % {"found": left}
-    return Answer(text, Waiting(unreviewed=left))
+    if "title" in settings:
+        editing.rename(call, call.document.title if args.keep else sheet.settings_before["title"])
+    if "kind" in settings:
+        before = cast(Kind, sheet.settings_before["kind"])
+        editing.choose_kind(call, sheet.kind if args.keep else before)
+    left = {"found": sheet.unreviewed}
+    text = _("Changes that have not been reviewed: %(found)d.") % left
+    return Answer(text, Waiting(unreviewed=sheet.unreviewed))
 
 
-def _require_seen(call: Call[Sheet], lines: list[Line], version: int) -> None:
+def _require_seen(
+    call: Call[Sheet], lines: list[Line], settings: list[Setting], version: int
+) -> None:
     """A click must not vouch for what the agent wrote a moment before it."""
-    seen = {
-        line.id: line
-        for _section, line in lessonplan.stream.fold(call.document, version).every_line()
-    }
 
-    def drafts(line: Line) -> object:
-        return line.removed, {f: cell.text for f, cell in line.cells.items() if cell.mark.pending}
+    def drafts(sheet: Sheet) -> object:
+        changes: dict[object, object] = {"title": sheet.titles, "kind": sheet.kind}
+        for section, line in sheet.every_line():
+            texts = {field: cell.text for field, cell in line.cells.items() if cell.mark.pending}
+            place = line.moved and (line.stage, sheet.sections[section].index(line))
+            changes[line.id] = line.removed, texts, place
+        return [changes.get(each) for each in (*settings, *(line.id for line in lines))]
 
-    if any(line.id not in seen or drafts(line) != drafts(seen[line.id]) for line in lines):
+    if drafts(call.state) != drafts(lessonplan.stream.fold(call.document, version)):
         reason, remedy = _("The agent has just written more."), _("Look again, then choose.")
         raise Refusal(Fault(rule="unseen", reason=reason, remedy=remedy))
 
 
 def _revert(call: Call[Sheet], section: Section, line: Line, fields: list[str]) -> None:
     editing.require_unlocked(call.state, section)
-    cells = line.cells.values()
-    is_new = len(fields) == len(cells) and not any(cell.before or cell.rivals for cell in cells)
-    if is_new and line.id != HEADER:
+    if line.is_draft and line.id != HEADER:
         editing.remove(call, section, line)  # Its text stays, so enrichment will not repeat it.
     else:
-        call.record(LineReverted(section=section, line=line.id, fields=fields))
+        excerpt = _excerpt(line, fields)
+        call.record(LineReverted(section=section, line=line.id, fields=fields, excerpt=excerpt))
+
+
+def _excerpt(line: Line, fields: list[str]) -> Excerpt | None:
+    texts = {field: line.text(field) for field in fields} if line.id == HEADER else line.values
+    return Excerpt.of(texts, foreign=line.is_foreign)
 
 
 @lessonplan.action(gettext_lazy("Choose between two edits"), writes=True, withheld=THE_TEACHERS)

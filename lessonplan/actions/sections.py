@@ -9,8 +9,7 @@ from lessonplan import editing, labels, standards
 from lessonplan.actions.arguments import Minutes, Short, Text, given
 from lessonplan.actions.result import Changed, changed
 from lessonplan.engine.record import Kind, Standard
-from lessonplan.engine.sections import FIELDS, THE_LESSON, ListSection, Row, main_field
-from lessonplan.events import KindChosen
+from lessonplan.engine.sections import FIELDS, FREE_TEXT, THE_LESSON, ListSection, Row, main_field
 from lessonplan.state import Sheet
 from lessonplan.workbench import lessonplan
 
@@ -71,7 +70,12 @@ def update_section(call: Call[Sheet], args: SectionUpdate) -> Answer[Changed]:
             if section != "standards" or all(row != each.row for each in call.state.lines(section)):
                 editing.add(call, section, row)
     else:
-        editing.replace(call, section, [row for row in rows if editing.tidy("".join(row.values()))])
+        filled = [
+            row for row in rows if section in FREE_TEXT or editing.tidy("".join(row.values()))
+        ]
+        editing.replace(call, section, filled)
+    if args.lines and len(rows) < len(args.lines):
+        notes.insert(0, _("This section is a list of items, so blank lines were left out."))
     if section not in THE_LESSON and call.state.kind == "brief":
         notes.insert(0, _("Only a detailed plan shows this section, and this is a brief one."))
     return changed(call, section, notes[:MOST_NOTES])
@@ -96,6 +100,8 @@ def _faults(args: SectionUpdate) -> list[Fault]:
 def _rows(sheet: Sheet, args: SectionUpdate) -> tuple[list[Row], list[str]]:
     if args.rows is not None:
         return [given(row, *FIELDS[args.section]) for row in args.rows], []
+    if args.section in FREE_TEXT:
+        return [{"text": line} for line in args.lines or []], []
     lines = [text for line in args.lines or [] if (text := editing.tidy(line))]
     if args.section != "standards":
         return [{main_field(args.section): text} for text in lines], []
@@ -136,7 +142,7 @@ def set_lesson_meta(call: Call[Sheet], args: Meta) -> Answer[Changed]:
         raise Invalid(Fault(rule="input", reason=_("Nothing was given to set."), remedy=remedy))
     editing.write(call, "header", call.state.header, given(args, *FIELDS["header"]))
     if args.kind and args.kind != call.state.kind:
-        call.record(KindChosen(chosen=args.kind))
+        editing.choose_kind(call, args.kind)
     notes = [_("Kind of plan: %(kind)s.") % {"kind": labels.KINDS[call.state.kind]}]
     if args.title is not None:
         notes.append(_rename(call, args.title))
@@ -144,9 +150,12 @@ def set_lesson_meta(call: Call[Sheet], args: Meta) -> Answer[Changed]:
 
 
 def _rename(call: Call[Sheet], title: str) -> str:
-    call.document.title = " ".join(editing.tidy(title).split())[:200]
-    if not call.document.title:
+    title = " ".join(editing.tidy(title).split())[:200]
+    if not title:
         reason, remedy = _("A plan needs a name."), _("Give one, or leave `title` out.")
-        raise Invalid(Fault(rule="input", reason=reason, remedy=remedy))
-    call.document.save(update_fields=["title"])
-    return _("The plan is now called “%(title)s”.") % {"title": call.document.title}
+        raise Invalid(
+            Fault(rule="input", reason=reason, remedy=remedy, message=reason, field="title")
+        )
+    if title != call.document.title:
+        editing.rename(call, title)
+    return _("The plan is now called “%(title)s”.") % {"title": title}

@@ -15,7 +15,7 @@ from lessonplan.workbench import lessonplan
 
 @transaction.atomic  # No action here starts a job.
 def seed(users: Mapping[str, User]) -> None:
-    Contract.editable()
+    make_contract()
     for code, (subject, course, area, grade_band), text in content.STANDARDS:
         about = {"subject": subject, "area": area, "grade_band": grade_band, "text": text}
         Standard.objects.get_or_create(code=code, course=course, edition="2022", defaults=about)
@@ -26,6 +26,12 @@ def seed(users: Mapping[str, User]) -> None:
     for title, steps in content.PLANS.items():
         if not documents_of(teacher, lessonplan.name).filter(title=title).exists():
             build(teacher, title, steps)
+
+
+def make_contract() -> None:
+    """The demo school asks for two objectives. A contract that is already there stays."""
+    if not Contract.objects.exists():
+        Contract.editable().conditions.filter(needs="objectives").update(minimum=2)
 
 
 def build(teacher: User, title: str, steps: Iterable[content.Step]) -> Document:

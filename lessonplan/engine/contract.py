@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lessonplan.engine.record import STAGES, Kind, LessonPlan, Stage
-from lessonplan.engine.sections import FIELDS, SECTIONS, Section, rows_of
+from lessonplan.engine.sections import FIELDS, SECTIONS, Section, has_content, rows_of, sections_of
 
 STAGES_FILLED = "stages"
 MINUTES_EQUAL = "minutes_equal"
@@ -41,7 +41,7 @@ class Condition:
 
 DEFAULT = (
     Condition("header.topic"),
-    Condition("objectives", minimum=2),
+    Condition("objectives"),
     Condition(STAGES_FILLED),
     Condition("evaluation"),
     Condition("materials"),
@@ -59,7 +59,8 @@ class Gap:
 
 
 def gaps(plan: LessonPlan, conditions: Iterable[Condition], unreviewed: int = 0) -> list[Gap]:
-    applying = (each for each in conditions if each.kind in (None, plan.kind))
+    shown = sections_of(plan.kind)
+    applying = (c for c in conditions if c.kind in (None, plan.kind) and c.section in shown)
     return [gap for each in applying if (gap := _gap(plan, each, unreviewed))]
 
 
@@ -71,11 +72,13 @@ def _gap(plan: LessonPlan, condition: Condition, unreviewed: int) -> Gap | None:
         over = plan.minutes - plan.period_minutes
         met = over == 0 or (over < 0 and needs == MINUTES_WITHIN)
         return None if met else Gap(condition, plan.minutes)
-    if needs == STAGES_FILLED:
-        short = tuple(s for s in STAGES if len(plan.in_stage(s)) < condition.minimum)
-        return Gap(condition, stages=short) if short else None
     rows = rows_of(plan, condition.section)
+    counted = [row for row in rows if has_content(row)]
+    if needs == STAGES_FILLED:
+        stages = [row["stage"] for row in counted]
+        short = tuple(stage for stage in STAGES if stages.count(stage) < condition.minimum)
+        return Gap(condition, stages=short) if short else None
     if condition.field:
         blank = tuple(n for n, row in enumerate(rows, 1) if condition.field not in row)
         return Gap(condition, rows=blank) if blank else None
-    return Gap(condition, len(rows)) if len(rows) < condition.minimum else None
+    return Gap(condition, len(counted)) if len(counted) < condition.minimum else None

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from lessonplan.engine.contract import Gap
 from lessonplan.engine.record import LessonPlan, Stage
-from lessonplan.engine.sections import Row, Section, main_field, rows_of
+from lessonplan.engine.sections import Row, Section, has_content, main_field, rows_of
 from lessonplan.engine.standards import key
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
@@ -82,7 +82,7 @@ def choose(
         unwanted = {key(text) for where, text in rejected if where == section}
         stages: Sequence[Stage | None] = gap.stages or [None]
         for stage in stages:
-            held: list[Row] = [*rows_of(plan, section)]
+            held: list[Row] = [row for row in rows_of(plan, section) if has_content(row)]
             held += [row for each in chosen if each.section == section for row in each.rows]
             have = _in_stage(held, stage)
             for offer in (each for each in offers if each.section == section):

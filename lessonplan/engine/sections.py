@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args
 
-from lessonplan.engine.record import LessonPlan
+from lessonplan.engine.record import Kind, LessonPlan
 
 Row = Mapping[str, str]
 
@@ -52,6 +52,15 @@ AFTER_THE_LESSON: tuple[Section, ...] = (
     "references",
 )
 SECTIONS = (*THE_LESSON, *BEFORE_THE_LESSON, *AFTER_THE_LESSON)
+FREE_TEXT: tuple[Section, ...] = (
+    "intent",
+    "unit_overview",
+    "learning_sequence",
+    "learners",
+    "teaching_notes",
+    *AFTER_THE_LESSON,
+)
+"""These keep blank lines and indents. The other sections are lists of items, or tables."""
 
 HEADER_TEXT = (
     "subject",
@@ -77,6 +86,17 @@ FIELDS: dict[Section, tuple[str, ...]] = {
 }
 MINUTES = ("minutes", "period_minutes")
 MOST_MINUTES = 600
+_ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number")
+
+
+def sections_of(kind: Kind) -> tuple[Section, ...]:
+    """Those that this kind of plan shows and hands in."""
+    return THE_LESSON if kind == "brief" else SECTIONS
+
+
+def has_content(row: Row) -> bool:
+    """A blank line has none, and nor has a row with only a name, minutes or a note."""
+    return any(text.strip() for field, text in row.items() if field not in _ABOUT_A_ROW)
 
 
 def main_field(section: Section) -> str:
@@ -100,7 +120,7 @@ def plan_from(kind: str, sections: Mapping[Section, Sequence[Row]]) -> LessonPla
         if section == "header":
             values.update(*rows[:1])
         elif FIELDS[section] == ("text",):
-            values[section] = [row["text"] for row in rows]
+            values[section] = [row.get("text", "") for row in rows]
         else:
             values[section] = rows
     return LessonPlan.model_validate(values)

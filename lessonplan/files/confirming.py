@@ -13,7 +13,7 @@ from lessonplan import labels
 from lessonplan.engine.text import clean
 from lessonplan.files import wording
 from lessonplan.formats.forms.labels import FIELDS
-from lessonplan.formats.forms.mapping import PARTS, Box, Mapping, Table
+from lessonplan.formats.forms.mapping import EMPTIED, PARTS, Box, Mapping, Table
 from lessonplan.models import SchoolForm
 
 _ALL, _NONE = "all", "none"
@@ -50,6 +50,10 @@ class Confirmation(forms.Form):
         for index, place in enumerate(self.proposed.places):
             if index not in self.repeated.get(place.guess, ()):
                 choices = _choices(_fields_for(place), wording.FIELDS)
+                if place.kind == "ticks":
+                    choices[0] = ("", _("Leave unticked"))
+                elif place.kind in ("cell", "line", "section"):
+                    choices.insert(1, (EMPTIED, _("Leave blank")))
                 self._select(f"place-{index}", place.label, choices, place.field)
             for position, column in enumerate(place.columns if isinstance(place, Table) else ()):
                 choices = _choices(PARTS[place.guess], wording.PARTS)

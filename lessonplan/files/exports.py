@@ -21,6 +21,8 @@ class Order(BaseModel):
     format: Format
     form: int | None = None
     form_as_of: datetime | None = None
+    revision: int = 2
+    """Raise it when the same plan gives another file, so that kept files are made again."""
 
 
 class Made(BaseModel):

@@ -6,12 +6,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from handrail.accounts.models import User
+from handrail.history.models import Document, Member
 from handrail.queries import Slot, prepared
 from handrail.transports.uploads import read_upload
 from lessonplan.engine.record import Kind
 from lessonplan.files.wording import stem
 from lessonplan.formats.forms.mapping import Mapping
 from lessonplan.models import FormChoice, SchoolForm
+from lessonplan.workbench import lessonplan
 
 
 def upload(user: User, name: str, content: bytes) -> SchoolForm:
@@ -48,9 +50,19 @@ def usable(user: User) -> list[SchoolForm]:
     return _usable(user.pk)
 
 
-def chosen(user: User, kind: Kind) -> SchoolForm | None:
-    """None is the built-in form."""
-    return next(iter(_chosen(user.pk, kind)), None)
+def author_of(document: Document) -> int:
+    """The id of the person whose form a plan goes into: of several authors, the first."""
+    return next((member.user_id for member in _authors(document.pk)), 0)
+
+
+def of_plan(document: Document, kind: Kind) -> SchoolForm | None:
+    """The form that its author chose, whoever exports it. None is the built-in form."""
+    return next(iter(_chosen(author_of(document), kind)), None)
+
+
+@prepared
+def _authors(document: Slot) -> QuerySet[Member]:
+    return Member.objects.filter(document=document, role=lessonplan.owner_role).order_by("pk")[:1]
 
 
 @prepared

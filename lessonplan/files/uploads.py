@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -138,9 +139,12 @@ def import_plans(request: HttpRequest) -> HttpResponse:
             problem = wording.problem(UnusableFile("too_large"), name)
         except NotStarted as error:
             problem = str(error)
-    last = request.session.pop(_LAST_IMPORT, {})
-    plans = documents_of(signed_in(request), lessonplan.name).filter(pk__in=last.get("plans", []))
-    return _page(request, "import", problem, {"last": last, "plans": plans})
+    # It stays, so that the list is still there after a look at one of the plans.
+    last = {} if problem else request.session.get(_LAST_IMPORT, {})
+    lessons = {lesson["plan"]: lesson for lesson in last.get("lessons", [])}
+    plans = documents_of(signed_in(request), lessonplan.name).filter(pk__in=lessons)
+    imported = [(plan, lessons[plan.pk]) for plan in plans]
+    return _page(request, "import", problem, {"name": last.get("name"), "imported": imported})
 
 
 def _import(request: HttpRequest, name: str, content: bytes) -> dict[str, Any]:
@@ -148,10 +152,15 @@ def _import(request: HttpRequest, name: str, content: bytes) -> dict[str, Any]:
 
     reading = read_upload(read_plans, content)
     with transaction.atomic():
-        started = [start_from_import(signed_in(request), plan, name) for plan in reading.plans]
-    return {
-        "name": name,
-        "plans": [document.pk for document in started],
-        "left_out": [text[:500] for text in reading.left_out[:_LEFT_OUT_SHOWN]],
-        "left_out_count": len(reading.left_out),
-    }
+        lessons = [
+            {
+                "plan": start_from_import(signed_in(request), lesson.plan, name).pk,
+                "left_out": [
+                    Truncator(text).chars(500) for text in lesson.left_out[:_LEFT_OUT_SHOWN]
+                ],
+                "left_out_count": len(lesson.left_out),
+                "pictures": lesson.pictures,
+            }
+            for lesson in reading.lessons
+        ]
+    return {"name": name, "lessons": lessons}

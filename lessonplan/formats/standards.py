@@ -46,12 +46,14 @@ class ListedStandard(BaseModel):
 class Reading:
     standards: list[ListedStandard] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    encoding: str = ""
+    """What the text was read as. A workbook has none."""
 
 
-def read_standards(data: bytes, name: str, edition: str) -> Reading:
+def read_standards(data: bytes, name: str, edition: str, encoding: str | None = None) -> Reading:
     """All of the table or none of it. A code may stand before its text, in the same cell."""
-    table = read_table(data, name, COLUMNS)
-    reading, faults = Reading(problems=list(table.skipped)), []
+    table = read_table(data, name, COLUMNS, encoding=encoding)
+    reading, faults = Reading(problems=list(table.skipped), encoding=table.encoding), []
     seen: dict[tuple[str, str, str], tuple[Row, ListedStandard]] = {}
     for row in table.rows:
         standard = _standard(row, edition)

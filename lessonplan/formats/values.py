@@ -1,7 +1,7 @@
 """A plan's fields as the text that a box holds."""
 
 from lessonplan.engine.record import STAGE_NAMES, STAGES, Activity, Criterion, LessonPlan, Session
-from lessonplan.engine.sections import AFTER_THE_LESSON, BEFORE_THE_LESSON
+from lessonplan.engine.sections import AFTER_THE_LESSON, BEFORE_THE_LESSON, FREE_TEXT
 from lessonplan.formats.forms.labels import LEVELS
 
 DETAILED_ONLY = (*BEFORE_THE_LESSON, *AFTER_THE_LESSON)
@@ -13,6 +13,12 @@ def fields_of(plan: LessonPlan) -> list[str]:
     return [field for field in LessonPlan.model_fields if field not in skipped]
 
 
+def as_shown(plan: LessonPlan) -> LessonPlan:
+    """Without the sections that its kind keeps out of sight."""
+    hidden = DETAILED_ONLY if plan.kind == "brief" else ()
+    return plan.model_copy(update={field: [] for field in hidden})
+
+
 def text_for(plan: LessonPlan, field: str) -> str:
     if field in STAGES:
         return lines(*(activity_text(a) for a in plan.activities if a.stage == field))
@@ -21,6 +27,8 @@ def text_for(plan: LessonPlan, field: str) -> str:
     if field == "period_minutes":
         return minutes_text(plan.period_minutes)
     value = getattr(plan, field)
+    if field in FREE_TEXT:
+        return "\n".join(value) if any(line.strip() for line in value) else ""
     return value if isinstance(value, str) else lines(*map(_item_text, value))
 
 

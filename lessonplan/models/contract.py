@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.utils.translation import gettext
@@ -12,7 +13,7 @@ from lessonplan import labels
 from lessonplan.engine import contract
 from lessonplan.engine.contract import Condition as PlainCondition
 from lessonplan.engine.record import Kind
-from lessonplan.engine.sections import FIELDS, HEADER_TEXT, SECTIONS
+from lessonplan.engine.sections import FIELDS, HEADER_TEXT, SECTIONS, sections_of
 
 
 def what_can_be_needed() -> list[tuple[str, list[tuple[str, str]]]]:
@@ -88,6 +89,10 @@ class Condition(models.Model):
 
     def __str__(self) -> str:
         return self.get_needs_display()
+
+    def clean(self) -> None:
+        if self.kind == "brief" and self.plain().section not in sections_of("brief"):
+            raise ValidationError({"kind": _("Only a detailed plan has this section.")})
 
     def plain(self) -> PlainCondition:
         kind = cast(Kind | None, self.kind or None)

@@ -62,6 +62,9 @@ class FormChoice(models.Model):
 class Export(models.Model):
     """A file made from a plan. The preview is drawn from these same bytes."""
 
+    DRAFT = ", 검토 전"
+    """In the name of a preview that holds unreviewed lines."""
+
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
     digest = models.CharField(max_length=64)
     """Of all that went into it, so that asking again makes no second file."""
@@ -82,3 +85,7 @@ class Export(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("lessonplan_download", args=[self.document_id, self.pk, self.format])
+
+    @property
+    def is_draft(self) -> bool:
+        return self.name.endswith(f"{self.DRAFT}).{self.format}")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -41,6 +42,18 @@ class Standard(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.derive()
         super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        """A code is compared as it will be stored, without brackets and however it is spelt."""
+        typed = self.code
+        self.derive()
+        if typed and not self.code_key:
+            raise ValidationError({"code": _("A code needs a letter or a digit.")})
+        same = Standard.objects.filter(
+            code_key=self.code_key, course=self.course, edition=self.edition
+        )
+        if same.exclude(pk=self.pk).exists():
+            raise ValidationError({"code": _("This course and curriculum already have this code.")})
 
     def derive(self) -> None:
         self.code, self.text = clean(self.code).strip("[] "), clean(self.text)

@@ -17,10 +17,11 @@ def files_of(viewer: Viewer[Sheet]) -> dict[str, Any]:
     calls = filter(None, (latest_reply(viewer, t) for t in ("export_hwpx_preview", "export_hwpx")))
     last = max(calls, key=lambda call: call.record.updated_at, default=None)
     made = (last.reply.data or {}) if last else {}
-    chosen = school_forms.chosen(viewer.user, made.get("kind", viewer.state.kind))
+    chosen = school_forms.of_plan(viewer.document, made.get("kind", viewer.state.kind))
     return {
         "forms": school_forms.usable(viewer.user),
-        "chosen": school_forms.chosen(viewer.user, viewer.state.kind),
+        "chosen": school_forms.of_plan(viewer.document, viewer.state.kind),
+        "may_choose": school_forms.author_of(viewer.document) == viewer.user.pk,
         "may_upload": viewer.user.has_role(*viewer.workbench.creators),
         "export": made and Export.objects.defer("content").filter(pk=made.get("id", 0)).first(),
         "current": last and last.current and made.get("form") == (chosen and chosen.name),

@@ -12,6 +12,8 @@ const FORMS = "form[data-autosave]";
 const waiting = new Set();
 /** @type {Set<HTMLFormElement>} */
 const refused = new Set();
+/** Text that an app's own script has yet to save. @type {Set<unknown>} */
+const elsewhere = new Set();
 let saving = false;
 let timer = 0;
 
@@ -27,6 +29,23 @@ export function wireAutosave() {
   window.addEventListener("beforeunload", (event) => {
     if (state() !== "saved") event.preventDefault();
   });
+}
+
+/** For a field that is saved by an app's own script. @param {unknown} key @param {boolean} unsaved */
+export function markUnsaved(key, unsaved) {
+  if (unsaved) elsewhere.add(key);
+  else elsewhere.delete(key);
+  showState();
+}
+
+export function isSaved() {
+  return state() === "saved";
+}
+
+/** Resolves once all that was typed has been sent and answered. */
+export async function saveNow() {
+  while (saving) await new Promise((resolve) => setTimeout(resolve, 20));
+  await saveAll();
 }
 
 /** @param {HTMLFormElement} form */
@@ -56,7 +75,7 @@ async function saveAll() {
 }
 
 function state() {
-  if ([...refused].some((form) => form.isConnected)) return "unsaved";
+  if (elsewhere.size || [...refused].some((form) => form.isConnected)) return "unsaved";
   return saving || waiting.size ? "saving" : "saved";
 }
 

@@ -61,10 +61,15 @@ def test_an_agent_gets_to_the_file_by_replies_and_is_logged_as_webmcp(plan, webm
     sign_in(webmcp_page, plan.person)
     webmcp_page.goto(plan.url)
     expect(webmcp_page.get_by_text("WebMCP 사용 가능")).to_be_visible()
-    _called, reply = follow(webmcp_page.webmcp.call_tool, "read_lesson_plan")
+    call = webmcp_page.webmcp.call_tool
+    call("request_standard_enrichment", {})
+    credit = webmcp_page.locator("#lines-materials .credit").first
+    expect(credit).to_contain_text("자동 채움 · 초안")
+    press(webmcp_page.locator("#review"), "모두 수락")
+    expect(webmcp_page.locator("#review")).to_be_hidden()
+    _called, reply = follow(call, "read_lesson_plan")
     assert "전자저울" in body_of(download(plan.person, reply["data"]["url"]).body)
-    expect(webmcp_page.locator("#lines-materials .credit").first).to_contain_text("보강 · 초안")
-    assert origins(plan) == {"webmcp"}
+    assert origins(plan) == {"webmcp", "page"}
 
 
 @pytest.mark.usefixtures("both_ways")
@@ -79,7 +84,48 @@ def test_the_teacher_reverts_one_of_the_agents_lines_keeps_another_and_locks(tab
     expect(lines.get_by_role("textbox")).not_to_be_editable()
     assert plan("update_section", section="materials", lines=[]).status == "refused"
     tab.reload()
-    expect(lines.locator(".credit")).to_have_text("도구로 작성")
+    expect(lines.locator(".credit")).to_have_text("AI가 작성")
+
+
+def test_text_left_in_an_add_box_is_saved_line_by_line_and_exported(tab, plan):
+    plan.ok("request_standard_enrichment")
+    press(tab.locator("#review"), "모두 수락")
+    expect(tab.locator("#review")).to_be_hidden()
+    tab.get_by_label("전개에 추가").fill("재어 본다.\n견주어 본다.")
+    tab.get_by_label("핵심역량에 추가").fill("공동체 역량\n자기관리 역량")
+    expect(tab.locator("#save-state")).not_to_have_text("저장됨")
+    with tab.expect_download() as arriving:
+        tab.locator("#files [data-tool=export_hwpx]").click()
+    assert "자기관리 역량" in body_of(arriving.value.path().read_bytes())
+    expect(tab.locator("#save-state")).to_have_text("저장됨")
+
+    tab.get_by_label("수업 설계 의도에 추가").fill("스스로 찾게 한다.")
+    tab.on("dialog", lambda dialog: dialog.accept())
+    tab.reload()
+    expect(tab.locator("#lines-intent .mirror")).to_have_text(["스스로 찾게 한다."])
+    saved = plan.ok("read_lesson_plan").data["plan"]
+    assert saved["competencies"] == ["공동체 역량", "자기관리 역량"]
+    assert "재어 본다.\n견주어 본다." in [activity["content"] for activity in saved["activities"]]
+
+
+def test_a_printed_plan_has_no_comment_review_mark_or_panel(tab, plan):
+    plan.ok("add_comment", text="목표가 약해요", section="objectives")
+    plan.ok("update_section", section="objectives", lines=["새 목표"], index=1)
+    plan.ok("remove_activity", index=1)
+    plan.ok("set_lesson_meta", title="내 메모")
+    plan.ok("lock_section", section="standards")
+    private = [
+        *("목표가 약해요", "의견 1", "AI가 작성", "검토 전", "직접 작성", "잠김", "내 메모"),
+        *("부피와 무게의 변화를 말할", "언 생수병", "내보내기 조건", "시작 프롬프트"),
+    ]
+    tab.reload()
+    assert [text for text in private if text not in tab.locator("body").text_content()] == []
+    tab.emulate_media(media="print")
+    printed = tab.locator("body").inner_text()
+    assert [text for text in private if text in printed] == []
+    assert "새 목표" in printed
+    expect(tab.locator("#panel")).to_be_hidden()
+    expect(tab.locator(".box.pending")).to_have_css("box-shadow", "none")
 
 
 def test_activities_are_reordered_by_keyboard_and_by_dragging(tab, plan):

@@ -4,10 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from lessonplan.formats.hwpx_writer import write_hwpx
+from tests.lessonplan.cast import remote_demo_plan
 from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import water
 from tests.lessonplan.formats.school_forms import school_form
+from tests.lessonplan.reader import unseen
 from tests.site import PATIENCE
+from tests.support import shared
 
 
 def upload(page, name, content):
@@ -38,3 +41,31 @@ def test_an_old_plan_is_imported_and_handed_in_on_the_schools_form(site, page, s
         page.locator("#file-buttons [data-tool=export_hwpx]").click()
     facts = inside.texts(download.value.path().read_bytes())[0]
     assert (facts[1, 3], facts[1, 4]) == ("3/11", "과학실")
+
+
+def test_a_real_schools_form_goes_from_upload_to_an_approved_export(site, page, sign_in):
+    form = shared("lessonplan/hwpx/gwajeongan-special-ed-blank.hwpx").read_bytes()
+    plan = remote_demo_plan(site)
+    sign_in(page, plan.person)
+    page.goto(f"{site.url}/lessonplan/forms/")
+    upload(page, "특수교육.hwpx", form)
+    page.get_by_role("button", name="양식 확정").click()
+    expect(page.get_by_text("사용 중: 약안")).to_be_visible()
+
+    page.goto(plan.url)
+    page.get_by_label("핵심역량에 추가").fill("의사소통 역량")
+    page.keyboard.press("Enter")
+    expect(page.locator("#lines-competencies li")).to_have_count(1)
+    page.locator("#readiness button").click()
+    expect(page.locator("#review")).to_be_visible()
+    page.locator("#file-buttons [data-tool=export_hwpx]").click()
+    expect(page.locator("#tray")).to_contain_text("관찰하고 기록하기")
+    with page.expect_download(timeout=PATIENCE * 1000) as download:
+        page.locator("#tray").get_by_role("button", name="승인", exact=True).click()
+
+    content = download.value.path().read_bytes()
+    title, _, aims, *_ = inside.texts(content)
+    assert "( 과학 )과" in title[0, 0]
+    assert (aims[1, 2] + aims[2, 2]).count("■") == 1
+    wanted = ["■ 의사소통 역량", "활동 1 (10분)", "활동 2 (20분)", "관찰하고 기록하기"]
+    assert unseen(wanted, content) == []

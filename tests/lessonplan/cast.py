@@ -49,6 +49,7 @@ def demo_desk(language="en"):
 def bare_desk():
     """The same plan, whose only source is its standard."""
     user = teacher()
+    demo.make_contract()
     code, (_subject, course, *_rest), text = content.STANDARDS[1]
     Standard.objects.create(code=code, course=course, text=text)
     return Desk.at(user, demo.build(user, "Plan", content.UNFINISHED))

@@ -7,17 +7,21 @@ from zipfile import ZipFile
 MOST_CALLS = 12
 
 
-def follow(call, first, ask=None):
+def follow(call, first, ask=None, approve=None):
     """Returns the tools that were called, and the last reply.
 
     `call(tool, arguments)` gives a reply as a dict. `ask(step)` gives the teacher's answer, as
-    further arguments, when a reply has questions for her.
+    further arguments, when a reply has questions for her. `approve(reply)` is her answering a card.
     """
     called, step, arguments = [], {"tool": first}, {}
     while len(called) < MOST_CALLS:
         reply = call(step["tool"], arguments)
-        if step["tool"] != "check_call":  # How often it waits depends on the worker.
+        if step["tool"] == "check_call":  # How often it waits depends on the worker.
+            reply = reply["data"]
+        else:
             called.append(step["tool"])
+        if reply["status"] == "awaiting_approval":
+            approve(reply)
         if not reply["next"]:
             return called, reply
         step = reply["next"][0]

@@ -1,6 +1,6 @@
 """One working call of each action, for the tests that walk the registry."""
 
-from lessonplan.demo import build, content
+from lessonplan.demo import build, content, make_contract
 from lessonplan.models import Comment
 from lessonplan.workbench import lessonplan
 from tests.support import Agent, Sample, person
@@ -8,6 +8,7 @@ from tests.support import Agent, Sample, person
 
 def started(**arguments):
     """The demo plan, which fails four conditions."""
+    make_contract()
     teacher = person("teacher", "teacher")
     return Sample(teacher, build(teacher, "Plan", content.UNFINISHED), arguments)
 

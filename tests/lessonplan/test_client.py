@@ -12,10 +12,19 @@ def through_the_api(plan):
     return lambda tool, arguments: plan(tool, **arguments).model_dump()
 
 
+def approving(site):
+    code = """
+        from handrail.actions import Reply
+        from tests.support import decide
+        decide(Reply(**reply))
+    """
+    return lambda reply: site.python(code, reply=reply)
+
+
 @pytest.mark.parametrize("first", ["read_lesson_plan", "export_hwpx_preview", "export_hwpx"])
 def test_it_reaches_the_file_from_any_start(site, first):
     plan = remote_demo_plan(site)
-    called, reply = follow(through_the_api(plan), first)
+    called, reply = follow(through_the_api(plan), first, approve=approving(site))
     assert called == [first, "request_standard_enrichment", *TO_THE_FILE]
     body = body_of(download(plan.person, reply["data"]["url"]).body)
     assert "언 생수병과 녹은 생수병을 비교한다." in body
@@ -30,7 +39,9 @@ def test_it_asks_the_teacher_for_what_has_no_source(site):
         "add_activity": {"content": "짝에게 말한다."},
         "update_section": {"lines": ["붙임쪽지"]},
     }
-    called, reply = follow(through_the_api(plan), "export_hwpx", lambda step: answers[step["tool"]])
+    called, reply = follow(
+        through_the_api(plan), "export_hwpx", lambda step: answers[step["tool"]], approving(site)
+    )
     asked = ["add_activity", "add_activity", "update_section"]
     assert called == ["export_hwpx", "request_standard_enrichment", *asked, *TO_THE_FILE]
     assert "붙임쪽지" in body_of(download(plan.person, reply["data"]["url"]).body)

@@ -167,6 +167,29 @@ def test_a_condition_for_detailed_plans_binds_only_those():
     assert not desk.agent.ok("set_lesson_meta", kind="detailed").data["ready"]
 
 
+def test_one_objective_is_enough_by_default():
+    user = teacher()
+    desk = Desk.at(user, demo.build(user, "Plan", content.UNFINISHED))
+    assert desk.agent.ok("check_export_readiness").data["unmet"] == FOUR_GAPS[1:]
+    desk.agent.ok("request_standard_enrichment")
+    assert len(desk.lines("objectives")) == 1
+
+
+def test_a_row_with_only_minutes_or_a_name_meets_no_condition():
+    desk = bare_desk()
+    desk.page.ok("update_activity", index=1, content="")
+    reply = desk.page.ok("update_section", section="evaluation", rows=[{"category": "태도"}])
+    assert "There is no activity in these stages: Opening, Development, Closing." in reply.text
+    assert FOUR_GAPS[2] in reply.data["unmet"]
+
+
+def test_a_brief_plan_is_not_asked_for_a_section_that_it_hides():
+    desk = bare_desk()
+    require("worksheet")
+    assert desk.page.ok("update_section", section="worksheet", lines=["", "\n"]).data["ready"]
+    assert not desk.page.ok("set_lesson_meta", kind="detailed").data["ready"]
+
+
 def test_a_school_can_require_the_teachers_review():
     desk = demo_desk()
     require("reviewed")

@@ -144,15 +144,32 @@ def test_a_long_plan_is_read_in_pages_that_lead_to_each_other(desk):
     assert all(any(line.strip() in reply.text for reply in replies) for line in lines)
 
 
-def test_the_next_lesson_is_a_copy_with_its_number_counted_on(desk):
-    desk.page.ok("set_lesson_meta", date="5월 4일", kind="detailed", title="과학 3/11")
-    desk.agent.ok("update_section", section="objectives", lines=["둘"], append=True)
-    user = desk.agent.user
-    copy = lessonplan.open(user, desk.page.ok("copy_lesson_plan").data["id"])
-    counted_on = {"lesson_number": "4/11", "date": ""}
-    assert copy.state.record() == desk.agent.state.record().model_copy(update=counted_on)
-    assert copy.document.title == "과학 4/11"
-    assert writers(Desk.at(user, copy.document), "objectives") == ["hand", "tool"]
+def test_free_text_keeps_its_blank_lines_and_indents(desk):
+    lines = ["1. 까닭은?", "", "", "  (1) 그림을 그리세요.\n\n", "", "끝"]
+    for section in ("worksheet", "board_plan"):
+        desk.agent.ok("update_section", section=section, lines=lines[:1] * 2)
+        desk.agent.ok("update_section", section=section, lines=lines)
+        assert getattr(desk.agent.state.record(), section) == lines
+    copy = lessonplan.open(desk.agent.user, desk.page.ok("copy_lesson_plan").data["id"])
+    assert copy.state.record().worksheet == lines
+
+
+def test_a_list_says_that_it_left_out_blank_lines(desk):
+    reply = desk.agent.ok("update_section", section="materials", lines=["얼음", " "])
+    assert "blank lines were left out" in reply.text
+    assert desk.texts("materials") == ["얼음"]
+
+
+def test_the_history_quotes_each_line_and_marks_a_files_text_for_agents_only(desk):
+    desk.agent.ok("update_section", section="materials", lines=["얼음"])
+    desk.page.ok("remove_line", line=desk.lines("materials")[0].id)
+    desk.page.ok("fill_from_import", plan={"materials": ['옛 "줄"']}, source="옛.hwpx")
+    text = desk.agent.ok("list_actions").text
+    assert "Materials: added “얼음” (by the agent)." in text
+    assert "Materials: removed a line (by hand). “얼음”" in text
+    assert untrusted('옛 "줄"') in text
+    page = desk.page.client.get(desk.document.get_absolute_url()).text
+    assert "Materials: added “옛 &quot;줄&quot;” (by import)." in page
 
 
 def test_imported_text_is_marked_as_untrusted(db):

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
+from handrail.approvals.models import Approval
 from handrail.history.access import documents_of
 from handrail.jobs.models import Job
 from lessonplan.files import exports
@@ -20,7 +21,7 @@ from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import detailed, written
 from tests.lessonplan.formats.school_forms import build, school_form
 from tests.lessonplan.reader import unseen
-from tests.support import Agent, person, shared
+from tests.support import Agent, decide, person, shared
 
 pytestmark = pytest.mark.usefixtures("site_db")
 
@@ -69,7 +70,7 @@ def test_an_edit_makes_a_new_file_and_only_the_latest_are_kept(agent, monkeypatc
     monkeypatch.setattr(exports, "KEPT_FOR_EACH_PLAN", 2)
     files = []
     for place in ("교실", "운동장", "도서관"):
-        agent.ok("set_lesson_meta", place=place)
+        Agent(agent.user, agent.document, page=True).ok("set_lesson_meta", place=place)
         files.append(agent.ok("export_hwpx"))
     assert [fetch(agent.client, file).status_code for file in files] == [404, 200, 200]
     assert inside.texts(fetch(agent.client, files[1]).content)[0][1, 3] == "운동장"
@@ -82,6 +83,50 @@ def test_an_unready_plan_gets_a_work_order_and_starts_no_job(tool):
     assert (reply.data["ready"], len(reply.data["unmet"])) == (False, 4)
     assert not Job.objects.exists()
     assert not Export.objects.exists()
+
+
+@pytest.mark.parametrize("tool", ["export_hwpx", "export_docx"])
+def test_unreviewed_lines_are_exported_only_once_a_card_that_lists_them_is_approved(agent, tool):
+    agent.ok("update_section", section="materials", lines=["망치"], append=True)
+    agent.ok("update_section", section="worksheet", lines=["약안에는 없는 줄"])
+    assert decide(agent(tool), approve=False).status == "declined"
+    assert not Export.objects.exists()
+    parked = agent(tool)
+    card = Approval.objects.get(call=parked.data["call"]).card
+    assert [change for change in card.changes if "망치" in change] == card.changes != []
+    decide(parked)
+    file = agent.ok("check_call", call=parked.data["call"]).data
+    assert (file["status"], file["data"]["unreviewed"]) == ("ok", 1)
+
+
+def test_a_preview_of_unreviewed_lines_asks_nothing_and_is_named_as_a_draft(agent):
+    agent.ok("set_lesson_meta", place="교실")
+    preview = agent.ok("export_hwpx_preview")
+    assert preview.data["filename"] == "Plan (약안, 검토 전).hwpx"
+    link = urlsplit(preview.data["url"]).path
+    assert link not in fetch(browser(agent.user), preview, "preview_url").text
+    assert link not in browser(agent.user).get(agent.document.get_absolute_url()).text
+
+
+def test_an_export_first_says_that_the_activities_overrun_the_period(agent):
+    Agent(agent.user, agent.document, page=True).ok("update_activity", index=1, minutes=10)
+    said = agent.ok("export_hwpx").text.splitlines()[0]
+    assert "5분 초과" in said
+    assert (
+        f'class="notice warn">{said}'
+        in browser(agent.user).get(agent.document.get_absolute_url()).text
+    )
+
+
+def test_a_colleague_downloads_the_file_that_the_author_hands_in(agent):
+    colleague = person("colleague", "teacher")
+    agent.document.members.create(user=colleague, role="reader")
+    add_form(agent.user, school_form("values below"), name="저자의 양식")
+    theirs = add_form(colleague, school_form("one table"))
+    reader = Agent(colleague, agent.document)
+    assert reader("choose_form", form=theirs.pk).status == "refused"
+    file = reader.ok("export_hwpx").data
+    assert (file["form"], file["id"]) == ("저자의 양식", agent.ok("export_hwpx").data["id"])
 
 
 def test_docx_is_downloaded_too(agent):
@@ -174,7 +219,7 @@ def test_a_bad_file_is_explained_in_the_teachers_language_and_nothing_is_kept(pa
 def test_an_imported_plan_is_the_files_plan_with_every_line_marked():
     teacher = person("teacher", "teacher")
     response = upload(browser(teacher), "lessonplan_import", write_hwpx(detailed()))
-    (document,) = response.context["plans"]
+    ((document, _lesson),) = response.context["imported"]
     sheet = Agent(teacher, document).state
     assert sheet.record() == detailed()
     assert {mark.by for _, line in sheet.every_line() for mark in line.marks} == {"import"}
@@ -184,6 +229,8 @@ def test_the_file_of_twelve_lessons_becomes_twelve_plans():
     teacher = person("teacher", "teacher")
     content = shared("lessonplan/hwpx/jidoan-12-lessons-filled.hwpx").read_bytes()
     upload(browser(teacher), "lessonplan_import", content)
+    found = browser(teacher).get(reverse("lessonplan_plans"), {"q": "3차시"}).context["page"]
+    assert [each.document.title for each in found] == ["3차시 AI도 편견을 가질까"]
     plans = [Agent(teacher, each).state.record() for each in documents_of(teacher, "lessonplan")]
     assert [(plan.lesson_number, plan.minutes) for plan in plans] == [
         (str(number), 40) for number in range(1, 13)

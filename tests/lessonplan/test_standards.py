@@ -5,6 +5,8 @@ import unicodedata
 
 import pytest
 from django.core.management import call_command
+from django.test import Client
+from django.urls import reverse
 
 from handrail.files import UnusableFile
 from lessonplan import standards
@@ -12,7 +14,7 @@ from lessonplan.engine.standards import key, split_code
 from lessonplan.formats.standards import read_standards
 from lessonplan.models import Standard
 from tests.lessonplan.cast import bare_desk, demo_desk
-from tests.support import rules, shared
+from tests.support import person, rules, shared
 
 pytestmark = pytest.mark.django_db
 
@@ -104,3 +106,26 @@ def test_a_faulty_table_is_refused_with_every_fault():
     table = "code,text\n4과01-01,가\n4과01-01,나\n,다\n4과01-02,\n"
     with pytest.raises(UnusableFile, match=r"(?s)another text in row 2.*no code.*has no text"):
         read_standards(table.encode(), "own.csv", "2022")
+
+
+def test_the_command_reads_the_encoding_that_it_is_given_and_names_it(tmp_path):
+    (path := tmp_path / "own.csv").write_bytes("code,text\nA-1,물\n".encode("johab"))
+    call_command("import_standards", path, encoding="johab", stdout=(out := io.StringIO()))
+    assert "own.csv was read as johab" in out.getvalue()
+    assert Standard.objects.get().text == "물"
+
+
+@pytest.mark.parametrize(
+    ("code", "added"),
+    [("[4과10-02]", []), ("4과 10-02", []), ("[ ]", []), ("[4과10-09]", ["4과10-09"])],
+)
+def test_admin_takes_a_code_in_brackets_and_explains_one_that_is_there(code, added):
+    bare_desk()
+    admin, browser = person("admin"), Client()
+    admin.is_staff = admin.is_superuser = True
+    admin.save()
+    browser.force_login(admin)
+    form = {"code": code, "text": "새 문장", "course": "과학", "edition": "2022"}
+    response = browser.post(reverse("admin:lessonplan_standard_add"), form)
+    assert [row.code for row in Standard.objects.filter(text="새 문장")] == added
+    assert added or "code" in response.context["adminform"].form.errors

@@ -1,19 +1,27 @@
 """A plan written into a school's form. Whatever the mapping does not name stays as it was."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from lessonplan.engine.record import STAGES, LessonPlan
-from lessonplan.engine.text import fold
 from lessonplan.formats import package
-from lessonplan.formats.forms import labels
-from lessonplan.formats.forms.mapping import Box, Mapping, Table, Unplaced
+from lessonplan.formats.forms import labels, ticks
+from lessonplan.formats.forms.mapping import EMPTIED, Box, Mapping, Table, Unplaced
 from lessonplan.formats.forms.rows import Rows
-from lessonplan.formats.forms.survey import under
+from lessonplan.formats.forms.survey import run_on, under
 from lessonplan.formats.owpml.body import Body
-from lessonplan.formats.owpml.grid import Cell, Grid
+from lessonplan.formats.owpml.grid import Grid
 from lessonplan.formats.owpml.heights import ease_page_breaks, fit_rows
-from lessonplan.formats.owpml.paragraphs import Element, Look, add_after, remove, splice, text_of
-from lessonplan.formats.values import fields_of, text_for
+from lessonplan.formats.owpml.paragraphs import (
+    HP,
+    Element,
+    Look,
+    add_after,
+    remove,
+    splice,
+    text_of,
+)
+from lessonplan.formats.values import as_shown, fields_of, text_for
 
 _HALF_A_PAGE = 35_000
 
@@ -26,12 +34,13 @@ class Filled:
 
 def fill(form: bytes, mapping: Mapping, plan: LessonPlan) -> Filled:
     document = package.open_document(form)
-    filler = _Filler(package.body_of(document), plan)
+    filler = _Filler(package.body_of(document), as_shown(plan), mapping)
+    filler.fill_ticks([p for p in mapping.places if isinstance(p, Box) and p.kind == "ticks"])
     # From the end, so that rows added to a table do not move a place that is still to come.
     places = [place for place in reversed(mapping.places) if place.field]
     tables = [(filler.body.grid(t.address).element, t) for t in places if isinstance(t, Table)]
     for box in places:
-        if isinstance(box, Box):
+        if isinstance(box, Box) and box.kind != "ticks":
             filler.fill_box(box)
     for element, table in tables:
         filler.fill_table(Grid(element), table)
@@ -43,8 +52,11 @@ def fill(form: bytes, mapping: Mapping, plan: LessonPlan) -> Filled:
 
 
 class _Filler:
-    def __init__(self, body: Body, plan: LessonPlan) -> None:
+    def __init__(self, body: Body, plan: LessonPlan, mapping: Mapping) -> None:
         self.body = body
+        places = (body.paragraphs[place.address] for place in mapping.places if place.field)
+        self.needed = {each for place in places for each in (place, *place.iterancestors())}
+        """What holds a place, and so is never removed as a sample."""
         self.plan = plan
         self.left: dict[str, list[str]] = {}
         """For each field that has a place, the texts that did not fit in it."""
@@ -52,7 +64,7 @@ class _Filler:
         """The tables that have new text in a box."""
 
     def fill_table(self, grid: Grid, table: Table) -> None:
-        self._note(table.field, Rows(grid, table, self.body.styles).fill(self.plan))
+        self._note(table.field, Rows(grid, table, self.body.styles, self.needed).fill(self.plan))
         if table.field == "activities":
             for part in ("lesson_number", "materials"):
                 if table.column(part):
@@ -60,21 +72,29 @@ class _Filler:
             if self.plan.minutes == self.plan.period_minutes:
                 self._note("period_minutes", [])
 
+    def fill_ticks(self, boxes: list[Box]) -> None:
+        """Boxes that take no field are unticked too: a tick there is not the teacher's."""
+        for field in dict.fromkeys(box.field for box in boxes):
+            same = sorted((box for box in boxes if box.field == field), key=lambda b: not b.guess)
+            cells = [self.body.cell(box.address) for box in same]
+            self._note(field, ticks.tick(cells, self._text(field)))
+
     def fill_box(self, box: Box) -> None:
-        text, paragraph = text_for(self.plan, box.field), self.body.paragraphs[box.address]
-        left = []
+        text, paragraph = self._text(box.field), self.body.paragraphs[box.address]
         match box.kind:
             case "cell":
                 self._write_cell(box, text)
-            case "ticks":
-                left = _tick(self.body.cell(box.address), text.splitlines())
             case "line":
+                self._remove_samples(run_on(paragraph, box.guess))
                 _write_line(paragraph, box.label, text)
             case "section":
                 self._write_section(paragraph, text)
             case "title":
                 _write_subject(paragraph, text)
-        self._note(box.field, left)
+        self._note(box.field, [])
+
+    def _text(self, field: str) -> str:
+        return "" if field in ("", EMPTIED) else text_for(self.plan, field)
 
     def make_room(self, grown: list[Element]) -> None:
         styles = self.body.styles
@@ -98,6 +118,9 @@ class _Filler:
 
     def _write_cell(self, box: Box, text: str) -> None:
         cell, grid = self.body.cell(box.address), self.body.grid(box.address)
+        for thing in cell.objects:  # A picture, such as a seal, is the form's own.
+            if thing not in self.needed and "".join(thing.itertext(f"{HP}t")).strip():
+                remove(thing)
         if not text and labels.is_blank(cell.text):
             return
         prose = not isinstance(getattr(self.plan, box.field, None), str | int)
@@ -105,28 +128,25 @@ class _Filler:
         self.written.add(grid.element)
 
     def _write_section(self, heading: Element, text: str) -> None:
-        if not text:
-            return
-        first = next(iter(under(heading)), None)
-        look = Look("0", "0") if first is None else Look.of(first)
-        add_after(heading, text, self.body.styles.for_writing(look, prose=True))
-        if first is not None and labels.is_blank(text_of(first)) and first.get("pageBreak") != "1":
-            remove(first)
+        paragraphs = under(heading)
+        first = next(iter(paragraphs), None)
+        if text:
+            look = Look("0", "0") if first is None else Look.of(first)
+            add_after(heading, text, self.body.styles.for_writing(look, prose=True))
+            if first is not None and labels.is_blank(text_of(first)) and self._is_sample(first):
+                remove(first)
+        self._remove_samples(paragraphs)
 
+    def _remove_samples(self, paragraphs: list[Element]) -> None:
+        for paragraph in takewhile(self._is_sample, paragraphs):
+            if not labels.is_blank(text_of(paragraph)):
+                remove(paragraph)
 
-def _tick(cell: Cell, wanted: list[str]) -> list[str]:
-    """Tick exactly the boxes that are named, and return the names that have none."""
-
-    def key(name: str) -> str:
-        return fold(name).removesuffix("역량")
-
-    keys, offered = set(map(key, wanted)), set()
-    for paragraph in cell.paragraphs:
-        for box in labels.TICK.finditer(text_of(paragraph)):
-            offered.add(key(box[2]))
-            if (key(box[2]) in keys) != (box[1] in labels.TICKED):
-                splice(paragraph, *box.span(1), "□" if box[1] in labels.TICKED else "■")
-    return [name for name in wanted if key(name) not in offered]
+    def _is_sample(self, paragraph: Element) -> bool:
+        """A new page, a title or a line of labels starts the form's next part."""
+        text = text_of(paragraph)
+        starts = paragraph.get("pageBreak") == "1" or labels.subject_in(text)
+        return not (starts or labels.blanks_in(text) or paragraph in self.needed)
 
 
 def _write_line(paragraph: Element, label: str, text: str) -> None:
@@ -145,6 +165,11 @@ def _write_line(paragraph: Element, label: str, text: str) -> None:
 
 def _write_subject(paragraph: Element, subject: str) -> None:
     title = text_of(paragraph)
-    if subject and (span := labels.subject_in(title)):
-        name = " ".join(subject.split()).removesuffix("과")
-        splice(paragraph, *span, f" {name} " if title[span[0] :].startswith(" ") else name)
+    if not (span := labels.subject_in(title)):
+        return
+    old, name = title[slice(*span)], " ".join(subject.split()).removesuffix("과")
+    if not name and labels.is_blank(old):
+        return
+    if not name:
+        name = " " * 6 if title[: span[0]].endswith(("(", "[")) else "○○"
+    splice(paragraph, *span, f" {name} " if old.startswith(" ") else name)

@@ -80,6 +80,11 @@ COLUMNS = {
     "unit_schedule": _SESSION_COLUMNS,
 }
 LEVELS = {"high": "잘함", "middle": "보통", "low": "노력 요함"}
+# A part of a row that has no column of its own joins another's text, after this mark.
+ACTIVITY_MARKS = {"students": "학생:", "notes": "※"}
+CRITERION_MARKS = {"content": "내용:", "method": "방법:"} | {
+    level: f"{name}:" for level, name in LEVELS.items()
+}
 
 _STAGES: dict[Stage, str] = {
     "opening": "도입|열기|들어가기|시작",

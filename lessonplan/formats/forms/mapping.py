@@ -13,6 +13,9 @@ BoxKind = Literal[
     "title",  # the subject's name in "○○과 교수·학습 과정안"
 ]
 
+EMPTIED = "emptied"
+"""In place of a field: the place takes nothing, and its sample text is removed."""
+
 _CRITERION = ("category", "content", "method", "high", "middle", "low", "levels")
 _ACTIVITY = ("stage", "step", "content", "students", "minutes", "notes")
 PARTS = {

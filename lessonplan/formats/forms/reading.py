@@ -1,97 +1,173 @@
 """Reading filled lesson plans back out of a file, however many it holds."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from lessonplan.engine.record import STAGES, Activity, Criterion, LessonPlan, Session, Standard
+from lessonplan.engine.sections import FREE_TEXT
 from lessonplan.engine.text import clean
 from lessonplan.formats import package
 from lessonplan.formats.errors import UnusableFile
-from lessonplan.formats.forms import labels
+from lessonplan.formats.forms import labels, ticks
 from lessonplan.formats.forms.mapping import Box, Table
-from lessonplan.formats.forms.slots import Slot, slots_of
-from lessonplan.formats.forms.survey import Survey, run_on, under
+from lessonplan.formats.forms.minutes import minutes_in
+from lessonplan.formats.forms.survey import Survey, is_further_competency_list, run_on, under
+from lessonplan.formats.forms.table_reading import TableReader
 from lessonplan.formats.owpml.body import Body
-from lessonplan.formats.owpml.grid import Cell, cells_around
-from lessonplan.formats.owpml.heights import CONTINUED
-from lessonplan.formats.owpml.paragraphs import text_of
+from lessonplan.formats.owpml.grid import cells_around
+from lessonplan.formats.owpml.paragraphs import HP, Element, text_of
 from lessonplan.formats.values import DETAILED_ONLY, lines
 
 MOST_PLANS = 60
 
 
 @dataclass
-class Reading:
-    plans: list[LessonPlan]
+class Lesson:
+    plan: LessonPlan
     left_out: list[str]
-    """The file's text that belongs to no field."""
+    """The text in its part of the file that belongs to no field."""
+    pictures: int = 0
+    """How many that part has. They are not imported."""
 
 
 @dataclass
-class _Lesson:
-    values: dict[str, Any] = field(default_factory=dict)
-    seen: set[str] = field(default_factory=set)
+class Reading:
+    lessons: list[Lesson]
 
-    def is_over_at(self, name: str) -> bool:
-        """A label that comes again, after the activities, opens the next lesson."""
-        return name in self.seen and bool(self.seen & {"activities", STAGES[-1]})
-
-    def plan(self) -> LessonPlan:
-        plan = LessonPlan(**self.values)
-        plan.activities.sort(key=lambda activity: STAGES.index(activity.stage))
-        if "period_minutes" not in self.values and plan.minutes:
-            plan.period_minutes = plan.minutes
-        if any(getattr(plan, name) for name in DETAILED_ONLY):
-            plan.kind = "detailed"
-        return plan
+    @property
+    def plans(self) -> list[LessonPlan]:
+        return [lesson.plan for lesson in self.lessons]
 
 
 def read_plans(content: bytes) -> Reading:
     body = package.body_of(package.open_document(content))
     survey = Survey(body)
-    lessons, left_out = [_Lesson()], _unclaimed(survey)
+    parts = [_Part(survey)]
     for place in survey.places:
-        if place.guess and lessons[-1].is_over_at(place.guess):
-            lessons.append(_Lesson())
-        lesson = lessons[-1]
-        lesson.seen.add(place.guess)
-        if isinstance(place, Table):
-            left_out += _read_table(body, place, lesson.values)
-        elif (text := _text_in(body, place)) and not _keep(lesson.values, place.guess, text):
-            left_out.append(f"{place.label}: {text}")
-    plans = [plan for lesson in lessons if (plan := lesson.plan()).activities or plan.objectives]
-    if not plans:
+        if place.guess and parts[-1].is_over_at(place.guess):
+            parts.append(_Part(survey))
+        parts[-1].read(place)
+    filled = [part for part in parts if part.is_filled]
+    if not filled:
         raise UnusableFile("no_plans")
-    if len(plans) > MOST_PLANS:
+    if len(filled) > MOST_PLANS:
         raise UnusableFile("too_large")
-    return Reading(plans, list(dict.fromkeys(left_out)))
+
+    starts = [_start(body, earlier.last, later.first) for earlier, later in pairwise(filled)]
+    lessons = [Lesson(part.plan(), []) for part in filled]
+    for address, paragraph in enumerate(body.paragraphs):
+        lesson = lessons[bisect_right(starts, address)]
+        lesson.pictures += len(paragraph.findall(f"{HP}run/{HP}pic"))
+        lesson.left_out += _unclaimed(survey, paragraph)
+    for part in parts:
+        lesson = lessons[bisect_right(starts, part.first)]
+        lesson.left_out += part.left_out if part.is_filled else part.texts + part.left_out
+    for lesson in lessons:
+        lesson.left_out = list(dict.fromkeys(lesson.left_out))
+    return Reading(lessons)
 
 
-def _unclaimed(survey: Survey) -> list[str]:
-    texts = (
-        clean(text_of(paragraph)).strip()
-        for paragraph in survey.body.paragraphs
-        if paragraph not in survey.taken and next(cells_around(paragraph), None) not in survey.taken
-    )
-    return [text for text in texts if not labels.is_blank(text) and not labels.meaning(text)]
+@dataclass
+class _Part:
+    """The places of one lesson, as they are read."""
+
+    survey: Survey
+    values: dict[str, Any] = field(default_factory=dict)
+    seen: set[str] = field(default_factory=set)
+    texts: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    minutes: int = 0
+    first: int = 0
+    last: int = 0
+    """The addresses of its first and last places."""
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.values.get("activities") or self.values.get("objectives"))
+
+    def is_over_at(self, name: str) -> bool:
+        """A label that comes again, after the activities, opens the next lesson."""
+        return name in self.seen and bool(self.seen & {"activities", STAGES[-1]})
+
+    def read(self, place: Box | Table) -> None:
+        self.first = self.first if self.seen else place.address
+        self.last = place.address if place.guess else self.last
+        self.seen.add(place.guess)
+        if isinstance(place, Table):
+            self._read_table(place)
+        elif text := _text_in(self.survey, place):
+            name = "competencies" if is_further_competency_list(place) else place.guess
+            if place.kind == "ticks" and name == "competencies":
+                text = lines(*self.values.pop(name, []), text)
+            self._read_text(name, place.label, text)
+
+    def plan(self) -> LessonPlan:
+        plan = LessonPlan(**self.values)
+        plan.activities.sort(key=lambda activity: STAGES.index(activity.stage))
+        if "period_minutes" not in self.values and self.minutes:
+            plan.period_minutes = self.minutes
+        if any(getattr(plan, name) for name in DETAILED_ONLY):
+            plan.kind = "detailed"
+        return plan
+
+    def _read_text(self, name: str, label: str, text: str) -> None:
+        kept = _keep(self.values, name, text)
+        (self.texts if kept else self.left_out).append(f"{label}: {text}")
+
+    def _read_table(self, table: Table) -> None:
+        reader = TableReader(self.survey.body.grid(table.address), table, self.survey.tables)
+        items: Sequence[Activity | Criterion | Session]
+        if table.guess == "activities":
+            items = reader.activities(self.values.get("period_minutes"))
+        else:
+            items = reader.sessions() if table.guess == "unit_schedule" else reader.criteria()
+        self.values.setdefault(table.guess, []).extend(items)
+        self.texts += [text for item in items if (text := item.content)]
+        for name, text in reader.boxes:
+            if name == "materials":  # Each activity may list its own.
+                text = lines(*dict.fromkeys([*self.values.pop(name, []), *text.splitlines()]))
+            self._read_text(name, table.label, text)
+        self.left_out += reader.left_out
+        self.minutes += reader.minutes
 
 
-def _text_in(body: Body, box: Box) -> str:
+def _start(body: Body, earlier: int, first: int) -> int:
+    """Where a lesson begins, given its first place and the last place of the one before.
+
+    That is at a new page between them, or else straight after the earlier one's table.
+    """
+    holder = [body.paragraphs[earlier], *body.paragraphs[earlier].iterancestors(f"{HP}p")][-1]
+    between = range(body.address(list(holder.iter(f"{HP}p"))[-1]) + 1, first + 1)
+    breaks = (at for at in between if body.paragraphs[at].get("pageBreak") == "1")
+    return next(breaks, min(between.start, first))
+
+
+def _unclaimed(survey: Survey, paragraph: Element) -> list[str]:
+    if paragraph in survey.taken or next(cells_around(paragraph), None) in survey.taken:
+        return []
+    text = clean(text_of(paragraph)).strip()
+    return [] if labels.is_blank(text) or labels.meaning(text) else [text]
+
+
+def _text_in(survey: Survey, box: Box) -> str:
+    body = survey.body
     paragraph = body.paragraphs[box.address]
     line = text_of(paragraph)
     match box.kind:
         case "cell":
-            text = body.cell(box.address).text
+            text = body.cell(box.address).whole_text(survey.tables)
         case "ticks":
-            boxes = labels.TICK.findall(body.cell(box.address).text)
-            text = lines(*(name.strip() for mark, name in boxes if mark in labels.TICKED))
+            text = lines(*ticks.ticked(body.cell(box.address)))
         case "line":
             blank = next(blank for blank in labels.blanks_in(line) if blank.label == box.label)
             more = run_on(paragraph, box.guess) if blank.end == len(line) else []
             text = lines(line[blank.start : blank.end], *map(text_of, more))
         case "section":
-            text = lines(*map(text_of, under(paragraph)))
+            text = "\n".join(map(text_of, under(paragraph)))
         case "title":
             text = line[slice(*labels.subject_in(line) or (0, 0))].strip()
             text = "실과" if text == "실" else text
@@ -107,11 +183,13 @@ def _keep(values: dict[str, Any], name: str, text: str) -> bool:
         values.setdefault("activities", []).append({"stage": stage, "content": text})
         return True
     if name == "period_minutes":
-        value = _minutes(text)
+        value = minutes_in(text)
     elif name == "standards":
         value = _standards(items)
     elif name in ("evaluation", "unit_evaluation", "unit_schedule"):
         value = [{"content": item} for item in items]
+    elif name in FREE_TEXT:
+        value = [line.rstrip() for line in text.splitlines()]
     elif name:
         value = " ".join(items) if LessonPlan.model_fields[name].annotation is str else items
     else:
@@ -129,67 +207,3 @@ def _standards(items: list[str]) -> list[Standard]:
         else:
             found.append(Standard(text=item))
     return found
-
-
-def _minutes(text: str) -> int | None:
-    """Several times in one cell are added up, unless one of them is already the total."""
-    counts = [int(count) for count in re.findall(r"(?<!\d)\d{1,3}(?!\d)", text)]
-    if len(counts) > 2 and max(counts) * 2 == sum(counts):
-        return max(counts)
-    return (max(counts) if "~" in text and counts else sum(counts)) or None
-
-
-def _read_table(body: Body, table: Table, values: dict[str, Any]) -> list[str]:
-    """Returns the text of the columns that mean nothing to a plan."""
-    grid = body.grid(table.address)
-    unread = dict.fromkeys(grid.within(range(table.first_row, table.stop_row)))
-    slots = slots_of(grid, table)
-    items: list[Activity | Criterion | Session] = []
-    stage = STAGES[1]
-    for slot in slots:
-        parts = _parts(slot, unread)
-        if table.guess == "activities":
-            levels = [c for c in grid.within(slot.rows) if c in unread and _under(table, c)]
-            parts["content"] = lines(parts.get("content", ""), *(_take(c, unread) for c in levels))
-            for name in ("lesson_number", "materials"):
-                if text := parts.pop(name, ""):
-                    _keep(values, name, text)
-            stage = slot.stage or stage
-            time = _minutes(parts.pop("minutes", "")) or _minutes_in_stage(parts.pop("stage", ""))
-            if items and any(c.element.get("name") == CONTINUED for c in slot.cells.values()):
-                for name in ("content", "students", "notes"):
-                    setattr(items[-1], name, lines(getattr(items[-1], name), parts.get(name, "")))
-            elif any(parts.get(name) for name in ("content", "students", "notes")):
-                items.append(Activity.model_validate({**parts, "stage": stage, "minutes": time}))
-        elif table.guess == "unit_schedule":
-            items += [Session(**parts)] if parts.get("topic") or parts.get("content") else []
-        elif any(text for part, text in parts.items() if part != "category"):
-            parts["content"] = lines(parts.get("content", ""), parts.pop("levels", ""))
-            items.append(Criterion(**parts))
-    values[table.guess] = [*values.get(table.guess, []), *items]
-    return [clean(cell.text) for cell in unread if len(cell.text) > 5]
-
-
-def _under(table: Table, cell: Cell) -> bool:
-    column = table.column("content")
-    return column is not None and column.start <= cell.columns.start < column.stop
-
-
-def _parts(slot: Slot, unread: dict[Cell, None]) -> dict[str, str]:
-    """A cell that several slots share is read once, except for one that names them all."""
-    return {
-        part: clean(cell.text) if _take(cell, unread) or part in ("step", "category") else ""
-        for part, cell in slot.cells.items()
-    }
-
-
-def _take(cell: Cell, unread: dict[Cell, None]) -> str:
-    if cell not in unread:
-        return ""
-    del unread[cell]
-    return clean(cell.text)
-
-
-def _minutes_in_stage(text: str) -> int | None:
-    match = labels.MINUTES.search(text)
-    return _minutes(match[0]) if match else None

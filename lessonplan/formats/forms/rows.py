@@ -1,35 +1,62 @@
 """Writing activities, criteria and sessions into a form's table, which grows to fit."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 
 from lessonplan.engine.record import STAGE_NAMES, STAGES, Activity, Criterion, LessonPlan
 from lessonplan.engine.text import fold
-from lessonplan.formats.forms.labels import LEVELS, MINUTES, is_blank
+from lessonplan.formats.forms.labels import (
+    ACTIVITY_MARKS,
+    CRITERION_MARKS,
+    LEVELS,
+    MINUTES,
+    is_blank,
+)
 from lessonplan.formats.forms.mapping import Table
-from lessonplan.formats.forms.slots import Slot, slots_of
+from lessonplan.formats.forms.slots import Slot, level_cells, slots_of
 from lessonplan.formats.owpml.grid import Cell, Grid
-from lessonplan.formats.owpml.paragraphs import Look, forget_layout, splice, text_of
+from lessonplan.formats.owpml.paragraphs import (
+    Element,
+    Look,
+    forget_layout,
+    remove,
+    splice,
+    text_of,
+)
 from lessonplan.formats.owpml.styles import Styles
 from lessonplan.formats.values import activity_text, lines, marked, minutes_text
 
 _PROSE = {"content", "students", "notes", "materials", "levels", *LEVELS}
 # What a form prints in these columns is its own, and stays unless the plan has something to say.
 _PRINTED = {"stage", "step", "category"}
-# A part that has no column joins the content, after this mark.
-_MARKS = {"students": "학생:", "notes": "※", "method": "방법:"} | {
-    level: f"{name}:" for level, name in LEVELS.items()
-}
+_MARKS = ACTIVITY_MARKS | CRITERION_MARKS
 
 
 class Rows:
-    def __init__(self, grid: Grid, table: Table, styles: Styles) -> None:
+    def __init__(
+        self, grid: Grid, table: Table, styles: Styles, needed: Collection[Element]
+    ) -> None:
         self.grid = grid
         self.table = table.model_copy()
         self.styles = styles
         self.slots = slots_of(grid, table)
         self.texts: dict[Cell, list[str]] = defaultdict(list)
         self.unplaced: list[str] = []
+        for slot in self.slots:
+            self._clear_sample(slot, needed)
+
+    def _clear_sample(self, slot: Slot, needed: Collection[Element]) -> None:
+        """A sample activity's boxes and pictures go with it, and so do its step and levels."""
+        cells = [cell for part, cell in slot.cells.items() if part not in _PRINTED]
+        content = slot.cells.get("content")
+        if self.table.field == "activities" and content and not is_blank(content.whole_text()):
+            step = slot.cells.get("step")
+            named = [step] if step and step is not slot.cells.get("stage") else []
+            for cell in [*named, *level_cells(self.grid, self.table, slot)]:
+                cell.write("")
+                cells.append(cell)
+        for thing in [thing for cell in cells for thing in cell.objects if thing not in needed]:
+            remove(thing)
 
     def fill(self, plan: LessonPlan) -> list[str]:
         """Returns the texts for which the table has no room."""
@@ -83,19 +110,22 @@ class Rows:
             self._grow(self.slots, len(plan.activities))
             pairs += zip(self.slots, plan.activities, strict=False)
         minutes: dict[Cell, int] = defaultdict(int)
+        sharing = Counter(clock for slot, _ in pairs for clock in _clocks_of(slot))
         for slot, activity in pairs:
-            clock = _clock_of(slot)
-            if clock and activity.minutes is not None:
-                minutes[clock] += activity.minutes
-            self._place(slot, _parts_of(activity, slot, timed=clock is not None))
+            clocks = _clocks_of(slot)
+            for clock in clocks if activity.minutes else ():
+                minutes[clock] += activity.minutes or 0
+            timed = any(sharing[clock] == 1 for clock in clocks)
+            self._place(slot, _parts_of(activity, slot, timed=timed))
         self._place_minutes(minutes)
         for part, text in (("lesson_number", plan.lesson_number), ("materials", plan.materials)):
             if cell := self.slots[0].cells.get(part):
                 self.texts[cell] += [text] if isinstance(text, str) else text
 
     def _place_minutes(self, minutes: dict[Cell, int]) -> None:
-        for cell in dict.fromkeys(filter(None, map(_clock_of, self.slots))):
-            if self.table.column("minutes"):
+        in_column = {slot.cells.get("minutes") for slot in self.slots}
+        for cell in dict.fromkeys(clock for slot in self.slots for clock in _clocks_of(slot)):
+            if cell in in_column:
                 self.texts[cell].append(minutes_text(minutes.get(cell)))
                 continue
             for paragraph in cell.paragraphs:
@@ -132,10 +162,13 @@ class Rows:
         spare = cells.get("content") or cells.get("method") or cells.get("topic")
         for part, text in parts.items():
             own = cells.get(part)
-            if own and (own is not spare or part not in _MARKS or "content" not in cells):
+            shared = own is spare and ("content" in cells or parts.get("content"))
+            is_guest = shared and part in _MARKS and part != "content"
+            if own and not is_guest:
                 self.texts[own].append(text)
             elif home := (cells.get("levels") if part in LEVELS else None) or spare:
-                self.texts[home].append(marked(_MARKS.get(part, ""), text).strip())
+                mark = "" if self.table.field == "unit_schedule" else _MARKS.get(part, "")
+                self.texts[home].append(marked(mark, text).strip())
             elif text.strip():
                 self.unplaced.append(text)
 
@@ -153,19 +186,26 @@ class Rows:
                 cell.write(text, looks[part])
 
 
-def _clock_of(slot: Slot) -> Cell | None:
-    """The cell that shows a slot's time: its own column's, or the stage's, as in 도입 (5´)."""
+def _clocks_of(slot: Slot) -> list[Cell]:
+    """The cells that show a slot's time: its own column's, and the stage's, as in 도입 (5´)."""
     stage = slot.cells.get("stage")
     timed = stage and slot.stage and MINUTES.search(stage.text)
-    return slot.cells.get("minutes") or (stage if timed else None)
+    return list(dict.fromkeys(filter(None, [slot.cells.get("minutes"), stage if timed else None])))
 
 
 def _parts_of(activity: Activity, slot: Slot, *, timed: bool) -> dict[str, str]:
+    """Unless a cell is `timed` for it alone, its minutes follow its step or lead its text."""
     time = "" if timed or activity.minutes is None else f"({minutes_text(activity.minutes)})"
+    step, content = activity.step, activity.content
+    cell = slot.cells.get("step")
+    if cell is None or (slot.owns(cell) and (step or not cell.text)):
+        step = f"{step} {time}".strip()
+    else:
+        content = lines(time, content)
     return {
         "stage": "" if slot.stage else STAGE_NAMES[activity.stage],
-        "step": f"{activity.step} {time}".strip(),
-        "content": activity.content,
+        "step": step,
+        "content": content,
         "students": activity.students,
         "notes": activity.notes,
     }

@@ -16,6 +16,10 @@ class Slot:
     """By part. A merged cell may serve several parts, and several slots."""
     stage: Stage | None = None
 
+    def owns(self, cell: Cell) -> bool:
+        """Whether the cell serves no other slot."""
+        return self.rows.start <= cell.rows.start and cell.rows.stop <= self.rows.stop
+
 
 def slots_of(grid: Grid, table: Table) -> list[Slot]:
     rows = range(table.first_row, table.stop_row)
@@ -24,6 +28,14 @@ def slots_of(grid: Grid, table: Table) -> list[Slot]:
     if table.guess == "activities":
         _name_stages(slots)
     return slots
+
+
+def level_cells(grid: Grid, table: Table, slot: Slot) -> list[Cell]:
+    """An activity's further cells under its text, such as one for each level of pupil."""
+    column = table.column("content")
+    under = range(column.start, column.stop) if column else ()
+    further = (cell for cell in grid.within(slot.rows) if cell not in slot.cells.values())
+    return [cell for cell in further if cell.columns.start in under]
 
 
 def _starts_slot(grid: Grid, table: Table, row: int) -> bool:

@@ -8,7 +8,7 @@ from lessonplan.formats import package
 from lessonplan.formats.errors import UnusableFile
 from lessonplan.formats.forms import labels
 from lessonplan.formats.forms.labels import Meaning, is_blank, meaning
-from lessonplan.formats.forms.mapping import Box, BoxKind, Mapping, Table
+from lessonplan.formats.forms.mapping import EMPTIED, Box, BoxKind, Mapping, Table
 from lessonplan.formats.forms.tables import tables_in
 from lessonplan.formats.owpml.body import Body
 from lessonplan.formats.owpml.grid import Cell, Grid, cells_around
@@ -35,7 +35,21 @@ def propose(body: Body) -> Mapping:
     repeated = mapping.repeated()
     for index, place in enumerate(mapping.places):
         place.field = "" if index in repeated.get(place.guess, ()) else place.guess
+        if isinstance(place, Box) and not place.guess:
+            place.field = _field_without_a_guess(body, place)
     return mapping
+
+
+def _field_without_a_guess(body: Body, box: Box) -> str:
+    if is_further_competency_list(box):
+        return "competencies"
+    return EMPTIED if box.kind == "cell" and not is_blank(body.cell(box.address).text) else ""
+
+
+def is_further_competency_list(box: Box) -> bool:
+    """A form may list the competencies of two curricula under one label."""
+    named = meaning(box.label.partition(" › ")[0])
+    return box.kind == "ticks" and named is not None and named.field == "competencies"
 
 
 def under(heading: Element) -> list[Element]:
@@ -67,6 +81,8 @@ class Survey:
         self.body = body
         self.taken: set[Element] = set()
         """The cells and paragraphs that are already a label or a value."""
+        self.tables: set[Element] = set()
+        """Those with a row for each activity, criterion or session."""
         self._found: list[tuple[Box | Table, int]] = []
         for grid in body.grids.values():
             self._find_tables(grid)
@@ -100,7 +116,9 @@ class Survey:
         for table in tables_in(self.body, grid):
             self._found.append((table, -1))
             rows = range(table.header_row, table.stop_row)
-            self.taken.update(cell.element for cell in grid.within(rows))
+            self.tables.add(grid.element)
+            for cell in grid.within(rows):  # A box inside an activity is part of the activity.
+                self.taken.update(cell.element.iter(f"{HP}tc"))
 
     def _find_cells(self, grid: Grid, *, known: bool) -> None:
         for label in grid.cells:
@@ -112,7 +130,7 @@ class Survey:
                 continue
             if subs := list(self._sublabelled(grid, label)) if named else []:
                 self._add_sublabelled(label, subs)
-            elif (value := self._value_of(grid, label)) and (named or is_blank(value.text)):
+            elif (value := self._value_of(grid, label)) and (named or _is_to_fill(value)):
                 self._add(_kind_of(value), value, text, named)
                 self.taken.add(label.element)
             elif named and grid.height == 1:
@@ -191,4 +209,9 @@ class Survey:
 
 
 def _kind_of(cell: Cell) -> BoxKind:
-    return "ticks" if cell.text.count("□") + cell.text.count("☐") > 1 else "cell"
+    marks = [mark for mark, _name in labels.TICK.findall(cell.text)]
+    return "ticks" if len(marks) > 1 and set(marks) - set(labels.TICKED) else "cell"
+
+
+def _is_to_fill(cell: Cell) -> bool:
+    return is_blank(cell.text) or _kind_of(cell) == "ticks"

@@ -1,6 +1,6 @@
 """A table as a grid of cells. It is read once, so a change of shape needs a new `Grid`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import product
@@ -62,6 +62,15 @@ class Cell:
     @property
     def holds_table(self) -> bool:
         return self.element.find(f".//{HP}tbl") is not None
+
+    @property
+    def objects(self) -> list[Element]:
+        """Its inner tables, pictures and shapes."""
+        return [thing for paragraph in self.paragraphs for thing in objects_in(paragraph)]
+
+    def whole_text(self, but: Collection[Element] = ()) -> str:
+        """With the text of its boxes and inner tables, each where it stands."""
+        return "\n".join(_lines(self.paragraphs, but)).strip()
 
     def set(self, child: str, name: str, value: object) -> None:
         if (found := self.element.find(HP + child)) is not None:
@@ -173,11 +182,33 @@ class Grid:
 
 def _blank_copy(element: Element, row: int) -> Element:
     cell = Cell.of(deepcopy(element))
-    for thing in [thing for paragraph in cell.paragraphs for thing in objects_in(paragraph)]:
+    for thing in cell.objects:
         remove(thing)
     cell.write("")
     cell.set("cellAddr", "rowAddr", row)
     return cell.element
+
+
+def _lines(paragraphs: Iterable[Element], but: Collection[Element]) -> Iterator[str]:
+    for paragraph in paragraphs:
+        inner = [line for thing in objects_in(paragraph) for line in _lines_in(thing, but)]
+        if text_of(paragraph).strip() or not inner:
+            yield text_of(paragraph)
+        yield from inner
+
+
+def _lines_in(thing: Element, but: Collection[Element]) -> Iterator[str]:
+    """A table gives a line for each row, and a shape its paragraphs."""
+    if thing in but:
+        return
+    if thing.tag == f"{HP}subList":
+        yield from _lines(thing.iterfind(f"{HP}p"), but)
+    elif thing.tag == f"{HP}tr":
+        texts = ("\n".join(_lines_in(cell, but)).strip() for cell in thing)
+        yield from filter(None, [" / ".join(filter(None, texts))])
+    else:
+        for child in thing:
+            yield from _lines_in(child, but)
 
 
 def cells_around(element: Element) -> Iterator[Element]:

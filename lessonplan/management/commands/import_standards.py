@@ -22,14 +22,18 @@ class Command(HandrailCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="Or their folder.")
         parser.add_argument("--dry-run", action="store_true", help="Read, and save nothing.")
         parser.add_argument("--edition", default="2022", help="For rows that do not name theirs.")
+        self.add_encoding_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         paths = [path for given in options["files"] for path in _tables(given)]
-        readings = [read_standards(read_bytes(p), p.name, options["edition"]) for p in paths]
+        edition, encoding = options["edition"], options["encoding"]
+        readings = [read_standards(read_bytes(p), p.name, edition, encoding) for p in paths]
+        encodings = {p.name: r.encoding for p, r in zip(paths, readings, strict=True) if r.encoding}
         standards = [each for reading in readings for each in reading.standards]
         problems = [each for reading in readings for each in reading.problems]
         doubtful = sum(each.doubtful for each in standards)
         lines = [f"Read {len(standards):,} standards. {doubtful:,} are marked as needing a check."]
+        lines += [f"{name} was read as {each}." for name, each in encodings.items()]
         lines += [f"  {problem}" for problem in problems[:PROBLEMS_SHOWN]]
         if len(problems) > PROBLEMS_SHOWN:
             lines.append("  --json lists them all.")
@@ -39,7 +43,11 @@ class Command(HandrailCommand):
             self.need_database()
             _store(standards)
             lines.append(f"The list now has {Standard.objects.count():,}.")
-        data = {"standards": standards, "problems": [each.as_json() for each in problems]}
+        data = {
+            "standards": standards,
+            "problems": [each.as_json() for each in problems],
+            "encodings": encodings,
+        }
         self.report(data, "\n".join(lines))
 
 

@@ -1,5 +1,7 @@
 """Files that schools saved with Hancom Office. They are not ours to ship."""
 
+import re
+
 import pytest
 from lxml import etree
 
@@ -46,7 +48,7 @@ def test_each_value_is_beside_its_label(filled):
     assert aims[2, 2].count("■") == 2
     assert "■ 협력적 소통 역량" in aims[2, 2]
     assert [flow[row, 0] for row in (2, 4, 10)] == ["도입\n(7´)", "전개\n(28´)", "정리\n(5´)"]
-    assert (flow[8, 1], flow[8, 2]) == ("활동 3", "모둠의 결과 견주기")
+    assert (flow[8, 1], flow[8, 2]) == ("활동 3 (6분)", "모둠의 결과 견주기")
     assert (criteria[3, 0], criteria[3, 2]) == ("과정·기능", "스스로 정확히 잰다.")
     assert (criteria[2, 2], criteria[5, 0]) == ("", "협력")
 
@@ -129,7 +131,26 @@ def test_twelve_filled_lessons_import_as_twelve_plans(twelve):
             ("development", 30, table[10, 4], table[10, 6]),
             ("closing", 5, table[11, 4], table[11, 6]),
         ]
-    assert "비판적 사고" in reading.left_out
+    for number, lesson in enumerate(reading.lessons, 1):
+        headings = [text for text in lesson.left_out if re.match(r"\d+차시  ", text)]
+        assert headings == [f"{number}차시  {lesson.plan.topic}"]
+    assert "비판적 사고" in reading.lessons[0].left_out
+
+
+def test_the_filled_form_imports_with_each_activitys_minutes_and_each_criterions_content(filled):
+    (plan,) = read_plans(filled.content).plans
+    assert [(a.step, a.minutes) for a in plan.activities] == [
+        (a.step, a.minutes) for a in water().activities
+    ]
+    assert (plan.evaluation, plan.period_minutes) == (water().evaluation, 40)
+
+
+def test_the_forms_own_subject_and_tick_are_not_handed_in(form):
+    result = fill(*form, water(subject="", competencies=["의사소통 역량"]))
+    title, _, aims, *_ = inside.texts(result.content)
+    assert "진로와 직업" not in title[0, 0]
+    assert re.findall(r"■ (\S+)", aims[1, 2] + aims[2, 2]) == ["의사소통"]
+    assert "competencies" not in {value.field for value in result.unplaced}
 
 
 def test_a_blank_form_holds_no_plan(blank):

@@ -35,7 +35,7 @@ def test_it_fills_teacher_and_student_columns_and_levels_in_rows(format):
     assert (facts[1, 5], facts[3, 2], facts[4, 2]) == ("3/11", "시험관, 얼음, 소금\n전자저울", "")
     assert [flow[4, column] for column in (0, 1, 3, 4)] == [
         "전 개",
-        "활동 1",
+        "활동 1 (10분)",
         "높이를 표시하고 예상한다.",
         "28분",
     ]
