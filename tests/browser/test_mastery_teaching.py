@@ -20,7 +20,7 @@ def test_a_teacher_previews_a_bank_imports_it_mends_a_key_and_starts_a_class(sit
     page.goto(f"{site.url}/mastery/new/")
     page.get_by_role("link", name="Import a question bank").click()
     page.wait_for_load_state()
-    page.get_by_label("File").set_input_files(
+    page.locator("#id_file").set_input_files(
         {"name": "Week 1.gift", "mimeType": "text/plain", "buffer": BANK}
     )
     expect(page.get_by_role("status")).to_contain_text("2 to import, 1 skipped")
@@ -76,7 +76,7 @@ def test_a_d2l_bank_goes_from_import_through_a_passed_gate_to_a_regrade(site, ne
     teacher, page, learner = site.person("teacher"), new_page(), new_page()
     sign_in(page, teacher)
     page.goto(f"{site.url}/admin/mastery/course/import/")
-    page.get_by_label("File").set_input_files(bank)
+    page.locator("#id_file").set_input_files(bank)
     expect(page.get_by_role("status")).to_contain_text("3 to import, 0 skipped")
     page.get_by_role("button", name="Import").click()
     page.get_by_role("link", name="Start a class").click()

@@ -34,4 +34,6 @@ def test_the_pages_have_no_english_of_their_own():
     ]
     words = re.compile(r"[A-Za-z]{3,}")
     assert "관문" in shown
-    assert set(words.findall(shown)) - set(words.findall(str(authored))) == set()
+    assert (
+        set(words.findall(shown)) - set(words.findall(str(authored).replace("\\n", " "))) == set()
+    )
