@@ -119,7 +119,10 @@ def _put(model: type[M], key: Mapping[str, Any], fields: Mapping[str, Any]) -> M
         row.clean_fields()
     except ValidationError as error:
         faults = "; ".join(f"{name}: {texts[0]}" for name, texts in error.message_dict.items())
-        raise UnusableFile(f"Nothing was saved. In “{key['slug']}”, {faults}") from error
+        raise UnusableFile(
+            _("Nothing was saved. In “%(slug)s”, %(faults)s")
+            % {"slug": key["slug"], "faults": faults}
+        ) from error
     row.save()
     return row
 

@@ -107,7 +107,8 @@ class UploadForm(forms.Form):
         others = Course.objects.exclude(pk__in=banks.courses_of(self.teacher))
         if others.filter(slug=whole.slug).exists():
             raise UnusableFile(
-                f"Another teacher's course is named “{whole.slug}”. Set another slug in course.md."
+                _("Another teacher's course is named “%(slug)s”. Set another slug in course.md.")
+                % {"slug": whole.slug}
             )
         self.whole, self.reading = whole, whole.reading()
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from handrail.i18n import gettext as _
+from handrail.i18n import gettext_noop
 from mastery.engine import grading, markup, odds, serving
 from mastery.engine.questions import DIMENSIONS, Choice, Numeric, Question
 
@@ -16,6 +17,12 @@ BY_LUCK = 0.05
 """A habit is reported when luck alone would show it in fewer banks than this."""
 PLACES = 5
 SEED = "check"
+_NAMES = {
+    "recall": gettext_noop("recall"),
+    "connections": gettext_noop("connections"),
+    "application": gettext_noop("application"),
+    "transfer": gettext_noop("transfer"),
+}
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,10 @@ class Gate:
     knows_90: float
 
     @property
+    def counts(self) -> str:
+        return "; ".join(f"{count} {_(_NAMES[name])}" for name, count in self.items.items())
+
+    @property
     def percents(self) -> list[str]:
         return [percent(chance) for chance in (self.guesser, self.picks_longest, self.knows_90)]
 
@@ -87,7 +98,9 @@ def percent(chance: float) -> str:
     """Small chances keep two figures, and a large one is never rounded up to certainty."""
     if 0 < chance < 0.01:
         return f"{float(f'{chance * 100:.2g}'):.12f}".rstrip("0") + "%"
-    return "over 99.9%" if 0.999 < chance < 1 else f"{chance:.1%}".replace(".0%", "%")
+    if 0.999 < chance < 1:
+        return _("over %(chance)s") % {"chance": "99.9%"}
+    return f"{chance:.1%}".replace(".0%", "%")
 
 
 def _gate(bank: Bank) -> Gate:
@@ -121,16 +134,26 @@ def _gate(bank: Bank) -> Gate:
 def _supply(bank: Bank, gate: Gate) -> Iterator[Finding]:
     if gate.sittings < bank.sittings:
         wanted = odds.PER_DIMENSION * bank.sittings
-        short = ", ".join(f"{wanted - n} in {name}" for name, n in gate.items.items() if n < wanted)
-        text = f"Its gate has questions for {gate.sittings} of its {bank.sittings} sittings."
-        yield Finding("too_few_items", bank.title, f"{text} Add gate questions: {short}.")
+        short = ", ".join(
+            _("%(count)s in %(dimension)s") % {"count": wanted - n, "dimension": _(_NAMES[name])}
+            for name, n in gate.items.items()
+            if n < wanted
+        )
+        text = _(
+            "Its gate has questions for %(enough)s of its %(sittings)s sittings. "
+            "Add gate questions: %(short)s."
+        ) % {"enough": gate.sittings, "sittings": bank.sittings, "short": short}
+        yield Finding("too_few_items", bank.title, text)
     if gate.guesser >= GUESSER_LIMIT:
-        text = f"A blind guesser passes its gate {percent(gate.guesser)} of the time."
-        remedy = "Use more options, fewer true-or-false questions, or typed answers."
-        yield Finding("guessable", bank.title, f"{text} {remedy}")
-    for pool in ("practice", "exam"):
+        text = _(
+            "A blind guesser passes its gate %(chance)s of the time. "
+            "Use more options, fewer true-or-false questions, or typed answers."
+        )
+        yield Finding("guessable", bank.title, text % {"chance": percent(gate.guesser)})
+    empty = {"practice": _("It has no practice questions."), "exam": _("It has no exam questions.")}
+    for pool, text in empty.items():
         if not any(item.pool == pool for item in bank.items):
-            yield Finding("empty_pool", bank.title, f"It has no {pool} questions.", serious=False)
+            yield Finding("empty_pool", bank.title, text, serious=False)
 
 
 def _single(question: Question) -> Choice | None:
@@ -212,7 +235,10 @@ def _giveaways(item: Item) -> Iterator[Finding]:
         found = next((key for key in keys if _mentions(text, key)), None)
         # A hint that goes through all the options singles none out.
         if found and not (decoys and all(_mentions(text, decoy) for decoy in decoys)):
-            fault = f"Hint {number} contains the key, “{found}”. Reword it."
+            fault = _("Hint %(number)s contains the key, “%(found)s”. Reword it.") % {
+                "number": number,
+                "found": found,
+            }
             yield Finding("hint_gives_key", item.label, fault, question=item.id)
 
 
@@ -246,7 +272,7 @@ def _repeats(bank: Bank) -> Iterator[Finding]:
     counts = Counter(faces)
     for item, shown in zip(bank.items, faces, strict=True):
         if item.pool == "gate" and counts[shown] > 1:
-            text = "Another question reads the same, so this one may have been seen. Cancel one."
+            text = _("Another question reads the same, so this one may have been seen. Cancel one.")
             yield Finding("repeated", item.label, text, question=item.id)
 
 
@@ -259,12 +285,15 @@ def _tags(bank: Bank, repaired: Mapping[str, bool]) -> Iterator[Finding]:
     )
     named = {slug for question in questions for slug in question.misconceptions()}
     loose = ", ".join(sorted(slug for slug in named if not repaired.get(slug)))
-    advice = {
-        "untagged": dealt and f"Questions whose dimension was dealt, not chosen: {dealt}.",
-        "no_misconception": bare
-        and f"Questions with a wrong option that names no misconception: {bare}.",
-        "no_repair": loose and f"No lesson paragraph repairs these misconceptions: {loose}.",
-    }
-    for rule, text in advice.items():
-        if text:
-            yield Finding(rule, bank.title, str(text), serious=False)
+    advice = [
+        ("untagged", dealt, _("Questions whose dimension was dealt, not chosen: %s.")),
+        (
+            "no_misconception",
+            bare,
+            _("Questions with a wrong option that names no misconception: %s."),
+        ),
+        ("no_repair", loose, _("No lesson paragraph repairs these misconceptions: %s.")),
+    ]
+    for rule, found, text in advice:
+        if found:
+            yield Finding(rule, bank.title, text % found, serious=False)

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Mapping
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from handrail.i18n import gettext as _
+
 LONGEST = 500
 _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
     ast.Add: operator.add,
@@ -80,13 +82,13 @@ def evaluate(formula: str, values: Mapping[str, Decimal]) -> Decimal:
     except (ArithmeticError, ValueError):
         result = math.nan
     if not math.isfinite(result):
-        raise BadFormula(f"“{formula}” has no finite value.")
+        raise BadFormula(_("“%(formula)s” has no finite value.") % {"formula": formula})
     return Decimal(f"{result + 0.0:.12g}")
 
 
 def parse(formula: str) -> ast.expr:
     if len(formula) > LONGEST:
-        raise BadFormula(f"A formula has at most {LONGEST} characters.")
+        raise BadFormula(_("A formula has at most %(limit)s characters.") % {"limit": LONGEST})
     try:
         return ast.parse(formula.strip().replace("−", "-").replace("^", "**"), mode="eval").body
     except (SyntaxError, ValueError, RecursionError):
@@ -94,7 +96,9 @@ def parse(formula: str) -> ast.expr:
 
 
 def _unreadable(formula: str) -> BadFormula:
-    return BadFormula(f"“{formula}” is not a number or a formula such as 2*a/b.")
+    return BadFormula(
+        _("“%(formula)s” is not a number or a formula such as 2*a/b.") % {"formula": formula}
+    )
 
 
 def _value(node: ast.expr, values: Mapping[str, Decimal]) -> float:
@@ -106,7 +110,10 @@ def _value(node: ast.expr, values: Mapping[str, Decimal]) -> float:
         case ast.Name(id="pi"):
             return math.pi
         case ast.Name(id=name):
-            raise BadFormula(f"“{name}” is neither a number nor one of the question's variables.")
+            raise BadFormula(
+                _("“%(name)s” is neither a number nor one of the question's variables.")
+                % {"name": name}
+            )
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
             return _OPERATORS[type(op)](_value(left, values), _value(right, values))
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:

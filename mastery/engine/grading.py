@@ -87,7 +87,7 @@ def check_answerable(question: Question) -> None:
     """Raise ValueError if the wrong numbers that come first leave no right one."""
     for part in question.parts:
         if isinstance(part, Numeric) and _right_number(part, question.draw("check")) is None:
-            raise ValueError("A wrong answer that is listed first covers its right answer.")
+            raise ValueError(_("A wrong answer that is listed first covers its right answer."))
 
 
 def right_response(question: Question, seed: str) -> list[str]:
@@ -124,7 +124,10 @@ def _grade(body: Body, seed: str, values: Values, response: list[str]) -> Grade:
             return _grade_matching(body, seed, values, picked)
         case Ordering():
             if sorted(picked) != sorted(body.steps):
-                raise BadResponse(f"Give all {len(body.steps)} options in order, each once.")
+                raise BadResponse(
+                    _("Give all %(count)s options in order, each once.")
+                    % {"count": len(body.steps)}
+                )
             return Grade(tuple(picked) == body.steps, "", given)
 
 
@@ -143,13 +146,15 @@ def _picked(body: Body, seed: str, values: Values, response: list[str]) -> list[
 
 def _typed(response: list[str]) -> str:
     if len(response) != 1 or not 0 < len(response[0]) <= LONGEST_ANSWER:
-        raise BadResponse(f"Type one answer, of at most {LONGEST_ANSWER} characters.")
+        raise BadResponse(
+            _("Type one answer, of at most %(limit)s characters.") % {"limit": LONGEST_ANSWER}
+        )
     return response[0]
 
 
 def _grade_choice(body: Choice, picked: list[str]) -> tuple[bool, str]:
     if body.type != "multi" and len(picked) != 1:
-        raise BadResponse("Choose exactly one option.")
+        raise BadResponse(_("Choose exactly one option."))
     faults = [each for each in body.options if each.text in picked and not each.right]
     if body.type == "multi":
         faults += [each for each in body.options if each.right and each.text not in picked]
@@ -158,7 +163,10 @@ def _grade_choice(body: Choice, picked: list[str]) -> tuple[bool, str]:
 
 def _grade_matching(body: Matching, seed: str, values: Values, picked: list[str]) -> Grade:
     if len(picked) != len(body.pairs):
-        raise BadResponse(f"Choose an option for each of the {len(body.pairs)} prompts, in order.")
+        raise BadResponse(
+            _("Choose an option for each of the %(count)s prompts, in order.")
+            % {"count": len(body.pairs)}
+        )
     chosen = list(zip(prompt_order(body, seed), picked, strict=True))
     return Grade(
         sorted(chosen) == sorted((pair.prompt, pair.match) for pair in body.pairs),
@@ -169,7 +177,10 @@ def _grade_matching(body: Matching, seed: str, values: Values, picked: list[str]
 
 def _grade_cloze(body: Cloze, seed: str, values: Values, response: list[str]) -> Grade:
     if len(response) != len(body.gaps):
-        raise BadResponse(f"Give an answer for each of the {len(body.gaps)} gaps, in order.")
+        raise BadResponse(
+            _("Give an answer for each of the %(count)s gaps, in order.")
+            % {"count": len(body.gaps)}
+        )
     marks = []
     for index, gap in enumerate(body.gaps):
         try:
@@ -213,7 +224,7 @@ def _quantity(body: Numeric, typed: str) -> tuple[Decimal, str]:
     if not quantity and (found := re.fullmatch(r"([^\W\d]+[.$]?)\s*([-\d].*)", typed.strip())):
         quantity = quantities.read_quantity(f"{found[2]} {found[1]}") if body.unit else None
     if not quantity:
-        raise BadResponse("Type a number such as -1.5, 3/4 or 2e3, and then its unit if any.")
+        raise BadResponse(_("Type a number such as -1.5, 3/4 or 2e3, and then its unit if any."))
     return quantity
 
 

@@ -13,6 +13,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from handrail.i18n import gettext as _
 from mastery.engine import formulas, markup
 
 Dimension = Literal["recall", "connections", "application", "transfer"]
@@ -72,10 +73,10 @@ class Choice(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _need_distinct([option.text for option in self.options], "options")
-        _need(any(option.right for option in self.options), "No option is marked as right.")
+        _need_distinct([option.text for option in self.options], _("options"))
+        _need(any(option.right for option in self.options), _("No option is marked as right."))
         all_right = all(option.right for option in self.options)
-        _need(self.type == "multi" or not all_right, "Every option is marked as right.")
+        _need(self.type == "multi" or not all_right, _("Every option is marked as right."))
         return self
 
 
@@ -91,9 +92,9 @@ class Short(Part):
     @model_validator(mode="after")
     def _check(self) -> Self:
         keys = [option.text for option in self.options if option.right]
-        _need(bool(keys) and all(keys), "It has no right answer.")
+        _need(bool(keys) and all(keys), _("It has no right answer."))
         anything = self.wildcards and not all(key.strip("* ") for key in keys)
-        _need(not anything, "Its key is *, so any answer would be right.")
+        _need(not anything, _("Its key is *, so any answer would be right."))
         return self
 
 
@@ -122,8 +123,8 @@ class Numeric(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _need(any(option.right for option in self.options), "It has no right answer.")
-        _need(bool(self.unit) or not self.unit_required, "It requires a unit, but names none.")
+        _need(any(option.right for option in self.options), _("It has no right answer."))
+        _need(bool(self.unit) or not self.unit_required, _("It requires a unit, but names none."))
         return self
 
 
@@ -146,8 +147,8 @@ class Matching(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _need(bool(self.pairs) and all(pair.prompt for pair in self.pairs), "It lacks a prompt.")
-        _need_distinct(self.matches, "matches")
+        _need(bool(self.pairs) and all(pair.prompt for pair in self.pairs), _("It lacks a prompt."))
+        _need_distinct(self.matches, _("matches"))
         return self
 
 
@@ -158,7 +159,7 @@ class Ordering(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _need_distinct(list(self.steps), "steps")
+        _need_distinct(list(self.steps), _("steps"))
         return self
 
 
@@ -173,8 +174,8 @@ class Cloze(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _need(bool(self.gaps), "It has no gaps.")
-        _need(all(gap.type != "multi" for gap in self.gaps), "A gap takes only one answer.")
+        _need(bool(self.gaps), _("It has no gaps."))
+        _need(all(gap.type != "multi" for gap in self.gaps), _("A gap takes only one answer."))
         return self
 
 
@@ -195,8 +196,14 @@ class Variable(Part):
     @model_validator(mode="after")
     def _check(self) -> Self:
         usable = self.name.isidentifier() and not keyword.iskeyword(self.name)
-        _need(usable, f"“{self.name}” cannot name a variable: use letters and digits.")
-        _need(self.low <= self.high and self.step > 0, f"The range of {self.name} is empty.")
+        _need(
+            usable,
+            _("“%(name)s” cannot name a variable: use letters and digits.") % {"name": self.name},
+        )
+        _need(
+            self.low <= self.high and self.step > 0,
+            _("The range of %(name)s is empty.") % {"name": self.name},
+        )
         return self
 
     def draw(self, chance: random.Random) -> Decimal:
@@ -257,7 +264,7 @@ class Question(Part):
     def draw(self, seed: str) -> Values:
         """A template's numbers. A draw that breaks a formula or repeats an option is redone."""
         chance = random.Random(f"numbers:{seed}")
-        for _ in range(DRAWS):
+        for _attempt in range(DRAWS):
             values = {each.name: each.draw(chance) for each in self.variables if not each.paired}
             if columns := [each for each in self.variables if each.paired]:
                 row = chance.randrange(len(columns[0].among))
@@ -279,17 +286,22 @@ class Question(Part):
                     formulas.evaluate(option.value, values)
             for texts in _lists_of(part):
                 if len({formulas.fill(text, values) for text in texts}) < len(set(texts)):
-                    raise formulas.BadFormula("Two of its options always come out the same.")
+                    raise formulas.BadFormula(_("Two of its options always come out the same."))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _need(bool(self.stem), "It has no question text.")
+        _need(bool(self.stem), _("It has no question text."))
         if isinstance(self.body, Cloze):
             count = len(self.body.gaps)
             marked = sorted(int(number) for number in GAP.findall(self.stem))
-            _need(marked == [*range(1, count + 1)], f"Mark each gap once, [[1]] to [[{count}]].")
+            _need(
+                marked == [*range(1, count + 1)],
+                _("Mark each gap once, [[1]] to [[%(count)s]].") % {"count": count},
+            )
         lengths = {len(each.among) for each in self.variables if each.paired}
-        _need(len(lengths) < 2 and all(lengths), "Its paired variables need lists of one length.")
+        _need(
+            len(lengths) < 2 and all(lengths), _("Its paired variables need lists of one length.")
+        )
         self.draw("check")
         return self
 
@@ -315,10 +327,13 @@ def _need(holds: bool, fault: str) -> None:
 
 
 def _need_distinct(texts: list[str], what: str) -> None:
-    _need(len(texts) > 1, f"It needs at least two different {what}.")
-    _need(all(texts), f"One of its {what} is empty.")
+    _need(len(texts) > 1, _("It needs at least two different %(what)s.") % {"what": what})
+    _need(all(texts), _("One of its %(what)s is empty.") % {"what": what})
     repeated = next((text for text in texts if texts.count(text) > 1), "")
-    _need(not repeated, f"Two of its {what} read “{repeated}”.")
+    _need(
+        not repeated,
+        _("Two of its %(what)s read “%(repeated)s”.") % {"what": what, "repeated": repeated},
+    )
 
 
 def reason(error: ValueError) -> str:
@@ -328,4 +343,5 @@ def reason(error: ValueError) -> str:
     first = error.errors()[0]
     if first["type"] == "value_error":
         return str(first["ctx"]["error"])
-    return f"Its {first['loc'][-1]} cannot be used: {first['msg'].lower()}."
+    message = _("Its %(part)s cannot be used: %(fault)s.")
+    return message % {"part": first["loc"][-1], "fault": first["msg"].lower()}

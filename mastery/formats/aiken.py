@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from handrail.i18n import gettext as _
 from mastery.engine.questions import Option, Question
 from mastery.formats.reading import Entry, Reading, choice, place
 from mastery.formats.richtext import from_text
@@ -20,10 +21,10 @@ def read_aiken(text: str, name: str) -> Reading:
     for lines in _questions(text):
         where = place(name, lines[0][0])
         if (_OPTION.match(lines[0][1]) and len(lines) < 3) or ANSWER.match(lines[0][1]):
-            reading.warn(where, "This line belongs to no question.")
+            reading.warn(where, _("This line belongs to no question."))
             continue
         with reading.entry(where) as entry:
-            entry.question = _question([line for _, line in lines], entry)
+            entry.question = _question([line for _number, line in lines], entry)
     return reading
 
 
@@ -57,13 +58,15 @@ def _options_from(lines: Sequence[str]) -> int:
 def _question(lines: list[str], entry: Entry) -> Question:
     answer, start = ANSWER.match(lines[-1]), _options_from(lines)
     if not start:
-        raise ValueError("It has no options. Start them with “A.” or “A)”, one to a line.")
+        raise ValueError(_("It has no options. Start them with “A.” or “A)”, one to a line."))
     if not answer:
-        raise ValueError("It has no line such as “ANSWER: B” after its options.")
+        raise ValueError(_("It has no line such as “ANSWER: B” after its options."))
     options: dict[str, str] = {}
     for line in lines[start:-1]:
         if _letter(line) in options:
-            raise ValueError(f"Two of its options have the letter {_letter(line)}.")
+            raise ValueError(
+                _("Two of its options have the letter %(letter)s.") % {"letter": _letter(line)}
+            )
         if _letter(line):
             options[_letter(line)] = re.sub(r"^\(?.[.)]\s*", "", line)
         else:
@@ -71,7 +74,10 @@ def _question(lines: list[str], entry: Entry) -> Question:
     written = re.sub(r"^(\w)[.)].*", r"\1", answer[1].translate(_LOOKALIKES).upper())
     keys = set(re.split(r"\W+", written.strip())) - {"AND", ""}
     if not keys or not keys <= set(options):
-        raise ValueError(f"Its answer, “{answer[1]}”, is not one of {', '.join(options)}.")
+        raise ValueError(
+            _("Its answer, “%(answer)s”, is not one of %(names)s.")
+            % {"answer": answer[1], "names": ", ".join(options)}
+        )
     read = [Option(text=from_text(text), right=letter in keys) for letter, text in options.items()]
     stem = from_text("\n".join(lines[:start]))
     return Question(stem=stem, body=choice(read, entry, multi=len(keys) > 1))

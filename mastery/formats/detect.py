@@ -19,6 +19,7 @@ from handrail.files import (
 )
 from handrail.files.elements import check_elements
 from handrail.files.text import check_size
+from handrail.i18n import gettext as _
 from mastery.formats import aiken, blackboard_pool, gift, markdown, oatutor
 from mastery.formats.moodle import read_moodle
 from mastery.formats.qti1 import read_qti1
@@ -45,7 +46,10 @@ def read_path(path: Path, encoding: str | None = None) -> Reading:
         return None
 
     if path.is_dir():
-        raise UnusableFile(f"{path} is a folder: zip it, or use import_course for a whole course.")
+        raise UnusableFile(
+            _("%(path)s is a folder: zip it, or use import_course for a whole course.")
+            % {"path": path}
+        )
     return read_questions(read_bytes(path), path.name, beside, encoding)
 
 
@@ -56,19 +60,28 @@ def read_questions(
     if is_zip(data):
         return replace(_archive(data, name, encoding), file=name)
     if data.startswith(rb"{\rtf"):
-        raise UnusableFile(f"{name} is rich text: save it as a Word document or as plain text.")
+        raise UnusableFile(
+            _("%(name)s is rich text: save it as a Word document or as plain text.")
+            % {"name": name}
+        )
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise UnusableFile(f"{name} is an old Office file: save it as DOCX, XLSX or plain text.")
+        raise UnusableFile(
+            _("%(name)s is an old Office file: save it as DOCX, XLSX or plain text.")
+            % {"name": name}
+        )
     if data.startswith(b"\x1f\x8b") and name.lower().endswith(".mbz"):
         raise _moodle_backup(name)
     check_elements([data], name)
     encoding = encoding or detect_encoding(data, name)
     text = decode(data, name, encoding=encoding)
     if not text.strip():
-        raise UnusableFile(f"{name} is empty.")
+        raise UnusableFile(_("%(name)s is empty.") % {"name": name})
     reading = _xml(text, name, files) or _json(text, name, files)
     if not reading and re.match(r"(?i)\s*<(\?xml|!DOCTYPE|html)", text):
-        raise UnusableFile(f"{name} is XML or a web page, and holds no questions in {FORMATS}.")
+        raise UnusableFile(
+            _("%(name)s is XML or a web page, and holds no questions in %(formats)s.")
+            % {"name": name, "formats": FORMATS}
+        )
     if not reading and not name.lower().endswith(_TABLES):
         reading = _text(text, name, files)
     if not reading and (
@@ -76,20 +89,27 @@ def read_questions(
     ):
         reading = read_spreadsheet(data, name, encoding)
     if not reading:
-        raise UnusableFile(f"{name} holds no questions in {FORMATS}.")
+        raise UnusableFile(
+            _("%(name)s holds no questions in %(formats)s.") % {"name": name, "formats": FORMATS}
+        )
     return replace(reading, file=name, encoding=encoding)
 
 
 def _moodle_backup(name: str) -> UnusableFile:
     return UnusableFile(
-        f"{name} is from a Moodle course backup. In Moodle, open the question bank, "
-        "choose Export and then Moodle XML, and import that file."
+        _(
+            "%(name)s is from a Moodle course backup. In Moodle, open the question bank, "
+            "choose Export and then Moodle XML, and import that file."
+        )
+        % {"name": name}
     )
 
 
 def _xml(text: str, name: str, files: Files) -> Reading | None:
     if text.lstrip().startswith("<") and "<!ENTITY" in text:
-        raise UnusableFile(f"{name} declares XML entities, which are not read: remove them.")
+        raise UnusableFile(
+            _("%(name)s declares XML entities, which are not read: remove them.") % {"name": name}
+        )
     root = _ROOT.match(text)
     match root and root[1]:
         case "quiz" | "question":
@@ -109,7 +129,7 @@ def _xml(text: str, name: str, files: Files) -> Reading | None:
         and root[1] != "question"
         and not re.search(rf"</(\w+:)?{root[1]}\s*>|<{root[1]}[^<>]*/>", text)
     ):
-        reading.warn(name, "The file stops early, so questions may be missing. Export it again.")
+        reading.warn(name, _("The file stops early, so questions may be missing. Export it again."))
     return reading
 
 
@@ -169,7 +189,9 @@ def _archive(data: bytes, name: str, encoding: str | None) -> Reading:
         except UnusableFile as error:
             reading.warn(where, str(error))
     if not reading.format:
-        raise UnusableFile(f"{name} holds no questions in {FORMATS}.")
+        raise UnusableFile(
+            _("%(name)s holds no questions in %(formats)s.") % {"name": name, "formats": FORMATS}
+        )
     return reading
 
 
@@ -218,7 +240,9 @@ def _word_text(document: bytes, name: str) -> str:
     try:
         root = parse(decode(document, name, encoding="utf-8"))
     except ValueError as error:
-        raise UnusableFile(f"{name} is damaged: open it and save it again.") from error
+        raise UnusableFile(
+            _("%(name)s is damaged: open it and save it again.") % {"name": name}
+        ) from error
     lines: list[str] = []
     listed: list[int] = []
     for paragraph in root.iter("p"):

@@ -79,7 +79,9 @@ def files_at(path: Path) -> dict[str, bytes]:
     if not path.is_dir():
         return files_in(read_bytes(path), path.name)
     if not (path / "course.md").is_file():
-        raise UnusableFile(f"{path} has no course.md, so it is not a course's folder.")
+        raise UnusableFile(
+            _("%(path)s has no course.md, so it is not a course's folder.") % {"path": path}
+        )
     found = {file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()}
     return {name: read_bytes(file) for name, file in found.items() if "/." not in f"/{name}"}
 
@@ -88,7 +90,9 @@ def files_in(data: bytes, name: str) -> dict[str, bytes]:
     files = read_zip(data, name) if is_zip(data) else {}
     roots = [path.removesuffix("course.md") for path in files if f"/{path}".endswith("/course.md")]
     if not roots:
-        raise UnusableFile(f"{name} is not a folder or a zip archive with a course.md.")
+        raise UnusableFile(
+            _("%(name)s is not a folder or a zip archive with a course.md.") % {"name": name}
+        )
     root = min(roots, key=len)
     return {path.removeprefix(root): data for path, data in files.items() if path.startswith(root)}
 
@@ -122,7 +126,7 @@ def read_course(files: Folder, encoding: str | None = None) -> CourseText:
     folder = _Texts(files, encoding)
     settings, description = _page(folder, "course.md", COURSE_SETTINGS)
     if "title" not in settings:
-        raise UnusableFile("course.md has no title. Start it with a line such as “# Statics”.")
+        raise UnusableFile(_("course.md has no title. Start it with a line such as “# Statics”."))
     slug = slug_of(settings.pop("slug", settings["title"]))
     course = CourseText(slug, settings | {"description": description})
     paths = sorted(files, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path))
@@ -146,10 +150,13 @@ def _page(folder: _Texts, path: str, allowed: set[str]) -> tuple[dict[str, str],
     if front := re.match(r"(?s)---\n(.*?)\n---\s*", text):
         text = text[front.end() :]
         for line in filter(str.strip, front[1].split("\n")):
-            name, _, value = line.partition(":")
+            name, _sign, value = line.partition(":")
             if name.strip() not in allowed:
                 known = ", ".join(sorted(allowed))
-                raise UnusableFile(f"{path}: “{name}” is not a setting. They are: {known}.")
+                raise UnusableFile(
+                    _("%(path)s: “%(name)s” is not a setting. They are: %(known)s.")
+                    % {"path": path, "name": name, "known": known}
+                )
             settings[name.strip()] = value.strip().strip('"')
     if heading := re.match(r"# (.+)\s*", text):
         settings.setdefault("title", heading[1].strip())
@@ -200,7 +207,7 @@ def _read_ideas(course: CourseText, text: str, path: str) -> None:
 
 
 def _idea(where: str, heading: str, text: str) -> Idea:
-    name, _, slug = heading.removesuffix("}").partition(" {#")
+    name, _sign, slug = heading.removesuffix("}").partition(" {#")
     see = re.search(r"(?m)^see: *#?(\S+) *$", text)
     contrast = " ".join((text.replace(see[0], "") if see else text).split())
     return Idea(where, slug or slug_of(name), name.strip(), see[1] if see else "", contrast)
@@ -208,7 +215,7 @@ def _idea(where: str, heading: str, text: str) -> Idea:
 
 def _faults(course: CourseText) -> Iterator[Problem]:
     if not course.modules:
-        yield Problem("course.md", "There is no module: a folder of lessons and questions.")
+        yield Problem("course.md", _("There is no module: a folder of lessons and questions."))
     lessons = [lesson for module in course.modules for lesson in module.lessons]
     anchors = [p.anchor for each in lessons for p in markup.paragraphs(each.body, each.slug)]
     misconceptions = [idea.slug for idea in course.misconceptions]
@@ -221,13 +228,21 @@ def _faults(course: CourseText) -> Iterator[Problem]:
     ]
     for kind, slugs in names:
         for slug in (slug for slug, count in Counter(slugs).items() if count > 1):
-            yield Problem(course.slug, f"Two {kind} are named “{slug}”. Rename one.")
+            yield Problem(
+                course.slug,
+                _("Two %(kind)s are named “%(slug)s”. Rename one.") % {"kind": kind, "slug": slug},
+            )
     known = set(anchors)
     for idea in (*course.concepts, *course.misconceptions):
         if idea.anchor and idea.anchor not in known:
-            yield Problem(idea.where, f"No paragraph ends in {{#{idea.anchor}}}.")
+            yield Problem(
+                idea.where, _("No paragraph ends in {#%(anchor)s}.") % {"anchor": idea.anchor}
+            )
     for module in course.modules:
         known = {*misconceptions, *module.questions.misconceptions}
         for entry in module.questions.entries:
             for slug in sorted(entry.question.misconceptions() - known):
-                yield Problem(entry.where, f"No concepts.md has the misconception “{slug}”.")
+                yield Problem(
+                    entry.where,
+                    _("No concepts.md has the misconception “%(slug)s”.") % {"slug": slug},
+                )

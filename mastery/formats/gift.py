@@ -146,7 +146,7 @@ def _question(text: str, entry: Entry) -> Question:
     before, answers, after = _cut(text, entry)
     named = _FORMAT.match(before)
     texts = _Texts(entry, named[1] if named else "moodle")
-    answers, _, explanation = answers.partition("####")
+    answers, _mark, explanation = answers.partition("####")
     stem = texts(f"{before}{BLANK}{after}" if after.strip() else before)
     return Question(
         stem=stem or richtext.from_text(entry.name),
@@ -160,27 +160,34 @@ def _cut(text: str, entry: Entry) -> tuple[str, str, str]:
     if found := re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", text):
         return found[1], found[2], found[3]
     if text.count("{") != text.count("}"):
-        raise ValueError(r"A brace is never closed or opened. Write one in the text as \{ or \}.")
+        raise ValueError(
+            _("A brace is never closed or opened. Write one in the text as \\{ or \\}.")
+        )
     if "{" in text:
-        raise ValueError(r"It has several pairs of braces. Write those in the text as \{ and \}.")
+        raise ValueError(
+            _("It has several pairs of braces. Write those in the text as \\{ and \\}.")
+        )
     bare = re.fullmatch(r"(?s)(.+?)((?:\n[=~][^\n]*){2,})", text)
     if not bare or "\n~" not in bare[2]:
         advice = _("If it is a question, put its answers between { and }.")
         raise ValueError(f"{_(DESCRIPTION)} {advice}")
-    entry.warn("Its options have no braces round them. They were read as if they had.")
+    entry.warn(_("Its options have no braces round them. They were read as if they had."))
     return bare[1], bare[2], ""
 
 
 def _body(answers: str, texts: _Texts) -> Body:
     entry = texts.entry
     if not answers:
-        raise ValueError(ESSAY)
+        raise ValueError(_(ESSAY))
     if answers.startswith("#"):
         return _numeric(answers[1:], texts)
     word, *feedback = (part.strip() for part in answers.split("#"))
     if word.upper() in ("T", "TRUE", "F", "FALSE"):
         if not word.isupper():
-            entry.warn(f"{{{word}}} was read as true or false. Moodle needs it in capitals.")
+            entry.warn(
+                _("{%(word)s} was read as true or false. Moodle needs it in capitals.")
+                % {"word": word}
+            )
         return true_false(word[0] in "Tt", *map(texts, feedback[:2]))
     if "~" not in answers and "=" in answers and _ARROW.search(answers):
         return _matching(answers, texts)
@@ -191,7 +198,7 @@ def _body(answers: str, texts: _Texts) -> Body:
     weighed = sum(each.weight > 0 for each in read) > 1 or any(each.weight < 0 for each in read)
     multi = weighed and not any(each.sign == "=" for each in read)
     if sum(each.sign == "=" and each.weight > 0 for each in read) > 1:
-        entry.warn(r"Several options are right. If an = belongs to an option's text, write \=.")
+        entry.warn(_("Several options are right. If an = belongs to an option's text, write \\=."))
     rights = [each.weight > 0 if multi else earns_all(each.weight, entry) for each in read]
     shown = [each.option(texts(each.text), right) for each, right in zip(read, rights, strict=True)]
     return choice(shown, entry, multi=multi)
@@ -214,7 +221,7 @@ def _split(answers: str, entry: Entry) -> list[str]:
     pieces = [piece for piece in re.split("(?=[=~])", answers) if piece.strip()]
     keyed = any(re.match(r"=|~\s*%\d", line) for line in lines)
     if 1 < len(lines) < len(pieces) and keyed and not any(" ~" in line for line in lines):
-        entry.warn(r"An = or ~ inside an answer was read as text. Moodle needs \= and \~.")
+        entry.warn(_("An = or ~ inside an answer was read as text. Moodle needs \\= and \\~."))
         return lines
     return pieces
 
@@ -227,9 +234,9 @@ def _answers(answers: str, texts: _Texts) -> list[_Answer]:
         if found := _WEIGHT.match(text):
             weight, text = Decimal(found[1].replace(",", ".")), text[found.end() :]
         if re.match(r"[^#]*\b[A-G]#(?:\s|$)", text):
-            texts.entry.warn(r"The # of a name such as C# was read as text. Moodle needs \#.")
+            texts.entry.warn(_("The # of a name such as C# was read as text. Moodle needs \\#."))
             text = text.replace("#", _HIDDEN[r"\#"], 1)
-        text, _, feedback = text.partition("#")
+        text, _mark, feedback = text.partition("#")
         read.append(_Answer(sign, weight, text, texts(feedback)))
     return read
 
@@ -239,7 +246,9 @@ def _matching(answers: str, texts: _Texts) -> Matching:
     for piece in _split(answers, texts.entry):
         prompt, *match = _ARROW.split(piece.removeprefix("="), maxsplit=1)
         if not match:
-            raise ValueError(f"“{_restore(piece)[:60]}” has no -> between its two sides.")
+            raise ValueError(
+                _("“%(text)s” has no -> between its two sides.") % {"text": _restore(piece)[:60]}
+            )
         if shown := texts(prompt):
             pairs.append(Pair(prompt=shown, match=richtext.from_text(_restore(match[0]))))
         else:
@@ -256,7 +265,7 @@ def _numeric(answers: str, texts: _Texts) -> Numeric:
         if high:
             number = between(decimal(low, entry, high[0]), decimal(high[0], entry, low))
         else:
-            value, _, margin = answer.text.partition(":")
+            value, _colon, margin = answer.text.partition(":")
             tolerance = abs(decimal(margin.strip().removesuffix("%") or "0", entry))
             number = Number(
                 value=show(decimal(value, entry, margin)),

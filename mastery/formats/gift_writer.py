@@ -74,7 +74,7 @@ def _gift(entry: Entry) -> str:
 def _gift_answers(question: Question, rich: Callable[[str], str]) -> Iterator[str]:
     body = question.body
     if question.variables or isinstance(body, Ordering | Cloze):
-        raise ValueError("GIFT has no templates, orderings or questions with gaps.")
+        raise ValueError(_("GIFT has no templates, orderings or questions with gaps."))
     if isinstance(body, Matching):
         yield from (f"={rich(p.prompt)} -> {_escape(markup.plain(p.match))}" for p in body.pairs)
         yield from (f"= -> {_escape(markup.plain(extra.text))}" for extra in body.extras)
@@ -85,15 +85,15 @@ def _gift_answers(question: Question, rich: Callable[[str], str]) -> Iterator[st
         return
     if isinstance(body, Numeric):
         if body.unit:
-            raise ValueError("GIFT has no units.")
+            raise ValueError(_("GIFT has no units."))
         body = in_moodles_order(body)
         yield "#"
     if isinstance(body, Choice) and body.lettered:
-        raise ValueError("GIFT cannot keep options in order, and these refer to each other.")
+        raise ValueError(_("GIFT cannot keep options in order, and these refer to each other."))
     if isinstance(body, Short) and (
         body.case_sensitive or any("->" in o.text for o in body.options)
     ):
-        raise ValueError("GIFT's typed answers ignore case, and cannot hold “->”.")
+        raise ValueError(_("GIFT's typed answers ignore case, and cannot hold “->”."))
     options: Sequence[Option | Number] = body.options
     for option, weight in zip(options, weights(body), strict=True):
         if isinstance(option, Number):

@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from handrail.i18n import gettext as _
 from mastery.engine.formulas import PLAIN_NUMBER, show
 from mastery.engine.questions import (
     DIMENSIONS,
@@ -79,7 +80,7 @@ def _question(text: str, entry: Entry) -> Question:
     settings: dict[str, list[str]] = {
         key: [] for key in ("tags", "let", "hint", "miss", "explanation")
     }
-    for _, line, is_code in _lines(text):
+    for _number, line, is_code in _lines(text):
         if not is_code and (setting := _SETTING.fullmatch(line)):
             settings[setting[1]].append(setting[2].strip())
         elif answers or (not is_code and (line.startswith("answer:") or OPTION.match(line))):
@@ -89,7 +90,10 @@ def _question(text: str, entry: Entry) -> Question:
     for tag in filter(None, map(str.strip, ",".join(settings["tags"]).split(","))):
         kind = "dimension" if tag in DIMENSIONS else "pool" if tag in POOLS else "concept"
         if getattr(entry.tags, kind):
-            raise ValueError(f"Its tags name more than one {kind}. Check “{tag}”.")
+            raise ValueError(
+                _("Its tags name more than one %(kind)s. Check “%(tag)s”.")
+                % {"kind": kind, "tag": tag}
+            )
         setattr(entry.tags, kind, tag)
     return Question(
         stem="\n".join(stem),
@@ -120,12 +124,12 @@ def read_answers(text: str, entry: Entry) -> Body:
     blocks = [block for block in re.split(r"(?m)^(?=answer:)", text) if block.strip()]
     parts = [_part(block, entry) for block in blocks]
     if not parts:
-        raise ValueError("It has no answers. Write each as “- [x] right” or “- [ ] wrong”.")
+        raise ValueError(_("It has no answers. Write each as “- [x] right” or “- [ ] wrong”."))
     if len(parts) == 1 and not blocks[0].startswith("answer: gap"):
         return parts[0]
     gaps = [part for part in parts if isinstance(part, Gap)]
     if len(gaps) < len(parts):
-        raise ValueError("A gap is a choice, a short text or a number.")
+        raise ValueError(_("A gap is a choice, a short text or a number."))
     return Cloze(gaps=tuple(gaps))
 
 
@@ -150,7 +154,10 @@ def _part(block: str, entry: Entry) -> Body:
             return Matching(pairs=pairs, extras=tuple(each for each in options if not each.right))
         case "ordering":
             return Ordering(steps=tuple(option.text for option in options))
-    raise ValueError(f"“{kind}” is not a type of answer. They are: {', '.join(TYPES)}.")
+    raise ValueError(
+        _("“%(kind)s” is not a type of answer. They are: %(names)s.")
+        % {"kind": kind, "names": ", ".join(TYPES)}
+    )
 
 
 def _answer_lines(block: str) -> list[_Line]:
@@ -165,7 +172,10 @@ def _answer_lines(block: str) -> list[_Line]:
         elif lines and (line.startswith("  ") or not line.strip()):
             lines[-1].text += "\n" + line[2:]
         elif line.strip():
-            raise ValueError(f"“{line[:60]}” is no answer. Start it with “- [x]” or “- [ ]”.")
+            raise ValueError(
+                _("“%(text)s” is no answer. Start it with “- [x]” or “- [ ]”.")
+                % {"text": line[:60]}
+            )
     return lines
 
 
@@ -186,13 +196,13 @@ def _numeric(options: Sequence[Option], extra: str, entry: Entry) -> Numeric:
         unit=unit,
         unit_required="required" in others,
         first_match="first match" in others,
-        other_units={name.strip(): decimal(count, entry) for name, _, count in named},
+        other_units={name.strip(): decimal(count, entry) for name, _sign, count in named},
     )
 
 
 def read_number(option: Option, entry: Entry) -> Number:
     """From an option whose text is "9.81", "9.81 ± 0.05" or "m*g +- 1%"."""
-    value, margin, *_ = [*re.split(r"±|\+/?-", option.text, maxsplit=1), "0"]
+    value, margin, *_rest = [*re.split(r"±|\+/?-", option.text, maxsplit=1), "0"]
     if re.fullmatch(r"[-−–+]?[\d.,\s]+", value) and not PLAIN_NUMBER.fullmatch(value.strip()):
         value = show(decimal(value, entry, margin))
     return Number(
@@ -209,7 +219,7 @@ def read_variables(text: str) -> tuple[Variable, ...]:
 
 
 def _variable(text: str) -> Variable:
-    name, _, values = (part.strip() for part in text.partition("="))
+    name, _sign, values = (part.strip() for part in text.partition("="))
     number = f"({PLAIN_NUMBER.pattern})"
     if found := re.fullmatch(
         rf"{number} *\.\. *{number}(?: +step +{number})?", values.replace("..", " .. ")

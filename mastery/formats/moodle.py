@@ -55,7 +55,7 @@ def read_moodle(text: str, name: str) -> Reading:
                 category = category_of(words(parse_fragment(source), "category"))
                 reading.categories.append(category)
             except ValueError as error:
-                reading.warn(where, f"A category was left out. {error}")
+                reading.warn(where, _("A category was left out. %(error)s") % {"error": error})
             continue
         with reading.entry(where, category=category) as entry:
             entry.question = _Source(parse_fragment(source), entry).question()
@@ -108,7 +108,7 @@ class _Source:
                 return self.matching()
             case "ordering":
                 if words(self.root, "selecttype") not in ("", "ALL", "0"):
-                    self.entry.warn("Moodle shows only some of its steps. Here all are shown.")
+                    self.entry.warn(_("Moodle shows only some of its steps. Here all are shown."))
                 answers.sort(key=_fraction)
                 return Ordering(steps=tuple(map(self.rich, answers)))
             case "cloze" | "multianswer" | "gapselect" | "ddwtos":
@@ -171,7 +171,7 @@ class _Source:
 
     def true_false(self, answers: list[Element]) -> Body:
         if len(answers) != 2 or (_fraction(answers[0]) > 0) == (_fraction(answers[1]) > 0):
-            raise ValueError("It needs two answers, of which one is right.")
+            raise ValueError(_("It needs two answers, of which one is right."))
         wrong, right = sorted(answers, key=_fraction)
         word = words(right, "text").lower()
         truth = word == "true" if word in ("true", "false") else right is answers[0]
@@ -184,7 +184,7 @@ class _Source:
         }
         own = next((name for name, count in units.items() if count == 1), "")
         if any(words(each, "text") == "*" and _fraction(each) >= 99 for each in answers):
-            raise ValueError("Its key is *, so any answer would be right.")
+            raise ValueError(_("Its key is *, so any answer would be right."))
         graded = words(self.root, "unitgradingtype") in ("1", "2")
         body = first_match([self.number(each) for each in answers if words(each, "text") != "*"])
         return Numeric(
@@ -200,7 +200,7 @@ class _Source:
         tolerance = abs(decimal(margin or "0", self.entry))
         kind = words(answer, "tolerancetype")
         if kind == "3":
-            self.entry.warn("Its geometric tolerance was read as a percentage either way.")
+            self.entry.warn(_("Its geometric tolerance was read as a percentage either way."))
         relative = kind in ("1", "3")
         value = _WILDCARD.sub(r"\1", text)
         return Number(

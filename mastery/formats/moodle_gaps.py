@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+from handrail.i18n import gettext as _
 from mastery.engine.formulas import show
 from mastery.engine.questions import Gap, Number, Option
 from mastery.formats import richtext
@@ -20,7 +21,7 @@ def take_gaps(text: str, entry: Entry, keep: Callable[[Gap], str]) -> str:
     """The text with what `keep` returns in place of each gap, since a gap holds its key."""
     text = _EMBEDDED.sub(lambda found: keep(_gap(found[1], found[2], entry)), text)
     if broken := re.search(r"\{\d*:[A-Za-z_]+", text):
-        raise ValueError(f"The gap that starts “{broken[0]}” is not complete.")
+        raise ValueError(_("The gap that starts “%(text)s” is not complete.") % {"text": broken[0]})
     return text
 
 
@@ -32,7 +33,7 @@ def _gap(kind: str, source: str, entry: Entry) -> Gap:
     if kind in ("NUMERICAL", "NM"):
         return first_match([_number(each, entry) for each in options if each.text != "*"])
     if not kind.startswith(("MULTICHOICE", "MC")):
-        raise ValueError(f"A gap of the type {kind} has no counterpart here.")
+        raise ValueError(_("A gap of the type %(kind)s has no counterpart here.") % {"kind": kind})
     shown = [o.model_copy(update={"text": richtext.from_either(o.text, entry)}) for o in options]
     return choice(shown, entry, shuffle=kind.endswith("S"))
 

@@ -9,6 +9,7 @@ from decimal import Decimal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from handrail.files import Problem
+from handrail.i18n import gettext as _
 from mastery.engine import formulas, markup, serving
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
@@ -114,7 +115,7 @@ class _Moodle:
         """Add them, and return Moodle's name for the type."""
         body, drawn = self.question.body, bool(self.question.variables)
         if drawn and body.type not in ("numeric", "single", "multi"):
-            raise ValueError("Moodle draws fresh numbers only in numeric and choice questions.")
+            raise ValueError(_("Moodle draws fresh numbers only in numeric and choice questions."))
         match body:
             case Choice():
                 return self.choice(body)
@@ -250,7 +251,7 @@ def _embedded(gap: Gap) -> str:
         kind = "SHORTANSWER_C" if gap.case_sensitive else "SHORTANSWER"
     elif isinstance(gap, Numeric):
         if gap.unit_required:
-            raise ValueError("A gap in Moodle cannot require a unit.")
+            raise ValueError(_("A gap in Moodle cannot require a unit."))
         kind, after, gap = "NUMERICAL", f" {html.escape(gap.unit)}".rstrip(), in_moodles_order(gap)
     return f"{{1:{kind}:{'~'.join(map(answer, gap.options))}}}{after}"
 
@@ -279,7 +280,7 @@ class _ToMoodle(ast.NodeTransformer):
         if name in ("sind", "cosd", "tand"):
             return _call(name[:-1], _call("deg2rad", *arguments))
         if name in ("fact", "perm", "comb"):
-            raise ValueError(f"Moodle's formulas have no {name}().")
+            raise ValueError(_("Moodle's formulas have no %(name)s().") % {"name": name})
         if name == "sigfig":
             value, figures = map(ast.unparse, arguments)
             places = f"{figures} - 1 - floor(log10(max(abs({value}), 1e-300)))"

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from handrail.files import parse_json
+from handrail.i18n import gettext as _
 from mastery.engine import quantities
 from mastery.engine.formulas import show
 from mastery.engine.questions import Body, Number, Numeric, Option, Question, Short
@@ -21,7 +22,7 @@ def read_bundle(text: str, name: str, files: richtext.Files = richtext.no_files)
     if isinstance(bundle, dict) and "stepAnswer" in bundle:
         bundle = {"files": {"steps/step/step.json": bundle}}
     if not isinstance(bundle, dict) or not isinstance(bundle.get("files"), dict):
-        raise ValueError("It is JSON, but not an OATutor lesson with its `files`.")
+        raise ValueError(_("It is JSON, but not an OATutor lesson with its `files`."))
     return read_pool(bundle["files"], bundle.get("skillModel", {}), name, files)
 
 
@@ -33,7 +34,9 @@ def read_pool(
         if not (found := STEP.fullmatch(path)):
             continue
         folder, key = found[1] or "", found[2]
-        with reading.entry(f"{name}, step {key}", key) as entry:
+        with reading.entry(
+            _("%(file)s, step %(step)s") % {"file": name, "step": key}, key
+        ) as entry:
             problem = pool.get(f"{folder}/{posixpath.basename(folder)}.json", {})
             hints = pool.get(f"{folder}/steps/{key}/tutoring/{key}DefaultPathway.json", [])
             entry.category = problem.get("lesson", "")
@@ -48,7 +51,7 @@ class _Step:
 
     def question(self, problem: Any, step: Any, hints: Any) -> Question:
         if step.get("variabilization") or problem.get("variabilization"):
-            raise ValueError("It uses OATutor's variabilization, which is not read.")
+            raise ValueError(_("It uses OATutor's variabilization, which is not read."))
         parts = (problem.get("body"), step.get("stepTitle"), step.get("stepBody"))
         credit = "; ".join(filter(None, (problem.get("oer"), problem.get("license"))))
         return Question(
@@ -77,7 +80,9 @@ class _Step:
             texts = [str(text).strip() for text in step["choices"]]
             return choice([Option(text=self.rich(t), right=t in keys) for t in texts], self.entry)
         if step["problemType"] != "TextBox":
-            raise ValueError(f"OATutor's {step['problemType']} has no counterpart here.")
+            raise ValueError(
+                _("OATutor's %(type)s has no counterpart here.") % {"type": step["problemType"]}
+            )
         keys = [key.replace("$$", "") for key in keys]
         if step.get("answerType") != "arithmetic":
             return Short(options=tuple(Option(text=key, right=True) for key in keys))
@@ -87,5 +92,5 @@ class _Step:
 def _number(key: str) -> Number:
     quantity = quantities.read_quantity(re.sub(r"\\frac\{(-?\d+)\}\{(\d+)\}", r"\1/\2", key))
     if quantity is None or quantity[1] or "," in key:
-        raise ValueError("Its answer is an expression, and here only numbers are compared.")
+        raise ValueError(_("Its answer is an expression, and here only numbers are compared."))
     return Number(value=show(quantity[0]))

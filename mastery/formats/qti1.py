@@ -42,8 +42,8 @@ _UPLOAD = gettext_noop("It asks for a file, which only a person can mark.")
 _OPINION = gettext_noop("It asks for an opinion, so it has no key.")
 _POINTING = gettext_noop("It is answered by pointing or dragging, which has no counterpart here.")
 _UNMARKABLE = {
-    **dict.fromkeys(("essay_question", "long answer", "essay", "short response"), ESSAY),
-    **dict.fromkeys(("text_only_question", "presentation only"), DESCRIPTION),
+    **dict.fromkeys(("essay_question", "long answer", "essay", "short response"), _(ESSAY)),
+    **dict.fromkeys(("text_only_question", "presentation only"), _(DESCRIPTION)),
     **dict.fromkeys(("file_upload_question", "file upload"), _UPLOAD),
     **dict.fromkeys(("opinion scale", "likert"), _OPINION),
     "hot spot": _POINTING,

@@ -3,6 +3,7 @@
 from decimal import ROUND_HALF_UP, Decimal
 from xml.etree.ElementTree import Element
 
+from handrail.i18n import gettext as _
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
     Body,
@@ -51,7 +52,7 @@ class _Item:
     def question(self) -> Question:
         page = self.root.findall("itembody")[0]
         if any(words(each) for each in self.root.iter() if each.tag in _FEEDBACK):
-            self.entry.warn("Its feedback was left out, since it may give the key away.")
+            self.entry.warn(_("Its feedback was left out, since it may give the key away."))
         for element in page.iter():
             hidden = element.tag == "rubricblock" and "candidate" not in element.get("view", "")
             if hidden or element.tag.startswith("feedback"):  # They would give the key away.
@@ -60,9 +61,9 @@ class _Item:
             e for e in page.iter() if e.tag.endswith("interaction") and e.tag not in _NO_ANSWER
         ]
         if self.root.find("templatedeclaration") is not None:
-            raise ValueError("It draws its values by QTI's template rules, which are not read.")
+            raise ValueError(_("It draws its values by QTI's template rules, which are not read."))
         if self.root.find("assessmentstimulusref") is not None:
-            self.entry.lose("A shared reading passage was left out.")
+            self.entry.lose(_("A shared reading passage was left out."))
         body = self.body(asked)
         return Question(stem=self.rich(page), body=body)
 
@@ -72,9 +73,9 @@ class _Item:
     def body(self, asked: list[Element]) -> Body:
         """It also takes the interactions out of the page, which leaves the stem."""
         if not asked:
-            raise ValueError(DESCRIPTION)
+            raise ValueError(_(DESCRIPTION))
         if any(each.tag in ("extendedtextinteraction", "uploadinteraction") for each in asked):
-            raise ValueError(ESSAY)
+            raise ValueError(_(ESSAY))
         first = asked[0]
         if len(asked) > 1 or first.tag == "inlinechoiceinteraction":
             return Cloze(gaps=tuple(self.gap(each, n) for n, each in enumerate(asked, 1)))
@@ -96,12 +97,12 @@ class _Item:
             case "matchinteraction":
                 return self.matching(asked)
         kind = asked.tag.removesuffix("interaction")
-        raise ValueError(f"QTI's {kind} interaction has no counterpart here.")
+        raise ValueError(_("QTI's %(kind)s interaction has no counterpart here.") % {"kind": kind})
 
     def gap(self, asked: Element, number: int) -> Gap:
         body = self.whole(asked)
         if not isinstance(body, Gap) or body.type == "multi":
-            raise ValueError("It has several parts, and one of them cannot be a gap. Split it.")
+            raise ValueError(_("It has several parts, and one of them cannot be a gap. Split it."))
         _replace(asked, f"[[{number}]]")
         return body
 
@@ -119,11 +120,11 @@ class _Item:
         if declaration.get("cardinality") == "single":
             keys += [key for key, mark in marks.items() if 0 < mark == max(marks.values())]
             if any(mark > 0 and key not in keys for key, mark in marks.items()):
-                self.entry.warn(PART_CREDIT)
+                self.entry.warn(_(PART_CREDIT))
         elif not keys:
             keys = [key for key, mark in marks.items() if mark > 0]
         if not keys:
-            raise ValueError("It declares no correct response.")
+            raise ValueError(_("It declares no correct response."))
         return list(dict.fromkeys(keys))
 
     def texts(self, parent: Element, tag: str) -> dict[str, str]:
@@ -173,7 +174,7 @@ class _Item:
                 )
                 if above not in ([], [tolerance]):
                     self.entry.warn(
-                        "It has one tolerance below and another above. The first is used."
+                        _("It has one tolerance below and another above. The first is used.")
                     )
                 return Number(
                     value=value,
@@ -190,9 +191,9 @@ class _Item:
             self.texts(side, "simpleassociablechoice") for side in asked.iter("simplematchset")
         )
         links = [key.split() for key in self.keys(asked)]
-        if len({source for source, _ in links}) < len(links):
-            raise ValueError("One of its prompts has several matches, and here each has one.")
-        used = {target for _, target in links}
+        if len({source for source, _target in links}) < len(links):
+            raise ValueError(_("One of its prompts has several matches, and here each has one."))
+        used = {target for _source, target in links}
         return Matching(
             pairs=tuple(Pair(prompt=left[source], match=right[target]) for source, target in links),
             extras=tuple(Option(text=text) for key, text in right.items() if key not in used),

@@ -137,7 +137,7 @@ class Reading:
         except ValueError as error:
             self.skipped.append(Problem(where, reason(error)))
         except (ArithmeticError, LookupError, RecursionError, TypeError, AttributeError):
-            self.skipped.append(Problem(where, "Part of it is missing or malformed."))
+            self.skipped.append(Problem(where, _("Part of it is missing or malformed.")))
         else:
             self.entries.append(entry)
             self.problems += [Problem(where, text) for text in entry.warnings]
@@ -190,7 +190,10 @@ def choice(
         if not option.text and not option.right:
             continue
         if option.text in merged:
-            entry.warn(f"The option “{markup.plain(option.text)}” is repeated. One was kept.")
+            entry.warn(
+                _("The option “%(text)s” is repeated. One was kept.")
+                % {"text": markup.plain(option.text)}
+            )
         if option.text not in merged or option.right:
             merged[option.text] = option
     body = Choice(
@@ -239,9 +242,11 @@ def decimal(text: str, entry: Entry, beside: str = "") -> Decimal:
         return Decimal(text)
     quantity = quantities.read_quantity(text, quantities.has_decimal_comma(beside))
     if quantity is None or quantity[1]:
-        raise ValueError(f"“{text}” is not a number.")
+        raise ValueError(_("“%(text)s” is not a number.") % {"text": text})
     if "," in text:
-        entry.warn(f"“{text}” was read as {show(quantity[0])}.")
+        entry.warn(
+            _("“%(text)s” was read as %(number)s.") % {"text": text, "number": show(quantity[0])}
+        )
     return quantity[0]
 
 

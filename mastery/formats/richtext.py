@@ -47,7 +47,7 @@ def from_html(source: str, entry: Entry, files: Files = no_files) -> str:
         parser.feed(source)
         parser.close()
     except AssertionError:  # How Python's parser meets a "<![" that opens nothing.
-        raise ValueError("Its HTML has a stray “<![”.") from None
+        raise ValueError(_("Its HTML has a stray “<![”.")) from None
     return from_tree(parser.open[0], entry, files)
 
 
@@ -109,7 +109,7 @@ class _Tree(HTMLParser):
         while tag in _ENDS_WITH_NEXT.get(self.open[-1].tag, ()):
             self.open.pop()
         if len(self.open) > DEEPEST:
-            raise ValueError(f"Its HTML is nested more than {DEEPEST} deep.")
+            raise ValueError(_("Its HTML is nested more than %(limit)s deep.") % {"limit": DEEPEST})
         element = SubElement(self.open[-1], tag, {name: value or "" for name, value in attrs})
         if tag not in _VOID:
             self.open.append(element)

@@ -4,6 +4,7 @@ import re
 from string import ascii_uppercase
 
 from handrail.files import Column, Row, read_table
+from handrail.i18n import gettext as _
 from mastery.engine import grading, quantities
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
@@ -77,7 +78,10 @@ def read_spreadsheet(data: bytes, name: str, encoding: str | None = None) -> Rea
     table = read_table(data, name, COLUMNS, skip_faulty=True, encoding=encoding)
     reading = Reading("spreadsheet", skipped=list(table.faulty), problems=list(table.skipped))
     if table.others:
-        reading.warn(table.name, f"These columns were not read: {', '.join(table.others)}.")
+        reading.warn(
+            table.name,
+            _("These columns were not read: %(names)s.") % {"names": ", ".join(table.others)},
+        )
     for row in table.rows:
         with reading.entry(row.where, row["name"], row["category"]) as entry:
             entry.question = _question(row, entry)
@@ -89,7 +93,10 @@ def read_spreadsheet(data: bytes, name: str, encoding: str | None = None) -> Rea
 def _question(row: Row, entry: Entry) -> Question:
     for column, allowed in (("dimension", DIMENSIONS), ("pool", POOLS)):
         if row[column].lower() not in ("", *allowed):
-            raise ValueError(f"Its {column} is “{row[column]}”. Use one of {', '.join(allowed)}.")
+            raise ValueError(
+                _("Its %(column)s is “%(value)s”. Use one of %(names)s.")
+                % {"column": column, "value": row[column], "names": ", ".join(allowed)}
+            )
         setattr(entry.tags, column, row[column].lower())
     entry.tags.concept = row["concept"]
     hints = (row[column] for column in ("hint", "hint 1", "hint 2", "hint 3"))
@@ -113,7 +120,7 @@ def _body(row: Row, entry: Entry) -> Body:
     wrong = [row[f"wrong {n}"] for n in range(1, 7) if row[f"wrong {n}"]]
     kind = _type(row, bool(offered or wrong))
     if kind == "essay":
-        raise ValueError(ESSAY)
+        raise ValueError(_(ESSAY))
     if kind == "matching":
         pairs = (
             re.sub(r"\s*(->|→)\s*", " -> ", text) for text in offered.values() or _list(answer)
@@ -125,11 +132,13 @@ def _body(row: Row, entry: Entry) -> Body:
         )
         return Ordering(steps=tuple(map(from_text, order or offered.values() or _list(answer))))
     if not answer:
-        raise ValueError("Its answer is empty.")
+        raise ValueError(_("Its answer is empty."))
     if kind == "truefalse":
         word = offered.get(answer.upper(), answer).lower()
         if word not in TRUTHS:
-            raise ValueError(f"Its answer, “{answer}”, is neither true nor false.")
+            raise ValueError(
+                _("Its answer, “%(answer)s”, is neither true nor false.") % {"answer": answer}
+            )
         return true_false(TRUTHS[word])
     if kind == "numeric":
         return _numeric(row, entry)
@@ -158,7 +167,10 @@ def _type(row: Row, has_options: bool) -> str:
         for kind, names in TYPES.items():
             if word in names.split():
                 return kind
-        raise ValueError(f"Its type is “{row['type']}”. Use one of {', '.join(list(TYPES)[:-1])}.")
+        raise ValueError(
+            _("Its type is “%(type)s”. Use one of %(names)s.")
+            % {"type": row["type"], "names": ", ".join(list(TYPES)[:-1])}
+        )
     if has_options:
         return "single"
     if row["answer"].lower() in ("true", "false"):
@@ -177,13 +189,19 @@ def _keys(answer: str, offered: dict[str, str], entry: Entry) -> list[str]:
     whole = grading.fold(answer)
     if whole in by_text and by_mark.get(whole, by_text[whole]) != by_text[whole]:
         letter = by_text[whole] if whole.isdigit() else by_mark[whole]
-        entry.warn(f"“{answer}” could be an option's text or its place. It was read as {letter}.")
+        entry.warn(
+            _("“%(answer)s” could be an option's text or its place. It was read as %(letter)s.")
+            % {"answer": answer, "letter": letter}
+        )
         return [letter]
     for parts in ([whole], map(grading.fold, _list(answer)), re.split(r" ?[,;] ?| ", whole)):
         keys = [by_text.get(part) or by_mark.get(part.rstrip(".)"), "") for part in parts]
         if all(keys):
             return keys
-    raise ValueError(f"Its answer, “{answer}”, is not one of {', '.join(offered)} or their text.")
+    raise ValueError(
+        _("Its answer, “%(answer)s”, is not one of %(names)s or their text.")
+        % {"answer": answer, "names": ", ".join(offered)}
+    )
 
 
 def _numeric(row: Row, entry: Entry) -> Numeric:
@@ -196,10 +214,16 @@ def _numeric(row: Row, entry: Entry) -> Numeric:
             unit = unit or quantity[1]
             value = quantities.convert(quantity[0], quantity[1] or unit, unit)
             if value is None:
-                raise ValueError(f"Its answer, “{text}”, is not in its unit, {unit}.")
+                raise ValueError(
+                    _("Its answer, “%(text)s”, is not in its unit, %(unit)s.")
+                    % {"text": text, "unit": unit}
+                )
             text = show(value)
         if unit == "%" and margin.endswith("%"):
-            entry.warn(f"Its tolerance was read as {margin} of the key, not as percentage points.")
+            entry.warn(
+                _("Its tolerance was read as %(margin)s of the key, not as percentage points.")
+                % {"margin": margin}
+            )
         elif unit and unit != "%":
             margin = margin.removeprefix(unit).removesuffix(unit)
         options.append(read_number(Option(text=f"{text} ± {margin}", right=True), entry))

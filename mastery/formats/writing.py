@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from handrail.files import Problem
+from handrail.i18n import gettext as _
 from mastery.engine import formulas, markup
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
@@ -42,7 +43,7 @@ def weights(body: Gap) -> list[str]:
 def _shares(count: int) -> list[str]:
     """They add up to 100. Of the grades that Moodle allows, the least are 10% and 5%."""
     if count > 20:
-        raise ValueError("Moodle cannot share the marks among more than 20 right options.")
+        raise ValueError(_("Moodle cannot share the marks among more than 20 right options."))
     if count > 10:
         return ["10"] * (20 - count) + ["5"] * (2 * count - 20)
     return [_share(count)] * count

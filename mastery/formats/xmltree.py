@@ -8,6 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from handrail.files import UnusableFile
+from handrail.i18n import gettext as _
 
 # Each gives up at the next opening, so that many unclosed ones are not each read to the end.
 _CDATA = r"<!\[CDATA\[(?:(?!<!\[CDATA\[|\]\]>).)*+\]\]>"
@@ -21,9 +22,11 @@ def parse(text: str) -> Element:
     try:
         root: Element = fromstring(text)
     except DefusedXmlException:
-        raise UnusableFile("It declares XML entities, which are not read. Remove them.") from None
+        raise UnusableFile(
+            _("It declares XML entities, which are not read. Remove them.")
+        ) from None
     except ParseError as error:
-        raise ValueError(f"It is not well-formed XML ({error}).") from None
+        raise ValueError(_("It is not well-formed XML (%(error)s).") % {"error": error}) from None
     for element in root.iter():
         tag = element.tag.rpartition("}")[2].lower()
         if tag.startswith("qti-"):
