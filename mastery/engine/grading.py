@@ -237,7 +237,7 @@ def _doubt(body: Numeric, stem: str, typed: str) -> str:
     if not unit or unit in (body.unit, *body.other_units):
         return ""
     if not body.unit and unit == "%":
-        return _("Type the number without %: 0.25 for a share, or 25 if per cent is asked for.")
+        return _("Leave out the per cent sign: type 0.25 for a share, or 25 for a percentage.")
     if not body.unit:
         return "" if _is_currency(unit) else _("Type the number alone, with nothing after it.")
     # A hidden unit of the author's own is part of the key, so a wrong guess at it must count.

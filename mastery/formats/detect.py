@@ -139,7 +139,8 @@ def _json(text: str, name: str, files: Files) -> Reading | None:
     try:
         return oatutor.read_bundle(text, name, files)
     except (ValueError, RecursionError) as error:
-        raise UnusableFile(f"{name} cannot be read: {error}") from error
+        message = _("%(name)s cannot be read: %(error)s")
+        raise UnusableFile(message % {"name": name, "error": error}) from error
 
 
 def _text(text: str, name: str, files: Files) -> Reading | None:

@@ -182,7 +182,7 @@ def _answer_lines(block: str) -> list[_Line]:
 def read_pair(text: str) -> Pair:
     prompt, arrow, match = text.rpartition(" -> ")
     if not arrow:
-        raise ValueError(f"Write “{text[:60]}” as “prompt -> match”.")
+        raise ValueError(_("Write “%(text)s” as “prompt -> match”.") % {"text": text[:60]})
     return Pair(prompt=prompt, match=match)
 
 
@@ -228,7 +228,8 @@ def _variable(text: str) -> Variable:
         return Variable(name=name, low=low, high=high, step=step)
     among = [value.strip() for value in values.removesuffix("paired").split(",")]
     if not all(PLAIN_NUMBER.fullmatch(value) for value in among):
-        raise ValueError(f"Write “{text}” as “a = 1..9”, “a = 1..9 step 0.5” or “a = 2, 3, 5”.")
+        message = _("Write “%(text)s” as “a = 1..9”, “a = 1..9 step 0.5” or “a = 2, 3, 5”.")
+        raise ValueError(message % {"text": text})
     return Variable(name=name, among=tuple(map(Decimal, among)), paired=values.endswith("paired"))
 
 

@@ -22,7 +22,7 @@ def read_bundle(text: str, name: str, files: richtext.Files = richtext.no_files)
     if isinstance(bundle, dict) and "stepAnswer" in bundle:
         bundle = {"files": {"steps/step/step.json": bundle}}
     if not isinstance(bundle, dict) or not isinstance(bundle.get("files"), dict):
-        raise ValueError(_("It is JSON, but not an OATutor lesson with its `files`."))
+        raise ValueError(_("It is JSON, but not an OATutor lesson with its files."))
     return read_pool(bundle["files"], bundle.get("skillModel", {}), name, files)
 
 
