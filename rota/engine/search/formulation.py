@@ -93,7 +93,7 @@ class Formulation(Rows):
             soft and largest >= DIGIT and factors @ uppers - high > MAX_EXCESS
         ):
             (factors, digits), (high, digit) = np.divmod(factors, DIGIT), divmod(high, DIGIT)
-            most = digits @ uppers // DIGIT + 1
+            most = float(digits @ uppers) // DIGIT + 1
             columns = np.append(columns, self.columns(1, upper=most))
             self.add((), columns, np.append(digits, -DIGIT), high=digit)
             factors, uppers = np.append(factors, 1), np.append(uppers, most)
