@@ -20,7 +20,8 @@ class Site(AdminSite):
         """Passwords, proof rules and private fields are all here, so an agent is kept out."""
         from handrail.approvals import presence  # This module is imported before any model.
 
-        return super().admin_view(presence.required(view), cacheable)
+        guarded = view if view == self.logout else presence.required(view)
+        return super().admin_view(guarded, cacheable)
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """People come first, since they are what an admin tends most."""

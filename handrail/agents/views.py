@@ -8,10 +8,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from handrail.actions import workbenches
+from handrail.actions import Status, workbenches
 from handrail.agents import tokens
 from handrail.agents.forms import TokenForm
 from handrail.agents.levels import ceiling
@@ -21,6 +22,14 @@ from handrail.history.models import CallRecord, Document
 from handrail.pages.viewing import signed_in
 
 CALLS_SHOWN = 8
+_OUTCOMES = {
+    Status.OK: gettext_lazy("done"),
+    Status.REFUSED: gettext_lazy("refused"),
+    Status.INVALID: gettext_lazy("refused"),
+    Status.WORKING: gettext_lazy("under way"),
+    Status.AWAITING_APPROVAL: gettext_lazy("pending"),
+    Status.DECLINED: gettext_lazy("declined"),
+}
 
 
 @dataclass(frozen=True)
@@ -40,8 +49,17 @@ class Shown:
         )
 
     @property
-    def calls(self) -> list[CallRecord]:
-        return list(self.connection.calls.select_related("document").order_by("-pk")[:CALLS_SHOWN])
+    def calls(self) -> list[tuple[CallRecord, str, str]]:
+        """Each with what it did and how it ended, in the page's words."""
+        latest = self.connection.calls.select_related("document").order_by("-pk")[:CALLS_SHOWN]
+        return [(call, _title(call), str(_OUTCOMES[Status(call.status)])) for call in latest]
+
+
+def _title(call: CallRecord) -> str:
+    for workbench in workbenches():
+        if workbench.name == call.document.workbench and call.action in workbench.actions:
+            return str(workbench.actions[call.action].title)
+    return _("Something that this site does not offer")
 
 
 @login_required

@@ -55,7 +55,8 @@ def required(request: HttpRequest) -> Given:
 
 
 def must_rule_out_agent(request: HttpRequest) -> bool:
-    return agent_mark.is_set(request) and not is_open_demo(_person(request))
+    user = request.user
+    return isinstance(user, User) and agent_mark.is_set(request) and not is_open_demo(user)
 
 
 def is_open_demo(user: User) -> bool:

@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from handrail.actions import workbench_named
+from handrail.approvals import presence
 from handrail.pages.shelf import Item, shelf_of
 from handrail.pages.viewing import signed_in
 
@@ -49,6 +50,7 @@ def organise(request: HttpRequest) -> HttpResponse:
 @login_required
 @never_cache
 @require_http_methods(["GET", "POST"])
+@presence.required  # It cannot be undone, and it ends every limit that the document had.
 def delete(request: HttpRequest) -> HttpResponse:
     """Say what will go, and on a POST delete it. A person leaves whatever they do not own."""
     posted = request.method == "POST"

@@ -7,6 +7,7 @@ from handrail.accounts.models import Invitation
 from handrail.agents.models import Connection, Level
 from handrail.approvals import presence
 from handrail.approvals.models import Approval, Batch, ProofRule
+from handrail.history.models import Document
 from tests.support import Agent, person
 
 PASSWORD = "a long test password"
@@ -102,3 +103,12 @@ def test_an_open_card_is_redrawn_when_a_password_becomes_required(tab):
     ProofRule.objects.create(needs="password")
     assert tab.client.get(f"{url}live").json()["mark"] != before
     assert "Confirm that it is you" in tab.client.get(url).text
+
+
+def test_the_agent_cannot_delete_the_document(marked):
+    form = {"item": f"notebook-{marked.document.pk}"}
+    marked.client.post("/documents/delete/", form)
+    assert Document.objects.exists()
+    marked.client.post(presence.url("/"), {"password": PASSWORD})
+    marked.client.post("/documents/delete/", form)
+    assert not Document.objects.exists()

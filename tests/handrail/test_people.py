@@ -102,7 +102,8 @@ def test_each_faulty_row_is_named_and_left_out():
 
 
 def test_a_name_keeps_no_control_characters():
-    (ada,) = read_people(b'user,name\nada,"\x1b[32mAda\n Example\x1b[0m"', "p.csv").people
+    table = b'user,name\nada,"\x1b[32mAda\n Example\x1b[0m"'
+    (ada,) = read_people(table, "p.csv", encoding="utf-8").people
     assert ada.first_name == "Ada Example"
 
 
