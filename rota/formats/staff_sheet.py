@@ -28,12 +28,12 @@ COLUMNS = [
     Column(*NAMES),
     Column(*FIRST_NAMES),
     Column("last name", "surname", "family name", "last"),
-    Column("skills", "skill"),
+    Column("skills", "skill", "역량"),
     Column("roles", "role"),
     Column("positions", "position", "job title"),
     Column("qualifications", "training"),
     Column("tags"),
-    Column("email", "email address", "mail"),
+    Column("email", "email address", "mail", "이메일"),
     Column("hourly pay", "pay", "pay rate", "hourly rate", "base rate", "base hourly rate",
            "hourly wage", "wage rate", "rate", "wage", "시급"),
     Column("max hours", "maximum hours", "max hours per week", "maximum hours per week",
@@ -41,16 +41,18 @@ COLUMNS = [
     Column("min hours", "minimum hours", "min hours per week", "minimum hours per week"),
     Column("max shifts", "maximum shifts", "max shifts per week", "maximum shifts per week"),
     Column("min shifts", "minimum shifts", "min shifts per week", "minimum shifts per week"),
-    Column("days off", "dates off", "time off", "leave", "holidays", "unavailable dates"),
-    Column("start date", "hire date", "date hired", "hired on", "date started", "입사일"),
+    Column("days off", "dates off", "time off", "leave", "holidays", "unavailable dates",
+           "휴무일"),
+    Column("start date", "hire date", "date hired", "hired on", "date started", "입사일",
+           "근무 시작일"),
     Column("leaving date", "termination date", "date terminated", "date left", "end date",
            "퇴사일"),
     Column("status", "employment status", "employee status", "account status"),
     Column("active", "is active", "enabled"),
     Column("archived", "terminated", "inactive", "deleted"),
-    Column("note", "notes", "comment", "comments"),
+    Column("note", "notes", "comment", "comments", "메모"),
 ]  # fmt: skip
-CONTRACT = ("contract hours", "contracted hours", "hours per week", "weekly hours")
+CONTRACT = ("contract hours", "contracted hours", "hours per week", "weekly hours", "계약 시간")
 
 _WEEKDAY = r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?s?|[월화수목금토일](요일)?"
 DAY = re.compile(rf"(?i)({_WEEKDAY})\b.*|\d{{1,4}}[./-]\d\d?([./-]\d{{1,4}})?\.?|\d\d? [a-z]{{3}}")

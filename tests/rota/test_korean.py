@@ -1,10 +1,10 @@
 """A rota in Korean: pages, replies, events, mail and downloads."""
 
 import re
+from html import unescape
 
 import pytest
 from django.core import mail
-from django.utils.html import strip_tags
 
 from rota.engine.rules import KINDS
 from tests.rota.cast import FRI, MON, TUE, Cafe, slot, upload
@@ -46,7 +46,7 @@ def test_no_page_has_english(cafe):
     pages += [cafe.html(tab="rules", kind=kind) for kind in KINDS]
     for html in [*pages, cafe.html(cafe.staff("S2", page=True))]:
         content = html[html.index('<div id="content"') : html.index("</main>")]
-        assert english(strip_tags(content)) == []
+        assert english(unescape(re.sub("<[^>]*>", " ", content))) == []
 
 
 def test_replies_and_events_have_no_english(cafe):
@@ -70,11 +70,13 @@ def test_each_email_is_in_its_readers_language(cafe):
 
 def test_downloads_have_korean_headings_and_import_unchanged(cafe):
     speak_korean(cafe.page.user)
+    cafe.manager.ok("set_person", person="S1", start_date="2030-01-07")
     before = cafe.drafted().manager.state
     staff, roster = (export(cafe.page, f"{name}.csv").content for name in ("staff", "roster"))
     assert [english(each.decode().splitlines()[0]) for each in (staff, roster)] == [[], []]
 
     cafe.row("S1").update(pay=1)
+    cafe.manager.ok("set_person", person="S1", start_date="2031-01-06")
     reply = cafe.page.ok("import_staff", file=upload(staff))
     cafe.page.ok("import_shifts", file=upload(roster))
     assert (reply.data["problems"], str(cafe.row("S1").get().pay)) == ([], "15.40")

@@ -61,6 +61,14 @@ def test_a_card_has_names_on_the_page_and_only_handles_in_store(cafe):
     assert "Berg" not in Approval.objects.get().shown
 
 
+def test_a_cards_title_has_the_name_on_both_of_its_pages(cafe):
+    cafe.manager.ok("remove_person", person="S3")
+    cafe.page("erase_person", person="S3")
+    assert "Erase Mei Tanaka" in get(cafe).text
+    own_page = cafe.page.client.get(Approval.objects.get().get_absolute_url())
+    assert "Erase Mei Tanaka" in own_page.text
+
+
 def test_a_long_period_is_shown_four_weeks_at_a_time(cafe):
     cafe.manager.ok("set_period", start=MON, days=100)
     assert list(get(cafe, **{"from": 90}).context["page"].roster.table.days) == list(range(84, 100))
