@@ -12,14 +12,16 @@ from tests.rota.test_files import export
 
 # What the manager typed, and words that are the same in Korean.
 KEPT = re.compile(
-    r"Corner cafe \(demo data\)|\b(open|mid|close|keyholder|barista|food_safety|worker\S*)|"
+    r"Corner cafe \(demo data\)|\b(open|mid|close|keyholder|barista|food_safety|boss|worker\S*)|"
     r"Europe/London|CSV|XLSX|JSON|Enter|Delete|EU|EC|http\S+",
     re.ASCII,
 )
+# The names of encodings, and the English headings that a staff file may have.
+FILES_OWN_WORDS = r'(?s)<select name="encoding".*?</select>|<form id="import-staff".*?</p>'
 
 
 def english(text):
-    return re.findall(r"[A-Za-z]{2,}", KEPT.sub("", text))
+    return sorted(set(re.findall(r"[A-Za-z]{2,}", KEPT.sub("", text))))
 
 
 def speak_korean(user):
@@ -46,6 +48,7 @@ def test_no_page_has_english(cafe):
     pages += [cafe.html(tab="rules", kind=kind) for kind in KINDS]
     for html in [*pages, cafe.html(cafe.staff("S2", page=True))]:
         content = html[html.index('<div id="content"') : html.index("</main>")]
+        content = re.sub(FILES_OWN_WORDS, "", content)
         assert english(unescape(re.sub("<[^>]*>", " ", content))) == []
 
 
