@@ -37,7 +37,10 @@ class Paper:
 
     @property
     def is_mine(self) -> bool:
-        return self.viewer.member.role == lessonplan.owner_role
+        """Whether this person may write on it."""
+        return (
+            self.viewer.member.role == lessonplan.owner_role and not self.viewer.document.archived
+        )
 
     @cached_property
     def comments(self) -> list[Comment]:

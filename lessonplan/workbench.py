@@ -52,7 +52,7 @@ lessonplan = Workbench(
     },
     creators={"teacher"},
     limits=_limits,
-    while_archived={"copy_lesson_plan"},
+    while_archived={"copy_lesson_plan", "choose_form"},
     outline=_outline,
     language="ko",
 )

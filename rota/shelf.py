@@ -32,10 +32,10 @@ def _requests(user: User) -> Iterator[Waiting]:
         document = member.document
         viewer = Viewer(rota, member, rota.stream.state_of(document))
         counts = [
-            (_("Requests for time off: %(count)d"), time_off.waiting(viewer)),
-            (_("Swaps to allow: %(count)d"), swapping.offers(viewer, Offer.Status.ACCEPTED)),
+            (_("Requests for time off: %(count)d"), len(time_off.waiting(viewer))),
+            (_("Swaps to allow: %(count)d"), len(swapping.offers(viewer, Offer.Status.ACCEPTED))),
         ]
         url = f"{document.get_absolute_url()}?tab=requests"
-        for text, found in counts:
-            if found:
-                yield Waiting(document, text % {"count": len(found)}, url)
+        for text, count in counts:
+            if count:
+                yield Waiting(document, text % {"count": count}, url)

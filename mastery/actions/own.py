@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Reply, Status, Viewer
+from handrail.actions import Answer, Call, Fault, Input, Refusal, Reply, Status, Viewer
 from handrail.history.models import Document
 from mastery import portrait, servings
 from mastery.actions.conditions import COACHING, LEARNERS
@@ -94,8 +94,12 @@ def export_of(viewer: Viewer[Record]) -> Export:
 )
 def erase_record(call: Call[Record], args: WhatToErase) -> Answer[Gone]:
     """Erase practice, misconceptions and notes, keeping the sittings and exams, their marks and
-    the gates that they opened. Or delete the whole record, which ends the enrolment."""
+    the gates that they opened. Or delete a record that has none, which ends the enrolment."""
     document, desk = call.document, desk_of(call)
+    if args.scope == "everything" and call.state.papers:
+        reason = _("A record that holds a sitting or an exam can be deleted only by the teacher.")
+        remedy = _("Ask your teacher, or erase your practice and notes instead.")
+        raise Refusal(Fault(rule="marks", reason=reason, remedy=remedy))
     call.record(Erased(keeps_marks=True))
     # A mark that stands must be open to a regrade, which needs its answer.
     marked = [item.serving for item in call.state.paper_items()]

@@ -178,6 +178,34 @@ def test_a_learner_can_neither_delete_nor_leave_nor_freeze_their_record():
     ada.agent.ok("get_current_question")
 
 
+def test_only_the_teacher_deletes_a_record_that_holds_marks():
+    ada = Learner()
+    ada.sit(recall=4)
+    assert rules(ada.page("erase_record", scope="everything")) == ["marks"]
+    assert len(ada.agent.state.papers) == 1
+    Home(ada.room.teacher).delete(ada.document)
+    assert Enrolment.objects.get().document is None
+
+
+def test_archiving_a_class_in_mid_sitting_does_not_keep_a_learner_from_their_data():
+    ada = Learner()
+    ada.page.ok("start_sitting")
+    assert ada.page.client.post("/accounts/data/").status_code == 409
+    Home(ada.room.teacher).do("archive", ada.room)
+    assert ada.page.client.get(ada.document.get_absolute_url()).status_code == 200
+    assert ada.page.client.post("/accounts/data/").status_code == 200
+
+
+def test_an_archived_lesson_plan_is_not_editable_and_can_be_copied():
+    sample = import_module("tests.lessonplan.samples").copy_lesson_plan()
+    page, url = Agent(sample.user, sample.document, page=True), sample.document.get_absolute_url()
+    assert 'data-tool="write_field"' in page.client.get(url).text
+    Home(sample.user).do("archive", sample.document)
+    assert 'data-tool="write_field"' not in page.client.get(url).text
+    page.ok("copy_lesson_plan", **sample.arguments)
+    assert Document.objects.latest("pk").archived is False
+
+
 def test_archiving_a_class_freezes_its_records_and_ends_its_invitations():
     room = classroom()
     ada, teacher = Learner(room), Home(room.teacher)
