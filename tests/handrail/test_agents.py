@@ -24,7 +24,7 @@ def test_a_token_made_on_the_page_is_shown_once_and_stored_as_a_hash(agent):
 
     agent.client = Client(headers={"Authorization": f"Bearer {secret}"})
     agent.ok("read_notes")
-    assert "read_notes" in browser.get("/accounts/agents/").text
+    assert f"<li>{notebook.actions['read_notes'].title} " in browser.get("/accounts/agents/").text
 
 
 @pytest.mark.parametrize("scope", [{"document_ids": [0]}, {"workbenches": ["planner"]}])
