@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mastery.engine import grading
 from mastery.engine.formulas import BadFormula, fill
-from mastery.engine.questions import Choice, Numeric, Question, Short
+from mastery.engine.questions import Choice, Number, Numeric, Option, Question, Short
 from mastery.engine.serving import option_id
 
 
@@ -16,9 +16,10 @@ def comment_on(question: Question, seed: str, response: Sequence[str]) -> str:
         picked = [each for each in body.options if option_id(seed, each.text) in response]
         comments = [each.feedback for each in picked if each.right == right]
     elif isinstance(body, Short | Numeric):
+        options: Sequence[Option | Number] = body.options
         comments = [
             each.feedback
-            for place, each in enumerate(body.options)
+            for place, each in enumerate(options)
             if each.right == right and _matches(question, body, place, seed, response)
         ][:1]
     try:
