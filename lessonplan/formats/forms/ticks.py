@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from lessonplan.engine.text import fold
 from lessonplan.formats.forms.labels import TICK, TICKED
 from lessonplan.formats.owpml.grid import Cell
-from lessonplan.formats.owpml.paragraphs import splice, text_of
+from lessonplan.formats.owpml.paragraphs import HP, splice, text_of
 
 
 def ticked(cell: Cell) -> list[str]:
@@ -45,6 +45,8 @@ def _items(line: str, known: Collection[str]) -> list[str]:
 
 def _set_ticks(cell: Cell, keys: Collection[str]) -> None:
     for paragraph in cell.paragraphs:
+        layout = paragraph.findall(f"{HP}linesegarray")
         for box in TICK.finditer(text_of(paragraph)):
             if (bool(_key(box[2])) and _key(box[2]) in keys) != (box[1] in TICKED):
                 splice(paragraph, *box.span(1), "□" if box[1] in TICKED else "■")
+        paragraph.extend(layout)  # One box is as wide as another, so its lines break as before.
