@@ -63,10 +63,10 @@ FIELDS = {
     "low": pgettext_lazy("lesson plan", "Needs work"),
 }
 WRITERS = {
-    "hand": _("by hand"),
-    "tool": _("by the agent"),
-    "enrichment": _("by enrichment"),
-    "import": _("by import"),
+    "hand": pgettext_lazy("lesson plan", "by hand"),
+    "tool": pgettext_lazy("lesson plan", "by the agent"),
+    "enrichment": pgettext_lazy("lesson plan", "by enrichment"),
+    "import": pgettext_lazy("lesson plan", "by import"),
 }
 _SOURCES = {
     "standard": _("standard %(name)s"),
