@@ -138,14 +138,16 @@ class Comparison:
                 free.remove(pk)
 
     def _from_this_file(self, name: str) -> set[int]:
-        """By the file's name, or by its having most of the questions that an earlier one had."""
+        """It has most of an earlier file's questions, or has its name and at least one of them."""
         files = {
             pk: self.last[pk].file if pk in self.last else row.module.slug
             for pk, row in self.rows.items()
             if row.source
         }
         sizes, found = Counter(files.values()), Counter(map(files.get, self.found.values()))
-        same = {name, slug_of(name), *(file for file in sizes if 2 * found[file] >= sizes[file])}
+        # The name alone is not enough: every D2L export is called questiondb.xml.
+        same = {file for file in (name, slug_of(name)) if found[file] or sizes[file] == 1}
+        same |= {file for file in sizes if 2 * found[file] >= sizes[file]}
         return {pk for pk, file in files.items() if file in same}
 
 

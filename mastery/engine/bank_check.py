@@ -65,10 +65,6 @@ class Gate:
     knows_90: float
 
     @property
-    def counts(self) -> str:
-        return "; ".join(f"{count} {_(_NAMES[name])}" for name, count in self.items.items())
-
-    @property
     def percents(self) -> list[str]:
         return [percent(chance) for chance in (self.guesser, self.picks_longest, self.knows_90)]
 

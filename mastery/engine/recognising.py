@@ -17,6 +17,7 @@ MAX_CANDIDATES = 5
 MAX_HOLDERS = 200
 """A word that more questions than this have tells none of them apart."""
 MAX_COMPARED = 2000
+_SIGN = re.compile(r"[-*/^|()\[\]%√×÷]|\d+")
 
 
 def face(question: Question) -> tuple[str, ...]:
@@ -65,7 +66,8 @@ def _candidates(version: Version, holders: Mapping[str, list[int]]) -> Iterator[
 
 def _is_same(old: Version, new: Version, *, lenient: bool) -> bool:
     before, after = _read(old.question.stem), _read(new.question.stem)
-    is_mended = identity.is_mended(before[:MAX_COMPARED], after[:MAX_COMPARED])
+    same_signs = _SIGN.findall(before) == _SIGN.findall(after)
+    is_mended = same_signs and identity.is_mended(before[:MAX_COMPARED], after[:MAX_COMPARED])
     carried = {
         text: successor
         for pairs in identity.successors(old.question, new.question)
@@ -79,7 +81,8 @@ def _is_same(old: Version, new: Version, *, lenient: bool) -> bool:
     if not lenient:
         if before == after:
             return lost <= 1 and (same_key or not lost or same_name)
-        return is_mended and same_key and not lost
+        same_length = len(before.split()) == len(after.split())
+        return is_mended and same_length and same_key and not lost
     if before == after or is_mended:
         return lost <= options / 2 or same_name
     # Reworded beyond a typo. With another key too, earlier answers were to another question.

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 from handrail.i18n import gettext as _
 from mastery.engine.questions import Body, Matching, Option, Ordering, Pair, Question, Short
 from mastery.formats import richtext
-from mastery.formats.reading import ESSAY, Entry, Reading, choice
+from mastery.formats.reading import ESSAY, Entry, Reading, choice, with_miss_feedback
 from mastery.formats.xmltree import fragments, parse_fragment, words
 
 
@@ -24,11 +24,8 @@ class _Source:
     def question(self) -> Question:
         body = self.body(self.root.tag.removeprefix("question_"))
         feedback = words(self.root, "gradable/feedback_when_incorrect")
-        return Question(
-            stem=self.rich(self.root.findall("body")[0]),
-            body=body,
-            explanation=richtext.from_either(feedback, self.entry, self.files),
-        )
+        question = Question(stem=self.rich(self.root.findall("body")[0]), body=body)
+        return with_miss_feedback(question, richtext.from_either(feedback, self.entry, self.files))
 
     def rich(self, holder: Element) -> str:
         text = richtext.from_either(words(holder, "text"), self.entry, self.files)

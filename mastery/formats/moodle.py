@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from difflib import SequenceMatcher
 from functools import partial
 from xml.etree.ElementTree import Element
 
@@ -38,11 +39,11 @@ from mastery.formats.reading import (
     place,
     true_false,
     typed_answers,
+    with_miss_feedback,
 )
 from mastery.formats.xmltree import fragments, parse_fragment, words
 
 _WILDCARD = re.compile(r"\{([A-Za-z]\w*)\}")
-_STOCK_FEEDBACK = re.compile(r"(?i)Your answer is (in)?correct\.?")
 
 
 def read_moodle(text: str, name: str) -> Reading:
@@ -84,13 +85,14 @@ class _Source:
             stem += f"\n\n![]({shown})" if shown else ""
         if self.kind in ("gapselect", "ddwtos"):
             stem = GAP.sub(self.selection, stem)
-        return Question(
+        question = Question(
             body=self.body(),
             stem=stem,
             variables=tuple(self.variables.values()),
             hints=tuple(filter(None, map(self.rich, self.root.findall("hint")))),
-            explanation=self.explanation(),
+            explanation=self.rich(self.root.find("generalfeedback")),
         )
+        return with_miss_feedback(question, self.miss_feedback())
 
     def body(self) -> Body:
         answers = self.root.findall("answer")
@@ -151,13 +153,13 @@ class _Source:
         right = _fraction(answer) > 0 if multi else earns_all(_fraction(answer), self.entry)
         return Option(text=text, right=right, feedback=self.rich(answer.find("feedback")))
 
-    def explanation(self) -> str:
-        """The general feedback, and what Moodle shows after any miss."""
-        others = (e for e in self.root.findall("answer") if words(e, "text") == "*")
-        notes = [self.root.find("generalfeedback"), self.root.find("incorrectfeedback")]
-        texts = map(self.rich, [*notes, *(each.find("feedback") for each in others)])
-        kept = (text for text in texts if text and not _STOCK_FEEDBACK.fullmatch(text))
-        return "\n\n".join(dict.fromkeys(kept))
+    def miss_feedback(self) -> str:
+        right, wrong = (self.rich(self.root.find(f"{e}feedback")) for e in ("correct", "incorrect"))
+        # Moodle's stock pair, "Your answer is correct" and "incorrect", in whichever language.
+        is_stock = len(wrong) < 50 and SequenceMatcher(None, right, wrong).ratio() > 0.8
+        others = (each for each in self.root.findall("answer") if words(each, "text") == "*")
+        texts = [wrong * (not is_stock), *(self.rich(each.find("feedback")) for each in others)]
+        return "\n\n".join(filter(None, texts))
 
     def shuffles(self) -> bool:
         return words(self.root, "shuffleanswers").lower() not in ("false", "0")

@@ -33,6 +33,7 @@ from mastery.formats.reading import (
     between,
     choice,
     decimal,
+    with_miss_feedback,
 )
 from mastery.formats.xmltree import fragments, parse_fragment, tags, words
 
@@ -104,12 +105,13 @@ class _Item:
             raise ValueError(_(_UNMARKABLE[self.label]))
         if not self.responses:
             raise ValueError(_(DESCRIPTION))
-        general = ("general_fb", self.root.get("label", ""), "solution", "general_incorrect_fb")
+        general = ("general_fb", self.root.get("label", ""), "solution")
         notes = {
-            "explanation": self.feedback([*general, "incorrect"]),
+            "explanation": self.feedback(general),
             "hints": tuple(filter(None, map(self.rich, self.root.iter("hintmaterial")))),
         }
-        return self.asked().model_copy(update=notes)
+        on_miss = self.feedback(["general_incorrect_fb", "incorrect"])
+        return with_miss_feedback(self.asked().model_copy(update=notes), on_miss)
 
     def asked(self) -> Question:
         page = self.root.find(".//flow[@class='QUESTION_BLOCK']")

@@ -204,6 +204,22 @@ def choice(
     return body
 
 
+def with_miss_feedback(question: Question, text: str) -> Question:
+    """Keep what another program shows after any wrong answer, without showing it as the key's."""
+    body = question.body
+    if not text:
+        return question
+    if not isinstance(body, Choice):
+        note = _("After a wrong answer: %(text)s") % {"text": text}
+        explanation = f"{question.explanation}\n\n{note}".strip()
+        return question.model_copy(update={"explanation": explanation})
+    options = tuple(
+        each if each.right or each.feedback else each.model_copy(update={"feedback": text})
+        for each in body.options
+    )
+    return question.model_copy(update={"body": body.model_copy(update={"options": options})})
+
+
 def typed_answers(options: Iterable[Option], *, case_sensitive: bool = False) -> Short:
     """As Moodle takes them: a star stands for any text."""
     kept = tuple(option for option in options if option.right or option.text != "*")

@@ -3,6 +3,7 @@ import json
 
 import pytest
 from django.core.management import call_command
+from django.utils import translation
 
 from mastery import banks
 from mastery.engine import grading, rekeying, serving
@@ -101,6 +102,7 @@ def test_a_second_download_of_the_file_finds_its_course(teacher):
         "What is the capital of Bolivia? {~Limma ~Quito =La Paz ~Bogota}",
         "Six eights? {#48}",
         "Oil floats on water. {T}",
+        "Dry ice floats on water. {T}",
     ],
 )
 def test_a_similar_question_from_another_file_overwrites_nothing(teacher, text):
@@ -145,6 +147,14 @@ def test_the_preview_names_the_encoding_and_takes_another():
     assert "Encoding: windows-1250" in page
     assert "Plzeň" in page
     assert "is not valid utf-8" in upload(signed_in(), data, encoding="utf-8").text
+
+
+def test_the_preview_is_in_the_teachers_language(teacher, settings):
+    teacher.client.cookies[settings.LANGUAGE_COOKIE_NAME] = "ko"
+    with translation.override("en"):  # A request leaves its language active.
+        page = teacher.sends(PERU.replace("~Limma =", "=Limma ~") + "\n\nDiscuss. {}", save=False)
+    assert "정답: “Quito” → “Limma”." in page
+    assert "서술형 문항이라" in page
 
 
 def test_both_commands_take_an_encoding(tmp_path):

@@ -81,7 +81,8 @@ def test_options_and_blanks_show_as_their_author_saw_them():
     assert set(options(named(MOODLE, "calcmulti-digits"))) == {"3.33", "30"}
     assert "25%" in options(read_path(FILES / "percent.xlsx").entries[1].question)
     assert named("blank-in-the-middle.xml", "").stem == "Water turns into _____ when it freezes."
-    assert named(MOODLE, "combined-feedback").explanation == "Count on your fingers."
+    right, wrong = named(MOODLE, "combined-feedback").body.options
+    assert (right.feedback, wrong.feedback) == ("", "Count on your fingers.")
 
 
 def test_options_that_name_each_other_keep_their_order_and_get_letters():
