@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import cast
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from handrail.actions import Call, Fault, Invalid, Refusal
 from handrail.history.models import Origin
@@ -56,7 +57,11 @@ def line_at(sheet: Sheet, section: Section, index: int) -> Line:
     if 1 <= index <= last:
         return lines[index - 1]
     names = {"section": labels.SECTIONS[section], "index": index, "last": last}
-    remedy = _("The valid range is 1 to %(last)d.") % names if last else _("It is empty.")
+    remedy = (
+        pgettext("lesson plan", "The valid range is 1 to %(last)d.") % names
+        if last
+        else _("It is empty.")
+    )
     reason = _("%(section)s: there is no number %(index)d.") % names
     raise Invalid(Fault(rule="index", reason=reason, remedy=remedy))
 

@@ -1,7 +1,7 @@
 from typing import Annotated
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
@@ -88,5 +88,5 @@ def _following(lines: list[Line], stage: Stage, position: int | None) -> Line | 
         return places[position - 1]
     names = {"section": labels.STAGES[stage], "index": position, "last": len(places)}
     reason = _("%(section)s: there is no number %(index)d.") % names
-    remedy = _("The valid range is 1 to %(last)d.") % names
+    remedy = pgettext("lesson plan", "The valid range is 1 to %(last)d.") % names
     raise Invalid(Fault(rule="position", reason=reason, remedy=remedy))

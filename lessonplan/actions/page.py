@@ -4,7 +4,7 @@ import unicodedata
 from typing import Annotated
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
@@ -58,7 +58,7 @@ def _minutes(text: str) -> str:
     digits = _digits(text)
     if digits in ("", *map(str, range(1, MOST_MINUTES + 1))):
         return digits
-    remedy = _("The valid range is 1 to %(last)d.") % {"last": MOST_MINUTES}
+    remedy = pgettext("lesson plan", "The valid range is 1 to %(last)d.") % {"last": MOST_MINUTES}
     raise Invalid(
         Fault(rule="input", reason=_("Minutes are a whole number."), remedy=remedy, field="text")
     )
