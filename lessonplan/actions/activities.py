@@ -45,9 +45,15 @@ class ActivityUpdate(Details, WhichActivity):
 def add_activity(call: Call[Sheet], args: NewActivity) -> Answer[Changed]:
     """Add an activity to a stage of the lesson: at its end, unless `position` is given."""
     if not editing.tidy(args.content):
-        reason, remedy = _("`content` is blank."), _("Say what the class does.")
+        remedy = _("Say what the class does.")
         raise Invalid(
-            Fault(rule="input", reason=reason, remedy=remedy, message=remedy, field="content")
+            Fault(
+                rule="input",
+                reason=_("`content` is blank."),
+                remedy=remedy,
+                message=remedy,
+                field="content",
+            )
         )
     before = _following(call.state.lines("activities"), args.stage, args.position)
     editing.add(call, "activities", given(args, "stage", *FIELDS["activities"]), before=before)

@@ -152,9 +152,15 @@ def set_lesson_meta(call: Call[Sheet], args: Meta) -> Answer[Changed]:
 def _rename(call: Call[Sheet], title: str) -> str:
     title = " ".join(editing.tidy(title).split())[:200]
     if not title:
-        reason, remedy = _("A plan needs a name."), _("Give one, or leave `title` out.")
+        reason = _("A plan needs a name.")
         raise Invalid(
-            Fault(rule="input", reason=reason, remedy=remedy, message=reason, field="title")
+            Fault(
+                rule="input",
+                reason=reason,
+                remedy=_("Give one, or leave `title` out."),
+                message=reason,
+                field="title",
+            )
         )
     if title != call.document.title:
         editing.rename(call, title)
