@@ -1,5 +1,6 @@
 """Settings. All that an installation may change comes from the environment."""
 
+import gc
 import os
 import ssl
 from pathlib import Path
@@ -11,6 +12,8 @@ from django.utils.functional import lazy
 from config import environment
 
 django_stubs_ext.monkeypatch()
+# By default the collector runs every 700 objects, which slows each start and each large request.
+gc.set_threshold(20_000)
 
 _HERE = Path(__file__).resolve().parent
 # A wheel carries static/ and templates/ inside this package; a checkout has them beside it.

@@ -35,7 +35,7 @@ ENCODINGS = {
     "big5": "繁體中文 (Big5)",
 }
 """What a preview offers in place of the detected encoding. Commands take any that Python has."""
-DETECTED = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "cp866", "euc-jp")
+DETECTED = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "cp866", "euc-jp")
 """Left to choose among all that it knows, chardet gives short files to rare code pages."""
 
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufeff]")
@@ -64,7 +64,7 @@ def check_size(data: bytes, name: str, limit: int = MAX_BYTES) -> None:
 def detect_encoding(data: bytes, name: str) -> str:
     """The likeliest encoding. A preview shows it, since a short file can fit several."""
     encoding = chardet.detect(
-        data, include_encodings=DETECTED, prefer_superset=True, max_bytes=MAX_BYTES
+        data, include_encodings=DETECTED, prefer_superset=False, max_bytes=MAX_BYTES
     )["encoding"]
     if encoding is None:
         raise UnusableFile(_("%(name)s is not text: save it as UTF-8 text.") % {"name": name})

@@ -12,8 +12,6 @@ from importlib import import_module
 import django
 from django.conf import settings
 
-YOUNG_OBJECTS = 20_000
-
 
 def main(kind: str, argument: str) -> None:
     threading.Thread(target=_die_with_supervisor, daemon=True).start()
@@ -45,7 +43,7 @@ def _web(listener: socket.socket) -> None:
     )
     config.load()
     import_module(settings.ROOT_URLCONF)
-    _collect_less()
+    gc.freeze()  # The collector then never walks what was imported.
     uvicorn.Server(config).run([listener])
 
 
@@ -56,7 +54,7 @@ def _worker(queue: str) -> None:
 
     def start_beating(**kwargs: object) -> None:
         threading.Thread(target=beat, args=(os.getpid(), queue), daemon=True).start()
-        _collect_less()
+        gc.freeze()
         if queue == "long":
             os.nice(settings.LONG_NICE)  # People's clicks go before a search of minutes.
 
@@ -70,12 +68,6 @@ def _worker(queue: str) -> None:
     options = ["--pool=solo", "--concurrency=1", f"--queues={queue}", f"--hostname={queue}@%h"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     current_app.start(["--quiet", "worker", *options, *alone])
-
-
-def _collect_less() -> None:
-    """The collector then never walks what was imported, and seldom a request that is under way."""
-    gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The JSON API: one django-ninja route, and one OpenAPI entry, for each action."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from http import HTTPStatus
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Router
 from ninja.errors import AuthenticationError, HttpError
+from ninja.openapi.schema import OpenAPISchema
 from pydantic import BaseModel
 
 from handrail.actions import Action, Fault, Invalid, Reply, Workbench, faults, log
@@ -42,8 +44,19 @@ class Tool(BaseModel):
     annotations: dict[str, bool]
 
 
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """Describing every action takes over a second, so it waits until somebody asks."""
+        schema = super().get_openapi_schema(**options)
+        described = _descriptions()
+        for path in schema["paths"].values():
+            for operation in path.values():
+                operation |= described.get(operation["operationId"], {})
+        return schema
+
+
 def build_api() -> NinjaAPI:
-    api = NinjaAPI(title="Handrail", version="1", auth=[ByToken(), BySession()], docs_url=None)
+    api = Api(title="Handrail", version="1", auth=[ByToken(), BySession()], docs_url=None)
     for workbench in workbenches():
         api.add_router(workbench.name, _router(workbench), tags=[workbench.name])
     for kind in (Exception, Http404, HttpError, AuthenticationError):
@@ -116,7 +129,6 @@ def _router(workbench: Workbench[Any]) -> Router:
             summary=action.name,
             description=action.description,
             include_in_schema=action.withheld is None,
-            openapi_extra={"requestBody": _body(action), **_replies(action)},
         )
 
     @router.post("/{int:id}/{name}", include_in_schema=False, operation_id=f"{app}_unknown")
@@ -160,6 +172,15 @@ def _own_call(workbench: Workbench[Any], caller: Caller, document_id: int, pk: i
     if not viewer.may_reread(log.reply_of(record)):
         raise faults.sealed()
     return record
+
+
+@cache
+def _descriptions() -> dict[str, dict[str, Any]]:
+    return {
+        f"{workbench.name}_{name}": {"requestBody": _body(action), **_replies(action)}
+        for workbench in workbenches()
+        for name, action in workbench.actions.items()
+    }
 
 
 def _body(action: Action[Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 /** @import { Message, Reply } from "./manifest.js" */
 import { fieldsOf } from "./fields.js";
-import { manifest } from "./manifest.js";
+import { byId, manifest } from "./manifest.js";
 
 const GAP = 8;
 
@@ -53,7 +53,7 @@ export function showReply(control, reply, { whole = false, where } = {}) {
   }
   notice.popover = "auto";
   notice.addEventListener("toggle", () => notice.matches(":popover-open") || notice.remove());
-  (control.closest("dialog[open]") ?? document.body).append(notice);
+  (control.closest("dialog[open]") ?? (whole ? byId("panel") : document.body)).append(notice);
   notice.showPopover();
   place(notice, control.isConnected || !where ? control.getBoundingClientRect() : where);
 }
