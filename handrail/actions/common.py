@@ -105,7 +105,8 @@ def cancel_call(call: Call[Any], args: WhichCall) -> Answer[Reply]:
     record = _own_call(call, args.call)
     if record.status not in UNFINISHED:
         reason = _("That call has already ended.")
-        raise Refusal(Fault(rule="ended", reason=reason, remedy=_("check_call gives its outcome.")))
+        remedy, message = _("check_call gives its outcome."), _("That has already ended.")
+        raise Refusal(Fault(rule="ended", reason=reason, remedy=remedy, message=message))
     cancel(record)
     reply = log.reply_of(record)
     text = _("The job was asked to stop.") if reply.status in UNFINISHED else reply.text

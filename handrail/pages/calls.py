@@ -1,6 +1,5 @@
 """A person's own calls, as pages show them."""
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,6 +9,7 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from handrail.actions import Reply, Status, Viewer, Workbench, log
+from handrail.files import parse_json
 from handrail.history.models import CallRecord, Origin
 from handrail.queries import Slot, prepared
 
@@ -32,7 +32,7 @@ class Logged:
     def arguments(self) -> Any:
         """Parsed; or as they came, where they are not JSON."""
         try:
-            return json.loads(self.record.arguments)
+            return parse_json(self.record.arguments)
         except (ValueError, RecursionError):
             return self.record.arguments
 

@@ -141,3 +141,9 @@ def test_a_page_that_fails_gives_the_error_page(owner, monkeypatch):
     response = owner.client.get(owner.document.get_absolute_url())
     assert response.status_code == 500
     assert "Something broke" in response.text
+
+
+def test_half_an_emoji_in_a_logged_call_does_not_break_the_page(agent):
+    assert agent.post("add_line", '{"text": "\\ud800"}').status == "invalid"
+    page = Agent(agent.user, agent.document, page=True).client
+    assert page.get(agent.document.get_absolute_url()).status_code == 200
