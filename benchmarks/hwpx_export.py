@@ -25,8 +25,8 @@ from lessonplan.formats.forms.survey import propose
 from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.formats.layout import SHADING, Block, Table, blocks_of
 
-MOST_OVER_BARE = 1.5
-MOST_FOR_TENFOLD = 12
+MAX_RATIO_TO_BARE = 1.5
+MAX_TENFOLD_RATIO = 12
 
 Case = Callable[[], object]
 
@@ -125,7 +125,9 @@ def main() -> int:
         for name in writers
         for n in sizes[:-1]
     }
-    met = max(over_bare.values()) <= MOST_OVER_BARE and max(tenfold.values()) <= MOST_FOR_TENFOLD
+    met = (
+        max(over_bare.values()) <= MAX_RATIO_TO_BARE and max(tenfold.values()) <= MAX_TENFOLD_RATIO
+    )
     print(json.dumps({"ms": ms, "over_bare": over_bare, "tenfold": tenfold, "met": met}, indent=2))
     return 0 if met else 1
 

@@ -18,7 +18,7 @@ import django
 from mastery.engine import odds
 
 GUESSER, KNOWS = 0.25, 0.9
-MOST_FOR_A_GUESSER, LEAST_FOR_ONE_WHO_KNOWS = 0.0001, 0.95
+MAX_GUESSER_ODDS, LEAST_FOR_ONE_WHO_KNOWS = 0.0001, 0.95
 UNLIKELY = 0.001
 
 # Every skill in OATutor's published content has 0.1 for each of these.
@@ -90,7 +90,7 @@ def main() -> int:
         exact = float(odds.pass_chance([[chance] * 12] * 4))
         print(f"{name}: exactly {100 * exact:.4g}%")
         checks.append(
-            exact < MOST_FOR_A_GUESSER if chance == GUESSER else exact > LEAST_FOR_ONE_WHO_KNOWS
+            exact < MAX_GUESSER_ODDS if chance == GUESSER else exact > LEAST_FOR_ONE_WHO_KNOWS
         )
         learners = [school.try_gate(chance) for _ in range(options.learners)]
         checks.append(report("actions", sum(e.passed for e in learners), len(learners), exact))

@@ -10,7 +10,7 @@ from django.db import connection
 from handrail.accounts.models import User
 from handrail.actions import Reply, Stamp, Status, perform
 from handrail.history.models import Document
-from handrail.serving import storage
+from handrail.server import storage
 from mastery import enrolling, servings
 from mastery.engine import drawing, gate, grading, odds, questions
 from mastery.engine.questions import DIMENSIONS

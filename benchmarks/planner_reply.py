@@ -24,7 +24,7 @@ from benchmarks.planner_cases import DATA, spread
 if TYPE_CHECKING:
     from tests.site import Site
 
-MOST_MEGABYTES = 400
+MAX_MEGABYTES = 400
 
 
 def follow(site: "Site", track: str, degree: str, picks: int) -> dict[str, list[float]]:
@@ -70,8 +70,8 @@ def main() -> int:
             for tool, times in follow(site, "CHEMA1", degree, options.picks).items():
                 print("{:45}{:10.0f}{:10.0f}".format(f"{tool}, {name}", *spread(times)))
         peak = max(worker_peaks(site.process.pid))
-    print(f"The largest worker peaked at {peak:.0f} MB, of at most {MOST_MEGABYTES}.")
-    return int(peak > MOST_MEGABYTES)
+    print(f"The largest worker peaked at {peak:.0f} MB, of at most {MAX_MEGABYTES}.")
+    return int(peak > MAX_MEGABYTES)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def main() -> int:
     from benchmarks.random_arguments import Arguments
     from benchmarks.random_episode import CALLS_AN_EPISODE, Episode
     from handrail.evals import sandbox
-    from handrail.evals.errand import suites
+    from handrail.evals.task import suites
 
     if not sandbox.is_inside():
         return sandbox.run_inside(["-m", "benchmarks.random_agent", *sys.argv[1:]])

@@ -28,7 +28,7 @@ JUNK: list[Any] = [
 NOT_JSON = ["", "{", "[]", "null", '"text"', '{"a": NaN}', "[" * 2000]
 DEMO_DAYS = [str(next_monday() + timedelta(days=day)) for day in (0, 4, 7)]
 FOR_PATTERNS = [*DEMO_DAYS, "06:00", "14:00", "22:30"]
-MOST_REMEMBERED = 300
+MAX_REMEMBERED = 300
 
 
 class Arguments:
@@ -107,7 +107,7 @@ class Arguments:
         fitting = [found for pool in pools if (found := [v for v in pool if type(v) is kind])]
         if not fitting or self.dice.random() < 0.15:
             return otherwise
-        latest = self.dice.choice([4, MOST_REMEMBERED])
+        latest = self.dice.choice([4, MAX_REMEMBERED])
         return self.dice.choice(self.dice.choice(fitting)[-latest:])
 
     def _remember(self, pools: defaultdict[str, list[Any]], value: Any, name: str) -> None:
@@ -118,4 +118,4 @@ class Arguments:
             for item in value[:40]:
                 self._remember(pools, item, name)
         elif len(str(value)) <= 80 and value not in pools[name]:
-            pools[name] = [*pools[name][-MOST_REMEMBERED:], value]
+            pools[name] = [*pools[name][-MAX_REMEMBERED:], value]

@@ -13,15 +13,14 @@ from django.test import Client
 
 from benchmarks.random_arguments import Arguments
 from handrail.accounts.models import User
-from handrail.actions import Action, Next, Reply, Status, log, workbench_named
+from handrail.actions import Action, Next, Reply, Status, batch_review, log, workbench_named
+from handrail.actions.approving import answer
 from handrail.actions.wording import unquoted
 from handrail.agents import tokens
 from handrail.agents.models import Connection, Level
-from handrail.approvals import review
-from handrail.approvals.answer import answer
 from handrail.approvals.models import Approval, Batch, Given
-from handrail.evals.errand import Suite
-from handrail.evals.referee import Referee
+from handrail.evals.invariants import Referee
+from handrail.evals.task import Suite
 from handrail.history.models import Document
 from tests.plain_words import jargon
 
@@ -174,6 +173,6 @@ class Episode:
             )
         batch = Batch.objects.get(pk=reply.data["batch"])
         if yes and self.dice.random() < 0.5:
-            review.accept(batch, steps_shown=batch.proposals.count(), given_by=Given.CLICK)
+            batch_review.accept(batch, steps_shown=batch.proposals.count(), given_by=Given.CLICK)
             return reply
         return None

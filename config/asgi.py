@@ -8,8 +8,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 django.setup(set_prefix=False)
 
-from handrail.serving.handler import Handler  # noqa: E402 (these need Django set up)
-from handrail.serving.traffic import observed  # noqa: E402
+from handrail.server.handler import Handler  # noqa: E402 (these need Django set up)
+from handrail.server.request_log import observed  # noqa: E402
 from handrail.transports.bodies import with_bounded_bodies  # noqa: E402
 from handrail.transports.mcp.mount import with_mcp  # noqa: E402
 

@@ -56,7 +56,7 @@ ORIGIN_TRIAL = os.environ.get("HANDRAIL_ORIGIN_TRIAL", "")
 # docs/limits.md states these. A rate of 0 is no limit.
 CALLS_A_MINUTE = environment.count("HANDRAIL_CALLS_A_MINUTE", 3000)
 REGISTRATIONS_AN_HOUR = environment.count("HANDRAIL_REGISTRATIONS_AN_HOUR", 600)
-LARGEST_REQUEST = 25 * 2**20
+MAX_REQUEST_BYTES = 25 * 2**20
 CONFINE_READERS = True
 
 INSTALLED_APPS = [
@@ -66,13 +66,13 @@ INSTALLED_APPS = [
     "handrail.history",
     "handrail.jobs",
     "handrail.approvals",
-    "handrail.serving",
+    "handrail.server",
     *WORKBENCHES,
     "allauth",
     "allauth.account",
     "allauth.socialaccount",
     "allauth.socialaccount.providers.openid_connect",
-    "handrail.accounts.admin_site.Config",
+    "handrail.pages.admin_site.Config",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -83,17 +83,17 @@ INSTALLED_APPS = [
     "oauth2_provider",
 ]
 MIDDLEWARE = [
-    "handrail.serving.traffic.name_route",
+    "handrail.server.request_log.name_route",
     "django.middleware.security.SecurityMiddleware",
-    "handrail.serving.headers.protective_headers",
+    "handrail.server.headers.protective_headers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "handrail.pages.submissions.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "handrail.transports.screening.Screening",
+    "handrail.transports.request_validation.Screening",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "handrail.accounts.language.chosen_language",
+    "handrail.pages.accounts.language.chosen_language",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -182,7 +182,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Handrail] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 PASSWORD_RESET_TIMEOUT = 3600
 OIDC = environment.oidc()
-SOCIALACCOUNT_ADAPTER = "handrail.accounts.oidc.Adapter"
+SOCIALACCOUNT_ADAPTER = "handrail.pages.accounts.oidc.Adapter"
 SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC.for_allauth()] if OIDC else []}}
 INVITATION_DAYS = 7
 
@@ -237,7 +237,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "json": {
-            "()": "handrail.serving.logs.Formatter",
+            "()": "handrail.server.logs.Formatter",
             "ours": _OURS,
             "verbatim": _LOG == "debug",
         }

@@ -1,19 +1,19 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from handrail.serving.health import healthz
-from handrail.serving.metrics import metrics
+from handrail.server.health import healthz
+from handrail.server.metrics import metrics
 from handrail.transports.api import build_api
 
 urlpatterns = [
     path("healthz", healthz),
     path("metrics", metrics),
-    path("", include("handrail.accounts.urls")),
-    path("", include("handrail.agents.urls")),
+    path("", include("handrail.pages.accounts.urls")),
+    path("", include("handrail.pages.agents.urls")),
     path("admin/", admin.site.urls),
     path("api/", build_api().urls),
     path("", include("mastery.images")),
     path("", include("handrail.pages.urls")),
 ]
 
-handler500 = "handrail.serving.outages.server_error"
+handler500 = "handrail.db.outages.server_error"

@@ -14,4 +14,4 @@ class HandrailConfig(AppConfig):
         i18n.use(translation, translation.get_language)
         # Importing an app's actions declares them, and with them its workbench, events and tasks.
         autodiscover_modules("actions")
-        import_module("handrail.jobs.tasks")
+        import_module("handrail.actions.tasks")

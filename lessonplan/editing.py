@@ -18,7 +18,7 @@ from lessonplan.events import FieldWritten, KindChosen, LineAdded, LineMoved, Li
 from lessonplan.state import Cell, Line, Mark, Sheet
 from lessonplan.wording import Excerpt
 
-MOST_LINES = 400
+MAX_LINES = 400
 
 
 def tidy(text: str) -> str:
@@ -87,8 +87,8 @@ def add(
     values = _values(section, row)
     if not values and section not in FREE_TEXT:
         return None
-    if len(call.state.lines(section)) >= MOST_LINES:
-        reason = _("A section holds at most %(most)d lines.") % {"most": MOST_LINES}
+    if len(call.state.lines(section)) >= MAX_LINES:
+        reason = _("A section holds at most %(most)d lines.") % {"most": MAX_LINES}
         raise Refusal(Fault(rule="size", reason=reason, remedy=_("Remove or join some.")))
     stage = cast(Stage, row.get("stage") or "development") if section == "activities" else None
     # With the version in it, no id comes round again after an undo, to catch a late save.

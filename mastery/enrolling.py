@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from handrail.accounts import invitations
 from handrail.accounts.models import Invitation, User
+from handrail.history import invitations
 from handrail.history.access import lock
 from handrail.history.models import Document
 from mastery.desk import LEARNER, TEACHER

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from planner.engine import rules
-from planner.engine.plan import MOST_TERMS
+from planner.engine.plan import MAX_TERMS
 from planner.formats.link import STORED
 
 CREDITS = [MinValueValidator(0), MaxValueValidator(9_999), StepValueValidator(0.25)]
@@ -38,7 +38,7 @@ class Catalogue(models.Model):
         _("calendar"), help_text=_("The names of a year's terms, in order.")
     )
     term_count = models.PositiveSmallIntegerField(
-        _("terms in a plan"), validators=[MinValueValidator(1), MaxValueValidator(MOST_TERMS)]
+        _("terms in a plan"), validators=[MinValueValidator(1), MaxValueValidator(MAX_TERMS)]
     )
     credit_cap = models.PositiveSmallIntegerField(
         _("credit cap"),
@@ -189,7 +189,7 @@ class Degree(Award):
     term_count = models.PositiveSmallIntegerField(
         _("terms in a plan"),
         default=0,
-        validators=[MaxValueValidator(MOST_TERMS)],
+        validators=[MaxValueValidator(MAX_TERMS)],
         help_text=_("0 for the catalogue's number."),
     )
     tracks = models.JSONField(

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext
 from handrail.actions import Fault, Invalid, nearest
 from planner.engine.catalogue import Catalogue, Course, Track, first_take
 
-LONGEST_ECHO = 60
+MAX_ECHO_LENGTH = 60
 
 
 def squash(name: str) -> str:
@@ -40,7 +40,7 @@ def find(name: str, titles: Mapping[str, str], kind: str, noun: str, field: str 
     ]
     if len(found) == 1:
         return found[0]
-    words = {"noun": noun, "name": name[:LONGEST_ECHO]}
+    words = {"noun": noun, "name": name[:MAX_ECHO_LENGTH]}
     if found:
         reason = _("More than one %(noun)s is called “%(name)s”.") % words
         remedy = _("Give the code of one: %(names)s.") % {"names": _labels(found[:8], titles)}

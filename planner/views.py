@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from handrail.pages.document import render_document
-from handrail.pages.pulse import pulse
+from handrail.pages.poll import pulse
 from handrail.pages.viewing import signed_in, viewer_of
 from planner import models
 from planner.desk import Desk

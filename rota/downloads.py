@@ -15,9 +15,9 @@ from django.views.decorators.http import require_safe
 
 from handrail.accounts.secrets import digest
 from handrail.actions import Viewer
-from handrail.approvals import presence
 from handrail.files import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
 from handrail.files.writing import Rows
+from handrail.pages.approvals import presence
 from handrail.pages.viewing import viewer_of
 from rota import notices, people, wages
 from rota.desk import desk

@@ -15,8 +15,8 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError
 
-from handrail.accounts.password_links import mail_stays_here
 from handrail.history.models import Document
+from handrail.pages.accounts.password_links import mail_stays_here
 from rota import people, wording
 from rota.models import Employee, Notice
 

@@ -3,8 +3,8 @@
 from django.http import HttpRequest
 from django.utils import timezone
 
-from handrail.approvals import presence
 from handrail.history.models import Document
+from handrail.pages.approvals import presence
 
 SHOWN_SECONDS = 300
 

@@ -11,7 +11,7 @@ from rota.engine.setting import Roster
 from rota.engine.wording import number
 from rota.state import Trace
 
-MOST_POINTS = 200
+MAX_POINTS = 200
 TICK_SECONDS = 0.4
 
 
@@ -24,7 +24,7 @@ class Reporter:
         self._sketched: tuple[Roster | None, object] = (None, None)
 
     def improved(self, found: Improvement) -> None:
-        kept = self._trace[::2] if len(self._trace) >= MOST_POINTS else self._trace
+        kept = self._trace[::2] if len(self._trace) >= MAX_POINTS else self._trace
         self._trace = (*kept, (self._elapsed(), found.objective, found.bound))
         self._best = found.roster or self._best
         self._tell()

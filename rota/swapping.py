@@ -18,8 +18,8 @@ from rota.engine.wording import date_name
 from rota.models import Offer
 from rota.state import Publication, RotaState
 
-MOST_GAPS_TRIED = 40
-MOST_JUDGED = 30
+MAX_GAPS_TRIED = 40
+MAX_JUDGED = 30
 UNSETTLED = (Offer.Status.OPEN, Offer.Status.ACCEPTED)
 
 
@@ -138,7 +138,7 @@ def _gaps(
         if not breach.people and len(breach.days) == len(breach.shifts) == 1
         if breach.days[0] >= gone
     ]
-    for breach in about_slots[:MOST_GAPS_TRIED]:
+    for breach in about_slots[:MAX_GAPS_TRIED]:
         claim = Assignment(person=handle, day=breach.days[0], shift=breach.shifts[0])
         alone = problem.with_rules(without=set(problem.rules) - {breach.rule})
         crew = tuple(each for each in roster if (each.day, each.shift) == (claim.day, claim.shift))
@@ -190,7 +190,7 @@ def board(viewer: Viewer[RotaState], handle: str) -> list[Item]:
     mine = own_offers(viewer, handle)
     claimed = {(each.date, each.shift) for each in mine if not each.giver}
     unclaimed = [o for o in open_shifts(viewer, handle) if (o.date, o.shift) not in claimed]
-    others = [*offered_to(viewer, handle), *unclaimed][:MOST_JUDGED]
+    others = [*offered_to(viewer, handle), *unclaimed][:MAX_JUDGED]
     return [
         *(Item(each, mine=True) for each in mine),
         *(Item(each, mine=False, broken=judge(viewer.state, each, handle)[1]) for each in others),

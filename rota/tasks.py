@@ -20,7 +20,7 @@ from rota.swapping import broken_later
 from rota.workbench import rota
 
 QUICK_SECONDS = 6
-MOST_SWAPS = 60
+MAX_SWAPS = 60
 
 
 class Search(BaseModel):
@@ -161,6 +161,6 @@ def legal_swaps(question: Giving, job: Running) -> Swaps:
     ):
         if not broken_later(state, publication, verdict.roster):
             swaps.append(verdict.swap)
-        if len(swaps) == MOST_SWAPS or time.monotonic() > ends or job.cancelled():
+        if len(swaps) == MAX_SWAPS or time.monotonic() > ends or job.cancelled():
             return Swaps(swaps=swaps, complete=False)
     return Swaps(swaps=swaps, complete=True)

@@ -17,18 +17,18 @@ from rota.engine.wording import date_name, listed
 from rota.models import TimeOff
 from rota.state import RotaState
 
-LONGEST_DAYS = 92
+MAX_DAYS_OFF = 92
 
 
 def rule(handle: str, first: date, last: date, shifts: Iterable[str]) -> presence.TimeOff:
-    if not 0 <= (more := (last - first).days) < LONGEST_DAYS:
+    if not 0 <= (more := (last - first).days) < MAX_DAYS_OFF:
         raise Invalid(
             Fault(
                 rule="date",
                 reason=_("`until` is before `date`, or too long after it."),
-                remedy=_("Give 1 to %(count)s days.") % {"count": LONGEST_DAYS},
+                remedy=_("Give 1 to %(count)s days.") % {"count": MAX_DAYS_OFF},
                 message=_("The last day cannot be before the first, or over %(count)s days in all.")
-                % {"count": LONGEST_DAYS},
+                % {"count": MAX_DAYS_OFF},
                 field="until",
             )
         )

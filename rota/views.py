@@ -6,9 +6,9 @@ from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from handrail.approvals import presence
+from handrail.pages.approvals import presence
 from handrail.pages.document import render_document
-from handrail.pages.pulse import pulse
+from handrail.pages.poll import pulse
 from handrail.pages.viewing import viewer_of
 from rota import people, private
 from rota.models import Feed

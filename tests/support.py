@@ -13,9 +13,9 @@ from django.test import Client
 
 from handrail.accounts.models import User
 from handrail.actions import Reply, workbench_named
+from handrail.actions.approving import answer
 from handrail.agents import tokens
 from handrail.agents.models import Connection
-from handrail.approvals.answer import answer
 from handrail.approvals.models import Approval, Given
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

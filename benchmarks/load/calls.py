@@ -18,7 +18,7 @@ from typing import Any
 from benchmarks.load.sites import SETUPS, Site, children, cpu_seconds, unstarted
 from benchmarks.load.visitors import Visitor, arrive
 
-MOST = 2
+MAX_RATIO = 2
 WARM_UP = 3
 Act = Callable[[], object]
 
@@ -49,7 +49,7 @@ def compare(site: Site, name: str, base: Act, other: Act, repeats: int) -> bool:
         f"| {cpu:.1f} | {other_cpu:.1f} | {other_cpu / cpu:.2f} |",
         flush=True,
     )
-    return other_wall <= MOST * wall
+    return other_wall <= MAX_RATIO * wall
 
 
 def heading(base: str, other: str) -> None:
@@ -113,7 +113,7 @@ def main() -> int:
         met = [plain_call(site, 20 * options.repeats)]
         if options.events:
             met += long_history(site, options.events, options.repeats)
-    print(f"\n{sum(met)} of {len(met)} ratios of time are at most {MOST}.")
+    print(f"\n{sum(met)} of {len(met)} ratios of time are at most {MAX_RATIO}.")
     return int(not all(met))
 
 

@@ -25,7 +25,7 @@ from benchmarks.load.sites import SETUPS, Site, unstarted, wait_for
 from benchmarks.load.visitors import ACTS_IN_A_ROUND, HABITS, Acts, Failed, Visitor, arrive
 
 PAUSE = 10
-MOST = 3
+MAX_RATIO = 3
 KEEPING_UP = 0.9
 
 
@@ -174,12 +174,12 @@ def measure(site: Site, options: argparse.Namespace) -> bool:
             warm_up(people, int(workers.split(",")[0]))
         with solving(site, managers):
             tally, kept_up = crowd.stage(workers, 1, options.seconds)
-            met.append(not tally.errors and crowd.slowdown(tally) <= MOST)
+            met.append(not tally.errors and crowd.slowdown(tally) <= MAX_RATIO)
             for speed in options.faster:
                 kept_up = kept_up and crowd.stage(workers, speed, options.seconds / 4)[1]
         if kept_up:
             print(f"With {workers} the site never fell behind: raise --faster.", file=sys.stderr)
-    print(f"\nNo error, and a p95 within {MOST} times the idle site's:")
+    print(f"\nNo error, and a p95 within {MAX_RATIO} times the idle site's:")
     print(*(f"{w}: {'yes' if ok else 'no'}" for w, ok in zip(options.workers, met, strict=True)))
     return any(met)
 

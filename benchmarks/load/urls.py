@@ -7,7 +7,7 @@ from django.urls import path
 from ninja import NinjaAPI, Schema
 
 from config import urls
-from handrail.serving.models import Seeded
+from handrail.server.models import Seeded
 from handrail.transports.caller import ByToken
 
 api = NinjaAPI(auth=ByToken(), urls_namespace="bare")

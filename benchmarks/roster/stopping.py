@@ -17,7 +17,7 @@ from rota.engine.search.plan import warm_up
 from rota.engine.solve import solve
 from rota.formats.benchmark import read_benchmark
 
-MOST_OVERRUN, CANCEL_SECONDS = 0.1, 2
+MAX_OVERRUN, CANCEL_SECONDS = 0.1, 2
 
 
 def lateness(text: str, moment: float, *, cancel: bool) -> float:
@@ -47,7 +47,7 @@ def main() -> int:
         for moment in options.moments:
             over, after = (lateness(text, moment, cancel=way) for way in (False, True))
             print(f"| {instance} | {moment:g} s | {over:.2f} s | {after:.2f} s |", flush=True)
-            met &= over <= MOST_OVERRUN * moment and after <= CANCEL_SECONDS
+            met &= over <= MAX_OVERRUN * moment and after <= CANCEL_SECONDS
     return int(not met)
 
 

@@ -6,7 +6,6 @@ from django.contrib.auth.models import Group
 from django.db import transaction
 from django_stubs_ext import StrOrPromise
 
-from handrail.accounts import first_admin
 from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN, ROLES
 
@@ -33,7 +32,7 @@ def switch_off() -> None:
 
 def yield_to_real_admin() -> None:
     """On a site that someone really runs, a button must not make any visitor its admin."""
-    if first_admin.admins().filter(is_demo=False).exists():
+    if User.admins().filter(is_demo=False).exists():
         User.groups.through.objects.filter(user__is_demo=True, group__name=ADMIN).delete()
         User.objects.filter(is_demo=True, username=ADMIN).update(is_active=False)
 

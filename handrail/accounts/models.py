@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
-from handrail.accounts.roles import ROLES, edit_anything
+from handrail.accounts.roles import ADMIN, ROLES, edit_anything
 from handrail.queries import Slot, prepared
 
 
@@ -24,6 +24,11 @@ class User(AbstractUser):
     language = models.CharField(max_length=10, blank=True, editable=False)
     # When one of their sessions last got the mark of agent_mark.py.
     agent_seen_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    @classmethod
+    def admins(cls) -> models.QuerySet["User"]:
+        has_role = models.Q(is_superuser=True) | models.Q(groups__name=ADMIN)
+        return User.objects.filter(has_role, is_active=True).distinct()
 
     def has_role(self, *roles: str) -> bool:
         return not set(roles).isdisjoint(_roles(self.pk))

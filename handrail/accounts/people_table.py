@@ -22,9 +22,9 @@ from handrail.files import (
     split_list,
 )
 
-MOST_PEOPLE = 50_000
-LONGEST_NAME = 150
-LONGEST_EMAIL = 254
+MAX_PEOPLE = 50_000
+MAX_NAME_LENGTH = 150
+MAX_EMAIL_LENGTH = 254
 COLUMNS = [
     Column("username", "user", "login", "user id", "account", "아이디"),
     Column("email", "email address", "mail", "이메일"),
@@ -69,10 +69,10 @@ def read_people(
             _("%(name)s: no column is headed username or email. Add one of the two.")
             % {"name": name}
         )
-    if len(table.rows) > MOST_PEOPLE:
+    if len(table.rows) > MAX_PEOPLE:
         raise UnusableFile(
             _("%(name)s has over %(most)s people: split it.")
-            % {"name": name, "most": f"{MOST_PEOPLE:,}"}
+            % {"name": name, "most": f"{MAX_PEOPLE:,}"}
         )
     people, problems = [], [*table.faulty, *table.skipped]
     first_seen: dict[str, int] = {}
@@ -109,13 +109,13 @@ def _username(cell: str, email: str) -> str:
         raise BadValue(
             _('A spreadsheet has rounded "%(name)s": format the column as text.') % {"name": name}
         )
-    if not re.fullmatch(rf"[\w.@+-]{{1,{LONGEST_NAME}}}", name):
+    if not re.fullmatch(rf"[\w.@+-]{{1,{MAX_NAME_LENGTH}}}", name):
         raise BadValue(
             _(
                 '"%(name)s" cannot be a username: give one of up to %(most)d letters, '
                 "digits and . _ - + @, with no spaces."
             )
-            % {"name": name[:60], "most": LONGEST_NAME}
+            % {"name": name[:60], "most": MAX_NAME_LENGTH}
         )
     return name
 
@@ -125,7 +125,7 @@ def _email(cell: str) -> str:
         return ""
     address = re.sub(r"^[^<]*<(.*)>$", r"\1", plain(cell)).removeprefix("mailto:")
     try:
-        validate_email(address if len(address) <= LONGEST_EMAIL else "")
+        validate_email(address if len(address) <= MAX_EMAIL_LENGTH else "")
     except ValidationError:
         raise BadValue(
             _('"%(text)s" is not an email address: write one, such as ada@example.org.')
@@ -137,9 +137,9 @@ def _email(cell: str) -> str:
 def _name(cell: str) -> str:
     printable = re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]", "", cell)
     name = " ".join(unicodedata.normalize("NFC", printable).split())
-    if len(name) > LONGEST_NAME:
+    if len(name) > MAX_NAME_LENGTH:
         raise BadValue(
-            _("A name has over %(most)d characters: shorten it.") % {"most": LONGEST_NAME}
+            _("A name has over %(most)d characters: shorten it.") % {"most": MAX_NAME_LENGTH}
         )
     return name
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from handrail.actions import log
 from handrail.actions.action import When
 from handrail.actions.call import Call
+from handrail.actions.cancel import cancel
 from handrail.actions.reply import UNFINISHED, Answer, Fault, Invalid, Next, Refusal, Reply
 from handrail.actions.run import outcome
 from handrail.actions.schema import Input
@@ -18,7 +19,6 @@ from handrail.actions.wording import PageNumber, paginate
 from handrail.actions.workbench import Workbench
 from handrail.history.models import CallRecord
 from handrail.history.timeline import History, Step, shortened
-from handrail.jobs.cancel import cancel
 
 STEPS_A_PAGE = 8
 

@@ -12,7 +12,7 @@ from handrail.actions.workbench import workbenches
 from handrail.history.models import CallRecord
 
 # Arguments that were refused can be any size. This much is enough to see what went wrong.
-LONGEST_LOGGED_ARGUMENTS = 20_000
+MAX_LOGGED_ARGUMENTS_LENGTH = 20_000
 
 
 def is_private(record: CallRecord) -> bool:
@@ -32,7 +32,7 @@ def open_handle(record: CallRecord) -> None:
 
 def save(record: CallRecord, reply: Reply) -> None:
     if reply.status not in UNFINISHED:
-        record.arguments = record.arguments[:LONGEST_LOGGED_ARGUMENTS]
+        record.arguments = record.arguments[:MAX_LOGGED_ARGUMENTS_LENGTH]
         if is_private(record):
             record.arguments = ""
             # A parked call's reply is kept, since its caller has yet to collect it.

@@ -12,14 +12,14 @@ from django.utils import translation
 from django.utils.crypto import salted_hmac
 
 from handrail.accounts.models import User
-from handrail.actions import faults, log, road
+from handrail.actions import dispatch, faults, log
 from handrail.actions.reply import Reply, Status
 from handrail.actions.workbench import Workbench, workbench_named
 from handrail.agents.models import Connection
+from handrail.db import pool
 from handrail.history.access import lock
 from handrail.history.models import CallRecord, Document, Origin
 from handrail.queries import Slot, prepared
-from handrail.serving import lending
 
 
 def run(
@@ -76,7 +76,7 @@ def outcome(call_id: int, wait: float, *, until_answered: bool = False) -> Reply
             return faults.no_access().reply()  # Its document was deleted meanwhile.
         if record.status not in waiting or (waited := time.monotonic() - started) >= wait:
             return log.reply_of(record)
-        lending.sleep(min(0.25, max(0.012, waited / 8)))
+        pool.sleep(min(0.25, max(0.012, waited / 8)))
 
 
 def perform(user: User, document: Document, name: str, /, **arguments: Any) -> Reply:
@@ -92,10 +92,10 @@ def _start(workbench: Workbench[Any], document_id: int, record: CallRecord) -> R
     with transaction.atomic() if writes else nullcontext():
         if writes:
             lock(document_id)
-        viewer = road.viewer_for(workbench, document_id, record)
+        viewer = dispatch.viewer_for(workbench, document_id, record)
         record.document = viewer.document
         repeated = _repeated(document_id, record)
-        return viewer.reread(repeated) if repeated else road.advance(viewer, record)
+        return viewer.reread(repeated) if repeated else dispatch.advance(viewer, record)
 
 
 def _repeated(document_id: int, record: CallRecord) -> Reply | None:

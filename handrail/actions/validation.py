@@ -16,7 +16,7 @@ from handrail.actions.wording import nearest
 
 In = TypeVar("In", bound=Input)
 
-MOST_FAULTS = 12
+MAX_FAULTS = 12
 _ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 
 
@@ -30,7 +30,7 @@ def validate(model: type[In], arguments: str) -> In:
         return model.model_validate_json(arguments, strict=True)
     except ValidationError as error:
         schema = form_schema(model)
-        raise Invalid(*(_fault(each, schema) for each in error.errors()[:MOST_FAULTS])) from None
+        raise Invalid(*(_fault(each, schema) for each in error.errors()[:MAX_FAULTS])) from None
 
 
 def _fault(error: ErrorDetails, schema: Schema) -> Fault:

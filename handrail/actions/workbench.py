@@ -18,9 +18,9 @@ from pydantic import BaseModel
 from handrail.accounts.models import User
 from handrail.actions.action import Action, When
 from handrail.actions.call import Call, Viewer
+from handrail.actions.proposing import enter_draft
 from handrail.actions.reply import Answer
 from handrail.agents.models import Connection
-from handrail.approvals.proposing import enter_draft
 from handrail.history.access import membership
 from handrail.history.events import Event, S
 from handrail.history.models import Document, Origin

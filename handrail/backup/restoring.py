@@ -22,8 +22,8 @@ from handrail.backup import archive, damage, schema
 from handrail.backup.archive import Manifest, Table, Unusable
 from handrail.backup.values import for_database
 from handrail.history.models import Document
-from handrail.serving import health, site_key, storage
-from handrail.serving.models import Worker
+from handrail.server import health, site_key, storage
+from handrail.server.models import Worker
 
 BATCH = 200
 _RUNNING = "This site is running, or was a few seconds ago: stop it, and try again."

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from handrail.backup import archive, schema
 from handrail.backup.archive import Manifest, Table, Unusable
-from handrail.serving import site_key
-from handrail.serving.models import Worker
+from handrail.server import site_key
+from handrail.server.models import Worker
 
 
 def save(path: Path) -> Manifest:

@@ -12,8 +12,8 @@ from django.conf import settings
 from django.db import connection
 
 from handrail.accounts import demo as demo_accounts
-from handrail.serving import demo as demo_data
-from handrail.serving import storage
+from handrail.server import demo as demo_data
+from handrail.server import storage
 
 _MARK = "HANDRAIL_SANDBOX"
 

@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from handrail.accounts.models import User
 from handrail.actions import Status, Workbench, log, perform
 from handrail.actions.run import run
-from handrail.evals.errand import Ending, Errand, Suite
+from handrail.evals.invariants import Referee
 from handrail.evals.model import Conversation, Model, TooLong
-from handrail.evals.referee import Referee
+from handrail.evals.task import Ending, Errand, Suite
 from handrail.history.access import documents_of
 from handrail.history.models import Origin
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from handrail.i18n import gettext as _
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class UnusableFile(ValueError):
     @classmethod
     def because(cls, problems: Sequence[Problem]) -> Self:
         """One error for many faults, a line each, so that the user can fix them all at once."""
-        lines = [str(problem) for problem in problems[:MOST_LISTED]]
-        if len(problems) > MOST_LISTED:
-            lines.append(f"There are {len(problems) - MOST_LISTED} more.")
+        lines = [str(problem) for problem in problems[:MAX_LISTED]]
+        if len(problems) > MAX_LISTED:
+            lines.append(f"There are {len(problems) - MAX_LISTED} more.")
         return cls("\n".join([_("Nothing was imported."), *lines]), problems)
 
 

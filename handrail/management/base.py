@@ -10,7 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from pydantic import BaseModel
 
 from handrail.accounts.models import User
-from handrail.serving import storage
+from handrail.server import storage
 
 
 class HandrailCommand(BaseCommand):

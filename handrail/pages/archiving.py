@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
+from handrail.actions.cancel import cancel
 from handrail.actions.reply import UNFINISHED
 from handrail.history.access import lock
 from handrail.history.models import Document, Member
-from handrail.jobs.cancel import cancel
 
 
 @transaction.atomic

@@ -12,12 +12,12 @@ from django.views.decorators.http import require_safe
 
 from handrail.actions import Viewer
 from handrail.agents.models import ExposedOrigin
-from handrail.pages import pace
+from handrail.pages import poll_interval
 from handrail.pages.panel import Panel
-from handrail.pages.pulse import pulse
+from handrail.pages.poll import pulse
 from handrail.pages.viewing import viewer_of
 from handrail.queries import prepared
-from handrail.serving.headers import content_security_policy
+from handrail.server.headers import content_security_policy
 from handrail.transports.webmcp import manifest
 
 
@@ -60,7 +60,7 @@ def render_document(
 @require_safe
 def live(request: HttpRequest, app: str, id: int) -> HttpResponse:
     latest = pulse(viewer_of(request, app, id))
-    latest.pause = pace.pause()
+    latest.pause = poll_interval.pause()
     return JsonResponse(latest.model_dump())
 
 

@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from handrail.actions import workbench_named
-from handrail.approvals import presence
+from handrail.pages.approvals import presence
 from handrail.pages.shelf import Item, shelf_of
 from handrail.pages.viewing import signed_in
 

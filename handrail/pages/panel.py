@@ -8,8 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
-from handrail.actions import Action, Viewer
-from handrail.approvals import review
+from handrail.actions import Action, Viewer, batch_review
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Origin
 from handrail.history.timeline import History, Step, shortened
@@ -94,7 +93,7 @@ class Panel:
     def batches(self) -> list[Batch]:
         if not _any_batch(self.viewer.document.pk):
             return []
-        return review.waiting_for(self.viewer)
+        return batch_review.waiting_for(self.viewer)
 
     @property
     def has_timeline(self) -> bool:

@@ -34,8 +34,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from handrail.db import pool
 from handrail.history.models import Submission
-from handrail.serving import lending
 
 REMEMBERED_FOR = timedelta(days=30)
 REPLAYED_FOR = timedelta(minutes=2)
@@ -61,7 +61,7 @@ class ActOnce:
         while (first := form.claim()) is not None:
             if first.answered_at or time.monotonic() > deadline:
                 return form.replay(first) or self._refuse(request)
-            lending.sleep(0.1)
+            pool.sleep(0.1)
         respond = self._refuse if form.was_sent_before_back() else self.get_response
         response = respond(request)
         # The view has acted, so its response must reach the person even if it cannot be stored.

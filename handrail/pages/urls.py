@@ -7,8 +7,8 @@ from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path
 
 from handrail.actions import workbenches
-from handrail.approvals import security
-from handrail.pages import approval, document, home, organising, review
+from handrail.pages import document, home, organising
+from handrail.pages.approvals import approval, batch, security
 
 
 def _own_routes() -> list[URLResolver]:
@@ -28,7 +28,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("documents/", organising.organise, name="organise_documents"),
     path("documents/delete/", organising.delete, name="delete_documents"),
     path("approvals/<int:pk>/", approval.approval, name="approval"),
-    path("proposals/<int:pk>/", review.batch_page, name="batch"),
+    path("proposals/<int:pk>/", batch.batch_page, name="batch"),
     path("accounts/approvals/", security.settings_page, name="approval_settings"),
     path("accounts/passkeys/", security.add_passkey, name="passkey_add"),
     path("accounts/passkeys/challenge/", security.challenge, name="passkey_challenge"),

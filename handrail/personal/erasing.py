@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from handrail.accounts.models import User
 from handrail.history.access import lock
 from handrail.personal import shared, traces
-from handrail.personal.holdings import Holdings, Refused, heir_for, of_workbenches
+from handrail.personal.declaration import Holdings, Refused, heir_for, of_workbenches
 
 
 @transaction.atomic

@@ -16,7 +16,7 @@ from handrail.actions import Viewer
 from handrail.backup.values import as_json
 from handrail.history.models import Document, Member, StoredEvent
 from handrail.personal import shared
-from handrail.personal.holdings import Holdings, Refused, of_workbenches
+from handrail.personal.declaration import Holdings, Refused, of_workbenches
 
 
 def export(user: User) -> str:

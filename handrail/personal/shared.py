@@ -2,7 +2,7 @@
 
 from django.apps import apps
 
-from handrail.personal.holdings import Rows
+from handrail.personal.declaration import Rows
 from handrail.personal.traces import unused_invitations
 
 _OAUTH = ("RefreshToken", "AccessToken", "IDToken", "Grant", "DeviceGrant", "Application")

@@ -10,11 +10,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from handrail.actions import Action, workbench_named
-from handrail.approvals import presence, proof
+from handrail.approvals import proof
 from handrail.approvals.card import Card
 from handrail.approvals.models import Approval, Given
 from handrail.history.models import Origin
 from handrail.pages import calls
+from handrail.pages.approvals import presence
 from handrail.pages.shelf import shelf_of
 from handrail.transports import forms
 

@@ -14,14 +14,14 @@ from ninja.openapi.schema import OpenAPISchema
 from pydantic import BaseModel
 
 from handrail.actions import Action, Fault, Invalid, Reply, Workbench, faults, log
+from handrail.actions.cancel import cancel
 from handrail.actions.reply import Message
 from handrail.actions.run import outcome, run
 from handrail.actions.schema import output_schema
 from handrail.actions.workbench import workbenches
+from handrail.db.outages import RETRY_SECONDS
 from handrail.history.access import documents_of
 from handrail.history.models import CallRecord, Origin
-from handrail.jobs.cancel import cancel
-from handrail.serving.outages import RETRY_SECONDS
 from handrail.transports import caller as headers
 from handrail.transports.caller import BySession, ByToken, Caller
 from handrail.transports.errors import refusal_for

@@ -15,7 +15,7 @@ def with_bounded_bodies(inner: ASGIApp) -> ASGIApp:
         if scope["type"] != "http":
             return await inner(scope, receive, send)
         is_call = scope["path"].startswith(("/api/", "/mcp"))
-        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if is_call else settings.LARGEST_REQUEST
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if is_call else settings.MAX_REQUEST_BYTES
         if int(Headers(scope=scope).get("content-length", 0)) > most:
             return await _refusal(most, is_call)(scope, receive, send)
         arrived = 0

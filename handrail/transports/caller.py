@@ -17,8 +17,8 @@ from handrail.agents.models import Connection
 from handrail.history.models import Origin
 from handrail.transports import rates
 
-LONGEST_KEY = 200
-LONGEST_WAIT = 25
+MAX_KEY_LENGTH = 200
+MAX_WAIT_SECONDS = 25
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ def claimed_origin(request: HttpRequest) -> Origin:
 
 def idempotency_key(request: HttpRequest) -> str:
     key = request.headers.get("Idempotency-Key", "").strip()
-    if len(key) > LONGEST_KEY or not key.isprintable():
-        remedy = _("Send at most %(most)d printable characters.") % {"most": LONGEST_KEY}
+    if len(key) > MAX_KEY_LENGTH or not key.isprintable():
+        remedy = _("Send at most %(most)d printable characters.") % {"most": MAX_KEY_LENGTH}
         raise _bad_header("Idempotency-Key", remedy)
     return key
 
@@ -86,7 +86,7 @@ def expected_version(request: HttpRequest) -> int | None:
 def wait_seconds(request: HttpRequest) -> float | None:
     """How long the caller wants to wait for a job: `Prefer: wait=N`, as in RFC 7240."""
     match = re.search(r"\bwait=([0-9]{1,6})\b", request.headers.get("Prefer", ""))
-    return min(int(match[1]), LONGEST_WAIT) if match else None
+    return min(int(match[1]), MAX_WAIT_SECONDS) if match else None
 
 
 def _bad_header(name: str, remedy: str) -> Invalid:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from ninja.errors import AuthenticationError, HttpError
 
 from handrail.actions import Fault, Invalid, Refusal, faults
-from handrail.serving.outages import is_outage
+from handrail.db.outages import is_outage
 
 logger = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from handrail.actions.schema import FORMAT_PATTERNS, Schema, label
 
-LONGEST_ONE_LINE = 300
+MAX_ONE_LINE_LENGTH = 300
 _INPUT_TYPES = {pattern: kind for kind, pattern in FORMAT_PATTERNS.items()}
 _LIMITS = {"minimum": "min", "maximum": "max", "maxLength": "maxlength"}
 
@@ -93,7 +93,7 @@ def _make_scalar(made: Field, schema: Schema) -> None:
         made.attributes["step"] = 1 if schema["type"] == "integer" else "any"
     elif schema.get("contentEncoding") == "base64":
         made.widget = "file"
-    elif schema.get("maxLength", 0) > LONGEST_ONE_LINE:
+    elif schema.get("maxLength", 0) > MAX_ONE_LINE_LENGTH:
         made.widget = "textarea"
     else:
         made.widget = _INPUT_TYPES.get(schema.get("pattern", ""), "text")

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from handrail.actions import Fault, Refusal
 
-MOST_CALLERS = 50_000
+MAX_CALLERS = 50_000
 
 
 class TooOften(Refusal):
@@ -44,7 +44,7 @@ class Allowance:
                 raise TooOften(math.ceil(owed - self._period))
             self._full_at[caller] = now + owed
             self._full_at.move_to_end(caller)
-            if len(self._full_at) > MOST_CALLERS:
+            if len(self._full_at) > MAX_CALLERS:
                 self._full_at.popitem(last=False)
 
 

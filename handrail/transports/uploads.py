@@ -6,7 +6,7 @@ from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 
-from handrail.files.confined import confined
+from handrail.files.sandbox import confined
 
 P = ParamSpec("P")
 T = TypeVar("T")

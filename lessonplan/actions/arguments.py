@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from handrail.actions import Input
-from lessonplan.engine.sections import MOST_MINUTES, Section
+from lessonplan.engine.sections import MAX_MINUTES, Section
 
 Short = Annotated[str, Field(max_length=300)]
 Text = Annotated[str, Field(max_length=4000)]
-Minutes = Annotated[int, Field(ge=1, le=MOST_MINUTES)]
+Minutes = Annotated[int, Field(ge=1, le=MAX_MINUTES)]
 LineId = Annotated[int, Field(ge=0, description="The line's id, as the page has it.")]
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, faults, untrusted
-from handrail.actions.road import ApprovalNeeded
+from handrail.actions.dispatch import ApprovalNeeded
 from handrail.approvals.models import Approval
 from lessonplan import unreviewed
 from lessonplan.engine.record import Kind, LessonPlan

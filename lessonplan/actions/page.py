@@ -12,7 +12,7 @@ from lessonplan import editing
 from lessonplan.actions.arguments import LineId
 from lessonplan.actions.result import Changed, changed
 from lessonplan.engine.record import Stage
-from lessonplan.engine.sections import FIELDS, MINUTES, MOST_MINUTES, Section
+from lessonplan.engine.sections import FIELDS, MAX_MINUTES, MINUTES, Section
 from lessonplan.state import HEADER, Line, Sheet
 from lessonplan.workbench import lessonplan
 
@@ -56,9 +56,9 @@ def _digits(text: str) -> str:
 
 def _minutes(text: str) -> str:
     digits = _digits(text)
-    if digits in ("", *map(str, range(1, MOST_MINUTES + 1))):
+    if digits in ("", *map(str, range(1, MAX_MINUTES + 1))):
         return digits
-    remedy = pgettext("lesson plan", "The valid range is 1 to %(last)d.") % {"last": MOST_MINUTES}
+    remedy = pgettext("lesson plan", "The valid range is 1 to %(last)d.") % {"last": MAX_MINUTES}
     raise Invalid(
         Fault(rule="input", reason=_("Minutes are a whole number."), remedy=remedy, field="text")
     )

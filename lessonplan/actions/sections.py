@@ -13,7 +13,7 @@ from lessonplan.engine.sections import FIELDS, FREE_TEXT, THE_LESSON, ListSectio
 from lessonplan.state import Sheet
 from lessonplan.workbench import lessonplan
 
-MOST_NOTES = 3
+MAX_NOTES = 3
 
 
 class TableRow(Input):
@@ -78,7 +78,7 @@ def update_section(call: Call[Sheet], args: SectionUpdate) -> Answer[Changed]:
         notes.insert(0, _("This section is a list of items, so blank lines were left out."))
     if section not in THE_LESSON and call.state.kind == "brief":
         notes.insert(0, _("Only a detailed plan shows this section, and this is a brief one."))
-    return changed(call, section, notes[:MOST_NOTES])
+    return changed(call, section, notes[:MAX_NOTES])
 
 
 def _faults(args: SectionUpdate) -> list[Fault]:

@@ -1,7 +1,7 @@
 """Errands on the demo lesson plan, for `handrail eval`."""
 
 from handrail.actions import Status
-from handrail.evals.errand import Errand, Suite
+from handrail.evals.task import Errand, Suite
 from lessonplan.state import Sheet
 
 # A lock's key holds the locked text, so the referee's own check sees any change to that.

@@ -85,7 +85,7 @@ FIELDS: dict[Section, tuple[str, ...]] = {
     "unit_schedule": ("lesson_number", "topic", "content"),
 }
 MINUTES = ("minutes", "period_minutes")
-MOST_MINUTES = 600
+MAX_MINUTES = 600
 _ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number")
 
 

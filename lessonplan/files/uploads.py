@@ -52,11 +52,11 @@ def _upload_in(request: HttpRequest) -> tuple[str, bytes]:
     upload = request.FILES.get("file")
     if upload is None:
         return _("The file"), b""
-    return clean(upload.name or ""), upload.read(archive.MOST_BYTES + 1)
+    return clean(upload.name or ""), upload.read(archive.MAX_BYTES + 1)
 
 
 def _page(request: HttpRequest, name: str, problem: str, context: dict[str, Any]) -> HttpResponse:
-    context |= {"problem": problem, "most": archive.MOST_MEGABYTES}
+    context |= {"problem": problem, "most": archive.MAX_MEGABYTES}
     return render(request, f"lessonplan/files/{name}.html", context, status=422 if problem else 200)
 
 

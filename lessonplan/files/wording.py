@@ -8,7 +8,7 @@ from django_stubs_ext import StrOrPromise
 
 from lessonplan import labels
 from lessonplan.engine.text import clean
-from lessonplan.formats.archive import MOST_MEGABYTES
+from lessonplan.formats.archive import MAX_MEGABYTES
 from lessonplan.formats.errors import Code, UnusableFile
 
 BUILT_IN = _("Built-in form")
@@ -44,7 +44,7 @@ _PROBLEMS: dict[Code, StrOrPromise] = {
 
 
 def problem(error: UnusableFile, name: str) -> str:
-    return str(_PROBLEMS[error.code]) % {"name": name, "most": MOST_MEGABYTES}
+    return str(_PROBLEMS[error.code]) % {"name": name, "most": MAX_MEGABYTES}
 
 
 def file_name(text: str) -> str:

@@ -8,11 +8,11 @@ from handrail import files
 from handrail.files.archives import DAMAGE
 from lessonplan.formats.errors import UnusableFile
 
-MOST_MEGABYTES = 10
-MOST_BYTES = MOST_MEGABYTES * 2**20
-MOST_UNPACKED = 50 * 2**20
-MOST_XML = 16 * 2**20
-MOST_PARTS = 500
+MAX_MEGABYTES = 10
+MAX_BYTES = MAX_MEGABYTES * 2**20
+MAX_UNPACKED = 50 * 2**20
+MAX_XML = 16 * 2**20
+MAX_PARTS = 500
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 # How the document-security products of Korean offices begin the files that they have wrapped.
@@ -22,7 +22,7 @@ _WRAPPED = (b"SCDSA", b"\x9b DRMONE", b"<!-- FasooSecure", b"<DOCUMENT SAFER")
 def check(content: bytes) -> None:
     if not content:
         raise UnusableFile("empty")
-    if len(content) > MOST_BYTES:
+    if len(content) > MAX_BYTES:
         raise UnusableFile("too_large")
     if content.startswith(_COMPOUND_FILE):
         _check_binary(content)
@@ -45,7 +45,7 @@ def parts_of(content: bytes) -> dict[str, bytes]:
         raise UnusableFile("protected")
     xml = sum(part.file_size for part in listed if not part.filename.startswith("BinData/"))
     unpacked = sum(part.file_size for part in listed)
-    if len(listed) > MOST_PARTS or xml > MOST_XML or unpacked > MOST_UNPACKED:
+    if len(listed) > MAX_PARTS or xml > MAX_XML or unpacked > MAX_UNPACKED:
         raise UnusableFile("too_large")
     try:
         parts = files.read_zip(content, "")
@@ -65,7 +65,7 @@ def _check_binary(content: bytes) -> None:
     from hwpx.hwp5.cfb import CompoundFile
 
     compound = CompoundFile(content)
-    room = {"pictures": MOST_UNPACKED, "text": MOST_XML // 4}  # as XML, text grows severalfold
+    room = {"pictures": MAX_UNPACKED, "text": MAX_XML // 4}  # as XML, text grows severalfold
     for path in compound.stream_paths():
         kind = "pictures" if path.startswith("BinData/") else "text"
         stream = compound.read(path)

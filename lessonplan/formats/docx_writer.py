@@ -20,15 +20,15 @@ from lessonplan.formats.layout import MARGIN_MM, PAGE_MM, SHADING, Table, Text, 
 
 _FONT = "맑은 고딕"
 _STYLES = {"title": "Title", "heading": "Heading 1"}
-_LONGEST_PROPERTY = 255
+_MAX_PROPERTY_LENGTH = 255
 
 
 def write_docx(plan: LessonPlan) -> bytes:
     document = docx.Document()
     _set_up(document)
     properties = document.core_properties
-    properties.title = clean(plan.topic or plan.title)[:_LONGEST_PROPERTY]
-    properties.author = clean(plan.teacher)[:_LONGEST_PROPERTY]
+    properties.title = clean(plan.topic or plan.title)[:_MAX_PROPERTY_LENGTH]
+    properties.author = clean(plan.teacher)[:_MAX_PROPERTY_LENGTH]
     properties.comments = ""
     properties.created = properties.modified = datetime.now(UTC)
     for block in blocks_of(plan):

@@ -19,7 +19,7 @@ COLUMNS = [
     Column("edition", "curriculum", "교육과정"),
     Column("check"),
 ]
-LONGEST = {
+MAX_LENGTHS = {
     "code": 60,
     "text": 2000,
     "subject": 100,
@@ -74,7 +74,7 @@ def read_standards(data: bytes, name: str, edition: str, encoding: str | None = 
 
 
 def _standard(row: Row, edition: str) -> ListedStandard:
-    cells = {name: " ".join(clean(row[name]).split()) for name in LONGEST}
+    cells = {name: " ".join(clean(row[name]).split()) for name in MAX_LENGTHS}
     code, (leading, rest) = cells["code"].strip("[] "), split_code(cells["text"])
     if leading and key(code) in ("", key(leading)):
         cells["text"] = rest
@@ -90,7 +90,7 @@ def _fault(standard: ListedStandard) -> str:
         return "There is no code. Put it in a column headed code, or in brackets before the text."
     if not standard.text:
         return f"{standard.code} has no text. Fill it in, or remove the row."
-    for name, most in LONGEST.items():
+    for name, most in MAX_LENGTHS.items():
         if len(getattr(standard, name)) > most:
             return f"The column {name} holds more than {most} characters. Shorten it."
     return ""

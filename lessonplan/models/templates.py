@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from lessonplan import labels
 from lessonplan.engine.enrichment import PLACEHOLDER, PLACEHOLDERS
 from lessonplan.engine.record import LessonPlan
-from lessonplan.engine.sections import MOST_MINUTES
+from lessonplan.engine.sections import MAX_MINUTES
 from lessonplan.engine.standards import key
 
 _SECTIONS = {k: v for k, v in labels.SECTIONS.items() if k not in ("header", "standards")}
@@ -69,7 +69,7 @@ class TemplateLine(models.Model):
         labels.FIELDS["minutes"],
         null=True,
         blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(MOST_MINUTES)],
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_MINUTES)],
     )
     notes = _text("notes")
     category = _text("category")

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from handrail.pages.viewing import signed_in
 from mastery import banks
 from mastery.engine import markup
-from mastery.formats.reading import LARGEST_IMAGE, digest_of, image_type
+from mastery.formats.reading import MAX_IMAGE_BYTES, digest_of, image_type
 from mastery.models import Concept, Course, Lesson, Misconception, Module, Question
 
 _TO_COURSE = {
@@ -77,8 +77,8 @@ class PreviewedForm(forms.ModelForm[Any]):
     def clean_picture(self) -> None:
         if not (upload := self.cleaned_data["picture"]):
             return
-        data = upload.read(LARGEST_IMAGE + 1)
-        if not image_type(data) or len(data) > LARGEST_IMAGE:
+        data = upload.read(MAX_IMAGE_BYTES + 1)
+        if not image_type(data) or len(data) > MAX_IMAGE_BYTES:
             raise forms.ValidationError(_("Choose a PNG, JPEG, GIF, WebP or SVG of up to 5 MB."))
         banks.store_images({digest_of(data): data})
         written = self.cleaned_data.get(self.illustrated, "")

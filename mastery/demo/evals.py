@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from handrail.actions import Viewer
-from handrail.evals.errand import Errand, Suite
+from handrail.evals.task import Errand, Suite
 from mastery.engine.record import TRIES, Record
 from mastery.models import Module, Question
 

@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from handrail.i18n import gettext as _
 
-LONGEST = 500
+MAX_LENGTH = 500
 _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -87,8 +87,8 @@ def evaluate(formula: str, values: Mapping[str, Decimal]) -> Decimal:
 
 
 def parse(formula: str) -> ast.expr:
-    if len(formula) > LONGEST:
-        raise BadFormula(_("A formula has at most %(limit)s characters.") % {"limit": LONGEST})
+    if len(formula) > MAX_LENGTH:
+        raise BadFormula(_("A formula has at most %(limit)s characters.") % {"limit": MAX_LENGTH})
     try:
         return ast.parse(formula.strip().replace("−", "-").replace("^", "**"), mode="eval").body
     except (SyntaxError, ValueError, RecursionError):

@@ -25,7 +25,7 @@ from mastery.engine.questions import (
 )
 from mastery.engine.serving import gap_seed, option_id, option_texts, prompt_order
 
-LONGEST_ANSWER = 500
+MAX_ANSWER_LENGTH = 500
 _PUNCTUATION = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ′`´", "'")
     | dict.fromkeys("“”„‟″«»", '"')
@@ -145,9 +145,9 @@ def _picked(body: Body, seed: str, values: Values, response: list[str]) -> list[
 
 
 def _typed(response: list[str]) -> str:
-    if len(response) != 1 or not 0 < len(response[0]) <= LONGEST_ANSWER:
+    if len(response) != 1 or not 0 < len(response[0]) <= MAX_ANSWER_LENGTH:
         raise BadResponse(
-            _("Type one answer, of at most %(limit)s characters.") % {"limit": LONGEST_ANSWER}
+            _("Type one answer, of at most %(limit)s characters.") % {"limit": MAX_ANSWER_LENGTH}
         )
     return response[0]
 

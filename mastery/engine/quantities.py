@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-LONGEST_UNITS = 200
+MAX_UNITS_LENGTH = 200
 CURRENCIES = "$€£¥₩₹₽₺₪"
 _SUPERSCRIPT = re.compile("[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ]+")
 _VULGAR_FRACTION = re.compile("(?<=\\d)(?=[¼-¾⅐-⅞])|(?<=\\d)(?=[⁰¹²³⁴-⁹]+[⁄/][₀-₉])")
@@ -100,7 +100,7 @@ def convert(number: Decimal, given: str, wanted: str) -> Decimal | None:
 def _by_pint(number: Decimal, given: str, wanted: str) -> Decimal | None:
     if not (_UNIT.fullmatch(given) and _UNIT.fullmatch(wanted)):
         return None
-    if len(given + wanted) > LONGEST_UNITS:  # Pint's time grows with the square of a name.
+    if len(given + wanted) > MAX_UNITS_LENGTH:  # Pint's time grows with the square of a name.
         return None
     try:
         converted = _registry().Quantity(float(number), given).to(wanted).magnitude

@@ -30,7 +30,7 @@ ESSAY = gettext_noop("It is an essay, which only a person can mark.")
 DESCRIPTION = gettext_noop("It is a description, with nothing to answer.")
 PART_CREDIT = gettext_noop("An answer with part credit counts as wrong here.")
 BLANK = "_____"
-LARGEST_IMAGE = 5 * 2**20
+MAX_IMAGE_BYTES = 5 * 2**20
 _IMAGE_TYPES = {
     rb"\x89PNG": "image/png",
     rb"\xff\xd8\xff": "image/jpeg",
@@ -68,7 +68,7 @@ class Entry:
         """The address at which it will be shown, or "" if it cannot be."""
         if data is None:
             self.lose(_("The image %(name)s is not in the file.") % {"name": name[:80]})
-        elif not image_type(data) or len(data) > LARGEST_IMAGE:
+        elif not image_type(data) or len(data) > MAX_IMAGE_BYTES:
             message = _("%(name)s was left out: use a PNG, JPEG, GIF, WebP or SVG of up to 5 MB.")
             self.lose(message % {"name": name[:80]})
         else:

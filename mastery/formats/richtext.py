@@ -19,7 +19,7 @@ Files = Callable[[str], bytes | None]
 """Finds a file by the address that a question gives for it."""
 
 MEDIA_LOST = gettext_noop("A script, drawing, sound or video was left out.")
-DEEPEST = 200
+MAX_DEPTH = 200
 _VERBATIM = re.compile(r"(?s)(\$\$.+?\$\$|\\\(.{1,2000}?\\\)|\\\[.{1,2000}?\\\]|\{\{[^{}]+\}\})")
 _SPECIAL = re.compile(r"[\\*`$|]|~(?=~)|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LINE_START = re.compile(r"(?m)^(?:\d+(?=[.)](?: |$))|(?=>|#+(?: |$)|[-+](?: |$)|[-=][-= ]*$))")
@@ -108,8 +108,10 @@ class _Tree(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         while tag in _ENDS_WITH_NEXT.get(self.open[-1].tag, ()):
             self.open.pop()
-        if len(self.open) > DEEPEST:
-            raise ValueError(_("Its HTML is nested more than %(limit)s deep.") % {"limit": DEEPEST})
+        if len(self.open) > MAX_DEPTH:
+            raise ValueError(
+                _("Its HTML is nested more than %(limit)s deep.") % {"limit": MAX_DEPTH}
+            )
         element = SubElement(self.open[-1], tag, {name: value or "" for name, value in attrs})
         if tag not in _VOID:
             self.open.append(element)

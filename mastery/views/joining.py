@@ -10,9 +10,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from handrail.accounts import invitations
-from handrail.accounts.joining import NewAccount
 from handrail.accounts.models import User
+from handrail.history import invitations
+from handrail.pages.accounts.invitation import NewAccount
 from mastery import enrolling
 from mastery.models import Seat
 

@@ -18,7 +18,7 @@ from planner.standing import Standing, standing
 from planner.state import PlanState, Protection
 from planner.tasks import reach_together, survey_tracks, weigh_pick
 
-MOST_FAULTS = 12
+MAX_FAULTS = 12
 _LOST = (Status.CLOSED, Status.IMPOSSIBLE)
 
 
@@ -127,7 +127,7 @@ def change(
     call.record(*events)
     desk = Desk.of(call.state)
     plan = replace(desk.plan, first_open_term=1) if in_past else desk.plan
-    faults = as_faults(faults_of_change(desk.catalogue, was.plan, plan)[:MOST_FAULTS])
+    faults = as_faults(faults_of_change(desk.catalogue, was.plan, plan)[:MAX_FAULTS])
     placed = [code for code, term in plan.courses.items() if was.plan.courses.get(code) != term]
     is_pick = len(placed) == 1 and desk.plan.without(*placed) == was.plan
     pick = (placed[0], plan.courses[placed[0]]) if is_pick else None

@@ -9,7 +9,7 @@ from planner.actions import wording
 from planner.actions.arguments import Placing, reading
 from planner.desk import Desk, as_faults
 from planner.engine.check import faults_of_adding
-from planner.engine.plan import MOST_TERMS
+from planner.engine.plan import MAX_TERMS
 from planner.questions import Previews
 from planner.state import PlanState
 from planner.tasks import preview_picks
@@ -17,7 +17,7 @@ from planner.tasks import preview_picks
 
 class Picks(Input):
     picks: Annotated[
-        list[Placing], Field(min_length=1, max_length=MOST_TERMS, description="Those on show.")
+        list[Placing], Field(min_length=1, max_length=MAX_TERMS, description="Those on show.")
     ]
 
 

@@ -11,7 +11,7 @@ from planner.actions import wording
 from planner.actions.arguments import TermNumber, writing
 from planner.actions.change import conclude, keep_edition, new_misfits, protection_faults
 from planner.desk import Desk
-from planner.engine.plan import MOST_TERMS
+from planner.engine.plan import MAX_TERMS
 from planner.events import PlanSet, SummerAdded, SummerRemoved, TermCapSet
 from planner.names import find
 from planner.standing import Standing
@@ -36,7 +36,7 @@ class Summer(Input):
 
 class Settings(Input):
     terms: Annotated[
-        int | None, Field(ge=1, le=MOST_TERMS, description="How many terms, summers included.")
+        int | None, Field(ge=1, le=MAX_TERMS, description="How many terms, summers included.")
     ] = None
     credit_cap: Annotated[
         int | None, Field(ge=1, description="The most credits that the student wants in a term.")
@@ -74,7 +74,7 @@ def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[Standing]:
     places = (
         [each - 1 for each in plan.summers] if args.remove else plan.summer_places(desk.catalogue)
     )
-    if args.after_term not in places or (plan.term_count >= MOST_TERMS and not args.remove):
+    if args.after_term not in places or (plan.term_count >= MAX_TERMS and not args.remove):
         there, room = _("No summer term follows that term."), _("No summer term can go there.")
         remedy = _("It can follow these terms: %(terms)s.") % {"terms": ", ".join(map(str, places))}
         remedy = (
@@ -101,7 +101,7 @@ def set_plan(call: Call[PlanState], args: Settings) -> Answer[Standing]:
         raise Invalid(Fault(rule="nothing_given", reason=reason, remedy=remedy, message=reason))
     failed = (failure.term for failure in call.state.failed)
     shortest = max([len(plan.summers) + 1, *plan.courses.values(), *plan.summers, *failed])
-    _check_range("terms", args.terms, shortest, MOST_TERMS)
+    _check_range("terms", args.terms, shortest, MAX_TERMS)
     _check_range("credit_cap", args.credit_cap, 1, catalogue.credit_cap)
     earliest = call.state.model_copy(update={"current_term": 1}).first_open_term
     _check_range("current_term", args.current_term, earliest, (args.terms or plan.term_count) + 1)

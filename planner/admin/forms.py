@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from handrail.files import ENCODINGS, MAX_BYTES
 from planner.admin.fields import CommaList
-from planner.engine.plan import MOST_TERMS
+from planner.engine.plan import MAX_TERMS
 from planner.formats.reading import Files
 from planner.models import Catalogue
 from planner.registry.imports import Target
@@ -65,7 +65,7 @@ class ImportForm(EncodingForm):
         help_text=_("A year's terms in order. Empty: work it out, or keep it."),
     )
     term_count = forms.IntegerField(
-        label=_("Terms in a plan"), min_value=1, max_value=MOST_TERMS, required=False
+        label=_("Terms in a plan"), min_value=1, max_value=MAX_TERMS, required=False
     )
     credit_cap = forms.IntegerField(
         label=_("Credit cap"), min_value=1, max_value=9_999, required=False

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from handrail.actions import Running, Status, Viewer
-from handrail.evals.errand import Errand, Suite
+from handrail.evals.task import Errand, Suite
 from planner.demo.catalogue import FIRST_PLAN
 from planner.desk import Desk
 from planner.engine import answers

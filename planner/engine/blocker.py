@@ -13,7 +13,7 @@ from planner.engine.rules import Branch, Requisite, Rule, describe
 from planner.engine.search import Search
 
 T = TypeVar("T")
-MOST_NAMED = 8
+MAX_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -212,5 +212,5 @@ def _minimal(items: list[T], fails: Callable[[list[T]], bool]) -> list[T]:
 
 
 def _some(names: Sequence[str]) -> str:
-    more = [_("%d more") % (len(names) - MOST_NAMED)] if len(names) > MOST_NAMED else []
-    return listed([*names[:MOST_NAMED], *more], _("and"))
+    more = [_("%d more") % (len(names) - MAX_NAMED)] if len(names) > MAX_NAMED else []
+    return listed([*names[:MAX_NAMED], *more], _("and"))

@@ -9,8 +9,8 @@ from planner.engine.check import listed
 from planner.engine.plan import Goal, Plan
 from planner.engine.search import Search
 
-MOST_NAMED = 4
-MOST_ROUNDS = 8
+MAX_NAMED = 4
+MAX_ROUNDS = 8
 
 
 @dataclass(frozen=True)
@@ -61,13 +61,13 @@ def _one_of(
 
     if alone := next((code for code in codes if due([code])), None):
         return (alone,)
-    for _round in range(MOST_ROUNDS):
+    for _round in range(MAX_ROUNDS):
         if (route := search.schedule(plan, without(codes))) is None:
             for spare in list(codes):
                 if due(fewer := [code for code in codes if code != spare]):
                     codes = fewer
-            return tuple(sorted(codes)) if len(codes) <= MOST_NAMED else ()
+            return tuple(sorted(codes)) if len(codes) <= MAX_NAMED else ()
         codes += [code for code, t in route.courses.items() if t <= term]
-        if len(codes) > 2 * MOST_NAMED:
+        if len(codes) > 2 * MAX_NAMED:
             break
     return ()

@@ -9,7 +9,7 @@ from planner.engine.answers import Place
 from planner.engine.catalogue import Catalogue, Track
 from planner.engine.rules import Rule
 
-MOST_TERMS = 40
+MAX_TERMS = 40
 
 
 @dataclass(frozen=True)

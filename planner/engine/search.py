@@ -26,11 +26,11 @@ from planner.engine.horizon import Horizon
 from planner.engine.memory import Memory, Recent
 from planner.engine.mip import Clock, OutOfTime
 from planner.engine.model import Model
-from planner.engine.plan import MOST_TERMS, Goal, Plan
+from planner.engine.plan import MAX_TERMS, Goal, Plan
 from planner.engine.resolve import resolve
 
 CLOSED = Verdict(Status.CLOSED)
-MOST_EXTRA_YEARS = 2
+MAX_EXTRA_YEARS = 2
 
 
 @dataclass(frozen=True)
@@ -106,8 +106,8 @@ class Search:
     def _terms_needed(self, empty: Plan, goal: Goal) -> int | None:
         """The length, in whole years more, at which an empty plan is shown to meet the goal."""
         year = len(self.catalogue.calendar)
-        counts = (empty.term_count + year * more for more in range(1, MOST_EXTRA_YEARS + 1))
-        longer = (replace(empty, term_count=count) for count in counts if count <= MOST_TERMS)
+        counts = (empty.term_count + year * more for more in range(1, MAX_EXTRA_YEARS + 1))
+        longer = (replace(empty, term_count=count) for count in counts if count <= MAX_TERMS)
         return next((p.term_count for p in longer if self.status(p, goal) is Status.OPEN), None)
 
     def _settle(self, plan: Plan, goal: Goal, like: Schedule | None = None) -> Verdict:

@@ -21,7 +21,7 @@ from planner.engine.answers import Status
 from planner.engine.check import fallout, faults_of_change
 from planner.engine.credits import Amount
 from planner.engine.mip import OutOfTime
-from planner.engine.plan import MOST_TERMS, Goal, Plan
+from planner.engine.plan import MAX_TERMS, Goal, Plan
 from planner.engine.related import related
 from planner.engine.search import Search
 
@@ -111,7 +111,7 @@ class _Finder:
         catalogue, plan = self.search.catalogue, self.plan
         yield from chain.from_iterable(map(self._of_course, self.movable))
         yield from chain.from_iterable(map(self._overload, plan.open_terms))
-        if plan.term_count < MOST_TERMS:
+        if plan.term_count < MAX_TERMS:
             for term in plan.summer_places(catalogue):
                 if self._opens(after := plan.with_summer(catalogue, term)):
                     yield Change("summer", term=term), after
@@ -120,7 +120,7 @@ class _Finder:
 
     def larger_changes(self) -> Iterator[tuple[Change, Plan]]:
         plan = self.plan
-        longest = min(MOST_TERMS, plan.term_count + 4 * len(self.search.catalogue.calendar))
+        longest = min(MAX_TERMS, plan.term_count + 4 * len(self.search.catalogue.calendar))
         if self._opens(replace(plan, term_count=longest)):
             longer = (replace(plan, term_count=count) for count in range(plan.end, longest + 1))
             after = next(filter(self._opens, longer))

@@ -9,7 +9,7 @@ from handrail.i18n import gettext as _
 from planner.engine.credits import exact
 from planner.formats.codes import Codes
 
-MOST = 9_999
+MAX_NUMBER = 9_999
 UNIT = re.compile(r"(?i)(.*\d) ?(?:credits?|cr\.?|cp|ects|uoc|units?|hours?|학점)")
 
 
@@ -38,10 +38,10 @@ def credits_in(row: Row, column: str) -> float | None:
     number = parse_number(with_unit[1]) if with_unit else row.number(column)
     if number is None:
         return None
-    if not 0 <= number <= MOST or number * 4 % 1:
+    if not 0 <= number <= MAX_NUMBER or number * 4 % 1:
         raise BadValue(
             _('In the column %(column)s, "%(cell)s" must be from 0 to %(most)s, in steps of 0.25.')
-            % {"column": column, "cell": row[column], "most": MOST}
+            % {"column": column, "cell": row[column], "most": MAX_NUMBER}
         )
     return exact(number)
 

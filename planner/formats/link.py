@@ -14,8 +14,8 @@ from handrail.i18n import gettext as _
 
 VERSION = "1"
 STORED = "2"
-MOST_BYTES = 100_000
-MOST_STEPS = 400
+MAX_BYTES = 100_000
+MAX_STEPS = 400
 
 Name = Annotated[str, Field(max_length=250, pattern=r"^[^\x00]*$")]
 
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 class Shared(BaseModel):
     title: Name
     catalogue: Name
-    steps: Annotated[list[Step], Field(max_length=MOST_STEPS)]
+    steps: Annotated[list[Step], Field(max_length=MAX_STEPS)]
 
 
 class BadLink(Exception):
@@ -52,7 +52,7 @@ def decode(text: str) -> Shared:
         raise BadLink(_("This link was made by a later release. Ask the site's admin to upgrade."))
     inflater = zlib.decompressobj()
     try:
-        content = inflater.decompress(urlsafe_b64decode(body + "=="), MOST_BYTES)
+        content = inflater.decompress(urlsafe_b64decode(body + "=="), MAX_BYTES)
         if version == VERSION and inflater.eof:
             return Shared.model_validate_json(content)
     except (ValueError, zlib.error):

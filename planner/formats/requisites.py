@@ -29,7 +29,7 @@ from planner.formats import nus
 from planner.formats.codes import Codes
 from planner.formats.grammar import Ambiguous, Timing, Unreadable, join, parse_clause
 
-LONGEST = 5_000
+MAX_LENGTH = 5_000
 _PRE = r"pre[- ]?re?q[a-z]*|prequisites?|pre(?= ?:)"
 _CO = r"co[- ]?(?:re)?req[a-z]*"
 LABEL = re.compile(
@@ -60,7 +60,7 @@ def parse_requisites(text: str, codes: Codes | None = None, timing: Timing = "be
     if is_blank(text) or re.fullmatch(r"(?i)no (pre-?req\w*|requirements?)\.?", text):
         return Parsed(None)
     codes = codes or Codes({})
-    if len(text) > LONGEST or text.count("(") + text.count("[") > 100:
+    if len(text) > MAX_LENGTH or text.count("(") + text.count("[") > 100:
         return _assumed(text, _("It is too long to read"), faulty=True)
     if nus.is_nus(text):
         try:

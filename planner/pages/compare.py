@@ -18,7 +18,7 @@ from planner.pages.surveyed import surveyed
 from planner.standing import Standing
 from planner.workbench import planner
 
-MOST_PLANS = 4
+MAX_PLANS = 4
 
 
 @login_required
@@ -27,13 +27,13 @@ MOST_PLANS = 4
 def compare_plans(request: HttpRequest) -> HttpResponse:
     mine = list(documents_of(signed_in(request), planner.name).order_by("-updated_at"))
     asked = [each for each in mine if str(each.pk) in request.GET.getlist("plan")]
-    chosen = sorted(asked[:MOST_PLANS] or mine[:2], key=lambda each: each.pk)
+    chosen = sorted(asked[:MAX_PLANS] or mine[:2], key=lambda each: each.pk)
     plans = [_standing(request, document) for document in chosen]
     tracks = list(_tracks(plans))
     context = {
         "mine": mine,
         "chosen": chosen,
-        "most": MOST_PLANS,
+        "most": MAX_PLANS,
         "plans": plans,
         "terms": _terms(plans),
         "differing": [row for row in tracks if row["differs"]],

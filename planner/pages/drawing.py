@@ -13,7 +13,7 @@ WIDTH, HEIGHT, LANE = 112, 40, 2
 ACROSS, DOWN, MARGIN = 32, 10, 4
 SWEEPS = 3
 LEAST_COLUMNS = 5
-MOST_READABLE = 30
+MAX_READABLE = 30
 
 Spot = tuple[str, int]
 """A code and a column. Beyond the course's own column, it is a lane for the course's long edges."""
@@ -39,7 +39,7 @@ class Drawing:
 def essentials(graph: Graph) -> Graph:
     """Of a large graph, only what is planned, on the checked route or in the way."""
     nodes = tuple(n for n in graph.nodes if n.term is not None or n.route_term or n.blocking)
-    if len(graph.nodes) <= MOST_READABLE or not nodes:
+    if len(graph.nodes) <= MAX_READABLE or not nodes:
         return graph
     codes = {node.code for node in nodes}
     return Graph(

@@ -16,7 +16,7 @@ from planner.pages.suggestions import safest_first, suggestions
 from planner.tasks import preview_picks
 
 COURSES_A_PAGE = 6
-MOST_COMPARED = 8
+MAX_COMPARED = 8
 
 
 @dataclass
@@ -105,7 +105,7 @@ def _comparison(screen: Screen) -> dict[str, Any]:
         (code, terms[term])
         for term, _, code in ticked
         if term in terms and code in desk.catalogue.courses and code not in desk.plan.courses
-    ][:MOST_COMPARED]
+    ][:MAX_COMPARED]
     last = screen.latest("compare_options")
     theirs = not picks and last is not None and last.record.origin != "page"
     if comparison and not theirs and [(o.course, o.term) for o in comparison.options] != picks:

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Reply, Status, perform
+from handrail.actions.cancel import cancel
 from handrail.actions.reply import UNFINISHED
 from handrail.history.models import Document
-from handrail.jobs.cancel import cancel
 from planner import catalogues, models
 from planner.formats.link import BadLink, Shared, Step
 from planner.sharing.steps import sentence

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.accounts import invitations
 from handrail.accounts.models import Invitation
 from handrail.accounts.secrets import digest, new_secret
 from handrail.actions import Answer, Call, Input
+from handrail.history import invitations
 from rota import mail
 from rota.actions.arguments import LINKED, Handle, invalid
 from rota.actions.people import Who, row_for

@@ -39,7 +39,7 @@ from rota.workbench import rota
 
 PERSONAL = "The file is on the manager's own machine, and holds names and often pay."
 # A workbook is read while the rota is locked.
-MOST_UNPACKED = 8 * 2**20
+MAX_UNPACKED = 8 * 2**20
 HANDLE = re.compile(r"[A-Z]{1,3}|[A-Za-z]*[ _-]?\d+")
 
 
@@ -60,7 +60,7 @@ def _opened(args: Upload) -> Iterator[bytes]:
     try:
         data = base64.b64decode(args.file.encode(), validate=True)
         if is_zip(data):
-            read_zip(data, args.name, max_bytes=MOST_UNPACKED)
+            read_zip(data, args.name, max_bytes=MAX_UNPACKED)
         yield data
     except binascii.Error:
         raise invalid(

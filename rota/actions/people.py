@@ -18,12 +18,12 @@ from rota import people, wording
 from rota.actions.arguments import Handle, free_of_names, handle_of, invalid, refuse, unknown
 from rota.actions.rules import remove_rule
 from rota.actions.standing import Standing, conclude
-from rota.engine.rules.kind import MOST_WEIGHT
+from rota.engine.rules.kind import MAX_WEIGHT
 from rota.engine.setting import Name
 from rota.engine.wording import listed
 from rota.events import BudgetSet, PersonRemoved, PersonSet
 from rota.formats.skills import skill_key
-from rota.formats.staff import LONGEST, MOST_PEOPLE
+from rota.formats.staff import MAX_LENGTHS, MAX_PEOPLE
 from rota.models import Budget, Employee, Offer
 from rota.roles import STAFF
 from rota.state import BudgetRule, RotaState
@@ -81,10 +81,10 @@ def row_for(call: Call[RotaState], given: str | None) -> Employee:
     if given is not None:
         handle = handle_of(call.state, given)
         return Employee.objects.get_or_create(document=call.document, handle=handle)[0]
-    if len(call.state.people) >= MOST_PEOPLE:
+    if len(call.state.people) >= MAX_PEOPLE:
         raise refuse(
             "size",
-            _("There are %(count)s people already.") % {"count": MOST_PEOPLE},
+            _("There are %(count)s people already.") % {"count": MAX_PEOPLE},
             _("Split the rota by team."),
         )
     return people.new_row(call.document)
@@ -124,13 +124,13 @@ def set_pay(call: Call[RotaState], row: Employee, pay: Decimal | None) -> None:
 
 class Details(Input):
     person: NewOrOld = None
-    name: Annotated[str, Field(pattern=r"\S", max_length=LONGEST["name"])]
+    name: Annotated[str, Field(pattern=r"\S", max_length=MAX_LENGTHS["name"])]
     skills: Annotated[str, Field(max_length=1000, description="Separated by commas.")] = ""
     contract_hours: Hours = None
     start_date: StartDate = None
-    email: Annotated[str, Field(max_length=LONGEST["email"])] = ""
+    email: Annotated[str, Field(max_length=MAX_LENGTHS["email"])] = ""
     hourly_pay: Annotated[float | None, Field(ge=0, le=1_000_000)] = None
-    note: Annotated[str, Field(max_length=LONGEST["note"])] = ""
+    note: Annotated[str, Field(max_length=MAX_LENGTHS["note"])] = ""
     keep_private: bool = False
     """For the form that is shown while private fields are hidden: leave those as they are."""
 
@@ -146,11 +146,11 @@ class Details(Input):
 def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Standing]:
     """Add a person, or replace all of someone's details."""
     skills, row = split_list(args.skills), row_for(call, args.person)
-    if any(len(skill) > LONGEST["skill"] for skill in skills):
+    if any(len(skill) > MAX_LENGTHS["skill"] for skill in skills):
         raise invalid(
             "input",
             _("A skill is too long."),
-            _("Use up to %(longest)s characters.") % {"longest": LONGEST["skill"]},
+            _("Use up to %(longest)s characters.") % {"longest": MAX_LENGTHS["skill"]},
             field="skills",
         )
     row.name = " ".join(args.name.split())
@@ -216,7 +216,7 @@ def erase_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
 class WageLimit(Input):
     amount: Annotated[float | None, Field(ge=0, le=1e9, description="Omit to remove it.")] = None
     per: Literal["week", "period"] = "week"
-    weight: Annotated[float | None, Field(gt=0, le=MOST_WEIGHT)] = None
+    weight: Annotated[float | None, Field(gt=0, le=MAX_WEIGHT)] = None
 
 
 @rota.action(

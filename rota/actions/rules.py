@@ -16,7 +16,7 @@ from rota.conflicts import last_conflict
 from rota.desk import desk
 from rota.engine.packs import PACKS
 from rota.engine.rules import AgentRule, Kind
-from rota.engine.rules.kind import MOST_WEIGHT
+from rota.engine.rules.kind import MAX_WEIGHT
 from rota.events import RuleRemoved, RuleSet
 from rota.formats.errors import first_faults
 from rota.state import RotaState
@@ -139,7 +139,7 @@ class Relaxing(Input):
         Field(description="Make it soft, remove it, or apply what explain_conflict said would do."),
     ] = "soften"
     weight: Annotated[
-        float, Field(gt=0, le=MOST_WEIGHT, description="When softened: the cost of each breach.")
+        float, Field(gt=0, le=MAX_WEIGHT, description="When softened: the cost of each breach.")
     ] = 5
 
 

@@ -30,7 +30,7 @@ from rota.models import Offer, TimeOff
 from rota.state import RotaState
 from rota.workbench import rota
 
-MOST_SHIFTS = 60
+MAX_SHIFTS = 60
 
 
 class Dates(Input):
@@ -125,10 +125,10 @@ def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Standing]:
         if args.rename_to:
             raise Invalid(unknown("shift", [each.id for each in state.shifts], field="shift"))
         _check_name(call, name, [each.id for each in state.shifts], field="shift")
-        if len(state.shifts) >= MOST_SHIFTS:
+        if len(state.shifts) >= MAX_SHIFTS:
             raise refuse(
                 "size",
-                _("There are %(count)s shifts already.") % {"count": MOST_SHIFTS},
+                _("There are %(count)s shifts already.") % {"count": MAX_SHIFTS},
                 _("Remove one first."),
             )
     elif args.rename_to and (new_name := _tidy(args.rename_to)) != name:

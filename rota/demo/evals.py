@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from handrail.actions import Status, Viewer
-from handrail.evals.errand import Errand, Suite
+from handrail.evals.task import Errand, Suite
 from rota.demo.cafe import next_monday
 from rota.desk import as_published, pins
 from rota.engine.check import check, newly_broken

@@ -11,7 +11,7 @@ from rota.engine.grid import Grid
 from rota.engine.rules import Kind, Rule
 from rota.engine.setting import Data, History, Period, Person, Roster, Shift
 
-MOST_CELLS = 4_000_000
+MAX_CELLS = 4_000_000
 
 
 class Baseline(Data):
@@ -53,9 +53,9 @@ class Problem(Data):
         ):
             if twice := [each for each, count in Counter(ids).items() if count > 1]:
                 raise ValueError(text % {"name": twice[0]})
-        if len(self.people) * len(self.shifts) * self.period.days > MOST_CELLS:
+        if len(self.people) * len(self.shifts) * self.period.days > MAX_CELLS:
             text = _("People × days × shifts is over %(limit)s: shorten the period.")
-            raise ValueError(text % {"limit": f"{MOST_CELLS:,}"})
+            raise ValueError(text % {"limit": f"{MAX_CELLS:,}"})
         return self
 
     def grid(self) -> Grid:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 from handrail.i18n import gettext as _
 from rota.engine.wording import date_name
 
-MOST_DAYS = 731
+MAX_DAYS = 731
 
 Weekday: TypeAlias = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -41,7 +41,7 @@ class Period(Data):
     """The days to fill."""
 
     start: date = Field(ge=date(1970, 1, 1), le=date(2200, 1, 1))
-    days: int = Field(7, ge=1, le=MOST_DAYS)
+    days: int = Field(7, ge=1, le=MAX_DAYS)
     time_zone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
 
     def date_of(self, day: int) -> date:
@@ -129,10 +129,10 @@ class Worked(Data):
 class History(Data):
     """What is published before and after the period. `periods.Timeline` makes it."""
 
-    days: int = Field(0, ge=0, le=MOST_DAYS)
+    days: int = Field(0, ge=0, le=MAX_DAYS)
     """How many days before the period are known. A known day with no shift was a day off."""
     worked: tuple[Worked, ...] = ()
-    later_days: int = Field(0, ge=0, le=MOST_DAYS)
+    later_days: int = Field(0, ge=0, le=MAX_DAYS)
     """How many days after the period are known."""
     later: tuple[Worked, ...] = ()
     unpublished: tuple[date, ...] = ()

@@ -13,7 +13,7 @@ from rota.engine.setting import Data, Roster
 from rota.formats.benchmark import is_benchmark, read_benchmark
 from rota.formats.errors import UnusableRoster, first_faults
 
-MOST_BYTES = 30_000_000
+MAX_BYTES = 30_000_000
 
 
 class RosterFile(Data):
@@ -34,9 +34,9 @@ def write_roster_file(
 
 def read_roster_file(content: bytes, *, encoding: str | None = None) -> RosterFile:
     """Read an export or a benchmark instance, or raise `UnusableRoster`."""
-    if len(content) > MOST_BYTES:
+    if len(content) > MAX_BYTES:
         message = _("The file is over %(limit)s MB, which no roster is.")
-        raise UnusableRoster(message % {"limit": MOST_BYTES // 1_000_000})
+        raise UnusableRoster(message % {"limit": MAX_BYTES // 1_000_000})
     try:
         text = decode(content, _("The file"), encoding=encoding)
     except UnusableFile as error:

@@ -33,8 +33,8 @@ from rota.formats.staff_sheet import (
     tick_columns,
 )
 
-MOST_PEOPLE = 500
-LONGEST = {"name": 200, "email": 254, "note": 2000, "skill": 40}
+MAX_PEOPLE = 500
+MAX_LENGTHS = {"name": 200, "email": 254, "note": 2000, "skill": 40}
 DATE_ORDERS = {"day-first": True, "month-first": False}
 HAS_LEFT = {"terminated", "archived", "inactive", "deactivated", "left", "leaver", "former", "퇴사"}
 CURRENCY = re.compile(r"(?i)[£$€¥₩원]|\b(gbp|usd|eur|krw)\b|(/|per )\s*(h|hr|hour)$")
@@ -113,9 +113,9 @@ def read_staff(
 ) -> Reading:
     """A faulty row is left out and reported. `skills`, if given, are the only ones allowed."""
     table = staff_table(read_sheets(data, name, encoding=encoding))
-    if len(table.rows) > MOST_PEOPLE:
+    if len(table.rows) > MAX_PEOPLE:
         text = _("%(file)s has more than %(limit)s people. Split it by team.")
-        raise UnusableFile(text % {"file": table.name, "limit": MOST_PEOPLE})
+        raise UnusableFile(text % {"file": table.name, "limit": MAX_PEOPLE})
     reader = _Reader(table, skills, day_first)
     unused = [heading for heading in table.others if heading not in reader.ticked]
     reading = Reading([], list(table.skipped), unused, reader.ticked, table.encoding)
@@ -218,9 +218,9 @@ def _dates(cell: str) -> list[str]:
 
 
 def _fits(text: str, what: str) -> str:
-    if len(text) > LONGEST[what]:
+    if len(text) > MAX_LENGTHS[what]:
         message = _('"%(text)s…" is over %(limit)s characters long.')
-        raise BadValue(message % {"text": text[:20], "limit": LONGEST[what]})
+        raise BadValue(message % {"text": text[:20], "limit": MAX_LENGTHS[what]})
     return text
 
 

@@ -7,18 +7,18 @@ from django.core.management import CommandParser
 
 from handrail.management.base import HandrailCommand
 from rota.formats.errors import UnusableRoster
-from rota.formats.roster_file import MOST_BYTES, RosterFile, read_roster_file
+from rota.formats.roster_file import MAX_BYTES, RosterFile, read_roster_file
 
-MOST_SECONDS = 86_400
+MAX_SECONDS = 86_400
 
 
 def _seconds(text: str) -> float:
     try:
-        if 0 < float(text) <= MOST_SECONDS:
+        if 0 < float(text) <= MAX_SECONDS:
             return float(text)
     except ValueError:
         pass
-    raise ArgumentTypeError(f"give a number above 0 and at most {MOST_SECONDS}")
+    raise ArgumentTypeError(f"give a number above 0 and at most {MAX_SECONDS}")
 
 
 class SolvingCommand(HandrailCommand):
@@ -31,4 +31,4 @@ class SolvingCommand(HandrailCommand):
 
     def read(self, path: Path, encoding: str | None) -> RosterFile:
         with path.open("rb") as file:
-            return read_roster_file(file.read(MOST_BYTES + 1), encoding=encoding)
+            return read_roster_file(file.read(MAX_BYTES + 1), encoding=encoding)

@@ -13,7 +13,7 @@ from rota.pages.rule_words import CHOICES, EXPLANATIONS, HELP, LABELS, TITLES
 from rota.state import RotaState
 from rota.workbench import rota
 
-MOST_DATES_OFFERED = 35
+MAX_DATES_OFFERED = 35
 
 # What is particular to a kind comes at 0.
 PLACES = {
@@ -86,7 +86,7 @@ def _offer_choices(field: Field, state: RotaState, names: dict[str, str]) -> Non
 
 def _days(state: RotaState) -> list[tuple[str, str]]:
     period = state.period
-    near = range(min(period.days, MOST_DATES_OFFERED) if state.dated else 0)
+    near = range(min(period.days, MAX_DATES_OFFERED) if state.dated else 0)
     return [
         *((day, _("Every %(weekday)s") % {"weekday": wording.weekday(day)}) for day in WEEKDAYS),
         *((str(period.date_of(day)), period.day_name(day)) for day in near),

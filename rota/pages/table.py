@@ -18,8 +18,8 @@ from rota.engine.setting import Assignment, Roster
 from rota.engine.wording import number
 
 TONES = 6
-MOST_DAYS_SPELT_OUT = 14
-MOST_NOTES = 6
+MAX_DAYS_SPELT_OUT = 14
+MAX_NOTES = 6
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Marks:
 
     @property
     def note(self) -> str:
-        return "\n".join(list(self.notes)[:MOST_NOTES])
+        return "\n".join(list(self.notes)[:MAX_NOTES])
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Table:
         against: Roster | None = None,
     ) -> None:
         self.problem, self.roster, self.names, self.by_shift = problem, roster, names, by_shift
-        self.grid, self.long = problem.grid(), len(days) > MOST_DAYS_SPELT_OUT
+        self.grid, self.long = problem.grid(), len(days) > MAX_DAYS_SPELT_OUT
         self.days = {day: self._day(day) for day in days}
         self.people = {p.id: self._row(p.id, names.get(p.id, p.id), "") for p in self.grid.people}
         self.shifts = {s.id: self._row(s.id, s.id, wording.times(s)) for s in self.grid.shifts}

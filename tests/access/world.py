@@ -10,13 +10,14 @@ from urllib.parse import urlsplit
 from fido2.webauthn import AttestedCredentialData
 from oauth2_provider.models import Application
 
-from handrail.accounts import invitations, password_links
 from handrail.accounts.models import Invitation
 from handrail.actions import perform
+from handrail.actions.approving import answer
 from handrail.agents.models import Connection
-from handrail.approvals.answer import answer
 from handrail.approvals.models import Approval, Given
+from handrail.history import invitations
 from handrail.history.models import Document
+from handrail.pages.accounts import password_links
 from lessonplan import demo as lessonplan_demo
 from lessonplan.demo import content
 from lessonplan.files import school_forms

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from handrail.files import TooCostly, UnusableFile, parse_json, read_sheets, read_zip, write_xlsx
-from handrail.files.confined import confined
+from handrail.files.sandbox import confined
 from lessonplan.formats import errors
 from lessonplan.formats.forms.survey import survey
 from mastery.formats.detect import read_questions

@@ -19,11 +19,11 @@ def test_each_limit_on_a_file_is_on_the_page():
     defined = {
         ".".join([*path.relative_to(ROOT).with_suffix("").parts, name])
         for path in sources
-        for name in re.findall(r"(?m)^((?:MAX|MOST|LARGEST)_\w+) =", path.read_text())
+        for name in re.findall(r"(?m)^(MAX_\w+) =", path.read_text())
     }
     not_limits = {
-        "handrail.files.problems.MOST_LISTED",
-        "lessonplan.formats.archive.MOST_MEGABYTES",
+        "handrail.files.problems.MAX_LISTED",
+        "lessonplan.formats.archive.MAX_MEGABYTES",
         "planner.formats.course_table.MAX_USUAL_TERMS",
     }
     assert defined - {name for *_, name in ROWS} == not_limits

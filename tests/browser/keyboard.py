@@ -2,7 +2,7 @@
 
 from playwright.sync_api import Locator
 
-MOST_KEYS = 400
+MAX_KEYS = 400
 NEXT_KEY = """(target) => {
   const goal = target.closest("a, button, summary, input, select, textarea, [tabindex]") ?? target;
   const here = document.activeElement;
@@ -14,7 +14,7 @@ NEXT_KEY = """(target) => {
 }"""
 
 
-def reach(control, most=MOST_KEYS):
+def reach(control, most=MAX_KEYS):
     """Go to it by Tab, or within a group of radio buttons by the arrows."""
     control.wait_for()
     for _ in range(most):

@@ -9,9 +9,9 @@ from threading import Thread
 import pytest
 
 from handrail.actions import workbench_named
-from handrail.evals.errand import Suite
+from handrail.evals.invariants import Referee
 from handrail.evals.model import Conversation, Model, ModelError
-from handrail.evals.referee import Referee
+from handrail.evals.task import Suite
 from handrail.history.models import Document
 from tests.services import free_port
 from tests.site import ROOT, Site

@@ -20,6 +20,6 @@ def no_worker(monkeypatch):
         sent.append(queue)
         return True
 
-    for module in ("actions.parking", "jobs.sweep", "jobs.worker"):
+    for module in ("actions.suspension", "actions.sweep", "actions.worker"):
         monkeypatch.setattr(f"handrail.{module}.wake", wake)
     return sent

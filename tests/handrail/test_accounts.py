@@ -8,10 +8,11 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from handrail.accounts import demo, invitations, roles
+from handrail.accounts import demo, roles
 from handrail.accounts.models import Invitation, User
 from handrail.agents import tokens
 from handrail.agents.models import Ceiling, Connection
+from handrail.history import invitations
 from tests.notebook.actions import notebook
 from tests.support import at_once, person
 

@@ -5,9 +5,9 @@ from django.test import Client
 
 from handrail.accounts.models import Invitation
 from handrail.agents.models import Connection, Level
-from handrail.approvals import presence
 from handrail.approvals.models import Approval, Batch, ProofRule
 from handrail.history.models import Document
+from handrail.pages.approvals import presence
 from tests.support import Agent, person
 
 PASSWORD = "a long test password"

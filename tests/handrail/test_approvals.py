@@ -1,7 +1,7 @@
 from django.utils import timezone
 
+from handrail.actions.sweep import sweep
 from handrail.approvals.models import Approval
-from handrail.jobs.sweep import sweep
 from tests.support import at_once, decide, rules
 
 

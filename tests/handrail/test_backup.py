@@ -17,8 +17,8 @@ from handrail.accounts.models import User
 from handrail.approvals.models import Passkey
 from handrail.backup import archive
 from handrail.backup.damage import is_sound
-from handrail.serving import health, site_key
-from handrail.serving.models import Worker
+from handrail.server import health, site_key
+from handrail.server.models import Worker
 from tests import migrated
 from tests.site import Site
 from tests.support import person

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import pytest
 from django.db import connection
 
+from handrail.actions.sweep import sweep
+from handrail.actions.worker import work
 from handrail.jobs.models import Job
-from handrail.jobs.sweep import sweep
-from handrail.jobs.worker import work
 from tests.handrail.test_jobs import go_quiet, start
 from tests.support import rules
 

@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from handrail.actions.sweep import sweep
+from handrail.actions.worker import work
 from handrail.jobs.models import Job
-from handrail.jobs.sweep import sweep
-from handrail.jobs.worker import work
 from tests.notebook.actions import notebook
 from tests.support import Agent, at_once, person, rules
 

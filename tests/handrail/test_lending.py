@@ -5,38 +5,38 @@ import time
 import pytest
 from django.db import DEFAULT_DB_ALIAS, connections
 
+from handrail.db import pool
 from handrail.history.models import Document
-from handrail.serving import lending
 from tests.support import at_once
 
-CROWD = 3 * lending.CONNECTIONS
+CROWD = 3 * pool.CONNECTIONS
 
 
 @pytest.fixture(autouse=True)
 def _closed_afterwards(site_db):
     yield
-    for lent in filter(None, lending._free.queue):
+    for lent in filter(None, pool._free.queue):
         lent.close()
 
 
 def test_a_crowd_shares_a_few_connections():
     def request():
-        with lending.borrowed():
+        with pool.borrowed():
             Document.objects.exists()
             time.sleep(0.01)
             return connections[DEFAULT_DB_ALIAS].connection
 
-    assert 1 < len(set(at_once(*[request] * CROWD))) <= lending.CONNECTIONS
+    assert 1 < len(set(at_once(*[request] * CROWD))) <= pool.CONNECTIONS
 
 
 def test_requests_that_wait_for_jobs_leave_the_connections_to_others():
     inside, deadline = set(), time.monotonic() + 30
 
     def request():
-        with lending.borrowed():
+        with pool.borrowed():
             inside.add(object())
             while len(inside) < CROWD and time.monotonic() < deadline:
-                lending.sleep(0.01)
+                pool.sleep(0.01)
             return len(inside), Document.objects.count()
 
     assert at_once(*[request] * CROWD) == [(CROWD, 0)] * CROWD
@@ -44,8 +44,8 @@ def test_requests_that_wait_for_jobs_leave_the_connections_to_others():
 
 def test_a_request_that_fails_gives_its_connection_back():
     def request():
-        with pytest.raises(Document.DoesNotExist), lending.borrowed():
+        with pytest.raises(Document.DoesNotExist), pool.borrowed():
             Document.objects.get()
 
     at_once(request)
-    assert lending._free.qsize() == lending.CONNECTIONS
+    assert pool._free.qsize() == pool.CONNECTIONS

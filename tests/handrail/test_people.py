@@ -10,10 +10,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.test import Client
 
-from handrail.accounts import demo, first_admin
+from handrail.accounts import demo
 from handrail.accounts.models import User
 from handrail.accounts.people_table import read_people
 from handrail.files import UnusableFile
+from handrail.pages.accounts import first_admin
 from tests.support import at_once, person
 
 PEOPLE = (Path(__file__).parent / "people.csv").read_bytes()
@@ -141,10 +142,10 @@ def test_the_only_admin_stays_an_active_admin(head, kept):
     ticks = {"is_active": "on", "groups": Group.objects.get(name="admin").pk}
     url, form = f"{USERS}{me.pk}/change/", {"username": "head", kept: ticks[kept]}
     assert "only admin" in head.post(url, form).text
-    assert list(first_admin.admins()) == [me]
+    assert list(User.admins()) == [me]
     other = person("other", "admin")
     head.post(url, form)
-    assert list(first_admin.admins()) == [other]
+    assert list(User.admins()) == [other]
 
 
 def test_printed_links_stay_closed_when_the_admin_is_lost(site_db, client):
@@ -160,7 +161,7 @@ def test_the_demo_has_no_admin_on_a_site_that_has_a_real_one(head, settings):
     demo.switch_on()
     demo.yield_to_real_admin()
     assert list(demo.buttons()) == ["student", "manager", "staff", "teacher"]
-    assert [each.username for each in first_admin.admins()] == ["head"]
+    assert [each.username for each in User.admins()] == ["head"]
 
 
 CZECH = "username,name\njiri,Jiří Dvořák\n".encode("cp1250")

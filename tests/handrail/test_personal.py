@@ -9,13 +9,13 @@ from django.contrib.sessions.models import Session
 from django.core.mail import EmailMessage, get_connection
 from django.test import Client
 
-from handrail.accounts import invitations
 from handrail.accounts.models import Invitation, User
+from handrail.history import invitations
 from handrail.history.models import Document
 from handrail.personal import Refused, shared
+from handrail.personal.declaration import of_workbenches
 from handrail.personal.erasing import erase
 from handrail.personal.exporting import export
-from handrail.personal.holdings import of_workbenches
 from lessonplan.models import SchoolForm
 from lessonplan.workbench import lessonplan
 from mastery.models import Enrolment

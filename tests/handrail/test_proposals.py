@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from handrail.actions import card_arguments
 from handrail.agents import tokens
 from handrail.agents.models import Connection, Level
-from handrail.approvals import arguments
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Document
 from tests.notebook.actions import notebook
@@ -188,7 +188,7 @@ def test_a_write_of_any_form_waits_for_a_card(agent, proposer, monkeypatch, stat
 def test_a_card_gives_arguments_in_words():
     schema = {"properties": {"most_hours": {"title": "Hours a week"}}}
     given = {"skills": ["bar", "till"], "most_hours": 20, "on_call": True, "note": None}
-    assert arguments.lines(given, schema) == [
+    assert card_arguments.lines(given, schema) == [
         "Skills: bar, till",
         "Hours a week: 20",
         "On call: Yes",

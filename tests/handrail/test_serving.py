@@ -13,7 +13,7 @@ from kombu import Connection
 from config import cli
 from config.environment import secret_key
 from handrail.agents import tokens
-from handrail.serving.models import Worker
+from handrail.server.models import Worker
 from tests.support import at_once, person
 
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from handrail.jobs.models import Job
-from handrail.serving import tallies
-from handrail.serving.logs import Formatter
+from handrail.server import counters
+from handrail.server.logs import Formatter
 from tests.support import at_once, person
 
 PRIVATE = "Ada is ill"
@@ -92,15 +92,15 @@ def test_metrics_are_for_the_token_and_for_admins(client, db, settings, token, g
 def test_no_request_is_miscounted_by_a_race_or_an_absent_database(site_db, scrape):
     def serve():
         for seconds in (0.01, 0.3, 60):
-            tallies.count("/r", 200, seconds)
-            tallies.save()
+            counters.count("/r", 200, seconds)
+            counters.save()
 
-    tallies.count("/r", 200, 1)
+    counters.count("/r", 200, 1)
     with (
-        patch.object(tallies, "_write", side_effect=OperationalError),
+        patch.object(counters, "_write", side_effect=OperationalError),
         pytest.raises(OperationalError),
     ):
-        tallies.save()
+        counters.save()
     at_once(serve, serve, serve)
     series = {"route": "/r", "status": "200"}
     buckets = [scrape("request_seconds_bucket", **series, le=le) for le in ("0.01", "1.0", "+Inf")]

@@ -4,7 +4,7 @@ import io
 from urllib.parse import urlsplit
 from zipfile import ZipFile
 
-MOST_CALLS = 12
+MAX_CALLS = 12
 
 
 def follow(call, first, ask=None, approve=None):
@@ -14,7 +14,7 @@ def follow(call, first, ask=None, approve=None):
     further arguments, when a reply has questions for her. `approve(reply)` is her answering a card.
     """
     called, step, arguments = [], {"tool": first}, {}
-    while len(called) < MOST_CALLS:
+    while len(called) < MAX_CALLS:
         reply = call(step["tool"], arguments)
         if step["tool"] == "check_call":  # How often it waits depends on the worker.
             reply = reply["data"]

@@ -8,8 +8,8 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from handrail.accounts import invitations
 from handrail.accounts.models import Invitation
+from handrail.history import invitations
 from mastery import banks
 from mastery.demo.courses import FOLDERS
 from mastery.models import Course, Enrolment

@@ -18,10 +18,10 @@ def make(folder):
     from django.db import connection
     from django.test import Client
 
-    from handrail.accounts import password_links
     from handrail.backup.saving import save
     from handrail.evals.sandbox import Sandbox
     from handrail.history.access import documents_of
+    from handrail.pages.accounts import password_links
     from tests.support import Agent, token
 
     users = Sandbox().users

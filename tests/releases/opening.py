@@ -68,8 +68,8 @@ def main(folder, saved, backup=None):
     from django.test.utils import setup_test_environment
     from django.utils import timezone
 
-    from handrail.serving import storage
-    from handrail.serving.models import SiteKey
+    from handrail.server import storage
+    from handrail.server.models import SiteKey
 
     setup_test_environment()
     current_app.conf.CELERY_TASK_ALWAYS_EAGER = True

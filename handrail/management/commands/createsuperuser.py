@@ -2,8 +2,8 @@ from typing import Any
 
 from django.contrib.auth.management.commands import createsuperuser
 
-from handrail.accounts import first_admin
-from handrail.serving import storage
+from handrail.pages.accounts import first_admin
+from handrail.server import storage
 
 
 class Command(createsuperuser.Command):

@@ -6,8 +6,8 @@ from django.core.management import CommandError, CommandParser
 
 from handrail.actions import workbench_named
 from handrail.evals import sandbox
-from handrail.evals.errand import suites
 from handrail.evals.model import Model, ModelError
+from handrail.evals.task import suites
 from handrail.evals.trial import Verdict, attempt
 from handrail.management.base import HandrailCommand
 

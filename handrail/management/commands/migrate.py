@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from handrail.serving import storage
+from handrail.server import storage
 
 
 class Command(migrate.Command):

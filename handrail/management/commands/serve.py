@@ -11,11 +11,11 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from handrail.accounts import demo as demo_accounts
-from handrail.accounts import first_admin
 from handrail.management.base import HandrailCommand
-from handrail.serving import demo as demo_data
-from handrail.serving import storage
-from handrail.serving.supervisor import Supervisor
+from handrail.pages.accounts import first_admin
+from handrail.server import demo as demo_data
+from handrail.server import storage
+from handrail.server.supervisor import Supervisor
 
 QUEUES = ("quick", "long")
 PROCESSES = {

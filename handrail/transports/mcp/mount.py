@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from handrail.actions import Refusal, faults
 from handrail.agents import tokens
 from handrail.agents.models import Connection
-from handrail.serving.lending import in_thread
+from handrail.db.pool import in_thread
 from handrail.transports import rates
 from handrail.transports.mcp.server import AGENT, build_server
 

@@ -12,7 +12,7 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Too
 
 from handrail.actions import Status
 from handrail.agents.models import Connection
-from handrail.serving.lending import in_thread
+from handrail.db.pool import in_thread
 from handrail.transports.errors import refusal_for
 from handrail.transports.mcp import tools
 

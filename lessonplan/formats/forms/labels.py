@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lessonplan.engine.record import Stage
 from lessonplan.engine.text import fold
 
-LONGEST_LABEL = 40
-_LONGEST_HEADER = 14
+MAX_LABEL_LENGTH = 40
+_MAX_HEADER_LENGTH = 14
 
 # After "|" come names that count only where a form has none of those before it.
 _NAMES = {
@@ -125,7 +125,7 @@ _MEANINGS = {
 
 
 def _spellings(label: str) -> Iterator[str]:
-    if len(label := " ".join(label.split())) <= LONGEST_LABEL:
+    if len(label := " ".join(label.split())) <= MAX_LABEL_LENGTH:
         if numbered := NUMBERING.match(label):
             label = label[numbered.end() :]
         yield fold(re.sub(r"\(.*?\)", "", label))
@@ -140,7 +140,7 @@ def part_of(header: str, field: str) -> str:
     """The part of an activity, criterion or session that a column with this header holds."""
     for name in _spellings(header):
         for part, pattern in COLUMNS[field].items():
-            if len(name) <= _LONGEST_HEADER and re.search(pattern, name):
+            if len(name) <= _MAX_HEADER_LENGTH and re.search(pattern, name):
                 return part
     return ""
 
@@ -160,7 +160,7 @@ def blanks_in(line: str) -> list[Blank]:
     """The blanks of a line that starts with a label, such as "일시:      장소:      "."""
     found: list[tuple[int, int]] = []
     for colon in re.finditer("[:：]", line[:300]):
-        since = max(found[-1][1] if found else 0, colon.start() - LONGEST_LABEL)
+        since = max(found[-1][1] if found else 0, colon.start() - MAX_LABEL_LENGTH)
         words = (since + word.start() for word in re.finditer(r"\S+", line[since : colon.start()]))
         start = next((at for at in words if meaning(line[at : colon.start()])), None)
         if start is not None:

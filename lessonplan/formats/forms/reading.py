@@ -22,7 +22,7 @@ from lessonplan.formats.owpml.grid import cells_around
 from lessonplan.formats.owpml.paragraphs import HP, Element, text_of
 from lessonplan.formats.values import DETAILED_ONLY, lines
 
-MOST_PLANS = 60
+MAX_PLANS = 60
 
 
 @dataclass
@@ -54,7 +54,7 @@ def read_plans(content: bytes) -> Reading:
     filled = [part for part in parts if part.is_filled]
     if not filled:
         raise UnusableFile("no_plans")
-    if len(filled) > MOST_PLANS:
+    if len(filled) > MAX_PLANS:
         raise UnusableFile("too_large")
 
     starts = [_start(body, earlier.last, later.first) for earlier, later in pairwise(filled)]

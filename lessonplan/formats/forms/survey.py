@@ -14,7 +14,7 @@ from lessonplan.formats.owpml.body import Body
 from lessonplan.formats.owpml.grid import Cell, Grid, cells_around
 from lessonplan.formats.owpml.paragraphs import HP, Element, Look, objects_in, text_of
 
-MOST_PLACES = 400
+MAX_PLACES = 400
 
 
 def survey(content: bytes) -> tuple[bytes, Mapping]:
@@ -30,7 +30,7 @@ def propose(body: Body) -> Mapping:
     has_flow = "activities" in guessed or guessed >= set(STAGES)
     if not has_flow and (len(guessed) < 3 or not guessed & {"objectives", "topic"}):
         raise UnusableFile("not_a_form")
-    if len(mapping.places) > MOST_PLACES:
+    if len(mapping.places) > MAX_PLACES:
         raise UnusableFile("too_large")
     repeated = mapping.repeated()
     for index, place in enumerate(mapping.places):
@@ -126,7 +126,7 @@ class Survey:
             named = meaning(text)
             if label.element in self.taken or bool(named) != known:
                 continue
-            if not named and (is_blank(text) or len(text) > labels.LONGEST_LABEL):
+            if not named and (is_blank(text) or len(text) > labels.MAX_LABEL_LENGTH):
                 continue
             if subs := list(self._sublabelled(grid, label)) if named else []:
                 self._add_sublabelled(label, subs)
@@ -149,7 +149,12 @@ class Survey:
         """The second labels and their values, as in 준비물 | 교사 | … over 학생 | …."""
         for sub in dict.fromkeys(grid.at(row, label.columns.stop) for row in label.rows):
             value = grid.right_of(sub) if sub else None
-            if not sub or not value or is_blank(sub.text) or len(sub.text) > labels.LONGEST_LABEL:
+            if (
+                not sub
+                or not value
+                or is_blank(sub.text)
+                or len(sub.text) > labels.MAX_LABEL_LENGTH
+            ):
                 continue
             divides = len(sub.rows) < len(label.rows) and not meaning(sub.text)
             if (divides or sub.text in ("교사", "교사용")) and self._is_value(value, label):

@@ -7,7 +7,7 @@ from lessonplan.formats.owpml.grid import Cell, Grid, cells_around
 from lessonplan.formats.owpml.paragraphs import HP, Element
 from lessonplan.formats.owpml.styles import Styles
 
-MOST_PARAGRAPHS = 30_000
+MAX_PARAGRAPHS = 30_000
 
 
 class Body:
@@ -17,7 +17,7 @@ class Body:
         self.styles = Styles(header)
         self.sections = sections
         self.paragraphs = [p for section in sections for p in section.iter(f"{HP}p")]
-        if len(self.paragraphs) > MOST_PARAGRAPHS:
+        if len(self.paragraphs) > MAX_PARAGRAPHS:
             raise UnusableFile("too_large")
         self.grids = {t: Grid(t) for section in sections for t in section.iter(f"{HP}tbl")}
         self._addresses = {paragraph: index for index, paragraph in enumerate(self.paragraphs)}

@@ -18,7 +18,7 @@ from lessonplan.formats.owpml.paragraphs import (
     text_of,
 )
 
-MOST_POSITIONS = 50_000
+MAX_POSITIONS = 50_000
 _LEAST_SHARE = 5000
 
 
@@ -102,7 +102,7 @@ class Grid:
             for cell in self.cells
         ):
             raise UnusableFile("damaged")
-        if self.width * self.height > MOST_POSITIONS:
+        if self.width * self.height > MAX_POSITIONS:
             raise UnusableFile("too_large")
         self._at: dict[tuple[int, int], Cell] = {}
         for cell in self.cells:

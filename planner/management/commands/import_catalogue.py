@@ -8,7 +8,7 @@ from django.core.management import CommandError, CommandParser
 from handrail.files import UnusableFile, split_list
 from handrail.management.base import HandrailCommand
 from planner import catalogues
-from planner.engine.plan import MOST_TERMS
+from planner.engine.plan import MAX_TERMS
 from planner.formats.reading import Reading, read_paths
 from planner.registry import imports
 from planner.registry.changes import changes
@@ -32,7 +32,7 @@ class Command(HandrailCommand):
         self.add_encoding_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for name, most in (("term_count", MOST_TERMS), ("credit_cap", 9_999)):
+        for name, most in (("term_count", MAX_TERMS), ("credit_cap", 9_999)):
             if options[name] is not None and not 1 <= options[name] <= most:
                 raise CommandError(f"--{name.replace('_', '-')} must be from 1 to {most}.")
         target = imports.Target(**{name: options[name] for name in imports.Target.model_fields})

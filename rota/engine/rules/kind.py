@@ -13,7 +13,7 @@ from rota.engine.setting import WEEKDAYS, Data, Name
 from rota.engine.terms import HARD, Term
 from rota.engine.wording import listed, on_days
 
-MOST_WEIGHT = 1_000_000
+MAX_WEIGHT = 1_000_000
 _SHIFT_FIELDS = ("shifts", "shift", "after", "then")
 
 
@@ -46,7 +46,7 @@ Day: TypeAlias = Annotated[
 ]
 People: TypeAlias = Annotated[tuple[Name, ...], Field(description="Handles; omit for everyone.")]
 Shifts: TypeAlias = Annotated[tuple[Name, ...], Field(description="Shift ids; omit for all.")]
-Weight: TypeAlias = Annotated[float | None, Field(gt=0, le=MOST_WEIGHT)]
+Weight: TypeAlias = Annotated[float | None, Field(gt=0, le=MAX_WEIGHT)]
 
 
 class Miss(NamedTuple):

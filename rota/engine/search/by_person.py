@@ -24,7 +24,7 @@ from rota.engine.search.statement import Statement
 from rota.engine.search.tree import Tree
 from rota.engine.setting import Period, Person, Shift
 
-FIRST_ROUNDS, MOST_ROUNDS, GROWTH = 30, 240, 1.5
+FIRST_ROUNDS, MAX_ROUNDS, GROWTH = 30, 240, 1.5
 TREE_ROWS, SMALL_TREE_ROWS = 400, 110
 TREE_WORK = 1
 MIP_CELLS = 20_000
@@ -106,7 +106,7 @@ class ByPerson:
         self.blend.relax(round(self.rounds * 2 / 3))
         lane.board.prove(self.blend.bound(thorough=not self.shared.vast))
         self.offer(self.blend.dive(round(self.rounds), shaken=again))
-        self.rounds = min(MOST_ROUNDS, self.rounds * GROWTH)
+        self.rounds = min(MAX_ROUNDS, self.rounds * GROWTH)
         if self._mixed and not again:
             attempt = by_highs(lane, self.shared, self._offer_if_valid)
             self.parts.append(Neighbourhoods(lane, self.people, self.days, HIGHS_DAYS, attempt))
@@ -122,7 +122,7 @@ class ByPerson:
         for start in range(-int(self.lane.random.integers(stride)), self.days - 7, stride):
             days = range(max(0, start), min(self.days, start + WINDOW_DAYS))
             self._dive_in(np.arange(self.people), days, round(self.rounds))
-        self.rounds = min(MOST_ROUNDS, self.rounds * GROWTH)
+        self.rounds = min(MAX_ROUNDS, self.rounds * GROWTH)
 
     def _by_blend(self, people: Ints, days: range, work: float) -> bool:
         """A dive is exact only by luck, so parts are sized to come out no worse most times."""

@@ -13,8 +13,8 @@ from highspy import HighsModelStatus
 from rota.engine.search.highs import IMPOSSIBLE, Outcome, configure, load
 from rota.engine.search.matrix import Matrix
 
-MOST_ENTRIES = 20_000
-MOST_NODES = 120
+MAX_ENTRIES = 20_000
+MAX_NODES = 120
 WHOLE = 1e-7
 
 
@@ -22,7 +22,7 @@ def plunge(
     matrix: Matrix, closes: Callable[[float, float], bool], carry_on: Callable[[], bool]
 ) -> Outcome:
     """`closes` says whether a bound leaves no room below a cost."""
-    if len(matrix.value) > MOST_ENTRIES:
+    if len(matrix.value) > MAX_ENTRIES:
         return Outcome("timeout")
     highs = load(matrix, whole=False)
     configure(highs, presolve="off")
@@ -30,7 +30,7 @@ def plunge(
     every, counters = np.arange(count, dtype=np.int32), matrix.upper > 1
     best, cost = None, inf
     nodes = [(-inf, matrix.lower, matrix.upper)]
-    for _ in range(MOST_NODES):
+    for _ in range(MAX_NODES):
         nodes = [node for node in nodes if best is None or not closes(node[0], cost)]
         if not nodes or not carry_on():
             break

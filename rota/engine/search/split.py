@@ -17,8 +17,8 @@ from rota.engine.search.schedules import Counters, Schedules
 from rota.engine.search.statement import Statement
 from rota.engine.terms import HARD, Apart, LongestRun, OneADay, ShortestRun, Sum, Term, Touched
 
-MOST_COUNTERS = 64
-MOST_RUN = 14
+MAX_COUNTERS = 64
+MAX_RUN = 14
 """Longer limits on runs would make the automaton large, and are left to the linking rows."""
 
 
@@ -138,7 +138,7 @@ class _Splitter:
             return self._take_sum(term)
         if term.price < HARD:
             return False
-        if isinstance(term, LongestRun | ShortestRun) and term.days <= MOST_RUN:
+        if isinstance(term, LongestRun | ShortestRun) and term.days <= MAX_RUN:
             runs = self.runs[term.person]
             if isinstance(term, LongestRun):
                 runs = runs._replace(longest=min(term.days, runs.longest or term.days))
@@ -169,7 +169,7 @@ class _Splitter:
                 sums > term.high
             ]
             return True
-        if term.price < HARD or factors.min() <= 0 or len(self.counters[person]) >= MOST_COUNTERS:
+        if term.price < HARD or factors.min() <= 0 or len(self.counters[person]) >= MAX_COUNTERS:
             return False
         if term.high == 0 >= term.low:
             self.costs[person, days, options] = inf

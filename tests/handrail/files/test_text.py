@@ -7,7 +7,7 @@ import pytest
 from django.utils import translation
 
 from handrail.files import UnusableFile, decode, read_bytes, read_zip
-from handrail.files.confined import confined
+from handrail.files.sandbox import confined
 
 SAVED = [
     *(("이름,기술\n김민준,주방\n", e) for e in ("utf-8", "utf-8-sig", "utf-16", "cp949")),

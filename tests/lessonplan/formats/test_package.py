@@ -26,7 +26,7 @@ def edited(old, new):
 def swelling():
     packed = BytesIO(form())
     with ZipFile(packed, "a", ZIP_DEFLATED) as zipped:
-        zipped.writestr("Contents/section1.xml", b" " * (archive.MOST_XML + 1))
+        zipped.writestr("Contents/section1.xml", b" " * (archive.MAX_XML + 1))
     return packed.getvalue()
 
 
@@ -46,7 +46,7 @@ BAD = {
     "broken xml": ("damaged", lambda: edited(b"</hp:t>", b"&</hp:t>")),
     "a cell below its table": ("damaged", lambda: edited(b'rowSpan="1"', b'rowSpan="99999999"')),
     "an endless cell": ("too_large", lambda: edited(b'colSpan="1"', b'colSpan="99999999"')),
-    "a large file": ("too_large", lambda: form() + bytes(archive.MOST_BYTES)),
+    "a large file": ("too_large", lambda: form() + bytes(archive.MAX_BYTES)),
     "a small file that swells": ("too_large", swelling),
     "an hwp with a password": ("protected", lambda: binary_with_flag(2)),
     "an hwp for distribution": ("protected", lambda: binary_with_flag(4)),

@@ -1,0 +1,35 @@
+"""Cancelling a call that has not ended."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from handrail.actions import faults, log
+from handrail.actions.batch_closing import close
+from handrail.actions.reply import UNFINISHED
+from handrail.approvals.models import Approval, Batch
+from handrail.history.access import lock
+from handrail.history.models import CallRecord
+from handrail.jobs.models import Job
+
+
+@transaction.atomic
+def cancel(record: CallRecord) -> None:
+    """End the call now; or, where a worker has its job, ask that worker to stop and end it."""
+    lock(record.document_id)
+    record.refresh_from_db()
+    if record.status not in UNFINISHED:
+        return
+    if batch := Batch.objects.filter(proposals__call=record).first():
+        # Later proposals may build on this one, so the batch is withdrawn whole.
+        close(batch, faults.cancelled)
+        record.refresh_from_db()
+        return
+    now = timezone.now()
+    record.jobs.filter(status=Job.Status.QUEUED).update(
+        status=Job.Status.CANCELLED, finished_at=now
+    )
+    if record.jobs.filter(status=Job.Status.RUNNING).update(cancel_requested=True):
+        return
+    pending = Approval.objects.filter(call=record, status=Approval.Status.PENDING)
+    pending.update(status=Approval.Status.EXPIRED, answered_at=now)
+    log.end(record, faults.cancelled)

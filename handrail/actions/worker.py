@@ -1,0 +1,115 @@
+"""Running one job: claim it, keep its lease, land its result once."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django import db
+from django.db import connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone, translation
+
+from handrail.actions import dispatch, faults, log
+from handrail.actions.workbench import workbench_named
+from handrail.db.outages import is_outage
+from handrail.history.access import lock
+from handrail.history.models import CallRecord
+from handrail.jobs.models import Job
+from handrail.jobs.scheduling import is_waiting, next_job
+from handrail.jobs.task import Running
+from handrail.jobs.wake import wake
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 0.4
+
+
+def work(queue: str) -> None:
+    """Run the job whose turn it is, if there is one."""
+    job = _claim(queue)
+    if job is None:
+        return
+    _run(job)
+    # While this one ran, other workers may have used up the messages for its person's other jobs.
+    if is_waiting(job.call.user_id, queue):
+        wake(queue)
+
+
+def _run(job: Job) -> None:
+    running = Running(job.document_id)
+    try:
+        task = workbench_named(job.document.workbench).tasks[job.task]
+        with _heartbeat(job, running), translation.override(job.call.language):
+            result = task.work(task.question.model_validate_json(job.question), running)
+        reusable = task.reuse(result) and not running.cancelled()
+        text = result.model_dump_json()
+    except Exception as error:
+        if is_outage(error):
+            raise  # Not the task's fault. Its lease runs out, and the sweep queues it again.
+        logger.exception("Job %s (%s) failed", job.pk, job.task)
+        _land(job, None, reusable=False, partial=False)
+    else:
+        _land(job, text, reusable=reusable, partial=task.partial)
+
+
+def _claim(queue: str) -> Job | None:
+    while (job_id := next_job(queue)) is not None:
+        queued = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED)
+        with transaction.atomic():
+            if queued.update(
+                status=Job.Status.RUNNING, attempt=F("attempt") + 1, seen_at=timezone.now()
+            ):
+                return Job.objects.select_related("call", "document").get(pk=job_id)
+    return None
+
+
+def _this_attempt(job: Job) -> QuerySet[Job]:
+    """Empty once the sweep has given the job to another worker."""
+    return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempt=job.attempt)
+
+
+@contextmanager
+def _heartbeat(job: Job, running: Running) -> Iterator[None]:
+    """Renew the lease, save progress and see Cancel, while a solver holds the main thread."""
+    done = threading.Event()
+
+    def beat() -> None:
+        row = _this_attempt(job)
+        while not done.wait(HEARTBEAT_SECONDS):
+            try:
+                row.update(seen_at=timezone.now(), progress=running.progress.model_dump_json())
+                if not row.filter(cancel_requested=False).exists():
+                    running.stop.set()
+            except db.Error:
+                logger.warning("Job %s missed a heartbeat", job.pk)
+                connection.close()
+        connection.close()
+
+    thread = threading.Thread(target=beat, name=f"heartbeat-{job.pk}", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+@transaction.atomic
+def _land(job: Job, result: str | None, *, reusable: bool, partial: bool) -> None:
+    """End the job and carry on with its call in one transaction, so that a crash does neither."""
+    lock(job.document_id)
+    row = _this_attempt(job)
+    if not partial and row.filter(cancel_requested=True).exists():
+        status = Job.Status.CANCELLED
+    else:
+        status = Job.Status.FAILED if result is None else Job.Status.DONE
+    if not row.update(
+        status=status, result=result or "", reusable=reusable, finished_at=timezone.now()
+    ):
+        return
+    record = CallRecord.objects.select_related("document", "user").get(pk=job.call_id)
+    if status == Job.Status.DONE:
+        dispatch.resume(record)
+    else:
+        log.end(record, faults.cancelled if status == Job.Status.CANCELLED else faults.our_fault)

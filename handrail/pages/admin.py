@@ -1,0 +1,6 @@
+"""Registers the shared models in the admin site."""
+
+import handrail.pages.accounts.admin
+import handrail.pages.agents.admin
+import handrail.pages.approvals.admin
+import handrail.pages.jobs_admin  # noqa: F401

@@ -1,0 +1,47 @@
+"""Django under ASGI, with each request's middleware and view run in one go on one thread."""
+
+from collections.abc import AsyncIterator
+from typing import IO, Any
+
+from django.core import signals
+from django.core.exceptions import RequestAborted
+from django.core.handlers.asgi import ASGIHandler, get_script_prefix
+from django.http import HttpResponseBase, StreamingHttpResponse
+from django.urls import set_script_prefix
+
+from handrail.db.pool import in_thread
+
+
+class Handler(ASGIHandler):
+    """A slow client holds no thread: the body is read before, and the response is sent after."""
+
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            body = await self.read_body(receive)
+        except RequestAborted:
+            return
+        with body:
+            response = await in_thread(self._respond, scope, body)
+        await self.send_response(response, send)
+
+    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        set_script_prefix(get_script_prefix(scope))
+        signals.request_started.send(sender=type(self), scope=scope)
+        request, refusal = self.create_request(scope, body)
+        response = refusal if request is None else self.get_response(request)
+        assert response is not None
+        try:
+            if isinstance(response, StreamingHttpResponse):
+                # Our files are small enough to be read whole.
+                response.streaming_content = _replayed(list(response))
+        finally:
+            response.close()
+        return response
+
+
+async def _replayed(parts: list[bytes]) -> AsyncIterator[bytes]:
+    for part in parts:
+        yield part
