@@ -1,4 +1,4 @@
-# A site on PostgreSQL and Redis, behind Caddy. docs/deploying.md says what goes in .env.
+# A site on PostgreSQL and Redis, behind Caddy. docs/admins/deploying.md says what goes in .env.
 name: handrail
 
 x-handrail: &handrail

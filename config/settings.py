@@ -53,7 +53,7 @@ JOB_MAX_ATTEMPTS = 3
 JOBS_A_PERSON = 50
 ORIGIN_TRIAL = os.environ.get("HANDRAIL_ORIGIN_TRIAL", "")
 
-# docs/limits.md states these. A rate of 0 is no limit.
+# docs/admins/limits.md states these. A rate of 0 is no limit.
 CALLS_A_MINUTE = environment.count("HANDRAIL_CALLS_A_MINUTE", 3000)
 REGISTRATIONS_AN_HOUR = environment.count("HANDRAIL_REGISTRATIONS_AN_HOUR", 600)
 MAX_REQUEST_BYTES = 25 * 2**20

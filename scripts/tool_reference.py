@@ -1,4 +1,4 @@
-"""Write docs/tools/ from the registry: `uv run python -m scripts.tool_reference`."""
+"""Write docs/agents/tools/ from the registry: `uv run python -m scripts.tool_reference`."""
 
 import os
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from handrail.actions import Action, Workbench
     from handrail.actions.schema import Schema
 
-FOLDER = Path(__file__).resolve().parents[1] / "docs" / "tools"
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "agents" / "tools"
 
 
 @translation.override("en")

@@ -5,7 +5,7 @@ import pytest
 from scripts.translations import TRANSLATED, compiled, lacking
 
 PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|%[sd]")
-REFRESH = "Run `python -m scripts.translations`, as docs/translating.md says."
+REFRESH = "Run `python -m scripts.translations`, as docs/developers/translating.md says."
 
 
 @pytest.mark.parametrize("package", TRANSLATED, ids=lambda each: each.package)

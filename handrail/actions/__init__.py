@@ -1,4 +1,4 @@
-"""Declaring actions and running them. docs/adding-an-action.md is the guide."""
+"""Declaring actions and running them. docs/developers/adding-an-action.md is the guide."""
 
 from handrail.actions.action import Action, When
 from handrail.actions.call import Call, Viewer

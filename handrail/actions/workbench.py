@@ -180,7 +180,7 @@ class Workbench(Generic[S]):
         return declare
 
     def page(self, context: PageContext[S]) -> PageContext[S]:
-        """Declare what `templates/<app>/document.html` is given. See docs/building-a-page.md."""
+        """Declare what `templates/<app>/document.html` is given."""
         self.page_context = context
         return context
 

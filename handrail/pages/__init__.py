@@ -1,1 +1,1 @@
-"""The pages that every workbench shares. docs/building-a-page.md is the guide."""
+"""The pages that every workbench shares. docs/developers/building-a-page.md is the guide."""

@@ -16,7 +16,7 @@ from handrail.approvals.models import Batch
 from handrail.history.models import CallRecord, Document
 from handrail.jobs.models import Job
 from handrail.jobs.task import Progress
-from handrail.pages.poll_interval import SHORTEST
+from handrail.pages.poll_interval import MIN_SECONDS
 from handrail.queries import Slot, prepared
 
 
@@ -34,7 +34,7 @@ class Pulse(BaseModel):
     version: int
     tools: list[str]
     jobs: list[Working]
-    pause: float = SHORTEST
+    pause: float = MIN_SECONDS
     """Seconds until the page should ask again."""
 
 

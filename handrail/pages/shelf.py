@@ -1,6 +1,7 @@
 """What the home page lists for a workbench, and what a person may do with each item.
 
-A workbench says more in its own `shelf.py`, as `SHELF`. docs/building-a-page.md is the guide.
+A workbench says more in its own `shelf.py`, as `SHELF`.
+docs/developers/building-a-page.md is the guide.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What a workbench declares as `HOLDINGS` in its `personal.py`. docs/data.md is the guide."""
+"""What a workbench declares as `HOLDINGS` in its `personal.py`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

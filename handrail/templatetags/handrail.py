@@ -1,4 +1,4 @@
-"""`{% load handrail %}`: controls that run tools. docs/building-a-page.md is the guide."""
+"""`{% load handrail %}`: controls that run tools."""
 
 import json
 from typing import Any

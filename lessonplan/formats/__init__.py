@@ -1,1 +1,1 @@
-"""Lesson plans as files. docs/hwpx.md explains how the parts fit."""
+"""Lesson plans as files. docs/teachers/hwpx.md explains how the parts fit."""

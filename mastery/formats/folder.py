@@ -1,4 +1,4 @@
-"""A whole course as a folder of Markdown. docs/question-banks.md shows the layout."""
+"""A whole course as a folder of Markdown. docs/teachers/question-banks.md shows the layout."""
 
 import posixpath
 import re

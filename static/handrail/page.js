@@ -1,4 +1,4 @@
-/** Starts a document's page, and is all that an app's module imports: docs/building-a-page.md. */
+/** Starts a document's page, and is all that an app's module imports: docs/developers/building-a-page.md. */
 
 import { wireAutosave } from "./autosave.js";
 import { wireControls } from "./controls.js";

@@ -1,4 +1,4 @@
-/** A plan's page: docs/plan-page.md. */
+/** A plan's page: docs/students/plan-page.md. */
 
 import { delegate } from "../handrail/events.js";
 import { call, on, refresh } from "../handrail/page.js";

@@ -5,7 +5,8 @@ from pkgutil import resolve_name
 ROOT = Path(__file__).resolve().parents[2]
 UNITS = {"kB": 2**10, "MB": 2**20}
 ROWS = re.findall(
-    r"(?m)^\| .+ \| ([\d,.]+) ?(\w*).* \| `([\w.]+)` \|$", (ROOT / "docs/limits.md").read_text()
+    r"(?m)^\| .+ \| ([\d,.]+) ?(\w*).* \| `([\w.]+)` \|$",
+    (ROOT / "docs/admins/limits.md").read_text(),
 )
 
 

@@ -44,7 +44,7 @@ def declared():
 def test_every_model_says_what_it_holds_about_a_person():
     personal, dependent, impersonal = declared()
     for model in apps.get_models(include_auto_created=True):
-        label, advice = model._meta.label, "See docs/data.md, and the app's personal.py."
+        label, advice = model._meta.label, "See docs/admins/data.md, and the app's personal.py."
         links = {f.related_model._meta.label for f in model._meta.fields if f.is_relation}
         assert label in personal | dependent | impersonal, f"{label} is not declared. {advice}"
         if label in impersonal:

@@ -123,7 +123,7 @@ def test_a_cycle_is_judged_by_whether_it_has_a_way_in(rules, verdict):
 
 
 def test_the_tables_in_the_manual_read_as_it_says():
-    manual = (Path(__file__).parents[3] / "docs" / "catalogues.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/registrars/catalogues.md").read_text()
     courses, tracks = re.findall(r"```csv\n(.*?)```", manual, re.DOTALL)
     reading = read_catalogue({"courses.csv": courses.encode(), "tracks.csv": tracks.encode()})
     core, mathematics = reading.catalogue.tracks["CS"].groups
