@@ -2,10 +2,11 @@
 
 from handrail.actions.action import Action, When
 from handrail.actions.call import Call, Viewer
+from handrail.actions.pagination import PageNumber, WhichPage, paginate, paginate_lines
 from handrail.actions.reply import Answer, Fault, Invalid, Next, Refusal, Reply, Status
 from handrail.actions.run import perform
 from handrail.actions.schema import Input
-from handrail.actions.wording import PageNumber, nearest, paginate, untrusted
+from handrail.actions.wording import nearest, untrusted
 from handrail.actions.workbench import Waiting, Workbench, workbench_named, workbenches
 from handrail.history.events import Event, Stamp
 from handrail.jobs.task import Running
@@ -28,9 +29,11 @@ __all__ = [
     "Viewer",
     "Waiting",
     "When",
+    "WhichPage",
     "Workbench",
     "nearest",
     "paginate",
+    "paginate_lines",
     "perform",
     "untrusted",
     "workbench_named",

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from django.db.models import Q as Where
@@ -45,6 +44,8 @@ class Viewer(Generic[S]):
     agent: Connection | None = None
     batch: Batch | None = None
     """A proposer's open batch, which `state` includes."""
+    _cached: dict[object, Any] = field(default_factory=dict, repr=False)
+    _answers: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @property
     def user(self) -> User:
@@ -64,12 +65,8 @@ class Viewer(Generic[S]):
         if self.agent:
             levels.append(Level(self.agent.level))
         if origin not in (Origin.PAGE, Origin.INSPECTOR):
-            levels.append(self._ceiling)
+            levels.append(self.cached(_ceiling))
         return min(levels)
-
-    @cached_property
-    def _ceiling(self) -> Level:
-        return ceiling(self.user, self.workbench.name)
 
     def tools(self) -> list[Action[S]]:
         """The actions that exist now for this person's agent."""
@@ -79,20 +76,23 @@ class Viewer(Generic[S]):
     def meets(self, condition: When[S]) -> bool:
         return self.once(condition.holds)
 
-    def once(self, question: Callable[[Viewer[S]], T]) -> T:
-        """Many tools' conditions put the same question to the database, so keep its answer."""
-        if question not in self._answers:
-            self._answers[question] = question(self)
-        answer: T = self._answers[question]
-        return answer
+    def once(self, look_up: Callable[[Viewer[S]], T]) -> T:
+        """The function's result, kept until the state changes. Many tools share a condition."""
+        return self._remember(self._answers, look_up)
+
+    def cached(self, look_up: Callable[[Viewer[S]], T]) -> T:
+        """The function's result, kept for the whole call or page. It must not keep the viewer."""
+        return self._remember(self._cached, look_up)
+
+    def _remember(self, results: dict[object, Any], look_up: Callable[[Viewer[S]], T]) -> T:
+        if look_up not in results:
+            results[look_up] = look_up(self)
+        result: T = results[look_up]
+        return result
 
     def reconsider(self) -> None:
-        """Forget those answers, because the state or a row may have changed."""
+        """Forget what `once` has kept, because the state or a row may have changed."""
         self._answers.clear()
-
-    @cached_property
-    def _answers(self) -> dict[object, Any]:
-        return {}
 
     def possible_tools(self) -> list[Action[S]]:
         """Those and the ones that may yet appear, for a client that lists tools only once."""
@@ -146,9 +146,7 @@ class Call(Viewer[S]):
     @classmethod
     def by(cls, viewer: Viewer[S], action: Action[S], log: CallRecord) -> Call[S]:
         seen = {each.name: getattr(viewer, each.name) for each in fields(Viewer)}
-        call = cls(**seen, action=action, log=log)
-        vars(call).update(vars(viewer))  # With what the viewer has already looked up.
-        return call
+        return cls(**seen, action=action, log=log)
 
     def record(self, *events: Event[S]) -> None:
         """Apply events to `self.state`. They are stored, as one version, if the action succeeds."""
@@ -202,6 +200,10 @@ class Call(Viewer[S]):
         self.events.append(row)
         self.reconsider()
         return row
+
+
+def _ceiling(viewer: Viewer[Any]) -> Level:
+    return ceiling(viewer.user, viewer.workbench.name)
 
 
 @prepared

@@ -12,19 +12,15 @@ from handrail.actions import log
 from handrail.actions.action import When
 from handrail.actions.call import Call
 from handrail.actions.cancel import cancel
+from handrail.actions.pagination import WhichPage, paginate
 from handrail.actions.reply import UNFINISHED, Answer, Fault, Invalid, Next, Refusal, Reply
 from handrail.actions.run import outcome
 from handrail.actions.schema import Input
-from handrail.actions.wording import PageNumber, paginate
 from handrail.actions.workbench import Workbench
 from handrail.history.models import CallRecord
 from handrail.history.timeline import History, Step, shortened
 
 STEPS_A_PAGE = 8
-
-
-class WhichPage(Input):
-    page: PageNumber = 1
 
 
 class Timeline(BaseModel):

@@ -100,7 +100,9 @@ def _decide(call: Call[Any]) -> Reply:
     action, workbench = call.action, call.workbench
     arguments = _arguments(call)
     if not action.writes:
-        return _ok(call, action.decide(call, arguments), [])
+        answer = action.decide(call, arguments)
+        _require_approval(call, lifted=[])
+        return _ok(call, answer, [])
 
     tools_before = {tool.name for tool in call.tools()}
     limits_before = dict(workbench.limits(call.state))
