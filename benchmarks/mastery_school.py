@@ -11,12 +11,12 @@ from handrail.accounts.models import User
 from handrail.actions import Reply, Stamp, Status, perform
 from handrail.history.models import Document
 from handrail.server import storage
-from mastery import enrolling, servings
-from mastery.engine import drawing, gate, grading, odds, questions
+from mastery.engine import gate, grading, odds, questions, selection
 from mastery.engine.questions import DIMENSIONS
 from mastery.engine.record import Item, Mark, Record
 from mastery.events import Erased, PaperBegun, PaperMarked
 from mastery.models import Classroom, Course, Question
+from mastery.services import delivery, enrolling
 from mastery.workbench import mastery
 
 IN_EACH_DIMENSION = 16
@@ -31,7 +31,7 @@ RUBRIC = [
     for dimension in DIMENSIONS
 ]
 POOL = [
-    drawing.Candidate(number, dimension, "", frozenset())
+    selection.Candidate(number, dimension, "", frozenset())
     for number, dimension in enumerate(DIMENSIONS * IN_EACH_DIMENSION)
 ]
 STAMP = Stamp(version=1, author_id=1, origin="page", at=datetime(2026, 1, 1, tzinfo=UTC))
@@ -87,7 +87,7 @@ class School:
         storage.prepare()
         connection.connection.execute("PRAGMA synchronous=OFF")
         self.dice, teacher = dice, User.objects.create(username="teacher")
-        servings.new_seed = lambda: dice.randbytes(16).hex()  # So that a run can be repeated.
+        delivery.new_seed = lambda: dice.randbytes(16).hex()  # So that a run can be repeated.
         course = Course.objects.create(title="Benchmark", slug="benchmark")
         module = course.modules.create(title="One", slug="one", wait_minutes=0)
         module.lessons.create(title="One", slug="one", body=LESSON)
@@ -104,7 +104,7 @@ class School:
         return learner
 
 
-def _question(candidate: drawing.Candidate) -> questions.Question:
+def _question(candidate: selection.Candidate) -> questions.Question:
     options = [questions.Option(text=text, right=text == "A") for text in "ABCD"]
     body = questions.Choice(options=options)
     return questions.Question(stem=f"Question {candidate.question}", body=body)
@@ -116,7 +116,7 @@ def passes_in_the_engine(chance: float, dice: Random) -> bool:
     while not gate.obstacle(record, 1, POOL, STAMP.at, cap=odds.SITTINGS, gap=timedelta(0)):
         items = [
             Item(serving=n, question=each.question, dimension=each.dimension, probes=[])
-            for n, each in enumerate(drawing.sitting(record, POOL, dice, repeats=False))
+            for n, each in enumerate(selection.sitting(record, POOL, dice, repeats=False))
         ]
         marks = {item.serving: Mark(right=dice.random() < chance) for item in items}
         PaperBegun(paper="sitting", module=1, deadline=STAMP.at, items=items).apply(record, STAMP)

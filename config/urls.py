@@ -12,7 +12,6 @@ urlpatterns = [
     path("", include("handrail.pages.agents.urls")),
     path("admin/", admin.site.urls),
     path("api/", build_api().urls),
-    path("", include("mastery.images")),
     path("", include("handrail.pages.urls")),
 ]
 

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from handrail.accounts.models import User
 from handrail.actions import Viewer
 from handrail.personal import Holdings, Refused, Rows, heir_for
-from mastery.actions.own import export_of
-from mastery.desk import desk_of
+from mastery.actions.own_record import export_of
 from mastery.engine.record import Record
 from mastery.models import Enrolment
+from mastery.services.context import desk_of
 from mastery.workbench import mastery
 
 

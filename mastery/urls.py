@@ -1,13 +1,14 @@
 from django.urls import path
 
-from mastery.views import classes, joining, record
+from mastery.views import classes, document, images, joining
 
 app_name = "mastery"
 
 urlpatterns = [
     path("new/", classes.new_class, name="new_class"),
+    path("images/<slug:digest>", images.image),
     path("join/<slug:secret>/", joining.join, name="join"),
-    path("concepts/<str:course>/<str:name>/", record.concept, name="concept"),
+    path("concepts/<str:course>/<str:name>/", document.concept, name="concept"),
     path("classes/<int:pk>/", classes.progress, name="class"),
     path("classes/<int:pk>/marks.csv", classes.marks, name="marks"),
     path("classes/<int:pk>/questions/", classes.questions, name="questions"),

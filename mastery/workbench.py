@@ -1,9 +1,9 @@
 from django.utils.translation import gettext_lazy as _
 
 from handrail.actions import Viewer, Workbench
-from mastery import portrait
-from mastery.desk import LEARNER, TEACHER, desk_of
 from mastery.engine.record import Record
+from mastery.replies import learner_model
+from mastery.services.context import LEARNER, TEACHER, desk_of
 
 
 def _sealed_before(viewer: Viewer[Record]) -> int:
@@ -15,7 +15,7 @@ def _sealed_before(viewer: Viewer[Record]) -> int:
 
 def _outline(viewer: Viewer[Record]) -> list[str]:
     desk = desk_of(viewer)
-    return [] if desk.is_sealed or not desk.is_ready else portrait.gate_lines(desk)
+    return [] if desk.is_sealed or not desk.is_ready else learner_model.gate_lines(desk)
 
 
 mastery = Workbench(

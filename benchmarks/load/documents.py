@@ -13,8 +13,8 @@ from handrail.actions import perform, workbench_named
 from handrail.history.models import CallRecord, Document
 from lessonplan import demo as lessons
 from lessonplan.demo import content
-from mastery import enrolling
 from mastery.models import Classroom
+from mastery.services import enrolling
 from planner import catalogues
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
 from planner.workbench import planner

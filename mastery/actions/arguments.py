@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from pydantic import BeforeValidator, Field
 
 from handrail.actions import Fault, Invalid, Next, Refusal, nearest, paginate
-from mastery import servings
-from mastery.desk import Desk
-from mastery.engine.wording import COPIED, caches_an_answer
+from mastery.engine.similarity import COPIED, caches_an_answer
+from mastery.services import delivery
+from mastery.services.context import Desk
 
 PAGE_LENGTH = 1400
 
@@ -56,7 +56,7 @@ def refuse_answers_in(
     desk: Desk, texts: Iterable[str], copied: int = COPIED, field: str = ""
 ) -> None:
     document = desk.viewer.document
-    ids, shown = list(servings.option_ids(document)), list(servings.shown_texts(document))
+    ids, shown = list(delivery.option_ids(document)), list(delivery.shown_texts(document))
     lesson = " ".join(desk.syllabus.paragraphs[anchor][1].text for anchor in desk.anchors)
     if any(caches_an_answer(text, ids, shown, lesson, copied) for text in texts):
         raise Refusal(

@@ -8,18 +8,18 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
-from mastery import feedback, portrait
 from mastery.actions.arguments import ROUTE, one_of, page_of, refuse_answers_in
 from mastery.actions.conditions import COACHING, LEARNERS
 from mastery.actions.lesson import Passage, passage
 from mastery.actions.practice import Asked, asked, hinted, told
-from mastery.desk import LEARNER, TEACHER, Desk, desk_of
 from mastery.engine import gate, review
 from mastery.engine.gate import Line
 from mastery.engine.questions import Dimension
 from mastery.engine.record import Focus, Record
 from mastery.events import FocusSet
 from mastery.models import Note
+from mastery.replies import feedback, learner_model
+from mastery.services.context import LEARNER, TEACHER, Desk, desk_of
 from mastery.workbench import mastery
 
 NOTES_KEPT = 30
@@ -95,7 +95,7 @@ class NewFocus(Input):
 def model_lines(desk: Desk) -> list[str]:
     return [
         str(line) if place else f"{title}\n{line}"
-        for title, lines in portrait.sections(desk).items()
+        for title, lines in learner_model.sections(desk).items()
         for place, line in enumerate(lines)
     ]
 
@@ -160,7 +160,7 @@ def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
     )
     reached = ", ".join(each.slug for each in syllabus.reached(record))
     lines = [
-        f"{context.course}. {portrait.where(desk)}. {portrait.verdict(desk)}",
+        f"{context.course}. {learner_model.where(desk)}. {learner_model.verdict(desk)}",
         _("Modules that can be read: %(modules)s. Concepts: %(concepts)s.")
         % {"modules": reached, "concepts": ", ".join(context.concepts) or _("none")},
         *([_("Highlighted: #%(anchor)s.") % {"anchor": pointer}] if context.showing else []),

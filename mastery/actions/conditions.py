@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from handrail.actions import Viewer, When
-from mastery.desk import LEARNER, Desk, desk_of
 from mastery.engine.record import Record
+from mastery.services.context import LEARNER, Desk, desk_of
 
 LEARNERS = [LEARNER]
 

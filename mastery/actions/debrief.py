@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
 from mastery.actions.arguments import ROUTE, refuse_answers_in
 from mastery.actions.conditions import COACHING, LEARNERS, when
-from mastery.desk import Desk, desk_of
 from mastery.engine import debrief
 from mastery.engine.record import Record
 from mastery.models import Note
+from mastery.services.context import Desk, desk_of
 from mastery.workbench import mastery
 
 

@@ -6,18 +6,18 @@ from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input, Next, untrusted
-from mastery import feedback, portrait
 from mastery.actions.conditions import COACHING, GATE_OPEN, LEARNERS, when
 from mastery.actions.debrief import Debrief, debrief_answer
 from mastery.actions.practice import ASK, named
-from mastery.desk import Desk, desk_of
 from mastery.engine import gate, interview, routing
 from mastery.engine.gate import Line
 from mastery.engine.questions import Dimension
 from mastery.engine.record import Record
 from mastery.events import Advanced
 from mastery.models import Note
-from mastery.syllabus import Belief
+from mastery.replies import feedback, learner_model
+from mastery.services.context import Desk, desk_of
+from mastery.services.syllabus import Belief
 from mastery.workbench import mastery
 
 ADVICE: dict[routing.Move, StrOrPromise] = {
@@ -76,7 +76,7 @@ def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
         misconception=belief,
         teach_back=interview.prompts() if route.move == "interview" else None,
     )
-    return Answer("\n".join([*lines, *portrait.gate_lines(desk)]), data, _steps(desk, route))
+    return Answer("\n".join([*lines, *learner_model.gate_lines(desk)]), data, _steps(desk, route))
 
 
 def _steps(desk: Desk, route: routing.Route) -> list[Next]:
@@ -126,5 +126,5 @@ def advance_module(call: Call[Record], args: Input) -> Answer[Debrief]:
     desk.notes(Note.Kind.NARRATION).delete()
     text = _("Completed: %(module)s. Now: %(where)s")
     return debrief_answer(
-        desk, text % {"module": module.title, "where": portrait.gate_lines(desk)[0]}
+        desk, text % {"module": module.title, "where": learner_model.gate_lines(desk)[0]}
     )

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
 from mastery.actions.arguments import ROUTE, one_of, page_of
 from mastery.actions.conditions import COACHING, LEARNERS
-from mastery.desk import Desk, desk_of
 from mastery.engine.record import Record
 from mastery.events import Pointed
+from mastery.services.context import Desk, desk_of
 from mastery.workbench import mastery
 
 

@@ -10,19 +10,20 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, PageNumber, Refusal
 from handrail.history.models import Origin
-from mastery import portrait, servings
 from mastery.actions.arguments import ROUTE, Response, page_of
 from mastery.actions.conditions import COACHING, GATE_OPEN, LEARNERS, TESTING, when
 from mastery.actions.debrief import NARRATE, scene_lines
-from mastery.desk import Desk, desk_of
-from mastery.engine import drawing, gate, labels
+from mastery.engine import gate, labels, selection
 from mastery.engine.debrief import Scene
-from mastery.engine.drawing import Candidate
 from mastery.engine.questions import Dimension, Pool
 from mastery.engine.record import Kind, Paper, Record, Scores
+from mastery.engine.selection import Candidate
 from mastery.events import ItemAnswered, PaperBegun, PaperMarked
 from mastery.models import Enrolment, Module, Note
-from mastery.syllabus import Syllabus
+from mastery.replies import learner_model
+from mastery.services import delivery
+from mastery.services.context import Desk, desk_of
+from mastery.services.syllabus import Syllabus
 from mastery.workbench import mastery
 
 SITTING_MINUTES = 45
@@ -102,7 +103,7 @@ def start_sitting(call: Call[Record], args: Input) -> Answer[Progress]:
         raise Refusal(Fault(**vars(obstacle)))
     pool = desk.syllabus.pool(desk.module, "gate")
     repeats = gate.will_repeat_items(record, desk.module.pk, pool)
-    drawn = drawing.sitting(record, pool, servings.dice(), repeats=repeats)
+    drawn = selection.sitting(record, pool, delivery.dice(), repeats=repeats)
     return _begin(call, "sitting", drawn, SITTING_MINUTES)
 
 
@@ -127,7 +128,7 @@ def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
     drawn: list[Candidate] = []
     for name in EXAM_POOLS:
         pool = desk.syllabus.pool(desk.module, name)
-        drawn += drawing.exam(call.state, pool, course.exam_size - len(drawn), servings.dice())
+        drawn += selection.exam(call.state, pool, course.exam_size - len(drawn), delivery.dice())
     if not drawn:
         reason = _("This module has no questions.")
         raise Refusal(
@@ -158,7 +159,7 @@ def _begin(
         raise Refusal(Fault(rule="one_paper", reason=reason, remedy=_("Hand that in first.")))
     Enrolment.objects.filter(pk=desk.enrolment.pk).update(testing=True)
     desk.notes(Note.Kind.NARRATION).delete()
-    items, deadline = servings.serve(call.document, drawn), call.now + timedelta(minutes=minutes)
+    items, deadline = delivery.serve(call.document, drawn), call.now + timedelta(minutes=minutes)
     call.record(PaperBegun(paper=kind, module=desk.module.pk, deadline=deadline, items=items))
     return _progress(desk)
 
@@ -212,7 +213,7 @@ def answer_item(call: Call[Record], args: ItemAnswer) -> Answer[Progress]:
     if item.answered:
         reason = _("That item has its answer, which cannot be changed.")
         raise Refusal(Fault(rule="answered", reason=reason, remedy=_("Go on to the next.")))
-    servings.answer(desk.serving(item.serving), args.answer)
+    delivery.answer(desk.serving(item.serving), args.answer)
     call.record(ItemAnswered(serving=item.serving))
     return _progress(desk)
 
@@ -249,7 +250,7 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
     if paper.kind == "exam":
         text = _("The exam is marked: %(right)d of %(items)d right.") % dict(result)
         return Answer(text, result, [Next(tool="get_exam_debrief")])
-    return Answer("\n".join([text, *portrait.gate_lines(desk)]), result, [ROUTE], message=text)
+    return Answer("\n".join([text, *learner_model.gate_lines(desk)]), result, [ROUTE], message=text)
 
 
 def hand_in(call: Call[Record]) -> None:
@@ -257,7 +258,7 @@ def hand_in(call: Call[Record]) -> None:
     numbers = [item.serving for item in call.state.papers[-1].items]
     rows = call.document.servings.select_related("question").filter(number__in=numbers)
     marks = {
-        row.number: servings.mark(desk.syllabus, row, next(iter(row.responses), None))
+        row.number: delivery.mark(desk.syllabus, row, next(iter(row.responses), None))
         for row in rows.order_by("number")
     }
     call.record(PaperMarked(marks=marks))

@@ -7,18 +7,19 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal, untrusted
-from mastery import feedback, servings
 from mastery.actions.arguments import ROUTE, Response, one_of
 from mastery.actions.conditions import COACHING, LEARNERS
-from mastery.desk import Desk, desk_of
-from mastery.engine import drawing, gate, review
-from mastery.engine.drawing import Candidate
+from mastery.engine import gate, review, selection
+from mastery.engine.presentation import Served as Shown
+from mastery.engine.presentation import ServedGap
 from mastery.engine.questions import Dimension
 from mastery.engine.record import Practice, Record
-from mastery.engine.serving import Served as Shown
-from mastery.engine.serving import ServedGap
+from mastery.engine.selection import Candidate
 from mastery.events import Answered, DrillSet, HintGiven, Pointed, Served
-from mastery.syllabus import Belief
+from mastery.replies import feedback
+from mastery.services import delivery
+from mastery.services.context import Desk, desk_of
+from mastery.services.syllabus import Belief
 from mastery.workbench import mastery
 
 ASK = Next(tool="get_current_question")
@@ -128,7 +129,7 @@ def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
     desk = desk_of(call)
     waiting = call.state.question
     if waiting is None or waiting.question not in (each.question for each in desk.practice):
-        (item,) = servings.serve(call.document, [_next_question(desk)])
+        (item,) = delivery.serve(call.document, [_next_question(desk)])
         call.record(Served(module=desk.module.pk, item=item))
     text, data = asked(desk, call.state.practice[-1])
     why = _("Once the learner has answered. Add their answer.")
@@ -143,7 +144,7 @@ def _next_question(desk: Desk) -> Candidate:
         return drilled[0]
     pool = desk.syllabus.pool(desk.module, "practice")
     focused = [each for each in pool if focus.takes(each.concept, each.dimension)]
-    if ranked := drawing.practice_order(record, focused or pool):
+    if ranked := selection.practice_order(record, focused or pool):
         return ranked[0]
     reason = _("This module has no practice questions.")
     raise Refusal(
@@ -167,8 +168,8 @@ def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback
     if row.question is None or row.question.cancelled:
         reason = _("The teacher has cancelled this question.")
         raise Refusal(Fault(rule="cancelled", reason=reason, remedy=_("Get the next.")), next=[ASK])
-    servings.answer(row, args.answer)
-    call.record(Answered(mark=servings.mark(desk.syllabus, row, args.answer), sure=not args.unsure))
+    delivery.answer(row, args.answer)
+    call.record(Answered(mark=delivery.mark(desk.syllabus, row, args.answer), sure=not args.unsure))
     said = feedback.feedback(desk, practice, row)
     if said.misconception and said.misconception.anchor:
         call.record(Pointed(anchor=said.misconception.anchor))
@@ -224,7 +225,7 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
     fitting = [e for e in pool if (not key or key in e.probes) and dimension in (None, e.dimension)]
     waiting = call.state.question
     fitting = [e for e in fitting if not waiting or e.question != waiting.question] or fitting
-    chosen = drawing.practice_order(call.state, fitting)[: args.size]
+    chosen = selection.practice_order(call.state, fitting)[: args.size]
     if not chosen:
         reason, remedy = _("No practice question tests that."), _("Go on with other practice.")
         raise Refusal(Fault(rule="no_practice", reason=reason, remedy=remedy), next=[ROUTE])

@@ -7,16 +7,17 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
-from mastery import portrait, servings
 from mastery.actions.arguments import ROUTE, refuse_answers_in
 from mastery.actions.conditions import COACHING, LEARNERS, when
-from mastery.desk import Desk, desk_of
 from mastery.engine import gate, interview, markup
 from mastery.engine.gate import Line
 from mastery.engine.questions import DIMENSIONS, Dimension
 from mastery.engine.record import Interview, Record
 from mastery.events import Interviewed
 from mastery.models import Note
+from mastery.replies import learner_model
+from mastery.services import delivery
+from mastery.services.context import Desk, desk_of
 from mastery.workbench import mastery
 
 MAX_WORDS_LENGTH = 600
@@ -105,7 +106,7 @@ def score_rubric(call: Call[Record], args: Rubric) -> Answer[Judged]:
         [interview.Evidence(e.dimension, e.learner_words, e.lesson_quote) for e in args.scores],
         typed,
         _lesson(desk),
-        list(servings.shown_texts(call.document)),
+        list(delivery.shown_texts(call.document)),
     )
     if faults := [Fault(**vars(flaw)) for flaw in flaws]:
         raise Refusal(*faults)
@@ -117,7 +118,7 @@ def score_rubric(call: Call[Record], args: Rubric) -> Answer[Judged]:
     for each in args.scores:
         words, quote = typed[each.dimension], each.lesson_quote
         desk.note(Note.Kind.TEACH_BACK, words, about=each.dimension, quote=quote)
-    lines = [str(OUTCOMES[judged.outcome]), _kept(judged), *portrait.gate_lines(desk)]
+    lines = [str(OUTCOMES[judged.outcome]), _kept(judged), *learner_model.gate_lines(desk)]
     data = Judged(**dict(judged), gate=desk.gate, ledger=gate.ledger(call.state, module.pk))
     return Answer("\n".join(lines), data, [ROUTE])
 

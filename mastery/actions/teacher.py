@@ -8,11 +8,9 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, StringConstraints
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
-from mastery import portrait, regrading, servings
 from mastery.actions.arguments import one_of
 from mastery.actions.conditions import READY, TESTING
 from mastery.actions.papers import hand_in
-from mastery.desk import TEACHER, desk_of
 from mastery.engine import gate
 from mastery.engine.record import Record
 from mastery.events import (
@@ -26,6 +24,9 @@ from mastery.events import (
     Ruled,
 )
 from mastery.models import Note
+from mastery.replies import learner_model
+from mastery.services import delivery, regrading
+from mastery.services.context import TEACHER, desk_of
 from mastery.workbench import mastery
 
 MAX_EXTRA_MINUTES = 24 * 60
@@ -128,7 +129,7 @@ def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[
     call.document.mastery_notes.create(
         module=module, kind=Note.Kind.RULING, about=ruling, text=reason
     )
-    text = "\n".join([_(ruling), *portrait.gate_lines(desk)])
+    text = "\n".join([_(ruling), *learner_model.gate_lines(desk)])
     return Answer(text, Outcome(gate=desk.gate), message=_(ruling))
 
 
@@ -144,10 +145,10 @@ def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[
 def regrade_record(call: Call[Record], args: Input) -> Answer[Outcome]:
     """Mark every answer again, by the bank as it is now."""
     desk = desk_of(call)
-    rows = servings.with_questions(call.document.servings.all())
+    rows = delivery.with_questions(call.document.servings.all())
     remarks = regrading.remarks(desk.syllabus, call.state, rows)
     if remarks:
         call.record(Regraded(remarks=remarks))
     done = _("Marks changed: %(count)d.") % {"count": len(remarks)}
-    text = "\n".join([done, *portrait.gate_lines(desk)])
+    text = "\n".join([done, *learner_model.gate_lines(desk)])
     return Answer(text, Outcome(gate=desk.gate, changed=len(remarks)), message=done)

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.pages.viewing import signed_in
-from mastery import banks
 from mastery.engine import markup
-from mastery.formats.reading import MAX_IMAGE_BYTES, digest_of, image_type
+from mastery.formats.entries import MAX_IMAGE_BYTES, digest_of, image_type
 from mastery.models import Concept, Course, Lesson, Misconception, Module, Question
+from mastery.services import banks
 
 _TO_COURSE = {
     Course: "pk",

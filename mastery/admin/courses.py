@@ -15,11 +15,11 @@ from django.utils.translation import gettext_lazy
 from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN
 from handrail.pages.viewing import signed_in
-from mastery import banks
 from mastery.admin.base import PreviewedForm, TaughtAdmin, check_concept, taught
 from mastery.admin.uploads import upload
 from mastery.engine import markup
 from mastery.models import Concept, Course, Lesson, Misconception, Module, Serving
+from mastery.services import banks
 from mastery.views.fields import html
 
 RELATED = admin.RelatedOnlyFieldListFilter

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from mastery.admin.base import PreviewedForm, check_concept
-from mastery.engine import grading, questions, serving
+from mastery.engine import grading, presentation, questions
 from mastery.formats import markdown
-from mastery.formats.reading import Entry
+from mastery.formats.entries import Entry
 from mastery.models import Course, Question
 from mastery.views.fields import Fields, html, inline
 
@@ -106,8 +106,8 @@ class QuestionForm(PreviewedForm):
             return None
         seed = secrets.token_hex(8)
         return {
-            "fields": Fields(serving.serve(row.item, seed)),
+            "fields": Fields(presentation.serve(row.item, seed)),
             "key": [inline(each) for each in grading.key(row.item, seed)],
-            "hints": [inline(each) for each in serving.hints(row.item, seed)],
-            "explanation": html(serving.explanation(row.item, seed)),
+            "hints": [inline(each) for each in presentation.hints(row.item, seed)],
+            "explanation": html(presentation.explanation(row.item, seed)),
         }

@@ -11,12 +11,12 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from mastery import exports
 from mastery.admin.base import TaughtAdmin
 from mastery.admin.question_form import QuestionForm
 from mastery.engine import identity, markup
 from mastery.models import Concept, Misconception, Module, Question, Serving
 from mastery.models.bank import DIMENSIONS, POOLS
+from mastery.services import exports
 
 KEEP = gettext_lazy("Leave as it is")
 TYPES = {

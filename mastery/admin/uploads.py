@@ -19,13 +19,13 @@ from handrail.accounts.models import User
 from handrail.files import ENCODINGS, MAX_BYTES, UnusableFile
 from handrail.pages.viewing import signed_in
 from handrail.transports.uploads import read_upload
-from mastery import banks
 from mastery.admin.base import TaughtAdmin
 from mastery.engine import grading, markup
 from mastery.formats.detect import FORMATS
+from mastery.formats.entries import Entry, Reading, image_type
 from mastery.formats.folder import CourseText, read_course_or_questions
-from mastery.formats.reading import Entry, Reading, image_type
 from mastery.models import Course
+from mastery.services import banks
 from mastery.views.fields import inline
 
 MAX_PREVIEWED = 200

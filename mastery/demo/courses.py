@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from mastery import banks
 from mastery.models import Course
+from mastery.services import banks
 
 FOLDERS = [Path(__file__).parent / name for name in ("pl-400", "statics")]
 

@@ -10,11 +10,11 @@ from django.contrib.auth.hashers import make_password
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
 from handrail.history.models import Document
-from mastery import enrolling
 from mastery.engine import grading
 from mastery.engine.questions import Dimension
 from mastery.engine.record import Item, Record
 from mastery.models import Classroom, Course
+from mastery.services import enrolling
 from mastery.workbench import mastery
 
 CLASSMATES: dict[str, tuple[list[bool], dict[Dimension, int] | None]] = {

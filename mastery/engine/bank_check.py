@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
-from mastery.engine import grading, markup, odds, serving
+from mastery.engine import grading, markup, odds, presentation
 from mastery.engine.questions import DIMENSIONS, Choice, Numeric, Question
 
 GUESSER_LIMIT = Fraction(1, 10_000)
@@ -120,8 +120,8 @@ def _gate(bank: Bank) -> Gate:
     return Gate(
         module=bank.title,
         items={dimension: len(questions) for dimension, questions in by_dimension.items()},
-        sittings=odds.sittings_supplied(pools(serving.guess_chance), bank.sittings),
-        guesser=passing(serving.guess_chance),
+        sittings=odds.sittings_supplied(pools(presentation.guess_chance), bank.sittings),
+        guesser=passing(presentation.guess_chance),
         picks_longest=passing(_longest_wins),
         knows_90=passing(lambda question: KNOWS),
     )
@@ -160,7 +160,7 @@ def _single(question: Question) -> Choice | None:
 def _longest_wins(question: Question, sign: int = 1) -> Fraction:
     """For someone who picks the longest option where there is one to pick, and else guesses."""
     if not (body := _single(question)):
-        return serving.guess_chance(question)
+        return presentation.guess_chance(question)
     lengths = [sign * len(markup.plain(option.text)) for option in body.options]
     longest = [each for each, n in zip(body.options, lengths, strict=True) if n == max(lengths)]
     return Fraction(sum(option.right for option in longest), len(longest))
@@ -183,7 +183,7 @@ def _place_wins(question: Question, place: int) -> Fraction:
 def _places(bank: Bank) -> Iterator[Finding]:
     """Where options keep their order, a learner can see a favourite place for the key."""
     fixed = [i.question for i in bank.items if (body := _single(i.question)) and body.in_order]
-    chances = [float(serving.guess_chance(question)) for question in fixed]
+    chances = [float(presentation.guess_chance(question)) for question in fixed]
     counts = [int(sum(_place_wins(each, place) for each in fixed)) for place in range(PLACES)]
     # The likeliest of several places is tested, so it must be that much less likely.
     if fixed and _at_least(max(counts), chances) < BY_LUCK / PLACES:
@@ -197,7 +197,7 @@ def _places(bank: Bank) -> Iterator[Finding]:
 
 def _habits(bank: Bank) -> Iterator[Finding]:
     singles = [item.question for item in bank.items if _single(item.question)]
-    chances = [float(serving.guess_chance(question)) for question in singles]
+    chances = [float(presentation.guess_chance(question)) for question in singles]
     even_out = _("Shuffling cannot hide that: even out the lengths.")
     vary = _("Only shuffling hides that, and not on paper or after an export.")
     habits: dict[str, tuple[Callable[[Question], Fraction], str, str]] = {
@@ -226,7 +226,7 @@ def _at_least(count: int, chances: Sequence[float]) -> float:
 def _giveaways(item: Item) -> Iterator[Finding]:
     question = item.question
     keys, decoys = _telltales(question)
-    for number, hint in enumerate(serving.hints(question, SEED), 1):
+    for number, hint in enumerate(presentation.hints(question, SEED), 1):
         text = _words(hint)
         found = next((key for key in keys if _mentions(text, key)), None)
         # A hint that goes through all the options singles none out.
@@ -245,7 +245,7 @@ def _telltales(question: Question) -> tuple[list[str], list[str]]:
     body = question.body
     keys = grading.key(question, SEED)
     if isinstance(body, Numeric):
-        stem = _words(serving.serve(question, SEED).stem)
+        stem = _words(presentation.serve(question, SEED).stem)
         return [key for key in (k.split()[0] for k in keys) if not _mentions(stem, key)], []
     decoys = [o.text for o in body.options if not o.right] if isinstance(body, Choice) else []
     return [*filter(None, (_words(key).strip("*") for key in keys))], [*map(_words, decoys)]
@@ -261,7 +261,7 @@ def _mentions(text: str, words: str) -> bool:
 
 def _repeats(bank: Bank) -> Iterator[Finding]:
     def face(item: Item) -> tuple[str, ...]:
-        served = serving.serve(item.question, SEED)
+        served = presentation.serve(item.question, SEED)
         return (served.stem, *served.prompts, *(option.text for option in served.options))
 
     faces = [face(item) for item in bank.items]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mastery.engine import grading
 from mastery.engine.formulas import BadFormula, fill
+from mastery.engine.presentation import option_id
 from mastery.engine.questions import Choice, Number, Numeric, Option, Question, Short
-from mastery.engine.serving import option_id
 
 
 def comment_on(question: Question, seed: str, response: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from handrail.i18n import ngettext
 from mastery.engine import gate, labels, review
 from mastery.engine.odds import PER_DIMENSION
 from mastery.engine.record import STAND_IN, Paper, Record, Scores
-from mastery.engine.wording import quotes, words
+from mastery.engine.similarity import quotes, words
 
 MISCONCEPTIONS_SHOWN = 3
 

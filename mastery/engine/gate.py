@@ -10,10 +10,10 @@ from pydantic import BaseModel
 
 from handrail.i18n import gettext as _
 from mastery.engine import labels
-from mastery.engine.drawing import Candidate, shortage, unseen
 from mastery.engine.odds import NEEDED, PER_DIMENSION
 from mastery.engine.questions import DIMENSIONS, Dimension
 from mastery.engine.record import Paper, Record, Scores
+from mastery.engine.selection import Candidate, shortage, unseen
 
 EXAMS = 3
 PRACTICE_FIRST = 2

@@ -11,6 +11,7 @@ from itertools import pairwise
 from handrail.i18n import gettext as _
 from mastery.engine import quantities
 from mastery.engine.formulas import evaluate, fill, show
+from mastery.engine.presentation import gap_seed, option_id, option_texts, prompt_order
 from mastery.engine.questions import (
     Body,
     Choice,
@@ -23,7 +24,6 @@ from mastery.engine.questions import (
     Short,
     Values,
 )
-from mastery.engine.serving import gap_seed, option_id, option_texts, prompt_order
 
 MAX_ANSWER_LENGTH = 500
 _PUNCTUATION = str.maketrans(

@@ -10,8 +10,8 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
+from mastery.engine.presentation import option_texts
 from mastery.engine.questions import Matching, Question
-from mastery.engine.serving import option_texts
 
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|without|except)\b|n['’]t\b|않|없|아니")
 _FIGURE = re.compile(r"[-−]?\d+(?:[.,]\d+)*|[<>≤≥=≠+]")

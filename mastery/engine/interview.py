@@ -8,7 +8,7 @@ from handrail.i18n import gettext as _
 from mastery.engine import gate, labels
 from mastery.engine.questions import DIMENSIONS, Dimension
 from mastery.engine.record import Interview, Outcome, Record, Scores
-from mastery.engine.wording import quotes, terms, words
+from mastery.engine.similarity import quotes, terms, words
 
 SHORTEST = 20
 COPIED = 30

@@ -7,9 +7,9 @@ from typing import Literal
 
 from handrail.i18n import gettext as _
 from mastery.engine import gate, labels, review
-from mastery.engine.drawing import Candidate
 from mastery.engine.questions import Dimension
 from mastery.engine.record import STAND_IN, Record
+from mastery.engine.selection import Candidate
 
 Move = Literal[
     "hint",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from handrail.i18n import gettext as _
 from mastery.engine.questions import Option, Question
-from mastery.formats.reading import Entry, Reading, choice, place
+from mastery.formats.entries import Entry, Reading, choice, place
 from mastery.formats.richtext import from_text
 
 ANSWER = re.compile(r"(?im)^[^\S\n]*(?:correct )?answer[^\S\n]*[:：][^\S\n]*(.*)$")

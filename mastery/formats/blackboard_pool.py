@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 from handrail.i18n import gettext as _
 from mastery.engine.questions import Body, Matching, Option, Ordering, Pair, Question, Short
 from mastery.formats import richtext
-from mastery.formats.reading import ESSAY, Entry, Reading, choice, with_miss_feedback
+from mastery.formats.entries import ESSAY, Entry, Reading, choice, with_miss_feedback
 from mastery.formats.xmltree import fragments, parse_fragment, words
 
 

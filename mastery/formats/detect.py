@@ -21,10 +21,10 @@ from handrail.files.elements import check_elements
 from handrail.files.text import check_size
 from handrail.i18n import gettext as _
 from mastery.formats import aiken, blackboard_pool, gift, markdown, oatutor
+from mastery.formats.entries import Reading
 from mastery.formats.moodle import read_moodle
 from mastery.formats.qti1 import read_qti1
 from mastery.formats.qti2 import read_qti2
-from mastery.formats.reading import Reading
 from mastery.formats.richtext import Files, no_files
 from mastery.formats.spreadsheet import read_spreadsheet
 from mastery.formats.xmltree import parse

@@ -19,8 +19,8 @@ from handrail.files import (
 from handrail.i18n import gettext as _
 from mastery.engine import markup
 from mastery.formats.detect import read_questions
+from mastery.formats.entries import Entry, Reading, place, slug_of
 from mastery.formats.markdown import read_markdown, sections
-from mastery.formats.reading import Entry, Reading, place, slug_of
 from mastery.formats.richtext import Files, from_markdown
 
 Folder = Mapping[str, bytes]

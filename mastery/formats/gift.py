@@ -9,7 +9,7 @@ from handrail.i18n import gettext as _
 from mastery.engine.formulas import show
 from mastery.engine.questions import Body, Matching, Number, Numeric, Option, Pair, Question
 from mastery.formats import richtext
-from mastery.formats.reading import (
+from mastery.formats.entries import (
     BLANK,
     DESCRIPTION,
     ESSAY,

@@ -19,7 +19,7 @@ from mastery.engine.questions import (
     Question,
     Short,
 )
-from mastery.formats.reading import Entry, image_type
+from mastery.formats.entries import Entry, image_type
 from mastery.formats.writing import (
     Export,
     as_html,

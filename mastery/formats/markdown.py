@@ -40,7 +40,7 @@ from mastery.engine.questions import (
     Short,
     Variable,
 )
-from mastery.formats.reading import Entry, Reading, decimal
+from mastery.formats.entries import Entry, Reading, decimal
 from mastery.formats.richtext import Files, from_markdown, no_files
 
 TYPES = ("single", "multi", "truefalse", "short", "numeric", "matching", "ordering")

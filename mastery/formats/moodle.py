@@ -25,8 +25,7 @@ from mastery.engine.questions import (
     Variable,
 )
 from mastery.formats import richtext
-from mastery.formats.moodle_gaps import take_gaps
-from mastery.formats.reading import (
+from mastery.formats.entries import (
     DESCRIPTION,
     ESSAY,
     Entry,
@@ -41,6 +40,7 @@ from mastery.formats.reading import (
     typed_answers,
     with_miss_feedback,
 )
+from mastery.formats.moodle_gaps import take_gaps
 from mastery.formats.xmltree import fragments, parse_fragment, words
 
 _WILDCARD = re.compile(r"\{([A-Za-z]\w*)\}")

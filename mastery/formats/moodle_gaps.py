@@ -9,7 +9,7 @@ from handrail.i18n import gettext as _
 from mastery.engine.formulas import show
 from mastery.engine.questions import Gap, Number, Option
 from mastery.formats import richtext
-from mastery.formats.reading import Entry, choice, decimal, earns_all, first_match, typed_answers
+from mastery.formats.entries import Entry, choice, decimal, earns_all, first_match, typed_answers
 
 _EMBEDDED = re.compile(r"(?s)\{\d*:([A-Z_]+):((?:\\.|[^\\}])*)\}")
 _FEEDBACK = re.compile(r"(?<![\\&])(?<!&amp;)#")

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from handrail.files import Problem
 from handrail.i18n import gettext as _
-from mastery.engine import formulas, markup, serving
+from mastery.engine import formulas, markup, presentation
 from mastery.engine.formulas import show
 from mastery.engine.questions import (
     GAP,
@@ -24,7 +24,7 @@ from mastery.engine.questions import (
     Ordering,
     Short,
 )
-from mastery.formats.reading import Entry, image_type
+from mastery.formats.entries import Entry, image_type
 from mastery.formats.writing import (
     Export,
     as_html,
@@ -231,7 +231,7 @@ def _digits(text: str) -> dict[str, int]:
 
 def _shuffles(body: Choice) -> bool:
     """Moodle cannot keep one option last, so it then keeps them all in order."""
-    return not (body.in_order or serving.pinned(body))
+    return not (body.in_order or presentation.pinned(body))
 
 
 def _embedded(gap: Gap) -> str:

@@ -11,7 +11,7 @@ from mastery.engine import quantities
 from mastery.engine.formulas import show
 from mastery.engine.questions import Body, Number, Numeric, Option, Question, Short
 from mastery.formats import richtext
-from mastery.formats.reading import Entry, Reading, choice
+from mastery.formats.entries import Entry, Reading, choice
 
 STEP = re.compile(r"(?:(.*)/)?steps/([^/]+)/\2\.json")
 

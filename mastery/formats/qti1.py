@@ -23,8 +23,7 @@ from mastery.engine.questions import (
     Short,
 )
 from mastery.formats import qti1_formulas, richtext
-from mastery.formats.qti1_scoring import Scoring, ident
-from mastery.formats.reading import (
+from mastery.formats.entries import (
     BLANK,
     DESCRIPTION,
     ESSAY,
@@ -35,6 +34,7 @@ from mastery.formats.reading import (
     decimal,
     with_miss_feedback,
 )
+from mastery.formats.qti1_scoring import Scoring, ident
 from mastery.formats.xmltree import fragments, parse_fragment, tags, words
 
 _TYPED = {"response_str", "response_num"}

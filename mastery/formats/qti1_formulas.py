@@ -9,7 +9,7 @@ from handrail.i18n import gettext as _
 from mastery.engine import formulas
 from mastery.engine.formulas import BadFormula
 from mastery.engine.questions import Number, Numeric, Question, Variable
-from mastery.formats.reading import Entry, decimal
+from mastery.formats.entries import Entry, decimal
 from mastery.formats.xmltree import words
 
 _RENAMED = {

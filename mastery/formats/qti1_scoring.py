@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from handrail.i18n import gettext as _
 from mastery.engine.formulas import PLAIN_NUMBER
-from mastery.formats.reading import PART_CREDIT, Entry
+from mastery.formats.entries import PART_CREDIT, Entry
 from mastery.formats.xmltree import words
 
 TEXT_TESTS = ("varequal", "varsubstring", "varsubset")

@@ -19,7 +19,7 @@ from mastery.engine.questions import (
     Short,
 )
 from mastery.formats import richtext
-from mastery.formats.reading import (
+from mastery.formats.entries import (
     BLANK,
     DESCRIPTION,
     ESSAY,

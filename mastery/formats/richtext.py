@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, SubElement
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
 from mastery.engine import markup
-from mastery.formats.reading import Entry
+from mastery.formats.entries import Entry
 
 Files = Callable[[str], bytes | None]
 """Finds a file by the address that a question gives for it."""

@@ -18,8 +18,8 @@ from mastery.engine.questions import (
     Question,
     Short,
 )
+from mastery.formats.entries import ESSAY, Entry, Reading, choice, slug_of, true_false
 from mastery.formats.markdown import read_number, read_pair
-from mastery.formats.reading import ESSAY, Entry, Reading, choice, slug_of, true_false
 from mastery.formats.richtext import from_text
 
 LETTERS = ascii_uppercase[:10]

@@ -16,7 +16,7 @@ from mastery.engine.questions import (
     Option,
     Short,
 )
-from mastery.formats.reading import Entry
+from mastery.formats.entries import Entry
 
 
 @dataclass(frozen=True)

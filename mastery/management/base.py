@@ -7,8 +7,8 @@ from django.core.management import CommandError, CommandParser
 from handrail.accounts.models import User
 from handrail.files import Problem, UnusableFile
 from handrail.management.base import HandrailCommand
-from mastery import banks
 from mastery.models import Course
+from mastery.services import banks
 
 SHOWN = 20
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from mastery.engine import questions, serving
+from mastery.engine import presentation, questions
 from mastery.models.bank import Course, Question
 
 
@@ -127,8 +127,8 @@ class Serving(models.Model):
         return questions.Question.model_validate_json(json.dumps(self.content))
 
     @cached_property
-    def shown(self) -> serving.Served:
-        return serving.serve(self.item, self.seed)
+    def shown(self) -> presentation.Served:
+        return presentation.serve(self.item, self.seed)
 
 
 class Note(models.Model):

@@ -1,5 +1,5 @@
 """Importing this declares the record's page."""
 
-from mastery.views import record
+from mastery.views import document
 
-__all__ = ["record"]
+__all__ = ["document"]

@@ -20,12 +20,13 @@ from handrail.accounts.models import Invitation, User
 from handrail.actions import Status, perform
 from handrail.files import CSV_TYPE, write_csv
 from handrail.pages.viewing import signed_in
-from mastery import enrolling, portrait, tallies
 from mastery.actions.papers import borrowing
-from mastery.banks import courses_of
-from mastery.classwork import Classwork
-from mastery.desk import TEACHER
 from mastery.models import Classroom, Enrolment, Question, Serving
+from mastery.replies import learner_model
+from mastery.services import enrolling, item_analysis
+from mastery.services.banks import courses_of
+from mastery.services.context import TEACHER
+from mastery.services.gradebook import Classwork
 
 MAX_INVITED = 300
 
@@ -80,7 +81,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         context |= {
             "module": module,
             "dimensions": work.syllabus.dimensions(module).values(),
-            "dealt": portrait.dealt_notice() if work.syllabus.is_dealt(module) else "",
+            "dealt": learner_model.dealt_notice() if work.syllabus.is_dealt(module) else "",
             "borrowing": borrowing(work.syllabus, module),
             "absent": work.absent,
             "rows": work.heat_map(module),
@@ -96,7 +97,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def questions(request: HttpRequest, pk: int) -> HttpResponse:
     work = _classwork(request, pk)
-    found = tallies.tallies(work)
+    found = item_analysis.tallies(work)
     context = {
         "classroom": work.classroom,
         "tab": "questions",
@@ -137,7 +138,7 @@ def same_option(request: HttpRequest, pk: int, serving: int, place: int) -> Http
     course = get_object_or_404(courses_of(classroom.teacher), pk=classroom.course_id)
     row = get_object_or_404(Serving, pk=serving, question__module__course=course)
     old, new = (request.POST.get(name, "").replace("\r\n", "\n") for name in ("old", "new"))
-    if not tallies.pair(row, place, old, new):
+    if not item_analysis.pair(row, place, old, new):
         messages.error(request, _("The question has changed since. Look at it again."))
     return redirect("mastery:questions", pk)
 

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from mastery.engine import markup
-from mastery.engine.serving import Served, ServedGap, Shown
+from mastery.engine.presentation import Served, ServedGap, Shown
 
 _TAG_OR_GAP = re.compile(r'<(?:[^>"]|"[^"]*")*>|\[\[(\d{1,3})\]\]')
 

@@ -13,8 +13,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from handrail.accounts.models import User
 from handrail.history import invitations
 from handrail.pages.accounts.invitation import NewAccount
-from mastery import enrolling
 from mastery.models import Seat
+from mastery.services import enrolling
 
 
 @never_cache

@@ -21,9 +21,9 @@ from handrail.pages.accounts import password_links
 from lessonplan import demo as lessonplan_demo
 from lessonplan.demo import content
 from lessonplan.files import school_forms
-from mastery import enrolling
 from mastery.engine import questions
 from mastery.models import Image
+from mastery.services import enrolling
 from planner import catalogues
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.rules import Prerequisite

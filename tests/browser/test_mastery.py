@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_bundle import call, registered
+from tests.mastery.actions.test_gate import OPEN, SHUT, TESTING
 from tests.mastery.school import COLOURS, TEACH_BACK, rubric
-from tests.mastery.test_gate import OPEN, SHUT, TESTING
 from tests.site import wait_for
 
 ENROL = """

@@ -12,6 +12,6 @@ class FixedDice(AppConfig):
     name = "tests.evals"
 
     def ready(self):
-        from mastery import servings
+        from mastery.services import delivery
 
-        servings.new_seed = lambda: "evals"
+        delivery.new_seed = lambda: "evals"

@@ -13,8 +13,8 @@ from handrail.agents.models import Level
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Document
 from handrail.jobs.models import Job
-from mastery import enrolling
 from mastery.models import Classroom, Course, Enrolment, Serving
+from mastery.services import enrolling
 from rota.models import Employee
 from tests.mastery.school import Learner, classroom
 from tests.notebook.actions import notebook

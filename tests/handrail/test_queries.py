@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from lessonplan import demo as lessons
 from lessonplan.demo import content
-from mastery import enrolling
+from mastery.services import enrolling
 from planner.models import Catalogue
 from planner.workbench import planner
 from tests.lessonplan.cast import demo_desk

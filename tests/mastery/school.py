@@ -3,10 +3,10 @@
 from collections import Counter
 from functools import cached_property
 
-from mastery import enrolling
 from mastery.engine import grading
 from mastery.engine import questions as q
 from mastery.models import Classroom, Course, Question
+from mastery.services import enrolling
 from tests.support import Agent, person
 
 LESSON = """The Moon's pull raises two bulges of water, on opposite sides of the Earth. {#bulges}

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from mastery import banks
 from mastery.engine.bank_check import percent
 from mastery.management.base import BankCommand
+from mastery.services import banks
 
 
 class Command(BankCommand):

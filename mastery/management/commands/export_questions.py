@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from mastery.exports import WRITERS, export
 from mastery.management.base import BankCommand, listed
 from mastery.models import Question
+from mastery.services.exports import WRITERS, export
 
 
 class Command(BankCommand):

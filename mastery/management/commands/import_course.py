@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management import CommandParser
 from django.db import transaction
 
-from mastery import banks
 from mastery.formats.folder import files_at, read_course
 from mastery.management.base import BankCommand, changes_listed, listed, name_teachers
+from mastery.services import banks
 
 
 class Command(BankCommand):

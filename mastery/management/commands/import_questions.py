@@ -5,11 +5,11 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
-from mastery import banks
 from mastery.formats.detect import FORMATS, read_path
-from mastery.formats.reading import Reading
+from mastery.formats.entries import Reading
 from mastery.management.base import BankCommand, changes_listed, listed, name_teachers
 from mastery.models import Course
+from mastery.services import banks
 
 
 class Command(BankCommand):

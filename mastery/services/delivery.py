@@ -1,0 +1,120 @@
+"""Serving questions and marking answers: the only place where a learner's call meets a key."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
+
+from handrail.actions import Fault, Invalid
+from handrail.history.models import Document
+from mastery.engine import grading, presentation, rekeying
+from mastery.engine.record import Item, Mark
+from mastery.engine.selection import Candidate
+from mastery.models import Question, Serving
+from mastery.services.syllabus import Syllabus
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def dice() -> Random:
+    return Random(new_seed())
+
+
+def serve(document: Document, drawn: Sequence[Candidate]) -> list[Item]:
+    """Each gets a seed of its own, which never leaves the server."""
+    last = document.servings.aggregate(last=Max("number"))["last"] or 0
+    questions = Question.objects.in_bulk([each.question for each in drawn])
+    numbered = list(enumerate(drawn, last + 1))
+    Serving.objects.bulk_create(
+        Serving(
+            document=document,
+            number=number,
+            question_id=each.question,
+            content=questions[each.question].content,
+            seed=new_seed(),
+        )
+        for number, each in numbered
+    )
+    return [
+        Item(
+            serving=n, question=each.question, dimension=each.dimension, probes=sorted(each.probes)
+        )
+        for n, each in numbered
+    ]
+
+
+def with_questions(rows: QuerySet[Serving]) -> list[Serving]:
+    """As `prefetch_related` would, whose query SQLite refuses past 1,000 questions."""
+    found = list(rows)
+    questions = Question.objects.filter(pk__in=rows.values("question")).in_bulk()
+    for row in found:
+        row.question = questions.get(row.question_id)
+    return found
+
+
+def answer(row: Serving, response: Sequence[str]) -> None:
+    """Keep a response. One that is no answer to this serving is refused, and costs no try."""
+    try:
+        grading.check(row.item, row.seed, response)
+    except grading.BadResponse as error:
+        fault = Fault(
+            rule="answer",
+            reason=_("That does not fit the question."),
+            remedy=str(error),
+            message=error.message,
+            field="answer",
+        )
+        raise Invalid(fault) from None
+    row.responses.append(list(response))
+    row.save(update_fields=["responses"])
+
+
+def mark(syllabus: Syllabus, row: Serving, response: Sequence[str] | None) -> Mark:
+    """By today's key where that still fits the response, and otherwise by the key as served.
+
+    A question that was deleted counts as cancelled, since nobody can mend its key.
+    """
+    question = row.question
+    if question is None or question.cancelled:
+        return Mark(right=True, cancelled=True)
+    if response is None:
+        return Mark(right=False)
+    grade = by_todays_key(row, response) or grading.grade(row.item, row.seed, response)
+    if grade.right:
+        return Mark(right=True)
+    return Mark(right=False, misconception=grade.misconception or syllabus.stand_in(question))
+
+
+def given(row: Serving, response: Sequence[str]) -> str:
+    return "; ".join(grading.grade(row.item, row.seed, response).given)
+
+
+def shown_texts(document: Document) -> Iterator[str]:
+    """Every stem, prompt and option that this learner was served. It does not depend on a key."""
+    for row in document.servings.all():
+        yield row.shown.stem
+        yield from row.shown.prompts
+        yield from (option.text for option in _options(row.shown))
+
+
+def option_ids(document: Document) -> Iterator[str]:
+    return (option.id for row in document.servings.all() for option in _options(row.shown))
+
+
+def _options(shown: presentation.Served) -> list[presentation.Shown]:
+    return [*shown.options, *(option for gap in shown.gaps for option in gap.options)]
+
+
+def by_todays_key(row: Serving, response: Sequence[str]) -> grading.Grade | None:
+    """None if the question is gone, or has changed too much for its key to fit the response."""
+    if row.question is None:
+        return None
+    try:
+        question = rekeying.rekeyed(row.item, row.question.item, row.seed)
+        return grading.grade(question, row.seed, response)
+    except (rekeying.Changed, grading.BadResponse):
+        return None

@@ -1,0 +1,93 @@
+"""How each question has fared in a class, and what a regrade would do to it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+
+from mastery.engine import identity, markup
+from mastery.models import Question, Serving
+from mastery.services import delivery, regrading
+from mastery.services.gradebook import Classwork
+
+
+@dataclass(frozen=True)
+class Stray:
+    """An option that is gone, and a new one that may be it in other words."""
+
+    serving: int
+    place: int
+    old: str
+    new: str
+
+
+@dataclass
+class Tally:
+    """One question's first tries."""
+
+    question: Question | None
+    """None once it is deleted."""
+    stem: str
+    answers: int = 0
+    right: int = 0
+    stale: int = 0
+    """Marks that a regrade would change."""
+    unfit: int = 0
+    """Answers that today's key says nothing of, since the question has changed too much."""
+    rewordings: set[tuple[str, str]] = field(default_factory=set)
+    strays: dict[tuple[int, str, str], Stray] = field(default_factory=dict)
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.right / self.answers) if self.answers else 0
+
+    def note_edits(self, row: Serving) -> None:
+        question = row.question
+        if not question or question.cancelled or not row.responses or row.item == question.item:
+            return
+        self.rewordings.update(identity.rewordings(row.item, question.item))
+        if delivery.by_todays_key(row, row.responses[0]) is None:
+            self.unfit += 1
+            for stray in identity.strays(row.item, question.item):
+                self.strays[stray] = Stray(row.pk, *stray)
+
+
+def tallies(work: Classwork) -> list[Tally]:
+    """Every question that the class was served: those to see to, then the least often right."""
+    found: dict[int, Tally] = {}
+    served = _by_document(Serving.objects.filter(document__enrolment__classroom=work.classroom))
+    for learner in work.learners:
+        record, rows = learner.record, served[learner.document.pk]
+        remarks = regrading.remarks(work.syllabus, record, rows.values())
+        stale = Counter(each.serving for each in remarks)
+        asked = {e.serving: e.question for e in (*record.practice, *record.paper_items())}
+        for number, attempt, mark in regrading.marks(record):
+            if attempt:
+                continue
+            row = rows[number]
+            if asked[number] not in found:
+                found[asked[number]] = Tally(row.question, markup.plain(row.item.stem)[:80])
+            tally = found[asked[number]]
+            tally.answers += not mark.cancelled
+            tally.right += mark.right and not mark.cancelled
+            tally.stale += stale[number]
+            tally.note_edits(row)
+    return sorted(found.values(), key=lambda t: (not t.unfit, not t.stale, t.percent, -t.answers))
+
+
+def pair(row: Serving, place: int, old: str, new: str) -> bool:
+    """Record that a new option is a served one in other words. False if they are no such pair."""
+    question = row.question
+    if question is None or (place, old, new) not in identity.strays(row.item, question.item):
+        return False
+    paired = identity.with_id(question.item, place, new, identity.ids(row.item)[place][old])
+    question.content = paired.model_dump(mode="json")
+    question.save(update_fields=["content"])
+    return True
+
+
+def _by_document(rows: QuerySet[Serving]) -> defaultdict[int, dict[int, Serving]]:
+    found: defaultdict[int, dict[int, Serving]] = defaultdict(dict)
+    for row in delivery.with_questions(rows):
+        found[row.document_id][row.number] = row
+    return found

@@ -1,0 +1,178 @@
+"""A course as learners meet it, read from the bank once for each request."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import cast
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from pydantic import BaseModel
+
+from handrail.queries import Slot, prepared
+from mastery.engine import gate, labels
+from mastery.engine.markup import Paragraph
+from mastery.engine.questions import DIMENSIONS, Dimension, Pool
+from mastery.engine.record import STAND_IN, Record
+from mastery.engine.selection import Candidate
+from mastery.models import Concept, Course, Lesson, Misconception, Module, Question
+
+
+class Belief(BaseModel):
+    """A misconception, with the paragraph that repairs it if the course has one."""
+
+    id: str
+    name: str
+    contrast: str = ""
+    anchor: str | None = None
+
+    @property
+    def is_stand_in(self) -> bool:
+        """It only says where the misses were, and diagnoses nothing."""
+        return self.id.startswith(STAND_IN)
+
+
+@dataclass
+class Syllabus:
+    course: Course
+    _questions: dict[int, dict[int, Question]] = field(default_factory=dict)
+    _pools: dict[tuple[int, Pool], list[Candidate]] = field(default_factory=dict)
+
+    @cached_property
+    def modules(self) -> list[Module]:
+        return _modules(self.course.pk)
+
+    @cached_property
+    def paragraphs(self) -> dict[str, tuple[Lesson, Paragraph]]:
+        return self.course.paragraphs()
+
+    @cached_property
+    def concepts(self) -> dict[int, Concept]:
+        return {each.pk: each for each in _concepts(self.course.pk)}
+
+    @cached_property
+    def beliefs(self) -> dict[str, Belief]:
+        """The author's misconceptions, and each concept's stand-in for a miss that names none."""
+        named = []
+        for each in _misconceptions(self.course.pk):
+            concept = self.concepts.get(each.concept_id or 0)
+            anchor = self.known(each.anchor) or self.known(concept.anchor if concept else "")
+            named.append(
+                Belief(id=each.slug, name=each.name, contrast=each.contrast, anchor=anchor)
+            )
+        by_concept = [
+            _topic(STAND_IN + each.slug, labels.topic(each.name), self.known(each.anchor))
+            for each in self.concepts.values()
+        ]
+        return {each.id: each for each in [*named, *by_concept]}
+
+    def belief(self, key: str) -> Belief:
+        """It may have been deleted from the course since it fired."""
+        if key not in self.beliefs and (found := self._by_dimension(key)):
+            return found
+        return self.beliefs.get(key) or Belief(id=key, name=_("A topic that has been removed"))
+
+    def known(self, anchor: str) -> str | None:
+        return anchor if anchor in self.paragraphs else None
+
+    def anchors(self, module: Module) -> list[str]:
+        found = self.paragraphs.items()
+        return [anchor for anchor, (lesson, _) in found if lesson.module_id == module.pk]
+
+    def link(self, name: str) -> str:
+        """The address of a concept or a paragraph, the same for everyone who takes the course."""
+        return settings.SITE_URL + reverse("mastery:concept", args=[self.course.slug, name])
+
+    def current(self, record: Record) -> Module:
+        """The first module that is not complete, or else the last."""
+        waiting = (each for each in self.modules if each.pk not in record.completed)
+        return next(waiting, self.modules[-1])
+
+    def reached(self, record: Record) -> list[Module]:
+        current = self.current(record)
+        return [each for each in self.modules if each == current or each.pk in record.completed]
+
+    def questions(self, module: Module) -> dict[int, Question]:
+        if module.pk not in self._questions:
+            self._questions[module.pk] = {each.pk: each for each in _questions(module.pk)}
+        return self._questions[module.pk]
+
+    def pool(self, module: Module, pool: Pool) -> list[Candidate]:
+        if (module.pk, pool) not in self._pools:
+            rows = [each for each in self.questions(module).values() if each.pool == pool]
+            self._pools[module.pk, pool] = [self._candidate(each) for each in rows]
+        return self._pools[module.pk, pool]
+
+    def stand_in(self, question: Question) -> str:
+        """What a miss is put down to in a bank with no tags, so that review still works."""
+        if concept := self.concepts.get(question.concept_id or 0):
+            return STAND_IN + concept.slug
+        module = next((each for each in self.modules if each.pk == question.module_id), None)
+        return f"{STAND_IN}{module.slug if module else ''}:{question.dimension * question.tagged}"
+
+    def is_dealt(self, module: Module) -> bool:
+        """Whether an import dealt dimensions to the questions that the module is judged by."""
+        rows = self.questions(module).values()
+        return not all(each.tagged for each in [e for e in rows if e.pool == "gate"] or rows)
+
+    def dimensions(self, module: Module) -> labels.Labels:
+        return labels.dimensions(dealt=self.is_dealt(module))
+
+    def exam_size(self, module: Module) -> tuple[int, int]:
+        """How many questions its exam has, and how many of those come from the other pools."""
+        size = min(self.course.exam_size, len(self.questions(module)))
+        return size, max(0, size - len(self.pool(module, "exam")))
+
+    def sittings_left(self, record: Record, module: Module) -> int:
+        return gate.sittings_left(record, module.pk, self.pool(module, "gate"), module.sittings)
+
+    def obstacle(self, record: Record, module: Module, now: datetime) -> gate.Obstacle | None:
+        pool, gap = self.pool(module, "gate"), timedelta(minutes=module.wait_minutes)
+        return gate.obstacle(record, module.pk, pool, now, cap=module.sittings, gap=gap)
+
+    def _by_dimension(self, key: str) -> Belief | None:
+        """The stand-in for a miss on a question that has no concept."""
+        slug, _colon, dimension = key.removeprefix(STAND_IN).partition(":")
+        module = next((each for each in self.modules if each.slug == slug), None)
+        if module is None or not key.startswith(STAND_IN):
+            return None
+        topic = labels.topic(module.title)
+        if dimension in DIMENSIONS and not self.is_dealt(module):
+            topic += f" ({labels.dimensions()[dimension]})"
+        return _topic(key, topic, next(iter(self.anchors(module)), None))
+
+    def _candidate(self, question: Question) -> Candidate:
+        item, concept = question.item, self.concepts.get(question.concept_id or 0)
+        return Candidate(
+            question=question.pk,
+            dimension=cast(Dimension, question.dimension),
+            concept=concept.slug if concept else "",
+            probes=frozenset({*item.misconceptions(), self.stand_in(question)}),
+            template=bool(item.variables),
+        )
+
+
+def _topic(key: str, name: str, anchor: str | None) -> Belief:
+    return Belief(id=key, name=_("To go over: %(topic)s") % {"topic": name}, anchor=anchor)
+
+
+@prepared
+def _modules(course: Slot) -> QuerySet[Module]:
+    return Module.objects.filter(course=course)
+
+
+@prepared
+def _concepts(course: Slot) -> QuerySet[Concept]:
+    return Concept.objects.filter(course=course)
+
+
+@prepared
+def _misconceptions(course: Slot) -> QuerySet[Misconception]:
+    return Misconception.objects.filter(course=course)
+
+
+@prepared
+def _questions(module: Slot) -> QuerySet[Question]:
+    return Question.objects.filter(module=module, cancelled=False)
