@@ -185,7 +185,7 @@ class Workbench(Generic[S]):
         return context
 
     def waiting(self, find: WaitingFor) -> WaitingFor:
-        """Declare, in `<app>/shelf.py`, what of this workbench's own waits for a person."""
+        """Declare, in `<app>/views/shelf.py`, what of this workbench's own waits for a person."""
         self.waiting_for = find
         return find
 

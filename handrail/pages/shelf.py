@@ -7,12 +7,12 @@ docs/developers/building-a-page.md is the guide.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, Protocol
 
 from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from django.template.defaultfilters import date
+from django.utils.module_loading import module_has_submodule
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
@@ -171,10 +171,11 @@ class Shelf:
 
 def shelf_of(workbench: Workbench[Any]) -> Shelf:
     package = next(each for each in settings.WORKBENCHES if each.split(".")[-1] == workbench.name)
-    if find_spec(f"{package}.shelf") is None:
-        return Shelf(workbench)
-    shelf: Shelf = import_module(f"{package}.shelf").SHELF
-    return shelf
+    for name in ("views.shelf", "shelf"):
+        if module_has_submodule(import_module(package), name):
+            shelf: Shelf = import_module(f"{package}.{name}").SHELF
+            return shelf
+    return Shelf(workbench)
 
 
 def as_id(text: str) -> int:
