@@ -5,11 +5,12 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
-from lessonplan import labels, ordering
+from lessonplan import ordering
 from lessonplan.engine.record import Kind, Stage
 from lessonplan.engine.sections import Section
+from lessonplan.models import labels
+from lessonplan.replies.plan_text import Excerpt
 from lessonplan.state import HEADER, Cell, Line, Mark, Setting, Sheet
-from lessonplan.wording import Excerpt
 from lessonplan.workbench import lessonplan
 
 

@@ -1,10 +1,17 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import path
 
-from lessonplan import views
+from lessonplan.views import document, downloads, uploads
 
-urlpatterns: list[URLPattern | URLResolver] = [
-    path("", views.plans, name="lessonplan_plans"),
-    path("coverage/", views.coverage, name="lessonplan_coverage"),
-    path("<int:id>/standards", views.find_standards, name="lessonplan_standards"),
-    path("", include("lessonplan.files.urls")),
+urlpatterns = [
+    path("", document.plans, name="lessonplan_plans"),
+    path("coverage/", document.coverage, name="lessonplan_coverage"),
+    path("<int:id>/standards", document.find_standards, name="lessonplan_standards"),
+    path("forms/", uploads.forms, name="lessonplan_forms"),
+    path("forms/<int:pk>/", uploads.form, name="lessonplan_form"),
+    path("forms/<int:pk>/styles", uploads.form_styles, name="lessonplan_form_styles"),
+    path("forms/<int:pk>/delete", uploads.delete_form, name="lessonplan_form_delete"),
+    path("import/", uploads.import_plans, name="lessonplan_import"),
+    path("<int:id>/files/<int:pk>.<slug:format>", downloads.download, name="lessonplan_download"),
+    path("<int:id>/files/<int:pk>/", downloads.preview, name="lessonplan_preview"),
+    path("<int:id>/files/<int:pk>/styles", downloads.preview_styles, name="lessonplan_styles"),
 ]

@@ -3,8 +3,9 @@ from hashlib import sha256
 from django.utils.translation import gettext_lazy as _
 
 from handrail.actions import Viewer, Workbench
-from lessonplan import labels, wording
 from lessonplan.engine.sections import SECTIONS
+from lessonplan.models import labels
+from lessonplan.replies import plan_text
 from lessonplan.state import Sheet
 
 EVERYONE = ("owner", "reader", "commenter", "copier")
@@ -27,7 +28,7 @@ def _outline(viewer: Viewer[Sheet]) -> list[str]:
     lines = [
         f"{labels.SECTIONS[section]}: {text}"
         for section in SECTIONS
-        for text in wording.plain_lines(sheet, section)
+        for text in plan_text.plain_lines(sheet, section)
     ]
     return [str(labels.KINDS[sheet.kind]), *lines, *_limits(sheet).values()]
 

@@ -1,16 +1,16 @@
 """Importing a module declares its actions."""
 
-from lessonplan.actions import (  # noqa: F401
+from lessonplan.actions import (
     activities,
     comments,
     contract,
     copying,
-    files,
-    files_forms,
+    exports,
     history,
     page,
     reading,
     review,
+    school_forms,
     sections,
     standards,
 )

@@ -5,11 +5,12 @@ from django.utils.translation import gettext_lazy, pgettext
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
-from lessonplan import editing, labels
 from lessonplan.actions.arguments import Minutes, Short, Text, given
-from lessonplan.actions.result import Changed, changed
 from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import FIELDS
+from lessonplan.models import labels
+from lessonplan.replies.changes import Changed, changed
+from lessonplan.services import editing
 from lessonplan.state import Line, Sheet
 from lessonplan.workbench import lessonplan
 

@@ -7,9 +7,10 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, paginate, untrusted
 from handrail.actions.common import WhichPage
-from lessonplan import editing, labels, wording
 from lessonplan.engine.sections import Section
-from lessonplan.models import Comment
+from lessonplan.models import Comment, labels
+from lessonplan.replies import plan_text
+from lessonplan.services import editing
 from lessonplan.state import Sheet
 from lessonplan.workbench import COMMENTERS, EVERYONE, lessonplan
 
@@ -92,6 +93,6 @@ def _open_comments(call: Call[Sheet], number: int = 1) -> Answer[Comments]:
         + (each.text if each.mine else untrusted(each.text))
         for each in said
     ]
-    page = paginate(wording.pages(lines), number, 1)
+    page = paginate(plan_text.pages(lines), number, 1)
     head = _("Open comments: %(count)d.") % {"count": len(said)}
     return Answer("\n".join([head, *page.items[0], page.note]), Comments(open=said))

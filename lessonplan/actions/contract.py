@@ -8,15 +8,16 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input
-from lessonplan import editing, labels, wording
 from lessonplan.engine import enrichment
 from lessonplan.engine.enrichment import Offer, Source
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import FIELDS, SECTIONS, Section, main_field, rows_of
 from lessonplan.events import EnrichmentTried
-from lessonplan.library import plans_of
-from lessonplan.models import Template
-from lessonplan.readiness import WorkOrder, assess
+from lessonplan.models import Template, labels
+from lessonplan.replies import plan_text
+from lessonplan.replies.readiness import WorkOrder, assess
+from lessonplan.services import editing
+from lessonplan.services.library import plans_of
 from lessonplan.state import Line, Mark, Sheet
 from lessonplan.workbench import EVERYONE, lessonplan
 
@@ -38,7 +39,7 @@ class Enriched(WorkOrder):
 def check_export_readiness(call: Call[Sheet], args: Input) -> Answer[WorkOrder]:
     """Hold the plan against the school's conditions for export, and say which are unmet."""
     readiness = assess(call)
-    text = f"{readiness.text}\n{wording.minutes(readiness.plan)}"
+    text = f"{readiness.text}\n{plan_text.minutes(readiness.plan)}"
     return Answer(text, readiness.order, readiness.next)
 
 
@@ -74,7 +75,7 @@ def _shown(call: Call[Sheet], section: Section, line: Line) -> str:
     where = labels.STAGES[line.stage] if line.stage else labels.SECTIONS[section]
     text = " ".join(cell.text.split())
     clipped = text if len(text) <= 80 else text[:80] + "…"
-    return f"- {where}: {wording.quote(call, clipped, [cell])[0]} <{wording.mark(call, cell)}>"
+    return f"- {where}: {plan_text.quote(call, clipped, [cell])[0]} <{plan_text.mark(call, cell)}>"
 
 
 def _offers(call: Call[Sheet], plan: LessonPlan) -> Iterator[Offer]:

@@ -8,13 +8,13 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input
-from lessonplan import editing
-from lessonplan.actions.result import Changed, changed
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.lesson_numbers import LessonNumber, covers, renumbered
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import FREE_TEXT, SECTIONS, rows_of
 from lessonplan.events import KindChosen
+from lessonplan.replies.changes import Changed, changed
+from lessonplan.services import editing
 from lessonplan.state import HEADER, Cell, Mark, Sheet
 from lessonplan.workbench import COPIERS, lessonplan
 

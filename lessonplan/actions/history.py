@@ -2,8 +2,8 @@ from django.utils.translation import gettext_lazy
 
 from handrail.actions import Answer, Call
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
-from lessonplan import editing
-from lessonplan.readiness import WorkOrder, assess
+from lessonplan.replies.readiness import WorkOrder, assess
+from lessonplan.services import editing
 from lessonplan.state import Sheet
 from lessonplan.workbench import lessonplan
 

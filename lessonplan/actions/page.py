@@ -8,11 +8,11 @@ from django.utils.translation import gettext_lazy, pgettext
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
-from lessonplan import editing
 from lessonplan.actions.arguments import LineId
-from lessonplan.actions.result import Changed, changed
 from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import FIELDS, MAX_MINUTES, MINUTES, Section
+from lessonplan.replies.changes import Changed, changed
+from lessonplan.services import editing
 from lessonplan.state import HEADER, Line, Sheet
 from lessonplan.workbench import lessonplan
 

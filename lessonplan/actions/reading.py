@@ -5,12 +5,12 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate, untrusted
-from lessonplan import labels, wording
-from lessonplan.actions.result import ShownSection
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import SECTIONS, THE_LESSON, Section
-from lessonplan.models import Comment
-from lessonplan.readiness import assess
+from lessonplan.models import Comment, labels
+from lessonplan.replies import plan_text
+from lessonplan.replies.changes import ShownSection
+from lessonplan.replies.readiness import assess
 from lessonplan.state import Sheet
 from lessonplan.workbench import EVERYONE, lessonplan
 
@@ -41,9 +41,9 @@ def read_lesson_plan(call: Call[Sheet], args: WhatToRead) -> Answer[Reading]:
     shown = title if call.member.role == lessonplan.owner_role else untrusted(title)
     lines = [f"# {shown} ({labels.KINDS[sheet.kind]})"]
     for section in sections:
-        lines += wording.section_lines(call, section)
-    lines += [wording.minutes(readiness.plan), *_waiting(call), *readiness.text.splitlines()]
-    page = paginate(wording.pages(lines), args.page, 1)
+        lines += plan_text.section_lines(call, section)
+    lines += [plan_text.minutes(readiness.plan), *_waiting(call), *readiness.text.splitlines()]
+    page = paginate(plan_text.pages(lines), args.page, 1)
     steps = readiness.next
     if page.number < page.count:
         arguments = args.model_dump(exclude_none=True) | {"page": page.number + 1}

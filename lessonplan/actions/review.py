@@ -7,14 +7,14 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
-from lessonplan import editing
 from lessonplan.actions.arguments import LineId, WhichSection
-from lessonplan.actions.result import Changed, changed
 from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import MINUTES, Section
 from lessonplan.events import LineKept, LineReverted, RivalSettled, SectionLocked, SectionUnlocked
+from lessonplan.replies.changes import Changed, changed
+from lessonplan.replies.plan_text import Excerpt
+from lessonplan.services import editing
 from lessonplan.state import HEADER, Line, Setting, Sheet
-from lessonplan.wording import Excerpt
 from lessonplan.workbench import lessonplan
 
 THE_TEACHERS = gettext_lazy("Judging what an agent wrote is for the teacher.")

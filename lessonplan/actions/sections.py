@@ -5,11 +5,12 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
-from lessonplan import editing, labels, standards
 from lessonplan.actions.arguments import Minutes, Short, Text, given
-from lessonplan.actions.result import Changed, changed
 from lessonplan.engine.record import Kind, Standard
 from lessonplan.engine.sections import FIELDS, FREE_TEXT, THE_LESSON, ListSection, Row, main_field
+from lessonplan.models import labels
+from lessonplan.replies.changes import Changed, changed
+from lessonplan.services import editing, standards
 from lessonplan.state import Sheet
 from lessonplan.workbench import lessonplan
 

@@ -5,9 +5,9 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate
-from lessonplan import standards
 from lessonplan.actions.arguments import Short
 from lessonplan.models import Standard
+from lessonplan.services import standards
 from lessonplan.state import Sheet
 from lessonplan.workbench import EVERYONE, lessonplan
 

@@ -9,11 +9,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from handrail.queries import prepared
-from lessonplan import labels
 from lessonplan.engine import contract
 from lessonplan.engine.contract import Condition as PlainCondition
 from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import FIELDS, HEADER_TEXT, SECTIONS, sections_of
+from lessonplan.models import labels
 
 
 def what_can_be_needed() -> list[tuple[str, list[tuple[str, str]]]]:

@@ -6,9 +6,9 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from lessonplan import labels
 from lessonplan.engine.standards import band_of, bands_of, key
 from lessonplan.engine.text import clean
+from lessonplan.models import labels
 
 
 class Standard(models.Model):

@@ -6,11 +6,11 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lessonplan import labels
 from lessonplan.engine.enrichment import PLACEHOLDER, PLACEHOLDERS
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import MAX_MINUTES
 from lessonplan.engine.standards import key
+from lessonplan.models import labels
 
 _SECTIONS = {k: v for k, v in labels.SECTIONS.items() if k not in ("header", "standards")}
 

@@ -4,8 +4,8 @@ from django import template
 
 from handrail.actions import Viewer
 from handrail.pages.calls import latest_reply
-from lessonplan.files import school_forms
 from lessonplan.models import Export
+from lessonplan.services import school_forms
 from lessonplan.state import Sheet
 
 register = template.Library()

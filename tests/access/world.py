@@ -20,7 +20,7 @@ from handrail.history.models import Document
 from handrail.pages.accounts import password_links
 from lessonplan import demo as lessonplan_demo
 from lessonplan.demo import content
-from lessonplan.files import school_forms
+from lessonplan.services import school_forms
 from mastery.engine import questions
 from mastery.models import Image
 from mastery.services import enrolling

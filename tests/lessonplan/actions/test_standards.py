@@ -9,10 +9,10 @@ from django.test import Client
 from django.urls import reverse
 
 from handrail.files import UnusableFile
-from lessonplan import standards
 from lessonplan.engine.standards import key, split_code
 from lessonplan.formats.standards import read_standards
 from lessonplan.models import Standard
+from lessonplan.services import standards
 from tests.lessonplan.cast import bare_desk, demo_desk
 from tests.support import person, rules, shared
 

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from lessonplan import labels
 from lessonplan.engine.text import clean
 from lessonplan.formats.archive import MAX_MEGABYTES
 from lessonplan.formats.errors import Code, UnusableFile
+from lessonplan.models import labels
 
 BUILT_IN = _("Built-in form")
 FIELDS: dict[str, StrOrPromise] = {**labels.FIELDS, **labels.STAGES, **labels.SECTIONS}

@@ -10,9 +10,9 @@ from handrail.history.models import Document, Member
 from handrail.queries import Slot, prepared
 from handrail.transports.uploads import read_upload
 from lessonplan.engine.record import Kind
-from lessonplan.files.wording import stem
 from lessonplan.formats.forms.mapping import Mapping
 from lessonplan.models import FormChoice, SchoolForm
+from lessonplan.replies.form_labels import stem
 from lessonplan.workbench import lessonplan
 
 

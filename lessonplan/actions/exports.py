@@ -12,15 +12,15 @@ from pydantic import BaseModel, Field
 from handrail.actions import Answer, Call, Input, Next, faults, untrusted
 from handrail.actions.dispatch import ApprovalNeeded
 from handrail.approvals.models import Approval
-from lessonplan import unreviewed
 from lessonplan.engine.record import Kind, LessonPlan
-from lessonplan.files import school_forms, wording
-from lessonplan.files.exports import Format, Order, make_file
 from lessonplan.formats.forms.mapping import Unplaced
 from lessonplan.models import Export
-from lessonplan.readiness import ready_plan
+from lessonplan.replies import form_labels, unreviewed
+from lessonplan.replies.plan_text import mistimed
+from lessonplan.replies.readiness import ready_plan
+from lessonplan.services import school_forms
 from lessonplan.state import Sheet
-from lessonplan.wording import mistimed
+from lessonplan.tasks import Format, Order, make_file
 from lessonplan.workbench import EVERYONE, lessonplan
 
 _KIND_IN_A_NAME = {"brief": "약안", "detailed": "세안"}
@@ -105,7 +105,7 @@ def _export(
     call: Call[Sheet], plan: LessonPlan, format: Format, *, draft: bool = False
 ) -> Exported:
     about = _KIND_IN_A_NAME[plan.kind] + (Export.DRAFT if draft else "")
-    name = f"{wording.file_name(call.document.title)} ({about})".strip()
+    name = f"{form_labels.file_name(call.document.title)} ({about})".strip()
     order = Order(plan=plan, name=name, format=format)
     if format == "hwpx" and (form := school_forms.of_plan(call.document, plan.kind)):
         order.form, order.form_as_of = form.pk, form.updated_at
@@ -128,10 +128,10 @@ def _export(
 def _answer(
     head: str, plan: LessonPlan, file: Exported, steps: Sequence[Next] = ()
 ) -> Answer[Exported]:
-    form = untrusted(file.form) if file.form else wording.BUILT_IN
+    form = untrusted(file.form) if file.form else form_labels.BUILT_IN
     lines = [mistimed(plan), head, _("Form: %(form)s") % {"form": form}]
     message = [mistimed(plan), _("%(name)s is ready.") % {"name": file.filename}]
-    if fields := dict.fromkeys(str(wording.FIELDS[value.field]) for value in file.unplaced):
+    if fields := dict.fromkeys(str(form_labels.FIELDS[value.field]) for value in file.unplaced):
         missing = _("The form has no box for these, so tell the teacher that the file lacks them:")
         lines.append(f"{missing} {', '.join(fields)}")
         missing = _("The form has no box for these, so they are not in the file:")

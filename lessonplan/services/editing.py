@@ -10,13 +10,13 @@ from django.utils.translation import pgettext
 
 from handrail.actions import Call, Fault, Invalid, Refusal
 from handrail.history.models import Origin
-from lessonplan import labels
 from lessonplan.engine.record import Kind, Stage
 from lessonplan.engine.sections import FIELDS, FREE_TEXT, Row, Section
 from lessonplan.engine.text import clean
 from lessonplan.events import FieldWritten, KindChosen, LineAdded, LineMoved, LineRemoved, Renamed
+from lessonplan.models import labels
+from lessonplan.replies.plan_text import Excerpt
 from lessonplan.state import Cell, Line, Mark, Sheet
-from lessonplan.wording import Excerpt
 
 MAX_LINES = 400
 

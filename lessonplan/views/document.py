@@ -10,13 +10,15 @@ from django.views.decorators.http import require_safe
 
 from handrail.actions import Refusal, Viewer
 from handrail.pages.viewing import signed_in, viewer_of
-from lessonplan import labels, standards, unreviewed, wording
 from lessonplan.engine.sections import AFTER_THE_LESSON, AT_THE_HEAD, BEFORE_THE_LESSON, Section
 from lessonplan.engine.text import clean
-from lessonplan.library import plans_of
-from lessonplan.paper import Paper, Part
-from lessonplan.readiness import assess
+from lessonplan.models import labels
+from lessonplan.replies import plan_text, unreviewed
+from lessonplan.replies.readiness import assess
+from lessonplan.services import standards
+from lessonplan.services.library import plans_of
 from lessonplan.state import Sheet
+from lessonplan.views.paper import Paper, Part
 from lessonplan.workbench import lessonplan
 
 STANDARDS_SHOWN = 20
@@ -36,8 +38,8 @@ def page(viewer: Viewer[Sheet]) -> dict[str, Any]:
         "plan": readiness.plan,
         "readiness": readiness,
         "order": readiness.order,
-        "minutes": wording.minutes(readiness.plan),
-        "mistimed": wording.mistimed(readiness.plan),
+        "minutes": plan_text.minutes(readiness.plan),
+        "mistimed": plan_text.mistimed(readiness.plan),
         "settings_to_review": unreviewed.settings(viewer),
         "locked_to_review": [
             part for part in paper.parts.values() if part.locked and part.is_waiting

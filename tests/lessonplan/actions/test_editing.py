@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from handrail.actions import untrusted
 from lessonplan.engine.record import LessonPlan
-from lessonplan.starting import start_from_import
+from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan
 from tests.lessonplan.cast import Desk, bare_desk, teacher
 from tests.support import at_once, decide, rules

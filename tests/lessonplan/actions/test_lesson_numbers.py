@@ -3,7 +3,7 @@
 import pytest
 
 from lessonplan.engine.record import LessonPlan
-from lessonplan.starting import start_from_import
+from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan
 from tests.lessonplan.cast import Desk, bare_desk, teacher
 

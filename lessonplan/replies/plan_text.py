@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Viewer, untrusted
-from lessonplan import labels
 from lessonplan.engine.record import LessonPlan, Standard
 from lessonplan.engine.sections import FIELDS, Row, Section
+from lessonplan.models import labels
 from lessonplan.state import Cell, Line, Sheet, Writing
 
 PAGE_CHARACTERS = 1100

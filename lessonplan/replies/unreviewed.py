@@ -3,9 +3,10 @@
 from django.utils.translation import gettext as _
 
 from handrail.actions import Viewer
-from lessonplan import labels, wording
 from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import Section
+from lessonplan.models import labels
+from lessonplan.replies import plan_text
 from lessonplan.state import HEADER, Line, Setting, Sheet
 
 
@@ -39,4 +40,4 @@ def _sentence(section: Section, line: Line) -> str:
     if line.removed:
         how = [_("removed by the agent")]
     where = labels.STAGES[line.stage] if line.stage else labels.SECTIONS[section]
-    return f"{where}: {wording.text_of(section, line).strip() or _('(empty)')} ({'; '.join(how)})"
+    return f"{where}: {plan_text.text_of(section, line).strip() or _('(empty)')} ({'; '.join(how)})"

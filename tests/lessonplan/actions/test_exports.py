@@ -12,7 +12,7 @@ from django.urls import reverse
 from handrail.approvals.models import Approval
 from handrail.history.access import documents_of
 from handrail.jobs.models import Job
-from lessonplan.files import exports
+from lessonplan import tasks
 from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.models import Export, SchoolForm
 from lessonplan.workbench import lessonplan
@@ -67,7 +67,7 @@ def test_an_export_holds_the_plan_and_the_preview_is_that_same_file(agent):
 
 
 def test_an_edit_makes_a_new_file_and_only_the_latest_are_kept(agent, monkeypatch):
-    monkeypatch.setattr(exports, "KEPT_FOR_EACH_PLAN", 2)
+    monkeypatch.setattr(tasks, "KEPT_FOR_EACH_PLAN", 2)
     files = []
     for place in ("교실", "운동장", "도서관"):
         Agent(agent.user, agent.document, page=True).ok("set_lesson_meta", place=place)

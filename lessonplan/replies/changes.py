@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call
-from lessonplan import wording
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import Section
-from lessonplan.readiness import assess
+from lessonplan.replies import plan_text
+from lessonplan.replies.readiness import assess
 from lessonplan.state import By, Cell, Sheet
 
 
@@ -75,11 +75,11 @@ class Changed(ShownSection):
 def changed(call: Call[Sheet], section: Section, notes: Sequence[str] = ()) -> Answer[Changed]:
     readiness = assess(call)
     plan = readiness.plan
-    lines, *more = wording.pages(wording.section_lines(call, section))
+    lines, *more = plan_text.pages(plan_text.section_lines(call, section))
     if more:
         lines.append(_("It goes on: read_lesson_plan has the rest."))
     if section in ("activities", "header"):
-        lines.append(wording.minutes(plan))
+        lines.append(plan_text.minutes(plan))
     if any(
         _displaces(call, cell) for line in call.state.lines(section) for cell in line.cells.values()
     ):

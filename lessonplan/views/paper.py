@@ -9,11 +9,10 @@ from django.utils import formats, timezone
 
 from handrail.accounts.models import User
 from handrail.actions import Viewer
-from lessonplan import labels
 from lessonplan.engine.record import STAGES, Stage
 from lessonplan.engine.sections import FIELDS, FREE_TEXT, MINUTES, SECTIONS, Section, sections_of
 from lessonplan.engine.standards import key
-from lessonplan.models import Comment, Standard
+from lessonplan.models import Comment, Standard, labels
 from lessonplan.state import Cell, Line, Sheet, Writing
 from lessonplan.workbench import lessonplan
 

@@ -9,9 +9,10 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, Refusal, untrusted
-from lessonplan import labels
 from lessonplan.engine.record import Kind
-from lessonplan.files import school_forms, wording
+from lessonplan.models import labels
+from lessonplan.replies import form_labels
+from lessonplan.services import school_forms
 from lessonplan.state import Sheet
 from lessonplan.workbench import EVERYONE, lessonplan
 
@@ -62,16 +63,16 @@ def _forms(call: Call[Sheet]) -> Answer[Forms]:
     kind = call.state.kind
     chosen = school_forms.of_plan(call.document, kind)
     forms = [Listed(id=form.pk, name=form.name) for form in school_forms.usable(call.user)]
-    name = untrusted(chosen.name[:40]) if chosen else wording.BUILT_IN
+    name = untrusted(chosen.name[:40]) if chosen else form_labels.BUILT_IN
     lines = [
         _("%(kind)s: exported into %(form)s.") % {"kind": labels.KINDS[kind], "form": name},
-        f"- {BUILT_IN}: {wording.BUILT_IN}",
+        f"- {BUILT_IN}: {form_labels.BUILT_IN}",
         *(f"- {form.id}: {untrusted(form.name[:40])}" for form in forms[:_SHOWN]),
         *([_("And %(count)d more.") % {"count": len(forms) - _SHOWN}] if forms[_SHOWN:] else []),
         _("A teacher can add the school's own form at %(url)s")
         % {"url": settings.SITE_URL + reverse("lessonplan_forms")},
     ]
-    forms.insert(0, Listed(id=BUILT_IN, name=str(wording.BUILT_IN)))
+    forms.insert(0, Listed(id=BUILT_IN, name=str(form_labels.BUILT_IN)))
     return Answer(
         "\n".join(lines), Forms(kind=kind, chosen=chosen.pk if chosen else 0, forms=forms)
     )

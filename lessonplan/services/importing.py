@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
 from handrail.history.models import Document
-from lessonplan.editing import tidy
 from lessonplan.engine.record import LessonPlan
+from lessonplan.services.editing import tidy
 from lessonplan.workbench import lessonplan
 
 

@@ -14,8 +14,8 @@ from handrail.history.models import Document
 from lessonplan.engine import record
 from lessonplan.engine.standards import bands_of, key, names_a_grade, split_code
 from lessonplan.engine.text import clean
-from lessonplan.library import plans_of
 from lessonplan.models import Standard
+from lessonplan.services.library import plans_of
 
 _START_OF_A_CODE = re.compile(r"\d{1,2}(?!학년)[가-힣]{1,8}\d+")
 

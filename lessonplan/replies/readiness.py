@@ -10,10 +10,10 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from handrail.actions import Fault, Next, Refusal, Viewer
-from lessonplan import labels
 from lessonplan.engine import contract
 from lessonplan.engine.contract import Gap
 from lessonplan.engine.record import Kind, LessonPlan
+from lessonplan.models import labels
 from lessonplan.models.contract import Contract
 from lessonplan.state import Sheet
 

@@ -19,15 +19,15 @@ from handrail.files import TooCostly
 from handrail.history.access import documents_of
 from handrail.pages.viewing import signed_in
 from handrail.transports.uploads import read_upload
-from lessonplan import labels
 from lessonplan.engine.text import clean, fold
-from lessonplan.files import school_forms, wording
-from lessonplan.files.confirming import Confirmation
 from lessonplan.formats import archive
 from lessonplan.formats.errors import UnusableFile
 from lessonplan.formats.preview import Drawing, draw
-from lessonplan.models import FormChoice, SchoolForm
-from lessonplan.starting import NotStarted, start_from_import
+from lessonplan.models import FormChoice, SchoolForm, labels
+from lessonplan.replies import form_labels
+from lessonplan.services import school_forms
+from lessonplan.services.importing import NotStarted, start_from_import
+from lessonplan.views.mapping_form import Confirmation
 from lessonplan.workbench import lessonplan
 
 View = Callable[..., HttpResponse]
@@ -69,9 +69,9 @@ def forms(request: HttpRequest) -> HttpResponse:
         try:
             return redirect(school_forms.upload(user, name, content))
         except UnusableFile as error:
-            problem = wording.problem(error, name)
+            problem = form_labels.problem(error, name)
         except TooCostly:
-            problem = wording.problem(UnusableFile("too_large"), name)
+            problem = form_labels.problem(UnusableFile("too_large"), name)
     query = clean(request.GET.get("q", ""))
     used = list(FormChoice.objects.filter(user=user))
     listed = [
@@ -134,9 +134,9 @@ def import_plans(request: HttpRequest) -> HttpResponse:
             request.session[_LAST_IMPORT] = _import(request, name, content)
             return redirect("lessonplan_import")
         except UnusableFile as error:
-            problem = wording.problem(error, name)
+            problem = form_labels.problem(error, name)
         except TooCostly:
-            problem = wording.problem(UnusableFile("too_large"), name)
+            problem = form_labels.problem(UnusableFile("too_large"), name)
         except NotStarted as error:
             problem = str(error)
     # It stays, so that the list is still there after a look at one of the plans.

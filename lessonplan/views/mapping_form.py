@@ -9,12 +9,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from lessonplan import labels
 from lessonplan.engine.text import clean
-from lessonplan.files import wording
 from lessonplan.formats.forms.labels import FIELDS
 from lessonplan.formats.forms.mapping import EMPTIED, PARTS, Box, Mapping, Table
-from lessonplan.models import SchoolForm
+from lessonplan.models import SchoolForm, labels
+from lessonplan.replies import form_labels
 
 _ALL, _NONE = "all", "none"
 
@@ -49,14 +48,14 @@ class Confirmation(forms.Form):
             self._ask_which(field, indexes, answered=school_form.confirmed)
         for index, place in enumerate(self.proposed.places):
             if index not in self.repeated.get(place.guess, ()):
-                choices = _choices(_fields_for(place), wording.FIELDS)
+                choices = _choices(_fields_for(place), form_labels.FIELDS)
                 if place.kind == "ticks":
                     choices[0] = ("", _("Leave unticked"))
                 elif place.kind in ("cell", "line", "section"):
                     choices.insert(1, (EMPTIED, _("Leave blank")))
                 self._select(f"place-{index}", place.label, choices, place.field)
             for position, column in enumerate(place.columns if isinstance(place, Table) else ()):
-                choices = _choices(PARTS[place.guess], wording.PARTS)
+                choices = _choices(PARTS[place.guess], form_labels.PARTS)
                 self._select(f"column-{index}-{position}", column.label, choices, column.part)
 
     def _select(self, name: str, label: str, choices: list[tuple[str, str]], initial: str) -> None:
@@ -70,7 +69,7 @@ class Confirmation(forms.Form):
         answer = _ALL if len(taken) > 1 else next(iter(taken), _NONE)
         question = _("%(field)s: %(count)d places ask for it. Which one takes it?")
         self.fields[f"which-{field}"] = forms.ChoiceField(
-            label=question % {"field": wording.FIELDS[field], "count": len(indexes)},
+            label=question % {"field": form_labels.FIELDS[field], "count": len(indexes)},
             choices=[
                 ("", _("Choose a place")),
                 *((str(index), f"{index + 1}. {places[index].label[:40]}") for index in indexes),

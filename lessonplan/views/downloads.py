@@ -13,9 +13,9 @@ from handrail.history.models import Origin
 from handrail.pages.viewing import signed_in
 from handrail.transports.api import respond
 from handrail.transports.caller import ByToken, Caller
-from lessonplan.files import wording
 from lessonplan.formats.preview import Drawing, draw
 from lessonplan.models import Export
+from lessonplan.replies import form_labels
 from lessonplan.workbench import lessonplan
 
 _TYPES = {
@@ -63,7 +63,7 @@ def download(request: HttpRequest, id: int, pk: int, format: str) -> HttpRespons
 def preview(request: HttpRequest, id: int, pk: int) -> HttpResponse:
     """A page of its own, to print; or, for the plan's page, only the drawing."""
     export = _export(_person(request), id, pk)
-    unplaced = [(wording.FIELDS[value["field"]], value["text"]) for value in export.unplaced]
+    unplaced = [(form_labels.FIELDS[value["field"]], value["text"]) for value in export.unplaced]
     template = "drawing" if "HX-Request" in request.headers else "preview"
     context = {"export": export, "drawing": _drawing(export), "unplaced": unplaced}
     return render(request, f"lessonplan/files/{template}.html", context)

@@ -1,1 +1,0 @@
-"""The site's side of files: exports, school forms and imports."""

@@ -1,0 +1,1 @@
+"""Reading and writing rows and events for the actions."""
