@@ -17,14 +17,14 @@ from unittest.mock import patch
 from benchmarks.planner_cases import DATA, Case, enlarged, read_cases, read_majors, spread
 from planner.engine import mip
 from planner.engine.answers import Status
+from planner.engine.cache import Memory
 from planner.engine.catalogue import Catalogue
 from planner.engine.check import faults_of_schedule
 from planner.engine.closes import what_closes
 from planner.engine.electives import topped_up
-from planner.engine.horizon import Horizon
-from planner.engine.memory import Memory
 from planner.engine.model import Model
 from planner.engine.plan import Goal
+from planner.engine.presolve import Horizon
 from planner.engine.search import Search
 from planner.formats.unsw import read_unsw
 

@@ -1,4 +1,4 @@
-"""Catalogues, as a registrar edits them. `planner.catalogues` turns them into the engine's."""
+"""Catalogues, as a registrar edits them. `services.catalogues` turns them into the engine's."""
 
 from secrets import token_urlsafe
 from typing import Any

@@ -18,7 +18,7 @@ from planner.engine.related import graph
 from planner.engine.route import best_route, major_beside
 from planner.engine.search import Search
 from planner.engine.ways import ways_out
-from planner.questions import (
+from planner.services.payloads import (
     AboutTrack,
     Aim,
     Candidates,
@@ -33,7 +33,7 @@ from planner.questions import (
     Reach,
     Survey,
 )
-from planner.situation import Situation
+from planner.services.solver_input import Situation
 from planner.workbench import planner
 
 ADVICE_SECONDS = 30.0

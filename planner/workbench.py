@@ -18,7 +18,7 @@ def _limits(plan: PlanState) -> dict[str, str]:
 
 
 def _outline(viewer: Viewer[PlanState]) -> list[str]:
-    from planner.outline import outline  # It reads the events, which need this workbench.
+    from planner.replies.outline import outline  # It reads the events, which need this workbench.
 
     return outline(viewer.state)
 

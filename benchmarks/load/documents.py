@@ -15,8 +15,8 @@ from lessonplan import demo as lessons
 from lessonplan.demo import content
 from mastery.models import Classroom
 from mastery.services import enrolling
-from planner import catalogues
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
+from planner.services import catalogues
 from planner.workbench import planner
 from rota.demo.documents import add_cafe, add_ward
 from rota.people import employees

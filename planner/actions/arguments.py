@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
 from handrail.actions import Input, When
-from planner.catalogues import edition_of
+from planner.services.catalogues import edition_of
 from planner.state import PlanState
 from planner.workbench import planner
 

@@ -5,13 +5,13 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
 from handrail.actions.common import WhichPage
-from planner.actions import wording
 from planner.actions.arguments import TrackName, reading
-from planner.desk import Desk
 from planner.engine.answers import Status
 from planner.engine.audit import Requirement
-from planner.names import find_track
-from planner.questions import Deadlines, Detail
+from planner.replies import wording
+from planner.services.context import Desk
+from planner.services.lookup import find_track
+from planner.services.payloads import Deadlines, Detail
 from planner.state import PlanState
 from planner.tasks import detail_track, find_deadlines
 

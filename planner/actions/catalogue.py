@@ -5,12 +5,13 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Viewer, When
-from planner import catalogues, models
-from planner.actions import wording
-from planner.actions.change import conclude
+from planner import models
+from planner.actions.writes import conclude
 from planner.events import CatalogueChosen
-from planner.names import find
-from planner.standing import Standing
+from planner.replies import wording
+from planner.services import catalogues
+from planner.services.lookup import find
+from planner.services.summary import Standing
 from planner.state import PlanState
 from planner.workbench import planner
 

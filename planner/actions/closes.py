@@ -6,12 +6,12 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Refusal
-from planner.actions import wording
 from planner.actions.arguments import CourseName, TermNumber, reading
-from planner.desk import Desk, as_faults
 from planner.engine.check import assumptions, faults_of_adding
-from planner.names import find_course
-from planner.questions import Effect
+from planner.replies import wording
+from planner.services.context import Desk, as_faults
+from planner.services.lookup import find_course
+from planner.services.payloads import Effect
 from planner.state import PlanState
 from planner.tasks import survey_tracks, weigh_pick
 

@@ -6,12 +6,12 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, PageNumber
-from planner.actions import wording
 from planner.actions.arguments import reading
 from planner.actions.closes import Closes, NamedTrack, Option, weigh
-from planner.desk import Desk, as_faults
 from planner.engine.check import faults_of_adding
-from planner.names import find_course
+from planner.replies import wording
+from planner.services.context import Desk, as_faults
+from planner.services.lookup import find_course
 from planner.state import PlanState
 
 

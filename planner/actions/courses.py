@@ -7,14 +7,14 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
-from planner.actions import wording
 from planner.actions.arguments import CourseName, Placing, writing
-from planner.actions.change import change
-from planner.desk import Desk, as_faults
+from planner.actions.writes import change
 from planner.engine.check import dependents, fallout, faults_of_adding
 from planner.events import CourseAdded, CourseMoved, CourseRemoved
-from planner.names import find_course, squash
-from planner.standing import Standing
+from planner.replies import wording
+from planner.services.context import Desk, as_faults
+from planner.services.lookup import find_course, squash
+from planner.services.summary import Standing
 from planner.state import PlanState
 
 

@@ -3,10 +3,10 @@ from django.utils.translation import gettext_lazy
 from handrail.actions import Answer, Call
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
 from planner.actions.arguments import EVERYONE
-from planner.actions.change import conclude
 from planner.actions.status import without_catalogue
-from planner.desk import Desk
-from planner.standing import Standing
+from planner.actions.writes import conclude
+from planner.services.context import Desk
+from planner.services.summary import Standing
 from planner.state import PlanState
 from planner.workbench import planner
 

@@ -5,12 +5,12 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Refusal
-from planner.actions import wording
 from planner.actions.arguments import Placing, reading
-from planner.desk import Desk, as_faults
 from planner.engine.check import faults_of_adding
 from planner.engine.plan import MAX_TERMS
-from planner.questions import Previews
+from planner.replies import wording
+from planner.services.context import Desk, as_faults
+from planner.services.payloads import Previews
 from planner.state import PlanState
 from planner.tasks import preview_picks
 

@@ -5,14 +5,14 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
-from planner.actions import wording
 from planner.actions.arguments import HAS_CATALOGUE, TrackName
-from planner.actions.change import conclude, joint_status, keep_edition
-from planner.desk import Desk
+from planner.actions.writes import conclude, joint_status, keep_edition
 from planner.engine.answers import Status
 from planner.events import TogetherSet, TrackProtected, TrackReleased
-from planner.names import find
-from planner.standing import Standing
+from planner.replies import wording
+from planner.services.context import Desk
+from planner.services.lookup import find
+from planner.services.summary import Standing
 from planner.state import PlanState
 from planner.tasks import survey_tracks
 from planner.workbench import planner

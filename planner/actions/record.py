@@ -8,10 +8,8 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field, field_validator
 
 from handrail.actions import Answer, Call, Event, Fault, Input, Invalid, Refusal
-from planner.actions import wording
 from planner.actions.arguments import CourseName, TermNumber, writing
-from planner.actions.change import change, conclude, keep_edition
-from planner.desk import Desk
+from planner.actions.writes import change, conclude, keep_edition
 from planner.engine.catalogue import Catalogue
 from planner.engine.check import fallout, misfits
 from planner.engine.credits import STEP
@@ -25,8 +23,10 @@ from planner.events import (
     TransferCreditsSet,
     WaiverSet,
 )
-from planner.names import find_course
-from planner.standing import Standing
+from planner.replies import wording
+from planner.services.context import Desk
+from planner.services.lookup import find_course
+from planner.services.summary import Standing
 from planner.state import Failure, Placement, PlanState
 
 

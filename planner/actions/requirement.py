@@ -3,15 +3,15 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
-from planner.actions import wording
 from planner.actions.arguments import CourseName, reading
-from planner.desk import Desk
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
 from planner.engine.check import assumptions, missing
 from planner.engine.rules import describe, named_codes
-from planner.names import find_course
-from planner.questions import Aim
+from planner.replies import wording
+from planner.services.context import Desk
+from planner.services.lookup import find_course
+from planner.services.payloads import Aim
 from planner.state import PlanState
 from planner.tasks import propose_route
 

@@ -8,19 +8,19 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, PageNumber, Refusal
-from planner.actions import wording
 from planner.actions.arguments import OtherTracks, Placing, TrackName, reading, writing
-from planner.actions.change import change
-from planner.desk import Desk, as_faults
+from planner.actions.writes import change
 from planner.engine.answers import Status
 from planner.engine.catalogue import first_take, take
 from planner.engine.check import faults_of_adding
 from planner.engine.credits import Amount
 from planner.engine.route import Objective
 from planner.events import CourseAdded
-from planner.names import find_course, find_track
-from planner.questions import Aim, Proposal
-from planner.standing import Standing
+from planner.replies import wording
+from planner.services.context import Desk, as_faults
+from planner.services.lookup import find_course, find_track
+from planner.services.payloads import Aim, Proposal
+from planner.services.summary import Standing
 from planner.state import PlanState
 from planner.tasks import propose_route
 

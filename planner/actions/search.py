@@ -6,13 +6,13 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate
-from planner.actions import wording
 from planner.actions.arguments import TermNumber, TrackName, reading
-from planner.desk import Desk
 from planner.engine.catalogue import Course, take
 from planner.engine.credits import Amount
 from planner.engine.rules import describe
-from planner.names import find_track, matching_courses, nearest_codes
+from planner.replies import wording
+from planner.services.context import Desk
+from planner.services.lookup import find_track, matching_courses, nearest_codes
 from planner.state import PlanState
 from planner.tasks import preview_picks
 

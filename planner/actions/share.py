@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, Refusal, When
 from planner.actions.arguments import writing
-from planner.desk import Desk
 from planner.formats.link import BadLink
-from planner.sharing.copies import plan_behind, rebuilding, stored_link
+from planner.services.context import Desk
+from planner.services.copies import plan_behind, rebuilding, stored_link
 from planner.state import PlanState
 from planner.workbench import planner
 

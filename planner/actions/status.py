@@ -6,12 +6,12 @@ from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
 from planner import models
-from planner.actions import wording
 from planner.actions.arguments import TrackName, reading
-from planner.desk import Desk
 from planner.engine.answers import Status
-from planner.names import find_track
-from planner.standing import Standing, TrackStanding, standing
+from planner.replies import wording
+from planner.services.context import Desk
+from planner.services.lookup import find_track
+from planner.services.summary import Standing, TrackStanding, standing
 from planner.state import PlanState
 from planner.tasks import survey_tracks
 

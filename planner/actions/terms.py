@@ -7,14 +7,14 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Event, Fault, Input, Invalid, Refusal
-from planner.actions import wording
 from planner.actions.arguments import TermNumber, writing
-from planner.actions.change import conclude, keep_edition, new_misfits, protection_faults
-from planner.desk import Desk
+from planner.actions.writes import conclude, keep_edition, new_misfits, protection_faults
 from planner.engine.plan import MAX_TERMS
 from planner.events import PlanSet, SummerAdded, SummerRemoved, TermCapSet
-from planner.names import find
-from planner.standing import Standing
+from planner.replies import wording
+from planner.services.context import Desk
+from planner.services.lookup import find
+from planner.services.summary import Standing
 from planner.state import PlanState
 
 

@@ -5,15 +5,15 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
-from planner.actions import wording
 from planner.actions.arguments import OtherTracks, TrackName, reading
 from planner.actions.routes import aim_at
-from planner.desk import Desk
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
 from planner.engine.check import fallout, listed
 from planner.engine.credits import Amount
 from planner.engine.ways import Change, Kind, Way
+from planner.replies import wording
+from planner.services.context import Desk
 from planner.state import PlanState
 from planner.tasks import find_ways_out
 

@@ -19,16 +19,15 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from handrail.files import CSV_TYPE, UnusableFile, read_zip, write_csv
-from planner import catalogues
 from planner.admin.forms import EditionForm, EncodingForm, ImportForm
 from planner.admin.reviewed import ReviewedAdmin
 from planner.engine import rules
-from planner.formats.reading import Files
+from planner.formats.parsed import Files
 from planner.models import Catalogue, Review
-from planner.registry import imports, reviews
-from planner.registry.changes import changes
-from planner.registry.impact import Impact, ever_followed
-from planner.registry.report import Report
+from planner.services import catalogues, imports, reviews
+from planner.services.catalogue_diff import changes
+from planner.services.health_report import Report
+from planner.services.impact import Impact, ever_followed
 
 SHOWN = 200
 IMPORT_NEEDS = [

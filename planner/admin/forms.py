@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from handrail.files import ENCODINGS, MAX_BYTES
 from planner.admin.fields import CommaList
 from planner.engine.plan import MAX_TERMS
-from planner.formats.reading import Files
+from planner.formats.parsed import Files
 from planner.models import Catalogue
-from planner.registry.imports import Target
+from planner.services.imports import Target
 
 
 class SeveralFilesInput(forms.FileInput):

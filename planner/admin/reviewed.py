@@ -18,12 +18,11 @@ from django.db.models import Field
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from planner import catalogues
 from planner.admin.fields import text_field
 from planner.models import Catalogue, Review
-from planner.registry import reviews
-from planner.registry.changes import changes
-from planner.registry.impact import followers
+from planner.services import catalogues, reviews
+from planner.services.catalogue_diff import changes
+from planner.services.impact import followers
 
 SEEN = "_reviewed_revision"
 

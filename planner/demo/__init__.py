@@ -7,8 +7,9 @@ from handrail.accounts.models import User
 from handrail.actions import Status, perform
 from handrail.history.access import documents_of
 from handrail.history.models import Document
-from planner import catalogues, models
+from planner import models
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
+from planner.services import catalogues
 from planner.workbench import planner
 
 TITLE = "My degree (demo data)"

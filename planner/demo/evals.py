@@ -6,9 +6,9 @@ from dataclasses import replace
 from handrail.actions import Running, Status, Viewer
 from handrail.evals.task import Errand, Suite
 from planner.demo.catalogue import FIRST_PLAN
-from planner.desk import Desk
 from planner.engine import answers
 from planner.engine.check import misfits
+from planner.services.context import Desk
 from planner.state import PlanState
 from planner.tasks import survey_tracks
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 from handrail.i18n import gettext as _
 from planner.engine.catalogue import Group, Track
 from planner.engine.check import faults_of_adding, listed
-from planner.engine.horizon import Horizon
 from planner.engine.plan import Goal, Plan
+from planner.engine.presolve import Horizon
 from planner.engine.rules import Branch, Requisite, Rule, describe
 from planner.engine.search import Search
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from planner.engine.answers import Schedule
 from planner.engine.catalogue import Catalogue
 from planner.engine.check import earned, faults_of_adding, missing
-from planner.engine.horizon import Horizon
 from planner.engine.plan import Goal, Plan
+from planner.engine.presolve import Horizon
 from planner.engine.rules import Credits, leaves
 
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 
 from planner.engine.answers import Place, Schedule
 from planner.engine.catalogue import Track
-from planner.engine.horizon import Horizon
 from planner.engine.plan import Goal
+from planner.engine.presolve import Horizon
 from planner.engine.rules import Branch, Requisite, Rule, Tally
 
 MAX_STEPS = 2000

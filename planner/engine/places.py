@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 
 from planner.engine.answers import Place
 from planner.engine.catalogue import Catalogue, Track
-from planner.engine.horizon import Horizon
 from planner.engine.mip import Program, Terms
+from planner.engine.presolve import Horizon
 
 
 def add_places(

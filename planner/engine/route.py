@@ -9,10 +9,10 @@ from planner.engine.catalogue import Track
 from planner.engine.check import faults_of_schedule
 from planner.engine.credits import Amount
 from planner.engine.electives import named
-from planner.engine.horizon import Horizon
 from planner.engine.mip import OutOfTime, Solution, Terms
 from planner.engine.model import Model
 from planner.engine.plan import Goal, Plan
+from planner.engine.presolve import Horizon
 from planner.engine.search import Search
 
 Objective: TypeAlias = Literal["fewest_credits", "soonest_finish", "evenest_load"]

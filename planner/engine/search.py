@@ -11,6 +11,7 @@ from time import monotonic
 
 from handrail.i18n import gettext as _
 from planner.engine.answers import Schedule, Status, Verdict
+from planner.engine.cache import Memory, Recent
 from planner.engine.catalogue import Catalogue
 from planner.engine.check import (
     assumptions,
@@ -22,11 +23,10 @@ from planner.engine.check import (
 )
 from planner.engine.electives import topped_up
 from planner.engine.greedy import guess
-from planner.engine.horizon import Horizon
-from planner.engine.memory import Memory, Recent
 from planner.engine.mip import Clock, OutOfTime
 from planner.engine.model import Model
 from planner.engine.plan import MAX_TERMS, Goal, Plan
+from planner.engine.presolve import Horizon
 from planner.engine.resolve import resolve
 
 CLOSED = Verdict(Status.CLOSED)

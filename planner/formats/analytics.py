@@ -23,7 +23,7 @@ from planner.engine.rules import AllOf, Corequisite, Prerequisite, Rule
 from planner.formats import cells
 from planner.formats.codes import squash
 from planner.formats.grammar import join
-from planner.formats.reading import Reading
+from planner.formats.parsed import Reading
 
 COLUMNS = (
     Column("course id", required=True),

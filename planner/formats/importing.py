@@ -18,7 +18,7 @@ from planner.engine.catalogue import Catalogue
 from planner.engine.health import findings
 from planner.formats import course_table, track_table
 from planner.formats.analytics import is_analytics, read_analytics
-from planner.formats.reading import Files, Reading
+from planner.formats.parsed import Files, Reading
 from planner.formats.unsw import read_handbook
 
 

@@ -13,7 +13,7 @@ from handrail.files import Problem, UnusableFile, decode, detect_encoding, parse
 from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.rules import Assumed, Rule, from_json, named_codes
-from planner.formats.reading import Files, Reading, read_paths
+from planner.formats.parsed import Files, Reading, read_paths
 from planner.formats.requisites import parse_requisites
 from planner.formats.unsw_programs import Program, degree_of
 

@@ -24,11 +24,10 @@ from lessonplan.services import school_forms
 from mastery.engine import questions
 from mastery.models import Image
 from mastery.services import enrolling
-from planner import catalogues
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.rules import Prerequisite
 from planner.models import Review
-from planner.registry import reviews
+from planner.services import catalogues, reviews
 from planner.workbench import planner
 from rota.demo.documents import add_cafe
 from rota.people import employees

@@ -1,7 +1,7 @@
 """One working call of each planner action, for the tests that walk the registry."""
 
-from planner import catalogues
 from planner.demo.catalogue import CATALOGUE
+from planner.services import catalogues
 from planner.workbench import planner
 from tests.planner.small import ECTS, plan_from
 from tests.support import Agent, Sample, person

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from django.test import Client
 
-from planner import catalogues
 from planner.engine.catalogue import Catalogue, Course
-from planner.formats.reading import read_paths
-from planner.registry import imports
+from planner.formats.parsed import read_paths
+from planner.services import catalogues, imports
 from planner.workbench import planner
 from tests.support import Agent, person
 

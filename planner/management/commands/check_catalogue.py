@@ -5,11 +5,11 @@ from django.core.management import CommandError, CommandParser
 
 from handrail.files import UnusableFile
 from handrail.management.base import HandrailCommand
-from planner import catalogues
 from planner.formats.importing import read_catalogue
-from planner.formats.reading import read_paths
+from planner.formats.parsed import read_paths
 from planner.models import Catalogue
-from planner.registry.report import health_report
+from planner.services import catalogues
+from planner.services.health_report import health_report
 
 
 class Command(HandrailCommand):

@@ -7,12 +7,11 @@ from django.core.management import CommandError, CommandParser
 
 from handrail.files import UnusableFile, split_list
 from handrail.management.base import HandrailCommand
-from planner import catalogues
 from planner.engine.plan import MAX_TERMS
-from planner.formats.reading import Reading, read_paths
-from planner.registry import imports
-from planner.registry.changes import changes
-from planner.registry.impact import impact_of
+from planner.formats.parsed import Reading, read_paths
+from planner.services import catalogues, imports
+from planner.services.catalogue_diff import changes
+from planner.services.impact import impact_of
 
 
 class Command(HandrailCommand):

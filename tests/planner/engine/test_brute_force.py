@@ -13,9 +13,9 @@ import pytest
 
 from planner.engine import search as search_module
 from planner.engine.answers import Status
+from planner.engine.cache import Memory
 from planner.engine.catalogue import Catalogue, Course, Group, Maximum, Meeting, Track
 from planner.engine.closes import what_closes
-from planner.engine.memory import Memory
 from planner.engine.plan import Goal, Plan
 from planner.engine.related import related
 from planner.engine.route import best_route

@@ -2,9 +2,9 @@ import pytest
 
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
 from planner.engine.answers import Status
+from planner.engine.cache import Memory
 from planner.engine.check import faults_of_adding, misfits
 from planner.engine.closes import what_closes
-from planner.engine.memory import Memory
 from planner.engine.plan import Goal, Plan
 from planner.engine.search import Search
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from planner.engine.answers import Status
+from planner.engine.cache import Memory
 from planner.engine.closes import what_closes
-from planner.engine.memory import Memory
 from planner.engine.plan import Plan
 from planner.engine.search import Search
 from planner.formats.unsw import read_unsw

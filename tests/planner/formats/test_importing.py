@@ -8,7 +8,7 @@ from handrail.files import UnusableFile, write_xlsx
 from planner.engine.catalogue import Group, Maximum, Meeting
 from planner.engine.health import findings
 from planner.formats.importing import read_catalogue
-from planner.formats.reading import read_paths
+from planner.formats.parsed import read_paths
 from tests.support import shared
 
 CLEAN = """code,title,credits,terms,requires

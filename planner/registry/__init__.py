@@ -1,1 +1,0 @@
-"""The registrar's work, for the admin pages and the commands alike."""

@@ -1,0 +1,1 @@
+"""What reads and writes rows for the actions, the admin pages and the commands."""

@@ -1,0 +1,105 @@
+"""A plan laid beside its catalogue: what every action and the page start from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+from typing import Self
+
+from django.utils.translation import gettext as _
+
+from handrail.actions import Fault, Invalid, Refusal
+from planner import models
+from planner.engine import answers
+from planner.engine.catalogue import Catalogue, first_take, take
+from planner.engine.check import faults_of_adding
+from planner.engine.plan import Plan
+from planner.engine.resolve import resolve
+from planner.services import catalogues
+from planner.services.payloads import AboutTrack, Candidates, Pick
+from planner.services.solver_input import Situation
+from planner.state import PlanState
+
+
+@dataclass(frozen=True)
+class Desk:
+    """A snapshot: events recorded afterwards do not change it."""
+
+    edition: models.Catalogue
+    catalogue: Catalogue
+    plan: Plan
+    state: PlanState
+
+    @classmethod
+    def find(cls, state: PlanState) -> Self | None:
+        if (edition := catalogues.edition_of(state)) is None:
+            return None
+        catalogue = resolve(catalogues.load(edition), state.degree)
+        return cls(edition, catalogue, state.plan(catalogue), state.model_copy(deep=True))
+
+    @classmethod
+    def of(cls, state: PlanState) -> Self:
+        if (desk := cls.find(state)) is None:
+            reason = _("This plan has no catalogue.")
+            remedy = _("Call plan_status.")
+            raise Refusal(Fault(rule="no_catalogue", reason=reason, remedy=remedy, message=reason))
+        return desk
+
+    @property
+    def situation(self) -> Situation:
+        return Situation.of(self.edition, self.state.degree, self.plan)
+
+    @property
+    def keep(self) -> list[list[str]]:
+        """The sets of protected tracks that must each stay possible."""
+        codes = sorted(code for code in self.state.protected if code in self.catalogue.tracks)
+        together = [codes] if self.state.together and codes[1:] else []
+        return [[code] for code in codes] + together
+
+    def pick(self, course: str, term: int, tracks: list[str] | None = None) -> Pick:
+        together = next((codes for codes in self.keep if codes[1:]), [])
+        return Pick(
+            situation=self.situation, course=course, term=term, tracks=tracks, together=together
+        )
+
+    def candidates(self, picks: Iterable[tuple[str, int]]) -> Candidates:
+        return Candidates(situation=self.situation, picks=list(picks))
+
+    def about(self, track: str) -> AboutTrack:
+        return AboutTrack(situation=self.situation, track=track)
+
+    def next_take(self, code: str) -> str:
+        """The code itself or, of a repeatable course that is planned, that of its next take."""
+        takes = (take(first_take(code), number) for number in count(1))
+        free = next(each for each in takes if each not in self.plan.courses)
+        return free if code in self.plan.courses and free in self.catalogue.courses else code
+
+    def fitting_terms(self, code: str) -> list[int]:
+        """Where the catalogue's rules allow the course now. It may still close a track."""
+        terms = self.plan.open_terms
+        return [t for t in terms if not faults_of_adding(self.catalogue, self.plan, code, t)]
+
+    def likeliest_term(self, code: str) -> int:
+        """The first term where the course fits or, failing that, the one with the fewest faults."""
+        return min(
+            self.plan.open_terms,
+            key=lambda term: len(faults_of_adding(self.catalogue, self.plan, code, term)),
+            default=self.plan.term_count,
+        )
+
+    def label(self, code: str) -> str:
+        """A track's name, with its code where two tracks share the name."""
+        tracks = self.catalogue.tracks
+        if code not in tracks:
+            return code
+        name = tracks[code].name
+        return f"{name} ({code})" if sum(t.name == name for t in tracks.values()) > 1 else name
+
+    def check_term(self, term: int) -> None:
+        if term > self.plan.term_count:
+            reason = _("This plan has no such term.")
+            remedy = _("The valid range is 1 to %(last)d.") % {"last": self.plan.term_count}
+            raise Invalid(Fault(rule="term_range", reason=reason, remedy=remedy, field="term"))
+
+
+def as_faults(found: Iterable[answers.Fault]) -> list[Fault]:
+    return [Fault(rule=f.rule, reason=f.reason, remedy=f.remedy) for f in found]

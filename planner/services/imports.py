@@ -1,0 +1,104 @@
+"""Importing a catalogue: reading it beside what is stored, trying it, and saving it."""
+
+from dataclasses import dataclass, replace
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+from pydantic import BaseModel
+
+from handrail.files import UnusableFile
+from handrail.transports.uploads import read_upload
+from planner import models
+from planner.formats.importing import read_catalogue
+from planner.formats.parsed import Files, Reading
+from planner.services import catalogues
+
+
+class Target(BaseModel):
+    """Which catalogue the files are for, and the settings that they cannot give."""
+
+    name: str = ""
+    edition: str = ""
+    calendar: list[str] = []
+    term_count: int | None = None
+    credit_cap: int | None = None
+    encoding: str | None = None
+
+    @property
+    def settings(self) -> dict[str, object]:
+        given = self.model_dump(exclude={"name", "edition", "encoding"})
+        return {name: value for name, value in given.items() if value}
+
+
+@dataclass(frozen=True)
+class Import:
+    reading: Reading
+    target: Target
+    stored: models.Catalogue | None
+
+    @transaction.atomic
+    def save(self) -> models.Catalogue:
+        reading, target = self.reading, self.target
+        try:
+            row = catalogues.store(
+                reading.catalogue,
+                name=target.name,
+                edition=target.edition,
+                quarters=reading.quarters,
+            )
+            for name, value in target.settings.items():
+                setattr(row, name, value)
+            row.clean_fields()
+        except ValidationError as error:
+            raise UnusableFile(
+                _("Nothing was saved. %(messages)s") % {"messages": " ".join(error.messages)}
+            ) from error
+        row.save()
+        return row
+
+    @transaction.atomic
+    def trial(self) -> catalogues.Values:
+        """A snapshot of what saving would give."""
+        proposed = catalogues.snapshot(self.save())
+        transaction.set_rollback(True)
+        return proposed
+
+
+def read(files: Files, target: Target) -> Reading:
+    """The files by themselves. It needs no database."""
+    return _with_settings(
+        read_catalogue(files, None, tuple(target.calendar), target.encoding), target
+    )
+
+
+def _with_settings(reading: Reading, target: Target) -> Reading:
+    catalogue = reading.catalogue
+    catalogue = replace(
+        catalogue,
+        term_count=target.term_count or catalogue.term_count,
+        credit_cap=target.credit_cap or catalogue.credit_cap,
+    )
+    return replace(reading, catalogue=catalogue)
+
+
+def prepare(files: Files, target: Target, alone: Reading | None = None) -> Import:
+    """Read the files, with the codes and terms of the catalogue that they will update."""
+    options = tuple(target.calendar), target.encoding
+    reading = alone or _with_settings(read_upload(read_catalogue, files, None, *options), target)
+    target = target.model_copy(update={"name": target.name or reading.catalogue.name})
+    if moved := catalogues.renamed(target.name, target.edition, reading.catalogue.courses):
+        target = target.model_copy(update={"name": moved.name, "edition": moved.edition})
+    stored = models.Catalogue.objects.filter(name=target.name, edition=target.edition).first()
+    if stored:
+        reading = read_upload(read_catalogue, files, catalogues.load(stored), *options)
+    elif not reading.catalogue.courses:
+        raise UnusableFile(
+            _(
+                "These files hold no courses, and there is no catalogue “%(name)s” to add "
+                "to. Import them with the courses, or give that catalogue's name and "
+                "edition."
+            )
+            % {"name": target.name}
+        )
+    return Import(reading, target, stored)

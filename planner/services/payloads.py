@@ -1,0 +1,124 @@
+"""What workers are asked, and what they answer."""
+
+from pydantic import BaseModel
+
+from planner.engine.answers import Closed, Narrowed, Status
+from planner.engine.audit import Audit
+from planner.engine.blocker import Blocker
+from planner.engine.credits import Amount
+from planner.engine.deadline import Deadline
+from planner.engine.related import Graph
+from planner.engine.route import Objective, Route
+from planner.engine.ways import Way
+from planner.services.solver_input import Situation
+
+
+class Pick(BaseModel):
+    situation: Situation
+    course: str
+    term: int
+    tracks: list[str] | None = None
+    """The tracks to ask about, or None for all."""
+    together: list[str] = []
+    """Tracks that must stay possible together."""
+
+
+class Candidates(BaseModel):
+    situation: Situation
+    picks: list[tuple[str, int]]
+    """Each is a course and a term."""
+
+
+class AboutTrack(BaseModel):
+    situation: Situation
+    track: str
+
+
+class Aim(BaseModel):
+    """Tracks to finish together and courses to take, while each set of `keep` stays possible."""
+
+    situation: Situation
+    tracks: list[str] = []
+    courses: list[str] = []
+    keep: list[list[str]] = []
+    objective: Objective = "fewest_credits"
+
+
+class Reach(BaseModel):
+    """Whether a track can still be finished and, if it can, one checked way to do it."""
+
+    status: Status = Status.UNKNOWN
+    schedule: dict[str, int] = {}
+    electives: dict[int, Amount] = {}
+    assumed: list[str] = []
+    terms_needed: int | None = None
+    """Of an impossible track that is only too long: a length of plan at which it is open."""
+
+
+class Survey(BaseModel):
+    tracks: dict[str, Reach] = {}
+
+    def of(self, track: str) -> Reach:
+        return self.tracks.get(track, Reach())
+
+    def having(self, status: Status) -> list[str]:
+        return [code for code, reach in self.tracks.items() if reach.status == status]
+
+
+class Effect(BaseModel):
+    """What a pick does to the tracks."""
+
+    closed: list[Closed] = []
+    narrowed: list[Narrowed] = []
+    still_open: list[str] = []
+    unknown: list[str] = []
+    complete: bool = False
+    assumed: dict[str, list[str]] = {}
+    """What each track that is still open leans on."""
+    splits: bool = False
+    """Whether it is not shown to leave possible together the tracks that were."""
+
+
+class Preview(BaseModel):
+    course: str
+    term: int
+    closed: list[str]
+    unknown: list[str]
+
+
+class Previews(BaseModel):
+    picks: list[Preview] = []
+    complete: bool = False
+
+
+class Deadlines(BaseModel):
+    tracks: dict[str, Deadline | None] = {}
+    """For each open track; None where it needs no further course."""
+    complete: bool = False
+
+
+class Detail(BaseModel):
+    """All that is shown of one track. What time ran out for is None."""
+
+    status: Status = Status.UNKNOWN
+    audit: Audit | None = None
+    graph: Graph | None = None
+    deadline: Deadline | None = None
+    complete: bool = False
+
+
+class Proposal(BaseModel):
+    route: Route = Route("timeout")
+    status: Status = Status.UNKNOWN
+    """Of the aim by itself, whatever is protected."""
+    blocker: Blocker | None = None
+    closes: list[str] = []
+    major: str = ""
+    """The major that it also finishes, where only minors were asked for."""
+
+
+class Explanation(BaseModel):
+    reach: Reach = Reach()
+    blocker: Blocker | None = None
+    ways: list[Way] = []
+    complete: bool = False

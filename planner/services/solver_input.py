@@ -1,0 +1,92 @@
+"""A plan as a worker receives it."""
+
+from functools import lru_cache
+from threading import get_ident
+from typing import Self
+from uuid import UUID
+
+from django.utils.translation import get_language
+from pydantic import BaseModel
+
+from handrail.actions import Running
+from planner import models
+from planner.engine.cache import Memory
+from planner.engine.credits import Amount
+from planner.engine.plan import Plan
+from planner.engine.resolve import resolve
+from planner.engine.search import Search
+from planner.services import catalogues
+
+SEARCH_SECONDS = 60.0
+
+
+class Situation(BaseModel):
+    """All that a search depends on, in an order that does not depend on the order of entry."""
+
+    catalogue: int
+    revision: UUID
+    degree: str
+    courses: dict[str, int]
+    term_count: int
+    credit_cap: int
+    first_open_term: int
+    caps: dict[int, int]
+    start: int
+    summers: list[int]
+    waived: list[str]
+    exempt: list[str]
+    transfer_credits: Amount
+    language: str = "en"
+    """Answers hold sentences, so one is reused only in its own language."""
+
+    @classmethod
+    def of(cls, edition: models.Catalogue, degree: str, plan: Plan) -> Self:
+        return cls(
+            catalogue=edition.pk,
+            revision=edition.revision,
+            degree=degree,
+            courses=dict(sorted(plan.courses.items())),
+            term_count=plan.term_count,
+            credit_cap=plan.credit_cap,
+            first_open_term=plan.first_open_term,
+            caps=dict(sorted(plan.caps.items())),
+            start=plan.start,
+            summers=sorted(plan.summers),
+            waived=sorted(plan.waived),
+            exempt=sorted(plan.exempt),
+            transfer_credits=plan.transfer_credits,
+            language=get_language() or "en",
+        )
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(
+            self.courses,
+            self.term_count,
+            self.credit_cap,
+            self.first_open_term,
+            self.caps,
+            start=self.start,
+            summers=tuple(self.summers),
+            waived=frozenset(self.waived),
+            exempt=frozenset(self.exempt),
+            transfer_credits=self.transfer_credits,
+        )
+
+    def search(self, job: Running, seconds: float | None = None) -> Search | None:
+        """None once the catalogue has been edited. The action then asks of the new revision."""
+        edition = catalogues.edition_numbered(self.catalogue)
+        if edition is None or edition.revision != self.revision:
+            return None
+        return Search(
+            resolve(catalogues.load(edition), self.degree),
+            seconds=min(seconds or SEARCH_SECONDS, SEARCH_SECONDS),
+            cancelled=job.cancelled,
+            memory=_memory(self.revision, self.degree, self.language, get_ident()),
+        )
+
+
+@lru_cache(maxsize=4)
+def _memory(revision: UUID, degree: str, language: str, thread: int) -> Memory:
+    """What earlier searches settled. It is not safe to share between threads."""
+    return Memory()

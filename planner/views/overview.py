@@ -1,0 +1,74 @@
+"""The terms, and the tracks that stand above them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from planner.engine.answers import Status
+from planner.engine.deadline import Deadline
+from planner.services.payloads import Deadlines
+from planner.services.summary import TrackStanding
+from planner.tasks import detail_track, find_deadlines
+from planner.views.page import Ask, Screen
+
+TRACKS_ON_SHOW = 8
+
+
+@dataclass(frozen=True)
+class TrackCard:
+    track: TrackStanding
+    deadline: Deadline | None
+    urgent: bool
+    ask: Ask | None = None
+
+
+def board(screen: Screen) -> dict[str, Any]:
+    plan, catalogue = screen.desk.plan, screen.desk.catalogue
+    offered = {
+        code: " ".join(str(t) for t in plan.open_terms if plan.offers(catalogue, code, t))
+        for code in plan.courses
+    }
+    terms = [(term, [(c, offered[c.code]) for c in term.courses]) for term in screen.plan.terms]
+    return {"terms": terms, **_tracks(screen)}
+
+
+def _tracks(screen: Screen) -> dict[str, Any]:
+    """A few tracks are all on show. Of many, the protected are, and the rest fold by state."""
+    known = screen.viewer.known(find_deadlines, screen.desk.situation)
+    partial = screen.answer("list_deadlines", Deadlines)
+    deadlines = known or (partial if partial and not partial.complete else Deadlines())
+    many = len(screen.plan.tracks) > TRACKS_ON_SHOW
+    cards = [_card(screen, track, deadlines, alone=many) for track in screen.plan.tracks]
+    ask = None if known else Ask("list_deadlines", {})
+    if not many:
+        return {"cards": cards, "ask_deadlines": ask}
+    headings = {
+        Status.OPEN: pgettext("track", "Open"),
+        Status.CLOSED: pgettext("track", "Closed"),
+        Status.UNKNOWN: _("Not checked yet"),
+        Status.IMPOSSIBLE: _("Not possible in this many terms"),
+    }
+    rest = sorted((c for c in cards if not c.track.protected_since), key=lambda c: c.track.name)
+    return {
+        "cards": [card for card in cards if card.track.protected_since],
+        "ask_deadlines": ask,
+        "folds": [
+            (status, heading, folded)
+            for status, heading in headings.items()
+            if (folded := [card for card in rest if card.track.status == status])
+        ],
+    }
+
+
+def _card(screen: Screen, track: TrackStanding, deadlines: Deadlines, *, alone: bool) -> TrackCard:
+    """With `alone`, a protected track does not wait for the deadlines of all the others."""
+    deadline, ask = deadlines.tracks.get(track.code), None
+    if alone and track.protected_since and track.status == Status.OPEN and not deadline:
+        if detail := screen.viewer.known(detail_track, screen.desk.about(track.code)):
+            deadline = detail.deadline
+        else:
+            ask = Ask("audit_track", {"track": track.code})
+    room = (t.number for t in screen.plan.terms if not t.past and t.credits < t.cap)
+    return TrackCard(track, deadline, deadline is not None and deadline.term <= next(room, 0), ask)
