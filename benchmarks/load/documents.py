@@ -21,7 +21,7 @@ from planner.workbench import planner
 from rota.demo.documents import add_cafe, add_ward
 from rota.people import employees
 from tests.mastery.school import classroom
-from tests.rota.cast import SLOTS
+from tests.rota.cast import MONDAY, SLOTS
 from tests.support import decide, person
 
 Seat = tuple[User, Document]
@@ -50,7 +50,7 @@ def _students() -> Iterator[Seat]:
 def _managers() -> Iterator[Seat]:
     while True:
         manager = _new("manager")
-        cafe = add_cafe(manager, _new("staff"))
+        cafe = add_cafe(manager, _new("staff"), MONDAY)
         _do(manager, cafe, "edit_roster", add=SLOTS)
         decide(perform(manager, cafe, "publish_roster"))
         yield manager, cafe

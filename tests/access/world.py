@@ -34,7 +34,7 @@ from rota.people import employees
 from tests.lessonplan.formats.school_forms import FORMS
 from tests.lessonplan.formats.school_forms import build as build_form
 from tests.mastery import school
-from tests.rota.cast import SLOTS, TUE
+from tests.rota.cast import MONDAY, SLOTS, TUE
 from tests.support import person, token
 
 MARK = "=1+1\"'></script><x-ran>"
@@ -120,7 +120,7 @@ def _planner(people, prefix):
 
 def _rota(people):
     manager, staff = people["manager"], people["staff"]
-    rota = add_cafe(manager, staff)
+    rota = add_cafe(manager, staff, MONDAY)
     Document.objects.filter(pk=rota.pk).update(title=LINES)
     employees(rota).filter(handle__in=["S1", "S2"]).update(name=MARK, note=LINES)
     _do(manager, rota, "edit_roster", add=SLOTS)
