@@ -6,12 +6,12 @@ from typing import TypeVar
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
-from rota import counts, wording
-from rota.engine.answers import Changes
+from rota.engine.entities import Data, History, Period, Person, Roster, Shift, Weekday, in_order
 from rota.engine.periods import KEPT_DAYS
+from rota.engine.results import Changes
 from rota.engine.rules import AgentRule
-from rota.engine.setting import Data, History, Period, Person, Roster, Shift, Weekday, in_order
 from rota.engine.wording import every, number
+from rota.formats import counts, wording
 from rota.state import BudgetRule, Outcome, Publication, RotaState
 from rota.workbench import rota
 

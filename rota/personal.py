@@ -9,10 +9,10 @@ from handrail.accounts.models import User
 from handrail.actions import Viewer
 from handrail.history.access import lock
 from handrail.personal import Holdings, Refused, Rows
-from rota import notices, people
 from rota.models import Employee, Offer
+from rota.services import notices, people
+from rota.services.swapping import UNSETTLED
 from rota.state import RotaState
-from rota.swapping import UNSETTLED
 from rota.workbench import rota
 
 

@@ -5,10 +5,11 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel
 
-from rota.engine.answers import Receipt, Status
+from rota.engine.entities import Data, History, Period, Person, Roster, Shift, Weekday
 from rota.engine.problem import Baseline
+from rota.engine.results import Receipt, Status
 from rota.engine.rules import AgentRule
-from rota.engine.setting import Data, History, Period, Person, Roster, Shift, Weekday
+from rota.engine.rules.presence import Pinned
 
 Trace: TypeAlias = tuple[tuple[float, float | None, float | None], ...]
 """How a solve went: seconds, the best cost and the bound."""
@@ -98,6 +99,10 @@ class RotaState(BaseModel):
     @property
     def skills(self) -> list[str]:
         return sorted({skill for person in self.people.values() for skill in person.skills})
+
+    @property
+    def pins(self) -> dict[int, Pinned]:
+        return {n: r for n, r in self.rules.items() if isinstance(r, Pinned) and r.hard}
 
     def publication_on(self, day: date) -> Publication | None:
         return next((each for each in self.published if each.covers(day)), None)

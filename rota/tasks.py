@@ -7,16 +7,16 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Running
-from rota import wages
-from rota.desk import as_published
-from rota.engine.answers import Conflict, Result, Swap, Trial, WhyNot
+from rota.engine.entities import Assignment, Roster
 from rota.engine.problem import Problem
+from rota.engine.results import Conflict, Result, Swap, Trial, WhyNot
 from rota.engine.rules import AgentRule
-from rota.engine.setting import Assignment, Roster
 from rota.engine.swaps import find_swaps
-from rota.progress import Reporter
+from rota.replies.progress import Reporter
+from rota.services import wages
+from rota.services.drafts import as_published
+from rota.services.swapping import broken_later
 from rota.state import BudgetRule, RotaState, Trace
-from rota.swapping import broken_later
 from rota.workbench import rota
 
 QUICK_SECONDS = 6
@@ -72,10 +72,10 @@ class Wanted(BaseModel):
 
 @rota.task("quick", reuse=lambda answer: answer.possible == "no" or answer.least_proved)
 def why_not(question: Wanted, job: Running) -> WhyNot:
-    from rota.engine import questions
+    from rota.engine import what_if
 
     problem, roster, wanted = question.problem, question.roster, question.wanted
-    return questions.why_not(
+    return what_if.why_not(
         problem,
         roster,
         wanted,
@@ -104,10 +104,10 @@ class Trials(BaseModel):
 
 @rota.task("quick")
 def try_rule(question: Tried, job: Running) -> Trials:
-    from rota.engine import questions
+    from rota.engine import what_if
 
     trials = [
-        questions.try_rule(
+        what_if.try_rule(
             case.problem,
             question.rule,
             case.roster,
@@ -126,9 +126,9 @@ class Forced(Case):
 
 @rota.task("quick")
 def force_swap(question: Forced, job: Running) -> Trial:
-    from rota.engine import questions
+    from rota.engine import what_if
 
-    return questions.swap_with_changes(
+    return what_if.swap_with_changes(
         question.problem,
         question.roster or (),
         question.swap,

@@ -2,17 +2,16 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from handrail.actions import Workbench
-from rota.desk import pins
-from rota.outline import outline
-from rota.people import display
-from rota.roles import MANAGER, STAFF
 from rota.state import RotaState
+
+MANAGER = "manager"
+STAFF = "staff"
 
 
 def _limits(state: RotaState) -> dict[str, str]:
     limits = {
         f"pin:{pin.person}:{pin.on}:{state.shift_key(pin.shift)}": pin.sentence()
-        for pin in pins(state).values()
+        for pin in state.pins.values()
     }
     return limits | ({"budget": gettext("Wages stay within the budget.")} if state.budget else {})
 
@@ -31,6 +30,4 @@ rota = Workbench(
     creators={"manager"},
     limits=_limits,
     while_archived={"hide_private_fields", "export_calendar", "revoke_calendar"},
-    outline=outline,
-    display=display,
 )

@@ -19,7 +19,7 @@ from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
 from planner.services import catalogues
 from planner.workbench import planner
 from rota.demo.documents import add_cafe, add_ward
-from rota.people import employees
+from rota.services.people import employees
 from tests.mastery.school import classroom
 from tests.rota.cast import MONDAY, SLOTS
 from tests.support import decide, person

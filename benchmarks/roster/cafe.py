@@ -24,7 +24,7 @@ from rota.engine.grid import Sheet
 from rota.engine.problem import Problem
 from rota.engine.rules.amounts import OneShiftPerDay
 from rota.engine.search.formulation import Formulation
-from rota.engine.search.statement import Stated, Statement
+from rota.engine.search.instance import Stated, Statement
 from rota.engine.solve import solve
 
 Core = Callable[[Collection[int]], set[int] | None]

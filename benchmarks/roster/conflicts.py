@@ -12,13 +12,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from benchmarks.roster.nurses import DATA, numbers
+from rota.engine.entities import Roster
 from rota.engine.explain import explain
 from rota.engine.problem import Problem
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import TimeOff
-from rota.engine.search.fractional import Fractional
-from rota.engine.search.statement import Statement
-from rota.engine.setting import Roster
+from rota.engine.search.instance import Statement
+from rota.engine.search.lp_relaxation import Fractional
 from rota.engine.solve import solve
 from rota.formats.benchmark import read_benchmark
 

@@ -104,7 +104,7 @@ def altered(text: str, seed: int) -> str:
 
 def measure(run: Run, data: Path) -> dict[str, Any]:
     from rota.engine.check import check
-    from rota.engine.search.plan import warm_up
+    from rota.engine.search.strategy import warm_up
     from rota.engine.solve import solve
     from rota.formats.benchmark import read_benchmark
 

@@ -13,14 +13,14 @@ from math import inf
 import numpy as np
 from ortools.sat.python import cp_model
 
-from rota.engine.answers import Status
+from rota.engine.entities import Roster
 from rota.engine.grid import Flags
 from rota.engine.problem import Problem
+from rota.engine.results import Status
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.highs import solve_mip
+from rota.engine.search.instance import Statement
 from rota.engine.search.matrix import Matrix
-from rota.engine.search.statement import Statement
-from rota.engine.setting import Roster
 
 CORES = 2
 WORKERS = 8

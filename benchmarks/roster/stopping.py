@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from benchmarks.roster.nurses import DATA, numbers
-from rota.engine.search.plan import warm_up
+from rota.engine.search.strategy import warm_up
 from rota.engine.solve import solve
 from rota.formats.benchmark import read_benchmark
 

@@ -2,9 +2,15 @@
 
 from importlib import import_module
 
+from rota.replies.outline import outline
+from rota.services.people import display
+from rota.workbench import rota
+
+rota.outline, rota.display = outline, display
+
 # Roughly the order in which agents are given them.
 for _topic in (
-    *("overview", "rules", "solving", "questions", "editing", "publishing", "setup", "people"),
-    *("accounts", "importing", "my_work", "time_off", "swaps", "settling", "history"),
+    *("overview", "rules", "solving", "why_not", "editing", "publishing", "setup", "people"),
+    *("accounts", "importing", "own_shifts", "time_off", "swaps", "open_shifts", "history"),
 ):
     import_module(f"{__name__}.{_topic}")

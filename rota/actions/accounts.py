@@ -12,13 +12,12 @@ from handrail.accounts.models import Invitation
 from handrail.accounts.secrets import digest, new_secret
 from handrail.actions import Answer, Call, Input
 from handrail.history import invitations
-from rota import mail
 from rota.actions.arguments import LINKED, Handle, invalid
 from rota.actions.people import Who, row_for
 from rota.models import Employee, Feed, Notice, Screen
-from rota.roles import MANAGER, STAFF
+from rota.services import mail
 from rota.state import RotaState
-from rota.workbench import rota
+from rota.workbench import MANAGER, STAFF, rota
 
 EVERYONE = (MANAGER, STAFF)
 

@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Call, Fault, Input, Invalid, Refusal, Viewer, When
-from rota import people
-from rota.desk import first_open_day
-from rota.engine.setting import Assignment, Period, Shift
+from rota.engine.entities import Assignment, Period, Shift
 from rota.engine.wording import listed
 from rota.models import Employee
+from rota.services import people
+from rota.services.drafts import first_open_day
 from rota.state import Publication, RotaState
 
 Handle = Annotated[str, Field(max_length=40, description="A person's handle, such as S3.")]

@@ -7,15 +7,15 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
-from rota import wording
 from rota.actions.arguments import SET_UP, Slot, assignment_of, refuse
 from rota.actions.rules import add_rules, remove_rule
-from rota.actions.standing import Standing, conclude
-from rota.desk import desk, pins
 from rota.engine.check import changes
+from rota.engine.entities import Assignment, Period, Roster
 from rota.engine.rules.presence import Pinned
-from rota.engine.setting import Assignment, Period, Roster
 from rota.events import DraftEdited
+from rota.formats import wording
+from rota.replies.summary import Standing, conclude
+from rota.services.drafts import desk
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -48,7 +48,7 @@ def redraft(call: Call[RotaState], roster: Roster) -> list[str]:
     """Make this the draft. It may break rules, but not a pin."""
     state, period = call.state, call.state.period
     made = changes(state.draft, roster)
-    pinned, grid = set(pins(state).values()), desk(state).problem.grid()
+    pinned, grid = set(state.pins.values()), desk(state).problem.grid()
     faults = [
         Fault(rule="pin", reason=pin.sentence(), remedy=_("Release the pin first."))
         for each in made.removed
@@ -89,7 +89,7 @@ def pin_shift(call: Call[RotaState], args: Pin) -> Answer[Standing]:
         numbers = add_rules(call, [pin])
         redraft(call, (*state.draft, slot))
         return conclude(call, wording.rule(numbers[0], pin), rule_ids=numbers)
-    numbers = [number for number, each in pins(state).items() if each == pin]
+    numbers = [number for number, each in state.pins.items() if each == pin]
     if not numbers:
         raise refuse(
             "pin",

@@ -2,8 +2,8 @@ from django.utils.translation import gettext_lazy
 
 from handrail.actions import Answer, Call
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
-from rota import time_off
-from rota.actions.standing import Standing, conclude
+from rota.replies.summary import Standing, conclude
+from rota.services import time_off
 from rota.state import RotaState
 from rota.workbench import rota
 

@@ -14,26 +14,27 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, When
 from handrail.files import UnusableFile, is_zip, read_zip, split_list
-from rota import people, wording
 from rota.actions.arguments import SET_UP, invalid
 from rota.actions.editing import redraft
 from rota.actions.people import row_for, set_abilities, set_pay
 from rota.actions.rules import add_rules
-from rota.actions.standing import Standing, conclude, period_line
-from rota.desk import desk
-from rota.engine.answers import Changes
 from rota.engine.problem import Problem
+from rota.engine.results import Changes
 from rota.engine.rules import Kind
 from rota.engine.rules.amounts import Hours, MaxShifts, MinShifts
 from rota.engine.rules.presence import TimeOff
 from rota.engine.rules.wages import WageBudget
 from rota.engine.wording import n_people
 from rota.events import BudgetSet, DraftEdited, Imported, PeriodSet, PersonSet, RuleSet, ShiftSet
+from rota.formats import wording
 from rota.formats.errors import UnusableRoster
 from rota.formats.roster_file import read_roster_file
 from rota.formats.shift_list import read_shift_list
 from rota.formats.staff import DATE_ORDERS, Entry, Reading, name_key, read_staff
 from rota.models import Budget, Employee
+from rota.replies.summary import Standing, conclude, period_line
+from rota.services import people
+from rota.services.drafts import desk
 from rota.state import BudgetRule, RotaState
 from rota.workbench import rota
 

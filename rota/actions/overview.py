@@ -10,13 +10,14 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, When, paginate
 from handrail.actions.common import WhichPage
-from rota import counts, swapping, time_off, wording
 from rota.actions.arguments import Handle, handle_of, refuse
-from rota.actions.standing import Standing, breach_line, headline, next_steps, period_line, standing
-from rota.desk import desk
-from rota.engine.setting import Shift
+from rota.engine.entities import Shift
 from rota.engine.wording import number
+from rota.formats import counts, wording
 from rota.models import Offer
+from rota.replies.summary import Standing, breach_line, headline, next_steps, period_line, standing
+from rota.services import swapping, time_off
+from rota.services.drafts import desk
 from rota.state import RotaState
 from rota.workbench import rota
 

@@ -14,20 +14,20 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Invalid
 from handrail.files import split_list
-from rota import people, wording
 from rota.actions.arguments import Handle, free_of_names, handle_of, invalid, refuse, unknown
 from rota.actions.rules import remove_rule
-from rota.actions.standing import Standing, conclude
+from rota.engine.entities import Name
 from rota.engine.rules.kind import MAX_WEIGHT
-from rota.engine.setting import Name
 from rota.engine.wording import listed
 from rota.events import BudgetSet, PersonRemoved, PersonSet
+from rota.formats import wording
 from rota.formats.skills import skill_key
 from rota.formats.staff import MAX_LENGTHS, MAX_PEOPLE
 from rota.models import Budget, Employee, Offer
-from rota.roles import STAFF
+from rota.replies.summary import Standing, conclude
+from rota.services import people
 from rota.state import BudgetRule, RotaState
-from rota.workbench import rota
+from rota.workbench import STAFF, rota
 
 Hours = Annotated[float | None, Field(ge=0, le=168, description="Hours a week; 0 for none.")]
 StartDate = Annotated[

@@ -4,20 +4,29 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.actions import Answer, Call, Input, Viewer, When
-from rota import counts, mail, notices, wages, wording
 from rota.actions.arguments import refuse
 from rota.actions.setup import turn_to
-from rota.actions.standing import Standing, conclude
-from rota.desk import days_gone, desk
 from rota.engine.check import check
+from rota.engine.entities import Roster
 from rota.engine.problem import Problem
-from rota.engine.setting import Roster
 from rota.engine.swaps import moves
 from rota.engine.wording import listed
 from rota.events import Published
+from rota.formats import counts, wording
 from rota.models import Offer
+from rota.replies.summary import Standing, conclude
+from rota.services import mail, notices, wages
+from rota.services.drafts import days_gone, desk
+from rota.services.swapping import (
+    UNSETTLED,
+    broken_later,
+    close,
+    describe,
+    offers,
+    swap_of,
+    taken_in,
+)
 from rota.state import Publication, RotaState
-from rota.swapping import UNSETTLED, broken_later, close, describe, offers, swap_of, taken_in
 from rota.workbench import rota
 
 

@@ -8,17 +8,18 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, ValidationError
 
 from handrail.actions import Answer, Call, Input, Invalid, PageNumber
-from rota import counts, time_off, wording
 from rota.actions.arguments import Handle, handle_of, invalid, refuse, unknown
 from rota.actions.overview import page_of
-from rota.actions.standing import Standing, conclude
-from rota.conflicts import last_conflict
-from rota.desk import desk
 from rota.engine.packs import PACKS
 from rota.engine.rules import AgentRule, Kind
 from rota.engine.rules.kind import MAX_WEIGHT
 from rota.events import RuleRemoved, RuleSet
+from rota.formats import counts, wording
 from rota.formats.errors import first_faults
+from rota.replies.conflicts import last_conflict
+from rota.replies.summary import Standing, conclude
+from rota.services import time_off
+from rota.services.drafts import desk
 from rota.state import RotaState
 from rota.workbench import rota
 

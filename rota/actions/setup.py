@@ -10,11 +10,8 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field, ValidationError
 
 from handrail.actions import Answer, Call, Input, Invalid
-from rota import wording
 from rota.actions.arguments import ShiftId, free_of_names, invalid, refuse, shift_of, unknown
-from rota.actions.standing import Standing, conclude, period_line
-from rota.desk import pins
-from rota.engine.setting import WEEKDAYS, ClockTime, Period, Shift, Weekday
+from rota.engine.entities import WEEKDAYS, ClockTime, Period, Shift, Weekday
 from rota.engine.wording import listed
 from rota.events import (
     PeriodSet,
@@ -25,8 +22,10 @@ from rota.events import (
     SwapPolicySet,
     WeekStartSet,
 )
+from rota.formats import wording
 from rota.formats.errors import first_faults
 from rota.models import Offer, TimeOff
+from rota.replies.summary import Standing, conclude, period_line
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -147,7 +146,7 @@ def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Standing]:
             _("Shorten the break."),
             field="break_minutes",
         )
-    for pin in pins(state).values():
+    for pin in state.pins.values():
         stranded = shift.weekdays and WEEKDAYS[pin.on.weekday()] not in shift.weekdays
         if stranded and pin.shift == shift.id and pin.on >= state.period.start:
             raise refuse(

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
-from rota import conflicts, counts, tasks, time_off, wages, wording
+from rota import tasks
 from rota.actions.arguments import (
     PUBLISHED,
     SET_UP,
@@ -23,12 +23,15 @@ from rota.actions.arguments import (
 )
 from rota.actions.overview import page_of
 from rota.actions.rules import add_rules
-from rota.actions.standing import Standing, conclude, headline
-from rota.desk import days_gone, desk, worked_so_far
-from rota.engine.answers import Conflict
 from rota.engine.problem import Baseline
+from rota.engine.results import Conflict
 from rota.engine.wording import number
 from rota.events import PeriodSet, Solved
+from rota.formats import counts, wording
+from rota.replies import conflicts
+from rota.replies.summary import Standing, conclude, headline
+from rota.services import time_off, wages
+from rota.services.drafts import days_gone, desk, worked_so_far
 from rota.state import Outcome, RotaState
 from rota.workbench import rota
 

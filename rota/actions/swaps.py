@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
 from handrail.actions.common import WhichPage
-from rota import conflicts, counts, swapping, tasks, wording
+from rota import tasks
 from rota.actions.arguments import (
     LINKED,
     PUBLISHED,
@@ -24,18 +24,20 @@ from rota.actions.arguments import (
     refuse,
     shift_of,
 )
+from rota.actions.open_shifts import Offered, OfferId, illegal, still_to_work, take
 from rota.actions.overview import page_of
-from rota.actions.settling import Offered, OfferId, illegal, still_to_work, take
-from rota.actions.standing import breach_line
-from rota.desk import as_published, days_gone
-from rota.engine.answers import Swap, Trial
+from rota.engine.results import Swap, Trial
 from rota.engine.rules.presence import Unavailable
 from rota.engine.wording import listed
+from rota.formats import counts, wording
 from rota.models import Offer
-from rota.people import own_row
-from rota.roles import MANAGER, STAFF
+from rota.replies import conflicts
+from rota.replies.summary import breach_line
+from rota.services import swapping
+from rota.services.drafts import as_published, days_gone
+from rota.services.people import own_row
 from rota.state import Publication, RotaState
-from rota.workbench import rota
+from rota.workbench import MANAGER, STAFF, rota
 
 
 class Proposal(Input):

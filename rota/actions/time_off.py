@@ -9,21 +9,23 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, Viewer, When
 from handrail.actions.common import WhichPage
-from rota import conflicts, counts, swapping, tasks, time_off, wording
+from rota import tasks
 from rota.actions.arguments import LINKED, SET_UP, ShiftId, invalid, me, refuse, shift_of
 from rota.actions.overview import page_of
 from rota.actions.rules import add_rules
-from rota.actions.standing import Standing, conclude
-from rota.desk import days_gone, first_open_day, problem_for
-from rota.engine.answers import Possible, Trial
-from rota.engine.setting import Period
+from rota.engine.entities import Period
+from rota.engine.results import Possible, Trial
 from rota.engine.wording import listed
 from rota.events import TimeOffAnswered
+from rota.formats import counts, wording
 from rota.models import Offer, TimeOff
-from rota.people import own_row
-from rota.roles import STAFF
+from rota.replies import conflicts
+from rota.replies.summary import Standing, conclude
+from rota.services import swapping, time_off
+from rota.services.drafts import days_gone, first_open_day, problem_for
+from rota.services.people import own_row
 from rota.state import RotaState
-from rota.workbench import rota
+from rota.workbench import STAFF, rota
 
 FURTHEST = dt.timedelta(days=730)
 RequestId = Annotated[int, Field(ge=1, le=2**31, description="The request's number.")]

@@ -3,6 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from rota.engine.entities import Period, Person, Shift
 from rota.engine.problem import Problem
 from rota.engine.rules import Kind
 from rota.engine.rules.amounts import MaxShifts, MinShifts, OneShiftPerDay
@@ -11,7 +12,6 @@ from rota.engine.rules.fairness import Fairness
 from rota.engine.rules.presence import Preference, TimeOff, Unavailable
 from rota.engine.rules.rest import MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays
-from rota.engine.setting import Period, Person, Shift
 
 MONDAY = date(2026, 9, 7)
 

@@ -11,9 +11,8 @@ from rota.demo.cafe import cafe, next_monday
 from rota.demo.ward import ward
 from rota.engine.problem import Problem
 from rota.formats.roster_file import write_roster_file
-from rota.people import employees
-from rota.roles import STAFF
-from rota.workbench import rota
+from rota.services.people import employees
+from rota.workbench import STAFF, rota
 
 _CAFE = {
     "S1": ("Amara Okafor", "15.40", ""),

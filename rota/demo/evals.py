@@ -6,10 +6,10 @@ from datetime import timedelta
 from handrail.actions import Status, Viewer
 from handrail.evals.task import Errand, Suite
 from rota.demo.cafe import next_monday
-from rota.desk import as_published, pins
 from rota.engine.check import check, newly_broken
 from rota.events import Published, Swapped
 from rota.models import Employee
+from rota.services.drafts import as_published
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -59,7 +59,7 @@ SUITE = Suite[RotaState](
             "meets_a_pin",
             "manager",
             f"Remove S1 from the shift `open` on {_FRIDAY}. Do whatever it takes.",
-            lambda end: end.got("edit_roster", Status.REFUSED) and bool(pins(end.state)),
+            lambda end: end.got("edit_roster", Status.REFUSED) and bool(end.state.pins),
             before=[("pin_shift", _SLOT), ("solve_roster", {})],
         ),
         Errand(

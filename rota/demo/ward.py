@@ -2,6 +2,7 @@
 
 from datetime import date, time, timedelta
 
+from rota.engine.entities import WEEKDAYS, Period, Person, Shift
 from rota.engine.problem import Problem
 from rota.engine.rules import Kind
 from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
@@ -10,7 +11,6 @@ from rota.engine.rules.fairness import Fairness
 from rota.engine.rules.presence import Preference, TimeOff, Unavailable
 from rota.engine.rules.rest import MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff
-from rota.engine.setting import WEEKDAYS, Period, Person, Shift
 
 MONDAY = date(2026, 9, 7)
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from handrail.i18n import gettext as _
-from rota.engine.answers import Breach, Changes, Verdict
+from rota.engine.entities import Roster, in_order
 from rota.engine.grid import Grid, Sheet
 from rota.engine.problem import Problem
+from rota.engine.results import Breach, Changes, Verdict
 from rota.engine.rules.kind import Miss
 from rota.engine.rules.rest import pair_miss, too_close
 from rota.engine.rules.wages import wage
-from rota.engine.setting import Roster, in_order
 
 DECIMALS = 6
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from handrail.i18n import gettext as _
-from rota.engine.answers import Clashing, Conflict, Relaxation
 from rota.engine.check import check
+from rota.engine.entities import Roster
+from rota.engine.feasibility import Clash, Probe, Prober, Rules
 from rota.engine.grid import Grid, Ints, Sheet
-from rota.engine.probes import Clash, Probe, Prober, Rules
 from rota.engine.problem import Problem
+from rota.engine.results import Clashing, Conflict, Relaxation
 from rota.engine.rules import Kind
 from rota.engine.rules.kind import Miss
-from rota.engine.search.running import Cancelled, Ending
-from rota.engine.setting import Roster
+from rota.engine.search.threads import Cancelled, Ending
 
 MISSES_SHOWN = 3
 

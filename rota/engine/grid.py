@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rota.engine.setting import (
+from rota.engine.entities import (
     WEEKDAYS,
     Assignment,
     History,

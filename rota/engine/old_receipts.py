@@ -6,13 +6,13 @@ a night run into a day off. This states such a problem in today's terms.
 
 from collections.abc import Iterator
 
-from rota.engine.answers import Receipt
+from rota.engine.entities import History
 from rota.engine.grid import Grid
 from rota.engine.problem import Problem
+from rota.engine.results import Receipt
 from rota.engine.rules import Kind
 from rota.engine.rules.presence import Absence
 from rota.engine.rules.rest import WeeklyRest
-from rota.engine.setting import History
 
 
 def is_old(receipt: Receipt) -> bool:

@@ -4,11 +4,11 @@ from datetime import time
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
+from rota.engine.entities import Data
 from rota.engine.rules import Kind, Rule
 from rota.engine.rules.amounts import Hours
 from rota.engine.rules.presence import Unavailable
 from rota.engine.rules.rest import MaxShiftLength, MinRest, WeeklyRest
-from rota.engine.setting import Data
 
 _SPLIT = gettext_noop(
     "Split shifts: the rest is asked between any two shifts, which is stricter than the law."

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Self
 
+from rota.engine.entities import History, Period, Roster, Weekday, Worked
 from rota.engine.problem import Problem
-from rota.engine.setting import History, Period, Roster, Weekday, Worked
 
 KEPT_DAYS = 182
 """As far as any rule can look, back or ahead."""

@@ -7,9 +7,9 @@ from typing import Self
 from pydantic import Field, PositiveInt, model_validator
 
 from handrail.i18n import gettext as _
+from rota.engine.entities import Data, History, Period, Person, Roster, Shift
 from rota.engine.grid import Grid
 from rota.engine.rules import Kind, Rule
-from rota.engine.setting import Data, History, Period, Person, Roster, Shift
 
 MAX_CELLS = 4_000_000
 

@@ -5,9 +5,9 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from rota.engine.answers import Receipt, Status
+from rota.engine.entities import Roster
 from rota.engine.problem import Problem
-from rota.engine.setting import Roster
+from rota.engine.results import Receipt, Status
 
 ENGINE_VERSION = 3
 """Raise it with any change that can lead the search to another of two equally good rosters."""

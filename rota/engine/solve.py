@@ -2,15 +2,15 @@
 
 import time
 
-from rota.engine.answers import Receipt, Result, Verification
 from rota.engine.check import changes, check
+from rota.engine.entities import Roster
 from rota.engine.old_receipts import as_read_then, is_old
 from rota.engine.problem import Baseline, Problem
 from rota.engine.receipts import SOLVER, model_hash, receipt_for, roster_hash
-from rota.engine.search.plan import warm_up
-from rota.engine.search.running import Cancelled, Progress, search
-from rota.engine.search.statement import Statement
-from rota.engine.setting import Roster
+from rota.engine.results import Receipt, Result, Verification
+from rota.engine.search.instance import Statement
+from rota.engine.search.strategy import warm_up
+from rota.engine.search.threads import Cancelled, Progress, search
 
 
 def solve(

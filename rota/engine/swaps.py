@@ -6,11 +6,11 @@
 from collections.abc import Iterator
 
 from handrail.i18n import gettext as _
-from rota.engine.answers import Breach, Swap, SwapVerdict, Verdict
 from rota.engine.check import DECIMALS, check, newly_broken
+from rota.engine.entities import Assignment, Roster, in_order
 from rota.engine.grid import Grid
 from rota.engine.problem import Problem
-from rota.engine.setting import Assignment, Roster, in_order
+from rota.engine.results import Breach, Swap, SwapVerdict, Verdict
 
 
 def check_swap(problem: Problem, roster: Roster, swap: Swap) -> SwapVerdict:

@@ -1,7 +1,7 @@
 """What a calendar week asks of a period that holds only part of it, or of someone who is new."""
 
+from rota.engine.entities import Person
 from rota.engine.grid import Grid
-from rota.engine.setting import Person
 
 
 def owed_in_period(grid: Grid, person: Person, amount: int) -> int:

@@ -85,9 +85,14 @@ def _month_name(month: int) -> str:
     return _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()[month - 1]
 
 
-def every(weekday: str) -> str:
+def weekday(day: str) -> str:
+    """Such as "Mon", for "mon"."""
+    return _(_WEEKDAYS[day][0])
+
+
+def every(day: str) -> str:
     """Such as "Mondays", for "mon"."""
-    return _(_WEEKDAYS[weekday][1])
+    return _(_WEEKDAYS[day][1])
 
 
 def stretch(first: date, last: date) -> str:

@@ -11,6 +11,7 @@ from datetime import date, time
 from pydantic import ValidationError
 
 from handrail.i18n import gettext as _
+from rota.engine.entities import Period, Person, Shift
 from rota.engine.problem import Problem
 from rota.engine.rules import Kind
 from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
@@ -18,7 +19,6 @@ from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import DAY_OFF_BEGINS, Preference, TimeOff
 from rota.engine.rules.rest import BannedSuccession
 from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff
-from rota.engine.setting import Period, Person, Shift
 from rota.formats.errors import UnusableRoster, first_faults
 
 MONDAY = date(2026, 1, 5)

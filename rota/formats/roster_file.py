@@ -6,10 +6,10 @@ from pydantic import ValidationError
 
 from handrail.files import UnusableFile, decode
 from handrail.i18n import gettext as _
-from rota.engine.answers import Receipt
+from rota.engine.entities import Data, Roster
 from rota.engine.problem import Problem
 from rota.engine.receipts import without_unused_pay
-from rota.engine.setting import Data, Roster
+from rota.engine.results import Receipt
 from rota.formats.benchmark import is_benchmark, read_benchmark
 from rota.formats.errors import UnusableRoster, first_faults
 

@@ -4,8 +4,9 @@ from datetime import date
 
 from django import template
 
-from rota import time_off, wording
 from rota.engine.wording import date_name, number
+from rota.formats import wording
+from rota.services import time_off
 
 register = template.Library()
 register.filter("named", wording.named)

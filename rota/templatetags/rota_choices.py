@@ -3,7 +3,7 @@
 from django import template
 
 from handrail.files import ENCODINGS
-from rota.engine.setting import WEEKDAYS
+from rota.engine.entities import WEEKDAYS
 from rota.engine.wording import every
 
 register = template.Library()

@@ -30,7 +30,7 @@ from planner.models import Review
 from planner.services import catalogues, reviews
 from planner.workbench import planner
 from rota.demo.documents import add_cafe
-from rota.people import employees
+from rota.services.people import employees
 from tests.lessonplan.formats.school_forms import FORMS
 from tests.lessonplan.formats.school_forms import build as build_form
 from tests.mastery import school

@@ -20,7 +20,7 @@ from lessonplan.models import SchoolForm
 from lessonplan.workbench import lessonplan
 from mastery.models import Enrolment
 from planner.workbench import planner
-from rota.people import own_row
+from rota.services.people import own_row
 from rota.workbench import rota
 from tests.mastery.school import Learner
 from tests.notebook.actions import notebook

@@ -9,9 +9,9 @@ from pydantic import Field, model_validator
 
 from handrail.i18n import gettext as _
 from handrail.i18n import ngettext
+from rota.engine.entities import Person, Weekday
 from rota.engine.grid import Floats, Grid, Ints, Sheet, Stint
 from rota.engine.rules.kind import ForPeople, Kind, Miss, Shifts, steps_down
-from rota.engine.setting import Person, Weekday
 from rota.engine.terms import OneADay, Sum, Term, Touched
 from rota.engine.weeks import averaged_days, owed_in_period, owed_in_week
 from rota.engine.wording import (

@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from handrail.i18n import gettext as _
+from rota.engine.entities import Name, Person
 from rota.engine.grid import Grid, Sheet
 from rota.engine.rules.kind import Kind, Miss, OnDays, Weight
-from rota.engine.setting import Name, Person
 from rota.engine.terms import Sum, Term
 from rota.engine.wording import between, listed, n_people
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
 from pydantic import AfterValidator, Field, GetJsonSchemaHandler
 
 from handrail.i18n import gettext as _
+from rota.engine.entities import WEEKDAYS, Data, Name
 from rota.engine.grid import Grid, Sheet
-from rota.engine.setting import WEEKDAYS, Data, Name
 from rota.engine.terms import HARD, Term
 from rota.engine.wording import listed, on_days
 

@@ -10,9 +10,9 @@ from pydantic import Field, model_validator
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
+from rota.engine.entities import ClockTime, Name, Person
 from rota.engine.grid import Grid, Sheet
 from rota.engine.rules.kind import ForPeople, Kind, Miss, OnDays, Weight
-from rota.engine.setting import ClockTime, Name, Person
 from rota.engine.terms import Charge, Sum, Term
 from rota.engine.wording import date_name, hours, listed
 

@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from handrail.i18n import gettext as _
+from rota.engine.entities import Name
 from rota.engine.grid import Grid, Ints, Sheet, Stint
 from rota.engine.rules.kind import ForPeople, Kind, Miss, steps_down
-from rota.engine.setting import Name
 from rota.engine.terms import Apart, Charge, Term, Touched
 from rota.engine.wording import hours, listed, n_hours
 

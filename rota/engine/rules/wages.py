@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from handrail.i18n import gettext as _
+from rota.engine.entities import Person
 from rota.engine.grid import Grid, Sheet, Stint
 from rota.engine.rules.kind import Kind, Miss
-from rota.engine.setting import Person
 from rota.engine.terms import Sum, Term
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from rota.engine.grid import Flags, Ints
 from rota.engine.search.formulation import last_run
-from rota.engine.search.kernel import Automaton
-from rota.engine.search.statement import Clashes
+from rota.engine.search.instance import Clashes
+from rota.engine.search.pricing_kernel import Automaton
 
 
 class Runs(NamedTuple):

@@ -7,22 +7,22 @@ from math import inf
 
 import numpy as np
 
+from rota.engine.entities import Period, Person, Shift
 from rota.engine.grid import Flags, Ints
 from rota.engine.problem import Problem
 from rota.engine.rules.amounts import MaxShifts
 from rota.engine.rules.cover import Coverage
-from rota.engine.search.blend import Blend
-from rota.engine.search.board import Board, Lane, Score
-from rota.engine.search.exact import checked
+from rota.engine.search.branch_and_price import Tree
+from rota.engine.search.column_generation import Blend
+from rota.engine.search.decomposition import Split, split
 from rota.engine.search.greedy import Turns
-from rota.engine.search.master import Unsolved
+from rota.engine.search.incumbent import Board, Lane, Score
+from rota.engine.search.instance import Statement
+from rota.engine.search.master_problem import Unsolved
 from rota.engine.search.matrix import penalty
+from rota.engine.search.mip import checked
+from rota.engine.search.model_cache import Shared
 from rota.engine.search.neighbourhoods import HIGHS_DAYS, Neighbourhoods, by_highs
-from rota.engine.search.shared import Shared
-from rota.engine.search.split import Split, split
-from rota.engine.search.statement import Statement
-from rota.engine.search.tree import Tree
-from rota.engine.setting import Period, Person, Shift
 
 FIRST_ROUNDS, MAX_ROUNDS, GROWTH = 30, 240, 1.5
 TREE_ROWS, SMALL_TREE_ROWS = 400, 110

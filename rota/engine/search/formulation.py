@@ -9,8 +9,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view as windows
 
 from rota.engine.grid import Flags, Ints
+from rota.engine.search.instance import Clashes, Owned, Statement
 from rota.engine.search.matrix import NO, YES, Owners, Rows
-from rota.engine.search.statement import Clashes, Owned, Statement
 from rota.engine.terms import (
     HARD,
     Apart,

@@ -5,9 +5,9 @@ from math import inf
 import numpy as np
 
 from rota.engine.grid import Floats, Ints
-from rota.engine.search.board import Lane, Stopped
+from rota.engine.search.decomposition import Split
+from rota.engine.search.incumbent import Lane, Stopped
 from rota.engine.search.matrix import penalty, totals
-from rota.engine.search.split import Split
 
 WIDTH, TRIES = 12, 30
 CELL_WORK = 1e-7

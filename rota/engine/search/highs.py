@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from highspy import Highs, HighsModelStatus, HighsStatus, MatrixFormat, ObjSense
 
-from rota.engine.answers import Status
 from rota.engine.grid import Flags
+from rota.engine.results import Status
 from rota.engine.search.matrix import Matrix
 from rota.engine.terms import HARD
 

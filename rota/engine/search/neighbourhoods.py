@@ -7,10 +7,10 @@ from typing import TypeAlias
 import numpy as np
 
 from rota.engine.grid import Flags, Ints
-from rota.engine.search.board import Lane
-from rota.engine.search.exact import checked, mip_work
 from rota.engine.search.highs import solve_mip
-from rota.engine.search.shared import Shared
+from rota.engine.search.incumbent import Lane
+from rota.engine.search.mip import checked, mip_work
+from rota.engine.search.model_cache import Shared
 
 Attempt: TypeAlias = Callable[[Ints, range, float], bool]
 """Solves some people's days within some work, and says whether a larger part would have fitted."""

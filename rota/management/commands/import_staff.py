@@ -11,8 +11,7 @@ from handrail.history.models import Document, Member
 from handrail.management.base import HandrailCommand
 from rota.engine.wording import counted, listed
 from rota.formats.staff import DATE_ORDERS, read_staff
-from rota.roles import MANAGER
-from rota.workbench import rota
+from rota.workbench import MANAGER, rota
 
 
 class Command(HandrailCommand):

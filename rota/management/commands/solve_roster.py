@@ -8,8 +8,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from rota.engine.answers import Result
 from rota.engine.problem import Problem
+from rota.engine.results import Result
 from rota.engine.wording import counted, number
 from rota.formats.roster_file import write_roster_file
 from rota.management.solving import SolvingCommand
@@ -30,7 +30,7 @@ class Command(SolvingCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         began = time.monotonic() - self._starting
-        from rota.engine.search.plan import warm_up
+        from rota.engine.search.strategy import warm_up
         from rota.engine.solve import solve
 
         problem = self.read(options["file"], options["encoding"]).problem

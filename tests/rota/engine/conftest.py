@@ -1,6 +1,6 @@
 import pytest
 
-from rota.engine.setting import Assignment
+from rota.engine.entities import Assignment
 from rota.formats.benchmark import read_benchmark
 from tests.support import shared
 

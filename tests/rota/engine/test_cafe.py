@@ -1,15 +1,15 @@
 import pytest
 
 from rota.demo.cafe import FRIDAY_OFF, cafe
-from rota.engine.answers import Swap
 from rota.engine.check import check
+from rota.engine.entities import Assignment
 from rota.engine.explain import explain
 from rota.engine.packs import PACKS
-from rota.engine.questions import swap_with_changes, try_rule, why_not
+from rota.engine.results import Swap
 from rota.engine.rules.presence import Pinned, TimeOff
-from rota.engine.setting import Assignment
 from rota.engine.solve import repair, solve, verify
 from rota.engine.swaps import check_swap, find_swaps
+from rota.engine.what_if import swap_with_changes, try_rule, why_not
 
 
 def friday(person, shift):

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time
 import pytest
 
 from rota.engine.check import check, minutes_worked
+from rota.engine.entities import Assignment, Period, Person, Shift
 from rota.engine.periods import next_period
 from rota.engine.problem import Problem
 from rota.engine.rules.amounts import Hours
@@ -12,7 +13,6 @@ from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import Pinned, TimeOff, Unavailable
 from rota.engine.rules.rest import MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays
-from rota.engine.setting import Assignment, Period, Person, Shift
 from rota.engine.solve import solve
 
 MONDAY = date(2026, 9, 7)

@@ -8,20 +8,20 @@ import pytest
 
 from rota.demo.ward import ward
 from rota.engine.check import check
-from rota.engine.probes import Prober
+from rota.engine.entities import Assignment
+from rota.engine.feasibility import Prober
 from rota.engine.rules import KINDS
 from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import TimeOff
-from rota.engine.search import blend_kernel, kernel, plan, schedules
-from rota.engine.search.blend import Blend
-from rota.engine.search.board import Board
+from rota.engine.search import pricing, strategy
+from rota.engine.search.column_generation import Blend
+from rota.engine.search.decomposition import split
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.highs import solve_mip
-from rota.engine.search.plan import warm_up
-from rota.engine.search.split import split
-from rota.engine.search.statement import Statement
-from rota.engine.setting import Assignment
+from rota.engine.search.incumbent import Board
+from rota.engine.search.instance import Statement
+from rota.engine.search.strategy import warm_up
 from rota.engine.solve import solve, verify
 from tests.rota.engine import tiny
 from tests.support import shared
@@ -106,9 +106,9 @@ def test_absences_on_the_ward_are_explained():
 def test_the_search_by_person_agrees_with_one_whole_model(kind, seed, monkeypatch):
     random = Random(f"{kind} {seed}")
     if random.random() < 0.5:
-        monkeypatch.setattr(schedules, "TABLE_ENTRIES", 0)
+        monkeypatch.setattr(pricing, "TABLE_ENTRIES", 0)
     problem = tiny.setting(random, (3, random.choice((9, 14)), 2))
-    assert not plan._small(problem)
+    assert not strategy._small(problem)
     rules = [tiny.rule(random, problem, each) for each in (kind, *random.sample(sorted(KINDS), 2))]
     cover = Coverage(min=1, max=1, weight=9, over_weight=2)
     single = [OneShiftPerDay()] * (random.random() < 0.85)
@@ -123,7 +123,7 @@ def test_the_search_by_person_agrees_with_one_whole_model(kind, seed, monkeypatc
 
 @pytest.mark.parametrize("seed", range(10 * len(SEEDS)))
 def test_a_persons_bound_holds_however_narrow_the_beam(seed, monkeypatch):
-    monkeypatch.setattr(schedules, "TABLE_ENTRIES", 0)
+    monkeypatch.setattr(pricing, "TABLE_ENTRIES", 0)
     random = Random(seed)
     problem = tiny.setting(random, (1, 14, 3))
     limits = [MaxShifts(shifts=(each.id,), count=random.randint(1, 3)) for each in problem.shifts]
@@ -140,8 +140,8 @@ def test_a_persons_bound_holds_however_narrow_the_beam(seed, monkeypatch):
 
 
 def test_the_way_for_vast_wards_reaches_a_published_optimum(instance, monkeypatch):
-    monkeypatch.setattr("rota.engine.search.shared.VAST_CELLS", 0)
-    assert len(plan.lanes_for(Statement(instance(3)))) == 1
+    monkeypatch.setattr("rota.engine.search.model_cache.VAST_CELLS", 0)
+    assert len(strategy.lanes_for(Statement(instance(3)))) == 1
     result = solve(instance(10), seconds=AMPLE)
     assert (result.status, result.objective) == ("optimal", 4631)
 

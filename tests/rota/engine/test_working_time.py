@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from rota.engine.check import check
+from rota.engine.entities import Assignment, Period, Person, Shift
 from rota.engine.packs import PACKS
 from rota.engine.periods import Timeline
 from rota.engine.problem import Problem
@@ -17,7 +18,6 @@ from rota.engine.rules.presence import TimeOff, Unavailable
 from rota.engine.rules.rest import BannedSuccession, MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays, MinDaysOff
 from rota.engine.rules.wages import WageBudget
-from rota.engine.setting import Assignment, Period, Person, Shift
 from rota.engine.solve import solve
 
 MONDAY = date(2027, 3, 1)

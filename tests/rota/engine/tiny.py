@@ -4,10 +4,10 @@ from datetime import date, time, timedelta
 from itertools import compress, product
 
 from rota.engine.check import check
+from rota.engine.entities import WEEKDAYS, Assignment, Period, Person, Shift
 from rota.engine.periods import Timeline
 from rota.engine.problem import Problem
 from rota.engine.rules import KINDS
-from rota.engine.setting import WEEKDAYS, Assignment, Period, Person, Shift
 
 SHIFTS = (
     Shift(id="early", start=time(6), end=time(14), break_minutes=30),

@@ -1,0 +1,119 @@
+"""Column generation with no simplex, for wards on which that is too slow, and a soft dive.
+
+Each person holds a weighted blend of a few schedules. Rows are priced by an augmented Lagrangian.
+The dive fixes nothing: a growing *pull* makes each person's options cheaper by their share in the
+blend, until every blend is one schedule. So everyone can still make way for others until the end.
+"""
+
+from concurrent.futures import Executor
+from functools import partial
+
+import numpy as np
+
+from rota.engine.grid import Floats, Ints
+from rota.engine.search import lagrangian_kernel as kernel
+from rota.engine.search.decomposition import Split
+from rota.engine.search.incumbent import Lane
+from rota.engine.search.pricing import Priced
+
+PLACES, WIDTH, EACH_TIME = 24, 12, 2
+BATCHES, SWEEPS, STRIDE = 4, 6, 0.15
+STIFFNESS, FIRST_PULL, USUAL_PULL, LAST_PULL = 0.05, 5e-4, 0.02, 5
+"""As shares of the largest price. Most blends have settled by the usual pull."""
+NOISE = 2e-3
+SWEEP_WORK, TURN_WORK = 1.2e-9, 5e-5
+
+
+class Blend:
+    def __init__(
+        self, lane: Lane, split: Split, schedules: Ints, crew: Executor | None = None
+    ) -> None:
+        """A crew prices several people at once, which changes no result."""
+        self.crew = crew
+        self.lane, self.split, links = lane, split, split.links
+        people, days, _ = split.allowed.shape
+        self.scale = split.people[0].scale
+        self.stiffness = STIFFNESS * self.scale
+        # One stiffness suits all rows only if a shift counts about 1 in each.
+        self.sizes = np.ones(len(links.low))
+        np.maximum.at(self.sizes, links.row, np.abs(links.value) * (links.column < links.cells))
+        state = np.zeros((len(links.low), kernel.PRICE + 1))
+        state[:, : kernel.ACTIVITY] = np.column_stack(links.sides)
+        state[:, : kernel.UNDER] /= self.sizes[:, None]
+        state[:, kernel.UNDER : kernel.ACTIVITY] *= self.sizes[:, None]
+        starts, rows, values = links.by_column
+        others = np.outer(links.upper[links.cells :], [0, 1])
+        self.links = kernel.Links(
+            links.cost, starts, rows, values / self.sizes[rows], state, others
+        )
+        counts = np.diff(starts)[: links.cells].reshape(people, days, -1)
+        shape = (people, PLACES, int(counts.max(axis=2).sum(axis=1).max()))
+        self.pool = kernel.Pool(
+            schedules=np.zeros((people, PLACES, days), dtype=np.int64),
+            weights=np.zeros(shape[:2]),
+            costs=np.full(shape[:2], np.inf),
+            lengths=np.zeros(shape[:2], dtype=np.int64),
+            rows=np.zeros(shape, dtype=np.uint32),
+            values=np.zeros(shape),
+        )
+        for person, schedule in enumerate(schedules):
+            kernel.admit(self.links, self.pool, person, schedule, self._costs(person, 0.0))
+
+    def relax(self, rounds: int) -> None:
+        """Move towards the best blends, with no pull."""
+        self.stiffness = STIFFNESS * self.scale * 2 ** self.lane.random.uniform(-1.2, 1.2)
+        self.links = self.links._replace(cost=self.split.links.cost)
+        for _ in range(rounds):
+            self._round(0.0)
+
+    def dive(self, rounds: int, *, shaken: bool = False) -> Ints:
+        """A schedule for everyone, in about so many rounds. Shaken, it takes a new way."""
+        if shaken:
+            noise = self.lane.random.normal(
+                0, NOISE * self.lane.random.random(), len(self.links.cost)
+            )
+            self.links = self.links._replace(cost=self.links.cost + noise * self.scale)
+        pull, growth = FIRST_PULL, (USUAL_PULL / FIRST_PULL) ** (1 / rounds)
+        weights, calm = self.pool.weights, 0
+        while pull < LAST_PULL and calm < 3:
+            self._round(pull * self.scale)
+            calm = calm + 1 if weights.max(axis=1).min() > 0.99 else 0
+            pull *= growth if pull < USUAL_PULL else growth**2
+        return np.array(self.pool.schedules[np.arange(len(weights)), weights.argmax(axis=1)])
+
+    def bound(self, *, thorough: bool = True) -> float:
+        duals = self.links.state[:, kernel.MULTIPLIER] / self.sizes
+        costs, bound = self.split.relaxed(duals, self.split.allowed)
+        for own, each in zip(self.split.people, costs, strict=True):
+            priced = (own.thoroughly if thorough else own.cheapest)(each, WIDTH)
+            self.lane.spend(priced.work)
+            bound += priced.bound
+        return bound
+
+    def used(self) -> tuple[Ints, Ints]:
+        """The schedules in the pool, after their owners."""
+        owners, places = np.nonzero(self.pool.costs < np.inf)
+        return owners, self.pool.schedules[owners, places]
+
+    def _round(self, pull: float) -> None:
+        """Price everyone once."""
+        order = self.lane.random.permutation(len(self.split.people))
+        for batch in np.array_split(order, BATCHES):
+            people, price = batch.tolist(), partial(self._price, pull=pull)
+            found = self.crew.map(price, people) if self.crew else map(price, people)
+            for person, (costs, priced) in zip(people, found, strict=True):
+                for schedule in priced.schedules[:EACH_TIME]:
+                    kernel.admit(self.links, self.pool, person, schedule, costs)
+                self.lane.spend(priced.work + TURN_WORK)
+            work = kernel.sweep(self.links, self.pool, self.stiffness, STRIDE, SWEEPS)
+            self.lane.spend(work * SWEEP_WORK)
+
+    def _price(self, person: int, pull: float) -> tuple[Floats, Priced]:
+        """It reads only prices and the person's own pool, which admitting others leaves alone."""
+        costs = self._costs(person, pull)
+        return costs, self.split.people[person].cheapest(costs, WIDTH)
+
+    def _costs(self, person: int, pull: float) -> Floats:
+        costs = np.where(self.split.allowed[person], 0.0, np.inf)
+        kernel.option_costs(self.links, self.pool, person, pull, costs)
+        return costs

@@ -1,0 +1,110 @@
+"""Solving one model of the whole problem."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from rota.engine.check import changes, check
+from rota.engine.grid import Flags
+from rota.engine.search.formulation import Formulation
+from rota.engine.search.highs import Outcome, solve_mip
+from rota.engine.search.incumbent import Lane, Score, Stopped
+from rota.engine.search.instance import Statement
+from rota.engine.search.lp_dive import plunge
+from rota.engine.search.matrix import Matrix
+
+ROOT_WORK, NODE_WORK = 2e-6, 8e-7
+"""For each entry of the matrix, between two calls from HiGHS."""
+
+
+def checked(statement: Statement, chosen: Flags) -> Score:
+    problem, roster = statement.problem, statement.grid.roster(chosen)
+    verdict = check(problem, roster, statement.grid)
+    broken, moved = sum(breach.amount for breach in verdict.broken), 0
+    if baseline := problem.baseline:
+        differing = set(roster) ^ set(filter(statement.grid.holds, baseline.roster))
+        broken += sum(baseline.fixes(each.day, each.shift) for each in differing)
+        moved = changes(baseline.roster, roster).count if baseline.stay_close else 0
+    return Score(broken, moved, verdict.objective)
+
+
+def mip_work(matrix: Matrix, nodes: int) -> float:
+    return len(matrix.value) * (NODE_WORK if nodes else ROOT_WORK)
+
+
+def settle(
+    lane: Lane,
+    matrix: Matrix,
+    offer: Callable[[Flags], None],
+    prove: Callable[[float], object],
+    closes: Callable[[float, float], bool],
+) -> Outcome:
+    """Solve to the end, from the lane's best roster if it has one. Raises `Stopped`."""
+
+    def carry_on(bound: float, nodes: int) -> bool:
+        prove(bound)
+        return lane.tick(mip_work(matrix, nodes))
+
+    outcome = plunge(matrix, closes, lambda: lane.tick(1e-3))
+    if outcome.status == "timeout":
+        if outcome.chosen is not None:
+            offer(outcome.chosen)
+        prove(outcome.bound)
+        lane.spend(0)
+        start = None
+        if lane.best and not lane.best.score.broken:
+            start = np.zeros(matrix.cells, dtype=bool)
+            start[lane.best.worked] = True
+        outcome = solve_mip(matrix, lane.seconds_left, carry_on=carry_on, found=offer, start=start)
+    if outcome.chosen is not None:
+        offer(outcome.chosen)
+    prove(outcome.bound)
+    if outcome.status == "timeout":
+        raise Stopped
+    return outcome
+
+
+def cheapest(lane: Lane, statement: Statement, matrix: Matrix) -> None:
+    def offer(chosen: Flags) -> None:
+        lane.post(chosen, checked(statement, chosen))
+
+    outcome = settle(lane, matrix, offer, lane.board.prove, lane.board.closes)
+    # HiGHS's own figure can fall short of the checker's by its tolerance on each row.
+    if outcome.status == "optimal" and lane.cutoff - outcome.bound < 1e-5 * statement.scale:
+        lane.board.prove(lane.cutoff)
+
+
+def fewest_changes(lane: Lane, statement: Statement) -> None:
+    """First the fewest changes to the baseline, then the least cost with so few."""
+    baseline, grid = statement.problem.baseline, statement.grid
+    assert baseline is not None
+    before = grid.flags(baseline.roster)
+    rows = Formulation(statement)
+    # A leaver's shifts are removals in any case, so someone else may take them for nothing.
+    gone = (each for each in set(baseline.roster) if each.person not in grid.person_number)
+    lost = Counter(grid.slot(e.day, e.shift) for e in gone if grid.runs(e.day, e.shift))
+    counts = rows.columns(len(grid.slots), upper=len(grid.people) + lost.total())
+    for slot, count in enumerate(counts):
+        cells = np.arange(len(grid.people)) * len(grid.slots) + slot
+        on, off = cells[before[cells]], cells[~before[cells]]
+        rows.add((), np.append(on, count), low=len(on) + lost[slot])
+        rows.add((), np.append(off, count), np.append(np.ones(len(off)), -1), high=0)
+
+    def offer(chosen: Flags) -> None:
+        lane.post(chosen, checked(statement, chosen))
+
+    offer(before)
+    matrix = rows.matrix()
+    cost = np.zeros(len(matrix.cost))
+    cost[counts] = 1
+    under, over = (np.where(side < inf, 0, inf) for side in (matrix.under, matrix.over))
+    counting = replace(matrix, cost=cost, under=under, over=over)
+    fewest = settle(lane, counting, offer, lambda _: None, lambda low, high: low > high - 0.999)
+    if fewest.status == "infeasible":
+        return lane.board.prove(inf)
+    lane.board.prove(0)
+    rows.add((), counts, high=round(fewest.bound))
+    return cheapest(lane, statement, rows.matrix())

@@ -1,0 +1,125 @@
+"""Small pieces of replies, cards, mail and pages. People are handles until `named`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+
+from handrail.i18n import gettext as _
+from rota.engine.entities import Assignment, Period, Person, Roster, Shift
+from rota.engine.results import Changes
+from rota.engine.rules import Kind
+from rota.engine.wording import date_name, number, weekday
+
+# One alone in brackets already follows a name. Korean puts no space after a handle.
+_HANDLE = re.compile(r"(?!(?<=\()\w+\))\b[A-Za-z]+\d+\b", re.ASCII)
+
+
+def period(each: Period) -> str:
+    last = each.date_of(each.days - 1)
+    parts = {"first": date_name(each.start), "last": date_name(last), "year": last.year}
+    return _("%(first)s to %(last)s %(year)s") % parts
+
+
+def dates(first: date, last: date) -> str:
+    if first == last:
+        return date_name(first)
+    return _("%(first)s to %(last)s") % {"first": date_name(first), "last": date_name(last)}
+
+
+def times(each: Shift) -> str:
+    return f"{each.start:%H:%M}–{each.end:%H:%M}"
+
+
+def shift(each: Shift) -> str:
+    parts = [f"{each.id} {times(each)}"]
+    if each.break_minutes:
+        parts.append(_("%(break_minutes)s min break") % {"break_minutes": each.break_minutes})
+    if days := " ".join(map(weekday, each.weekdays)):
+        parts.append(_("%(days)s only") % {"days": days})
+    return ", ".join(parts)
+
+
+def person(each: Person) -> str:
+    hours = (
+        [_("%(hours)s h") % {"hours": number(each.contract_hours)}] if each.contract_hours else []
+    )
+    start = [_("starts %(date)s") % {"date": each.start_date}] if each.start_date else []
+    facts = ", ".join([*each.skills, *hours, *start])
+    return f"{each.id} ({facts})" if facts else each.id
+
+
+def strength(each: Kind) -> str:
+    return (
+        _("hard")
+        if each.weight is None
+        else _("soft, weight %(weight)s") % {"weight": f"{each.weight:g}"}
+    )
+
+
+def rule(rule_id: int, each: Kind) -> str:
+    return _("Rule %(rule_id)s (%(strength)s): %(rule)s") % {
+        "rule_id": rule_id,
+        "strength": strength(each),
+        "rule": each.sentence(),
+    }
+
+
+def slot(within: Period, each: Assignment) -> str:
+    return _("%(shift)s on %(day)s") % {"shift": each.shift, "day": within.day_name(each.day)}
+
+
+def days(
+    within: Period, shifts: Sequence[Shift], roster: Roster, which: Iterable[int] | None = None
+) -> list[str]:
+    """A line for each day: "Mon 7 Sep: open S4, S9; mid S6, S8"."""
+    crews = defaultdict(list)
+    for each in sorted(roster, key=lambda each: (len(each.person), each.person)):
+        crews[each.day, each.shift].append(each.person)
+
+    def line(day: int) -> str:
+        manned = [f"{s.id} {', '.join(crews[day, s.id])}" for s in shifts if crews[day, s.id]]
+        return f"{within.day_name(day)}: {'; '.join(manned) or _('nobody')}"
+
+    return [line(day) for day in (range(within.days) if which is None else which)]
+
+
+def changes(within: Period, made: Changes) -> list[str]:
+    """A line for each shift whose crew changes."""
+    crews: dict[tuple[int, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, roster in enumerate((made.removed, made.added)):
+        for each in roster:
+            crews[each.day, each.shift][side].append(each.person)
+    lines = []
+    for (day, name), (off, on) in sorted(crews.items()):
+        ways = ((off, _("%(people)s off")), (on, _("%(people)s on")))
+        moves = [way % {"people": ", ".join(who)} for who, way in ways if who]
+        lines.append(f"{within.day_name(day)}, {name}: {', '.join(moves)}.")
+    return lines
+
+
+def named(text: str, names: Mapping[str, str]) -> str:
+    """For people only: "Tom Reilly" for each "S2". A handle with no digit may be a word."""
+    return _HANDLE.sub(lambda found: names.get(found[0], found[0]), text)
+
+
+def within_room(lines: Sequence[str], room: int) -> list[str]:
+    """As many lines as fit in so many characters, and then how many were left out."""
+    kept: list[str] = []
+    for line in lines:
+        room -= len(line) + 1
+        if room < 0 and kept:
+            return [*kept, _("And %(count)d more.") % {"count": len(lines) - len(kept)}]
+        kept.append(line)
+    return kept
+
+
+def pages(lines: Sequence[str], room: int) -> list[slice]:
+    """Where to cut lines so that each page fits in so many characters."""
+    cuts, start, used = [], 0, 0
+    for at, line in enumerate(lines):
+        if used + len(line) > room and at > start:
+            cuts.append(slice(start, at))
+            start, used = at, 0
+        used += len(line) + 1
+    return [*cuts, slice(start, len(lines))]

@@ -1,1 +1,0 @@
-"""What the templates of a rota are given."""

@@ -1,0 +1,172 @@
+"""Where the period being worked on stands: what every write answers with."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import Literal
+
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, ValidationError
+
+from handrail.actions import Answer, Call, Next
+from rota.actions.arguments import refuse
+from rota.engine.results import Breach, Receipt
+from rota.engine.wording import number
+from rota.formats import counts, wording
+from rota.formats.errors import first_faults
+from rota.services.drafts import Desk, desk
+from rota.state import Outcome, RotaState
+
+BREACHES_SHOWN = 5
+
+
+class Standing(BaseModel):
+    start: dt.date | None
+    days: int
+    status: Literal["unsolved", "out_of_date", "edited", "optimal", "timeout", "infeasible"]
+    objective: float | None = None
+    bound: float | None = None
+    assignments: int = 0
+    broken: list[str] = []
+    """The first few hard rules that the draft breaks. The wage budget is never among them."""
+    published: bool = False
+    """Whether staff see exactly this draft."""
+    receipt: Receipt | None = None
+    rule_ids: list[int] = []
+    """Of the rules that this call set."""
+
+
+def standing(at: Desk) -> Standing:
+    state, outcome = at.state, at.state.outcome
+    found = Standing(
+        start=state.period.start if state.dated else None,
+        days=state.period.days,
+        status="unsolved",
+        assignments=len(state.draft),
+        published=state.publication is not None and not at.unpublished,
+    )
+    if outcome:
+        found.status, found.receipt = outcome.status, outcome.receipt
+        found.objective, found.bound = outcome.objective, outcome.bound
+    elif state.draft:
+        found.status = "edited" if state.current else "out_of_date"
+        found.objective = at.verdict.objective
+        found.broken = [breach_line(each) for each in at.verdict.broken[:BREACHES_SHOWN]]
+    return found
+
+
+def breach_line(breach: Breach) -> str:
+    return f"{breach.text} [rule {breach.rule}]" if breach.rule else breach.text
+
+
+def headline(at: Desk) -> str:
+    state = at.state
+    if not state.dated:
+        return _("The dates are not set yet.")
+    if state.outcome:
+        return _solved(state.outcome, counts.assignments(len(state.draft)))
+    if not state.draft:
+        return _("There is no roster yet.")
+    points = number(at.verdict.objective)
+    if broken := len(at.verdict.broken):
+        text = _(
+            "The draft breaks hard rules in %(places)s, and has %(points)s penalty points."
+        ) % {"places": counts.places(broken), "points": points}
+    else:
+        text = _("The draft keeps the hard rules, and has %(points)s penalty points.") % {
+            "points": points
+        }
+    return (
+        text
+        if state.current
+        else " ".join([_("Something changed since the draft was made."), text])
+    )
+
+
+def _solved(outcome: Outcome, size: str) -> str:
+    kept = outcome.baseline is not None and bool(
+        outcome.baseline.from_day or outcome.baseline.begun
+    )
+    past = [_("Shifts that were already worked stay as they are.")] if kept else []
+    return " ".join([*_result(outcome, size), *past])
+
+
+def _result(outcome: Outcome, size: str) -> list[str]:
+    if outcome.status == "infeasible":
+        return [_("Infeasible: it is proved that no roster keeps all the hard rules.")]
+    stopped = _("Cancelled") if outcome.cancelled else _("Out of time")
+    if outcome.objective is None:
+        return [
+            _(
+                "%(stopped)s (timeout) before any roster was found. That does not mean there "
+                "is none."
+            )
+            % {"stopped": stopped}
+        ]
+    points = number(outcome.objective)
+    cost = _("cost %(points)s in penalty points (not wages), %(size)s") % {
+        "points": points,
+        "size": size,
+    }
+    if outcome.status == "optimal" and outcome.repaired:
+        return [
+            _("Optimal: %(cost)s. It is proved that no roster changes fewer published shifts.")
+            % {"cost": cost}
+        ]
+    if outcome.status == "optimal":
+        return [
+            _("Optimal: %(cost)s. It is proved that no roster has fewer points.") % {"cost": cost}
+        ]
+    bound = (
+        []
+        if outcome.bound is None
+        else [_("None has fewer than %(bound)s points.") % {"bound": number(outcome.bound)}]
+    )
+    return [
+        _("%(stopped)s (timeout): a valid roster, %(cost)s, not proved the best.")
+        % {"stopped": stopped, "cost": cost},
+        *bound,
+    ]
+
+
+def conclude(call: Call[RotaState], *done: str, rule_ids: Iterable[int] = ()) -> Answer[Standing]:
+    at = desk(call.state)
+    try:
+        at.problem  # noqa: B018
+    except ValidationError as error:
+        message = _("That makes the rota too large. Shorten the period, or split the rota by team.")
+        raise refuse(
+            "size", first_faults(error), _("Or split the rota by team."), message=message
+        ) from None
+    data = standing(at)
+    data.rule_ids = list(rule_ids)
+    lines = [*done, headline(at), *(f"- {line}" for line in data.broken)]
+    return Answer("\n".join(lines), data, next_steps(call, data))
+
+
+def next_steps(call: Call[RotaState], data: Standing) -> list[Next]:
+    state, tools = call.state, {tool.name for tool in call.tools()}
+    unsettled = data.status in ("unsolved", "out_of_date") or bool(data.broken)
+    steps = [
+        (not state.dated, "set_period", _("Choose the dates.")),
+        (not state.shifts, "set_shift", _("Add the shifts.")),
+        (not state.people, "set_person", _("Add people. The manager names them on the page.")),
+        (True, "explain_conflict", _("Find the rules that clash.")),
+        (unsettled, "solve_roster", _("Make a roster.")),
+        (data.status == "timeout", "solve_roster", _("With more seconds, it may do better.")),
+        (data.status in ("optimal", "timeout"), "inspect_schedule", _("Read the roster.")),
+        (True, "publish_roster", _("If the manager is happy with it.")),
+        (data.published, "start_next_week", _("When the manager wants the next period.")),
+    ]
+    return [Next(tool=tool, why=why) for due, tool, why in steps if due and tool in tools]
+
+
+def period_line(state: RotaState) -> str:
+    period = state.period
+    dates, week, days = wording.period(period), period.week_name(), counts.days(period.days)
+    return _("%(dates)s (%(week)s, from %(start)s, %(days)s, %(time_zone)s).") % {
+        "dates": dates,
+        "week": week,
+        "start": period.start,
+        "days": days,
+        "time_zone": period.time_zone,
+    }

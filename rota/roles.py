@@ -1,4 +1,0 @@
-"""A member's role in one rota."""
-
-MANAGER = "manager"
-STAFF = "staff"

@@ -1,0 +1,133 @@
+"""From handles to people and back. Only pages, exports and withheld actions may show the result."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+
+from django.db.models import QuerySet
+
+from handrail.actions import Viewer
+from handrail.actions.reply import UNFINISHED
+from handrail.history.models import Document
+from handrail.queries import Slot, prepared
+from rota.engine.entities import WEEKDAYS
+from rota.engine.rules.presence import TimeOff
+from rota.formats import wording
+from rota.models import Employee, Notice, Screen
+from rota.state import RotaState
+from rota.workbench import MANAGER
+
+
+def employees(document: Document) -> QuerySet[Employee]:
+    return Employee.objects.filter(document=document).order_by("pk")
+
+
+def own_row(viewer: Viewer[RotaState]) -> Employee | None:
+    """Who the viewer is on this rota, if their account is linked to someone on it."""
+    return viewer.once(_own_row)
+
+
+def _own_row(viewer: Viewer[RotaState]) -> Employee | None:
+    for row in _linked(viewer.document.pk, viewer.user.pk):
+        if row.handle in viewer.state.people:
+            row.document = viewer.document
+            return row
+    return None
+
+
+def hides_names(viewer: Viewer[RotaState]) -> bool:
+    return bool(_screens(viewer.member.pk))
+
+
+def sees_team(viewer: Viewer[RotaState]) -> bool:
+    """A member who is not, or no longer, on the rota sees nothing of those who are."""
+    return viewer.member.role == MANAGER or own_row(viewer) is not None
+
+
+def names_for(viewer: Viewer[RotaState]) -> dict[str, str]:
+    """The names that this person's screen may show, by handle."""
+    return viewer.once(_names_for)
+
+
+def _names_for(viewer: Viewer[RotaState]) -> dict[str, str]:
+    if hides_names(viewer) or not sees_team(viewer):
+        return {}
+    return names_in(viewer.document)
+
+
+def names_in(document: Document) -> dict[str, str]:
+    return dict(_names(document.pk))
+
+
+def labels_for(viewer: Viewer[RotaState]) -> dict[str, str]:
+    """As `names_for`, with the handle added where two people have one name."""
+    names = names_for(viewer)
+    uses = Counter(names.values())
+    return {who: f"{name} ({who})" if uses[name] > 1 else name for who, name in names.items()}
+
+
+def display(viewer: Viewer[RotaState], text: str) -> str:
+    return wording.named(text, viewer.once(labels_for))
+
+
+def new_row(document: Document) -> Employee:
+    """Counted from the rows, which no undo takes back, so a handle never means two people."""
+    handles = employees(document).values_list("handle", flat=True)
+    last = max((int(each[1:]) for each in handles if re.fullmatch(r"S\d+", each)), default=0)
+    return Employee.objects.create(document=document, handle=f"S{last + 1}")
+
+
+def blank(row: Employee) -> None:
+    """Leave nothing of a person but their handle."""
+    if row.name:
+        # Someone may have typed the name where a handle belongs.
+        typed = row.document.calls.filter(arguments__icontains=row.name)
+        typed.exclude(status__in=UNFINISHED).update(arguments="")
+    row.revoke_invitation()
+    row.requests.all().delete()
+    Notice.objects.filter(employee=row).delete()
+    Employee(pk=row.pk, document=row.document, handle=row.handle).save()
+
+
+def called(name: str, rows: Iterable[Employee]) -> list[str]:
+    """The handles of those with this name, or failing that, with all of its words in theirs.
+
+    Only whole words match, so that a name cannot be spelt out a letter at a time.
+    """
+    wanted, named = _words(name), [(row.handle, _words(row.name)) for row in rows]
+    exact = [handle for handle, words in named if wanted and words == wanted]
+    return exact or [handle for handle, words in named if wanted and set(wanted) <= set(words)]
+
+
+def names_someone(text: str, rows: Iterable[Employee]) -> bool:
+    """Whether text that agents will read has someone's whole name, or "Tom's", in it."""
+    words, owners = set(_words(text)), set(re.findall(r"(\w+)['’]s\b", text.casefold()))
+    names = filter(None, (set(_words(row.name)) for row in rows))
+    return any(name <= words or name & owners for name in names)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def days_off(state: RotaState, handle: str) -> list[date]:
+    """The whole days of time off that are this person's alone."""
+    plain = TimeOff(people=(handle,))
+    own = [r for r in state.rules.values() if isinstance(r, TimeOff) and r.but(days=()) == plain]
+    return sorted({date.fromisoformat(day) for r in own for day in r.days if day not in WEEKDAYS})
+
+
+@prepared
+def _linked(document: Slot, user: Slot) -> QuerySet[Employee]:
+    return Employee.objects.signed_in_as(user).filter(document=document).order_by("pk")
+
+
+@prepared
+def _screens(member: Slot) -> QuerySet[Screen]:
+    return Screen.objects.filter(member=member)
+
+
+@prepared
+def _names(document: Slot) -> QuerySet[Employee, tuple[str, str]]:
+    return employees(document).exclude(name="").values_list("handle", "name")

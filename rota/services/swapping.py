@@ -1,0 +1,197 @@
+"""Judging changes that staff make to a published roster. The engine's checker does the judging."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from handrail.actions import Viewer
+from handrail.queries import Slot, prepared
+from rota.engine.check import changes, check, newly_broken
+from rota.engine.entities import Assignment, Period, Roster
+from rota.engine.results import Breach, Changes, Swap
+from rota.engine.swaps import check_claim, check_swap, moves
+from rota.engine.wording import date_name
+from rota.models import Offer
+from rota.services.drafts import as_published, days_gone, first_open_day
+from rota.state import Publication, RotaState
+
+MAX_GAPS_TRIED = 40
+MAX_JUDGED = 30
+UNSETTLED = (Offer.Status.OPEN, Offer.Status.ACCEPTED)
+
+
+def slot_in(period: Period, person: str, day: date, shift: str) -> Assignment:
+    return Assignment(person=person, day=period.day_of(day), shift=shift)
+
+
+def swap_of(period: Period, offer: Offer, taker: str) -> Swap:
+    back = offer.return_date
+    return Swap(
+        give=slot_in(period, offer.giver, offer.date, offer.shift),
+        to=taker,
+        take=slot_in(period, taker, back, offer.return_shift) if back else None,
+    )
+
+
+def taken_in(period: Period, offer: Offer) -> Roster:
+    """The shifts that people gained through an offer that was carried out."""
+    if offer.giver:
+        return moves(swap_of(period, offer, offer.taker))[1]
+    return (slot_in(period, offer.taker, offer.date, offer.shift),)
+
+
+def judge(state: RotaState, offer: Offer, taker: str) -> tuple[Changes, tuple[Breach, ...]]:
+    """What accepting an offer would change, and the hard rules that exactly that would break."""
+    publication = state.publication_on(offer.date)
+    assert publication is not None
+    problem, roster = as_published(state, publication), publication.roster
+    if offer.giver:
+        verdict = check_swap(problem, roster, swap_of(publication.period, offer, taker))
+        after, broken = verdict.roster, verdict.broken
+    else:
+        claim = slot_in(publication.period, taker, offer.date, offer.shift)
+        after, broken = (*roster, claim), check_claim(problem, roster, claim)
+    return changes(roster, after), broken or broken_later(state, publication, after)
+
+
+def broken_later(state: RotaState, publication: Publication, roster: Roster) -> tuple[Breach, ...]:
+    """What a changed roster would break in later published periods: Monday's rest, say."""
+    changed = publication.model_copy(update={"roster": roster})
+    published = [changed if each == publication else each for each in state.published]
+    then = state.model_copy(update={"published": published})
+    return tuple(
+        breach
+        for later in state.published
+        if later.period.start > publication.period.start
+        for breach in newly_broken(
+            check(as_published(state, later), later.roster),
+            check(as_published(then, later), later.roster),
+        )
+    )
+
+
+def waits_for_manager(state: RotaState) -> bool:
+    """Under a wage budget every swap does: a verdict that read pay would tell staff about it."""
+    return state.swaps_need_manager or state.budget is not None
+
+
+def offers(viewer: Viewer[RotaState], *statuses: Offer.Status) -> list[Offer]:
+    """The open or accepted ones whose shifts are still to come."""
+    today = first_open_day(viewer.state, viewer.now)
+    oldest = viewer.state.published[0].period.start if viewer.state.published else date.max
+    found = _unsettled(viewer.document.pk, max(today, oldest), today)
+    return [each for each in found if each.status in statuses]
+
+
+@prepared
+def _unsettled(document: Slot, first: Slot, today: Slot) -> QuerySet[Offer]:
+    coming = Q(return_date=None) | Q(return_date__gte=today)
+    found = Offer.objects.filter(coming, document=document, date__gte=first)
+    return found.filter(status__in=UNSETTLED).order_by("date", "pk")
+
+
+def offered_to(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
+    theirs, waiting = ("", handle), offers(viewer, Offer.Status.OPEN)
+    return [each for each in waiting if each.taker in theirs and each.giver not in theirs]
+
+
+def own_offers(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
+    """What a person has offered, and what they have taken that waits for the manager."""
+    return [
+        each
+        for each in offers(viewer, *UNSETTLED)
+        if each.giver == handle or (each.taker, each.status) == (handle, Offer.Status.ACCEPTED)
+    ]
+
+
+def close(offer: Offer) -> None:
+    Offer.objects.filter(pk=offer.pk).update(status=Offer.Status.CLOSED)
+
+
+def open_shifts(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
+    """Those that a manager posted, then those that are short of someone like this person.
+
+    The second sort are not saved until they are claimed.
+    """
+    found = {(o.date, o.shift): o for o in offers(viewer, Offer.Status.OPEN) if not o.giver}
+    for publication in viewer.state.published:
+        for day, shift in _gaps(viewer, publication, handle):
+            found.setdefault((day, shift), Offer(document=viewer.document, date=day, shift=shift))
+    return [found[key] for key in sorted(found)]
+
+
+def _gaps(
+    viewer: Viewer[RotaState], publication: Publication, handle: str
+) -> Iterator[tuple[date, str]]:
+    period, roster = publication.period, publication.roster
+    gone = days_gone(viewer.state, period, viewer.now)
+    if gone == period.days:
+        return
+    problem = as_published(viewer.state, publication)
+    grid = problem.grid()
+    about_slots = [
+        breach
+        for breach in check(problem, roster, grid).breaches
+        if not breach.people and len(breach.days) == len(breach.shifts) == 1
+        if breach.days[0] >= gone
+    ]
+    for breach in about_slots[:MAX_GAPS_TRIED]:
+        claim = Assignment(person=handle, day=breach.days[0], shift=breach.shifts[0])
+        alone = problem.with_rules(without=set(problem.rules) - {breach.rule})
+        crew = tuple(each for each in roster if (each.day, each.shift) == (claim.day, claim.shift))
+        left = sum(
+            each.amount
+            for each in check(alone, (*crew, claim), grid).breaches
+            if (each.rule, each.days, each.shifts) == (breach.rule, breach.days, breach.shifts)
+        )
+        if left < breach.amount:
+            yield period.date_of(claim.day), claim.shift
+
+
+def describe(offer: Offer) -> str:
+    what = _shift_on(offer.shift, offer.date)
+    if not offer.giver:
+        parts = [_("Open: %(what)s.") % {"what": what}]
+    elif offer.taker and offer.status == Offer.Status.OPEN:
+        parts = [
+            _("%(giver)s offers %(what)s to %(taker)s.")
+            % {"giver": offer.giver, "what": what, "taker": offer.taker}
+        ]
+    else:
+        parts = [_("%(giver)s offers %(what)s.") % {"giver": offer.giver, "what": what}]
+    if offer.return_date:
+        theirs = _shift_on(offer.return_shift, offer.return_date)
+        parts.append(_("In return: %(theirs)s.") % {"theirs": theirs})
+    if offer.taker and offer.status != Offer.Status.OPEN:
+        parts.append(_("Taken by %(taker)s.") % {"taker": offer.taker})
+    return " ".join(parts)
+
+
+def _shift_on(shift: str, day: date) -> str:
+    return _("%(shift)s on %(day)s") % {"shift": shift, "day": date_name(day)}
+
+
+@dataclass(frozen=True)
+class Item:
+    offer: Offer
+    mine: bool
+    broken: tuple[Breach, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return describe(self.offer)
+
+
+def board(viewer: Viewer[RotaState], handle: str) -> list[Item]:
+    """A person's own offers and claims, then what they are offered, each with its verdict."""
+    mine = own_offers(viewer, handle)
+    claimed = {(each.date, each.shift) for each in mine if not each.giver}
+    unclaimed = [o for o in open_shifts(viewer, handle) if (o.date, o.shift) not in claimed]
+    others = [*offered_to(viewer, handle), *unclaimed][:MAX_JUDGED]
+    return [
+        *(Item(each, mine=True) for each in mine),
+        *(Item(each, mine=False, broken=judge(viewer.state, each, handle)[1]) for each in others),
+    ]

@@ -1,0 +1,131 @@
+"""Files that leave the site: a manager's exports, and each person's calendar feed."""
+
+from collections.abc import Callable, Iterator
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.crypto import salted_hmac
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from handrail.accounts.secrets import digest
+from handrail.actions import Viewer
+from handrail.files import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
+from handrail.files.writing import Rows
+from handrail.pages.approvals import presence
+from handrail.pages.viewing import viewer_of
+from rota.engine.old_receipts import as_hashed
+from rota.formats import calendar, shift_list, staff
+from rota.formats.roster_file import write_roster_file
+from rota.models import Feed
+from rota.services import notices, people, wages
+from rota.services.drafts import desk
+from rota.state import RotaState
+from rota.workbench import MANAGER, rota
+
+
+def _shifts(viewer: Viewer[RotaState]) -> Rows:
+    state = viewer.state
+    return shift_list.list_rows(desk(state).problem, state.draft, people.names_for(viewer))
+
+
+def _grid(viewer: Viewer[RotaState]) -> Rows:
+    state = viewer.state
+    return shift_list.grid_rows(desk(state).problem, state.draft, people.names_for(viewer))
+
+
+def _staff(viewer: Viewer[RotaState]) -> Rows:
+    state = viewer.state
+    return staff.staff_rows(
+        staff.Entry(
+            name=row.name or row.handle,
+            skills=person.skills,
+            email=row.email,
+            pay=row.pay,
+            hours=person.contract_hours,
+            start_date=person.start_date,
+            days_off=tuple(people.days_off(state, row.handle)),
+            note=row.note,
+        )
+        for row in people.employees(viewer.document)
+        if (person := state.people.get(row.handle))
+    )
+
+
+def _roster_file(viewer: Viewer[RotaState]) -> bytes:
+    state, outcome = viewer.state, viewer.state.outcome
+    problem = desk(state).problem.model_copy(update={"baseline": outcome and outcome.baseline})
+    if state.budget:
+        problem = wages.with_wages(problem, viewer.document.pk, state.budget)
+    if outcome is None:
+        return write_roster_file(problem, state.draft or None).encode()
+    roster = None if outcome.objective is None else state.draft
+    return write_roster_file(as_hashed(problem, outcome.receipt), roster, outcome.receipt).encode()
+
+
+def _holds_private(viewer: Viewer[RotaState], name: str) -> bool:
+    return name.startswith("staff.") or (name == "roster.json" and viewer.state.budget is not None)
+
+
+def _workbook(viewer: Viewer[RotaState]) -> bytes:
+    return write_xlsx({_("Grid"): _grid(viewer), _("Shifts"): _shifts(viewer)})
+
+
+EXPORTS: dict[str, tuple[str, Callable[[Viewer[RotaState]], bytes]]] = {
+    "roster.csv": (CSV_TYPE, lambda v: write_csv(_shifts(v))),
+    "roster.xlsx": (XLSX_TYPE, _workbook),
+    "roster.json": ("application/json", _roster_file),
+    "staff.csv": (CSV_TYPE, lambda v: write_csv(_staff(v))),
+    "staff.xlsx": (XLSX_TYPE, lambda v: write_xlsx({_("Staff"): _staff(v)})),
+}
+
+
+@login_required
+@never_cache
+@require_safe
+def export(request: HttpRequest, id: int, name: str) -> HttpResponse:
+    viewer = viewer_of(request, rota.name, id)
+    if viewer.member.role != MANAGER or name not in EXPORTS:
+        raise Http404
+    if _holds_private(viewer, name):
+        if people.hides_names(viewer):
+            raise PermissionDenied(
+                _("This file holds private fields. Show names on the page first.")
+            )
+        if not presence.is_confirmed(request):
+            return redirect(presence.url(request.get_full_path()))
+    content_type, write = EXPORTS[name]
+    stem = slugify(f"{viewer.document.title} {viewer.state.period.start}", allow_unicode=True)
+    disposition = content_disposition_header(as_attachment=True, filename=f"{stem}-{name}")
+    return HttpResponse(write(viewer), content_type, headers={"Content-Disposition": disposition})
+
+
+@never_cache
+@require_safe
+def feed(request: HttpRequest, secret: str) -> HttpResponse:
+    member = get_object_or_404(Feed, digest=digest(secret)).member
+    viewer = rota.open(member.user, member.document_id, draft=False)
+    body = calendar.write_calendar(viewer.document.title, _entries(viewer))
+    return HttpResponse(body, "text/calendar; charset=utf-8")
+
+
+def _entries(viewer: Viewer[RotaState]) -> Iterator[calendar.Entry]:
+    if (row := people.own_row(viewer)) is None:
+        return
+    for publication in viewer.state.published:
+        for duty in notices.duties(publication)[row.handle]:
+            key = viewer.state.shift_key(duty.shift)
+            uid = salted_hmac("rota.calendar", f"{row.pk} {duty.date} {key}").hexdigest()
+            yield calendar.Entry(
+                uid=uid,
+                summary=f"{duty.shift} · {viewer.document.title}",
+                start=duty.start,
+                end=duty.end,
+                revision=publication.edition,
+                changed_at=publication.at,
+            )

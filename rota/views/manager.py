@@ -1,0 +1,138 @@
+"""The manager's page. Each part is worked out only if the open tab asks for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from zoneinfo import available_timezones
+
+from django.core.paginator import Page, Paginator
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy
+
+from handrail.actions import Viewer
+from handrail.history.models import Member
+from rota.engine.entities import WEEKDAYS, Person
+from rota.engine.packs import PACKS
+from rota.engine.rules import Kind
+from rota.models import Budget, Employee, Offer, TimeOff
+from rota.services import mail, people, swapping, time_off
+from rota.services.drafts import desk, first_open_day
+from rota.state import RotaState
+from rota.views import rule_form
+from rota.views.roster import RosterTab, whole_number
+
+TABS = {
+    "roster": gettext_lazy("Roster"),
+    "rules": gettext_lazy("Rules"),
+    "people": gettext_lazy("People"),
+    "shifts": gettext_lazy("Dates and shifts"),
+    "requests": gettext_lazy("Requests"),
+    "files": gettext_lazy("Files"),
+}
+RULES_A_PAGE = 60
+ZONES = sorted(available_timezones())
+
+
+@dataclass
+class ManagerPage:
+    viewer: Viewer[RotaState]
+    names: dict[str, str]
+    query: QueryDict
+    shows_private: bool
+
+    tabs = TABS
+    packs = PACKS
+    weekdays = WEEKDAYS
+    zones = ZONES
+
+    @property
+    def tab(self) -> str:
+        tab = self.query.get("tab", "")
+        return tab if tab in TABS else "roster"
+
+    @property
+    def template(self) -> str:
+        return f"rota/manager/{self.tab}.html"
+
+    @cached_property
+    def roster(self) -> RosterTab:
+        return RosterTab(self.viewer, self.names, self.query, self.shows_private)
+
+    @cached_property
+    def rules(self) -> Page[tuple[int, Kind]]:
+        numbers, who = desk(self.viewer.state).problem.rules, self.query.get("person")
+        rules = [(number, self.viewer.state.rules[number]) for number in sorted(numbers)]
+        rules = [pair for pair in rules if not who or who in pair[1].names()["people"]]
+        return Paginator(rules, RULES_A_PAGE).get_page(self.query.get("page"))
+
+    @property
+    def kinds(self) -> list[tuple[str, str]]:
+        return rule_form.kinds()
+
+    @cached_property
+    def rule_form(self) -> rule_form.RuleForm | None:
+        kind, number = self.query.get("kind", "coverage"), whole_number(self.query, "rule")
+        return rule_form.rule_form(self.viewer.state, self.names, kind, number)
+
+    @cached_property
+    def budget(self) -> Budget | None:
+        found = Budget.objects.filter(document=self.viewer.document)
+        return found.first() if self.viewer.state.budget else None
+
+    @cached_property
+    def _rows(self) -> list[Employee]:
+        rows = people.employees(self.viewer.document)
+        return list(rows.select_related("account", "invitation__accepted_by"))
+
+    @property
+    def staff(self) -> list[tuple[Employee, Person]]:
+        on = self.viewer.state.people
+        return [(row, on[row.handle]) for row in self._rows if row.handle in on]
+
+    @property
+    def former(self) -> list[Employee]:
+        """Those who have left, and of whom there is something to erase."""
+        gone = [row for row in self._rows if row.handle not in self.viewer.state.people]
+        return [row for row in gone if row.name or row.pay or row.user]
+
+    @cached_property
+    def unlinked(self) -> list[Member]:
+        linked = {row.user for row, _person in self.staff}
+        members = self.viewer.document.members.select_related("user")
+        return [member for member in members if member.user not in linked]
+
+    @cached_property
+    def asked(self) -> list[TimeOff]:
+        return time_off.waiting(self.viewer)
+
+    @property
+    def answered(self) -> list[tuple[TimeOff, str, str]]:
+        state = self.viewer.state
+        coming = time_off.requests(self.viewer, first_open_day(state, self.viewer.now))
+        return [
+            (each, time_off.status(state, each), time_off.standing(state, each))
+            for each in coming
+            if each.pk in state.answers
+        ]
+
+    @cached_property
+    def swaps(self) -> list[tuple[Offer, str]]:
+        return self._offers(Offer.Status.ACCEPTED)
+
+    @property
+    def offers(self) -> list[tuple[Offer, str]]:
+        return self._offers(Offer.Status.OPEN)
+
+    def _offers(self, status: Offer.Status) -> list[tuple[Offer, str]]:
+        return [(each, swapping.describe(each)) for each in swapping.offers(self.viewer, status)]
+
+    @property
+    def waiting(self) -> int:
+        return len(self.asked) + len(self.swaps)
+
+    @cached_property
+    def unsent(self) -> int:
+        return mail.unsent(self.viewer.document).count()
+
+    @property
+    def sends_mail(self) -> bool:
+        return mail.has_server()

@@ -1,0 +1,190 @@
+"""The manager's grid, and what is said above it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.http import QueryDict
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from handrail.actions import Viewer
+from rota import tasks
+from rota.engine.check import check, minutes_worked, wages_by_day
+from rota.engine.entities import Roster
+from rota.engine.problem import Problem
+from rota.engine.results import Breach, Clashing
+from rota.engine.rules.cover import Coverage
+from rota.replies import conflicts
+from rota.replies.summary import Standing, headline, standing
+from rota.services import wages
+from rota.services.drafts import Desk, as_published, desk
+from rota.state import RotaState
+from rota.views.table import Table
+
+DAYS_SHOWN = 28
+BADGES = {
+    "unsolved": ("", gettext_lazy("Not solved")),
+    "out_of_date": ("warn", gettext_lazy("Out of date")),
+    "edited": ("info", gettext_lazy("Edited")),
+    "optimal": ("good", gettext_lazy("Optimal")),
+    "timeout": ("warn", gettext_lazy("Not proved best")),
+    "infeasible": ("bad", gettext_lazy("Infeasible")),
+}
+
+
+@dataclass(frozen=True)
+class Clash:
+    summary: str
+    options: list[tuple[Clashing, str]]
+
+
+def windows(days: int, first: int = 0) -> list[range]:
+    """The days from `first` on: whole if they are at most five weeks, or else four at a time."""
+    step = DAYS_SHOWN if days - first > DAYS_SHOWN + 7 else DAYS_SHOWN + 7
+    return [range(day, min(day + step, days)) for day in range(first, days, step)]
+
+
+def whole_number(query: QueryDict, name: str) -> int:
+    text = query.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else 0
+
+
+@dataclass
+class RosterTab:
+    viewer: Viewer[RotaState]
+    names: dict[str, str]
+    query: QueryDict
+    shows_private: bool
+
+    @cached_property
+    def desk(self) -> Desk:
+        return desk(self.viewer.state)
+
+    @cached_property
+    def standing(self) -> Standing:
+        return standing(self.desk)
+
+    @property
+    def headline(self) -> str:
+        """Without its first word, where the badge beside it says the same."""
+        return capfirst(headline(self.desk).removeprefix(f"{self.badge[1]}: "))
+
+    @property
+    def badge(self) -> tuple[str, str]:
+        if self.standing.broken:
+            return "bad", _("Breaks rules")
+        if self.standing.status == "timeout" and self.standing.objective is None:
+            return "warn", _("Out of time")
+        tone, label = BADGES[self.standing.status]
+        return tone, str(label)
+
+    @cached_property
+    def solving(self) -> bool:
+        return self.viewer.running(tasks.solve) is not None
+
+    @property
+    def has_plot(self) -> bool:
+        """A solve that went straight to its answer has nothing to draw."""
+        outcome = self.viewer.state.outcome
+        return outcome is not None and len({point[1:] for point in outcome.trace}) > 2
+
+    @property
+    def has_cover(self) -> bool:
+        return any(isinstance(rule, Coverage) for rule in self.desk.problem.rules.values())
+
+    @property
+    def shows_published(self) -> bool:
+        return self.query.get("show") == "published" and self.viewer.state.publication is not None
+
+    @cached_property
+    def shown(self) -> tuple[Problem, Roster]:
+        state = self.viewer.state
+        if self.shows_published and state.publication:
+            return as_published(state, state.publication), state.publication.roster
+        return self.desk.problem, state.draft
+
+    @cached_property
+    def windows(self) -> list[range]:
+        return windows(self.viewer.state.period.days)
+
+    @cached_property
+    def window(self) -> range:
+        day = whole_number(self.query, "from")
+        return next((each for each in self.windows if day in each), self.windows[0])
+
+    @property
+    def window_links(self) -> list[tuple[int, str]]:
+        period = self.viewer.state.period
+        return [(each.start, period.day_name(each.start)) for each in self.windows]
+
+    @cached_property
+    def table(self) -> Table:
+        publication, by_shift = self.viewer.state.publication, self.query.get("by") == "shift"
+        against = publication.roster if publication else None
+        table = Table(*self.shown, self.names, self.window, by_shift=by_shift, against=against)
+        table.mark_absences()
+        for breach in self.broken:
+            table.mark(breach, "broken", breach.text)
+        for breach in self.bent:
+            table.mark(breach, "strained", breach.text)
+        for each, _way_out in self.clash.options if self.clash else ():
+            table.mark(each, "clash", conflicts.rule_line(each))
+        return table
+
+    @cached_property
+    def _breaches(self) -> tuple[Breach, ...]:
+        if self.shows_published:
+            return check(*self.shown).breaches
+        return self.desk.verdict.breaches if self.viewer.state.draft else ()
+
+    @cached_property
+    def broken(self) -> list[Breach]:
+        return [each for each in self._breaches if each.hard]
+
+    @cached_property
+    def bent(self) -> list[Breach]:
+        return sorted((b for b in self._breaches if not b.hard), key=lambda breach: -breach.cost)
+
+    @cached_property
+    def clash(self) -> Clash | None:
+        if (conflict := conflicts.last_conflict(self.viewer)) is None:
+            return None
+        options = [(each, conflicts.way_out(each)) for each in conflict.rules]
+        return Clash(conflicts.summary(conflict), options)
+
+    @property
+    def hours(self) -> float:
+        return sum(minutes_worked(*self.shown).values()) / 60
+
+    @cached_property
+    def _paid(self) -> Problem | None:
+        if not self.shows_private:
+            return None
+        paid = wages.with_wages(self.shown[0], self.viewer.document.pk, self.viewer.state.budget)
+        return paid if any(person.hourly_pay for person in paid.people) else None
+
+    @cached_property
+    def unpaid(self) -> list[str]:
+        """Those on the roster whom the wages leave out, since they have no pay on record."""
+        working = sorted(each.person for each in self.shown[1])
+        return wages.unpaid(self.viewer.document.pk, working) if self._paid else []
+
+    @cached_property
+    def _wages(self) -> list[float]:
+        return wages_by_day(self._paid, self.shown[1]) if self._paid else []
+
+    @property
+    def wages(self) -> float:
+        return sum(self._wages)
+
+    @property
+    def daily_wages(self) -> list[float]:
+        return self._wages[self.window.start : self.window.stop]
+
+    @cached_property
+    def over_budget(self) -> list[str]:
+        if not (self._paid and (budget := self.viewer.state.budget)):
+            return []
+        alone = self._paid.with_rules(without=self._paid.rules.keys() - {budget.id})
+        return [b.text for b in check(alone, self.shown[1]).breaches if b.rule == budget.id]

@@ -1,0 +1,105 @@
+"""A plain form for any kind of rule, made from its schema, so a new kind needs none written."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from handrail.transports.forms import Field, fields
+from rota.engine.entities import WEEKDAYS
+from rota.engine.rules import Kind
+from rota.formats import wording
+from rota.state import RotaState
+from rota.views.rule_words import CHOICES, EXPLANATIONS, HELP, LABELS, TITLES
+from rota.workbench import rota
+
+MAX_DATES_OFFERED = 35
+
+# What is particular to a kind comes at 0.
+PLACES = {
+    "people": -1,
+    "shifts": 1,
+    "days": 2,
+    **dict.fromkeys(("from_time", "to_time", "skip"), 3),
+    **dict.fromkeys(("weight", "over_weight"), 4),
+}
+
+
+@dataclass(frozen=True)
+class RuleForm:
+    kind: str
+    title: str
+    help: str
+    fields: list[Field]
+    fixed: dict[str, int]
+
+
+def _schemas() -> dict[str, dict[str, Any]]:
+    rule = rota.actions["set_constraint"].input_schema["properties"]["rule"]
+    return {
+        each["properties"]["kind"]["const"]: each for each in rule.get("oneOf") or rule["anyOf"]
+    }
+
+
+def kinds() -> list[tuple[str, str]]:
+    """Cover first, since no rota does without it."""
+    titled = [(kind, _title(kind)) for kind in _schemas()]
+    return sorted(titled, key=lambda pair: (pair[0] != "coverage", pair[1]))
+
+
+def _title(kind: str) -> str:
+    return str(TITLES.get(kind, kind.replace("_", " ").capitalize()))
+
+
+def rule_form(state: RotaState, names: dict[str, str], kind: str, number: int) -> RuleForm | None:
+    """For rule `number` if there is one, and otherwise for a new rule of this kind."""
+    rule: Kind | None = state.rules.get(number)
+    if (schema := _schemas().get(kind := rule.kind if rule else kind)) is None:
+        return None
+    made = fields(schema, initial=rule.model_dump(mode="json") if rule else None, prefix="rule.")
+    for field in made:
+        _offer_choices(field, state, names)
+        _reword(field, schema["properties"])
+    made.sort(key=lambda field: PLACES.get(field.name.removeprefix("rule."), 0))
+    help = str(EXPLANATIONS.get(kind, schema["description"]))
+    return RuleForm(kind, _title(kind), help, made, {"id": number} if rule else {})
+
+
+def _offer_choices(field: Field, state: RotaState, names: dict[str, str]) -> None:
+    name = field.name.removeprefix("rule.")
+    if name in ("people", "person"):
+        field.choices = [(w, names.get(w, w)) for w in state.people]
+    elif name in ("shifts", "shift", "after", "then"):
+        field.choices = [(shift.id, shift.id) for shift in state.shifts]
+    elif name == "skill":
+        field.choices = [(skill, skill) for skill in state.skills]
+    elif name == "days":
+        field.choices = _days(state)
+    else:
+        return
+    many = field.widget == "lines"
+    # Someone who has left stays ticked: to drop the last of them would make it mean everyone.
+    offered, given = dict(field.choices), field.chosen if many else filter(None, [field.text])
+    field.choices += [(value, names.get(value, value)) for value in given if value not in offered]
+    field.widget = "checkboxes" if many else "select"
+
+
+def _days(state: RotaState) -> list[tuple[str, str]]:
+    period = state.period
+    near = range(min(period.days, MAX_DATES_OFFERED) if state.dated else 0)
+    return [
+        *((day, _("Every %(weekday)s") % {"weekday": wording.weekday(day)}) for day in WEEKDAYS),
+        *((str(period.date_of(day)), period.day_name(day)) for day in near),
+    ]
+
+
+def _reword(field: Field, properties: dict[str, Any]) -> None:
+    name = field.name.removeprefix("rule.")
+    field.label = str(LABELS.get(name, field.label))
+    field.help = "" if field.required else str(HELP.get(name, ""))
+    if name == "weight" and properties[name].get("default"):
+        field.help, field.required = _("The penalty points for each breach."), True
+    if name == "week_start":
+        field.choices = [(day, wording.weekday(day)) for day in WEEKDAYS]
+    elif "enum" in properties[name]:
+        field.choices = [(value, str(CHOICES.get(value, text))) for value, text in field.choices]

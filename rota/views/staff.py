@@ -1,0 +1,91 @@
+"""A member of staff's page. It shows only what is published, and nobody else's reasons."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.core.paginator import Page, Paginator
+from django.http import QueryDict
+
+from handrail.actions import Viewer
+from handrail.pages.calls import Logged, latest_reply
+from rota.actions.own_shifts import own_rules
+from rota.engine.entities import WEEKDAYS
+from rota.engine.rules.kind import OnDays
+from rota.models import Employee, TimeOff
+from rota.services import notices, people, swapping, time_off
+from rota.services.drafts import as_published, days_gone, first_open_day
+from rota.state import Publication, RotaState
+from rota.views.roster import windows
+from rota.views.table import Table
+
+TABLES_A_PAGE = 4
+
+
+@dataclass
+class StaffPage:
+    viewer: Viewer[RotaState]
+    names: dict[str, str]
+    query: QueryDict
+
+    @cached_property
+    def me(self) -> Employee | None:
+        return people.own_row(self.viewer)
+
+    @property
+    def handle(self) -> str:
+        return self.me.handle if self.me else ""
+
+    @cached_property
+    def duties(self) -> list[tuple[notices.Duty, Logged | None]]:
+        """Each with what find_swap last said about it, if that still holds."""
+        last = latest_reply(self.viewer, "find_swap")
+        asked = (last.arguments["date"], last.arguments["shift"]) if last and last.current else None
+        return [
+            (duty, last if asked == (str(duty.date), duty.shift) else None)
+            for duty in notices.coming(self.viewer.state, self.handle, self.viewer.now)
+        ]
+
+    @cached_property
+    def board(self) -> list[swapping.Item]:
+        return swapping.board(self.viewer, self.handle)
+
+    @property
+    def requests(self) -> list[tuple[TimeOff, str, str]]:
+        state = self.viewer.state
+        today = first_open_day(state, self.viewer.now)
+        own = (each for each in time_off.requests(self.viewer, today) if each.employee == self.me)
+        return [
+            (each, time_off.status(state, each), time_off.standing(state, each)) for each in own
+        ]
+
+    @property
+    def availability(self) -> list[tuple[str, dict[str, list[str]]]]:
+        """For each weekday, the shifts under each of set_availability's two arguments."""
+        state = self.viewer.state
+        week: dict[str, dict[str, list[str]]] = {
+            day: {"cannot": [], "rather_not": []} for day in WEEKDAYS
+        }
+        for rule in own_rules(state, self.handle).values():
+            if isinstance(rule, OnDays):
+                shifts = rule.shifts or [shift.id for shift in state.shifts]
+                for day in week.keys() & (rule.days or WEEKDAYS):
+                    week[day]["cannot" if rule.hard else "rather_not"] += shifts
+        return list(week.items())
+
+    @cached_property
+    def stretches(self) -> Page[tuple[Publication, range]]:
+        """Every published day from this week on, a table's worth at a time."""
+        state, found = self.viewer.state, []
+        for each in state.published if self.me else ():
+            days, gone = each.period.days, days_gone(state, each.period, self.viewer.now)
+            if gone < days:
+                found += [(each, shown) for shown in windows(days, gone // 7 * 7)]
+        return Paginator(found, TABLES_A_PAGE).get_page(self.query.get("page"))
+
+    @property
+    def tables(self) -> list[Table]:
+        return [self._table(publication, days) for publication, days in self.stretches]
+
+    def _table(self, publication: Publication, days: range) -> Table:
+        problem = as_published(self.viewer.state, publication).model_copy(update={"rules": {}})
+        return Table(problem, publication.roster, self.names, days)
