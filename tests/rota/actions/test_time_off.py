@@ -79,7 +79,7 @@ def test_a_number_of_changes_is_given_only_when_it_is_the_fewest(cafe, monkeypat
     real = what_if.try_rule
     unproved = {"fewest": False}
     monkeypatch.setattr(
-        questions, "try_rule", lambda *a, **k: real(*a, **k).model_copy(update=unproved)
+        what_if, "try_rule", lambda *a, **k: real(*a, **k).model_copy(update=unproved)
     )
     text = amara.ok("request_time_off", date=TUE).text
     assert text.startswith("Possible: a roster can allow it.\nTime ran out")

@@ -14,7 +14,7 @@ from rota.engine.rules import KINDS
 from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import TimeOff
-from rota.engine.search import pricing, strategy
+from rota.engine.search import lagrangian_kernel, pricing, pricing_kernel, strategy
 from rota.engine.search.column_generation import Blend
 from rota.engine.search.decomposition import split
 from rota.engine.search.formulation import Formulation
@@ -79,7 +79,9 @@ def test_cancel_keeps_a_valid_roster_and_claims_no_more(instance, number, best_k
 
 def test_the_demo_ward_gets_a_roster_and_nothing_compiles_on_the_way():
     def compiled():
-        steps = (each for module in (kernel, blend_kernel) for each in vars(module).values())
+        steps = (
+            each for module in (pricing_kernel, lagrangian_kernel) for each in vars(module).values()
+        )
         return sum(len(getattr(each, "signatures", ())) for each in steps)
 
     warm_up()
