@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from handrail.jobs.models import Job
 from planner.engine import rules
 from planner.engine.plan import MAX_TERMS
 from planner.formats.link import STORED
@@ -252,14 +253,8 @@ class Review(models.Model):
         EDIT = "edit"
         IMPORT = "import"
 
-    class Status(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
-
     kind = models.CharField(max_length=10, choices=Kind)
-    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     catalogue = models.ForeignKey(Catalogue, models.CASCADE, null=True, related_name="reviews")
     revision = models.UUIDField(null=True)
@@ -269,8 +264,7 @@ class Review(models.Model):
     details = models.JSONField(default=dict)
     upload = models.BinaryField(default=b"")
     result = models.TextField(blank=True)
-    attempt = models.PositiveSmallIntegerField(default=0)
-    seen_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         default_permissions = ()
@@ -280,6 +274,17 @@ class Review(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:planner_review", args=[self.pk])
+
+    @property
+    def status(self) -> str:
+        if self.result:
+            return Job.Status.DONE
+        ended = self.job is None or self.job.status in (Job.Status.FAILED, Job.Status.CANCELLED)
+        return Job.Status.FAILED if ended else Job.Status.RUNNING
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.status == Job.Status.RUNNING
 
 
 def new_token() -> str:

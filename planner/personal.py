@@ -6,7 +6,7 @@ from planner.workbench import planner
 HOLDINGS = Holdings(
     workbench=planner,
     rows=[
-        Rows("planner.Review", "user", "kind status seen_at"),
+        Rows("planner.Review", "user", "kind created_at"),
         Rows("planner.ShareLink", "user", "title version results created_at"),
     ],
     impersonal="Catalogue Course Track Degree Group Maximum",

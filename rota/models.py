@@ -128,8 +128,6 @@ class Notice(models.Model):
     subject = models.CharField(max_length=300)
     body = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
-    # A sender's lease, so that two workers do not both send it.
-    claimed_at = models.DateTimeField(null=True, blank=True)
     failed = models.BooleanField(default=False)
 
     def __str__(self) -> str:

@@ -1,6 +1,7 @@
 """Cancelling a call that has not ended."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from handrail.actions import faults, log
@@ -24,12 +25,15 @@ def cancel(record: CallRecord) -> None:
         close(batch, faults.cancelled)
         record.refresh_from_db()
         return
-    now = timezone.now()
-    record.jobs.filter(status=Job.Status.QUEUED).update(
-        status=Job.Status.CANCELLED, finished_at=now
-    )
-    if record.jobs.filter(status=Job.Status.RUNNING).update(cancel_requested=True):
+    if stop_jobs(record.jobs.all()):
         return
     pending = Approval.objects.filter(call=record, status=Approval.Status.PENDING)
-    pending.update(status=Approval.Status.EXPIRED, answered_at=now)
+    pending.update(status=Approval.Status.EXPIRED, answered_at=timezone.now())
     log.end(record, faults.cancelled)
+
+
+def stop_jobs(jobs: QuerySet[Job]) -> bool:
+    """Cancel the queued ones, and ask the running ones to stop. True if any is still running."""
+    queued = jobs.filter(status=Job.Status.QUEUED)
+    queued.update(status=Job.Status.CANCELLED, finished_at=timezone.now())
+    return bool(jobs.filter(status=Job.Status.RUNNING).update(cancel_requested=True))

@@ -1,5 +1,6 @@
 """Making sure that every call ends, whatever was killed or lost. Any number of sweeps may run."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
@@ -9,6 +10,7 @@ from django.utils import timezone
 
 from handrail.actions import faults, log
 from handrail.actions.approving import expire_overdue
+from handrail.actions.reply import Refusal
 from handrail.history.access import lock
 from handrail.jobs.models import Job
 from handrail.jobs.wake import wake
@@ -25,14 +27,20 @@ def sweep() -> None:
 
 @transaction.atomic
 def _revive(job: Job) -> None:
-    lock(job.document_id)
+    if job.document_id:
+        lock(job.document_id)
     now = timezone.now()
     # Matches nothing if a heartbeat, a claim or another sweep came first.
     row = Job.objects.filter(pk=job.pk, status=job.status, seen_at=job.seen_at)
     if row.filter(cancel_requested=True).update(status=Job.Status.CANCELLED, finished_at=now):
-        log.end(job.call, faults.cancelled)
+        _end_call(job, faults.cancelled)
     elif job.attempt >= settings.JOB_MAX_ATTEMPTS:
         if row.update(status=Job.Status.FAILED, finished_at=now):
-            log.end(job.call, partial(faults.job_kept_dying, job.attempt))
+            _end_call(job, partial(faults.job_kept_dying, job.attempt))
     elif row.update(status=Job.Status.QUEUED, seen_at=now):
         transaction.on_commit(lambda: wake(job.queue))
+
+
+def _end_call(job: Job, refusal: Callable[[], Refusal]) -> None:
+    if job.call:
+        log.end(job.call, refusal)

@@ -1,9 +1,10 @@
-"""Running one job: claim it, keep its lease, land its result once."""
+"""Running one job: claim it, keep its lease, store its result once."""
 
 import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from django import db
 from django.db import connection, transaction
@@ -15,6 +16,7 @@ from handrail.actions.workbench import workbench_named
 from handrail.db.outages import is_outage
 from handrail.history.access import lock
 from handrail.history.models import CallRecord
+from handrail.jobs import background
 from handrail.jobs.models import Job
 from handrail.jobs.scheduling import is_waiting, next_job
 from handrail.jobs.task import Running
@@ -25,6 +27,14 @@ logger = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 0.4
 
 
+@dataclass(frozen=True)
+class Outcome:
+    result: str | None
+    """None if the task failed."""
+    reusable: bool = False
+    partial: bool = False
+
+
 def work(queue: str) -> None:
     """Run the job whose turn it is, if there is one."""
     job = _claim(queue)
@@ -32,25 +42,32 @@ def work(queue: str) -> None:
         return
     _run(job)
     # While this one ran, other workers may have used up the messages for its person's other jobs.
-    if is_waiting(job.call.user_id, queue):
+    if is_waiting(job.call.user_id if job.call else None, queue):
         wake(queue)
 
 
 def _run(job: Job) -> None:
-    running = Running(job.document_id)
+    running = Running(job.document_id or 0)
+    language = job.call.language if job.call else job.language
     try:
-        task = workbench_named(job.document.workbench).tasks[job.task]
-        with _heartbeat(job, running), translation.override(job.call.language):
-            result = task.work(task.question.model_validate_json(job.question), running)
-        reusable = task.reuse(result) and not running.cancelled()
-        text = result.model_dump_json()
+        with _heartbeat(job, running), translation.override(language):
+            outcome = _perform(job, running)
     except Exception as error:
         if is_outage(error):
             raise  # Not the task's fault. Its lease runs out, and the sweep queues it again.
         logger.exception("Job %s (%s) failed", job.pk, job.task)
-        _land(job, None, reusable=False, partial=False)
-    else:
-        _land(job, text, reusable=reusable, partial=task.partial)
+        outcome = Outcome(result=None)
+    _finish(job, outcome)
+
+
+def _perform(job: Job, running: Running) -> Outcome:
+    if job.document is None:
+        background.TASKS[job.task].work(int(job.question), running.cancelled)
+        return Outcome(result="")
+    task = workbench_named(job.document.workbench).tasks[job.task]
+    result = task.work(task.question.model_validate_json(job.question), running)
+    reusable = task.reuse(result) and not running.cancelled()
+    return Outcome(result.model_dump_json(), reusable, task.partial)
 
 
 def _claim(queue: str) -> Job | None:
@@ -96,17 +113,22 @@ def _heartbeat(job: Job, running: Running) -> Iterator[None]:
 
 
 @transaction.atomic
-def _land(job: Job, result: str | None, *, reusable: bool, partial: bool) -> None:
+def _finish(job: Job, outcome: Outcome) -> None:
     """End the job and carry on with its call in one transaction, so that a crash does neither."""
-    lock(job.document_id)
+    if job.document_id:
+        lock(job.document_id)
     row = _this_attempt(job)
-    if not partial and row.filter(cancel_requested=True).exists():
+    if not outcome.partial and row.filter(cancel_requested=True).exists():
         status = Job.Status.CANCELLED
     else:
-        status = Job.Status.FAILED if result is None else Job.Status.DONE
-    if not row.update(
-        status=status, result=result or "", reusable=reusable, finished_at=timezone.now()
-    ):
+        status = Job.Status.FAILED if outcome.result is None else Job.Status.DONE
+    ended = row.update(
+        status=status,
+        result=outcome.result or "",
+        reusable=outcome.reusable,
+        finished_at=timezone.now(),
+    )
+    if not ended or job.call_id is None:
         return
     record = CallRecord.objects.select_related("document", "user").get(pk=job.call_id)
     if status == Job.Status.DONE:

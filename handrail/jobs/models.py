@@ -6,7 +6,7 @@ from handrail.jobs.task import Progress
 
 
 class Job(models.Model):
-    """Work that a call waits for. This row is the truth; a message only wakes a worker."""
+    """Work for a worker, which a call may wait for. A broker's message only wakes the worker."""
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -17,8 +17,12 @@ class Job(models.Model):
 
     UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
-    call = models.ForeignKey(CallRecord, models.CASCADE, related_name="jobs")
-    document = models.ForeignKey(Document, models.CASCADE, related_name="jobs")
+    call = models.ForeignKey(CallRecord, models.CASCADE, null=True, blank=True, related_name="jobs")
+    document = models.ForeignKey(
+        Document, models.CASCADE, null=True, blank=True, related_name="jobs"
+    )
+    # Of a job with no call. Any other speaks its call's language.
+    language = models.CharField(max_length=10, blank=True)
     task = models.CharField(max_length=100)
     queue = models.CharField(max_length=10)
     question = models.TextField()

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from handrail.actions.cancel import cancel
+from handrail.actions.cancel import cancel, stop_jobs
 from handrail.jobs.models import Job
 from handrail.server.health import NO_QUEUE
 from handrail.server.models import Worker
@@ -62,7 +62,7 @@ class JobAdmin(ReadOnly, admin.ModelAdmin[Job]):
 
     @admin.display(description=_("Asked by"))
     def person(self, job: Job) -> str:
-        return job.call.user.username
+        return job.call.user.username if job.call else ""
 
     @admin.display(description=_("Time taken"))
     def elapsed(self, job: Job) -> str:
@@ -72,8 +72,9 @@ class JobAdmin(ReadOnly, admin.ModelAdmin[Job]):
     @admin.action(description=_("Cancel the selected jobs"), permissions=["cancel"])
     def cancel_jobs(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
         jobs = list(queryset.filter(status__in=Job.UNFINISHED))
-        for job in jobs:
-            cancel(job.call)
+        stop_jobs(queryset.filter(call=None))
+        for call in (job.call for job in jobs if job.call):
+            cancel(call)
         self.message_user(request, _("Jobs told to stop: %(count)d.") % {"count": len(jobs)})
 
 

@@ -122,15 +122,14 @@ class CatalogueAdmin(ReviewedAdmin):
         edition = get_object_or_404(Catalogue, pk=pk)
         made = edition.reviews.filter(kind=Review.Kind.HEALTH, revision=edition.revision)
         made = made.filter(user=request.user.pk, details__language=get_language())
-        review = made.exclude(status=Review.Status.FAILED).last()
+        review = next((each for each in made if each.result or each.is_waiting), None)
         return redirect(review or reviews.start(Review.Kind.HEALTH, edition, user=request.user))
 
     def review_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         review = get_object_or_404(Review.objects.defer("proposed"), pk=pk, user=request.user.pk)
         if request.method == "POST" and review.kind == Review.Kind.IMPORT:
             return _finish_import(request, review)
-        reviews.revive(review)
-        context = {"review": review, "waiting": review.status in reviews.UNFINISHED}
+        context = {"review": review, "waiting": review.is_waiting}
         if review.kind != Review.Kind.HEALTH:
             impact = Impact.model_validate_json(review.result) if review.result else None
             context["encoding_form"] = EncodingForm(initial=review.details.get("target"))

@@ -5,17 +5,14 @@ from collections.abc import Callable, Collection, Iterable
 from datetime import timedelta
 from typing import TypeAlias
 
-from celery import shared_task
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
-from django.core.mail.backends.base import BaseEmailBackend
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
-from kombu.exceptions import OperationalError
 
 from handrail.history.models import Document
+from handrail.jobs.background import background_task
 from handrail.pages.accounts.password_links import mail_stays_here
 from rota.formats import wording
 from rota.models import Employee, Notice
@@ -23,7 +20,7 @@ from rota.services import people
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(minutes=5)
+LATE_AFTER = timedelta(minutes=5)
 
 Letter: TypeAlias = tuple[str, str]
 """A subject and a body."""
@@ -66,52 +63,36 @@ def _with_address(document: Document, handles: Iterable[str]) -> list[Employee]:
 
 
 def send_soon(document: Document) -> None:
-    def wake() -> None:
-        try:
-            send_notices.apply_async((document.pk,), queue="quick", retry=False)
-        except (OperationalError, OSError):
-            logger.warning("The broker is away, so the mail of rota %s waits", document.pk)
-
-    transaction.on_commit(wake)
+    """Each message is a job of its own, so that other people's jobs get turns between them."""
+    owed = Notice.objects.filter(employee__document=document, failed=False).order_by("pk")
+    for notice_id in owed.values_list("pk", flat=True):
+        send_notice.enqueue(notice_id)
 
 
 def unsent(document: Document) -> QuerySet[Notice]:
     """The messages that failed, or that no worker has sent in good time."""
-    late = Q(failed=True) | Q(created_at__lt=timezone.now() - LEASE)
+    late = Q(failed=True) | Q(created_at__lt=timezone.now() - LATE_AFTER)
     return Notice.objects.filter(late, employee__document=document)
 
 
-@shared_task(name="rota.send_notices")
-def send_notices(document_id: int) -> None:
+@background_task("rota.send_notice", "quick")
+def send_notice(notice_id: int, cancelled: Callable[[], bool]) -> None:
     # One that failed may be out of date by now, so only the manager sends it again.
-    owed = Notice.objects.filter(employee__document=document_id, failed=False).order_by("pk")
-    if not owed.exists():
+    row = Notice.objects.filter(pk=notice_id, failed=False)
+    if (notice := row.select_related("employee").first()) is None:
         return
+    failed = Notice.objects.filter(employee__document=notice.employee.document_id)
     try:
         with get_connection() as connection:
-            for notice in owed.select_related("employee"):
-                _send(notice, connection)
-    except Exception as error:
-        # Only the kind: a mail server's message can quote an address.
-        logger.warning("Rota %s could not send mail: %s", document_id, type(error).__name__)
-        owed.update(failed=True)
-
-
-def _send(notice: Notice, connection: BaseEmailBackend) -> None:
-    now, row = timezone.now(), Notice.objects.filter(pk=notice.pk)
-    if not row.filter(Q(claimed_at=None) | Q(claimed_at__lt=now - LEASE)).update(claimed_at=now):
-        return
-    to = [_address(notice.employee)]
-    try:
-        EmailMessage(notice.subject, notice.body, to=to, connection=connection).send()
+            failed = row  # The server answers, so a failure from here on is this message's alone.
+            to = [_address(notice.employee)]
+            EmailMessage(notice.subject, notice.body, to=to, connection=connection).send()
+            if has_server():
+                row.delete()
     except (OSError, ValueError) as error:
-        logger.warning("Notice %s could not be sent: %s", notice.pk, type(error).__name__)
-        row.update(claimed_at=None, failed=True)
-    else:
-        if has_server():
-            row.delete()
-        else:
-            row.update(claimed_at=None, failed=True)
+        # Only the kind: a mail server's message can quote an address.
+        logger.warning("Notice %s could not be sent: %s", notice_id, type(error).__name__)
+    failed.update(failed=True)
 
 
 def _address(employee: Employee) -> str:

@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from handrail.accounts.models import User
+from handrail.actions.sweep import sweep
 from planner.models import Catalogue, Course, Review, Track
-from planner.services import reviews
 
 
 @pytest.fixture
@@ -140,10 +140,12 @@ def test_the_health_report_comes_from_a_worker_even_if_its_message_is_lost(regis
     Catalogue.objects.get().save()
     url = f"/admin/planner/catalogue/{Catalogue.objects.get().pk}/health/"
     with monkeypatch.context() as patch:
-        patch.setattr(reviews, "_wake", lambda review: None)
+        patch.setattr("handrail.jobs.background.wake", lambda queue: False)
         assert "A worker is" in registrar.get(url, follow=True).text
-    Review.objects.update(seen_at=Review.objects.get().seen_at - timedelta(minutes=5))
-    registrar.get(url, follow=True)
+    job = Review.objects.get().job
+    job.seen_at -= timedelta(minutes=5)
+    job.save()
+    sweep()
     assert "Graphics and Animation cannot be finished" in registrar.get(url, follow=True).text
 
 

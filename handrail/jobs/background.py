@@ -1,0 +1,47 @@
+"""Jobs that no call waits for: sending mail, or checking a catalogue for an admin.
+
+They are claimed, leased and revived like any other job. Their function stores its own outcome, and
+may run again if its worker dies.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import translation
+
+from handrail.jobs.models import Job
+from handrail.jobs.task import Queue
+from handrail.jobs.wake import wake
+
+Work = Callable[[int, Callable[[], bool]], None]
+"""Takes the id of the row to work on, and a function that says whether it was cancelled."""
+
+TASKS: dict[str, "BackgroundTask"] = {}
+
+
+@dataclass(frozen=True)
+class BackgroundTask:
+    name: str
+    queue: Queue
+    work: Work
+
+    def enqueue(self, row_id: int) -> Job:
+        """Queue a job for the row, unless one is already queued or running."""
+        payload = {"task": self.name, "question": str(row_id)}
+        job = Job.objects.filter(status__in=Job.UNFINISHED, **payload).first()
+        if job is None:
+            language = translation.get_language() or ""
+            job = Job.objects.create(queue=self.queue, language=language, **payload)
+            transaction.on_commit(lambda: wake(self.queue))
+        return job
+
+
+def background_task(name: str, queue: Queue) -> Callable[[Work], BackgroundTask]:
+    """Declare a task in a module that is imported at start-up. Jobs store its `name`."""
+
+    def declare(work: Work) -> BackgroundTask:
+        TASKS[name] = BackgroundTask(name, queue, work)
+        return TASKS[name]
+
+    return declare
