@@ -160,7 +160,6 @@ DEFAULT_FROM_EMAIL = os.environ.get("HANDRAIL_MAIL_FROM") or f"handrail@{ALLOWED
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["handrail.accounts.backend.RoleBackend"]
-SESSION_ENGINE = "handrail.accounts.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

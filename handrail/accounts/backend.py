@@ -3,22 +3,11 @@
 from typing import Any
 
 from allauth.account.auth_backends import AuthenticationBackend
-from django.db.models import QuerySet
 
-from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN, permissions_of
-from handrail.queries import Slot, prepared
-
-
-@prepared
-def _active(pk: Slot) -> QuerySet[User]:
-    return User.objects.filter(pk=pk, is_active=True)
 
 
 class RoleBackend(AuthenticationBackend):  # type: ignore[misc]
-    def get_user(self, user_id: int) -> User | None:
-        return next(iter(_active(user_id)), None)
-
     def get_all_permissions(self, user_obj: Any, obj: object = None) -> set[str]:
         stored: set[str] = super().get_all_permissions(user_obj, obj)
         return stored | permissions_of(user_obj.roles) if user_obj.is_active else stored

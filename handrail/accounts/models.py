@@ -1,18 +1,12 @@
 """People who can sign in."""
 
-from django.contrib.auth.models import AbstractUser, Group
+from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from handrail.accounts.roles import ADMIN, ROLES, edit_anything
-from handrail.queries import Slot, prepared
-
-
-@prepared
-def _roles(user: Slot) -> models.QuerySet[Group, str]:
-    return Group.objects.filter(user=user).values_list("name", flat=True)
 
 
 class User(AbstractUser):
@@ -31,11 +25,11 @@ class User(AbstractUser):
         return User.objects.filter(has_role, is_active=True).distinct()
 
     def has_role(self, *roles: str) -> bool:
-        return not set(roles).isdisjoint(_roles(self.pk))
+        return self.groups.filter(name__in=roles).exists()
 
     @cached_property
     def roles(self) -> frozenset[str]:
-        return frozenset(_roles(self.pk))
+        return frozenset(self.groups.values_list("name", flat=True))
 
     def and_others(self, ids: set[int]) -> dict[int, "User"]:
         """By id. Most documents have one author, who needs no query."""

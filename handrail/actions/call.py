@@ -8,7 +8,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from django.db.models import Q as Where
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from handrail.accounts.models import User
@@ -23,7 +22,6 @@ from handrail.history.events import Event, S, Undone
 from handrail.history.models import CallRecord, Document, Member, Origin, StoredEvent
 from handrail.jobs.models import Job
 from handrail.jobs.task import A, JobNeeded, Q, Task
-from handrail.queries import Slot, prepared
 
 if TYPE_CHECKING:
     from handrail.actions.action import Action, When
@@ -109,12 +107,12 @@ class Viewer(Generic[S]):
 
     def display(self, text: str) -> str:
         """A reply's or an event's text as this person reads it, with names for handles."""
-        return self.workbench.display(self, unquoted(text))
+        display = self.workbench.display
+        return display(self, unquoted(text)) if display else unquoted(text)
 
     def messages(self, reply: Reply) -> list[Message]:
         """What this person reads in place of the reply's text."""
-        messages = reply.messages or [Message(text=reply.text)]
-        return [each.model_copy(update={"text": self.display(each.text)}) for each in messages]
+        return reply.for_a_person(self.display)
 
     def readable_versions(self) -> range:
         """The versions whose changes may be listed now, newest first."""
@@ -130,7 +128,13 @@ class Viewer(Generic[S]):
         return task.result.model_validate_json(job.result) if job else None
 
     def _finished(self, task: Task[Q, A], question: Q, call: int = 0) -> Job | None:
-        return next(iter(_usable(self.document.pk, task.digest(question), call)), None)
+        """The latest result that any call may reuse, or that was found for this one."""
+        done = self.document.jobs.filter(
+            Where(reusable=True) | Where(call=call),
+            digest=task.digest(question),
+            status=Job.Status.DONE,
+        )
+        return done.only("result", "document").order_by("-pk").first()
 
 
 @dataclass(kw_only=True)
@@ -204,11 +208,3 @@ class Call(Viewer[S]):
 
 def _ceiling(viewer: Viewer[Any]) -> Level:
     return ceiling(viewer.user, viewer.workbench.name)
-
-
-@prepared
-def _usable(document: Slot, digest: Slot, call: Slot) -> QuerySet[Job]:
-    """The latest answer that any call may reuse, or that was found for this one."""
-    done = Job.objects.filter(document=document, digest=digest, status=Job.Status.DONE)
-    usable = done.filter(Where(reusable=True) | Where(call=call))
-    return usable.defer("question", "progress").order_by("-pk")[:1]

@@ -1,7 +1,7 @@
 """What a call answers with."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from http import HTTPStatus
@@ -61,6 +61,10 @@ class Reply(BaseModel):
         listed = [message.model_dump(exclude_defaults=True) for message in messages]
         whole = {**self.model_dump(mode="json"), "messages": listed}
         return json.dumps(whole, ensure_ascii=False, separators=(",", ":"))
+
+    def for_a_person(self, display: Callable[[str], str]) -> list[Message]:
+        messages = self.messages or [Message(text=self.text)]
+        return [each.model_copy(update={"text": display(each.text)}) for each in messages]
 
     def for_a_model(self) -> str:
         """The text with the next steps, since many clients show a model nothing else."""

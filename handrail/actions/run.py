@@ -7,7 +7,6 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 from django.utils import translation
 from django.utils.crypto import salted_hmac
 
@@ -19,7 +18,6 @@ from handrail.agents.models import Connection
 from handrail.db import pool
 from handrail.history.access import lock
 from handrail.history.models import CallRecord, Document, Origin
-from handrail.queries import Slot, prepared
 
 
 def run(
@@ -70,9 +68,10 @@ def outcome(call_id: int, wait: float, *, until_answered: bool = False) -> Reply
     With `until_answered`, wait for an approval as well.
     """
     waiting = {Status.WORKING, *([Status.AWAITING_APPROVAL] if until_answered else [])}
+    row = CallRecord.objects.filter(pk=call_id).only("status", "http_status", "reply")
     started = time.monotonic()
     while True:
-        if (record := next(iter(_record(call_id)), None)) is None:
+        if (record := row.first()) is None:
             return faults.no_access().reply()  # Its document was deleted meanwhile.
         if record.status not in waiting or (waited := time.monotonic() - started) >= wait:
             return log.reply_of(record)
@@ -102,8 +101,11 @@ def _repeated(document_id: int, record: CallRecord) -> Reply | None:
     """The reply to the earlier call that had this one's idempotency key, if there was one."""
     if not record.key:
         return None
-    earlier = next(iter(_keyed(document_id, record.user_id, record.key)), None)
-    if earlier is None:
+    # Excluding the blank key lets the database use the partial index on keys.
+    keyed = CallRecord.objects.exclude(key="")
+    try:
+        earlier = keyed.get(document=document_id, user=record.user_id, key=record.key)
+    except CallRecord.DoesNotExist:
         return None
     if earlier.fingerprint != record.fingerprint:
         return faults.key_reused().reply(record.document.version)
@@ -117,14 +119,3 @@ def _fingerprint(name: str, arguments: str) -> str:
         canonical = arguments
     # Keyed, so that private arguments cannot be guessed from it.
     return salted_hmac("call", f"{name} {canonical}", algorithm="sha256").hexdigest()
-
-
-@prepared
-def _record(call: Slot) -> QuerySet[CallRecord]:
-    return CallRecord.objects.filter(pk=call).only("status", "http_status", "reply")
-
-
-@prepared
-def _keyed(document: Slot, user: Slot, key: Slot) -> QuerySet[CallRecord]:
-    # Leaving out the blank key, and asking for no order, lets the database use the keys' index.
-    return CallRecord.objects.filter(document=document, user=user, key=key).exclude(key="")

@@ -66,7 +66,7 @@ class Workbench(Generic[S]):
     """The limits that a person has set, as {key: sentence}. Losing a key needs an approval."""
     outline: Callable[[Viewer[S]], Sequence[str]] = lambda viewer: ()
     """The document as short lines for a person, from which a before-and-after view is made."""
-    display: Callable[[Viewer[S], str], str] = lambda viewer, text: text
+    display: Callable[[Viewer[S], str], str] | None = None
     """Turns handles into names in any text that is about to be shown to this person on a page."""
     sealed_before: Callable[[Viewer[S]], int] = lambda viewer: 0
     """Replies and changes from before this version cannot be read back now: in an exam, say."""

@@ -1,9 +1,9 @@
-"""The few database connections of a web process, lent to one request at a time.
+"""A web process's pool of database connections. Each serves one request at a time.
 
-Django ties a connection to a thread, and under ASGI gives each request a new thread: so a new
-connection for each, and no limit on their number. Its own pool is for PostgreSQL only, and waits
-out a timeout when the database is away. Lending also limits how many requests compete for the
-interpreter, which would slow the one that holds a lock.
+Django ties a connection to a thread, and under ASGI gives each request a new thread, so each would
+open a connection of its own. Django's pool is for PostgreSQL only. With its stock ASGI handler in
+place of this module and server/handler.py, a simple call took 1.5 times the CPU time on PostgreSQL
+with psycopg's pool (18 ms against 12), and 1.8 times on SQLite (19 ms against 11).
 """
 
 import threading

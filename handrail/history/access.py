@@ -3,10 +3,10 @@
 from django.db import connection
 from django.db.models import QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from handrail.accounts.models import User
 from handrail.history.models import Document, Member
-from handrail.queries import Slot, prepared
 
 
 def documents_of(user: User, workbench: str) -> QuerySet[Document]:
@@ -17,16 +17,12 @@ def documents_of(user: User, workbench: str) -> QuerySet[Document]:
 
 def membership(user: User, workbench: str, document_id: int) -> Member:
     """A person's membership, with its document loaded. An outsider learns nothing: it is a 404."""
-    member = next(iter(_memberships(user.pk, document_id)), None)
-    if member is None or member.document.workbench != workbench:
+    members = Member.objects.select_related("document")
+    member = get_object_or_404(members, user=user, document=document_id)
+    if member.document.workbench != workbench:
         raise Http404
     member.user = user
     return member
-
-
-@prepared
-def _memberships(user: Slot, document: Slot) -> QuerySet[Member]:
-    return Member.objects.select_related("document").filter(user=user, document=document)
 
 
 def lock(document_id: int) -> None:
@@ -35,9 +31,4 @@ def lock(document_id: int) -> None:
     On SQLite every transaction already holds the one write lock.
     """
     if connection.features.has_select_for_update:
-        _locked(document_id)
-
-
-@prepared
-def _locked(document: Slot) -> QuerySet[Document, tuple[int]]:
-    return Document.objects.select_for_update(no_key=True).filter(pk=document).values_list("pk")
+        Document.objects.select_for_update(no_key=True).filter(pk=document_id).exists()

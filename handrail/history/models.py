@@ -135,6 +135,7 @@ class CallRecord(models.Model):
             models.Index(fields=["document", "user", "origin"]),
             models.Index(fields=["document", "user", "action", "updated_at"]),
             models.Index(fields=["document", "user", "id"]),
+            models.Index(fields=["document", "status"]),
         ]
 
     def __str__(self) -> str:

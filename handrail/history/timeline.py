@@ -7,14 +7,12 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from handrail.history.models import Document, StoredEvent
+from handrail.history.models import Document
 from handrail.history.stream import Stream
 from handrail.history.undo import UndoTree
-from handrail.queries import Slot, prepared
 
 MAX_SENTENCES = 3
 
@@ -74,8 +72,12 @@ class History:
 
     def _load(self, versions: Collection[int]) -> None:
         missing = [each for each in versions if each not in self._read]
-        rows = _between(self.document.pk, min(missing), max(missing)) if missing else []
-        for version, group in groupby(rows, key=lambda row: row.version):
+        if not missing:
+            return
+        rows = self.document.events.filter(version__range=(min(missing), max(missing)))
+        for version, group in groupby(
+            rows.order_by("version", "position"), key=lambda row: row.version
+        ):
             events = list(group)
             self._read[version] = Step(
                 version=version,
@@ -91,9 +93,3 @@ def shortened(sentences: Sequence[str]) -> str:
     if more := len(sentences) - len(shown):
         shown.append(_("And %(count)d more.") % {"count": more})
     return " ".join(shown)
-
-
-@prepared
-def _between(document: Slot, first: Slot, last: Slot) -> QuerySet[StoredEvent]:
-    rows = StoredEvent.objects.filter(document=document, version__gte=first, version__lte=last)
-    return rows.order_by("-version", "position")

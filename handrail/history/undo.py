@@ -8,18 +8,16 @@ back along the way that the undos came.
 from collections.abc import Iterator
 from itertools import takewhile
 
-from django.db.models import QuerySet
-
 from handrail.history.events import Undone
-from handrail.history.models import Document, StoredEvent
-from handrail.queries import Slot, prepared
+from handrail.history.models import Document
 
 
 class UndoTree:
     def __init__(self, document: Document) -> None:
         self.version = document.version
         self._undos: dict[int, int] = {}
-        for version, payload in _undos(document.pk, document.version):
+        undos = document.events.filter(kind=Undone.kind, version__lte=document.version)
+        for version, payload in undos.order_by("version").values_list("version", "payload"):
             self._undos[version] = self.change_at(Undone.model_validate_json(payload).to)
 
     def is_undo(self, version: int) -> bool:
@@ -61,9 +59,3 @@ class UndoTree:
         while change := self.change_at(version):
             yield change
             version = change - 1
-
-
-@prepared
-def _undos(document: Slot, version: Slot) -> QuerySet[StoredEvent, tuple[int, str]]:
-    rows = StoredEvent.objects.filter(document=document, kind=Undone.kind, version__lte=version)
-    return rows.order_by("version").values_list("version", "payload")

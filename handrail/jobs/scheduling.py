@@ -1,22 +1,20 @@
 """Whose job is next. People take turns, however many jobs each has waiting."""
 
-from datetime import datetime
-
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 
 from handrail.jobs.models import Job
-from handrail.queries import Slot, prepared
 
 
 def next_job(queue: str) -> int | None:
     """The oldest job of whoever was served longest ago, among those who have no job running.
 
     So one person holds one of a queue's workers at most, and a newcomer waits for at most one job
-    of each other person.
+    of each other person. The jobs that have no call share one turn.
     """
-    rows = _unfinished(queue)
+    unfinished = Job.objects.filter(queue=queue, status__in=Job.UNFINISHED).order_by("pk")
+    rows = list(unfinished.values_list("call__user", "pk", "status", "created_at"))
     busy = {user for user, _, status, _ in rows if status == Job.Status.RUNNING}
-    waiting: dict[int, int] = {}
+    waiting: dict[int | None, int] = {}
     for user, job, _, _ in rows:
         if user not in busy:
             waiting.setdefault(user, job)
@@ -29,11 +27,5 @@ def next_job(queue: str) -> int | None:
     return next(iter(waiting.values()), None)
 
 
-def is_waiting(user: int, queue: str) -> bool:
-    return any((row[0], row[2]) == (user, Job.Status.QUEUED) for row in _unfinished(queue))
-
-
-@prepared
-def _unfinished(queue: Slot) -> QuerySet[Job, tuple[int, int, str, datetime]]:
-    jobs = Job.objects.filter(queue=queue, status__in=Job.UNFINISHED).order_by("pk")
-    return jobs.values_list("call__user", "pk", "status", "created_at")
+def is_waiting(user: int | None, queue: str) -> bool:
+    return Job.objects.filter(queue=queue, status=Job.Status.QUEUED, call__user=user).exists()

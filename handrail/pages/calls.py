@@ -1,17 +1,16 @@
 """A person's own calls, as pages show them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
-from handrail.actions import Reply, Status, Viewer, Workbench, log
+from handrail.actions import Reply, Status, Viewer, log
 from handrail.files import parse_json
 from handrail.history.models import CallRecord, Origin
-from handrail.queries import Slot, prepared
 
 CALLS_SHOWN = 25
 
@@ -57,55 +56,27 @@ def latest_reply(viewer: Viewer[Any], tool: str) -> Logged | None:
     """The viewer's last call of `tool` that succeeded, from any origin. None for a private tool."""
     if viewer.workbench.actions[tool].private:
         return None
-    return next(_readable(viewer, _last_done(viewer.document.pk, viewer.user.pk, tool)), None)
+    done = viewer.document.calls.filter(user=viewer.user, action=tool, status=Status.OK)
+    return next(_readable(viewer, done.order_by("-updated_at", "-pk")[:1]), None)
 
 
 def latest_calls(viewer: Viewer[Any]) -> list[Logged]:
-    return list(_readable(viewer, _latest(viewer.workbench)(viewer.document.pk, viewer.user.pk)))
+    latest = _listed(viewer).select_related("approval").order_by("-pk")[:CALLS_SHOWN]
+    return list(_readable(viewer, latest))
 
 
 def count_by_origin(viewer: Viewer[Any]) -> dict[str, int]:
-    return dict(_counts(viewer.workbench)(viewer.document.pk, viewer.user.pk))
+    return dict(_listed(viewer).values_list("origin").annotate(Count("pk")).order_by("origin"))
 
 
-def _readable(viewer: Viewer[Any], records: list[CallRecord]) -> Iterator[Logged]:
+def _readable(viewer: Viewer[Any], records: QuerySet[CallRecord]) -> Iterator[Logged]:
     for record in records:
-        record.document = viewer.document
         if viewer.may_reread((call := Logged(record)).reply):
             yield call
 
 
-def _own(document: Slot, user: Slot) -> QuerySet[CallRecord]:
-    return CallRecord.objects.filter(document=document, user=user)
-
-
-@prepared
-def _last_done(document: Slot, user: Slot, tool: Slot) -> QuerySet[CallRecord]:
-    done = _own(document, user).filter(action=tool, status=Status.OK)
-    return done.order_by("-updated_at", "-pk")[:1]
-
-
-def _listed(workbench: Workbench[Any], document: Slot, user: Slot) -> QuerySet[CallRecord]:
-    """Without the reads that the page makes in order to draw itself."""
-    reads = [action.name for action in workbench.actions.values() if not action.writes]
-    return _own(document, user).exclude(origin=Origin.PAGE, action__in=reads)
-
-
-@cache
-def _latest(workbench: Workbench[Any]) -> Callable[..., list[CallRecord]]:
-    @prepared
-    def latest(document: Slot, user: Slot) -> QuerySet[CallRecord]:
-        listed = _listed(workbench, document, user)
-        return listed.select_related("approval").order_by("-pk")[:CALLS_SHOWN]
-
-    return latest
-
-
-@cache
-def _counts(workbench: Workbench[Any]) -> Callable[..., list[tuple[str, int]]]:
-    @prepared
-    def counts(document: Slot, user: Slot) -> QuerySet[CallRecord, tuple[str, int]]:
-        origins = _listed(workbench, document, user).values_list("origin")
-        return origins.annotate(Count("pk")).order_by("origin")
-
-    return counts
+def _listed(viewer: Viewer[Any]) -> QuerySet[CallRecord]:
+    """The viewer's calls, without the reads that the page makes in order to draw itself."""
+    reads = [action.name for action in viewer.workbench.actions.values() if not action.writes]
+    own = viewer.document.calls.filter(user=viewer.user)
+    return own.exclude(origin=Origin.PAGE, action__in=reads)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -16,7 +15,6 @@ from handrail.pages import poll_interval
 from handrail.pages.panel import Panel
 from handrail.pages.poll import pulse
 from handrail.pages.viewing import viewer_of
-from handrail.queries import prepared
 from handrail.server.headers import content_security_policy
 from handrail.transports.webmcp import manifest
 
@@ -38,7 +36,7 @@ def render_document(
     """Render a template that extends handrail/document.html: live, with the tools and the panel."""
     first = context.get("pulse") or pulse(viewer)
     refreshing = "Handrail-Refresh" in request.headers
-    hosts = [] if refreshing else _hosts()
+    hosts = [] if refreshing else list(ExposedOrigin.objects.values_list("origin", flat=True))
     shared = {
         "viewer": viewer,
         "workbench": viewer.workbench,
@@ -71,8 +69,3 @@ def inspect(request: HttpRequest, app: str, id: int, tool: str) -> HttpResponse:
     if tool not in viewer.workbench.actions:
         raise Http404
     return render(request, "handrail/panel/inspect.html", {"viewer": viewer, "tool": tool})
-
-
-@prepared
-def _hosts() -> QuerySet[ExposedOrigin, str]:
-    return ExposedOrigin.objects.values_list("origin", flat=True)

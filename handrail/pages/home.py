@@ -47,7 +47,7 @@ def _shelf(user: User, workbench: Workbench[Any]) -> dict[str, Any]:
         "current": [item for item in items if not item.archived],
         "archived": [item for item in items if item.archived],
         "templates": [f"{workbench.name}/shelf.html", "handrail/shelf.html"],
-        "may_create": user.has_role(*workbench.creators),
+        "may_create": not user.roles.isdisjoint(workbench.creators),
     }
 
 

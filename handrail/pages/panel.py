@@ -4,17 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
-from handrail.actions import Action, Viewer, batch_review
+from handrail.actions import Action, Status, Viewer, batch_review
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Origin
 from handrail.history.timeline import History, Step, shortened
 from handrail.pages.calls import Logged, count_by_origin, latest_calls
+from handrail.pages.poll import activity
 from handrail.pages.shelf import Item, shelf_of
-from handrail.queries import Slot, prepared
 
 STEPS_SHOWN = 25
 
@@ -87,11 +86,19 @@ class Panel:
 
     @cached_property
     def approvals(self) -> list[Approval]:
-        return _pending(self.viewer.document.pk, self.viewer.user.pk, self.viewer.now)
+        if Status.AWAITING_APPROVAL not in self.viewer.once(activity).unfinished:
+            return []
+        pending = Approval.objects.filter(
+            call__document=self.viewer.document,
+            call__user=self.viewer.user,
+            status=Approval.Status.PENDING,
+            expires_at__gt=self.viewer.now,
+        )
+        return list(pending.select_related("call").order_by("pk"))
 
     @cached_property
     def batches(self) -> list[Batch]:
-        if not _any_batch(self.viewer.document.pk):
+        if Status.AWAITING_APPROVAL not in self.viewer.once(activity).unfinished:
             return []
         return batch_review.waiting_for(self.viewer)
 
@@ -157,16 +164,3 @@ class Panel:
     def _may(self, name: str) -> bool:
         action = self.viewer.workbench.actions.get(name)
         return action is not None and action.barrier(self.viewer, Origin.PAGE) is None
-
-
-@prepared
-def _pending(document: Slot, user: Slot, now: Slot) -> QuerySet[Approval]:
-    own = Approval.objects.filter(call__document=document, call__user=user)
-    pending = own.filter(status=Approval.Status.PENDING, expires_at__gt=now)
-    return pending.select_related("call").order_by("pk")
-
-
-@prepared
-def _any_batch(document: Slot) -> QuerySet[Batch, tuple[int]]:
-    waiting = Batch.objects.filter(document=document, status=Batch.Status.PENDING)
-    return waiting.values_list("pk")[:1]

@@ -3,21 +3,19 @@
 Pages poll, and never hold a request open: a browser gives all its tabs six connections to a site.
 """
 
-from collections.abc import Callable
-from functools import cache
+from dataclasses import dataclass
+from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
-from django.db.models import Count, QuerySet, Subquery
 from pydantic import BaseModel
 
-from handrail.actions import Viewer, Workbench
-from handrail.approvals.models import Batch
+from handrail.actions import Status, Viewer
+from handrail.actions.reply import UNFINISHED
 from handrail.history.models import CallRecord, Document
 from handrail.jobs.models import Job
 from handrail.jobs.task import Progress
 from handrail.pages.poll_interval import MIN_SECONDS
-from handrail.queries import Slot, prepared
 
 
 class Working(Progress):
@@ -26,6 +24,17 @@ class Working(Progress):
     call: int
     tool: str
     stopping: bool
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What has been called on a document, as far as it bears on one member's page."""
+
+    last_write: int | None
+    """Anyone's, since a write may change an app's own rows and record no event."""
+    own_last_change: datetime | None
+    unfinished: list[str]
+    """The status of each call that has not ended, whoever made it."""
 
 
 class Pulse(BaseModel):
@@ -41,51 +50,45 @@ class Pulse(BaseModel):
 def pulse(viewer: Viewer[Any]) -> Pulse:
     document = viewer.document
     tools = [tool.name for tool in viewer.tools()]
-    unfinished = _unfinished(document.pk)
+    calls = viewer.once(activity)
+    unfinished = _unfinished_jobs(document) if Status.WORKING in calls.unfinished else []
     parts = (
         document.version,
         document.title,
         document.archived,
         viewer.member.role,
         tools,
-        _stirrings(viewer.workbench)(document.pk, viewer.user.pk),
+        calls,
         [(job.pk, job.cancel_requested) for job in unfinished],
     )
     return Pulse(
         mark=sha256(repr(parts).encode()).hexdigest()[:16],
         version=document.version,
         tools=tools,
-        jobs=[_working(job) for job in unfinished if job.call.user_id == viewer.user.pk],
+        jobs=[
+            _working(job, job.call)
+            for job in unfinished
+            if job.call and job.call.user_id == viewer.user.pk
+        ],
     )
 
 
-def _working(job: Job) -> Working:
+def _working(job: Job, call: CallRecord) -> Working:
     progress = job.latest.model_dump()
-    return Working(
-        **progress, call=job.call_id, tool=job.call.action, stopping=job.cancel_requested
+    return Working(**progress, call=call.pk, tool=call.action, stopping=job.cancel_requested)
+
+
+def _unfinished_jobs(document: Document) -> list[Job]:
+    jobs = document.jobs.filter(status__in=Job.UNFINISHED)
+    return list(jobs.select_related("call").defer("question", "result").order_by("pk"))
+
+
+def activity(viewer: Viewer[Any]) -> Activity:
+    calls = CallRecord.objects.filter(document=viewer.document)
+    writes = [action.name for action in viewer.workbench.actions.values() if action.writes]
+    own = calls.filter(user=viewer.user).order_by("updated_at")
+    return Activity(
+        calls.filter(action__in=writes).values_list("pk", flat=True).last(),
+        own.values_list("updated_at", flat=True).last(),
+        sorted(calls.filter(status__in=UNFINISHED).values_list("status", flat=True)),
     )
-
-
-@prepared
-def _unfinished(document: Slot) -> QuerySet[Job]:
-    jobs = Job.objects.filter(document=document, status__in=Job.UNFINISHED)
-    return jobs.select_related("call").defer("question", "result").order_by("pk")
-
-
-@cache
-def _stirrings(workbench: Workbench[Any]) -> Callable[..., list[tuple[Any, ...]]]:
-    """Anyone's last write, when the viewer's own calls last changed, and how many batches wait."""
-    # A write may change an app's own rows and record no event, so other members' writes count.
-    writes = [action.name for action in workbench.actions.values() if action.writes]
-
-    @prepared
-    def stirrings(document: Slot, user: Slot) -> QuerySet[Document, tuple[Any, ...]]:
-        calls = CallRecord.objects.filter(document=document)
-        waiting = Batch.objects.filter(document=document, status=Batch.Status.PENDING)
-        return Document.objects.filter(pk=document).values_list(
-            Subquery(calls.filter(action__in=writes).order_by("-pk").values("pk")[:1]),
-            Subquery(calls.filter(user=user).order_by("-updated_at").values("updated_at")[:1]),
-            Subquery(waiting.values("document").annotate(count=Count("pk")).values("count")),
-        )
-
-    return stirrings

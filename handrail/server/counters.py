@@ -1,5 +1,8 @@
-"""Counting requests. Each web process counts in memory and adds its counts to the database, so
-that whichever one is scraped answers for the whole site."""
+"""Request counters. Each web process counts in memory and adds its counts to the database.
+
+So whichever process is scraped answers for the whole site. prometheus_client's multiprocess mode
+adds up the files of one folder: with two machines' folders it reported 200 and 100 of 300 requests.
+"""
 
 import math
 import threading

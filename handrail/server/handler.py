@@ -1,4 +1,7 @@
-"""Django under ASGI, with each request's middleware and view run in one go on one thread."""
+"""Django under ASGI, with each request's middleware and view run in one go on one thread.
+
+db/pool.py gives the measured reason for not using the stock handler.
+"""
 
 from collections.abc import AsyncIterator
 from typing import IO, Any

@@ -1,6 +1,7 @@
 """The JSON API: one django-ninja route, and one OpenAPI entry, for each action."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -18,6 +19,7 @@ from handrail.actions.cancel import cancel
 from handrail.actions.reply import Message
 from handrail.actions.run import outcome, run
 from handrail.actions.schema import output_schema
+from handrail.actions.wording import unquoted
 from handrail.actions.workbench import workbenches
 from handrail.db.outages import RETRY_SECONDS
 from handrail.history.access import documents_of
@@ -78,10 +80,11 @@ def _respond_to(caller: Caller, workbench: Workbench[Any], id: int, reply: Reply
     """The page's own controls also get the reply in a person's words."""
     if caller.origin != Origin.PAGE:
         return respond(reply)
-    try:
-        return respond(reply, caller.open(workbench, id).messages(reply))
-    except Http404:  # The call deleted the document, or left it.
-        return respond(reply, reply.messages)
+    display: Callable[[str], str] = unquoted
+    if workbench.display:
+        with suppress(Http404):  # The call deleted the document, or left it.
+            display = caller.open(workbench, id).display
+    return respond(reply, reply.for_a_person(display))
 
 
 def _router(workbench: Workbench[Any]) -> Router:
