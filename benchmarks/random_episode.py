@@ -130,7 +130,7 @@ class Episode:
             actors.append(Actor(member.user, member.role, weight, agent, page))
         return actors
 
-    def _choose(self, actor: Actor) -> tuple[Action[Any], str]:
+    def _choose(self, actor: Actor) -> tuple[Action, str]:
         dice, actions = self.dice, self.workbench.actions
         if self.suggested and dice.random() < 0.4:
             step = dice.choice(self.suggested)
@@ -144,7 +144,7 @@ class Episode:
         bad = dice.random() < BAD_SHARE
         return action, self.arguments.spoiled(arguments) if bad else json.dumps(arguments)
 
-    def _send(self, client: Client, action: Action[Any], body: str) -> Reply:
+    def _send(self, client: Client, action: Action, body: str) -> Reply:
         url = f"/api/{self.workbench.name}/{self.document.pk}/{action.name}"
         headers = {}
         if self.dice.random() < 0.05:

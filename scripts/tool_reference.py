@@ -32,7 +32,7 @@ def page(workbench: "Workbench[Any]") -> str:
     return "\n".join(lines) + "\n"
 
 
-def _tool(action: "Action[Any]") -> list[str]:
+def _tool(action: "Action") -> list[str]:
     facts = ["Writes." if action.writes else "Reads.", f"For: {', '.join(sorted(action.roles))}."]
     facts += ["May ask for approval."] * action.approval
     lines = ["", f"## `{action.name}`", "", action.description, "", " ".join(facts)]

@@ -15,7 +15,6 @@ from handrail.actions import (
     dispatch,
     faults,
     log,
-    proposing,
     workbench_named,
 )
 from handrail.actions.batch_closing import close
@@ -58,7 +57,7 @@ def accept(batch: Batch, *, steps_shown: int, given_by: Given) -> bool:
         close(batch, faults.no_access)
         return False
     events = batch.events()
-    proposing.apply(proposer, events)
+    proposer.apply(events)
     workbench.stream.append(proposer.document, events, proposer.state)
     batch.status, batch.given_by, batch.answered_at = (
         Batch.Status.ACCEPTED,

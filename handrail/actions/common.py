@@ -9,14 +9,13 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import log
-from handrail.actions.action import When
 from handrail.actions.call import Call
 from handrail.actions.cancel import cancel
 from handrail.actions.pagination import WhichPage, paginate
 from handrail.actions.reply import UNFINISHED, Answer, Fault, Invalid, Next, Refusal, Reply
 from handrail.actions.run import outcome
 from handrail.actions.schema import Input
-from handrail.actions.workbench import Workbench
+from handrail.actions.workbench import When, Workbench
 from handrail.history.models import CallRecord
 from handrail.history.timeline import History, Step, shortened
 

@@ -19,11 +19,12 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import card_arguments, faults, log, proposing, suspension
-from handrail.actions.call import Call, Viewer
+from handrail.actions.access import barrier
+from handrail.actions.call import Call
 from handrail.actions.reply import Answer, Invalid, Message, Next, Refusal, Reply, Status
 from handrail.actions.schema import Input
 from handrail.actions.validation import validate
-from handrail.actions.workbench import Workbench, workbench_named
+from handrail.actions.workbench import Viewer, Workbench, workbench_named
 from handrail.agents.models import Level
 from handrail.approvals.card import Card
 from handrail.approvals.models import Approval
@@ -89,7 +90,7 @@ def _admit(viewer: Viewer[Any], record: CallRecord) -> Call[Any]:
     action = viewer.workbench.actions.get(record.action)
     if action is None:
         raise faults.unknown_tool(record.action, [tool.name for tool in viewer.tools()])
-    if refusal := action.barrier(viewer, Origin(record.origin)):
+    if refusal := barrier(action, viewer, Origin(record.origin)):
         raise refusal
     if action.writes and record.expected_version not in (None, viewer.document.version):
         raise faults.stale(viewer.document.version)

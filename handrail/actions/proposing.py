@@ -4,35 +4,11 @@ A proposed call is decided on the draft (the document with the batch so far appl
 back. Only its events are kept. So a call can join a batch only if events are all that it does.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
-from handrail.actions.call import Call, Viewer
+from handrail.actions.call import Call
 from handrail.actions.reply import Reply
-from handrail.agents.models import Level
 from handrail.approvals.models import Batch, Proposal
-from handrail.history.models import StoredEvent
-
-
-def enter_draft(viewer: Viewer[Any]) -> None:
-    """A proposer sees their own proposals applied, so that they can build on them."""
-    if viewer.level != Level.PROPOSE:
-        return
-    viewer.batch = Batch.objects.filter(
-        document=viewer.document,
-        user=viewer.user,
-        agent=viewer.agent,
-        version=viewer.document.version,
-        status=Batch.Status.PENDING,
-    ).first()
-    if viewer.batch:
-        apply(viewer, viewer.batch.events())
-
-
-def apply(viewer: Viewer[Any], events: Sequence[StoredEvent]) -> None:
-    for row in events:
-        viewer.workbench.stream.apply(row, viewer.state)
-    viewer.reconsider()
 
 
 def fits_a_batch(call: Call[Any], *, wrote_rows: bool) -> bool:

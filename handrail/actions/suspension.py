@@ -11,6 +11,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from handrail.actions import faults, log, proposing
+from handrail.actions.access import barrier
 from handrail.actions.call import Call
 from handrail.actions.reply import Message, Next, Refusal, Reply, Status
 from handrail.approvals.card import Card
@@ -112,7 +113,7 @@ def _park(
 ) -> Reply:
     handle = {"call": call.log.pk}
     check = call.workbench.actions.get("check_call")
-    follow = [check.name] if check and not check.barrier(call, Origin.WEBMCP) else []
+    follow = [check.name] if check and not barrier(check, call, Origin.WEBMCP) else []
     reply = Reply(
         status=status,
         text=text,

@@ -1,4 +1,7 @@
-"""A workbench: one kind of document, with the events, actions and tasks declared for it."""
+"""A workbench: one kind of document, with its events, actions and tasks.
+
+Its `Viewer` is here too, since each is defined in terms of the other.
+"""
 
 from __future__ import annotations
 
@@ -6,30 +9,36 @@ import inspect
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Generic, TypeVar, get_args, get_type_hints
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
+from django.db.models import Q as Where
 from django.http import Http404
+from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel
 
 from handrail.accounts.models import User
-from handrail.actions.action import Action, When
-from handrail.actions.call import Call, Viewer
-from handrail.actions.proposing import enter_draft
-from handrail.actions.reply import Answer
-from handrail.agents.models import Connection
+from handrail.actions import faults
+from handrail.actions.action import Action, Condition
+from handrail.actions.reply import Answer, Message, Reply
+from handrail.actions.wording import unquoted
+from handrail.agents.levels import ceiling
+from handrail.agents.models import Connection, Level
+from handrail.approvals.models import Batch
 from handrail.history.access import membership
 from handrail.history.events import Event, S
-from handrail.history.models import Document, Origin
+from handrail.history.models import Document, Member, Origin, StoredEvent
 from handrail.history.stream import Stream
+from handrail.jobs.models import Job
 from handrail.jobs.task import A, Q, Queue, Running, Task
 
 E = TypeVar("E", bound=type[Event[Any]])
-Decide = TypeVar("Decide", bound=Callable[[Call[Any], Any], Answer[BaseModel]])
-PageContext = Callable[[Viewer[S]], Mapping[str, Any]]
+Decide = TypeVar("Decide", bound=Callable[..., Answer[BaseModel]])
+T = TypeVar("T")
 
 _declared: dict[str, Workbench[Any]] = {}
 
@@ -44,6 +53,138 @@ class Waiting:
 
 
 WaitingFor = Callable[[User], Iterable[Waiting]]
+
+
+@dataclass
+class Viewer(Generic[S]):
+    """One member's view of one document, at one moment."""
+
+    workbench: Workbench[S]
+    member: Member
+    state: S
+    now: datetime = field(default_factory=timezone.now)
+    origin: Origin = Origin.PAGE
+    agent: Connection | None = None
+    batch: Batch | None = None
+    """A proposer's open batch, which `state` includes."""
+    _cached: dict[object, Any] = field(default_factory=dict, repr=False)
+    _answers: dict[object, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def user(self) -> User:
+        return self.member.user
+
+    @property
+    def document(self) -> Document:
+        return self.member.document
+
+    @property
+    def level(self) -> Level:
+        return self.level_from(self.origin)
+
+    def level_from(self, origin: Origin) -> Level:
+        """How far a call from there may go: the least that role, agent and institution allow."""
+        levels = [Level.PROPOSE if self.member.role in self.workbench.proposers else Level.ACT]
+        if self.agent:
+            levels.append(Level(self.agent.level))
+        if origin not in (Origin.PAGE, Origin.INSPECTOR):
+            levels.append(self.cached(_ceiling))
+        return min(levels)
+
+    def tools(self) -> list[Action]:
+        """The actions that exist now for this person's agent."""
+        usable = [tool for tool in self.possible_tools() if not self.is_frozen(tool)]
+        return [tool for tool in usable if all(map(self.meets, tool.when))]
+
+    def is_frozen(self, action: Action) -> bool:
+        """Whether the action would change a document that is archived."""
+        exempt = action.any_level or action.name in self.workbench.while_archived
+        return self.document.archived and action.writes and not exempt
+
+    def apply(self, events: Iterable[StoredEvent]) -> None:
+        for row in events:
+            self.workbench.stream.apply(row, self.state)
+        self.reconsider()
+
+    def enter_draft(self) -> None:
+        """A proposer sees their own proposals applied, so that they can build on them."""
+        if self.level == Level.PROPOSE:
+            self.batch = self.document.batches.filter(
+                user=self.user,
+                agent=self.agent,
+                version=self.document.version,
+                status=Batch.Status.PENDING,
+            ).first()
+            self.apply(self.batch.events() if self.batch else ())
+
+    def meets(self, condition: When[S]) -> bool:
+        return self.once(condition.holds)
+
+    def once(self, look_up: Callable[[Viewer[S]], T]) -> T:
+        """The function's result, kept until the state changes. Many tools share a condition."""
+        return self._remember(self._answers, look_up)
+
+    def cached(self, look_up: Callable[[Viewer[S]], T]) -> T:
+        """The function's result, kept for the whole call or page. It must not keep the viewer."""
+        return self._remember(self._cached, look_up)
+
+    def _remember(self, results: dict[object, Any], look_up: Callable[[Viewer[S]], T]) -> T:
+        if look_up not in results:
+            results[look_up] = look_up(self)
+        result: T = results[look_up]
+        return result
+
+    def reconsider(self) -> None:
+        """Forget what `once` has kept, because the state or a row may have changed."""
+        self._answers.clear()
+
+    def possible_tools(self) -> list[Action]:
+        """Those and the ones that may yet appear, for a client that lists tools only once."""
+        level, actions = self.level_from(Origin.WEBMCP), self.workbench.actions.values()
+        return [action for action in actions if action.is_tool_for(self.member.role, level)]
+
+    def may_reread(self, reply: Reply) -> bool:
+        """Whether an earlier reply may be given again now. See `Workbench.sealed_before`."""
+        return (reply.version or 0) >= self.workbench.sealed_before(self)
+
+    def reread(self, reply: Reply) -> Reply:
+        """An earlier reply, or the refusal that stands in for it while it is sealed."""
+        return reply if self.may_reread(reply) else faults.sealed().reply(self.document.version)
+
+    def display(self, text: str) -> str:
+        """A reply's or an event's text as this person reads it, with names for handles."""
+        display = self.workbench.display
+        return display(self, unquoted(text)) if display else unquoted(text)
+
+    def messages(self, reply: Reply) -> list[Message]:
+        """What this person reads in place of the reply's text."""
+        return reply.for_a_person(self.display)
+
+    def readable_versions(self) -> range:
+        """The versions whose changes may be listed now, newest first."""
+        return range(self.document.version, max(0, self.workbench.sealed_before(self) - 1), -1)
+
+    def running(self, task: Task[Any, Any]) -> Job | None:
+        """The job, queued or under way, that any member started for `task` on this document."""
+        return self.document.jobs.filter(task=task.name, status__in=Job.UNFINISHED).first()
+
+    def known(self, task: Task[Q, A], question: Q) -> A | None:
+        """A reusable result that a worker has already found. It starts no job, so pages may ask."""
+        job = self._finished(task, question)
+        return task.result.model_validate_json(job.result) if job else None
+
+    def _finished(self, task: Task[Q, A], question: Q, call: int = 0) -> Job | None:
+        """The latest result that any call may reuse, or that was found for this one."""
+        done = self.document.jobs.filter(
+            Where(reusable=True) | Where(call=call),
+            digest=task.digest(question),
+            status=Job.Status.DONE,
+        )
+        return done.only("result", "document").order_by("-pk").first()
+
+
+When = Condition[Viewer[S]]
+PageContext = Callable[[Viewer[S]], Mapping[str, Any]]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -79,7 +220,7 @@ class Workbench(Generic[S]):
     language: str = ""
     """What its pages and replies are in, whatever the client asks for, unless the person chose."""
 
-    actions: dict[str, Action[S]] = field(init=False, default_factory=dict)
+    actions: dict[str, Action] = field(init=False, default_factory=dict)
     tasks: dict[str, Task[Any, Any]] = field(init=False, default_factory=dict)
     stream: Stream[S] = field(init=False)
     page_context: PageContext[S] = field(init=False)
@@ -216,7 +357,7 @@ class Workbench(Generic[S]):
             self, member, self.stream.state_of(member.document), origin=origin, agent=agent
         )
         if draft:
-            enter_draft(viewer)
+            viewer.enter_draft()
         return viewer
 
 
@@ -231,6 +372,10 @@ def workbench_named(name: str) -> Workbench[Any]:
         if workbench.name == name:
             return workbench
     raise Http404
+
+
+def _ceiling(viewer: Viewer[Any]) -> Level:
+    return ceiling(viewer.user, viewer.workbench.name)
 
 
 def _add(table: dict[str, Any], name: str, value: object) -> None:

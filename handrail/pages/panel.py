@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Action, Status, Viewer, batch_review
+from handrail.actions.access import barrier
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Origin
 from handrail.history.timeline import History, Step, shortened
@@ -20,7 +21,7 @@ STEPS_SHOWN = 25
 
 @dataclass(frozen=True)
 class Absent:
-    action: Action[Any]
+    action: Action
     why: str
 
 
@@ -58,7 +59,7 @@ class Panel:
         return shelf_of(self.viewer.workbench).item(self.viewer.member)
 
     @cached_property
-    def tools(self) -> list[Action[Any]]:
+    def tools(self) -> list[Action]:
         return self.viewer.tools()
 
     @cached_property
@@ -66,7 +67,7 @@ class Panel:
         """The tools that an agent does not have now, each with the reason."""
         found = []
         for action in self.viewer.workbench.actions.values():
-            if refusal := action.barrier(self.viewer, Origin.WEBMCP):
+            if refusal := barrier(action, self.viewer, Origin.WEBMCP):
                 fault = refusal.faults[0]
                 why = {"absent": fault.remedy, "withheld": str(action.withheld)}
                 found.append(Absent(action, why.get(fault.rule, fault.reason)))
@@ -163,4 +164,4 @@ class Panel:
 
     def _may(self, name: str) -> bool:
         action = self.viewer.workbench.actions.get(name)
-        return action is not None and action.barrier(self.viewer, Origin.PAGE) is None
+        return action is not None and barrier(action, self.viewer, Origin.PAGE) is None

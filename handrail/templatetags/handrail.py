@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from handrail.actions import Action, workbench_named
+from handrail.actions.access import barrier
 from handrail.approvals import proof
 from handrail.approvals.card import Card
 from handrail.approvals.models import Approval, Given
@@ -25,7 +26,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def can(context: Context, tool: str) -> bool:
     """Whether the page's own controls can run `tool` now."""
-    return _action(context, tool).barrier(context["viewer"], Origin.PAGE) is None
+    return barrier(_action(context, tool), context["viewer"], Origin.PAGE) is None
 
 
 @register.inclusion_tag("handrail/forms/form.html", takes_context=True)
@@ -140,9 +141,9 @@ def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def _action(context: Context, tool: str) -> Action[Any]:
+def _action(context: Context, tool: str) -> Action:
     workbench = context["viewer"].workbench
     if tool not in workbench.actions:
         raise template.TemplateSyntaxError(f"{workbench.name} has no action {tool!r}.")
-    action: Action[Any] = workbench.actions[tool]
+    action: Action = workbench.actions[tool]
     return action

@@ -186,11 +186,11 @@ def _descriptions() -> dict[str, dict[str, Any]]:
     }
 
 
-def _body(action: Action[Any]) -> dict[str, Any]:
+def _body(action: Action) -> dict[str, Any]:
     return {"required": True, "content": {"application/json": {"schema": action.input_schema}}}
 
 
-def _replies(action: Action[Any] | None = None) -> dict[str, Any]:
+def _replies(action: Action | None = None) -> dict[str, Any]:
     other, ok = output_schema(Reply), output_schema(Reply)
     if action and not action.private:
         ok["properties"]["data"] = output_schema(action.output)

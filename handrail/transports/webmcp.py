@@ -45,5 +45,5 @@ def manifest(
     }
 
 
-def _describe(action: Action[Any]) -> dict[str, Any]:
+def _describe(action: Action) -> dict[str, Any]:
     return {**action.descriptor(), "title": str(action.title), "textSaysAll": action.text_says_all}

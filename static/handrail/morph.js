@@ -1,4 +1,10 @@
-/** Making the page match a fresh rendering, without disturbing the person who is using it. */
+/**
+ * Making the page match a fresh rendering, without disturbing the person who is using it.
+ *
+ * htmx 4's morph does not serve: tried in Chromium, it replaced text that was being typed and
+ * removed notices that scripts had added. It has no hook before a removal, which the guard for
+ * Hangul composition needs.
+ */
 
 import { holdsComposition, updateField } from "./fields.js";
 

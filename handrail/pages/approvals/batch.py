@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from handrail.actions import Viewer, batch_review, proposing
+from handrail.actions import Viewer, batch_review
 from handrail.approvals import proof
 from handrail.approvals.models import Batch, Proposal
 from handrail.pages.viewing import signed_in, viewer_of
@@ -81,7 +81,7 @@ def _before_and_after(viewer: Viewer[Any], batch: Batch) -> list[tuple[list[str]
     """Each run of lines in the document's outline that differs."""
     before = replace(viewer, state=viewer.workbench.stream.fold(viewer.document, batch.version))
     after = replace(viewer, state=deepcopy(before.state))
-    proposing.apply(after, batch.events())
+    after.apply(batch.events())
     old, new = ([*map(each.display, each.workbench.outline(each))] for each in (before, after))
     changes = SequenceMatcher(a=old, b=new, autojunk=False).get_opcodes()
     return [(old[a:b], new[c:d]) for kind, a, b, c, d in changes if kind != "equal"]

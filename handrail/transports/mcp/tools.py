@@ -67,7 +67,7 @@ class Reach:
     role: str
     level: Level
 
-    def tools(self) -> list[Action[Any]]:
+    def tools(self) -> list[Action]:
         """All that it could ever call here, so that a client which lists once is never stuck."""
         actions = self.workbench.actions.values()
         return [action for action in actions if action.is_tool_for(self.role, self.level)]
@@ -93,7 +93,7 @@ def reach(agent: Connection) -> list[Reach]:
 
 def listing(agent: Connection) -> list[dict[str, Any]]:
     """Each tool's `_meta` has the documents for which it exists now."""
-    actions: dict[str, Action[Any]] = {}
+    actions: dict[str, Action] = {}
     exists_for = defaultdict(list)
     for each in reach(agent):
         actions |= {action.name: action for action in each.tools()}
@@ -110,7 +110,7 @@ def listing(agent: Connection) -> list[dict[str, Any]]:
     return [documents, *(_describe(action, exists_for[name]) for name, action in actions.items())]
 
 
-def _describe(action: Action[Any], exists_for: list[int]) -> dict[str, Any]:
+def _describe(action: Action, exists_for: list[int]) -> dict[str, Any]:
     schema = action.input_schema
     properties = {**schema["properties"], **_DOCUMENT, **(_FOR_WRITES if action.writes else {})}
     return {
