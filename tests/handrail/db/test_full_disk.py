@@ -10,7 +10,7 @@ from django.db import connection
 from handrail.actions.sweep import sweep
 from handrail.actions.worker import work
 from handrail.jobs.models import Job
-from tests.handrail.test_jobs import go_quiet, start
+from tests.handrail.jobs.test_jobs import go_quiet, start
 from tests.support import rules
 
 POSTGRESQL_FULL = """
