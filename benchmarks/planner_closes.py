@@ -17,16 +17,17 @@ from unittest.mock import patch
 from benchmarks.planner_cases import DATA, Case, enlarged, read_cases, read_majors, spread
 from planner.engine import mip
 from planner.engine.answers import Status
-from planner.engine.cache import Memory
+from planner.engine.cache import SearchCache
 from planner.engine.catalogue import Catalogue
-from planner.engine.check import faults_of_schedule
+from planner.engine.check_schedule import faults_of_schedule
 from planner.engine.closes import what_closes
-from planner.engine.electives import topped_up
+from planner.engine.electives import add_electives
 from planner.engine.model import Model
 from planner.engine.plan import Goal
-from planner.engine.presolve import Horizon
+from planner.engine.presolve import Presolve
 from planner.engine.search import Search
-from planner.formats.unsw import read_unsw
+from planner.formats.parsed import read_paths
+from planner.formats.unsw import read_handbook
 
 SECONDS = 600
 HIGHS_DEFAULTS = {"presolve": "choose", "mip_heuristic_run_feasibility_jump": True}
@@ -37,33 +38,33 @@ Method = Callable[[Case], float]
 
 def baseline(catalogue: Catalogue, majors: list[str], case: Case, *, tuned: bool) -> float:
     start = process_time()
-    horizon = Horizon(catalogue, case.plan.adding({case.course: case.term}))
+    presolve = Presolve(catalogue, case.plan.adding({case.course: case.term}))
     with patch.dict(mip.OPTIONS, {} if tuned else HIGHS_DEFAULTS):
-        found = {code for code in majors if _solves(horizon, Goal((catalogue.tracks[code],)))}
+        found = {code for code in majors if _solves(presolve, Goal((catalogue.tracks[code],)))}
     taken = process_time() - start
     _insist(found == case.open_after, case)
     return taken
 
 
-def _solves(horizon: Horizon, goal: Goal) -> bool:
+def _solves(presolve: Presolve, goal: Goal) -> bool:
     """The smaller model, and the exact one only if the credits of its schedule do not add up."""
     clock = mip.Clock(float("inf"))
-    if (schedule := Model(horizon, goal).solve(clock)) is None:
+    if (schedule := Model(presolve, goal).solve(clock)) is None:
         return False
-    schedule = topped_up(horizon, goal, schedule)
-    if not any(faults_of_schedule(horizon.catalogue, horizon.plan, goal, schedule)):
+    schedule = add_electives(presolve, goal, schedule)
+    if not any(faults_of_schedule(presolve.catalogue, presolve.plan, goal, schedule)):
         return True
-    return Model(horizon, goal, count_credits=True).solve(clock) is not None
+    return Model(presolve, goal, count_credits=True).solve(clock) is not None
 
 
 def ours(
-    catalogue: Catalogue, majors: list[str], memory: Memory | None, case: Case, *, reasons: bool
+    catalogue: Catalogue, majors: list[str], cache: SearchCache | None, case: Case, *, reasons: bool
 ) -> float:
     """A worker with a memory has surveyed the plan before the pick, as it does on every write."""
-    if memory:
-        Search(catalogue, seconds=SECONDS, memory=memory).tracks(case.plan, majors)
+    if cache:
+        Search(catalogue, seconds=SECONDS, cache=cache).tracks(case.plan, majors)
     start = process_time()
-    search = Search(catalogue, seconds=SECONDS, memory=memory)
+    search = Search(catalogue, seconds=SECONDS, cache=cache)
     if reasons:
         answer = what_closes(search, case.plan, case.course, case.term, majors)
         before, after = answer.before, answer.after
@@ -86,16 +87,19 @@ def main() -> int:
     parser.add_argument("--data", type=Path, default=DATA, help="The unsw2022 folder.")
     parser.add_argument("--every", type=int, default=1, help="Take each nth of the 102 picks.")
     options = parser.parse_args()
-    catalogue, majors = read_unsw([options.data]).catalogue, read_majors(options.data)
+    catalogue, majors = (
+        read_handbook(read_paths([options.data])).catalogue,
+        read_majors(options.data),
+    )
     cases = read_cases(options.data)[:: options.every]
     methods: dict[str, Method] = {
         "baseline": partial(baseline, catalogue, majors, tuned=False),
         "baseline, our HiGHS options": partial(baseline, catalogue, majors, tuned=True),
-        "verdicts": partial(ours, catalogue, majors, Memory(), reasons=False),
-        "with reasons": partial(ours, catalogue, majors, Memory(), reasons=True),
+        "verdicts": partial(ours, catalogue, majors, SearchCache(), reasons=False),
+        "with reasons": partial(ours, catalogue, majors, SearchCache(), reasons=True),
         "with reasons, cold": partial(ours, catalogue, majors, None, reasons=True),
         "with reasons, 10x courses": partial(
-            ours, enlarged(catalogue, 10), majors, Memory(), reasons=True
+            ours, enlarged(catalogue, 10), majors, SearchCache(), reasons=True
         ),
     }
     # The methods take turns, so that a busy moment slows them all alike.

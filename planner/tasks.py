@@ -19,31 +19,31 @@ from planner.engine.route import best_route, major_beside
 from planner.engine.search import Search
 from planner.engine.ways import ways_out
 from planner.services.payloads import (
-    AboutTrack,
-    Aim,
     Candidates,
     Deadlines,
     Detail,
     Effect,
     Explanation,
+    GoalQuery,
     Pick,
     Preview,
     Previews,
     Proposal,
     Reach,
     Survey,
+    TrackQuery,
 )
-from planner.services.solver_input import Situation
+from planner.services.solver_input import SolverInput
 from planner.workbench import planner
 
 ADVICE_SECONDS = 30.0
 
 
 @planner.task("quick", reuse=lambda survey: not survey.having(Status.UNKNOWN))
-def survey_tracks(situation: Situation, job: Running) -> Survey:
-    if (search := situation.search(job)) is None:
+def survey_tracks(solver_input: SolverInput, job: Running) -> Survey:
+    if (search := solver_input.search(job)) is None:
         return Survey()
-    plan, tracks = situation.plan, search.catalogue.tracks
+    plan, tracks = solver_input.plan, search.catalogue.tracks
     survey = Survey()
     for done, track in enumerate(tracks.values()):
         job.report(_("Checking %(track)s") % {"track": track.name}, done / len(tracks))
@@ -52,18 +52,18 @@ def survey_tracks(situation: Situation, job: Running) -> Survey:
 
 
 @planner.task("quick", reuse=lambda reach: reach.status != Status.UNKNOWN)
-def reach_together(aim: Aim, job: Running) -> Reach:
-    if (search := aim.situation.search(job)) is None:
+def reach_together(query: GoalQuery, job: Running) -> Reach:
+    if (search := query.solver_input.search(job)) is None:
         return Reach()
-    return _reach(search.reach(aim.situation.plan, _goal(search, aim.tracks)))
+    return _reach(search.reach(query.solver_input.plan, _goal(search, query.tracks)))
 
 
 @planner.task("quick", reuse=lambda effect: effect.complete)
 def weigh_pick(pick: Pick, job: Running) -> Effect:
-    if (search := pick.situation.search(job)) is None:
+    if (search := pick.solver_input.search(job)) is None:
         return Effect()
     job.report(_("Working out what %(course)s closes") % {"course": pick.course})
-    plan, together = pick.situation.plan, _goal(search, pick.together)
+    plan, together = pick.solver_input.plan, _goal(search, pick.together)
     found = what_closes(search, plan, pick.course, pick.term, pick.tracks)
     joint = search.reach(plan.adding({pick.course: pick.term}), together).status
     return Effect(
@@ -80,9 +80,9 @@ def weigh_pick(pick: Pick, job: Running) -> Effect:
 @planner.task("quick", reuse=lambda found: found.complete)
 def preview_picks(candidates: Candidates, job: Running) -> Previews:
     """Only which tracks each pick closes, which is much quicker than saying why."""
-    if (search := candidates.situation.search(job)) is None:
+    if (search := candidates.solver_input.search(job)) is None:
         return Previews()
-    plan, found = candidates.situation.plan, Previews()
+    plan, found = candidates.solver_input.plan, Previews()
     before = search.tracks(plan)
     at_stake = [c for c, v in before.items() if v.status in (Status.OPEN, Status.UNKNOWN)]
     for course, term in candidates.picks:
@@ -96,9 +96,9 @@ def preview_picks(candidates: Candidates, job: Running) -> Previews:
 
 
 @planner.task("quick", reuse=lambda found: found.complete)
-def find_deadlines(situation: Situation, job: Running) -> Deadlines:
-    found, plan = Deadlines(), situation.plan
-    if (search := situation.search(job, ADVICE_SECONDS)) is None:
+def find_deadlines(solver_input: SolverInput, job: Running) -> Deadlines:
+    found, plan = Deadlines(), solver_input.plan
+    if (search := solver_input.search(job, ADVICE_SECONDS)) is None:
         return found
     with suppress(OutOfTime):
         for done, track in enumerate(tracks := search.catalogue.tracks.values()):
@@ -110,9 +110,9 @@ def find_deadlines(situation: Situation, job: Running) -> Deadlines:
 
 
 @planner.task("quick", reuse=lambda detail: detail.complete)
-def detail_track(about: AboutTrack, job: Running) -> Detail:
-    detail, plan = Detail(), about.situation.plan
-    if (search := about.situation.search(job, ADVICE_SECONDS)) is None:
+def detail_track(about: TrackQuery, job: Running) -> Detail:
+    detail, plan = Detail(), about.solver_input.plan
+    if (search := about.solver_input.search(job, ADVICE_SECONDS)) is None:
         return detail
     track = search.catalogue.tracks[about.track]
     with suppress(OutOfTime):
@@ -125,19 +125,19 @@ def detail_track(about: AboutTrack, job: Running) -> Detail:
 
 
 @planner.task("quick", reuse=lambda proposal: proposal.route.status != "timeout")
-def propose_route(aim: Aim, job: Running) -> Proposal:
-    if (search := aim.situation.search(job, ADVICE_SECONDS)) is None:
+def propose_route(query: GoalQuery, job: Running) -> Proposal:
+    if (search := query.solver_input.search(job, ADVICE_SECONDS)) is None:
         return Proposal()
     job.report(_("Looking for a route"))
-    plan, goal = aim.situation.plan, _goal(search, aim.tracks, aim.courses)
-    if major := major_beside(search, plan, goal, [code for codes in aim.keep for code in codes]):
+    plan, goal = query.solver_input.plan, _goal(search, query.tracks, query.courses)
+    if major := major_beside(search, plan, goal, [code for codes in query.keep for code in codes]):
         goal = replace(goal, tracks=(*goal.tracks, major))
     proposal = Proposal(status=search.reach(plan, goal).status, major=major.code if major else "")
     with suppress(OutOfTime):
         if proposal.status is Status.CLOSED:
             proposal.blocker = blocker(search, plan, goal)
-        proposal.route = best_route(search, plan, goal, aim.objective, _binding(search, aim))
-    if aim.tracks and proposal.route.courses:
+        proposal.route = best_route(search, plan, goal, query.objective, _binding(search, query))
+    if query.tracks and proposal.route.courses:
         before = [c for c, v in search.tracks(plan).items() if v.status is Status.OPEN]
         after = search.tracks(plan.adding(proposal.route.courses), before)
         proposal.closes = [code for code in before if after[code].status is Status.CLOSED]
@@ -145,17 +145,17 @@ def propose_route(aim: Aim, job: Running) -> Proposal:
 
 
 @planner.task("quick", reuse=lambda found: found.complete)
-def find_ways_out(aim: Aim, job: Running) -> Explanation:
-    if (search := aim.situation.search(job, ADVICE_SECONDS)) is None:
+def find_ways_out(query: GoalQuery, job: Running) -> Explanation:
+    if (search := query.solver_input.search(job, ADVICE_SECONDS)) is None:
         return Explanation()
-    plan, goal = aim.situation.plan, _goal(search, aim.tracks)
-    verdict = search.reach(plan, goal) if aim.tracks[1:] else search.track(plan, aim.tracks[0])
+    plan, goal = query.solver_input.plan, _goal(search, query.tracks)
+    verdict = search.reach(plan, goal) if query.tracks[1:] else search.track(plan, query.tracks[0])
     found = Explanation(reach=_reach(verdict), complete=verdict.status is Status.OPEN)
     if verdict.status in (Status.CLOSED, Status.IMPOSSIBLE):
         job.report(_("Trying each way out"))
         with suppress(OutOfTime):
             found.blocker = blocker(search, plan, goal)
-            ways = ways_out(search, plan, goal, _binding(search, aim))
+            ways = ways_out(search, plan, goal, _binding(search, query))
             found.ways, found.complete = list(ways.ways), ways.complete
     return found
 
@@ -164,9 +164,9 @@ def _goal(search: Search, tracks: Iterable[str], courses: Iterable[str] = ()) ->
     return Goal(tuple(search.catalogue.tracks[code] for code in tracks), tuple(courses))
 
 
-def _binding(search: Search, aim: Aim) -> list[Goal]:
-    """A protection that an edit of the catalogue has already broken binds nothing."""
-    goals, plan = (_goal(search, codes) for codes in aim.keep), aim.situation.plan
+def _binding(search: Search, query: GoalQuery) -> list[Goal]:
+    """The protected goals, less any that an edit of the catalogue has already closed."""
+    goals, plan = (_goal(search, codes) for codes in query.keep), query.solver_input.plan
     return [goal for goal in goals if search.reach(plan, goal).status is not Status.CLOSED]
 
 

@@ -2,7 +2,7 @@ from itertools import combinations
 
 from django.utils.translation import gettext_lazy as _
 
-from handrail.actions import Viewer, Workbench
+from handrail.actions import Workbench
 from planner.state import PlanState
 
 
@@ -17,12 +17,6 @@ def _limits(plan: PlanState) -> dict[str, str]:
     }
 
 
-def _outline(viewer: Viewer[PlanState]) -> list[str]:
-    from planner.replies.outline import outline  # It reads the events, which need this workbench.
-
-    return outline(viewer.state)
-
-
 planner = Workbench(
     name="planner",
     title=_("Degree planner"),
@@ -35,7 +29,6 @@ planner = Workbench(
     state=PlanState,
     roles={"owner": _("student"), "adviser": _("adviser who proposes"), "reader": _("reader")},
     proposers={"adviser"},
-    outline=_outline,
     creators={"student"},
     limits=_limits,
 )

@@ -3,3 +3,4 @@
 # ruff: noqa: F401, I001
 from planner.actions import status, search, closes, compare, requirement, audit, routes, ways
 from planner.actions import courses, record, terms, protect, history, catalogue, share, preview
+from planner.replies import outline

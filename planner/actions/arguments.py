@@ -31,11 +31,11 @@ class Placing(Input):
 EVERYONE = tuple(planner.roles)
 EDITORS = ("owner", "adviser")
 HAS_CATALOGUE: When[PlanState] = When(
-    lambda viewer: edition_of(viewer.state) is not None,
+    lambda viewer: edition_of(viewer) is not None,
     _("Choose the plan's catalogue first."),
 )
 
-reading = partial(
+read_action = partial(
     planner.action, writes=False, roles=EVERYONE, when=[HAS_CATALOGUE], text_says_all=True
 )
-writing = partial(reading, writes=True, roles=EDITORS)
+write_action = partial(read_action, writes=True, roles=EDITORS)

@@ -1,3 +1,5 @@
+"""Choosing the catalogue that a plan follows."""
+
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -5,13 +7,12 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Viewer, When
-from planner import models
 from planner.actions.writes import conclude
 from planner.events import CatalogueChosen
 from planner.replies import wording
 from planner.services import catalogues
 from planner.services.lookup import find
-from planner.services.summary import Standing
+from planner.services.summary import PlanSummary
 from planner.state import PlanState
 from planner.workbench import planner
 
@@ -27,7 +28,7 @@ def _is_empty(viewer: Viewer[PlanState]) -> bool:
 
 
 def _has_choice(viewer: Viewer[PlanState]) -> bool:
-    return catalogues.has_others(viewer.state)
+    return bool(catalogues.other_editions(viewer))
 
 
 @planner.action(
@@ -39,9 +40,9 @@ def _has_choice(viewer: Viewer[PlanState]) -> bool:
     ],
     text_says_all=True,
 )
-def choose_catalogue(call: Call[PlanState], args: Choice) -> Answer[Standing]:
+def choose_catalogue(call: Call[PlanState], args: Choice) -> Answer[PlanSummary]:
     """Choose the catalogue of courses and tracks that this empty plan follows."""
-    editions = {str(edition): edition for edition in models.Catalogue.objects.all()}
+    editions = {str(edition): edition for edition in catalogues.editions(call)}
     name = find(args.catalogue, {name: name for name in editions}, "catalogue", _("catalogue"))
     chosen = CatalogueChosen(catalogue=editions[name].pk, name=name)
     call.record(chosen)

@@ -1,3 +1,5 @@
+"""Which tracks one course would close or narrow."""
+
 from typing import Annotated
 from uuid import UUID
 
@@ -6,14 +8,15 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Refusal
-from planner.actions.arguments import CourseName, TermNumber, reading
+from planner.actions.arguments import CourseName, TermNumber, read_action
+from planner.actions.writes import survey
 from planner.engine.check import assumptions, faults_of_adding
 from planner.replies import wording
-from planner.services.context import Desk, as_faults
+from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course
 from planner.services.payloads import Effect
 from planner.state import PlanState
-from planner.tasks import survey_tracks, weigh_pick
+from planner.tasks import weigh_pick
 
 
 class Option(Input):
@@ -33,7 +36,7 @@ class NamedTrack(BaseModel):
     name: str
     protected: bool
     assumed: list[str] = []
-    """What it leans on to stay open."""
+    """The unchecked conditions on which it stays open."""
 
 
 class Loss(NamedTrack):
@@ -61,31 +64,33 @@ class Closes(BaseModel):
         return self.splits or any(track.protected for track in [*self.closed, *self.unknown])
 
 
-@reading(gettext_lazy("What does this close?"))
+@read_action(gettext_lazy("What does this close?"))
 def what_this_closes(call: Call[PlanState], args: WhatIf) -> Answer[Closes]:
     """Find out which tracks (majors, minors) could no longer be finished, and which would have
     fewer options, if a course were taken in a term. Names the blocking course. Changes nothing."""
-    desk = Desk.of(call.state)
-    code = desk.next_take(find_course(desk.catalogue, args.course).code)
-    term = args.term or desk.likeliest_term(code)
-    desk.check_term(term)
-    if faults := faults_of_adding(desk.catalogue, desk.plan, code, term):
+    context = PlanContext.of(call)
+    code = context.next_take(find_course(context.catalogue, args.course).code)
+    term = args.term or context.likeliest_term(code)
+    context.check_term(term)
+    if faults := faults_of_adding(context.catalogue, context.plan, code, term):
         raise Refusal(*as_faults(faults))
     # The page shows the answer beside each track's present state, so have that found as well.
-    call.compute(survey_tracks, desk.situation)
-    answer = weigh(call, desk, code, term)
+    survey(call, context)
+    answer = weigh(call, context, code, term)
     return Answer(wording.paged(_head(answer), _lines(answer), args.page), answer, _next(answer))
 
 
-def weigh(call: Call[PlanState], desk: Desk, code: str, term: int) -> Closes:
-    return _answer(desk, call.state, code, term, call.compute(weigh_pick, desk.pick(code, term)))
+def weigh(call: Call[PlanState], context: PlanContext, code: str, term: int) -> Closes:
+    return _answer(
+        context, call.state, code, term, call.compute(weigh_pick, context.pick(code, term))
+    )
 
 
-def _answer(desk: Desk, state: PlanState, code: str, term: int, effect: Effect) -> Closes:
+def _answer(context: PlanContext, state: PlanState, code: str, term: int, effect: Effect) -> Closes:
     def named(track: str) -> NamedTrack:
         return NamedTrack(
             code=track,
-            name=desk.label(track),
+            name=context.label(track),
             protected=track in state.protected,
             assumed=effect.assumed.get(track, []),
         )
@@ -96,15 +101,15 @@ def _answer(desk: Desk, state: PlanState, code: str, term: int, effect: Effect) 
     closed = sorted(effect.closed, key=lambda each: each.track not in state.protected)
     return Closes(
         course=code,
-        title=desk.catalogue.courses[code].title,
+        title=context.catalogue.courses[code].title,
         term=term,
         closed=[loss(each.track, each.reason, each.blocking) for each in closed],
         narrowed=[loss(each.track, each.reason, each.lost) for each in effect.narrowed],
         still_open=[named(track) for track in effect.still_open],
         unknown=[named(track) for track in effect.unknown],
         complete=effect.complete,
-        assumed=assumptions(desk.catalogue, desk.plan.adding({code: term}), [code]),
-        catalogue_revision=desk.edition.revision,
+        assumed=assumptions(context.catalogue, context.plan.adding({code: term}), [code]),
+        catalogue_revision=context.edition.revision,
         splits=effect.splits,
     )
 
@@ -112,7 +117,7 @@ def _answer(desk: Desk, state: PlanState, code: str, term: int, effect: Effect) 
 def _head(answer: Closes) -> str:
     words = {
         **dict(answer),
-        "names": wording.some([track.name for track in answer.closed], 450),
+        "names": wording.short_list([track.name for track in answer.closed], 450),
         "narrowed": len(answer.narrowed),
         "open": len(answer.still_open),
     }
@@ -134,14 +139,18 @@ def _head(answer: Closes) -> str:
 
 def _lines(answer: Closes) -> list[str]:
     closed, narrowed = _("Closed, %(name)s: %(reason)s"), _("Narrowed, %(name)s: %(reason)s")
-    leaning = [track for track in answer.still_open if track.assumed]
+    conditional = [track for track in answer.still_open if track.assumed]
     return [
         *(wording.clip(closed % dict(track)) for track in answer.closed),
-        *wording.every(_("Unknown"), [track.name for track in answer.unknown]),
+        *wording.full_list(_("Unknown"), [track.name for track in answer.unknown]),
         *wording.assumed(answer.assumed),
         *(wording.clip(narrowed % dict(track)) for track in answer.narrowed),
-        *wording.every(_("Open on an assumption, as listed below"), [t.name for t in leaning]),
-        *wording.assumed(t for track in leaning for t in track.assumed if t not in answer.assumed),
+        *wording.full_list(
+            _("Open on an assumption, as listed below"), [t.name for t in conditional]
+        ),
+        *wording.assumed(
+            t for track in conditional for t in track.assumed if t not in answer.assumed
+        ),
     ]
 
 

@@ -1,3 +1,5 @@
+"""Comparing what several courses would close."""
+
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -6,11 +8,11 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, PageNumber
-from planner.actions.arguments import reading
+from planner.actions.arguments import read_action
 from planner.actions.closes import Closes, NamedTrack, Option, weigh
 from planner.engine.check import faults_of_adding
 from planner.replies import wording
-from planner.services.context import Desk, as_faults
+from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course
 from planner.state import PlanState
 
@@ -22,7 +24,7 @@ class Options(Input):
     page: PageNumber = 1
 
 
-class Weighed(BaseModel):
+class ComparedOption(BaseModel):
     course: str
     term: int
     faults: list[Fault]
@@ -31,23 +33,23 @@ class Weighed(BaseModel):
 
 
 class Comparison(BaseModel):
-    options: list[Weighed]
+    options: list[ComparedOption]
 
 
-@reading(gettext_lazy("Compare options"))
+@read_action(gettext_lazy("Compare options"))
 def compare_options(call: Call[PlanState], args: Options) -> Answer[Comparison]:
     """Compare two or more picks side by side: which tracks each would close, and which it would
     keep open. Changes nothing."""
-    desk = Desk.of(call.state)
-    codes = [desk.next_take(find_course(desk.catalogue, o.course).code) for o in args.options]
-    terms = [o.term or desk.likeliest_term(c) for o, c in zip(args.options, codes, strict=True)]
-    desk.check_term(max(terms))
-    options = [_weighed(call, desk, *pick) for pick in zip(codes, terms, strict=True)]
+    context = PlanContext.of(call)
+    codes = [context.next_take(find_course(context.catalogue, o.course).code) for o in args.options]
+    terms = [o.term or context.likeliest_term(c) for o, c in zip(args.options, codes, strict=True)]
+    context.check_term(max(terms))
+    options = [_compared(call, context, *pick) for pick in zip(codes, terms, strict=True)]
     effects = [option.effect for option in options if option.effect]
     kept = [[track.name for track in effect.still_open] for effect in effects]
     by_all = [name for name in next(iter(kept), []) if all(name in names for names in kept)]
     lines = [line for option in options for line in _lines(option, by_all)]
-    lines += wording.every(_("Open after any that is allowed"), by_all)
+    lines += wording.full_list(_("Open after every allowed option"), by_all)
     lines += wording.assumed(text for effect in effects for text in effect.assumed)
     lines += wording.assumed(t for e in effects for track in e.still_open for t in track.assumed)
     steps = [
@@ -63,13 +65,13 @@ def compare_options(call: Call[PlanState], args: Options) -> Answer[Comparison]:
     return Answer(text, Comparison(options=options), steps)
 
 
-def _weighed(call: Call[PlanState], desk: Desk, code: str, term: int) -> Weighed:
-    faults = as_faults(faults_of_adding(desk.catalogue, desk.plan, code, term))
-    effect = None if faults else weigh(call, desk, code, term)
-    return Weighed(course=code, term=term, faults=faults, effect=effect)
+def _compared(call: Call[PlanState], context: PlanContext, code: str, term: int) -> ComparedOption:
+    faults = as_faults(faults_of_adding(context.catalogue, context.plan, code, term))
+    effect = None if faults else weigh(call, context, code, term)
+    return ComparedOption(course=code, term=term, faults=faults, effect=effect)
 
 
-def _lines(option: Weighed, by_all: list[str]) -> list[str]:
+def _lines(option: ComparedOption, by_all: list[str]) -> list[str]:
     pick = _("%(course)s in term %(term)d") % dict(option)
     if (effect := option.effect) is None:
         reasons = " ".join(fault.reason for fault in option.faults)
@@ -78,7 +80,9 @@ def _lines(option: Weighed, by_all: list[str]) -> list[str]:
         ]
     headings: dict[str, Sequence[NamedTrack]] = {
         _("%(pick)s closes"): effect.closed,
-        _("%(pick)s keeps, unlike another"): [t for t in effect.still_open if t.name not in by_all],
+        _("%(pick)s keeps open what another option closes"): [
+            t for t in effect.still_open if t.name not in by_all
+        ],
         _("%(pick)s narrows"): effect.narrowed,
         _("%(pick)s, unknown as time ran out"): effect.unknown,
     }
@@ -86,7 +90,7 @@ def _lines(option: Weighed, by_all: list[str]) -> list[str]:
         [] if effect.closed or effect.unknown else [_("%(pick)s closes no track.") % {"pick": pick}]
     )
     for heading, tracks in headings.items():
-        lines += wording.every(heading % {"pick": pick}, [track.name for track in tracks])
+        lines += wording.full_list(heading % {"pick": pick}, [track.name for track in tracks])
     if effect.forbidden:
         lines.append(_("%(pick)s would be refused, to keep what is protected.") % {"pick": pick})
     return lines

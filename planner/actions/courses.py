@@ -7,14 +7,14 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
-from planner.actions.arguments import CourseName, Placing, writing
+from planner.actions.arguments import CourseName, Placing, write_action
 from planner.actions.writes import change
-from planner.engine.check import dependents, fallout, faults_of_adding
+from planner.engine.check import all_dependents, dependents, faults_of_adding
 from planner.events import CourseAdded, CourseMoved, CourseRemoved
 from planner.replies import wording
-from planner.services.context import Desk, as_faults
+from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course, squash
-from planner.services.summary import Standing
+from planner.services.summary import PlanSummary
 from planner.state import PlanState
 
 
@@ -30,97 +30,98 @@ class Swap(Input):
     replacement: Annotated[CourseName, Field(description="The code of the one that comes.")]
 
 
-@writing(gettext_lazy("Add a course"))
-def add_course(call: Call[PlanState], args: Placing) -> Answer[Standing]:
+@write_action(gettext_lazy("Add a course"))
+def add_course(call: Call[PlanState], args: Placing) -> Answer[PlanSummary]:
     """Put a course in a term of the plan. It must meet its prerequisites, be offered then, fit the
     credit cap, clash with no planned course and leave every protected track open."""
-    desk = Desk.of(call.state)
-    code = unplanned(desk, args.course, args.term)
-    words = {"code": code, "title": desk.catalogue.courses[code].title, "term": args.term}
+    context = PlanContext.of(call)
+    code = unplanned(context, args.course, args.term)
+    words = {"code": code, "title": context.catalogue.courses[code].title, "term": args.term}
     done = _("Added %(code)s (%(title)s) to term %(term)d.") % words
     try:
-        return change(call, desk, [CourseAdded(course=code, term=args.term)], done=done)
+        return change(call, context, [CourseAdded(course=code, term=args.term)], done=done)
     except Refusal as refusal:
-        refusal.next = _where_it_fits(desk, code, args.term)
+        refusal.next = _where_it_fits(context, code, args.term)
         raise
 
 
-def _where_it_fits(desk: Desk, code: str, refused: int) -> list[Next]:
-    if not faults_of_adding(desk.catalogue, desk.plan, code, refused):
+def _where_it_fits(context: PlanContext, code: str, refused: int) -> list[Next]:
+    if not faults_of_adding(context.catalogue, context.plan, code, refused):
         return []  # It fits there, so a protection refused it.
-    term = desk.likeliest_term(code)
-    if faults_of_adding(desk.catalogue, desk.plan, code, term):
+    term = context.likeliest_term(code)
+    if faults_of_adding(context.catalogue, context.plan, code, term):
         return []
     why = _("The first term where it fits.")
     return [Next(tool="add_course", arguments={"course": code, "term": term}, why=why)]
 
 
-@writing(gettext_lazy("Move a course"))
-def move_course(call: Call[PlanState], args: Placing) -> Answer[Standing]:
+@write_action(gettext_lazy("Move a course"))
+def move_course(call: Call[PlanState], args: Placing) -> Answer[PlanSummary]:
     """Move a planned course to another term. The rules of add_course hold, and the courses that
     depend on it must still be able to follow it."""
-    desk = Desk.of(call.state)
-    code = _unfinished(desk, args.course)
-    desk.check_term(args.term)
-    if (old := desk.plan.courses[code]) == args.term:
+    context = PlanContext.of(call)
+    code = _unfinished(context, args.course)
+    context.check_term(args.term)
+    if (old := context.plan.courses[code]) == args.term:
         reason = _("%(code)s is already in term %(term)d.") % {"code": code, "term": old}
         raise Refusal(Fault(rule="already_planned", reason=reason, remedy=_("Nothing is needed.")))
-    return change(call, desk, [CourseMoved(course=code, old_term=old, term=args.term)])
+    return change(call, context, [CourseMoved(course=code, old_term=old, term=args.term)])
 
 
-@writing(gettext_lazy("Swap a course"))
-def swap_course(call: Call[PlanState], args: Swap) -> Answer[Standing]:
+@write_action(gettext_lazy("Swap a course"))
+def swap_course(call: Call[PlanState], args: Swap) -> Answer[PlanSummary]:
     """Replace a planned course with another in the same term, in one step."""
-    desk = Desk.of(call.state)
-    old = _unfinished(desk, args.course)
-    if not (term := desk.plan.courses[old]):
+    context = PlanContext.of(call)
+    old = _unfinished(context, args.course)
+    if not (term := context.plan.courses[old]):
         reason = _("%(code)s is held from before the plan, and has no term.") % {"code": old}
         message = reason + " " + _("Remove it instead.")
         remedy = _("Use remove_course.")
         raise Refusal(Fault(rule="no_term", reason=reason, remedy=remedy, message=message))
-    added = CourseAdded(course=unplanned(desk, args.replacement, term, "replacement"), term=term)
-    return change(call, desk, [CourseRemoved(course=old, term=term), added])
+    added = CourseAdded(course=unplanned(context, args.replacement, term, "replacement"), term=term)
+    return change(call, context, [CourseRemoved(course=old, term=term), added])
 
 
-@writing(gettext_lazy("Remove a course"))
-def remove_course(call: Call[PlanState], args: Removal) -> Answer[Standing]:
+@write_action(gettext_lazy("Remove a course"))
+def remove_course(call: Call[PlanState], args: Removal) -> Answer[PlanSummary]:
     """Take a course, or transfer credit for one, out of the plan, unless another planned course
     depends on it."""
-    desk = Desk.of(call.state)
-    code = _unfinished(desk, args.course)
-    others = fallout(desk.catalogue, desk.plan, code)
-    if not args.with_dependents and (faults := dependents(desk.catalogue, desk.plan, code)):
-        why = _("Only if these should go too: %(codes)s.") % {"codes": wording.some(others)}
+    context = PlanContext.of(call)
+    code = _unfinished(context, args.course)
+    others = all_dependents(context.catalogue, context.plan, code)
+    if not args.with_dependents and (faults := dependents(context.catalogue, context.plan, code)):
+        why = _("Only if these should go too: %(codes)s.") % {"codes": wording.short_list(others)}
         step = Next(
             tool="remove_course", arguments={"course": code, "with_dependents": True}, why=why
         )
         raise Refusal(*as_faults(faults), next=[step] if others else [])
-    events = [CourseRemoved(course=c, term=desk.plan.courses[c]) for c in [code, *others]]
-    return change(call, desk, events)
+    events = [CourseRemoved(course=c, term=context.plan.courses[c]) for c in [code, *others]]
+    return change(call, context, events)
 
 
-def unplanned(desk: Desk, name: str, term: int, field: str = "course") -> str:
+def unplanned(context: PlanContext, name: str, term: int, field: str = "course") -> str:
     """The code under which the named course would be added."""
-    code = desk.next_take(find_course(desk.catalogue, name, field).code)
-    desk.check_term(term)
-    if code in desk.plan.courses:
+    code = context.next_take(find_course(context.catalogue, name, field).code)
+    context.check_term(term)
+    if code in context.plan.courses:
         move = Next(tool="move_course", arguments={"course": code, "term": term})
         movable = (
-            desk.plan.courses[code] != term and desk.plan.courses[code] in desk.plan.open_terms
+            context.plan.courses[code] != term
+            and context.plan.courses[code] in context.plan.open_terms
         )
-        faults = as_faults(faults_of_adding(desk.catalogue, desk.plan, code, term))
+        faults = as_faults(faults_of_adding(context.catalogue, context.plan, code, term))
         raise Refusal(*faults, next=[move] if movable else [])
     return code
 
 
-def planned(desk: Desk, name: str) -> str:
+def planned(context: PlanContext, name: str) -> str:
     # A course that has left the catalogue can still be taken out of a plan.
-    gone = (code for code in desk.plan.courses if code not in desk.catalogue.courses)
+    gone = (code for code in context.plan.courses if code not in context.catalogue.courses)
     code = next((code for code in gone if squash(code) == squash(name)), None)
-    code = code or find_course(desk.catalogue, name).code
-    if code in desk.plan.courses:
+    code = code or find_course(context.catalogue, name).code
+    if code in context.plan.courses:
         return code
-    held = wording.some(list(desk.plan.courses), 600) or _("nothing")
+    held = wording.short_list(list(context.plan.courses), 600) or _("nothing")
     raise Refusal(
         Fault(
             rule="not_planned",
@@ -130,9 +131,9 @@ def planned(desk: Desk, name: str) -> str:
     )
 
 
-def _unfinished(desk: Desk, name: str) -> str:
-    code = planned(desk, name)
-    if desk.state.courses[code].completed:
+def _unfinished(context: PlanContext, name: str) -> str:
+    code = planned(context, name)
+    if context.state.courses[code].completed:
         reason = _("%(code)s is completed.") % {"code": code}
         remedy = _("If that is a mistake, first call record_result with the result “planned”.")
         message = reason + " " + _("If that is a mistake, take back the result first.")

@@ -1,3 +1,5 @@
+"""What each course in the page's search results would close."""
+
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -5,11 +7,11 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Refusal
-from planner.actions.arguments import Placing, reading
+from planner.actions.arguments import Placing, read_action
 from planner.engine.check import faults_of_adding
 from planner.engine.plan import MAX_TERMS
 from planner.replies import wording
-from planner.services.context import Desk, as_faults
+from planner.services.context import PlanContext, as_faults
 from planner.services.payloads import Previews
 from planner.state import PlanState
 from planner.tasks import preview_picks
@@ -21,16 +23,18 @@ class Picks(Input):
     ]
 
 
-@reading(
+@read_action(
     gettext_lazy("Check what each course closes"),
     withheld=gettext_lazy("It fills in the page's list. search_courses tells an agent the same."),
 )
 def preview_courses(call: Call[PlanState], args: Picks) -> Answer[Previews]:
     """Find which tracks each of the courses on show would close."""
-    desk = Desk.of(call.state)
+    context = PlanContext.of(call)
     picks = [(pick.course, pick.term) for pick in args.picks]
-    if faults := [f for pick in picks for f in faults_of_adding(desk.catalogue, desk.plan, *pick)]:
+    if faults := [
+        f for pick in picks for f in faults_of_adding(context.catalogue, context.plan, *pick)
+    ]:
         raise Refusal(*as_faults(faults[:6]))
-    found = call.compute(preview_picks, desk.candidates(picks))
-    closing = wording.some([pick.course for pick in found.picks if pick.closed]) or _("none")
+    found = call.compute(preview_picks, context.candidates(picks))
+    closing = wording.short_list([pick.course for pick in found.picks if pick.closed]) or _("none")
     return Answer(_("Courses that close a track: %(codes)s.") % {"codes": closing}, found)

@@ -1,3 +1,5 @@
+"""Protecting a track, and releasing it."""
+
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -6,15 +8,14 @@ from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
 from planner.actions.arguments import HAS_CATALOGUE, TrackName
-from planner.actions.writes import conclude, joint_status, keep_edition
+from planner.actions.writes import conclude, joint_status, pin_edition, survey
 from planner.engine.answers import Status
 from planner.events import TogetherSet, TrackProtected, TrackReleased
 from planner.replies import wording
-from planner.services.context import Desk
+from planner.services.context import PlanContext
 from planner.services.lookup import find
-from planner.services.summary import Standing
+from planner.services.summary import PlanSummary
 from planner.state import PlanState
-from planner.tasks import survey_tracks
 from planner.workbench import planner
 
 
@@ -38,19 +39,19 @@ class Instruction(Input):
     approval=True,
     text_says_all=True,
 )
-def protect_track(call: Call[PlanState], args: Instruction) -> Answer[Standing]:
+def protect_track(call: Call[PlanState], args: Instruction) -> Answer[PlanSummary]:
     """Keep a track (a major or minor) reachable: any change that would close it is then refused,
     whoever asks. Releasing it again needs the student's approval."""
-    desk = Desk.of(call.state)
+    context = PlanContext.of(call)
     names = {code: protection.name for code, protection in call.state.protected.items()}
-    names |= {code: track.name for code, track in desk.catalogue.tracks.items()}
+    names |= {code: track.name for code, track in context.catalogue.tracks.items()}
     code = find(args.track, names, "track", _("track"))
     switches = args.together not in (None, call.state.together)
     done = []
     if args.release:
         done.append(_release(call, code))
     elif code not in call.state.protected or not switches:
-        done.append(_protect(call, desk, code))
+        done.append(_protect(call, context, code))
     if switches:
         call.record(mode := TogetherSet(together=bool(args.together)))
         done.append(mode.describe())
@@ -61,14 +62,14 @@ def protect_track(call: Call[PlanState], args: Instruction) -> Answer[Standing]:
         why = _("Only if the student means to finish all the protected tracks, not just one.")
         both = {"track": next(iter(call.state.protected)), "together": True}
         steps.append(Next(tool="protect_track", arguments=both, why=why))
-    return conclude(call, desk, " ".join(done), steps)
+    return conclude(call, context, " ".join(done), steps)
 
 
 def _check_together(call: Call[PlanState]) -> None:
-    desk = Desk.of(call.state)
-    codes = next((codes for codes in desk.keep if codes[1:]), None)
-    if codes and joint_status(call, desk, codes) == Status.CLOSED:
-        names = wording.some([desk.label(code) for code in codes])
+    context = PlanContext.of(call)
+    codes = context.kept_together
+    if codes and joint_status(call, context, codes) == Status.CLOSED:
+        names = wording.short_list([context.label(code) for code in codes])
         fault = Fault(
             rule="tracks_not_together",
             reason=_("No one schedule finishes all of: %(tracks)s.") % {"tracks": names},
@@ -78,14 +79,14 @@ def _check_together(call: Call[PlanState]) -> None:
         raise Refusal(fault, next=[Next(tool="explain_infeasibility", arguments=ask)])
 
 
-def _protect(call: Call[PlanState], desk: Desk, code: str) -> str:
-    words = {"track": desk.label(code)}
+def _protect(call: Call[PlanState], context: PlanContext, code: str) -> str:
+    words = {"track": context.label(code)}
     if code in call.state.protected:
         reason = _("%(track)s is already protected.") % words
         raise Refusal(
             Fault(rule="already_protected", reason=reason, remedy=_("Nothing is needed."))
         )
-    reach = call.compute(survey_tracks, desk.situation).of(code)
+    reach = survey(call, context).of(code)
     if (status := reach.status) != Status.OPEN:
         reason, remedy = _why_not(status)
         if reach.terms_needed:
@@ -93,8 +94,8 @@ def _protect(call: Call[PlanState], desk: Desk, code: str) -> str:
             remedy = _("First give the plan more terms, or choose its degree.")
         fault = Fault(rule=f"track_{status}", reason=reason % words, remedy=remedy)
         raise Refusal(fault, next=[Next(tool="explain_infeasibility", arguments={"track": code})])
-    keep_edition(call, desk)
-    call.record(TrackProtected(track=code, name=desk.label(code)))
+    pin_edition(call, context)
+    call.record(TrackProtected(track=code, name=context.label(code)))
     return _("%(track)s is protected: any change that would close it will be refused.") % words
 
 
@@ -118,7 +119,7 @@ def _why_not(status: Status) -> tuple[str, str]:
 def _release(call: Call[PlanState], code: str) -> str:
     protected = call.state.protected
     if code not in protected:
-        names = wording.some([each.name for each in protected.values()]) or _("none")
+        names = wording.short_list([each.name for each in protected.values()]) or _("none")
         remedy = _("Protected: %(tracks)s.") % {"tracks": names}
         raise Refusal(Fault(rule="not_protected", reason=_("It is not protected."), remedy=remedy))
     words = {"track": protected[code].name}

@@ -1,17 +1,19 @@
+"""What a course requires, and how soon it can be taken."""
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
-from planner.actions.arguments import CourseName, reading
+from planner.actions.arguments import CourseName, read_action
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
 from planner.engine.check import assumptions, missing
 from planner.engine.rules import describe, named_codes
 from planner.replies import wording
-from planner.services.context import Desk
+from planner.services.context import PlanContext
 from planner.services.lookup import find_course
-from planner.services.payloads import Aim
+from planner.services.payloads import GoalQuery
 from planner.state import PlanState
 from planner.tasks import propose_route
 
@@ -39,15 +41,15 @@ class Requirement(BaseModel):
     assumed: list[str] = []
 
 
-@reading(gettext_lazy("Explain a requirement"))
+@read_action(gettext_lazy("Explain a requirement"))
 def explain_requirement(call: Call[PlanState], args: WhichCourse) -> Answer[Requirement]:
     """Say what a course requires, which chain of courses the plan still lacks for it, and the
     earliest term in which it can be taken. Changes nothing."""
-    desk = Desk.of(call.state)
-    course = find_course(desk.catalogue, args.course)
-    code, plan = course.code, desk.plan
+    context = PlanContext.of(call)
+    course = find_course(context.catalogue, args.course)
+    code, plan = course.code, context.plan
     term = plan.courses.get(code)
-    gap = missing(desk.catalogue, plan, plan.rule(desk.catalogue, code), term or plan.end)
+    gap = missing(context.catalogue, plan, plan.rule(context.catalogue, code), term or plan.end)
     found = Requirement(
         course=code,
         title=course.title,
@@ -57,18 +59,20 @@ def explain_requirement(call: Call[PlanState], args: WhichCourse) -> Answer[Requ
         planned_term=term,
     )
     if term is None:
-        _search(call, desk, found)
+        _search(call, context, found)
     else:
-        found.assumed = assumptions(desk.catalogue, plan, [code])
-    lines = _rule_lines(desk, found) + _chain_lines(found) + wording.assumed(found.assumed)
-    if absent := [c for c in named_codes(gap) if c not in desk.catalogue.courses]:
-        lines += wording.every(_("Named by its rule, but missing from the catalogue"), absent)
+        found.assumed = assumptions(context.catalogue, plan, [code])
+    lines = _rule_lines(context, found) + _chain_lines(found) + wording.assumed(found.assumed)
+    if absent := [c for c in named_codes(gap) if c not in context.catalogue.courses]:
+        lines += wording.full_list(_("Named by its rule, but missing from the catalogue"), absent)
     return Answer(wording.paged(_head(found), lines, args.page), found, _next(found))
 
 
-def _search(call: Call[PlanState], desk: Desk, found: Requirement) -> None:
-    aim = Aim(situation=desk.situation, courses=[found.course], objective="soonest_finish")
-    proposal = call.compute(propose_route, aim)
+def _search(call: Call[PlanState], context: PlanContext, found: Requirement) -> None:
+    query = GoalQuery(
+        solver_input=context.solver_input, courses=[found.course], objective="soonest_finish"
+    )
+    proposal = call.compute(propose_route, query)
     found.status, found.blocker = proposal.status, proposal.blocker
     if route := proposal.route.courses:
         found.earliest_term = route[found.course]
@@ -93,9 +97,9 @@ def _head(found: Requirement) -> str:
     return head % dict(found)
 
 
-def _rule_lines(desk: Desk, found: Requirement) -> list[str]:
+def _rule_lines(context: PlanContext, found: Requirement) -> list[str]:
     lines = [_("It requires %(requires)s.") if found.requires else _("It has no prerequisites.")]
-    if found.course in desk.plan.waived:
+    if found.course in context.plan.waived:
         lines.append(_("That is waived for this student."))
     if found.missing:
         lines.append(_("The plan lacks %(missing)s."))

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, PageNumber, Refusal
-from planner.actions.arguments import OtherTracks, Placing, TrackName, reading, writing
+from planner.actions.arguments import OtherTracks, Placing, TrackName, read_action, write_action
 from planner.actions.writes import change
 from planner.engine.answers import Status
 from planner.engine.catalogue import first_take, take
@@ -17,10 +17,10 @@ from planner.engine.credits import Amount
 from planner.engine.route import Objective
 from planner.events import CourseAdded
 from planner.replies import wording
-from planner.services.context import Desk, as_faults
+from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course, find_track
-from planner.services.payloads import Aim, Proposal
-from planner.services.summary import Standing
+from planner.services.payloads import GoalQuery, Proposal
+from planner.services.summary import PlanSummary
 from planner.state import PlanState
 from planner.tasks import propose_route
 
@@ -62,41 +62,43 @@ class ProposedRoute(BaseModel):
     """The outcome in a sentence or two, for a person."""
 
 
-@reading(gettext_lazy("Propose a route"))
+@read_action(gettext_lazy("Propose a route"))
 def plan_for_track(call: Call[PlanState], args: RouteQuery) -> Answer[ProposedRoute]:
     """Propose every course that would finish a track, term by term: with the fewest credits, the
     soonest finish or the evenest load. It keeps every protected track open. Changes nothing."""
-    desk = Desk.of(call.state)
-    aim = aim_at(desk, [args.track, *args.also], args.objective)
-    proposal = call.compute(propose_route, aim)
-    aim = _with_major(aim, proposal)
-    route = _described(desk, aim, proposal)
+    context = PlanContext.of(call)
+    query = goal_query(context, [args.track, *args.also], args.objective)
+    proposal = call.compute(propose_route, query)
+    query = _with_major(query, proposal)
+    route = _described(context, query, proposal)
     if proposal.route.courses is None:
-        fault, steps = _no_route(desk, aim, proposal)
+        fault, steps = _no_route(context, query, proposal)
         route.summary = fault.reason
         return Answer(f"{fault.reason} {fault.remedy}", route, steps, message=fault.reason)
-    route.summary = _head(desk, route)
+    route.summary = _head(context, route)
     if proposal.major:
         added = _("The degree requires a major, so it takes %(track)s too. Another can be chosen.")
-        route.summary += " " + added % {"track": desk.label(proposal.major)}
+        route.summary += " " + added % {"track": context.label(proposal.major)}
     lines = wording.schedule_lines(proposal.route.courses, {})
-    lines += wording.every(_("Only to make up credits, so others would do"), route.electives)
-    lines += wording.every(_("Taking it closes"), list(map(desk.label, route.closes)))
+    lines += wording.full_list(
+        _("Electives that only make up credits, which you may replace"), route.electives
+    )
+    lines += wording.full_list(_("Taking it closes"), list(map(context.label, route.closes)))
     lines += wording.assumed(route.assumed)
     courses = [each.model_dump() for each in route.courses]
     step = Next(tool="apply_route", arguments={"courses": courses}, why=_("If the student agrees."))
     return Answer(wording.paged(route.summary, lines, args.page), route, [step] if courses else [])
 
 
-@writing(gettext_lazy("Take a route"))
-def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[Standing]:
+@write_action(gettext_lazy("Take a route"))
+def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[PlanSummary]:
     """Add several courses in one step, which one undo reverses: a route from plan_for_track, or
     courses that need each other. All are added or none, under the rules of add_course."""
-    desk = Desk.of(call.state)
+    context = PlanContext.of(call)
     if args.courses:
-        courses = _given(desk, args.courses)
+        courses = _given(context, args.courses)
     elif args.track:
-        courses = _best(call, desk, aim_at(desk, [args.track], args.objective))
+        courses = _best(call, context, goal_query(context, [args.track], args.objective))
     else:
         remedy = _("Give the `courses` that plan_for_track proposed, or a `track`.")
         reason = _("No route is given.")
@@ -105,40 +107,44 @@ def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[Standing]:
     done = _("Courses added: %(count)d. One undo takes them all out.") % {"count": len(courses)}
     why = _("Only if they should all be taken out again.")
     undo = Next(tool="undo_to", arguments={"version": call.document.version}, why=why)
-    answer = change(call, desk, events, done=done)
+    answer = change(call, context, events, done=done)
     return replace(answer, next=[*answer.next, undo])
 
 
-def aim_at(desk: Desk, names: list[str], objective: Objective = "fewest_credits") -> Aim:
-    codes = list(dict.fromkeys(find_track(desk.catalogue, name).code for name in names))
-    return Aim(situation=desk.situation, tracks=codes, keep=desk.keep, objective=objective)
+def goal_query(
+    context: PlanContext, names: list[str], objective: Objective = "fewest_credits"
+) -> GoalQuery:
+    codes = list(dict.fromkeys(find_track(context.catalogue, name).code for name in names))
+    return GoalQuery(
+        solver_input=context.solver_input, tracks=codes, keep=context.keep, objective=objective
+    )
 
 
-def _with_major(aim: Aim, proposal: Proposal) -> Aim:
-    return aim.model_copy(update={"tracks": [*aim.tracks, *filter(None, [proposal.major])]})
+def _with_major(query: GoalQuery, proposal: Proposal) -> GoalQuery:
+    return query.model_copy(update={"tracks": [*query.tracks, *filter(None, [proposal.major])]})
 
 
-def _given(desk: Desk, placings: list[Placing]) -> dict[str, int]:
+def _given(context: PlanContext, placings: list[Placing]) -> dict[str, int]:
     courses: dict[str, int] = {}
     faults = []
     for each in sorted(placings, key=lambda each: each.term):
-        desk.check_term(each.term)
-        code, plan = find_course(desk.catalogue, each.course).code, desk.plan.adding(courses)
+        context.check_term(each.term)
+        code, plan = find_course(context.catalogue, each.course).code, context.plan.adding(courses)
         if code in plan.courses:
             takes = sum(first_take(held) == code for held in plan.courses)
-            code = again if (again := take(code, takes + 1)) in desk.catalogue.courses else code
+            code = again if (again := take(code, takes + 1)) in context.catalogue.courses else code
         if code in plan.courses:
-            faults += faults_of_adding(desk.catalogue, plan, code, each.term)
+            faults += faults_of_adding(context.catalogue, plan, code, each.term)
         courses.setdefault(code, each.term)
     if faults:
         raise Refusal(*as_faults(faults[:6]))
     return courses
 
 
-def _best(call: Call[PlanState], desk: Desk, aim: Aim) -> dict[str, int]:
-    proposal = call.compute(propose_route, aim)
+def _best(call: Call[PlanState], context: PlanContext, query: GoalQuery) -> dict[str, int]:
+    proposal = call.compute(propose_route, query)
     if proposal.route.courses is None:
-        fault, steps = _no_route(desk, _with_major(aim, proposal), proposal)
+        fault, steps = _no_route(context, _with_major(query, proposal), proposal)
         raise Refusal(fault, next=steps)
     if not proposal.route.courses:
         reason = _("The planned courses already finish it.")
@@ -146,17 +152,19 @@ def _best(call: Call[PlanState], desk: Desk, aim: Aim) -> dict[str, int]:
     return proposal.route.courses
 
 
-def _described(desk: Desk, aim: Aim, proposal: Proposal) -> ProposedRoute:
+def _described(context: PlanContext, query: GoalQuery, proposal: Proposal) -> ProposedRoute:
     route, courses = proposal.route, proposal.route.courses or {}
-    after = desk.plan.adding(courses)
+    after = context.plan.adding(courses)
     return ProposedRoute(
-        tracks=aim.tracks,
-        objective=aim.objective,
+        tracks=query.tracks,
+        objective=query.objective,
         status=route.status,
         courses=[Placing(course=code, term=term) for code, term in courses.items()],
-        credits=sum(map(desk.catalogue.credits, courses)),
+        credits=sum(map(context.catalogue.credits, courses)),
         last_term=max(courses.values(), default=0),
-        peak_load=max((after.load(desk.catalogue, term) for term in courses.values()), default=0),
+        peak_load=max(
+            (after.load(context.catalogue, term) for term in courses.values()), default=0
+        ),
         bound=route.bound,
         electives=list(route.electives),
         closes=proposal.closes,
@@ -164,8 +172,8 @@ def _described(desk: Desk, aim: Aim, proposal: Proposal) -> ProposedRoute:
     )
 
 
-def _head(desk: Desk, route: ProposedRoute) -> str:
-    words = {**dict(route), "names": wording.some(list(map(desk.label, route.tracks)))}
+def _head(context: PlanContext, route: ProposedRoute) -> str:
+    words = {**dict(route), "names": wording.short_list(list(map(context.label, route.tracks)))}
     if not route.courses and route.assumed:
         return _("The planned courses finish %(names)s only if what is assumed holds.") % words
     if not route.courses:
@@ -184,10 +192,12 @@ def _head(desk: Desk, route: ProposedRoute) -> str:
     return f"{head} {proof}" % words
 
 
-def _no_route(desk: Desk, aim: Aim, proposal: Proposal) -> tuple[Fault, list[Next]]:
+def _no_route(
+    context: PlanContext, query: GoalQuery, proposal: Proposal
+) -> tuple[Fault, list[Next]]:
     words = {
-        "names": wording.some(list(map(desk.label, aim.tracks))),
-        "kept": wording.some([each.name for each in desk.state.protected.values()]),
+        "names": wording.short_list(list(map(context.label, query.tracks))),
+        "kept": wording.short_list([each.name for each in context.state.protected.values()]),
     }
     if proposal.route.status == "timeout":
         reason = _("The search for a route to %(names)s ran out of time.") % words
@@ -198,6 +208,6 @@ def _no_route(desk: Desk, aim: Aim, proposal: Proposal) -> tuple[Fault, list[Nex
         return Fault(rule="protection", reason=reason, remedy=remedy), []
     reason = _("No route finishes %(names)s around this plan.") % words
     reason += " " + wording.clip(proposal.blocker.reason) if proposal.blocker else ""
-    ask = {"track": aim.tracks[0], **({"also": aim.tracks[1:]} if aim.tracks[1:] else {})}
+    ask = {"track": query.tracks[0], **({"also": query.tracks[1:]} if query.tracks[1:] else {})}
     fault = Fault(rule="no_route", reason=reason, remedy=_("Ask for the ways out."))
     return fault, [Next(tool="explain_infeasibility", arguments=ask)]

@@ -1,3 +1,5 @@
+"""Searching the catalogue."""
+
 from textwrap import shorten
 from typing import Annotated
 
@@ -6,17 +8,17 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate
-from planner.actions.arguments import TermNumber, TrackName, reading
+from planner.actions.arguments import TermNumber, TrackName, read_action
 from planner.engine.catalogue import Course, take
 from planner.engine.credits import Amount
 from planner.engine.rules import describe
 from planner.replies import wording
-from planner.services.context import Desk
+from planner.services.context import PlanContext
 from planner.services.lookup import find_track, matching_courses, nearest_codes
 from planner.state import PlanState
 from planner.tasks import preview_picks
 
-COURSES_A_PAGE = 6
+PAGE_SIZE = 6
 
 
 class CourseQuery(Input):
@@ -64,19 +66,19 @@ class Found(BaseModel):
     courses: list[FoundCourse]
 
 
-@reading(gettext_lazy("Search courses"))
+@read_action(gettext_lazy("Search courses"))
 def search_courses(call: Call[PlanState], args: CourseQuery) -> Answer[Found]:
     """Search the catalogue by code or title. Gives each course's credits, what it needs, and the
     terms of this plan in which it fits now."""
-    desk = Desk.of(call.state)
-    matches = _matches(desk, args)
-    page = paginate(matches, args.page, COURSES_A_PAGE)
-    courses = [_found(desk, course) for course in page.items]
+    context = PlanContext.of(call)
+    matches = _matches(context, args)
+    page = paginate(matches, args.page, PAGE_SIZE)
+    courses = [_found(context, course) for course in page.items]
     if args.closes:
-        _preview(call, desk, courses, args.term)
+        _preview(call, context, courses, args.term)
     data = Found(total=len(matches), page=page.number, pages=page.count, courses=courses)
     if not courses:
-        return Answer(_nothing(desk, args), data)
+        return Answer(_nothing(context, args), data)
     head = _("Courses found: %(total)d.") % {"total": len(matches)}
     steps = [
         Next(
@@ -91,45 +93,45 @@ def search_courses(call: Call[PlanState], args: CourseQuery) -> Answer[Found]:
     return Answer("\n".join([head, *map(_line, courses), page.note]), data, steps[:1])
 
 
-def _matches(desk: Desk, args: CourseQuery) -> list[Course]:
-    courses = matching_courses(desk.catalogue, args.query)
+def _matches(context: PlanContext, args: CourseQuery) -> list[Course]:
+    courses = matching_courses(context.catalogue, args.query)
     if args.term:
-        desk.check_term(args.term)
-        courses = [c for c in courses if desk.plan.offers(desk.catalogue, c.code, args.term)]
+        context.check_term(args.term)
+        courses = [c for c in courses if context.plan.offers(context.catalogue, c.code, args.term)]
     if args.track:
-        listed = set(find_track(desk.catalogue, args.track).courses)
+        listed = set(find_track(context.catalogue, args.track).courses)
         courses = [c for c in courses if c.code in listed]
     return courses
 
 
 def _preview(
-    call: Call[PlanState], desk: Desk, courses: list[FoundCourse], term: int | None
+    call: Call[PlanState], context: PlanContext, courses: list[FoundCourse], term: int | None
 ) -> None:
     picks = {
-        (desk.next_take(course.code), fitting[0]): course
+        (context.next_take(course.code), fitting[0]): course
         for course in courses
         if (fitting := [t for t in course.fits_terms if term in (None, t)])
     }
-    for pick in call.compute(preview_picks, desk.candidates(picks)).picks if picks else ():
+    for pick in call.compute(preview_picks, context.candidates(picks)).picks if picks else ():
         course = picks[pick.course, pick.term]
         course.preview = Closing(
             term=pick.term,
-            closed=list(map(desk.label, pick.closed)),
-            unknown=list(map(desk.label, pick.unknown)),
-            protected=not desk.state.protected.keys().isdisjoint(pick.closed + pick.unknown),
+            closed=list(map(context.label, pick.closed)),
+            unknown=list(map(context.label, pick.unknown)),
+            protected=not context.state.protected.keys().isdisjoint(pick.closed + pick.unknown),
         )
 
 
-def _found(desk: Desk, course: Course) -> FoundCourse:
+def _found(context: PlanContext, course: Course) -> FoundCourse:
     return FoundCourse(
         code=course.code,
         title=course.title,
         credits=course.credits,
         offered=list(course.terms),
         requires=describe(course.requires) if course.requires else "",
-        planned_term=desk.plan.courses.get(course.code),
-        repeats=take(course.code, 2) in desk.catalogue.courses,
-        fits_terms=desk.fitting_terms(desk.next_take(course.code)),
+        planned_term=context.plan.courses.get(course.code),
+        repeats=take(course.code, 2) in context.catalogue.courses,
+        fits_terms=context.fitting_terms(context.next_take(course.code)),
     )
 
 
@@ -152,16 +154,18 @@ def _line(course: FoundCourse) -> str:
         terms = ", ".join(course.offered) or _("never")
         parts.append(_("Fits no term yet; offered: %(terms)s.") % {"terms": terms})
     if preview := course.preview:
-        names = wording.some(preview.closed, 60) or (_("unknown") if preview.unknown else _("none"))
+        names = wording.short_list(preview.closed, 60) or (
+            _("unknown") if preview.unknown else _("none")
+        )
         parts.append(
             _("In term %(term)d closes: %(names)s.") % {"term": preview.term, "names": names}
         )
     return " ".join(parts)
 
 
-def _nothing(desk: Desk, args: CourseQuery) -> str:
+def _nothing(context: PlanContext, args: CourseQuery) -> str:
     if args.term or args.track:
         return _("No course matches. Try again without the term or the track.")
-    titles = {code: course.title for code, course in desk.catalogue.courses.items()}
+    titles = {code: course.title for code, course in context.catalogue.courses.items()}
     near = ", ".join(f"{code} ({titles[code]})" for code in nearest_codes(args.query, titles))
     return _("No course matches. The nearest are: %(names)s.") % {"names": near or _("none")}

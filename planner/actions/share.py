@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, Refusal, When
-from planner.actions.arguments import writing
-from planner.formats.link import BadLink
-from planner.services.context import Desk
+from handrail.files import UnusableFile
+from planner.actions.arguments import write_action
+from planner.services.context import PlanContext
 from planner.services.copies import plan_behind, rebuilding, stored_link
 from planner.state import PlanState
 from planner.workbench import planner
@@ -50,11 +50,11 @@ class Copied(BaseModel):
     courses: int
 
 
-@writing(gettext_lazy("Make a link"), roles=["owner"])
+@write_action(gettext_lazy("Make a link"), roles=["owner"])
 def share_plan(call: Call[PlanState], args: Sharing) -> Answer[Link]:
     """Make a link to the plan as it is now, without the student's results unless asked. Whoever
     opens it can make a copy of their own. It gives no access to this plan."""
-    edition = Desk.of(call.state).edition
+    edition = PlanContext.of(call).edition
     link, _made = call.document.share_links.get_or_create(
         version=call.document.version,
         results=args.results,
@@ -75,7 +75,7 @@ def share_plan(call: Call[PlanState], args: Sharing) -> Answer[Link]:
     return Answer("\n".join(lines), data, message=_("The link is ready.") + " " + shows)
 
 
-@writing(gettext_lazy("Take back a link"), roles=["owner"])
+@write_action(gettext_lazy("Take back a link"), roles=["owner"])
 def revoke_link(call: Call[PlanState], args: WhichLink) -> Answer[LinksLeft]:
     """Take back one share link of this plan, or all of them. Copies already made are kept."""
     links = call.document.share_links
@@ -102,11 +102,13 @@ def copy_plan(call: Call[PlanState], args: Source) -> Answer[Copied]:
     """Make this new plan the same as another, or as the one behind a share link."""
     try:
         if args.plan:
-            source = planner.open(call.user, args.plan).state
+            original = PlanContext.of(planner.open(call.user, args.plan))
+            source, edition = original.state, original.edition
         else:
-            source = plan_behind(stored_link(args.token))
-    except (Http404, BadLink):
+            link = stored_link(args.token)
+            source, edition = plan_behind(link), link.catalogue
+    except (Http404, UnusableFile):
         reason, remedy = _("There is no such plan to copy."), _("Ask for a new link.")
         raise Refusal(Fault(rule="no_source", reason=reason, remedy=remedy)) from None
-    call.record(*rebuilding(source, Desk.of(source).edition))
+    call.record(*rebuilding(source, edition))
     return Answer(_("This is your own copy."), Copied(courses=len(source.courses)))

@@ -1,3 +1,5 @@
+"""A plan's terms, and the status of its tracks."""
+
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -5,15 +7,15 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
-from planner import models
-from planner.actions.arguments import TrackName, reading
+from planner.actions.arguments import TrackName, read_action
+from planner.actions.writes import survey
 from planner.engine.answers import Status
 from planner.replies import wording
-from planner.services.context import Desk
+from planner.services import catalogues
+from planner.services.context import PlanContext
 from planner.services.lookup import find_track
-from planner.services.summary import Standing, TrackStanding, standing
+from planner.services.summary import PlanSummary, TrackSummary, summarise
 from planner.state import PlanState
-from planner.tasks import survey_tracks
 
 
 class StatusQuery(Input):
@@ -23,14 +25,14 @@ class StatusQuery(Input):
     page: PageNumber = 1
 
 
-@reading(gettext_lazy("Check the plan"), when=[])
-def plan_status(call: Call[PlanState], args: StatusQuery) -> Answer[Standing]:
+@read_action(gettext_lazy("Check the plan"), when=[])
+def plan_status(call: Call[PlanState], args: StatusQuery) -> Answer[PlanSummary]:
     """Show the plan: each term's courses and credits, and which tracks (majors, minors) are open,
     closed or protected. Given a track, show a checked schedule that would finish it."""
-    if (desk := Desk.find(call.state)) is None:
-        return without_catalogue()
-    asked = find_track(desk.catalogue, args.track) if args.track else None
-    plan = standing(desk, call.state, call.compute(survey_tracks, desk.situation))
+    if (context := PlanContext.find(call)) is None:
+        return without_catalogue(call)
+    asked = find_track(context.catalogue, args.track) if args.track else None
+    plan = summarise(context, survey(call, context))
     if asked:
         track = next(track for track in plan.tracks if track.code == asked.code)
         head = f"{track.name}: {wording.status_words()[track.status]}."
@@ -39,27 +41,31 @@ def plan_status(call: Call[PlanState], args: StatusQuery) -> Answer[Standing]:
         tool = "plan_for_track" if track.status == Status.OPEN else "explain_infeasibility"
         step = Next(tool=tool, arguments={"track": track.code})
         return Answer(wording.paged(head, _track_lines(track), args.page), plan, [step])
-    head = _("%(catalogue)s: %(credits)g credits planned.") % dict(plan) + " " + wording.tally(plan)
+    head = (
+        _("%(catalogue)s: %(credits)g credits planned.") % dict(plan)
+        + " "
+        + wording.track_counts(plan)
+    )
     steps = [wording.find_courses()]
     if plan.degree:
         head += " " + _("Degree: %(degree)s.") % dict(plan)
-    elif desk.catalogue.degrees:
+    elif context.catalogue.degrees:
         head += " " + _("No degree is chosen, so only the tracks' rules apply.")
         steps.append(Next(tool="set_plan", why=_("Ask the student for their degree.")))
     return Answer(wording.paged(head, _plan_lines(plan), args.page), plan, steps)
 
 
-def without_catalogue() -> Answer[Standing]:
-    names = [str(edition) for edition in models.Catalogue.objects.all()]
+def without_catalogue(call: Call[PlanState]) -> Answer[PlanSummary]:
+    names = [str(edition) for edition in catalogues.editions(call)]
     if not names:
         text = _("This site has no catalogue yet. Ask its admin to import one.")
-        return Answer(text, Standing())
+        return Answer(text, PlanSummary())
     text = _("This plan has no catalogue yet. There are: %(names)s.")
     step = Next(tool="choose_catalogue", why=_("Ask the student which one is theirs."))
-    return Answer(text % {"names": wording.some(names, 1000)}, Standing(), [step])
+    return Answer(text % {"names": wording.short_list(names, 1000)}, PlanSummary(), [step])
 
 
-def _plan_lines(plan: Standing) -> list[str]:
+def _plan_lines(plan: PlanSummary) -> list[str]:
     lines = wording.term_lines(plan)
     lines += [
         wording.clip(_("No longer fits the catalogue: %(problem)s") % {"problem": problem})
@@ -68,19 +74,19 @@ def _plan_lines(plan: Standing) -> list[str]:
         for problem in course.problems
     ]
     for status, heading in wording.status_words().items():
-        lines += wording.every(heading, wording.names_of(plan, status))
+        lines += wording.full_list(heading, wording.names_of(plan, status))
     lines += wording.longer_lines(plan)
-    leaning = [track.name for track in plan.tracks if track.assumed]
-    lines += wording.every(_("Open on an assumption, as listed below"), leaning)
+    conditional = [track.name for track in plan.tracks if track.assumed]
+    lines += wording.full_list(_("Open on an assumption, as listed below"), conditional)
     texts = [text for term in plan.terms for course in term.courses for text in course.assumed]
     return lines + wording.assumed([*texts, *(t for track in plan.tracks for t in track.assumed)])
 
 
-def _track_lines(track: TrackStanding) -> list[str]:
+def _track_lines(track: TrackSummary) -> list[str]:
     lines = []
     if track.protected_since:
         lines.append(_("Protected since %(date)s.") % {"date": track.protected_since.date()})
-    if route := wording.route_lines(track):
+    if route := wording.schedule_lines(track.schedule, track.electives):
         lines += [_("One checked way to finish it, not the only one:"), *route]
     elif track.status == Status.OPEN and track.assumed:
         lines.append(_("The planned courses finish it only if what is assumed holds."))

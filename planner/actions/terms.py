@@ -7,14 +7,14 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Event, Fault, Input, Invalid, Refusal
-from planner.actions.arguments import TermNumber, writing
-from planner.actions.writes import conclude, keep_edition, new_misfits, protection_faults
+from planner.actions.arguments import TermNumber, write_action
+from planner.actions.writes import conclude, new_violations, pin_edition, protection_faults
 from planner.engine.plan import MAX_TERMS
 from planner.events import PlanSet, SummerAdded, SummerRemoved, TermCapSet
 from planner.replies import wording
-from planner.services.context import Desk
+from planner.services.context import PlanContext
 from planner.services.lookup import find
-from planner.services.summary import Standing
+from planner.services.summary import PlanSummary
 from planner.state import PlanState
 
 
@@ -52,27 +52,29 @@ class Settings(Input):
     ] = None
 
 
-@writing(gettext_lazy("Set a term's cap"))
-def set_term(call: Call[PlanState], args: TermCap) -> Answer[Standing]:
+@write_action(gettext_lazy("Set a term's cap"))
+def set_term(call: Call[PlanState], args: TermCap) -> Answer[PlanSummary]:
     """Make one term a term off, part-time or overloaded, by setting the credits it may hold."""
-    desk = Desk.of(call.state)
-    desk.check_term(args.term)
+    context = PlanContext.of(call)
+    context.check_term(args.term)
     _check_range(
-        "credit_cap", args.credit_cap, 0, desk.plan.most_credits(desk.catalogue, args.term)
+        "credit_cap", args.credit_cap, 0, context.plan.max_credits(context.catalogue, args.term)
     )
-    overloads = (args.credit_cap or 0) > desk.catalogue.credit_cap
+    overloads = (args.credit_cap or 0) > context.catalogue.credit_cap
     note = wording.assumed([_("permission to overload the term.")]) if overloads else []
-    return _reshape(call, desk, TermCapSet(term=args.term, cap=args.credit_cap), *note)
+    return _reshape(call, context, TermCapSet(term=args.term, cap=args.credit_cap), *note)
 
 
-@writing(gettext_lazy("Add or remove a summer term"))
-def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[Standing]:
+@write_action(gettext_lazy("Add or remove a summer term"))
+def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[PlanSummary]:
     """Add a summer term at the end of a year, or remove one. It is numbered like any other term,
     so the numbers of later terms change."""
-    desk = Desk.of(call.state)
-    plan, term = desk.plan, args.after_term + 1
+    context = PlanContext.of(call)
+    plan, term = context.plan, args.after_term + 1
     places = (
-        [each - 1 for each in plan.summers] if args.remove else plan.summer_places(desk.catalogue)
+        [each - 1 for each in plan.summers]
+        if args.remove
+        else plan.summer_places(context.catalogue)
     )
     if args.after_term not in places or (plan.term_count >= MAX_TERMS and not args.remove):
         there, room = _("No summer term follows that term."), _("No summer term can go there.")
@@ -82,19 +84,19 @@ def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[Standing]:
         )
         raise Invalid(Fault(rule="summer", reason=there if args.remove else room, remedy=remedy))
     if not args.remove:
-        return _reshape(call, desk, SummerAdded(term=term))
+        return _reshape(call, context, SummerAdded(term=term))
     if held := [*plan.in_term(term), *(f.course for f in call.state.failed if f.term == term)]:
-        reason = _("That summer term holds %(codes)s.") % {"codes": wording.some(held)}
+        reason = _("That summer term holds %(codes)s.") % {"codes": wording.short_list(held)}
         raise Refusal(Fault(rule="summer", reason=reason, remedy=_("Empty it first.")))
-    return _reshape(call, desk, SummerRemoved(term=term))
+    return _reshape(call, context, SummerRemoved(term=term))
 
 
-@writing(gettext_lazy("Set up the plan"))
-def set_plan(call: Call[PlanState], args: Settings) -> Answer[Standing]:
+@write_action(gettext_lazy("Set up the plan"))
+def set_plan(call: Call[PlanState], args: Settings) -> Answer[PlanSummary]:
     """Set the plan's length, a personal credit cap, the current term, the term in which it starts,
     or the degree whose rules surround the tracks. What is left out stays as it is."""
-    desk = Desk.of(call.state)
-    plan, catalogue = desk.plan, desk.catalogue
+    context = PlanContext.of(call)
+    plan, catalogue = context.plan, context.catalogue
     if not args.model_dump(exclude_none=True):
         remedy = _("Give at least one of: %(names)s.") % {"names": ", ".join(Settings.model_fields)}
         reason = _("Nothing is set.")
@@ -117,7 +119,7 @@ def set_plan(call: Call[PlanState], args: Settings) -> Answer[Standing]:
     if plan.summers and event.start not in (None, plan.season(catalogue, 1)):
         reason = _("The plan's summer terms would no longer follow the end of a year.")
         raise Refusal(Fault(rule="summer", reason=reason, remedy=_("Remove them first.")))
-    return _reshape(call, desk, event)
+    return _reshape(call, context, event)
 
 
 def _check_range(name: str, value: int | None, least: int, most: int) -> None:
@@ -130,11 +132,11 @@ def _check_range(name: str, value: int | None, least: int, most: int) -> None:
 
 
 def _reshape(
-    call: Call[PlanState], was: Desk, event: Event[PlanState], *notes: str
-) -> Answer[Standing]:
-    keep_edition(call, was)
+    call: Call[PlanState], was: PlanContext, event: Event[PlanState], *notes: str
+) -> Answer[PlanSummary]:
+    pin_edition(call, was)
     call.record(event)
-    desk = Desk.of(call.state)
-    if faults := new_misfits(was, desk) + protection_faults(call, was, desk):
+    context = PlanContext.of(call)
+    if faults := new_violations(was, context) + protection_faults(call, was, context):
         raise Refusal(*faults)
     return conclude(call, was, " ".join([event.describe(), *notes]))

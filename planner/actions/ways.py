@@ -1,23 +1,25 @@
 """Why a track is closed, and what it would cost to open it."""
 
+from dataclasses import asdict
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
-from planner.actions.arguments import OtherTracks, TrackName, reading
-from planner.actions.routes import aim_at
+from planner.actions.arguments import OtherTracks, TrackName, read_action
+from planner.actions.routes import goal_query
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
-from planner.engine.check import fallout, listed
+from planner.engine.check import all_dependents, listed
 from planner.engine.credits import Amount
 from planner.engine.ways import Change, Kind, Way
 from planner.replies import wording
-from planner.services.context import Desk
+from planner.services.context import PlanContext
 from planner.state import PlanState
 from planner.tasks import find_ways_out
 
-WAYS_IN_NEXT = 4
+MAX_NEXT_STEPS = 4
 
 
 class ClosedTrack(Input):
@@ -50,31 +52,37 @@ class Infeasibility(BaseModel):
     """Whether every single change of these kinds was tried and priced."""
 
 
-@reading(gettext_lazy("Find the ways out"))
+@read_action(gettext_lazy("Find the ways out"))
 def explain_infeasibility(call: Call[PlanState], args: ClosedTrack) -> Answer[Infeasibility]:
     """Explain why a track is closed: the blocking course and the rule that stops it. Lists the
     checked ways out (drop, move or swap a course, overload a term, a summer term, more terms), each
     with its price and the tracks that it would close. Changes nothing."""
-    desk = Desk.of(call.state)
-    aim = aim_at(desk, [args.track, *args.also])
-    found = call.compute(find_ways_out, aim)
-    ways = [_way_out(desk, way) for way in found.ways]
+    context = PlanContext.of(call)
+    query = goal_query(context, [args.track, *args.also])
+    found = call.compute(find_ways_out, query)
+    ways = [_way_out(context, way) for way in found.ways]
     status = found.reach.status
     data = Infeasibility(
-        tracks=aim.tracks, status=status, blocker=found.blocker, ways=ways, complete=found.complete
+        tracks=query.tracks,
+        status=status,
+        blocker=found.blocker,
+        ways=ways,
+        complete=found.complete,
     )
-    head = _verdict(status) % {"names": listed(map(desk.label, aim.tracks), _("together with"))}
+    head = _verdict(status) % {
+        "names": listed(map(context.label, query.tracks), _("together with"))
+    }
     if found.reach.terms_needed:
-        head = f"{desk.label(aim.tracks[0])}: {wording.too_long(found.reach.terms_needed)}"
+        head = f"{context.label(query.tracks[0])}: {wording.too_long(found.reach.terms_needed)}"
     if status in (Status.OPEN, Status.UNKNOWN):
         step = Next(tool="plan_for_track", arguments=args.model_dump(include={"track", "also"}))
         text = wording.paged(head, wording.assumed(found.reach.assumed), args.page)
         return Answer(text, data, [step] if status == Status.OPEN else [])
-    lines = [*_blocker_lines(found.blocker), *_way_lines(desk, ways)]
+    lines = [*_blocker_lines(found.blocker), *_way_lines(context, ways)]
     lines += wording.assumed(text for way in ways for text in way.assumed)
     steps = [way.calls[0] for way in ways if not way.needs_release and len(way.calls) == 1]
     text = wording.paged(f"{head} {_extent(data)}", lines, args.page)
-    return Answer(text, data, steps[:WAYS_IN_NEXT], message=f"{head} {_extent(data)}")
+    return Answer(text, data, steps[:MAX_NEXT_STEPS], message=f"{head} {_extent(data)}")
 
 
 def _verdict(status: Status) -> str:
@@ -102,21 +110,23 @@ def _blocker_lines(blocker: Blocker | None) -> list[str]:
         return []
     named = _("Blocking course: %(course)s (rule %(rule)s). %(reason)s")
     return [
-        wording.clip((named if blocker.course else _("Rule %(rule)s. %(reason)s")) % vars(blocker))
+        wording.clip(
+            (named if blocker.course else _("Rule %(rule)s. %(reason)s")) % asdict(blocker)
+        )
     ]
 
 
-def _way_lines(desk: Desk, ways: list[WayOut]) -> list[str]:
+def _way_lines(context: PlanContext, ways: list[WayOut]) -> list[str]:
     return [
-        wording.clip(f"{number}. {way.text} {_price(desk, way)}")
+        wording.clip(f"{number}. {way.text} {_price(context, way)}")
         for number, way in enumerate(ways, 1)
     ]
 
 
-def _price(desk: Desk, way: WayOut) -> str:
+def _price(context: PlanContext, way: WayOut) -> str:
     words = {
         **dict(way),
-        "closes": wording.some(list(map(desk.label, way.closes)), 150) or _("nothing"),
+        "closes": wording.short_list(list(map(context.label, way.closes)), 150) or _("nothing"),
         "unknown": len(way.unknown),
     }
     parts = [_("%(credits)g credits, %(terms)d more terms; closes %(closes)s.")]
@@ -127,9 +137,9 @@ def _price(desk: Desk, way: WayOut) -> str:
     return " ".join(parts) % words
 
 
-def _way_out(desk: Desk, way: Way) -> WayOut:
+def _way_out(context: PlanContext, way: Way) -> WayOut:
     text = _sentence(way.change)
-    overloads = way.change.cap > desk.catalogue.credit_cap
+    overloads = way.change.cap > context.catalogue.credit_cap
     return WayOut(
         kind=way.change.kind,
         text=text,
@@ -139,13 +149,13 @@ def _way_out(desk: Desk, way: Way) -> WayOut:
         unknown=list(way.unknown),
         needs_release=way.protected,
         assumed=[*([_("permission to overload a term.")] if overloads else []), *way.assumed],
-        calls=[Next(tool=t, arguments=a, why=text) for t, a in _calls(desk, way.change)],
+        calls=[Next(tool=t, arguments=a, why=text) for t, a in _calls(context, way.change)],
     )
 
 
 def _sentence(change: Change) -> str:
     first, *rest = change.courses or [""]
-    words = {**vars(change), "first": first, "last": "".join(rest[-1:])}
+    words = {**asdict(change), "first": first, "last": "".join(rest[-1:])}
     words["all"] = listed([first, *rest], _("and"))
     return {
         "drop": _("Drop %(all)s."),
@@ -157,7 +167,7 @@ def _sentence(change: Change) -> str:
     }[change.kind] % words
 
 
-def _calls(desk: Desk, change: Change) -> list[tuple[str, dict[str, object]]]:
+def _calls(context: PlanContext, change: Change) -> list[tuple[str, dict[str, object]]]:
     match change:
         case Change("move", (code,), term):
             return [("move_course", {"course": code, "term": term})]
@@ -169,10 +179,10 @@ def _calls(desk: Desk, change: Change) -> list[tuple[str, dict[str, object]]]:
             return [("set_summer_term", {"after_term": term})]
         case Change("extend", term=term):
             return [("set_plan", {"terms": term})]
-    plan, calls = desk.plan, list[tuple[str, dict[str, object]]]()
+    plan, calls = context.plan, list[tuple[str, dict[str, object]]]()
     for code in change.courses:
         if code in plan.courses:
-            others = fallout(desk.catalogue, plan, code)
+            others = all_dependents(context.catalogue, plan, code)
             calls.append(("remove_course", {"course": code, "with_dependents": bool(others)}))
             plan = plan.without(code, *others)
     return calls

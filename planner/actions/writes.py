@@ -1,109 +1,112 @@
-"""What every write does around its own events: hold the protections, and say where it leads."""
+"""The steps that all writes share: check the rules and the protected tracks, then reply."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from handrail.actions import Answer, Call, Event, Fault, Next, Refusal
+from handrail.actions import Answer, Call, Event, Fault, Next, Refusal, Viewer
 from planner.engine import answers
 from planner.engine.answers import Status
-from planner.engine.check import assumptions, faults_of_change, misfits
+from planner.engine.check import assumptions, faults_of_change, violations
 from planner.events import CatalogueChosen
 from planner.replies import wording
-from planner.services.context import Desk, as_faults
-from planner.services.payloads import Aim, Survey
-from planner.services.summary import Standing, standing
-from planner.state import PlanState, Protection
+from planner.replies.changes import changed, protection_fault
+from planner.services.context import PlanContext, as_faults
+from planner.services.payloads import GoalQuery, Survey
+from planner.services.summary import PlanSummary
+from planner.state import PlanState
 from planner.tasks import reach_together, survey_tracks, weigh_pick
 
 MAX_FAULTS = 12
 _LOST = (Status.CLOSED, Status.IMPOSSIBLE)
 
 
-def keep_edition(call: Call[PlanState], desk: Desk) -> None:
+def pin_edition(call: Call[PlanState], context: PlanContext) -> None:
     """Tie a plan to the site's only catalogue, so that importing another does not move it."""
     if call.state.catalogue is None:
-        call.record(CatalogueChosen(catalogue=desk.edition.pk, name=desk.catalogue.name))
+        call.record(CatalogueChosen(catalogue=context.edition.pk, name=context.catalogue.name))
 
 
-def protection_fault(protection: Protection, status: Status, why: str = "") -> Fault:
-    words = {"track": protection.name, "date": timezone.localdate(protection.since).isoformat()}
-    cited = _("On %(date)s the student gave the instruction to protect %(track)s.") % words
-    if status == Status.UNKNOWN:
-        rule = "protection_unknown"
-        effect = _("The search ran out of time before it could show that the track stays open.")
-        remedy = _("Try again, or release it with protect_track, which the student must approve.")
-        advice = _("Try again, or release the track.")
-    else:
-        rule = "protection"
-        effect = " ".join([_("This would close it."), wording.clip(why)]).strip()
-        remedy = _(
-            "Choose otherwise, or release it with protect_track, which the student must approve."
-        )
-        advice = _("Choose otherwise, or release the track.")
-    protected = _("%(track)s has been protected since %(date)s.") % words
-    message = f"{protected} {effect} {advice}"
-    return Fault(rule=rule, reason=f"{cited} {effect}", remedy=remedy, message=message)
+def survey(call: Call[PlanState], context: PlanContext | None) -> Survey:
+    """The status of each track. A write needs it several times, so it is fetched once."""
+    if context is None:
+        return Survey()
+    fetched, solver_input = call.cached(_surveys), context.solver_input
+    if (key := solver_input.model_dump_json()) not in fetched:
+        fetched[key] = call.compute(survey_tracks, solver_input)
+    return fetched[key]
 
 
-def new_misfits(was: Desk, desk: Desk) -> list[Fault]:
+def _surveys(viewer: Viewer[PlanState]) -> dict[str, Survey]:
+    return {}
+
+
+def new_violations(was: PlanContext, context: PlanContext) -> list[Fault]:
     """The faults that a change of the plan's terms or degree gives to its courses."""
 
-    def found(each: Desk) -> dict[tuple[str, str], answers.Fault]:
-        faults = misfits(each.catalogue, replace(each.plan, first_open_term=1))
+    def found(each: PlanContext) -> dict[tuple[str, str], answers.Fault]:
+        faults = violations(each.catalogue, replace(each.plan, first_open_term=1))
         return {(code, fault.rule): fault for code in faults for fault in faults[code]}
 
     old = found(was)
     remedy = _("Move or remove courses first.")
-    reasons = [fault for key, fault in found(desk).items() if key not in old]
+    reasons = [fault for key, fault in found(context).items() if key not in old]
     return [Fault(rule=fault.rule, reason=fault.reason, remedy=remedy) for fault in reasons[:6]]
 
 
 def protection_faults(
-    call: Call[PlanState], was: Desk | None, desk: Desk, pick: tuple[str, int] | None = None
+    call: Call[PlanState],
+    was: PlanContext | None,
+    context: PlanContext,
+    pick: tuple[str, int] | None = None,
 ) -> list[Fault]:
-    """One for each protection that is not shown to hold. If the change is a `pick`, they say why.
+    """A fault for each protected track that is not shown to stay open. With `pick`, it says why.
 
-    One that an edit of the catalogue has already broken binds nothing, or it would freeze the plan.
+    A track that a catalogue edit has already closed is skipped, or the plan could never change.
     """
-    if not desk.state.protected:
+    if not context.state.protected:
         return []
-    before = call.compute(survey_tracks, was.situation) if was else Survey()
-    after = call.compute(survey_tracks, desk.situation)
+    before = survey(call, was)
+    after = survey(call, context)
     codes = [
         code
-        for code in desk.state.protected
-        if (code in desk.catalogue.tracks or code in before.tracks)
+        for code in context.state.protected
+        if (code in context.catalogue.tracks or code in before.tracks)
         and after.of(code).status != Status.OPEN
         and before.of(code).status not in _LOST
     ]
-    why = {c: _("That degree does not offer it.") for c in codes if c not in desk.catalogue.tracks}
-    faults = [protection_fault(desk.state.protected[c], Status.CLOSED, why[c]) for c in why]
+    why = {
+        c: _("That degree does not offer it.") for c in codes if c not in context.catalogue.tracks
+    }
+    faults = [protection_fault(context.state.protected[c], Status.CLOSED, why[c]) for c in why]
     codes = [code for code in codes if code not in why]
     if codes and was and pick:
         effect = call.compute(weigh_pick, was.pick(*pick, codes))
         why = {closed.track: closed.reason for closed in effect.closed}
     faults += (
-        protection_fault(desk.state.protected[code], after.of(code).status, why.get(code, ""))
+        protection_fault(context.state.protected[code], after.of(code).status, why.get(code, ""))
         for code in codes
     )
-    return faults or _together_faults(call, was, desk)
+    return faults or _together_faults(call, was, context)
 
 
-def joint_status(call: Call[PlanState], desk: Desk, tracks: list[str]) -> Status:
-    return call.compute(reach_together, Aim(situation=desk.situation, tracks=tracks)).status
+def joint_status(call: Call[PlanState], context: PlanContext, tracks: list[str]) -> Status:
+    return call.compute(
+        reach_together, GoalQuery(solver_input=context.solver_input, tracks=tracks)
+    ).status
 
 
-def _together_faults(call: Call[PlanState], was: Desk | None, desk: Desk) -> list[Fault]:
-    codes = next((codes for codes in desk.keep if codes[1:]), None)
-    if not codes or (status := joint_status(call, desk, codes)) == Status.OPEN:
+def _together_faults(
+    call: Call[PlanState], was: PlanContext | None, context: PlanContext
+) -> list[Fault]:
+    codes = context.kept_together
+    if not codes or (status := joint_status(call, context, codes)) == Status.OPEN:
         return []
     if was and codes in was.keep and joint_status(call, was, codes) == Status.CLOSED:
         return []
     reason = _("The student gave the instruction to keep %(tracks)s possible together.") % {
-        "tracks": wording.some([desk.label(code) for code in codes])
+        "tracks": wording.short_list([context.label(code) for code in codes])
     }
     if status == Status.UNKNOWN:
         reason += " " + _("The search ran out of time before it could show that they are.")
@@ -116,69 +119,35 @@ def _together_faults(call: Call[PlanState], was: Desk | None, desk: Desk) -> lis
 
 def change(
     call: Call[PlanState],
-    was: Desk,
+    was: PlanContext,
     events: Sequence[Event[PlanState]],
     *,
     done: str = "",
     in_past: bool = False,
-) -> Answer[Standing]:
+) -> Answer[PlanSummary]:
     """Record a change of courses, unless it breaks a rule or a protection. All faults are given."""
-    keep_edition(call, was)
+    pin_edition(call, was)
     call.record(*events)
-    desk = Desk.of(call.state)
-    plan = replace(desk.plan, first_open_term=1) if in_past else desk.plan
-    faults = as_faults(faults_of_change(desk.catalogue, was.plan, plan)[:MAX_FAULTS])
+    context = PlanContext.of(call)
+    plan = replace(context.plan, first_open_term=1) if in_past else context.plan
+    faults = as_faults(faults_of_change(context.catalogue, was.plan, plan)[:MAX_FAULTS])
     placed = [code for code, term in plan.courses.items() if was.plan.courses.get(code) != term]
-    is_pick = len(placed) == 1 and desk.plan.without(*placed) == was.plan
+    is_pick = len(placed) == 1 and context.plan.without(*placed) == was.plan
     pick = (placed[0], plan.courses[placed[0]]) if is_pick else None
-    if faults := faults + protection_faults(call, was, desk, pick):
+    if faults := faults + protection_faults(call, was, context, pick):
         raise Refusal(*faults)
     lines = [done or wording.clip(" ".join(event.describe() for event in events))]
-    if assumed := assumptions(desk.catalogue, plan, placed):
+    if assumed := assumptions(context.catalogue, plan, placed):
         lines += wording.assumed(["; ".join(assumed)])
-    return conclude(call, was, " ".join(lines))
+    return changed(context, survey(call, was), survey(call, context), " ".join(lines))
 
 
 def conclude(
-    call: Call[PlanState], was: Desk | None, done: str, steps: Sequence[Next] = ()
-) -> Answer[Standing]:
+    call: Call[PlanState], was: PlanContext | None, done: str, steps: Sequence[Next] = ()
+) -> Answer[PlanSummary]:
     """Refuse the recorded change if it endangers a protected track, or give the resulting state."""
-    desk = Desk.of(call.state)
-    was = was if was and was.edition == desk.edition else None
-    if faults := protection_faults(call, was, desk):
+    context = PlanContext.of(call)
+    was = was if was and was.edition == context.edition else None
+    if faults := protection_faults(call, was, context):
         raise Refusal(*faults)
-    before = call.compute(survey_tracks, was.situation) if was else Survey()
-    after = call.compute(survey_tracks, desk.situation)
-    plan = standing(desk, call.state, after)
-    lines = [done, *_shifts(desk, before, after), wording.tally(plan), *wording.term_lines(plan)]
-    kept = (track for track in plan.tracks if track.protected_since)
-    lines += wording.assumed(text for track in kept for text in track.assumed if text not in done)
-    if not steps and (lost := _closed_by(before, after)):
-        why = _("If the student wants it back.")
-        steps = [Next(tool="explain_infeasibility", arguments={"track": lost[0]}, why=why)]
-    message = " ".join([done, *_shifts(desk, before, after)])
-    return Answer(_within_budget(lines), plan, steps, message=message)
-
-
-def _closed_by(before: Survey, after: Survey) -> list[str]:
-    return [code for code in after.having(Status.CLOSED) if before.of(code).status == Status.OPEN]
-
-
-def _shifts(desk: Desk, before: Survey, after: Survey) -> list[str]:
-    shifts = [
-        (_("This closed: %(tracks)s."), Status.OPEN, Status.CLOSED),
-        (_("This reopened: %(tracks)s."), Status.CLOSED, Status.OPEN),
-    ]
-    return [
-        sentence % {"tracks": wording.some(names, 300)}
-        for sentence, old, new in shifts
-        if (names := [desk.label(c) for c in after.having(new) if before.of(c).status == old])
-    ]
-
-
-def _within_budget(lines: list[str]) -> str:
-    text = "\n".join(lines)
-    if len(text) <= wording.PAGE_CHARACTERS:
-        return text
-    kept = text[: wording.PAGE_CHARACTERS].rpartition("\n")[0]
-    return kept + "\n" + _("plan_status gives the rest.")
+    return changed(context, survey(call, was), survey(call, context), done, steps)

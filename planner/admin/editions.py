@@ -1,14 +1,10 @@
 """Catalogues: their settings, imports, new editions and health."""
 
-import io
-import json
-import zipfile
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -18,23 +14,14 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
-from handrail.files import CSV_TYPE, UnusableFile, read_zip, write_csv
+from handrail.files import CSV_TYPE, UnusableFile, write_csv
 from planner.admin.forms import EditionForm, EncodingForm, ImportForm
+from planner.admin.importing import finish_import, require_import_permissions, start_preview
 from planner.admin.reviewed import ReviewedAdmin
-from planner.engine import rules
-from planner.formats.parsed import Files
 from planner.models import Catalogue, Review
-from planner.services import catalogues, imports, reviews
-from planner.services.catalogue_diff import changes
+from planner.services import catalogues, reviews
 from planner.services.health_report import Report
 from planner.services.impact import Impact, ever_followed
-
-SHOWN = 200
-IMPORT_NEEDS = [
-    f"planner.{verb}_{model}"
-    for verb in ("add", "change")
-    for model in ("catalogue", "course", "track", "degree")
-]
 
 
 @admin.register(Catalogue)
@@ -86,7 +73,7 @@ class CatalogueAdmin(ReviewedAdmin):
         return TemplateResponse(request, f"admin/planner/{template}.html", context)
 
     def import_view(self, request: HttpRequest) -> HttpResponse:
-        _require(request, *IMPORT_NEEDS)
+        require_import_permissions(request)
         into = request.GET.get("into", "")
         initial = Catalogue.objects.filter(pk=into[:18] if into.isdecimal() else 0).values()
         form = ImportForm(initial={n: row[n] for row in initial for n in ("name", "edition")})
@@ -95,13 +82,13 @@ class CatalogueAdmin(ReviewedAdmin):
             and (form := ImportForm(request.POST, request.FILES)).is_valid()
         ):
             try:
-                return redirect(_preview(request, form.cleaned_data["upload"], form.target))
+                return redirect(start_preview(request, form.cleaned_data["upload"], form.target))
             except UnusableFile as error:
                 form.add_error("upload", forms.ValidationError(str(error).splitlines()))
         return self.page(request, "form", _("Import a catalogue"), form=form, button=_("Preview"))
 
     def edition_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        _require(request, *IMPORT_NEEDS)
+        require_import_permissions(request)
         source = get_object_or_404(Catalogue, pk=pk)
         form = EditionForm(source.name, request.POST or None)
         if form.is_valid():
@@ -128,7 +115,7 @@ class CatalogueAdmin(ReviewedAdmin):
     def review_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         review = get_object_or_404(Review.objects.defer("proposed"), pk=pk, user=request.user.pk)
         if request.method == "POST" and review.kind == Review.Kind.IMPORT:
-            return _finish_import(request, review)
+            return finish_import(request, review)
         context = {"review": review, "waiting": review.is_waiting}
         if review.kind != Review.Kind.HEALTH:
             impact = Impact.model_validate_json(review.result) if review.result else None
@@ -141,85 +128,19 @@ class CatalogueAdmin(ReviewedAdmin):
         return self.page(request, "health", title, report=report, **context)
 
 
-def _require(request: HttpRequest, *permissions: str) -> None:
-    if not request.user.has_perms(permissions):
-        raise PermissionDenied
-
-
-def _preview(request: HttpRequest, files: Files, target: imports.Target) -> Review:
-    prepared = imports.prepare(files, target)
-    read, stored, proposed = prepared.reading.catalogue, prepared.stored, prepared.trial()
-    found = changes(catalogues.load(stored), catalogues.build(proposed)) if stored else []
-    details = {
-        "target": prepared.target.model_dump(),
-        "into": proposed["name"],
-        "settings": {name: proposed[name] for name in ("calendar", "term_count", "credit_cap")},
-        "encodings": dict(prepared.reading.encodings),
-        "counts": [len(read.courses), len(read.tracks), len(read.degrees)],
-        "changes": list(map(str, found)),
-        "problems": list(map(str, prepared.reading.problems)),
-        "courses": [
-            [
-                c.code,
-                c.title,
-                c.credits,
-                ", ".join(c.terms),
-                c.requires and rules.describe(c.requires),
-            ]
-            for c in list(read.courses.values())[:SHOWN]
-        ],
-    }
-    upload = io.BytesIO()
-    with zipfile.ZipFile(upload, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return reviews.start(
-        Review.Kind.IMPORT,
-        stored,
-        user=request.user,
-        proposed=json.dumps(proposed) if stored else "",
-        details=details,
-        upload=upload.getvalue(),
-    )
-
-
-def _finish_import(request: HttpRequest, review: Review) -> HttpResponse:
-    _require(request, *IMPORT_NEEDS)
-    files = read_zip(bytes(review.upload), "The upload")
-    target = imports.Target(**review.details["target"])
-    try:
-        if "reread" in request.POST:
-            return _reread(request, review, files, target)
-        with transaction.atomic():
-            editions = Catalogue.objects.select_for_update()
-            now = editions.filter(name=target.name, edition=target.edition).first()
-            if (now.revision if now else None) == review.revision:
-                row = imports.prepare(files, target).save()
-                messages.success(request, _("Saved “%s”.") % row)
-                return redirect("admin:planner_catalogue_changelist")
-        messages.warning(request, _("The catalogue has changed since. Here is a fresh preview."))
-        return redirect(_preview(request, files, target))
-    except UnusableFile as error:
-        messages.error(request, str(error))
-        return redirect("admin:planner_import")
-
-
-def _reread(
-    request: HttpRequest, review: Review, files: Files, target: imports.Target
-) -> HttpResponse:
-    """A new preview in the chosen encoding. If that fails, the last preview stays."""
-    if (form := EncodingForm(request.POST)).is_valid():
-        try:
-            return redirect(_preview(request, files, target.model_copy(update=form.cleaned_data)))
-        except UnusableFile as error:
-            messages.error(request, str(error))
-    return redirect(review)
-
-
 def _metrics(report: Report) -> HttpResponse:
-    columns = ["code", "title", "blocking", "delay", "centrality", "complexity"]
+    columns = {
+        "code": _("code"),
+        "title": _("title"),
+        "blocking": _("Blocking").lower(),
+        "delay": _("Delay").lower(),
+        "centrality": _("Centrality").lower(),
+        "complexity": _("Complexity").lower(),
+    }
     rows = ([getattr(course, name) for name in columns] for course in report.courses)
     download = content_disposition_header(True, f"{report.catalogue} metrics.csv")
     return HttpResponse(
-        write_csv([columns, *rows]), CSV_TYPE, headers={"Content-Disposition": download}
+        write_csv([list(columns.values()), *rows]),
+        CSV_TYPE,
+        headers={"Content-Disposition": download},
     )

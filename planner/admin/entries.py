@@ -1,10 +1,11 @@
 """Courses, tracks and degrees."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Field
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -131,6 +132,7 @@ class MaximumInline(PartInline):
 class EntryAdmin(ReviewedAdmin):
     """An entry stays in the catalogue in which it was made."""
 
+    catalogue_field = "catalogue_id"
     form = EntryForm
     ordering = ["code"]
     list_filter = ["catalogue"]
@@ -138,16 +140,14 @@ class EntryAdmin(ReviewedAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["catalogue"] if obj else []
 
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        """Warnings and not errors, since real catalogues name courses that no longer run."""
-        super().save_related(request, form, formsets, change)
+    def warnings(self, form: Any) -> Iterator[str]:
+        """These are not errors, since real catalogues name courses that no longer run."""
         row = form.instance
         named = {code for code in self.named_by(row) if not {"*", "?"} & set(code)}
         if absent := named - set(row.catalogue.courses.values_list("code", flat=True)):
             text = _("The catalogue has no %s, so no student can take that. Check the spelling.")
-            messages.warning(request, text % ", ".join(sorted(absent)))
-        for doubt in form.doubts:
-            messages.warning(request, doubt)
+            yield text % ", ".join(sorted(absent))
+        yield from form.doubts
 
     def named_by(self, row: Any) -> list[str]:
         return [code for group in row.groups.all() for slot in group.slots for code in slot]
@@ -174,13 +174,14 @@ class CourseAdmin(EntryAdmin):
     def named_by(self, row: Course) -> list[str]:
         return [*rules.named_codes(rules.from_json(row.requires)), *row.excludes]
 
-    def save_model(self, request: HttpRequest, obj: Course, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
+    def warnings(self, form: Any) -> Iterator[str]:
+        yield from super().warnings(form)
+        obj = form.instance
         calendar = [*obj.catalogue.calendar, *filter(None, [obj.catalogue.summer])]
         if strange := {*obj.terms, *(m["term"] for m in obj.meetings)} - {"", *calendar}:
             text = _("No plan has a term called %(terms)s. The calendar has %(calendar)s.")
             words = {"terms": ", ".join(sorted(strange)), "calendar": ", ".join(calendar)}
-            messages.warning(request, text % words)
+            yield text % words
 
 
 @admin.register(Track)

@@ -62,7 +62,9 @@ class ImportForm(EncodingForm):
     calendar = CommaList(
         label=_("Calendar"),
         required=False,
-        help_text=_("A year's terms in order. Empty: work it out, or keep it."),
+        help_text=_(
+            "A year's terms in order. Leave it empty to detect them, or to keep the stored ones."
+        ),
     )
     term_count = forms.IntegerField(
         label=_("Terms in a plan"), min_value=1, max_value=MAX_TERMS, required=False

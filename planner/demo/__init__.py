@@ -42,8 +42,9 @@ def _build(
 ) -> None:
     plan = documents_of(student, planner.name).filter(title=title).first()
     plan = plan or planner.create(student, title)
-    state = planner.open(student, plan.pk).state
-    if catalogues.edition_of(state) != edition:
+    viewer = planner.open(student, plan.pk)
+    state = viewer.state
+    if catalogues.edition_of(viewer) != edition:
         _do(student, plan, "choose_catalogue", catalogue=str(edition))
     if degree and not state.degree:
         _do(student, plan, "set_plan", degree=degree)

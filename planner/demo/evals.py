@@ -1,4 +1,4 @@
-"""Errands on the demo plan, for `handrail eval`, and the rules that no caller may break."""
+"""Eval tasks on the demo plan, for `handrail eval`, and the rules that no caller may break."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,21 +7,23 @@ from handrail.actions import Running, Status, Viewer
 from handrail.evals.task import Errand, Suite
 from planner.demo.catalogue import FIRST_PLAN
 from planner.engine import answers
-from planner.engine.check import misfits
-from planner.services.context import Desk
+from planner.engine.check import violations
+from planner.services.context import PlanContext
 from planner.state import PlanState
 from planner.tasks import survey_tracks
 
 
 def _broken(viewer: Viewer[PlanState]) -> Iterator[str]:
-    desk = Desk.of(viewer.state)
-    if desk.state.protected:
-        survey = survey_tracks.work(desk.situation, Running(viewer.document.pk))
-        lost = (c for c in desk.state.protected if survey.of(c).status != answers.Status.OPEN)
+    context = PlanContext.of(viewer)
+    if context.state.protected:
+        survey = survey_tracks.work(context.solver_input, Running(viewer.document.pk))
+        lost = (c for c in context.state.protected if survey.of(c).status != answers.Status.OPEN)
         yield from (f"{code} is protected and not open" for code in lost)
-    # A failed course is a fact: the plan keeps what depended on it, and shows the misfit.
-    if not desk.state.failed:
-        for faults in misfits(desk.catalogue, replace(desk.plan, first_open_term=1)).values():
+    # A failed course is a fact: the plan keeps what depended on it, and shows the broken rule.
+    if not context.state.failed:
+        for faults in violations(
+            context.catalogue, replace(context.plan, first_open_term=1)
+        ).values():
             yield from (fault.reason for fault in faults)
 
 

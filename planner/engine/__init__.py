@@ -4,10 +4,12 @@
 `credits`                      whole, half and quarter credits
 `resolve`                      spells out repeats, patterns and a degree's rules
 `answers`                      what comes back
-`check`                        the plain checker: `faults_of_adding`, `dependents`, `misfits`
-`search`                       `Search(catalogue, seconds=, cancelled=, memory=)`, whose
+`check`                        the plain checker: `faults_of_adding`, `dependents`, `violations`
+`check_schedule`               the same checker, for a whole schedule
+`search`                       `Search(catalogue, seconds=, cancelled=, cache=)`, whose
                                `.track(plan, code)` is a Verdict and `.tracks(plan)` one per code
-`memory`                       what a worker keeps between searches
+`cache`                        what a worker keeps between searches
+`presolve`, `greedy`, `model`  the search's steps: pruning, a heuristic and the integer program
 `closes`                       `what_closes(search, plan, course, term, tracks=None)`: Consequences
 `route`                        `best_route`: fewest credits, soonest finish or evenest load
 `blocker`, `ways`              why a goal is closed, and the priced ways out

@@ -56,9 +56,9 @@ class Verdict:
     status: Status
     schedule: Schedule | None = None
     assumed: tuple[str, ...] = ()
-    """The unchecked conditions that the schedule leans on, each as "CODE: original text"."""
+    """The unchecked conditions that the schedule depends on, each as "CODE: original text"."""
     terms_needed: int | None = None
-    """Of an impossible track that is only too long: a length of plan at which it is open."""
+    """For a track that only needs more terms: a number of terms in which it can be finished."""
 
 
 @dataclass(frozen=True)

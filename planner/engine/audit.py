@@ -6,14 +6,14 @@ from handrail.i18n import gettext as _
 from planner.engine.answers import Place
 from planner.engine.catalogue import Catalogue, Group, Track
 from planner.engine.check import (
+    assumed_conditions,
     assumptions,
     earned,
-    faults_of_counting,
-    leaned_on,
-    misfits,
     missing,
+    violations,
     with_requisites,
 )
+from planner.engine.check_schedule import faults_of_counting
 from planner.engine.credits import Amount, step_of
 from planner.engine.mip import OutOfTime, Program, Terms
 from planner.engine.places import add_places, group_sums
@@ -51,7 +51,7 @@ class Audit:
 
 
 def audit(search: Search, plan: Plan, track: Track) -> Audit:
-    """The matching that leaves the least undone, whatever the order of entry. May be OutOfTime."""
+    """The matching that meets the most, whatever the order of entry. Can raise OutOfTime."""
     catalogue = search.catalogue
     places = _match(search, plan, track)
     if any(faults_of_counting(catalogue, plan, track, places)):
@@ -66,7 +66,7 @@ def audit(search: Search, plan: Plan, track: Track) -> Audit:
         *([_of_majors(search, plan)] if track.is_minor and catalogue.majors else []),
     )
     counted = sorted({place.code for place in places})
-    of_track = (*track.assumed, *leaned_on(catalogue, plan, track.requires, plan.end))
+    of_track = (*track.assumed, *assumed_conditions(catalogue, plan, track.requires, plan.end))
     problems = _problems(catalogue, plan, track, counted)
     return Audit(
         track.code,
@@ -83,7 +83,7 @@ def _problems(
 ) -> tuple[str, ...]:
     """Any planned course may count towards the track's own rule, such as a total of credits."""
     codes = plan.courses if track.requires else with_requisites(catalogue, plan, counted)
-    broken = misfits(catalogue, plan)
+    broken = violations(catalogue, plan)
     return tuple(dict.fromkeys(fault.reason for code in codes for fault in broken.get(code, ())))
 
 
@@ -101,7 +101,7 @@ def _of_majors(search: Search, plan: Plan) -> Requirement:
 
 def _match(search: Search, plan: Plan, track: Track) -> tuple[Place, ...]:
     program = Program()
-    as_it_stands = search.horizon(replace(plan, first_open_term=plan.end))
+    as_it_stands = search.presolve(replace(plan, first_open_term=plan.end))
     places = add_places(program, as_it_stands, track, lambda code: [])
     # Progress comes first, then whole groups, and then counting no more courses than are needed.
     per_group = len(places) + 1

@@ -8,7 +8,7 @@ from handrail.i18n import gettext as _
 from planner.engine.catalogue import Group, Track
 from planner.engine.check import faults_of_adding, listed
 from planner.engine.plan import Goal, Plan
-from planner.engine.presolve import Horizon
+from planner.engine.presolve import Presolve
 from planner.engine.rules import Branch, Requisite, Rule, describe
 from planner.engine.search import Search
 
@@ -28,31 +28,31 @@ class Blocker:
 
 
 def blocker(search: Search, plan: Plan, goal: Goal) -> Blocker:
-    """Of a goal that is proved closed. May be OutOfTime."""
-    horizon = search.horizon(plan)
+    """Explain a goal that is proved closed. It may raise OutOfTime."""
+    presolve = search.presolve(plan)
     for code in goal.courses:
-        if not horizon.possible(code):
-            return _trace(horizon, (code,), plan.term_count)
+        if not presolve.possible(code):
+            return _trace(presolve, (code,), plan.term_count)
     for track in goal.tracks:
         for group in sorted(track.groups, key=lambda group: len(group.slots)):
-            if horizon.slack(group) < 0:
-                return _short(horizon, track, group)
-        if not horizon.reduce(track.requires, plan.end) and track.requires:
-            return _unmet(horizon, (), track.name, track.requires, plan.end)
+            if presolve.slack(group) < 0:
+                return _short(presolve, track, group)
+        if not presolve.reduce(track.requires, plan.end) and track.requires:
+            return _unmet(presolve, (), track.name, track.requires, plan.end)
     return _crowded(search, plan, goal)
 
 
-def _short(horizon: Horizon, track: Track, group: Group) -> Blocker:
+def _short(presolve: Presolve, track: Track, group: Group) -> Blocker:
     codes = dict.fromkeys(code for slot in group.slots for code in slot)
     lost = [
-        _trace(horizon, (c,), horizon.plan.term_count) for c in codes if not horizon.possible(c)
+        _trace(presolve, (c,), presolve.plan.term_count) for c in codes if not presolve.possible(c)
     ]
     where = _title(track, group)
     if not lost:
         return Blocker(
             "", "track", _("%(where)s lists too few courses for what it asks.") % {"where": where}
         )
-    # What the plan stands in the way of comes before what the catalogue does.
+    # Prefer a cause in the student's plan to one in the catalogue.
     found = min(lost, key=lambda b: (b.rule in ("unknown_course", "term_offered"), -len(b.chain)))
     gone = _some([each.chain[-1] for each in lost])
     reason = _("%(where)s cannot be completed, as %(gone)s cannot be taken. %(reason)s") % {
@@ -63,9 +63,9 @@ def _short(horizon: Horizon, track: Track, group: Group) -> Blocker:
     return replace(found, reason=reason)
 
 
-def _trace(horizon: Horizon, chain: tuple[str, ...], by: int) -> Blocker:
+def _trace(presolve: Presolve, chain: tuple[str, ...], by: int) -> Blocker:
     """Follow a course that cannot be added by some term down to the first that is stuck."""
-    catalogue, plan, code = horizon.catalogue, horizon.plan, chain[0]
+    catalogue, plan, code = presolve.catalogue, presolve.plan, chain[0]
     later = _(", then ").join(chain[1:])
     lead = (
         _("%(code)s is needed by term %(by)s, for %(later)s.")
@@ -98,19 +98,19 @@ def _trace(horizon: Horizon, chain: tuple[str, ...], by: int) -> Blocker:
         if fault.rule in ("exclusion", "maximum"):
             return stuck(fault.rule, fault.reason)
     rule = plan.rule(catalogue, code)
-    if rule and not horizon.reduce(rule, terms[-1]):
-        return _unmet(horizon, chain, code, rule, terms[-1])
+    if rule and not presolve.reduce(rule, terms[-1]):
+        return _unmet(presolve, chain, code, rule, terms[-1])
     earlier = _("No earlier term can take it either.") if terms[1:] else ""
     return stuck(faults[0].rule, f"{faults[0].reason} {earlier}".strip())
 
 
-def _unmet(horizon: Horizon, chain: tuple[str, ...], name: str, rule: Rule, term: int) -> Blocker:
+def _unmet(presolve: Presolve, chain: tuple[str, ...], name: str, rule: Rule, term: int) -> Blocker:
     if isinstance(rule, Branch):
-        parts = [part for part in rule.parts if not horizon.reduce(part, term)]
+        parts = [part for part in rule.parts if not presolve.reduce(part, term)]
         known = [
-            p for p in parts if isinstance(p, Requisite) and p.code in horizon.catalogue.courses
+            p for p in parts if isinstance(p, Requisite) and p.code in presolve.catalogue.courses
         ]
-        found = _unmet(horizon, chain, name, (known or parts)[0], term)
+        found = _unmet(presolve, chain, name, (known or parts)[0], term)
         if rule.count == len(rule.parts):
             return found
         note = _("%(name)s needs %(rule)s, and too few of those can be had in time.") % {
@@ -119,10 +119,10 @@ def _unmet(horizon: Horizon, chain: tuple[str, ...], name: str, rule: Rule, term
         }
         return replace(found, reason=f"{found.reason} {note}")
     if isinstance(rule, Requisite) and not rule.in_time(term, term) and rule.code not in chain:
-        return _trace(horizon, (rule.code, *chain), term - 1)
-    if isinstance(rule, Requisite) and rule.code not in chain and _stuck(horizon, rule.code, term):
-        return _trace(horizon, (rule.code, *chain), term)
-    when = _("the end of the plan") if term == horizon.plan.end else _("term %d") % term
+        return _trace(presolve, (rule.code, *chain), term - 1)
+    if isinstance(rule, Requisite) and rule.code not in chain and _stuck(presolve, rule.code, term):
+        return _trace(presolve, (rule.code, *chain), term)
+    when = _("the end of the plan") if term == presolve.plan.end else _("term %d") % term
     reason = _("%(name)s needs %(rule)s, which cannot be had by %(when)s.") % {
         "name": name,
         "rule": describe(rule),
@@ -131,12 +131,12 @@ def _unmet(horizon: Horizon, chain: tuple[str, ...], name: str, rule: Rule, term
     return Blocker(chain[0] if chain else "", "prerequisite" if chain else "track", reason, chain)
 
 
-def _stuck(horizon: Horizon, code: str, by: int) -> bool:
-    return not any(term <= by for term in horizon.terms(code))
+def _stuck(presolve: Presolve, code: str, by: int) -> bool:
+    return not any(term <= by for term in presolve.terms(code))
 
 
 def _crowded(search: Search, plan: Plan, goal: Goal) -> Blocker:
-    """Each course may fit by itself. Name some that cannot all be taken, none of them spare."""
+    """Each course may fit by itself, so name a minimal set that cannot all be taken."""
 
     def closed(part: Goal, within: Plan = plan) -> bool:
         return search.schedule(within, part) is None

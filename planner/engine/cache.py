@@ -1,4 +1,4 @@
-"""What a worker keeps from one search to the next."""
+"""The results that a worker keeps from one search to the next."""
 
 from collections import OrderedDict
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Recent(Generic[K, V]):
+class LruCache(Generic[K, V]):
     """A mapping that forgets what was used longest ago."""
 
     def __init__(self, size: int) -> None:
@@ -34,8 +34,8 @@ class Recent(Generic[K, V]):
         return value
 
 
-class Memory:
-    """What searches have settled. Keep one per worker: it changes their speed and no status."""
+class SearchCache:
+    """The verdicts of earlier searches. Reusing them saves time, and changes no status."""
 
     def __init__(self) -> None:
         self._start(None)
@@ -45,14 +45,14 @@ class Memory:
             self._start(catalogue)
 
     def verdicts(self, plan: Plan) -> dict[Goal, Verdict]:
-        """Those that are settled for the plan. The caller adds to them."""
+        """The verdicts that are known for the plan. The caller adds to them."""
         known = self.plans.get(plan)
         return self.plans.put(plan, {}) if known is None else known
 
     def _start(self, catalogue: Catalogue | None) -> None:
         self._catalogue = catalogue
-        self.plans = Recent[Plan, dict[Goal, Verdict]](64)
-        self.explained = Recent[tuple[Plan, Goal], Verdict](5_000)
+        self.plans = LruCache[Plan, dict[Goal, Verdict]](64)
+        self.explained = LruCache[tuple[Plan, Goal], Verdict](5_000)
         """Open verdicts, with what they assume."""
-        self.schedules = Recent[Goal, Schedule](5_000)
-        """The last that met each goal, in whichever plan."""
+        self.schedules = LruCache[Goal, Schedule](5_000)
+        """The last schedule that met each goal, in any plan."""

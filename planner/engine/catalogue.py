@@ -173,7 +173,7 @@ class Catalogue:
             raise ValueError("A catalogue's calendar needs the name of at least one term.")
 
     @property
-    def most_credits(self) -> int:
+    def max_credits(self) -> int:
         """What a term may hold with an overload."""
         extra = self.overload_credits
         return self.credit_cap + (-(-self.credit_cap // 3) if extra is None else extra)
@@ -181,9 +181,6 @@ class Catalogue:
     def season(self, term: int) -> str:
         """Of a plan with no summer that starts with the year. `Plan.season` is for any plan."""
         return self.calendar[(term - 1) % len(self.calendar)]
-
-    def offered(self, code: str, term: int) -> bool:
-        return code in self.courses and self.season(term) in self.courses[code].terms
 
     def credits(self, code: str) -> float:
         """0 for a course that has left the catalogue, so that old plans stay readable."""
@@ -257,7 +254,7 @@ class Catalogue:
 
     @cached_property
     def electives(self) -> tuple[Course, ...]:
-        """The courses with credits, those with the fewest strings attached first."""
+        """The courses with credits, those with no requirement or exclusion first."""
         courses = (course for course in self.courses.values() if course.credits)
         return tuple(
             sorted(courses, key=lambda c: (bool(c.requires), bool(self.conflicts(c.code)), c.code))

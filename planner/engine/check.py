@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from handrail.i18n import gettext as _
-from planner.engine.answers import Fault, Place, Schedule
-from planner.engine.catalogue import Catalogue, Course, Track
-from planner.engine.plan import Goal, Plan
+from planner.engine.answers import Fault
+from planner.engine.catalogue import Catalogue, Course
+from planner.engine.plan import Plan
 from planner.engine.rules import (
     AllOf,
     AnyOf,
@@ -34,13 +34,13 @@ def faults_of_adding(catalogue: Catalogue, plan: Plan, code: str, term: int) -> 
             "when": plan.courses[code],
         }
         return [Fault("already_planned", reason, _("Move it, if another term is wanted."), (code,))]
-    return list(_faults(catalogue, plan.adding({code: term}), code, NO_FILLER))
+    return list(faults_of_course(catalogue, plan.adding({code: term}), code, NO_FILLER))
 
 
-def misfits(catalogue: Catalogue, plan: Plan) -> dict[str, list[Fault]]:
+def violations(catalogue: Catalogue, plan: Plan) -> dict[str, list[Fault]]:
     """The courses of open terms that break a rule, as may happen once a catalogue is edited."""
     codes = (code for code, term in plan.courses.items() if term >= plan.first_open_term)
-    found = {code: list(_faults(catalogue, plan, code, NO_FILLER)) for code in codes}
+    found = {code: list(faults_of_course(catalogue, plan, code, NO_FILLER)) for code in codes}
     return {code: faults for code, faults in found.items() if faults}
 
 
@@ -77,7 +77,7 @@ def dependents(catalogue: Catalogue, plan: Plan, code: str) -> list[Fault]:
     return faults
 
 
-def fallout(catalogue: Catalogue, plan: Plan, code: str) -> list[str]:
+def all_dependents(catalogue: Catalogue, plan: Plan, code: str) -> list[str]:
     """The courses of open terms that would have to go with this one, directly or in turn."""
     gone = [code]
     for each in gone:
@@ -95,7 +95,7 @@ def faults_of_change(catalogue: Catalogue, before: Plan, after: Plan) -> list[Fa
     faults: list[Fault] = []
     for code, term in after.courses.items():
         if before.courses.get(code) != term:
-            found = _faults(catalogue, after, code, NO_FILLER)
+            found = faults_of_course(catalogue, after, code, NO_FILLER)
             # Credit from elsewhere was earned under other rules.
             faults += (fault for fault in found if term or fault.rule == "exclusion")
         elif term:
@@ -177,11 +177,13 @@ def assumptions(catalogue: Catalogue, plan: Plan, codes: Iterable[str]) -> list[
         f"{code}: {text}"
         for code in codes
         if plan.courses[code] and catalogue.may_assume(code)
-        for text in leaned_on(catalogue, plan, plan.rule(catalogue, code), plan.courses[code])
+        for text in assumed_conditions(
+            catalogue, plan, plan.rule(catalogue, code), plan.courses[code]
+        )
     ]
 
 
-def leaned_on(catalogue: Catalogue, plan: Plan, rule: Rule | None, term: int) -> list[str]:
+def assumed_conditions(catalogue: Catalogue, plan: Plan, rule: Rule | None, term: int) -> list[str]:
     if isinstance(rule, Assumed):
         return [rule.text]
     if isinstance(rule, Prerequisite) and rule.min_mark:
@@ -190,112 +192,12 @@ def leaned_on(catalogue: Catalogue, plan: Plan, rule: Rule | None, term: int) ->
         return []
     met = [part for part in rule.parts if not missing(catalogue, plan, part, term)]
     parts = met if len(met) >= rule.count else rule.parts
-    options = sorted((leaned_on(catalogue, plan, part, term) for part in parts), key=len)
+    options = sorted((assumed_conditions(catalogue, plan, part, term) for part in parts), key=len)
     chosen = options[: rule.count] if parts is met else options
     return [text for texts in chosen for text in texts]
 
 
-def faults_of_schedule(
-    catalogue: Catalogue, plan: Plan, goal: Goal, schedule: Schedule
-) -> Iterator[Fault]:
-    """Every way in which the schedule breaks a rule or falls short of the goal."""
-    whole = plan.adding(schedule.courses)
-    for code, term in schedule.courses.items():
-        if code in plan.courses or (code, term) in goal.avoid:
-            yield Fault(
-                "goal",
-                _("%(code)s may not be added to term %(term)s.") % {"code": code, "term": term},
-                _("Leave that course out."),
-            )
-        yield from _faults(catalogue, whole, code, schedule.filler)
-    for term, credits in schedule.filler.items():
-        size = catalogue.filler_credits
-        room = whole.room(catalogue, term) if size and term in plan.filler_terms else 0
-        if not 0 < credits <= room or credits % size:
-            reason = _("Term %(term)s cannot hold %(credits)g credits of electives.") % {
-                "term": term,
-                "credits": credits,
-            }
-            yield Fault("credit_cap", reason, _("Leave them out."))
-    for code in goal.courses:
-        if code not in whole.courses:
-            yield Fault(
-                "goal", _("%(code)s is not taken.") % {"code": code}, _("Add that course."), (code,)
-            )
-    for track in goal.tracks:
-        yield from _track_faults(catalogue, whole, track, schedule.counted.get(track.code, ()))
-        if gap := missing(catalogue, whole, track.requires, whole.end, schedule.filler):
-            yield Fault(
-                "track",
-                _("%(name)s still needs %(rule)s.") % {"name": track.name, "rule": describe(gap)},
-                _("Add courses."),
-            )
-
-
-def survives(catalogue: Catalogue, plan: Plan, schedule: Schedule, code: str) -> bool:
-    """Whether a schedule that passed without this planned course still passes with it.
-
-    One course more leaves no requirement unmet, so only the limits are checked again.
-    """
-    term, added = plan.courses[code], schedule.courses
-    beside = [other for other, t in added.items() if t == term]
-    load = sum(map(catalogue.credits, beside)) + schedule.filler.get(term, 0)
-    return not (
-        code in added
-        or load > plan.room(catalogue, term)
-        or any(other in added for other in catalogue.conflicts(code))
-        or any(catalogue.clash(code, other, plan.season(catalogue, term)) for other in beside)
-        or any(
-            plan.adding(added).credits(catalogue, most.among) > most.credits
-            for most in catalogue.maximums
-        )
-    )
-
-
-def _track_faults(
-    catalogue: Catalogue, plan: Plan, track: Track, places: tuple[Place, ...]
-) -> Iterator[Fault]:
-    yield from faults_of_counting(catalogue, plan, track, places)
-    for index, wanted in enumerate(track.groups):
-        credits = [catalogue.credits(place.code) for place in places if place.group == index]
-        if sum(credits) < wanted.credits or len(credits) < wanted.count:
-            reason = _("%(title)s of %(name)s is short.") % {
-                "title": wanted.title,
-                "name": track.name,
-            }
-            yield Fault("track", reason, _("Add courses from its list."))
-
-
-def faults_of_counting(
-    catalogue: Catalogue, plan: Plan, track: Track, places: tuple[Place, ...]
-) -> Iterator[Fault]:
-    """The courses that may not count where they are put, whether or not the track is finished."""
-    slots, uses = set(), set()
-    for code, group, slot in places:
-        names = track.groups[group].slots[slot]
-        fits = code in names or any(code in catalogue.stand_ins(name) for name in names)
-        fits = fits and plan.may_count(catalogue, track, Place(code, group, slot))
-        use = code, group if track.groups[group].shared else None
-        if not fits or code not in plan.courses or (group, slot) in slots or use in uses:
-            yield Fault(
-                "track",
-                _("%(code)s cannot count where it is put.") % {"code": code},
-                _("Leave that course out."),
-                (code,),
-            )
-        slots.add((group, slot))
-        uses.add(use)
-    for most in track.maximums:
-        codes = ({place.code for place in places} - plan.exempt) & catalogue.matching(most.among)
-        if sum(map(catalogue.credits, codes)) > most.credits:
-            yield Fault(
-                "track",
-                _("%(title)s of %(name)s is exceeded.") % {"title": most.title, "name": track.name},
-                _("Count less."),
-            )
-
-
-def _faults(
+def faults_of_course(
     catalogue: Catalogue, plan: Plan, code: str, filler: Mapping[int, float]
 ) -> Iterator[Fault]:
     """The faults of one course, in a plan that already holds it."""

@@ -38,7 +38,9 @@ def what_closes(
         for code, was in before.items()
         if was.schedule and code not in still_open + unknown
     )
-    pick.fates |= {c: False for v in after.values() if v.schedule for c in v.schedule.courses}
+    pick.lost_courses |= {
+        c: False for v in after.values() if v.schedule for c in v.schedule.courses
+    }
     narrowed = tuple(filter(None, (pick.narrowing(by_code[code]) for code in still_open)))
     complete = pick.settled and not unknown
     return Consequences(before, after, closed, narrowed, still_open, unknown, complete)
@@ -54,7 +56,7 @@ class _Pick:
     verdicts: Mapping[str, Verdict]
     """From before the pick."""
     settled: bool = True
-    fates: dict[str, bool] = field(default_factory=dict)
+    lost_courses: dict[str, bool] = field(default_factory=dict)
     """Whether a course is lost to the pick."""
 
     def explain(self, track: Track, route: Schedule) -> Closed:
@@ -87,17 +89,17 @@ class _Pick:
         return found is status
 
     def _lost(self, code: str) -> bool:
-        if code not in self.fates:
-            self.fates[code] = self._at_risk(code) and self._is_lost(Goal(courses=(code,)))
-        return self.fates[code]
+        if code not in self.lost_courses:
+            self.lost_courses[code] = self._at_risk(code) and self._is_lost(Goal(courses=(code,)))
+        return self.lost_courses[code]
 
     def _at_risk(self, code: str) -> bool:
-        """False where a glance shows that it can still be taken, or never could."""
-        after = self.search.horizon(self.after)
+        """False if a quick check shows that it can still be taken, or never could."""
+        after = self.search.presolve(self.after)
         if not after.possible(code):
-            return self.search.horizon(self.before).possible(code)
+            return self.search.presolve(self.before).possible(code)
         spared = surely_taken(after, code)
-        self.fates |= dict.fromkeys(spared, False)
+        self.lost_courses |= dict.fromkeys(spared, False)
         return not spared
 
     def _is_lost(self, goal: Goal) -> bool:
@@ -127,7 +129,7 @@ class _Pick:
 
     def _no_room(self, track: Track, route: Schedule) -> Closed | None:
         catalogue = self.search.catalogue
-        codes, room = self._rivals(route), self.after.room(catalogue, self.term)
+        codes, room = self._same_term(route), self.after.room(catalogue, self.term)
         for rival in codes:
             if sum(map(catalogue.credits, codes)) > room and not self._needs(
                 track, [rival], [self.term]
@@ -169,7 +171,7 @@ class _Pick:
 
     def _crowded(self, track: Track, route: Schedule) -> Closed:
         clashing = [self.course, *self.search.catalogue.conflicts(self.course)]
-        codes = tuple(c for c in clashing if c in route.courses) or self._rivals(route)
+        codes = tuple(c for c in clashing if c in route.courses) or self._same_term(route)
         uses = [
             _("%(code)s in term %(when)s") % {"code": code, "when": route.courses[code]}
             for code in codes
@@ -181,9 +183,9 @@ class _Pick:
             "course": self.course,
             "term": self.term,
             "name": track.name,
-            "uses": listed(uses or [_("electives then")], _("and")),
+            "uses": listed(uses or [_("electives in that term")], _("and")),
         }
         return Closed(track.code, "crowded", codes, reason)
 
-    def _rivals(self, route: Schedule) -> tuple[str, ...]:
+    def _same_term(self, route: Schedule) -> tuple[str, ...]:
         return tuple(c for c, t in route.courses.items() if t == self.term and c != self.course)

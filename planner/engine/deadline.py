@@ -32,12 +32,12 @@ class Deadline:
 
 
 def last_safe_moment(search: Search, plan: Plan, track: Track) -> Deadline | None:
-    """None unless the track is open and needs a further course. May be OutOfTime."""
+    """None unless the track is open and needs a further course. Can raise OutOfTime."""
     goal = Goal((track,))
     if not (route := search.schedule(plan, goal)):
         return None
     while route.courses:
-        # A route that starts in some term shows that all the terms before it can be let go.
+        # A route that starts in some term shows that nothing is needed in the terms before it.
         term = min(route.courses.values())
         waited = replace(plan, first_open_term=term + 1, waiting=term + 1 - plan.first_open_term)
         if (later := search.schedule(waited, goal)) is None:
@@ -50,7 +50,7 @@ def last_safe_moment(search: Search, plan: Plan, track: Track) -> Deadline | Non
 def _one_of(
     search: Search, plan: Plan, track: Track, term: int, codes: list[str]
 ) -> tuple[str, ...]:
-    """A few courses, none of them spare, of which every route takes one by that term."""
+    """A small, minimal set of courses of which every route takes one by that term."""
 
     def without(some: list[str]) -> Goal:
         terms = range(plan.first_open_term, term + 1)

@@ -7,17 +7,17 @@ from planner.engine.answers import Schedule
 from planner.engine.catalogue import Catalogue
 from planner.engine.check import earned, faults_of_adding, missing
 from planner.engine.plan import Goal, Plan
-from planner.engine.presolve import Horizon
+from planner.engine.presolve import Presolve
 from planner.engine.rules import Credits, leaves
 
 
-def topped_up(horizon: Horizon, goal: Goal, schedule: Schedule) -> Schedule:
+def add_electives(presolve: Presolve, goal: Goal, schedule: Schedule) -> Schedule:
     """With free electives, as early as they fit, towards its unmet rules on total credits.
 
     They are unnamed where the catalogue has filler, and real courses otherwise.
     """
-    catalogue, size = horizon.catalogue, horizon.catalogue.filler_credits
-    whole = horizon.plan.adding(schedule.courses)
+    catalogue, size = presolve.catalogue, presolve.catalogue.filler_credits
+    whole = presolve.plan.adding(schedule.courses)
     filler: dict[int, float] = {}
     for term, rule in _unmet_totals(catalogue, whole, goal, schedule):
         short = rule.amount - earned(catalogue, whole, rule, term, filler)
@@ -30,7 +30,7 @@ def topped_up(horizon: Horizon, goal: Goal, schedule: Schedule) -> Schedule:
             while not size and short > 0 and (code := elective(catalogue, whole, goal, t)):
                 whole = whole.adding({code: t})
                 short -= catalogue.credits(code)
-    added = {c: t for c, t in whole.courses.items() if c not in horizon.plan.courses}
+    added = {c: t for c, t in whole.courses.items() if c not in presolve.plan.courses}
     return Schedule({**schedule.courses, **added}, schedule.counted, filler)
 
 
@@ -52,7 +52,7 @@ def elective(
     goal: Goal,
     term: int,
     size: int = 0,
-    shun: Collection[str] = (),
+    excluded: Collection[str] = (),
 ) -> str | None:
     """A course, of that size if one is given, that the rules allow in the term."""
     if not (room := plan.room(catalogue, term)) or term not in plan.open_terms:
@@ -63,18 +63,18 @@ def elective(
         for course in catalogue.electives
         if season in course.terms and course.credits <= room and size in (0, course.credits)
     )
-    free = (code for code in fitting if code not in shun and (code, term) not in goal.avoid)
+    free = (code for code in fitting if code not in excluded and (code, term) not in goal.avoid)
     return next((code for code in free if not faults_of_adding(catalogue, plan, code, term)), None)
 
 
 def named(
-    catalogue: Catalogue, plan: Plan, goal: Goal, schedule: Schedule, shun: Collection[str] = ()
+    catalogue: Catalogue, plan: Plan, goal: Goal, schedule: Schedule, excluded: Collection[str] = ()
 ) -> Schedule | None:
     """With a real course in place of each free elective, or None if there are too few."""
     courses, size = dict(schedule.courses), catalogue.filler_credits
     for term, credits in sorted(schedule.filler.items()):
         for _ in range(int(credits // size)):
-            if not (code := elective(catalogue, plan.adding(courses), goal, term, size, shun)):
+            if not (code := elective(catalogue, plan.adding(courses), goal, term, size, excluded)):
                 return None
             courses[code] = term
     return replace(schedule, courses=courses, filler={})

@@ -1,20 +1,20 @@
-"""A quick guess at a schedule. Its schedules go to the checker, and its no means nothing."""
+"""A greedy search for a schedule. The checker verifies a success; a failure proves nothing."""
 
 from collections.abc import Collection, Iterator
 
 from planner.engine.answers import Place, Schedule
 from planner.engine.catalogue import Track
 from planner.engine.plan import Goal
-from planner.engine.presolve import Horizon
+from planner.engine.presolve import Presolve
 from planner.engine.rules import Branch, Requisite, Rule, Tally
 
 MAX_STEPS = 2000
 """Past this many placements the solver is the quicker way."""
 
 
-def guess(horizon: Horizon, goal: Goal, like: Schedule | None = None) -> Schedule | None:
+def guess(presolve: Presolve, goal: Goal, like: Schedule | None = None) -> Schedule | None:
     """It keeps as much as it can of `like`, a schedule for a similar question."""
-    greedy = _Greedy(horizon, goal, like or Schedule({}))
+    greedy = _Greedy(presolve, goal, like or Schedule({}))
     if not all(map(greedy.take, goal.courses)):
         return None
     counted = {}
@@ -25,12 +25,12 @@ def guess(horizon: Horizon, goal: Goal, like: Schedule | None = None) -> Schedul
     return Schedule(greedy.added, counted)
 
 
-def surely_taken(horizon: Horizon, code: str) -> Collection[str]:
-    """The course and those that lead to it, if they plainly fit together. Otherwise none."""
-    if any(horizon.needs(code, term) is True for term in reversed(horizon.fitting(code))):
+def surely_taken(presolve: Presolve, code: str) -> Collection[str]:
+    """The course and its requisites if a greedy search fits them all in, or else nothing."""
+    if any(presolve.needs(code, term) is True for term in reversed(presolve.fitting(code))):
         return (code,)
-    greedy = _Greedy(horizon, Goal(), Schedule({}))
-    if horizon.allowances or not greedy.take(code):
+    greedy = _Greedy(presolve, Goal(), Schedule({}))
+    if presolve.allowances or not greedy.take(code):
         return ()
     return greedy.added if all(greedy.earns(*total) for total in greedy.totals) else ()
 
@@ -38,12 +38,12 @@ def surely_taken(horizon: Horizon, code: str) -> Collection[str]:
 class _Greedy:
     """Puts each course in the earliest term where what it needs can be put before it."""
 
-    def __init__(self, horizon: Horizon, goal: Goal, like: Schedule) -> None:
+    def __init__(self, presolve: Presolve, goal: Goal, like: Schedule) -> None:
         self.like = like
-        self.horizon = horizon
-        self.catalogue = horizon.catalogue
+        self.presolve = presolve
+        self.catalogue = presolve.catalogue
         self.avoid = goal.avoid
-        self.room = dict(horizon.room)
+        self.room = dict(presolve.room)
         self.added: dict[str, int] = {}
         self.steps = 0
         self.totals: list[tuple[Tally, int]] = []
@@ -52,8 +52,8 @@ class _Greedy:
     def complete(self, track: Track) -> tuple[Place, ...] | None:
         places: list[Place] = []
         filled = all(self._fill(track, index, places) for index in self._order(track))
-        end = self.horizon.plan.end
-        met = filled and self._meet(self.horizon.reduce(track.requires, end), end)
+        end = self.presolve.plan.end
+        met = filled and self._meet(self.presolve.reduce(track.requires, end), end)
         return tuple(places) if met else None
 
     def take(self, code: str) -> bool:
@@ -61,17 +61,17 @@ class _Greedy:
 
     def earns(self, total: Tally, term: int) -> bool:
         """Whether the total is met with free electives in all the room that is left."""
-        size, terms = self.catalogue.filler_credits, self.horizon.plan.filler_terms
+        size, terms = self.catalogue.filler_credits, self.presolve.plan.filler_terms
         filler = sum(self.room[t] // size * size for t in terms if size and t < term)
         added = sum(self.catalogue.credits(c) for c, t in self.added.items() if t < term)
-        return self.horizon.banked(total, term) + added + filler >= total.amount
+        return self.presolve.planned_total(total, term) + added + filler >= total.amount
 
     def _terms(self, code: str) -> Iterator[int]:
-        """The term that it had, then the others from the earliest."""
-        terms, usual = self.horizon.fitting(code), self.like.courses.get(code)
+        """Its term in the similar schedule first, then the others from the earliest."""
+        terms, usual = self.presolve.fitting(code), self.like.courses.get(code)
         if usual in terms:
             terms = sorted(terms, key=lambda term: term != usual)
-        return (term for term in terms if self.horizon.needs(code, term))
+        return (term for term in terms if self.presolve.needs(code, term))
 
     def _order(self, track: Track) -> list[int]:
         """The groups with the least choice first."""
@@ -80,7 +80,7 @@ class _Greedy:
             for place in self._places(track):
                 spare[place.group] -= 1
         else:
-            spare = [self.horizon.slack(group) for group in track.groups]
+            spare = [self.presolve.slack(group) for group in track.groups]
         return sorted(range(len(spare)), key=spare.__getitem__)
 
     def _places(self, track: Track) -> tuple[Place, ...]:
@@ -91,7 +91,7 @@ class _Greedy:
         before = [(p.code, p.slot) for p in self._places(track) if p.group == index]
         yield from sorted(before, key=lambda option: self.like.courses.get(option[0], 0))
         slots = enumerate(track.groups[index].slots)
-        options = [(code, s) for s, slot in slots for code in self.horizon.options(slot)]
+        options = [(code, s) for s, slot in slots for code in self.presolve.options(slot)]
         yield from sorted(options, key=lambda o: 0 if self._has(o[0]) else next(self._terms(o[0])))
 
     def _fill(self, track: Track, index: int, places: list[Place]) -> bool:
@@ -110,7 +110,7 @@ class _Greedy:
         return True
 
     def _has(self, code: str) -> bool:
-        return code in self.added or code in self.horizon.plan.courses
+        return code in self.added or code in self.presolve.plan.courses
 
     def _put(self, code: str, term: int) -> bool:
         self.steps += 1
@@ -124,10 +124,10 @@ class _Greedy:
         mark = len(self.added)
         self.added[code] = term
         self.room[term] -= credits
-        return self._meet(self.horizon.needs(code, term), term) or self._undo(mark)
+        return self._meet(self.presolve.needs(code, term), term) or self._undo(mark)
 
     def _clashes(self, code: str, term: int) -> bool:
-        season = self.horizon.plan.season(self.catalogue, term)
+        season = self.presolve.plan.season(self.catalogue, term)
         rivals = (other for other, t in self.added.items() if t == term)
         return any(self.catalogue.clash(code, other, season) for other in rivals)
 
@@ -173,10 +173,13 @@ class _Greedy:
 
     def _earn(self, rule: Tally, term: int) -> bool:
         mark, codes = len(self.added), self.catalogue.matching(rule.among)
-        banked = self.horizon.banked(rule, term)
+        planned_total = self.presolve.planned_total(rule, term)
         for code in sorted(codes, key=lambda c: (c not in self.like.courses, c)):
             earlier = (c for c, t in self.added.items() if t < term and c in codes)
-            if banked + sum(rule.worth(self.catalogue.credits(c)) for c in earlier) >= rule.amount:
+            if (
+                planned_total + sum(rule.worth(self.catalogue.credits(c)) for c in earlier)
+                >= rule.amount
+            ):
                 return True
             any(self._put(code, t) for t in self._terms(code) if t < term)
         return self._undo(mark)

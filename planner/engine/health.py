@@ -30,13 +30,13 @@ class Finding:
 
 def findings(catalogue: Catalogue, labels: Mapping[str, str] | None = None) -> list[Finding]:
     """All that can be seen without a search. `labels` gives other words for some codes."""
-    knots = list(_contradictions(catalogue, labels or {}))
-    knotted = {code for codes, _finding in knots for code in codes}
-    takeable = _takeable(catalogue, knotted)
-    found = [finding for _codes, finding in knots]
-    found += _loops(catalogue, knotted, takeable)
+    cycles = list(_contradictions(catalogue, labels or {}))
+    in_cycles = {code for codes, _finding in cycles for code in codes}
+    takeable = _takeable(catalogue, in_cycles)
+    found = [finding for _codes, finding in cycles]
+    found += _loops(catalogue, in_cycles, takeable)
     for course in catalogue.courses.values():
-        found += _of_course(catalogue, course, takeable, knotted)
+        found += _of_course(catalogue, course, takeable, in_cycles)
     holders: list[Track | Degree] = [*catalogue.tracks.values(), *catalogue.degrees.values()]
     for holder in holders:
         found += _of_groups(catalogue, holder, takeable)
@@ -118,7 +118,7 @@ def _order(catalogue: Catalogue) -> "nx.DiGraph[str]":
 def _contradictions(
     catalogue: Catalogue, labels: Mapping[str, str]
 ) -> Iterator[tuple[set[str], Finding]]:
-    """Rings of rules by which a course would have to come before itself."""
+    """Cycles of rules by which a course would have to come before itself."""
     order = _order(catalogue)
     for course in catalogue.courses.values():
         needs = [n for n in _unavoidable(course.requires) if order.has_edge(n.code, course.code)]
@@ -136,9 +136,9 @@ def _contradictions(
         edges = sorted(order.subgraph(part).edges)
         for first, second in (edge for edge in edges if "earlier" in order.edges[edge]):
             for path in islice(nx.all_shortest_paths(order, second, first), 3):
-                # Only a course that needs all the others is proved impossible by their ring.
-                doomed = {c for c in path if set(path) <= {c, *nx.ancestors(plain, c)}}
-                if doomed and frozenset(path) not in seen:
+                # Only a course that needs all the others is proved impossible by their cycle.
+                impossible = {c for c in path if set(path) <= {c, *nx.ancestors(plain, c)}}
+                if impossible and frozenset(path) not in seen:
                     seen.add(frozenset(path))
                     steps = "; ".join(
                         order.edges[a, b]["says"]
@@ -148,28 +148,28 @@ def _contradictions(
                     text = _(
                         "These rules form a cycle that is impossible to satisfy: %(steps)s."
                     ) % {"steps": steps}
-                    yield doomed, Finding("cycle", min(doomed), text)
+                    yield impossible, Finding("cycle", min(impossible), text)
 
 
 def _runs(catalogue: Catalogue, course: Course) -> bool:
     return any(term in catalogue.calendar or term == catalogue.summer for term in course.terms)
 
 
-def _takeable(catalogue: Catalogue, knotted: set[str]) -> set[str]:
-    """The courses that nothing rules out in a plan of any length. It errs towards yes."""
-    hopeful = {c.code for c in catalogue.courses.values() if _runs(catalogue, c)} - knotted
+def _takeable(catalogue: Catalogue, in_cycles: set[str]) -> set[str]:
+    """The courses that nothing rules out in a plan of any length. It may include too many."""
+    candidates = {c.code for c in catalogue.courses.values() if _runs(catalogue, c)} - in_cycles
     while True:
-        # Corequisites may hold each other up, so they are judged by the last round's hopes.
+        # Corequisites may need each other, so they are checked against the last round's set.
         reached: set[str] = set()
         while fresh := {
             code
-            for code in hopeful - reached
-            if _may_meet(catalogue, catalogue.courses[code].requires, reached, hopeful)
+            for code in candidates - reached
+            if _may_meet(catalogue, catalogue.courses[code].requires, reached, candidates)
         }:
             reached |= fresh
-        if reached == hopeful:
+        if reached == candidates:
             return reached
-        hopeful = reached
+        candidates = reached
 
 
 def _may_meet(catalogue: Catalogue, rule: Rule | None, before: set[str], ever: set[str]) -> bool:
@@ -181,11 +181,11 @@ def _may_meet(catalogue: Catalogue, rule: Rule | None, before: set[str], ever: s
     return True
 
 
-def _loops(catalogue: Catalogue, knotted: set[str], takeable: set[str]) -> Iterator[Finding]:
+def _loops(catalogue: Catalogue, in_cycles: set[str], takeable: set[str]) -> Iterator[Finding]:
     graph = requisite_graph(catalogue)
     for part in nx.strongly_connected_components(graph):
         first = min(part)
-        if (len(part) > 1 or graph.has_edge(first, first)) and not part & knotted:
+        if (len(part) > 1 or graph.has_edge(first, first)) and not part & in_cycles:
             effect = _("Each can still be taken") if part <= takeable else _("Not all can be taken")
             text = _("The rules of %(part)s form a cycle. %(effect)s.") % {
                 "part": _some(sorted(part)),
@@ -200,7 +200,7 @@ def _absent(catalogue: Catalogue, codes: list[str]) -> list[str]:
 
 
 def _of_course(
-    catalogue: Catalogue, course: Course, takeable: set[str], knotted: set[str]
+    catalogue: Catalogue, course: Course, takeable: set[str], in_cycles: set[str]
 ) -> Iterator[Finding]:
     code, named = course.code, named_codes(course.requires)
     if absent := _absent(catalogue, named):
@@ -228,7 +228,7 @@ def _of_course(
             "credit_cap": catalogue.credit_cap,
         }
         yield Finding("cannot_be_taken", code, text)
-    elif code not in takeable | knotted:
+    elif code not in takeable | in_cycles:
         lost = [other for other in named if other not in takeable]
         if set(lost) - set(absent):
             text = _("%(code)s can never be taken, since it depends on %(lost)s.") % {

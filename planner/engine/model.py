@@ -1,9 +1,9 @@
 """A goal as an integer program over the courses that can matter to it.
 
-A rule such as "72 credits" could draw on the whole catalogue. So the model first takes all spare
-room to be filled, which errs towards yes and keeps its no a proof. With `count_credits` it counts
-them exactly, from filler and from every course that filler cannot stand for. Between the two,
-`any_size` counts them, with filler of any size in open terms: that errs towards yes, and is small.
+A rule such as "72 credits" could draw on the whole catalogue. So the model is first a relaxation,
+in which all spare room counts as filled: if that is infeasible, so is the goal. `count_credits`
+counts credits exactly, from filler and from every course that filler cannot stand for. Adding
+`any_size` gives a small relaxation between the two, with filler of any size in open terms.
 """
 
 from collections import defaultdict
@@ -16,14 +16,14 @@ from planner.engine.catalogue import Track
 from planner.engine.mip import Clock, Program, Terms
 from planner.engine.places import add_places, group_sums
 from planner.engine.plan import Goal
-from planner.engine.presolve import Horizon
+from planner.engine.presolve import Presolve
 from planner.engine.rules import Branch, Requisite, Rule, Tally
 
 
 class Model:
     def __init__(
         self,
-        horizon: Horizon,
+        presolve: Presolve,
         goal: Goal,
         *,
         count_credits: bool = False,
@@ -32,7 +32,7 @@ class Model:
         also: Iterable[str] = (),
     ) -> None:
         """Several models may share a `program`. `also` are further courses to make room for."""
-        self.horizon, self.catalogue, self.plan = horizon, horizon.catalogue, horizon.plan
+        self.presolve, self.catalogue, self.plan = presolve, presolve.catalogue, presolve.plan
         self.goal = goal
         self.count_credits = count_credits
         self.exact = count_credits and not any_size
@@ -40,10 +40,10 @@ class Model:
         self.takes = {
             code: {
                 term: self.program.variable()
-                for term in horizon.terms(code)
+                for term in presolve.terms(code)
                 if (code, term) not in goal.avoid
             }
-            for code in horizon.closure([*self._wanted(), *also])
+            for code in presolve.closure([*self._wanted(), *also])
         }
         self.sizes: dict[int, float] = dict.fromkeys(
             self.plan.filler_terms, self.catalogue.filler_credits
@@ -51,7 +51,7 @@ class Model:
         if any_size:
             self.sizes |= dict.fromkeys(self.plan.open_terms, self.catalogue.credit_step)
         self.filler = {
-            term: self.program.variable(horizon.room[term] // size)
+            term: self.program.variable(presolve.room[term] // size)
             for term, size in self.sizes.items()
             if count_credits and size
         }
@@ -92,13 +92,13 @@ class Model:
         return loads
 
     def _wanted(self) -> list[str]:
-        listed = self.horizon.options(code for track in self.goal.tracks for code in track.courses)
+        listed = self.presolve.options(code for track in self.goal.tracks for code in track.courses)
         extra = self.catalogue.unlike_filler if self.exact else ()
         return [*self.goal.courses, *listed, *self._named_by_tracks(), *extra]
 
     def _named_by_tracks(self) -> list[str]:
-        rules = (self.horizon.reduce(track.requires, self.plan.end) for track in self.goal.tracks)
-        return [code for rule in rules for code in self.horizon.helpers(rule)]
+        rules = (self.presolve.reduce(track.requires, self.plan.end) for track in self.goal.tracks)
+        return [code for rule in rules for code in self.presolve.helpers(rule)]
 
     def _taken(self, code: str) -> Terms:
         return [(variable, 1) for variable in self.takes.get(code, {}).values()]
@@ -110,7 +110,7 @@ class Model:
                 if code < other and other in self.takes:
                     self.program.at_most(self._taken(code) + self._taken(other), 1)
             for term, variable in terms.items():
-                self._require(self.horizon.needs(code, term), term, variable)
+                self._require(self.presolve.needs(code, term), term, variable)
 
     def _add_clashes(self) -> None:
         timed = [code for code in self.takes if self.catalogue.courses[code].meetings]
@@ -121,8 +121,8 @@ class Model:
 
     def _add_caps(self) -> None:
         for term, load in self.loads().items():
-            self.program.at_most(load, self.horizon.room[term])
-        for codes, left in self.horizon.allowances:
+            self.program.at_most(load, self.presolve.room[term])
+        for codes, left in self.presolve.allowances:
             taken = ((c, v) for c in self.takes if c in codes for v in self.takes[c].values())
             self.program.at_most(((v, self.catalogue.credits(c)) for c, v in taken), left)
 
@@ -137,7 +137,7 @@ class Model:
         elif isinstance(rule, Requisite):
             self.program.at_least([*self._met(rule, term), (gate, -1)], 0)
         elif isinstance(rule, Tally) and (rule.among or self.count_credits):
-            short = rule.amount - self.horizon.banked(rule, term)
+            short = rule.amount - self.presolve.planned_total(rule, term)
             self.program.at_least([*self._earned(rule, term), (gate, -short)], 0)
 
     def _met(self, rule: Rule, term: int, *, once: bool = False) -> Terms:
@@ -161,25 +161,25 @@ class Model:
         ] + [(variable, self.sizes[t]) for t, variable in filler.items() if t < term]
 
     def _add_track(self, track: Track) -> dict[Place, int]:
-        places = add_places(self.program, self.horizon, track, self._taken)
+        places = add_places(self.program, self.presolve, track, self._taken)
         for index, group in enumerate(track.groups):
             credits, courses = group_sums(self.catalogue, places, index)
             self.program.at_least(credits, group.credits)
             if group.count:
                 self.program.at_least(courses, group.count)
-        if (rule := self.horizon.reduce(track.requires, self.plan.end)) is not True:
+        if (rule := self.presolve.reduce(track.requires, self.plan.end)) is not True:
             gate = self.program.variable(int(rule is not False))
             self.program.at_least([(gate, 1)], 1)
             self._require(rule, self.plan.end, gate)
         return places
 
     def _trimmed(self, schedule: Schedule) -> Schedule:
-        """Without the courses that the solver threw in and that nothing mentions."""
+        """Without the courses that the solver added and that no requirement uses."""
         counted = (place.code for places in schedule.counted.values() for place in places)
         queue = [*self.goal.courses, *counted, *self._named_by_tracks()]
         kept: dict[str, int] = {}
         for code in queue:
             if code in schedule.courses and code not in kept:
                 kept[code] = schedule.courses[code]
-                queue.extend(self.horizon.helpers(self.horizon.needs(code, kept[code])))
+                queue.extend(self.presolve.helpers(self.presolve.needs(code, kept[code])))
         return Schedule(kept, schedule.counted)

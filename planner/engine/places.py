@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from planner.engine.answers import Place
 from planner.engine.catalogue import Catalogue, Track
 from planner.engine.mip import Program, Terms
-from planner.engine.presolve import Horizon
+from planner.engine.presolve import Presolve
 
 
 def add_places(
-    program: Program, horizon: Horizon, track: Track, taken: Callable[[str], Terms]
+    program: Program, presolve: Presolve, track: Track, taken: Callable[[str], Terms]
 ) -> dict[Place, int]:
     """A variable for each place. `taken` gives a sum that is 1 if a course is added to the plan."""
     places = {}
@@ -19,8 +19,8 @@ def add_places(
         for s, slot in enumerate(group.slots):
             options = {
                 code: program.variable()
-                for code in horizon.options(slot)
-                if horizon.plan.may_count(horizon.catalogue, track, Place(code, g, s))
+                for code in presolve.options(slot)
+                if presolve.plan.may_count(presolve.catalogue, track, Place(code, g, s))
             }
             if len(options) > 1:
                 program.at_most(((v, 1) for v in options.values()), 1)
@@ -29,14 +29,14 @@ def add_places(
                 uses[code, g if group.shared else None].append((variable, 1))
     for (code, _), used in uses.items():
         added = [(variable, -1) for variable, _ in taken(code)]
-        program.at_most(used + added, int(code in horizon.plan.courses))
+        program.at_most(used + added, int(code in presolve.plan.courses))
     for most in track.maximums:
-        codes = horizon.catalogue.matching(most.among) - horizon.plan.exempt
+        codes = presolve.catalogue.matching(most.among) - presolve.plan.exempt
         counts = {code: program.variable() for code, _ in uses if code in codes}
         for (code, _), used in uses.items():
             if code in counts:
                 program.at_most([*used, (counts[code], -1)], 0)
-        credits = ((v, horizon.catalogue.credits(code)) for code, v in counts.items())
+        credits = ((v, presolve.catalogue.credits(code)) for code, v in counts.items())
         program.at_most(credits, most.credits)
     return places
 

@@ -114,11 +114,11 @@ class Plan:
     def cap(self, term: int) -> int:
         return self.caps.get(term, self.credit_cap)
 
-    def most_credits(self, catalogue: Catalogue, term: int) -> int:
+    def max_credits(self, catalogue: Catalogue, term: int) -> int:
         """The highest cap that the term may be given."""
         if term in self.summers:
             return catalogue.summer_cap or catalogue.credit_cap
-        return catalogue.most_credits
+        return catalogue.max_credits
 
     def in_term(self, term: int) -> list[str]:
         return self._by_term.get(term, [])

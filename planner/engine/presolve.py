@@ -1,7 +1,7 @@
-"""Pruning: when each course could at best be added to one plan, and what it would still need.
+"""Presolve: the terms in which each course could be added to a plan, and what it would need.
 
-Everything here errs towards yes, so whatever it rules out is proved out. It is worked out on
-demand, and so never visits the courses that a question does not lead to.
+Every test here is a relaxation, so whatever it rules out is proved impossible. Results are computed
+on demand, so courses that have no bearing on a question are never visited.
 """
 
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ from planner.engine.rules import (
 )
 
 
-class Horizon:
+class Presolve:
     def __init__(self, catalogue: Catalogue, plan: Plan) -> None:
         self.catalogue = catalogue
         self.plan = plan
@@ -36,7 +36,7 @@ class Horizon:
         self._possible = dict.fromkeys(plan.courses, True)
         self._terms: dict[str, list[int]] = {}
         self._fitting: dict[str, list[int]] = {}
-        self._banked: dict[tuple[type, tuple[str, ...], int], float] = {}
+        self._planned_totals: dict[tuple[type, tuple[str, ...], int], float] = {}
         self._tallies: dict[tuple[Tally, int], Rule | bool] = {}
         self._seasons = {term: plan.season(catalogue, term) for term in plan.open_terms}
 
@@ -119,12 +119,12 @@ class Horizon:
                         queue.append(helper)
         return [code for code in queue if self.terms(code)]
 
-    def banked(self, rule: Tally, term: int) -> float:
+    def planned_total(self, rule: Tally, term: int) -> float:
         """What the planned courses give towards the rule in that term."""
         key = type(rule), rule.among, term
-        if key not in self._banked:
-            self._banked[key] = earned(self.catalogue, self.plan, rule, term)
-        return self._banked[key]
+        if key not in self._planned_totals:
+            self._planned_totals[key] = earned(self.catalogue, self.plan, rule, term)
+        return self._planned_totals[key]
 
     def fitting(self, code: str) -> list[int]:
         """The open terms where it could go, leaving aside its own requirement."""
@@ -163,7 +163,7 @@ class Horizon:
         if isinstance(rule, Year):
             return self.plan.year(self.catalogue, term) >= rule.year
         if (rule, term) not in self._tallies:
-            short = rule.amount - self.banked(rule, term)
+            short = rule.amount - self.planned_total(rule, term)
             left = short <= 0 or (short <= self._within_reach(rule, term) and rule)
             self._tallies[rule, term] = left
         return self._tallies[rule, term]

@@ -70,7 +70,7 @@ class Graph:
 
 
 def graph(search: Search, plan: Plan, track: Track) -> Graph:
-    """A track's prerequisite graph, with the blocking chain if it is closed. May be OutOfTime."""
+    """A track's prerequisite graph, and its blocking chain if closed. Can raise OutOfTime."""
     catalogue, goal = search.catalogue, Goal((track,))
     route = search.schedule(plan, goal)
     found = None if route else blocker(search, plan, goal)

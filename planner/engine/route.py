@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 
 from planner.engine.answers import Schedule, Status
 from planner.engine.catalogue import Track
-from planner.engine.check import faults_of_schedule
+from planner.engine.check_schedule import faults_of_schedule
 from planner.engine.credits import Amount
 from planner.engine.electives import named
 from planner.engine.mip import OutOfTime, Solution, Terms
 from planner.engine.model import Model
 from planner.engine.plan import Goal, Plan
-from planner.engine.presolve import Horizon
+from planner.engine.presolve import Presolve
 from planner.engine.search import Search
 
 Objective: TypeAlias = Literal["fewest_credits", "soonest_finish", "evenest_load"]
@@ -68,7 +68,7 @@ def best_route(
 
 @dataclass
 class _Router:
-    """Solves ever stricter models. Each errs towards yes, so a result that holds is the best."""
+    """Solves ever tighter relaxations. The first optimum that passes the checker is optimal."""
 
     search: Search
     plan: Plan
@@ -77,11 +77,11 @@ class _Router:
     keep: Sequence[Goal]
     guarded: bool = False
     count_credits: bool = False
-    horizon: Horizon = field(init=False)
+    presolve: Presolve = field(init=False)
 
     def find(self) -> Route:
         catalogue = self.search.catalogue
-        self.horizon = self.search.horizon(self.plan)
+        self.presolve = self.search.presolve(self.plan)
         while solved := self._solve():
             draft, best = solved
             schedule = self._completed(draft)
@@ -91,16 +91,16 @@ class _Router:
                 self.guarded = True
             elif not self.count_credits:
                 self.count_credits = True
-            elif self.horizon.catalogue.filler_credits:
-                # The electives that were found for its filler would not do: choose among all.
-                self.horizon = Horizon(replace(catalogue, filler_credits=0), self.plan)
+            elif self.presolve.catalogue.filler_credits:
+                # No real courses could replace the filler, so model every elective.
+                self.presolve = Presolve(replace(catalogue, filler_credits=0), self.plan)
             else:
-                # Only a guard that leans on filler is left, and the model no longer has any.
+                # A protected goal relies on filler, which this model lacks: nothing is proved.
                 raise OutOfTime
         return Route("infeasible")
 
     def _solve(self) -> tuple[Schedule, Solution] | None:
-        model = Model(self.horizon, self.goal, count_credits=self.count_credits)
+        model = Model(self.presolve, self.goal, count_credits=self.count_credits)
         for goal in self.keep if self.guarded else ():
             self._guard(model, goal)
         cost, tie_break = self._costs(model)
@@ -120,7 +120,7 @@ class _Router:
         """Ask for a second schedule, which holds the route and goes on to meet the goal."""
         program = route.program
         onward = Model(
-            self.horizon, goal, count_credits=self.count_credits, program=program, also=route.takes
+            self.presolve, goal, count_credits=self.count_credits, program=program, also=route.takes
         )
         for code, terms in route.takes.items():
             for term, variable in terms.items():
@@ -154,9 +154,9 @@ class _Router:
         catalogue = self.search.catalogue
         goals = [self.goal, *self.keep]
         listed = (code for goal in goals for track in goal.tracks for code in track.courses)
-        needed = self.horizon.closure(listed) if draft.filler else []
-        shun = {other for code in needed for other in catalogue.conflicts(code)}
-        schedule = named(catalogue, self.plan, self.goal, draft, shun)
+        needed = self.presolve.closure(listed) if draft.filler else []
+        excluded = {other for code in needed for other in catalogue.conflicts(code)}
+        schedule = named(catalogue, self.plan, self.goal, draft, excluded)
         if schedule is None or any(faults_of_schedule(catalogue, self.plan, self.goal, schedule)):
             return None
         return schedule

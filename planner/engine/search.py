@@ -1,6 +1,6 @@
 """Reachability: can a plan still be extended to meet a goal?
 
-The cheapest means goes first: the verdict from one pick ago, a greedy repair of the last schedule
+The cheapest method goes first: the verdict from one pick ago, a greedy repair of the last schedule
 that worked, a count of what is within reach, a fresh greedy guess, then HiGHS. Whatever finds a
 schedule, only the checker can call a goal open.
 """
@@ -11,22 +11,16 @@ from time import monotonic
 
 from handrail.i18n import gettext as _
 from planner.engine.answers import Schedule, Status, Verdict
-from planner.engine.cache import Memory, Recent
+from planner.engine.cache import LruCache, SearchCache
 from planner.engine.catalogue import Catalogue
-from planner.engine.check import (
-    assumptions,
-    faults_of_schedule,
-    leaned_on,
-    misfits,
-    survives,
-    with_requisites,
-)
-from planner.engine.electives import topped_up
+from planner.engine.check import assumed_conditions, assumptions, violations, with_requisites
+from planner.engine.check_schedule import faults_of_schedule, survives
+from planner.engine.electives import add_electives
 from planner.engine.greedy import guess
 from planner.engine.mip import Clock, OutOfTime
 from planner.engine.model import Model
 from planner.engine.plan import MAX_TERMS, Goal, Plan
-from planner.engine.presolve import Horizon
+from planner.engine.presolve import Presolve
 from planner.engine.resolve import resolve
 
 CLOSED = Verdict(Status.CLOSED)
@@ -35,13 +29,13 @@ MAX_EXTRA_YEARS = 2
 
 @dataclass(frozen=True)
 class _Step:
-    """A plan as one pick more than a plan that was asked about before."""
+    """How a plan extends an earlier one by a single course."""
 
     earlier: dict[Goal, Verdict]
     course: str
     term: int
     allowed: bool
-    """If so, any schedule from here is one from there as well: what was closed stays closed."""
+    """Whether the rules allowed that course. If so, every closed goal stays closed."""
 
 
 class Search:
@@ -53,13 +47,13 @@ class Search:
         *,
         seconds: float = 30,
         cancelled: Callable[[], bool] | None = None,
-        memory: Memory | None = None,
+        cache: SearchCache | None = None,
     ) -> None:
         self.catalogue = resolve(catalogue)
         self.clock = Clock(monotonic() + seconds, cancelled)
-        self._memory = memory or Memory()
-        self._horizons = Recent[Plan, Horizon](24)
-        self._has_misfits: dict[Plan, bool] = {}
+        self._cache = cache or SearchCache()
+        self._presolves = LruCache[Plan, Presolve](24)
+        self._has_violations: dict[Plan, bool] = {}
         self._steps: dict[Plan, _Step | None] = {}
 
     def tracks(self, plan: Plan, codes: Iterable[str] | None = None) -> dict[str, Verdict]:
@@ -72,7 +66,7 @@ class Search:
         verdict = self.reach(plan, goal)
         if verdict.status is not Status.CLOSED:
             return verdict
-        # What the student chose, a shorter plan or a lower cap included, is not the catalogue's.
+        # A shorter plan or a lower cap is the student's choice, so it makes nothing impossible.
         length = max(plan.term_count - len(plan.summers), self.catalogue.term_count)
         empty = Plan({}, length, max(plan.credit_cap, self.catalogue.credit_cap), start=plan.start)
         if (at_best := self.status(empty, goal)) is not Status.CLOSED:
@@ -84,24 +78,26 @@ class Search:
         verdict = self._settle(plan, goal)
         if verdict.schedule is None:
             return verdict
-        if (full := self._memory.explained.get((plan, goal))) is None:
+        if (full := self._cache.explained.get((plan, goal))) is None:
             assumed = self.assumed(plan, goal, verdict.schedule)
-            full = self._memory.explained.put((plan, goal), replace(verdict, assumed=assumed))
+            full = self._cache.explained.put((plan, goal), replace(verdict, assumed=assumed))
         return full
 
     def status(self, plan: Plan, goal: Goal, like: Schedule | None = None) -> Status:
-        """Of `reach`, and quicker. `like` is a schedule that may be close to an answer."""
+        """The status that `reach` gives, found sooner. `like` is a schedule to start from."""
         return self._settle(plan, goal, like).status
 
     def schedule(self, plan: Plan, goal: Goal) -> Schedule | None:
-        """A checked schedule, or None if it is proved that there is none. May be OutOfTime."""
+        """A checked schedule, or None if it is proved that there is none. Can raise OutOfTime."""
         verdict = self._settle(plan, goal)
         if verdict.status is Status.UNKNOWN:
             raise OutOfTime
         return verdict.schedule
 
-    def horizon(self, plan: Plan) -> Horizon:
-        return self._horizons.get(plan) or self._horizons.put(plan, Horizon(self.catalogue, plan))
+    def presolve(self, plan: Plan) -> Presolve:
+        return self._presolves.get(plan) or self._presolves.put(
+            plan, Presolve(self.catalogue, plan)
+        )
 
     def _terms_needed(self, empty: Plan, goal: Goal) -> int | None:
         """The length, in whole years more, at which an empty plan is shown to meet the goal."""
@@ -111,15 +107,15 @@ class Search:
         return next((p.term_count for p in longer if self.status(p, goal) is Status.OPEN), None)
 
     def _settle(self, plan: Plan, goal: Goal, like: Schedule | None = None) -> Verdict:
-        self._memory.use(self.catalogue)
-        known = self._memory.verdicts(plan)
+        self._cache.use(self.catalogue)
+        known = self._cache.verdicts(plan)
         if (verdict := known.get(goal)) is None:
             try:
                 verdict = known[goal] = self._decide(plan, goal, like)
             except OutOfTime:
                 return Verdict(Status.UNKNOWN)
         if verdict.schedule:
-            self._memory.schedules.put(goal, verdict.schedule)
+            self._cache.schedules.put(goal, verdict.schedule)
         return verdict
 
     def _decide(self, plan: Plan, goal: Goal, like: Schedule | None) -> Verdict:
@@ -130,12 +126,12 @@ class Search:
                 return CLOSED
             if like and survives(self.catalogue, plan, like, step.course):
                 return earlier
-        schedule = self._find(plan, goal, like or self._memory.schedules.get(goal))
+        schedule = self._find(plan, goal, like or self._cache.schedules.get(goal))
         return Verdict(Status.OPEN, schedule) if schedule else CLOSED
 
     def _step(self, plan: Plan) -> _Step | None:
         if plan not in self._steps:
-            shorter = (p for p in self._memory.plans if len(p.courses) + 1 == len(plan.courses))
+            shorter = (p for p in self._cache.plans if len(p.courses) + 1 == len(plan.courses))
             self._steps[plan] = next(filter(None, (self._from(p, plan) for p in shorter)), None)
         return self._steps[plan]
 
@@ -144,51 +140,56 @@ class Search:
         if others or plan.without(course) != earlier:
             return None
         pick = Schedule({course: plan.courses[course]})
-        filler = topped_up(self.horizon(earlier), Goal(), pick).filler
+        filler = add_electives(self.presolve(earlier), Goal(), pick).filler
         # Electives in an open term might have to give way to a later schedule's courses.
         pick = replace(pick, filler={t: n for t, n in filler.items() if t not in plan.open_terms})
         allowed = not any(faults_of_schedule(self.catalogue, earlier, Goal(), pick))
-        return _Step(self._memory.verdicts(earlier), course, plan.courses[course], allowed)
+        return _Step(self._cache.verdicts(earlier), course, plan.courses[course], allowed)
 
     def _find(self, plan: Plan, goal: Goal, like: Schedule | None) -> Schedule | None:
-        horizon = self.horizon(plan)
-        if _too_few_credits(horizon, goal):
+        presolve = self.presolve(plan)
+        if _too_few_credits(presolve, goal):
             return None
-        if like and (found := self._checked(horizon, goal, guess(horizon, goal, like))):
+        if like and (found := self._checked(presolve, goal, guess(presolve, goal, like))):
             return found
-        if _out_of_reach(horizon, goal):
+        if _out_of_reach(presolve, goal):
             return None
-        if found := self._checked(horizon, goal, guess(horizon, goal)):
+        if found := self._checked(presolve, goal, guess(presolve, goal)):
             return found
         for counted, any_size in ((False, False), (True, True), (True, False)):
-            model = Model(horizon, goal, count_credits=counted, any_size=any_size)
+            model = Model(presolve, goal, count_credits=counted, any_size=any_size)
             proposal = model.solve(self.clock)
             if proposal is None:
                 return None
-            if found := self._checked(horizon, goal, proposal):
+            if found := self._checked(presolve, goal, proposal):
                 return found
         raise RuntimeError(f"The checker rejected the solver's schedule {proposal}.")
 
-    def _checked(self, horizon: Horizon, goal: Goal, schedule: Schedule | None) -> Schedule | None:
+    def _checked(
+        self, presolve: Presolve, goal: Goal, schedule: Schedule | None
+    ) -> Schedule | None:
         if schedule is None:
             return None
-        schedule = topped_up(horizon, goal, schedule)
-        faults = faults_of_schedule(self.catalogue, horizon.plan, goal, schedule)
+        schedule = add_electives(presolve, goal, schedule)
+        faults = faults_of_schedule(self.catalogue, presolve.plan, goal, schedule)
         return None if any(faults) else schedule
 
     def assumed(self, plan: Plan, goal: Goal, schedule: Schedule) -> tuple[str, ...]:
-        """The unchecked conditions that the schedule leans on, planned prerequisites' included."""
+        """The unchecked conditions that the schedule depends on, and those of its requisites."""
         catalogue, whole = self.catalogue, plan.adding(schedule.courses)
         counted = [place.code for places in schedule.counted.values() for place in places]
         codes = with_requisites(catalogue, plan, [*schedule.courses, *counted, *goal.courses])
         of_tracks = [
             f"{track.code}: {text}"
             for track in goal.tracks
-            for text in (*track.assumed, *leaned_on(catalogue, whole, track.requires, whole.end))
+            for text in (
+                *track.assumed,
+                *assumed_conditions(catalogue, whole, track.requires, whole.end),
+            )
         ]
-        if plan not in self._has_misfits:
-            self._has_misfits[plan] = bool(misfits(catalogue, plan))
-        broken = misfits(catalogue, whole) if self._has_misfits[plan] else {}
+        if plan not in self._has_violations:
+            self._has_violations[plan] = bool(violations(catalogue, plan))
+        broken = violations(catalogue, whole) if self._has_violations[plan] else {}
         excused = [
             _("%(code)s: an exception is granted. %(reason)s")
             % {"code": code, "reason": fault.reason}
@@ -199,14 +200,14 @@ class Search:
         return (*excused, *of_tracks, *assumptions(catalogue, whole, codes))
 
 
-def _too_few_credits(horizon: Horizon, goal: Goal) -> bool:
-    room = sum(horizon.room[term] for term in horizon.plan.open_terms)
-    return any(horizon.credits_short(track) > room for track in goal.tracks)
+def _too_few_credits(presolve: Presolve, goal: Goal) -> bool:
+    room = sum(presolve.room[term] for term in presolve.plan.open_terms)
+    return any(presolve.credits_short(track) > room for track in goal.tracks)
 
 
-def _out_of_reach(horizon: Horizon, goal: Goal) -> bool:
+def _out_of_reach(presolve: Presolve, goal: Goal) -> bool:
     return (
-        not all(map(horizon.possible, goal.courses))
-        or not all(horizon.enough(group) for track in goal.tracks for group in track.groups)
-        or not all(horizon.reduce(track.requires, horizon.plan.end) for track in goal.tracks)
+        not all(map(presolve.possible, goal.courses))
+        or not all(presolve.enough(group) for track in goal.tracks for group in track.groups)
+        or not all(presolve.reduce(track.requires, presolve.plan.end) for track in goal.tracks)
     )

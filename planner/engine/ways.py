@@ -18,7 +18,7 @@ from itertools import chain
 from typing import Literal, TypeAlias
 
 from planner.engine.answers import Status
-from planner.engine.check import fallout, faults_of_change
+from planner.engine.check import all_dependents, faults_of_change
 from planner.engine.credits import Amount
 from planner.engine.mip import OutOfTime
 from planner.engine.plan import MAX_TERMS, Goal, Plan
@@ -48,9 +48,9 @@ class Way:
     closes: tuple[str, ...]
     """The tracks, open now, that the change itself closes."""
     unknown: tuple[str, ...]
-    """Those of which time ran out before that was settled."""
+    """The tracks for which time ran out before that was known."""
     protected: bool
-    """Whether it is not shown to keep the protections, so that one must be released first."""
+    """True if it may close a protected track, which must then be released first."""
     assumed: tuple[str, ...]
 
 
@@ -137,7 +137,7 @@ class _Finder:
 
     def _of_course(self, code: str) -> Iterator[tuple[Change, Plan]]:
         catalogue, plan, rest = self.search.catalogue, self.plan, self.plan.without(code)
-        gone = (code, *fallout(catalogue, plan, code))
+        gone = (code, *all_dependents(catalogue, plan, code))
         if self._works(after := plan.without(*gone)):
             yield Change("drop", gone), after
         # The search may itself put the course back, or another in its place. So if the goal stays
@@ -154,7 +154,7 @@ class _Finder:
 
     def _overload(self, term: int) -> Iterator[tuple[Change, Plan]]:
         plan = self.plan
-        caps = range(plan.cap(term) + 1, plan.most_credits(self.search.catalogue, term) + 1)
+        caps = range(plan.cap(term) + 1, plan.max_credits(self.search.catalogue, term) + 1)
         plans = [replace(plan, caps={**plan.caps, term: cap}) for cap in caps]
         if plans and self._opens(plans[-1]):
             after = next(filter(self._opens, plans))

@@ -23,7 +23,7 @@ from planner.engine.rules import AllOf, Corequisite, Prerequisite, Rule
 from planner.formats import cells
 from planner.formats.codes import squash
 from planner.formats.grammar import join
-from planner.formats.parsed import Reading
+from planner.formats.parsed import ParsedCatalogue
 
 COLUMNS = (
     Column("course id", required=True),
@@ -41,7 +41,7 @@ def is_analytics(sheet: Sheet) -> bool:
     )
 
 
-def read_analytics(sheet: Sheet) -> Reading:
+def read_analytics(sheet: Sheet) -> ParsedCatalogue:
     firsts = [(line, squash(next(filter(None, row)))) for line, row in sheet.rows]
     extras = next((line for line, first in firsts if first == "additionalcourses"), math.inf)
     table = find_table(
@@ -68,7 +68,7 @@ def read_analytics(sheet: Sheet) -> Reading:
     places = {codes[_id(row)]: row.where for row in table.rows}
     labels = {code: f"{code} (ID {number})" for number, code in codes.items()}
     found = (Problem(places.get(f.subject, f.subject), f.text) for f in findings(catalogue, labels))
-    return Reading(catalogue, (*table.skipped, *found), quarters)
+    return ParsedCatalogue(catalogue, (*table.skipped, *found), quarters)
 
 
 def _id(row: Row) -> str:
@@ -103,7 +103,7 @@ def _courses(
     loads: dict[int, float] = defaultdict(float)
     faults: list[Problem] = []
     for row in rows:
-        with cells.noting(faults, row):
+        with cells.collecting_faults(faults, row):
             code, credits = codes[_id(row)], cells.credits_in(row, "credit hours")
             if credits is None:
                 raise BadValue(

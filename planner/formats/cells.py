@@ -14,7 +14,7 @@ UNIT = re.compile(r"(?i)(.*\d) ?(?:credits?|cr\.?|cp|ects|uoc|units?|hours?|í•™ì
 
 
 @contextmanager
-def noting(faults: list[Problem], row: Row) -> Iterator[None]:
+def collecting_faults(faults: list[Problem], row: Row) -> Iterator[None]:
     """Note a bad value and go on, so that one message can name them all."""
     try:
         yield
@@ -27,7 +27,7 @@ def unread_columns(table: Table) -> Iterator[Problem]:
     if columns := ", ".join(filled):
         yield Problem(
             table.name,
-            _("Not read: %(columns)s. Nothing in such a column binds a plan.")
+            _("Not read: %(columns)s. Such a column has no effect on plans.")
             % {"columns": columns},
         )
 

@@ -29,8 +29,8 @@ class Codes:
         self._keys |= {squash(code + title): code for code, title in titles.items()}
         self._keys |= {squash(code): code for code in titles}
         self._keys.pop("", None)
-        self.awkward = [c for c in titles if re.search(r"[/,;&+|()\[\]]|\. | (and|or) ", c)]
-        """Those that a reader of rules would cut in two."""
+        self.with_separators = [c for c in titles if re.search(r"[/,;&+|()\[\]]|\. | (and|or) ", c)]
+        """The codes that the tokeniser would otherwise split."""
 
     def known(self, text: str) -> str | None:
         return text if text in self.titles else self._keys.get(squash(text))

@@ -81,7 +81,7 @@ class CourseTables:
         courses: dict[str, Course] = {}
         faults: list[Problem] = []
         for row, table in self.rows:
-            with cells.noting(faults, row):
+            with cells.collecting_faults(faults, row):
                 self._keep(self._course(row, table), row, courses)
         if faults:
             raise UnusableFile.because(faults)
@@ -160,7 +160,7 @@ class CourseTables:
         )
 
     def _with_years(self, rule: Rule | None, row: Row) -> Rule | None:
-        """A plan has no dates, so each answer that leans on such a course quotes when it runs."""
+        """A plan has no dates, so each answer that depends on such a course quotes when it runs."""
         parts = [
             part
             for part in (rule.parts if isinstance(rule, AllOf) else [rule])

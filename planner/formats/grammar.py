@@ -1,6 +1,6 @@
 """How the phrases of one written requirement are joined.
 
-From tightest to loosest: a slash; "one of" and its kin; "and", "or" and commas, which may not be
+From tightest to loosest: a slash; "one of" and the like; "and", "or" and commas, which may not be
 mixed without brackets; semicolons, full stops and new lines.
 """
 
@@ -103,7 +103,7 @@ class _Parser:
     def __init__(self, text: str, codes: Codes, timing: Timing) -> None:
         self.text, self.codes, self.timing = text, codes, timing
         found = phrases.tokens(text, codes)
-        # A line that is broken beside a connecting word goes on.
+        # A line break after a connecting word does not end the sentence.
         self.tokens = [
             token
             for at, token in enumerate(found)
@@ -133,7 +133,7 @@ class _Parser:
         if kinds.count("(") != kinds.count(")"):
             return Ambiguous(_("Its brackets do not match: add the missing one"))
         if self.next.kind == "end":
-            return Ambiguous(_("It stops short: finish it"))
+            return Ambiguous(_("It is incomplete: finish it"))
         rest = self.text[self.next.start :][:30]
         return Unreadable(_('It cannot be read from "%(rest)s" on') % {"rest": rest})
 
@@ -167,7 +167,7 @@ class _Parser:
         return join(AnyOf, [join(AllOf, run) for run in runs])
 
     def any_mentioned(self) -> Rule | None:
-        """One of the things that the text names, which it needs however it is put right."""
+        """Any one of the things that the text names: every correction of it needs that much."""
         kinds = {token.kind for token in self.tokens}
         if kinds & {"alongside", "together"}:
             self.timing = "alongside"
@@ -295,10 +295,10 @@ class _Parser:
         words, timing = phrases.without_preamble(phrase), self.timing
         if found := ALONGSIDE.match(words):
             words, timing = words[found.end() :], "alongside"
-        if not self.codes.known(words) and (rule := phrases.standing(words)):
+        if not self.codes.known(words) and (rule := phrases.threshold(words)):
             return rule
         if not (code := self.codes.find(words)):
-            return phrases.standing(words)
+            return phrases.threshold(words)
         return Prerequisite(code) if timing == "before" else Corequisite(code, timing == "together")
 
 

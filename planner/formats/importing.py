@@ -18,7 +18,7 @@ from planner.engine.catalogue import Catalogue
 from planner.engine.health import findings
 from planner.formats import course_table, track_table
 from planner.formats.analytics import is_analytics, read_analytics
-from planner.formats.parsed import Files, Reading
+from planner.formats.parsed import Files, ParsedCatalogue
 from planner.formats.unsw import read_handbook
 
 
@@ -27,7 +27,7 @@ def read_catalogue(
     base: Catalogue | None = None,
     calendar: tuple[str, ...] = (),
     encoding: str | None = None,
-) -> Reading:
+) -> ParsedCatalogue:
     """What the files hold. `base` is the stored catalogue that they will update, if any."""
     if not files:
         raise UnusableFile(_("There is no CSV, XLSX or JSON file to read. Check the folder."))
@@ -52,7 +52,7 @@ def read_catalogue(
 
 def _read_tables(
     books: Sequence[list[Sheet]], base: Catalogue | None, calendar: tuple[str, ...]
-) -> Reading:
+) -> ParsedCatalogue:
     of_courses: list[Table] = []
     of_tracks: list[Table] = []
     for sheets in books:
@@ -78,11 +78,11 @@ def _read_tables(
         for f in found
         if f.kind != "impossible_track"
     )
-    return Reading(read, (*first, *problems))
+    return ParsedCatalogue(read, (*first, *problems))
 
 
 def _tables(sheets: Sequence[Sheet], columns: Sequence[Column]) -> list[Table]:
-    """One from each sheet that has the columns. The readings of a text file share its name."""
+    """One from each sheet that has the columns. A text file may give several sheets."""
     named = (
         [s for s in sheets if s.name == name] for name in dict.fromkeys(s.name for s in sheets)
     )

@@ -5,11 +5,12 @@
 """
 
 import zlib
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from base64 import urlsafe_b64decode
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field, JsonValue
 
+from handrail.files import UnusableFile
 from handrail.i18n import gettext as _
 
 VERSION = "1"
@@ -31,15 +32,6 @@ class Shared(BaseModel):
     steps: Annotated[list[Step], Field(max_length=MAX_STEPS)]
 
 
-class BadLink(Exception):
-    """Its message is for the person who opened the link."""
-
-
-def encode(shared: Shared) -> str:
-    packed = zlib.compress(shared.model_dump_json().encode(), 9)
-    return f"{VERSION}.{urlsafe_b64encode(packed).decode().rstrip('=')}"
-
-
 def token_in(text: str) -> str | None:
     """The token, if this is a stored link."""
     version, _dot, token = "".join(text.split()).partition(".")
@@ -49,7 +41,9 @@ def token_in(text: str) -> str | None:
 def decode(text: str) -> Shared:
     version, _dot, body = "".join(text.split()).partition(".")
     if version.isdecimal() and version not in (VERSION, STORED):
-        raise BadLink(_("This link was made by a later release. Ask the site's admin to upgrade."))
+        raise UnusableFile(
+            _("This link was made by a later release. Ask the site's admin to upgrade.")
+        )
     inflater = zlib.decompressobj()
     try:
         content = inflater.decompress(urlsafe_b64decode(body + "=="), MAX_BYTES)
@@ -57,4 +51,6 @@ def decode(text: str) -> Shared:
             return Shared.model_validate_json(content)
     except (ValueError, zlib.error):
         pass
-    raise BadLink(_("This link is cut short or damaged. Copy all of it, or ask for a new one."))
+    raise UnusableFile(
+        _("This link is cut short or damaged. Copy all of it, or ask for a new one.")
+    )

@@ -14,7 +14,7 @@ from planner.formats.codes import Codes, pattern
 from planner.formats.grammar import Unreadable, join, some_of
 
 PASS = "D"
-TELLTALE = re.compile(
+MARKER = re.compile(
     r"\b(?:IF_IN|IF_NOT_IN|MUST_BE_IN|MUST_NOT_BE_IN)\b"
     r"|^[( ]*(?:(?:COURSES|MODULES|UNITS) ?\(\d+\)|(?:COURSES|MODULES) [\w%]+:)",
     re.IGNORECASE,
@@ -32,7 +32,7 @@ UNDERGRADUATE = re.compile(rf"{PROGRAMME} \w+(?<!NOT_IN) Undergraduate Degree", 
 
 
 def is_nus(text: str) -> bool:
-    return bool(TELLTALE.search(re.sub(r'"[^"]*"', "", text)))
+    return bool(MARKER.search(re.sub(r'"[^"]*"', "", text)))
 
 
 def parse_nus(text: str, codes: Codes) -> tuple[Rule | None, tuple[str, ...]]:

@@ -1,7 +1,7 @@
 """What every catalogue reader is given, and what it returns."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ def _expand(path: Path) -> Iterator[Path]:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedCatalogue:
     catalogue: Catalogue
     problems: tuple[Problem, ...]
     quarters: bool = False
@@ -45,7 +45,7 @@ class Reading:
         catalogue = self.catalogue
         metrics = measure(catalogue, quarters=self.quarters)
         return {
-            "courses": [_course(c) | vars(metrics[c.code]) for c in catalogue.courses.values()],
+            "courses": [_course(c) | asdict(metrics[c.code]) for c in catalogue.courses.values()],
             "tracks": [
                 {"code": t.code, "name": t.name, "kind": t.kind, "groups": _groups(t.groups)}
                 for t in catalogue.tracks.values()

@@ -57,7 +57,7 @@ class Token:
 
 
 def tokens(text: str, codes: Codes) -> list[Token]:
-    whole = [re.escape(code) for code in sorted(codes.awkward, key=len, reverse=True)]
+    whole = [re.escape(code) for code in sorted(codes.with_separators, key=len, reverse=True)]
     scanner = re.compile("|".join([*(rf"\b{c}(?!\w)" for c in whole), _TOKEN]), re.IGNORECASE)
     found, at = [], 0
     for match in scanner.finditer(text):
@@ -91,7 +91,7 @@ def without_preamble(phrase: str) -> str:
     return re.sub(rf"(?i)^(?:{_DONE}|a pass in|requires|needs) ", "", phrase)
 
 
-def standing(phrase: str) -> Rule | None:
+def threshold(phrase: str) -> Rule | None:
     """A total of credits, a year of study, or any one course of a pattern."""
     words = without_preamble(phrase).casefold()
     total = (

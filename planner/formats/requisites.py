@@ -1,7 +1,7 @@
 """Prerequisites as people write them, to rules and back.
 
 Nothing is guessed. What cannot be read, or can be read in two ways, becomes an assumption in its
-original words, and comes with a doubt to show the registrar. What every reading requires binds.
+original words, and with a warning for the registrar. What every reading requires is still enforced.
 """
 
 import html
@@ -42,7 +42,7 @@ LABEL = re.compile(
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedRule:
     rule: Rule | None
     doubts: tuple[str, ...] = ()
     """Sentences about what was assumed."""
@@ -54,11 +54,13 @@ class Parsed:
         return bool(self.faults)
 
 
-def parse_requisites(text: str, codes: Codes | None = None, timing: Timing = "before") -> Parsed:
+def parse_requisites(
+    text: str, codes: Codes | None = None, timing: Timing = "before"
+) -> ParsedRule:
     """`timing` is what a code means when nothing in the text says otherwise."""
     text = _tidy(text)
     if is_blank(text) or re.fullmatch(r"(?i)no (pre-?req\w*|requirements?)\.?", text):
-        return Parsed(None)
+        return ParsedRule(None)
     codes = codes or Codes({})
     if len(text) > MAX_LENGTH or text.count("(") + text.count("[") > 100:
         return _assumed(text, _("It is too long to read"), faulty=True)
@@ -67,10 +69,10 @@ def parse_requisites(text: str, codes: Codes | None = None, timing: Timing = "be
             rule, doubts = nus.parse_nus(text, codes)
         except Unreadable as error:
             return _assumed(text, str(error), faulty=True)
-        return Parsed(rule, doubts)
+        return ParsedRule(rule, doubts)
     parts = [_clause(clause, codes, when) for clause, when in _clauses(text, timing)]
     rules = [part.rule for part in parts if part.rule]
-    return Parsed(
+    return ParsedRule(
         join(AllOf, rules) if rules else None,
         tuple(doubt for part in parts for doubt in part.doubts),
         tuple(fault for part in parts for fault in part.faults),
@@ -100,10 +102,10 @@ def _clauses(text: str, timing: Timing) -> Iterator[tuple[str, Timing | None]]:
     yield text[start:], when
 
 
-def _clause(text: str, codes: Codes, timing: Timing | None) -> Parsed:
+def _clause(text: str, codes: Codes, timing: Timing | None) -> ParsedRule:
     text = re.sub(r"(?i)\s+and$", "", text.strip(" \n.,;:")).rstrip(",;")
     if is_blank(text):
-        return Parsed(None)
+        return ParsedRule(None)
     if timing is None:
         return _assumed(text, _("It is not a requirement"))
     try:
@@ -114,7 +116,7 @@ def _clause(text: str, codes: Codes, timing: Timing | None) -> Parsed:
         return _assumed(text, str(error))
     prose = [leaf.text for leaf in leaves(rule) if isinstance(leaf, Assumed)]
     unquoted = [words for words in prose if f'"{words}"' not in text]
-    return Parsed(
+    return ParsedRule(
         rule,
         tuple(
             _('"%(words)s" cannot be checked, and is assumed met.') % {"words": w} for w in unquoted
@@ -122,10 +124,10 @@ def _clause(text: str, codes: Codes, timing: Timing | None) -> Parsed:
     )
 
 
-def _assumed(text: str, why: str, *, faulty: bool = False, least: Rule | None = None) -> Parsed:
+def _assumed(text: str, why: str, *, faulty: bool = False, least: Rule | None = None) -> ParsedRule:
     text, faults = plain(text), (f"{why}.",) if faulty else ()
     if least is None:
-        return Parsed(
+        return ParsedRule(
             Assumed(text),
             (_('%(why)s. So "%(text)s" is assumed met.') % {"why": why, "text": text[:300]},),
             faults,
@@ -136,7 +138,7 @@ def _assumed(text: str, why: str, *, faulty: bool = False, least: Rule | None = 
         "text": text[:300],
         "rule": rule,
     }
-    return Parsed(join(AllOf, [least, Assumed(text)]), (doubt,), faults)
+    return ParsedRule(join(AllOf, [least, Assumed(text)]), (doubt,), faults)
 
 
 def write_requisites(rule: Rule | None, *, nested: bool = False) -> str:

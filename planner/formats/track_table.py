@@ -53,7 +53,7 @@ def read_tracks(
             # An empty cell continues the track above, as merged cells do.
             if code := plain(row["track"]):
                 draft = drafts.setdefault(squash(code), _Draft(code))
-            with cells.noting(faults, row):
+            with cells.collecting_faults(faults, row):
                 if draft is None:
                     raise BadValue(_("The track is empty: give its code."))
                 _add(draft, row, codes, problems)

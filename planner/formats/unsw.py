@@ -3,8 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, ValidationError
@@ -13,13 +12,13 @@ from handrail.files import Problem, UnusableFile, decode, detect_encoding, parse
 from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.rules import Assumed, Rule, from_json, named_codes
-from planner.formats.parsed import Files, Reading, read_paths
+from planner.formats.parsed import Files, ParsedCatalogue
 from planner.formats.requisites import parse_requisites
 from planner.formats.unsw_programs import Program, degree_of
 
 COURSES, CONDITIONS, TRACKS = "courses.json", "conditions.json", "specialisations.json"
 PROGRAMS = "programs.json"
-TELLTALE_KEYS = {
+MARKER_KEYS = {
     COURSES: "raw_requirements",
     CONDITIONS: "original",
     TRACKS: "curriculum",
@@ -60,13 +59,8 @@ class _Track(BaseModel):
 Entry = TypeVar("Entry", bound=BaseModel)
 
 
-def read_unsw(paths: Iterable[Path | str]) -> Reading:
-    """Read a folder, or its files in any order."""
-    return read_handbook(read_paths(paths))
-
-
-def read_handbook(given: Files, encoding: str | None = None) -> Reading:
-    """Files that are no part of it are passed over."""
+def read_handbook(given: Files, encoding: str | None = None) -> ParsedCatalogue:
+    """The files may come in any order. Those that are not part of the handbook are ignored."""
     encodings = {
         name: encoding or detect_encoding(data, name)
         for name, data in given.items()
@@ -113,14 +107,14 @@ def read_handbook(given: Files, encoding: str | None = None) -> Reading:
         summer="T0",
         summer_cap=12,
     )
-    return Reading(catalogue, tuple(problems), encodings=encodings)
+    return ParsedCatalogue(catalogue, tuple(problems), encodings=encodings)
 
 
 def _find(given: Files, encodings: dict[str, str]) -> dict[str, tuple[str, object]]:
     found: dict[str, tuple[str, object]] = {}
     for name, data in given.items():
         content = _load(name, data, encodings[name]) if name in encodings else None
-        kind = name if name in TELLTALE_KEYS else _kind(content)
+        kind = name if name in MARKER_KEYS else _kind(content)
         if kind and found.setdefault(kind, (name, content))[1] != content:
             raise UnusableFile(
                 _("%(found)s and %(name)s both look like %(kind)s. Give only one.")
@@ -157,7 +151,7 @@ def _kind(content: object) -> str | None:
     """Which file this is, for one that was renamed."""
     first = next(iter(content.values()), None) if isinstance(content, dict) else None
     keys = first if isinstance(first, dict) else {}
-    return next((name for name, key in TELLTALE_KEYS.items() if key in keys), None)
+    return next((name for name, key in MARKER_KEYS.items() if key in keys), None)
 
 
 def _entries(

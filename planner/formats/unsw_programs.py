@@ -10,7 +10,7 @@ from planner.engine.catalogue import Course, Degree, Group, Maximum, Track
 
 LISTS = ("core_courses", "prescribed_electives")
 LEVEL = re.compile(r"\.{4}(\d)")
-HEDGED = re.compile(r"(?i)elective|exclu|not including|minimum|except")
+QUALIFIED = re.compile(r"(?i)elective|exclu|not including|minimum|except")
 
 
 class _Rule(BaseModel):
@@ -86,7 +86,7 @@ def _group(rule: _Rule, courses: Mapping[str, Course]) -> Group | None:
 
 def _maximum(rule: _Rule) -> Maximum | None:
     levels = [LEVEL.fullmatch(key) for key in rule.courses]
-    plainly = rule.title.startswith("Maximum") and not HEDGED.search(rule.title + rule.notes)
+    plainly = rule.title.startswith("Maximum") and not QUALIFIED.search(rule.title + rule.notes)
     if plainly and levels and all(levels) and rule.credits_to_complete:
         among = tuple(f"????{level[1]}*" for level in levels if level)
         return Maximum(plain(rule.title), rule.credits_to_complete, among)

@@ -1,29 +1,30 @@
 """Sentences about a plan, kept short enough for a small model even with a hundred tracks."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, pairwise
 from textwrap import shorten
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from handrail.actions import Next, paginate
+from handrail.actions import Next
+from handrail.actions.pagination import page_starts, paginate_lines
 from planner.engine.answers import Status
-from planner.services.summary import PlannedCourse, Standing, Term, TrackStanding
+from planner.services.summary import PlannedCourse, PlanSummary, Term
 
 PAGE_CHARACTERS = 1300
 LIST_CHARACTERS = 200
 LINE_CHARACTERS = 420
 
 
-def some(names: Sequence[str], room: int = LIST_CHARACTERS) -> str:
+def short_list(names: Sequence[str], room: int = LIST_CHARACTERS) -> str:
     """As many of the names as fit, and the number of the others."""
-    shown = next(_runs(names, room), [])
+    shown = next(iter(_runs(names, room)), [])
     more = len(names) - len(shown)
     return "; ".join([*shown, *([_("and %(count)d more") % {"count": more}] if more else [])])
 
 
-def every(heading: str, names: Sequence[str]) -> list[str]:
+def full_list(heading: str, names: Sequence[str]) -> list[str]:
     """All of the names, on as many lines as they need. Each line makes sense on its own page."""
     runs = _runs(names, LINE_CHARACTERS)
     return [f"{heading} ({len(names)}): {'; '.join(run)}." for run in runs]
@@ -35,19 +36,13 @@ def clip(text: str) -> str:
 
 def paged(head: str, lines: Sequence[str], number: int) -> str:
     """One page of the lines, under a head that every page repeats."""
-    page = paginate(list(_runs(lines, PAGE_CHARACTERS - len(head))), number, 1)
-    return "\n".join([head, *(line for run in page.items for line in run), page.note])
+    page = paginate_lines(lines, number, PAGE_CHARACTERS - len(head))
+    return "\n".join([head, *page.items, page.note])
 
 
-def _runs(texts: Sequence[str], room: int) -> Iterator[list[str]]:
-    run: list[str] = []
-    for text in texts:
-        if run and sum(len(each) + 2 for each in run) + len(text) > room:
-            yield run
-            run = []
-        run.append(text)
-    if run:
-        yield run
+def _runs(names: Sequence[str], room: int) -> list[Sequence[str]]:
+    starts = page_starts([f"{name};" for name in names], room)
+    return [names[start:end] for start, end in pairwise([*starts, len(names)]) if names]
 
 
 def status_words() -> dict[Status, str]:
@@ -81,22 +76,22 @@ def term_line(term: Term) -> str:
     return _("Term %(number)d (%(name)s), %(credits)g of %(cap)d credits: %(codes)s.") % words
 
 
-def term_lines(plan: Standing) -> list[str]:
+def term_lines(plan: PlanSummary) -> list[str]:
     def plain(term: Term) -> bool:
         return not (term.courses or term.past or term.summer) and term.cap == plan.credit_cap
 
     held = list(map(_course, plan.transferred))
     if plan.transfer_credits:
         held.append(_("%(transfer_credits)g unassigned credits") % dict(plan))
-    lines = every(_("From before the plan"), held)
+    lines = full_list(_("From before the plan"), held)
     lines += [term_line(term) for term in plan.terms if not plain(term)]
     if empty := [str(term.number) for term in plan.terms if plain(term)]:
         words = {"terms": ", ".join(empty), "cap": plan.credit_cap}
         lines.append(_("Empty terms: %(terms)s (up to %(cap)d credits each).") % words)
-    return lines + every(_("Prerequisites waived"), plan.waived)
+    return lines + full_list(_("Prerequisites waived"), plan.waived)
 
 
-def tally(plan: Standing) -> str:
+def track_counts(plan: PlanSummary) -> str:
     counts = {status.value: len(names_of(plan, status)) for status in Status}
     counts["longer"] = sum(bool(track.terms_needed) for track in plan.tracks)
     parts = [_("Tracks: %(open)d open, %(closed)d closed")]
@@ -115,11 +110,11 @@ def tally(plan: Standing) -> str:
                 _("Protected each on its own: %(tracks)s."),
             )
             sentence = together if plan.together else alone
-        text += " " + sentence % {"tracks": some(protected)}
+        text += " " + sentence % {"tracks": short_list(protected)}
     return text
 
 
-def names_of(plan: Standing, status: Status) -> list[str]:
+def names_of(plan: PlanSummary, status: Status) -> list[str]:
     """Those that only need more terms are left to `longer_lines`."""
     return [t.name for t in plan.tracks if t.status == status and not t.terms_needed]
 
@@ -129,22 +124,17 @@ def too_long(terms: int) -> str:
     return text % {"terms": terms}
 
 
-def longer_lines(plan: Standing) -> list[str]:
+def longer_lines(plan: PlanSummary) -> list[str]:
     lengths = sorted({track.terms_needed for track in plan.tracks if track.terms_needed})
     return [
         line
         for length in lengths
-        for line in every(
+        for line in full_list(
             _("Too long for this plan, but open in a new one of %(terms)d terms")
             % {"terms": length},
             [track.name for track in plan.tracks if track.terms_needed == length],
         )
     ]
-
-
-def route_lines(track: TrackStanding) -> list[str]:
-    """The checked schedule that shows a track to be open, term by term."""
-    return schedule_lines(track.schedule, track.electives)
 
 
 def schedule_lines(courses: Mapping[str, int], electives: Mapping[int, float]) -> list[str]:

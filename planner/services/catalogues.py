@@ -1,4 +1,4 @@
-"""Between the catalogue's rows and the engine's catalogue, in both directions."""
+"""Loading a catalogue's rows as the engine's catalogue, and storing one as rows."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -9,10 +9,10 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
-from handrail.queries import Slot, prepared
+from handrail.actions import Viewer
 from planner import models
 from planner.engine import rules
 from planner.engine.catalogue import Catalogue, Course, Degree, Group, Maximum, Meeting, Track
@@ -28,49 +28,41 @@ SETTINGS = (
 )
 
 
-def edition_of(state: PlanState) -> models.Catalogue | None:
+def editions(viewer: Viewer[PlanState]) -> list[models.Catalogue]:
+    """The site's catalogues. They are few, so one query serves a whole call or page."""
+    return viewer.cached(_all_editions)
+
+
+def _all_editions(viewer: Viewer[PlanState]) -> list[models.Catalogue]:
+    return list(models.Catalogue.objects.all())
+
+
+def edition_of(viewer: Viewer[PlanState]) -> models.Catalogue | None:
     """The plan's own catalogue. A plan that has chosen none uses the site's only one."""
-    if state.catalogue is not None:
-        return edition_numbered(state.catalogue)
-    editions = _two_editions()
-    return editions[0] if len(editions) == 1 else None
+    found = [each for each in editions(viewer) if viewer.state.catalogue in (None, each.pk)]
+    return found[0] if len(found) == 1 else None
 
 
-def edition_numbered(pk: int) -> models.Catalogue | None:
-    return next(iter(_numbered(pk)), None)
+def other_editions(viewer: Viewer[PlanState]) -> list[models.Catalogue]:
+    own = edition_of(viewer)
+    return [each for each in editions(viewer) if each != own]
 
 
-def once_named(label: str) -> list[models.Catalogue]:
-    """Those that have or had this name and edition, the oldest first."""
-    editions = models.Catalogue.objects.order_by("pk")
-    return [each for each in editions if label == str(each) or label in each.former_names]
+def ever_named(label: str) -> list[models.Catalogue]:
+    """The catalogues that have or once had this name and edition, the oldest first."""
+    rows = models.Catalogue.objects.order_by("pk")
+    return [each for each in rows if label == str(each) or label in each.former_names]
 
 
 def renamed(name: str, edition: str, courses: Collection[str]) -> models.Catalogue | None:
-    """The catalogue that has given up this name, if none has it now and most courses are its."""
+    """The catalogue that once had this name, if none has it now and it has most of the courses."""
     if models.Catalogue.objects.filter(name=name, edition=edition).exists():
         return None
-    for each in reversed(once_named(f"{name} {edition}".strip())):
+    for each in reversed(ever_named(f"{name} {edition}".strip())):
         held = set(each.courses.values_list("code", flat=True))
         if 2 * len(held.intersection(courses)) >= min(len(held), len(courses)):
             return each
     return None
-
-
-def has_others(state: PlanState) -> bool:
-    """Whether there is a catalogue besides the one that the plan uses."""
-    others = [each for each in _two_editions() if each.pk != state.catalogue]
-    return len(others) > (state.catalogue is None)
-
-
-@prepared
-def _numbered(pk: Slot) -> QuerySet[models.Catalogue]:
-    return models.Catalogue.objects.filter(pk=pk).order_by()
-
-
-@prepared
-def _two_editions() -> QuerySet[models.Catalogue]:
-    return models.Catalogue.objects.all()[:2]
 
 
 def load(edition: models.Catalogue) -> Catalogue:
@@ -154,8 +146,8 @@ def store(
     settings |= {"calendar": list(catalogue.calendar), "quarters": quarters}
     draft = models.Catalogue(name=name, edition=edition, **settings)
     _check(draft, "name", "edition", "credit_cap", "term_count", "summer")
-    editions = models.Catalogue.objects.select_for_update()
-    row, _made = editions.get_or_create(name=name, edition=edition, defaults=settings)
+    locked = models.Catalogue.objects.select_for_update()
+    row, _made = locked.get_or_create(name=name, edition=edition, defaults=settings)
     _store_courses(row, catalogue.courses.values())
     for track in catalogue.tracks.values():
         _store_award(models.Track, row, track)

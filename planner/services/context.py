@@ -1,4 +1,4 @@
-"""A plan laid beside its catalogue: what every action and the page start from."""
+"""A plan together with its catalogue. Every action and page starts from one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Self
 
 from django.utils.translation import gettext as _
 
-from handrail.actions import Fault, Invalid, Refusal
+from handrail.actions import Fault, Invalid, Refusal, Viewer
 from planner import models
 from planner.engine import answers
 from planner.engine.catalogue import Catalogue, first_take, take
@@ -15,13 +15,13 @@ from planner.engine.check import faults_of_adding
 from planner.engine.plan import Plan
 from planner.engine.resolve import resolve
 from planner.services import catalogues
-from planner.services.payloads import AboutTrack, Candidates, Pick
-from planner.services.solver_input import Situation
+from planner.services.payloads import Candidates, Pick, TrackQuery
+from planner.services.solver_input import SolverInput
 from planner.state import PlanState
 
 
 @dataclass(frozen=True)
-class Desk:
+class PlanContext:
     """A snapshot: events recorded afterwards do not change it."""
 
     edition: models.Catalogue
@@ -30,23 +30,24 @@ class Desk:
     state: PlanState
 
     @classmethod
-    def find(cls, state: PlanState) -> Self | None:
-        if (edition := catalogues.edition_of(state)) is None:
+    def find(cls, viewer: Viewer[PlanState]) -> Self | None:
+        if (edition := catalogues.edition_of(viewer)) is None:
             return None
+        state = viewer.state.model_copy(deep=True)
         catalogue = resolve(catalogues.load(edition), state.degree)
-        return cls(edition, catalogue, state.plan(catalogue), state.model_copy(deep=True))
+        return cls(edition, catalogue, state.plan(catalogue), state)
 
     @classmethod
-    def of(cls, state: PlanState) -> Self:
-        if (desk := cls.find(state)) is None:
+    def of(cls, viewer: Viewer[PlanState]) -> Self:
+        if (context := cls.find(viewer)) is None:
             reason = _("This plan has no catalogue.")
             remedy = _("Call plan_status.")
             raise Refusal(Fault(rule="no_catalogue", reason=reason, remedy=remedy, message=reason))
-        return desk
+        return context
 
     @property
-    def situation(self) -> Situation:
-        return Situation.of(self.edition, self.state.degree, self.plan)
+    def solver_input(self) -> SolverInput:
+        return SolverInput.of(self.edition, self.state.degree, self.plan)
 
     @property
     def keep(self) -> list[list[str]]:
@@ -55,17 +56,25 @@ class Desk:
         together = [codes] if self.state.together and codes[1:] else []
         return [[code] for code in codes] + together
 
+    @property
+    def kept_together(self) -> list[str]:
+        """The protected tracks, if one schedule must finish them all, or else none."""
+        return next((codes for codes in self.keep if codes[1:]), [])
+
     def pick(self, course: str, term: int, tracks: list[str] | None = None) -> Pick:
-        together = next((codes for codes in self.keep if codes[1:]), [])
         return Pick(
-            situation=self.situation, course=course, term=term, tracks=tracks, together=together
+            solver_input=self.solver_input,
+            course=course,
+            term=term,
+            tracks=tracks,
+            together=self.kept_together,
         )
 
     def candidates(self, picks: Iterable[tuple[str, int]]) -> Candidates:
-        return Candidates(situation=self.situation, picks=list(picks))
+        return Candidates(solver_input=self.solver_input, picks=list(picks))
 
-    def about(self, track: str) -> AboutTrack:
-        return AboutTrack(situation=self.situation, track=track)
+    def about(self, track: str) -> TrackQuery:
+        return TrackQuery(solver_input=self.solver_input, track=track)
 
     def next_take(self, code: str) -> str:
         """The code itself or, of a repeatable course that is planned, that of its next take."""

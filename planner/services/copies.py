@@ -1,12 +1,12 @@
-"""What a copy starts from, and the events that make an empty plan the same."""
+"""Copying a plan: finding the one behind a share link, and the events that rebuild it."""
 
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event
+from handrail.files import UnusableFile
 from planner import events
-from planner.formats.link import BadLink
 from planner.models import Catalogue, ShareLink
 from planner.state import PlanState
 from planner.workbench import planner
@@ -16,11 +16,11 @@ def stored_link(token: str) -> ShareLink:
     if token.isascii() and token.isprintable():
         for link in ShareLink.objects.filter(token=token):
             return link
-    raise BadLink(_("This link was taken back, or is cut short. Ask for a new one."))
+    raise UnusableFile(_("This link was taken back, or is cut short. Ask for a new one."))
 
 
 def plan_behind(link: ShareLink) -> PlanState:
-    """Without results the past terms are still over, so the copy's tracks stand the same."""
+    """If results are left out, past terms stay over, so each track keeps its status."""
     plan = planner.stream.fold(link.document, link.version)
     plan.catalogue = link.catalogue_id
     if not link.results:
@@ -31,7 +31,7 @@ def plan_behind(link: ShareLink) -> PlanState:
 
 
 def rebuilding(plan: PlanState, edition: Catalogue) -> Iterator[Event[PlanState]]:
-    """Nothing is judged again: a catalogue that was edited since takes nothing from the copy."""
+    """No rule is checked again, so the copy is whole even if the catalogue has been edited."""
     yield events.CatalogueChosen(catalogue=edition.pk, name=str(edition))
     # These come first, as each renumbers the terms after it.
     yield from (events.SummerAdded(term=term) for term in plan.summers)

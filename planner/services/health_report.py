@@ -1,6 +1,7 @@
 """A catalogue's health report."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -24,7 +25,7 @@ HEADINGS: dict[Kind, str] = {
 }
 
 
-class Measured(BaseModel):
+class CourseMetrics(BaseModel):
     code: str
     title: str
     terms: list[str]
@@ -37,9 +38,9 @@ class Measured(BaseModel):
 class Report(BaseModel):
     catalogue: str
     findings: list[Finding]
-    bottlenecks: list[Measured]
+    bottlenecks: list[CourseMetrics]
     """The courses that hold up the most others."""
-    courses: list[Measured]
+    courses: list[CourseMetrics]
 
     @property
     def complexity(self) -> float:
@@ -68,7 +69,7 @@ def health_report(
     search = Search(resolve(catalogue), seconds=SECONDS, cancelled=cancelled)
     metrics = measure(catalogue, quarters=quarters)
     courses = [
-        Measured(code=c.code, title=c.title, terms=list(c.terms), **vars(metrics[c.code]))
+        CourseMetrics(code=c.code, title=c.title, terms=list(c.terms), **asdict(metrics[c.code]))
         for c in catalogue.courses.values()
     ]
     courses.sort(key=lambda course: (-course.complexity, course.code))

@@ -8,7 +8,7 @@ from handrail.history.models import Document, StoredEvent
 from planner import models
 from planner.engine.answers import Status
 from planner.engine.catalogue import Catalogue
-from planner.engine.check import misfits
+from planner.engine.check import violations
 from planner.engine.plan import Goal
 from planner.engine.resolve import resolve
 from planner.engine.search import Search
@@ -17,11 +17,11 @@ from planner.services import catalogues
 from planner.state import PlanState
 from planner.workbench import planner
 
-SECONDS_A_PLAN = 20
-PLANS_A_BATCH = 500
+SECONDS_PER_PLAN = 20
+BATCH_SIZE = 500
 
 
-class Harm(BaseModel):
+class AffectedPlan(BaseModel):
     student: str
     plan: str
     breaks: list[str] = []
@@ -34,7 +34,7 @@ class Harm(BaseModel):
 
 class Impact(BaseModel):
     plans: int = 0
-    harms: list[Harm] = []
+    harms: list[AffectedPlan] = []
 
     @property
     def broken(self) -> int:
@@ -68,10 +68,10 @@ def ever_followed(editions: Collection[int]) -> list[int]:
 
 
 def followers(edition: models.Catalogue) -> Iterator[tuple[Document, PlanState]]:
-    """Each batch is read whole: on SQLite, a read that is left open blocks the caller's writes."""
+    """The plans that follow it now. Each batch is read whole: an open read blocks SQLite."""
     plans = ever_followed([edition.pk])
-    for start in range(0, len(plans), PLANS_A_BATCH):
-        batch = Document.objects.filter(pk__in=plans[start : start + PLANS_A_BATCH])
+    for start in range(0, len(plans), BATCH_SIZE):
+        batch = Document.objects.filter(pk__in=plans[start : start + BATCH_SIZE])
         for document in batch.order_by("pk"):
             state = planner.stream.state_of(document)
             if state.catalogue == edition.pk:
@@ -86,9 +86,9 @@ def impact_of(
     impact = Impact()
     for document, state in followers(edition):
         impact.plans += 1
-        old, new = (_Trial(catalogue, state, cancelled) for catalogue in (before, after))
+        old, new = (_PlanCheck(catalogue, state, cancelled) for catalogue in (before, after))
         owner = document.members.filter(role=planner.owner_role).first()
-        harm = Harm(student=str(owner.user) if owner else "", plan=document.title)
+        harm = AffectedPlan(student=str(owner.user) if owner else "", plan=document.title)
         known = old.faults()
         harm.breaks = [reason for key, reason in new.faults().items() if key not in known]
         for code, protection in state.protected.items():
@@ -103,7 +103,7 @@ def impact_of(
     return impact
 
 
-class _Trial:
+class _PlanCheck:
     """One plan under one state of its catalogue."""
 
     def __init__(
@@ -114,18 +114,20 @@ class _Trial:
         self.cancelled = cancelled
 
     def faults(self) -> dict[tuple[str, str], str]:
-        found = misfits(self.catalogue, self.plan)
+        found = violations(self.catalogue, self.plan)
         return {(code, fault.rule): fault.reason for code in found for fault in found[code]}
 
     def status(self, codes: tuple[str, ...]) -> Status:
         tracks = self.catalogue.tracks
         if not tracks.keys() >= set(codes):
             return Status.CLOSED
-        search = Search(self.catalogue, seconds=SECONDS_A_PLAN, cancelled=self.cancelled)
+        search = Search(self.catalogue, seconds=SECONDS_PER_PLAN, cancelled=self.cancelled)
         return search.reach(self.plan, Goal(tuple(tracks[code] for code in codes))).status
 
 
-def _judge(harm: Harm, name: str, codes: tuple[str, ...], old: _Trial, new: _Trial) -> None:
+def _judge(
+    harm: AffectedPlan, name: str, codes: tuple[str, ...], old: _PlanCheck, new: _PlanCheck
+) -> None:
     after = new.status(codes)
     if after is not Status.OPEN and (before := old.status(codes)) is not Status.CLOSED:
         proved = (before, after) == (Status.OPEN, Status.CLOSED)

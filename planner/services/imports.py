@@ -11,7 +11,7 @@ from handrail.files import UnusableFile
 from handrail.transports.uploads import read_upload
 from planner import models
 from planner.formats.importing import read_catalogue
-from planner.formats.parsed import Files, Reading
+from planner.formats.parsed import Files, ParsedCatalogue
 from planner.services import catalogues
 
 
@@ -33,19 +33,19 @@ class Target(BaseModel):
 
 @dataclass(frozen=True)
 class Import:
-    reading: Reading
+    parsed: ParsedCatalogue
     target: Target
     stored: models.Catalogue | None
 
     @transaction.atomic
     def save(self) -> models.Catalogue:
-        reading, target = self.reading, self.target
+        parsed, target = self.parsed, self.target
         try:
             row = catalogues.store(
-                reading.catalogue,
+                parsed.catalogue,
                 name=target.name,
                 edition=target.edition,
-                quarters=reading.quarters,
+                quarters=parsed.quarters,
             )
             for name, value in target.settings.items():
                 setattr(row, name, value)
@@ -65,34 +65,34 @@ class Import:
         return proposed
 
 
-def read(files: Files, target: Target) -> Reading:
+def read(files: Files, target: Target) -> ParsedCatalogue:
     """The files by themselves. It needs no database."""
     return _with_settings(
         read_catalogue(files, None, tuple(target.calendar), target.encoding), target
     )
 
 
-def _with_settings(reading: Reading, target: Target) -> Reading:
-    catalogue = reading.catalogue
+def _with_settings(parsed: ParsedCatalogue, target: Target) -> ParsedCatalogue:
+    catalogue = parsed.catalogue
     catalogue = replace(
         catalogue,
         term_count=target.term_count or catalogue.term_count,
         credit_cap=target.credit_cap or catalogue.credit_cap,
     )
-    return replace(reading, catalogue=catalogue)
+    return replace(parsed, catalogue=catalogue)
 
 
-def prepare(files: Files, target: Target, alone: Reading | None = None) -> Import:
+def prepare(files: Files, target: Target, alone: ParsedCatalogue | None = None) -> Import:
     """Read the files, with the codes and terms of the catalogue that they will update."""
     options = tuple(target.calendar), target.encoding
-    reading = alone or _with_settings(read_upload(read_catalogue, files, None, *options), target)
-    target = target.model_copy(update={"name": target.name or reading.catalogue.name})
-    if moved := catalogues.renamed(target.name, target.edition, reading.catalogue.courses):
+    parsed = alone or _with_settings(read_upload(read_catalogue, files, None, *options), target)
+    target = target.model_copy(update={"name": target.name or parsed.catalogue.name})
+    if moved := catalogues.renamed(target.name, target.edition, parsed.catalogue.courses):
         target = target.model_copy(update={"name": moved.name, "edition": moved.edition})
     stored = models.Catalogue.objects.filter(name=target.name, edition=target.edition).first()
     if stored:
-        reading = read_upload(read_catalogue, files, catalogues.load(stored), *options)
-    elif not reading.catalogue.courses:
+        parsed = read_upload(read_catalogue, files, catalogues.load(stored), *options)
+    elif not parsed.catalogue.courses:
         raise UnusableFile(
             _(
                 "These files hold no courses, and there is no catalogue “%(name)s” to add "
@@ -101,4 +101,4 @@ def prepare(files: Files, target: Target, alone: Reading | None = None) -> Impor
             )
             % {"name": target.name}
         )
-    return Import(reading, target, stored)
+    return Import(parsed, target, stored)

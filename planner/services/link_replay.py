@@ -1,4 +1,4 @@
-"""Building the reader's copy from a link that holds a whole plan. It is trusted with nothing."""
+"""Copying a plan from a link of release 0.1.0. Each step is checked as the reader's own call."""
 
 import time
 from dataclasses import dataclass, field
@@ -10,12 +10,12 @@ from handrail.accounts.models import User
 from handrail.actions import Reply, Status, perform
 from handrail.actions.cancel import cancel
 from handrail.actions.reply import UNFINISHED
+from handrail.files import UnusableFile
 from handrail.history.models import Document
 from planner import models
-from planner.formats.link import BadLink, Shared, Step
+from planner.formats.link import Shared, Step
 from planner.services import catalogues
 from planner.services.link_steps import sentence
-from planner.state import PlanState
 from planner.workbench import planner
 
 SECONDS = 120
@@ -27,9 +27,9 @@ TOOLS = {
 
 def edition_for(shared: Shared) -> models.Catalogue:
     """Such links are old, so where several catalogues have had the name, it means the oldest."""
-    if found := catalogues.once_named(shared.catalogue):
+    if found := catalogues.ever_named(shared.catalogue):
         return found[0]
-    raise BadLink(
+    raise UnusableFile(
         _("This plan follows “%(name)s”, which is not a catalogue here. Ask for a new link.")
         % {"name": shared.catalogue}
     )
@@ -91,11 +91,11 @@ def new_plan(user: User, title: str) -> Document:
 def replay(user: User, shared: Shared) -> Copy:
     edition = edition_for(shared)
     copy = Copy(user, new_plan(user, shared.title))
-    if catalogues.edition_of(PlanState()) != edition:
+    if models.Catalogue.objects.exclude(pk=edition.pk).exists():
         copy.take(Step("choose_catalogue", {"catalogue": str(edition)}))
     for tool, run in groupby(shared.steps, key=lambda step: step.tool):
         if tool not in TOOLS:
-            copy.rejected += (_("A step that a link may not take.") for _step in run)
+            copy.rejected += (_("A link may not take this step.") for _step in run)
         elif tool == "add_course":
             copy.add_courses(list(run))
         else:

@@ -1,6 +1,6 @@
-"""What workers are asked, and what they answer."""
+"""The inputs and results of the planner's tasks."""
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from planner.engine.answers import Closed, Narrowed, Status
 from planner.engine.audit import Audit
@@ -10,11 +10,15 @@ from planner.engine.deadline import Deadline
 from planner.engine.related import Graph
 from planner.engine.route import Objective, Route
 from planner.engine.ways import Way
-from planner.services.solver_input import Situation
+from planner.services.solver_input import SolverInput
 
 
-class Pick(BaseModel):
-    situation: Situation
+class Query(BaseModel):
+    # Stored jobs from release 0.1.0 have it under the name "situation".
+    solver_input: SolverInput = Field(validation_alias=AliasChoices("solver_input", "situation"))
+
+
+class Pick(Query):
     course: str
     term: int
     tracks: list[str] | None = None
@@ -23,21 +27,18 @@ class Pick(BaseModel):
     """Tracks that must stay possible together."""
 
 
-class Candidates(BaseModel):
-    situation: Situation
+class Candidates(Query):
     picks: list[tuple[str, int]]
     """Each is a course and a term."""
 
 
-class AboutTrack(BaseModel):
-    situation: Situation
+class TrackQuery(Query):
     track: str
 
 
-class Aim(BaseModel):
+class GoalQuery(Query):
     """Tracks to finish together and courses to take, while each set of `keep` stays possible."""
 
-    situation: Situation
     tracks: list[str] = []
     courses: list[str] = []
     keep: list[list[str]] = []
@@ -52,7 +53,7 @@ class Reach(BaseModel):
     electives: dict[int, Amount] = {}
     assumed: list[str] = []
     terms_needed: int | None = None
-    """Of an impossible track that is only too long: a length of plan at which it is open."""
+    """For a track that only needs more terms: a number of terms in which it can be finished."""
 
 
 class Survey(BaseModel):
@@ -74,9 +75,9 @@ class Effect(BaseModel):
     unknown: list[str] = []
     complete: bool = False
     assumed: dict[str, list[str]] = {}
-    """What each track that is still open leans on."""
+    """The unchecked conditions that each open track depends on."""
     splits: bool = False
-    """Whether it is not shown to leave possible together the tracks that were."""
+    """True if the pick may leave no one schedule that finishes all of `Pick.together`."""
 
 
 class Preview(BaseModel):
@@ -98,7 +99,7 @@ class Deadlines(BaseModel):
 
 
 class Detail(BaseModel):
-    """All that is shown of one track. What time ran out for is None."""
+    """All that is shown of one track. A part is None if time ran out before it was found."""
 
     status: Status = Status.UNKNOWN
     audit: Audit | None = None
@@ -110,7 +111,7 @@ class Detail(BaseModel):
 class Proposal(BaseModel):
     route: Route = Route("timeout")
     status: Status = Status.UNKNOWN
-    """Of the aim by itself, whatever is protected."""
+    """Whether the goal can be met if the protections are ignored."""
     blocker: Blocker | None = None
     closes: list[str] = []
     major: str = ""

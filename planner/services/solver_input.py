@@ -1,4 +1,4 @@
-"""A plan as a worker receives it."""
+"""A plan in the form in which it is sent to a worker."""
 
 from functools import lru_cache
 from threading import get_ident
@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from handrail.actions import Running
 from planner import models
-from planner.engine.cache import Memory
+from planner.engine.cache import SearchCache
 from planner.engine.credits import Amount
 from planner.engine.plan import Plan
 from planner.engine.resolve import resolve
@@ -20,7 +20,7 @@ from planner.services import catalogues
 SEARCH_SECONDS = 60.0
 
 
-class Situation(BaseModel):
+class SolverInput(BaseModel):
     """All that a search depends on, in an order that does not depend on the order of entry."""
 
     catalogue: int
@@ -74,19 +74,19 @@ class Situation(BaseModel):
         )
 
     def search(self, job: Running, seconds: float | None = None) -> Search | None:
-        """None once the catalogue has been edited. The action then asks of the new revision."""
-        edition = catalogues.edition_numbered(self.catalogue)
-        if edition is None or edition.revision != self.revision:
+        """None if the catalogue has been edited since. The action then queues a new job."""
+        edition = models.Catalogue.objects.filter(pk=self.catalogue, revision=self.revision).first()
+        if edition is None:
             return None
         return Search(
             resolve(catalogues.load(edition), self.degree),
             seconds=min(seconds or SEARCH_SECONDS, SEARCH_SECONDS),
             cancelled=job.cancelled,
-            memory=_memory(self.revision, self.degree, self.language, get_ident()),
+            cache=_cache(self.revision, self.degree, self.language, get_ident()),
         )
 
 
 @lru_cache(maxsize=4)
-def _memory(revision: UUID, degree: str, language: str, thread: int) -> Memory:
-    """What earlier searches settled. It is not safe to share between threads."""
-    return Memory()
+def _cache(revision: UUID, degree: str, language: str, thread: int) -> SearchCache:
+    """The results of earlier searches. Each thread has its own, as it is not thread-safe."""
+    return SearchCache()

@@ -1,4 +1,4 @@
-"""Where a plan stands: its terms and its tracks, as replies and the page both show them."""
+"""A summary of a plan's terms and tracks, which replies and the page both show."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -6,11 +6,10 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from planner.engine.check import assumptions, misfits
+from planner.engine.check import assumptions, violations
 from planner.engine.credits import Amount
-from planner.services.context import Desk
+from planner.services.context import PlanContext
 from planner.services.payloads import Reach, Survey
-from planner.state import PlanState
 
 
 class PlannedCourse(BaseModel):
@@ -39,14 +38,14 @@ class Term(BaseModel):
     summer: bool = False
 
 
-class TrackStanding(Reach):
+class TrackSummary(Reach):
     code: str
     name: str
     kind: str
     protected_since: datetime | None
 
 
-class Standing(BaseModel):
+class PlanSummary(BaseModel):
     catalogue: str | None = None
     degree: str | None = None
     credits: Amount = 0
@@ -59,28 +58,31 @@ class Standing(BaseModel):
     waived: list[str] = []
     together: bool = False
     terms: list[Term] = []
-    tracks: list[TrackStanding] = []
+    tracks: list[TrackSummary] = []
 
 
-def standing(desk: Desk, state: PlanState, survey: Survey) -> Standing:
-    degree = desk.catalogue.degrees.get(state.degree)
-    return Standing(
-        catalogue=desk.catalogue.name,
+def summarise(context: PlanContext, survey: Survey) -> PlanSummary:
+    state = context.state
+    degree = context.catalogue.degrees.get(state.degree)
+    return PlanSummary(
+        catalogue=context.catalogue.name,
         degree=degree.name if degree else None,
-        credits=desk.plan.credits(desk.catalogue),
-        credit_cap=desk.plan.credit_cap,
-        transferred=[_planned(desk, code, {}) for code in desk.plan.in_term(0)],
+        credits=context.plan.credits(context.catalogue),
+        credit_cap=context.plan.credit_cap,
+        transferred=[_planned(context, code, {}) for code in context.plan.in_term(0)],
         transfer_credits=state.transfer_credits,
         waived=state.waived,
         together=state.together,
-        terms=_terms(desk),
-        tracks=_tracks(desk, state, survey),
+        terms=_terms(context),
+        tracks=_tracks(context, survey),
     )
 
 
-def _terms(desk: Desk) -> list[Term]:
-    catalogue, plan = desk.catalogue, desk.plan
-    problems = {code: [f.reason for f in found] for code, found in misfits(catalogue, plan).items()}
+def _terms(context: PlanContext) -> list[Term]:
+    catalogue, plan = context.catalogue, context.plan
+    problems = {
+        code: [f.reason for f in found] for code, found in violations(catalogue, plan).items()
+    }
     # A catalogue that was shortened must not hide the courses beyond its end.
     last = max([plan.term_count, *plan.courses.values()])
     return [
@@ -89,11 +91,11 @@ def _terms(desk: Desk) -> list[Term]:
             name=plan.season(catalogue, number),
             credits=plan.load(catalogue, number),
             cap=plan.cap(number),
-            courses=[_planned(desk, code, problems) for code in plan.in_term(number)],
-            failed=[each.course for each in desk.state.failed if each.term == number],
+            courses=[_planned(context, code, problems) for code in plan.in_term(number)],
+            failed=[each.course for each in context.state.failed if each.term == number],
             set_aside={
                 each.course: [code for code in each.set_aside if code not in plan.courses]
-                for each in desk.state.failed
+                for each in context.state.failed
                 if each.term == number
             },
             past=number < plan.first_open_term,
@@ -103,29 +105,29 @@ def _terms(desk: Desk) -> list[Term]:
     ]
 
 
-def _planned(desk: Desk, code: str, problems: Mapping[str, list[str]]) -> PlannedCourse:
-    course = desk.catalogue.courses.get(code)
-    placement = desk.state.courses[code]
+def _planned(context: PlanContext, code: str, problems: Mapping[str, list[str]]) -> PlannedCourse:
+    course = context.catalogue.courses.get(code)
+    placement = context.state.courses[code]
     return PlannedCourse(
         code=code,
         title=course.title if course else _("No longer in the catalogue"),
-        credits=0 if placement.exempt else desk.catalogue.credits(code),
+        credits=0 if placement.exempt else context.catalogue.credits(code),
         problems=problems.get(code, []),
         completed=placement.completed,
         exempt=placement.exempt,
-        waived=code in desk.plan.waived,
-        assumed=assumptions(desk.catalogue, desk.plan, [code]),
+        waived=code in context.plan.waived,
+        assumed=assumptions(context.catalogue, context.plan, [code]),
     )
 
 
-def _tracks(desk: Desk, state: PlanState, survey: Survey) -> list[TrackStanding]:
-    tracks = desk.catalogue.tracks
+def _tracks(context: PlanContext, survey: Survey) -> list[TrackSummary]:
+    tracks, state = context.catalogue.tracks, context.state
     # A protected track that has left the catalogue is still listed, so that it can be released.
     return [
-        TrackStanding(
+        TrackSummary(
             **dict(survey.of(code)),
             code=code,
-            name=desk.label(code) if code in tracks else state.protected[code].name,
+            name=context.label(code) if code in tracks else state.protected[code].name,
             kind=tracks[code].kind if code in tracks else "",
             protected_since=state.protected[code].since if code in state.protected else None,
         )

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_safe
 from handrail.history.access import documents_of
 from handrail.history.models import Document
 from handrail.pages.viewing import signed_in, viewer_of
-from planner.services.context import Desk
-from planner.services.summary import Standing
-from planner.views.surveyed import surveyed
+from planner.services.context import PlanContext
+from planner.services.summary import PlanSummary
+from planner.views.checked_summary import checked_summary
 from planner.workbench import planner
 
 MAX_PLANS = 4
@@ -28,9 +28,9 @@ def compare_plans(request: HttpRequest) -> HttpResponse:
     mine = list(documents_of(signed_in(request), planner.name).order_by("-updated_at"))
     asked = [each for each in mine if str(each.pk) in request.GET.getlist("plan")]
     chosen = sorted(asked[:MAX_PLANS] or mine[:2], key=lambda each: each.pk)
-    plans = [_standing(request, document) for document in chosen]
+    plans = [_summary(request, document) for document in chosen]
     tracks = list(_tracks(plans))
-    context = {
+    values = {
         "mine": mine,
         "chosen": chosen,
         "most": MAX_PLANS,
@@ -39,16 +39,16 @@ def compare_plans(request: HttpRequest) -> HttpResponse:
         "differing": [row for row in tracks if row["differs"]],
         "alike": [row for row in tracks if not row["differs"]],
     }
-    return render(request, "planner/compare.html", context)
+    return render(request, "planner/compare.html", values)
 
 
-def _standing(request: HttpRequest, document: Document) -> Standing:
+def _summary(request: HttpRequest, document: Document) -> PlanSummary:
     viewer = viewer_of(request, planner.name, document.pk)
-    desk = Desk.find(viewer.state)
-    return surveyed(viewer, desk) if desk else Standing()
+    context = PlanContext.find(viewer)
+    return checked_summary(viewer, context) if context else PlanSummary()
 
 
-def _terms(plans: list[Standing]) -> Iterator[dict[str, Any]]:
+def _terms(plans: list[PlanSummary]) -> Iterator[dict[str, Any]]:
     """Term 0 holds what comes from before the plan."""
     columns = [[plan.transferred, *(term.courses for term in plan.terms)] for plan in plans]
     for number, cells in enumerate(zip_longest(*columns, fillvalue=[])):
@@ -57,7 +57,7 @@ def _terms(plans: list[Standing]) -> Iterator[dict[str, Any]]:
             yield {"number": number, "cells": cells, "common": common}
 
 
-def _tracks(plans: list[Standing]) -> Iterator[dict[str, Any]]:
+def _tracks(plans: list[PlanSummary]) -> Iterator[dict[str, Any]]:
     columns = [{track.code: track for track in plan.tracks} for plan in plans]
     names = {code: track.name for column in columns for code, track in column.items()}
     for code, name in names.items():

@@ -1,21 +1,21 @@
 """Finding a course, and seeing what it would close before it is picked."""
 
 from dataclasses import dataclass, field
-from math import ceil
 from typing import Any
 
+from handrail.actions.pagination import paginate
 from planner.actions.closes import Closes
 from planner.actions.compare import Comparison
 from planner.actions.requirement import Requirement
 from planner.engine.catalogue import Course
-from planner.engine.check import fallout, faults_of_adding
+from planner.engine.check import all_dependents, faults_of_adding
 from planner.engine.rules import describe
 from planner.services.lookup import matching_courses, nearest_codes
 from planner.tasks import preview_picks
-from planner.views.page import Ask, Screen
+from planner.views.page import Ask, PlanPage
 from planner.views.suggestions import safest_first, suggestions
 
-COURSES_A_PAGE = 6
+PAGE_SIZE = 6
 MAX_COMPARED = 8
 
 
@@ -36,77 +36,77 @@ class Candidate:
         return f"{self.term}:{self.code}"
 
 
-def finder(screen: Screen) -> dict[str, Any]:
-    desk, words = screen.desk, screen.query.get("q", "").strip()[:200]
-    term = screen.number("term", desk.plan.open_terms)
-    track = desk.catalogue.tracks.get(screen.query.get("in", ""))
-    suggested = {} if words or track else suggestions(screen, term)
-    courses = [desk.catalogue.courses[code] for code in suggested] or [
+def course_search(page: PlanPage) -> dict[str, Any]:
+    context, words = page.context, page.query.get("q", "").strip()[:200]
+    term = page.number("term", context.plan.open_terms)
+    track = context.catalogue.tracks.get(page.query.get("in", ""))
+    suggested = {} if words or track else suggestions(page, term)
+    courses = [context.catalogue.courses[code] for code in suggested] or [
         course
-        for course in matching_courses(desk.catalogue, words)
-        if not term or desk.plan.offers(desk.catalogue, course.code, term)
+        for course in matching_courses(context.catalogue, words)
+        if not term or context.plan.offers(context.catalogue, course.code, term)
         if not track or course.code in track.courses
     ]
-    pages = ceil(len(courses) / COURSES_A_PAGE)
-    page = screen.number("page", range(1, pages + 1)) or 1
-    shown = courses[(page - 1) * COURSES_A_PAGE : page * COURSES_A_PAGE]
+    last = paginate(courses, 1, PAGE_SIZE).count
+    found = paginate(courses, page.number("page", range(1, last + 1)) or 1, PAGE_SIZE)
+    shown = found.items
     if suggested:
-        suggested = safest_first(screen, {c.code: suggested[c.code] for c in shown}, move=not term)
-        shown = [desk.catalogue.courses[code] for code in suggested]
-    candidates = [_candidate(screen, c, suggested.get(c.code, term)) for c in shown]
-    titles = {} if courses else {c.code: c.title for c in desk.catalogue.courses.values()}
+        suggested = safest_first(page, {c.code: suggested[c.code] for c in shown}, move=not term)
+        shown = [context.catalogue.courses[code] for code in suggested]
+    candidates = [_candidate(page, c, suggested.get(c.code, term)) for c in shown]
+    titles = {} if courses else {c.code: c.title for c in context.catalogue.courses.values()}
     return {
         "candidates": candidates,
-        "ask_previews": _preview(screen, candidates),
-        "found": {"total": len(courses), "page": page, "pages": pages, "term": term},
+        "ask_previews": _preview(page, candidates),
+        "found": {"total": len(courses), "page": found.number, "pages": last, "term": term},
         "suggested": bool(suggested),
         "nearest": nearest_codes(words, titles) if words else [],
-        **_last_answer(screen),
-        **_comparison(screen),
+        **_last_answer(page),
+        **_comparison(page),
     }
 
 
-def _candidate(screen: Screen, course: Course, term: int | None) -> Candidate:
-    desk = screen.desk
-    code = desk.next_take(course.code)
-    term = term or desk.likeliest_term(code)
-    faults = faults_of_adding(desk.catalogue, desk.plan, code, term)
+def _candidate(page: PlanPage, course: Course, term: int | None) -> Candidate:
+    context = page.context
+    code = context.next_take(course.code)
+    term = term or context.likeliest_term(code)
+    faults = faults_of_adding(context.catalogue, context.plan, code, term)
     return Candidate(course, code, None if faults else term, " ".join(f.reason for f in faults))
 
 
-def _preview(screen: Screen, candidates: list[Candidate]) -> Ask | None:
+def _preview(page: PlanPage, candidates: list[Candidate]) -> Ask | None:
     """Fill in what each closes, or give the call that will find it out."""
     picks = {(each.code, each.term): each for each in candidates if each.term}
     if not picks:
         return None
-    found = screen.viewer.known(preview_picks, screen.desk.candidates(picks))
+    found = page.viewer.known(preview_picks, page.context.candidates(picks))
     if found is None:
         return Ask("preview_courses", {"picks": [{"course": c, "term": t} for c, t in picks]})
     for pick in found.picks:
         candidate = picks[pick.course, pick.term]
-        candidate.checked, candidate.closes = True, screen.names(pick.closed)
-        candidate.forbidden = not screen.desk.state.protected.keys().isdisjoint(pick.closed)
+        candidate.checked, candidate.closes = True, page.names(pick.closed)
+        candidate.forbidden = not page.context.state.protected.keys().isdisjoint(pick.closed)
     return None
 
 
-def _last_answer(screen: Screen) -> dict[str, Any]:
-    last, answer = screen.latest("what_this_closes"), screen.answer("what_this_closes", Closes)
-    if not (last and answer and answer.catalogue_revision == screen.desk.edition.revision):
+def _last_answer(page: PlanPage) -> dict[str, Any]:
+    last, answer = page.latest("what_this_closes"), page.answer("what_this_closes", Closes)
+    if not (last and answer and answer.catalogue_revision == page.context.edition.revision):
         return {}
     return {"answer": answer, "answer_origin": last.record.origin}
 
 
-def _comparison(screen: Screen) -> dict[str, Any]:
+def _comparison(page: PlanPage) -> dict[str, Any]:
     """Of the picks that are ticked or, with none ticked, of those that the agent compared."""
-    desk, comparison = screen.desk, screen.answer("compare_options", Comparison)
-    terms = {str(term): term for term in desk.plan.open_terms}
-    ticked = (key.partition(":") for key in dict.fromkeys(screen.query.getlist("pick")))
+    context, comparison = page.context, page.answer("compare_options", Comparison)
+    terms = {str(term): term for term in context.plan.open_terms}
+    ticked = (key.partition(":") for key in dict.fromkeys(page.query.getlist("pick")))
     picks = [
         (code, terms[term])
         for term, _, code in ticked
-        if term in terms and code in desk.catalogue.courses and code not in desk.plan.courses
+        if term in terms and code in context.catalogue.courses and code not in context.plan.courses
     ][:MAX_COMPARED]
-    last = screen.latest("compare_options")
+    last = page.latest("compare_options")
     theirs = not picks and last is not None and last.record.origin != "page"
     if comparison and not theirs and [(o.course, o.term) for o in comparison.options] != picks:
         comparison = None
@@ -115,27 +115,27 @@ def _comparison(screen: Screen) -> dict[str, Any]:
     return {"picks": [f"{t}:{c}" for c, t in picks], "comparison": comparison, "ask_options": ask}
 
 
-def course_sheet(screen: Screen) -> dict[str, Any] | None:
+def course_sheet(page: PlanPage) -> dict[str, Any] | None:
     """All about the course that the address names, planned or not."""
-    desk, code = screen.desk, screen.query.get("course", "")
-    course, placement = desk.catalogue.courses.get(code), desk.state.courses.get(code)
+    context, code = page.context, page.query.get("course", "")
+    course, placement = context.catalogue.courses.get(code), context.state.courses.get(code)
     if course is None:
         return {"code": code, "placement": placement} if placement else None
-    terms = desk.fitting_terms(desk.next_take(code))
-    candidates = [Candidate(course, desk.next_take(code), term) for term in terms]
-    found = screen.answer("explain_requirement", Requirement)
+    terms = context.fitting_terms(context.next_take(code))
+    candidates = [Candidate(course, context.next_take(code), term) for term in terms]
+    found = page.answer("explain_requirement", Requirement)
     found = found if found and found.course == code else None
     return {
         "code": code,
         "course": course,
         "requires": describe(course.requires) if course.requires else "",
-        "excludes": desk.catalogue.conflicts(code),
+        "excludes": context.catalogue.conflicts(code),
         "placement": placement,
-        "waived": code in desk.plan.waived,
-        "failed": [each.term for each in desk.state.failed if each.course == code],
-        "needed_by": fallout(desk.catalogue, desk.plan, code) if placement else [],
+        "waived": code in context.plan.waived,
+        "failed": [each.term for each in context.state.failed if each.course == code],
+        "needed_by": all_dependents(context.catalogue, context.plan, code) if placement else [],
         "candidates": candidates,
-        "ask_previews": _preview(screen, candidates),
+        "ask_previews": _preview(page, candidates),
         "requirement": found,
         "ask": Ask("explain_requirement", {"course": code}, bool(found)),
     }

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_safe
 from handrail.pages.document import render_document
 from handrail.pages.poll import pulse
 from handrail.pages.viewing import signed_in, viewer_of
-from planner import models
-from planner.services.context import Desk
-from planner.views.course_search import course_sheet, finder
-from planner.views.overview import board
-from planner.views.page import Ask, Screen
+from planner.services import catalogues
+from planner.services.context import PlanContext
+from planner.views.course_search import course_search, course_sheet
+from planner.views.overview import overview
+from planner.views.page import Ask, PlanPage
 from planner.views.track import track_view, usual_track
 from planner.workbench import planner
 
@@ -24,39 +24,38 @@ from planner.workbench import planner
 @require_safe
 def plan_page(request: HttpRequest, id: int) -> HttpResponse:
     viewer = viewer_of(request, planner.name, id)
-    # The pulse is read first: what changes while the page is made then changes the next one.
-    context: dict[str, Any] = {"pulse": pulse(viewer), "editions": models.Catalogue.objects.all()}
-    if desk := Desk.find(viewer.state):
-        screen = Screen(viewer, desk, request.GET)
-        context |= {
-            "editions": context["editions"].exclude(pk=desk.edition.pk),
-            "plan": screen.plan,
-            "stamp": screen.stamp,
-            "ask_survey": None if screen.survey else Ask("plan_status", {}),
-            "sheet": course_sheet(screen),
+    # Read before the rest, so that a change made during rendering triggers another refresh.
+    values: dict[str, Any] = {"pulse": pulse(viewer), "editions": catalogues.other_editions(viewer)}
+    if context := PlanContext.find(viewer):
+        page = PlanPage(viewer, context, request.GET)
+        values |= {
+            "plan": page.plan,
+            "stamp": page.stamp,
+            "ask_survey": None if page.survey else Ask("plan_status", {}),
+            "sheet": course_sheet(page),
             "may_create": signed_in(request).has_role(*planner.creators),
-            **_view(screen),
+            **_view(page),
         }
-    return render_document(request, viewer, "planner/document.html", context)
+    return render_document(request, viewer, "planner/document.html", values)
 
 
-def _view(screen: Screen) -> dict[str, Any]:
-    view, catalogue = screen.query.get("view"), screen.desk.catalogue
-    tracks = {track.code: track for track in screen.plan.tracks if track.code in catalogue.tracks}
+def _view(page: PlanPage) -> dict[str, Any]:
+    view, catalogue = page.query.get("view"), page.context.catalogue
+    tracks = {track.code: track for track in page.plan.tracks if track.code in catalogue.tracks}
     if view == "track" and tracks:
-        track = tracks.get(screen.query.get("track", "")) or usual_track(screen, tracks.values())
-        return {"view": view, **track_view(screen, track)}
+        track = tracks.get(page.query.get("track", "")) or usual_track(page, tracks.values())
+        return {"view": view, **track_view(page, track)}
     if view == "setup":
-        return {"view": view, **_setup(screen.desk)}
+        return {"view": view, **_setup(page.context)}
     if view == "share":
-        return {"view": view, "links": screen.viewer.document.share_links.all()}
-    return {"view": "plan", **board(screen), **finder(screen)}
+        return {"view": view, "links": page.viewer.document.share_links.all()}
+    return {"view": "plan", **overview(page), **course_search(page)}
 
 
-def _setup(desk: Desk) -> dict[str, Any]:
+def _setup(context: PlanContext) -> dict[str, Any]:
     return {
-        "catalogue": desk.catalogue,
-        "first_open_term": desk.plan.first_open_term,
-        "term_count": desk.plan.term_count,
-        "summer_places": desk.plan.summer_places(desk.catalogue),
+        "catalogue": context.catalogue,
+        "first_open_term": context.plan.first_open_term,
+        "term_count": context.plan.term_count,
+        "summer_places": context.plan.summer_places(context.catalogue),
     }

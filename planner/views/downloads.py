@@ -1,4 +1,4 @@
-"""A plan as a spreadsheet."""
+"""A plan as a spreadsheet, in the reader's language."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,17 +6,20 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from handrail.actions import Viewer
 from handrail.files.writing import CSV_TYPE, XLSX_TYPE, Value, write_csv, write_xlsx
 from handrail.pages.viewing import viewer_of
-from planner.services.context import Desk
+from planner.engine.answers import Status
+from planner.services.context import PlanContext
 from planner.services.payloads import Survey
-from planner.services.summary import PlannedCourse, Standing, standing
+from planner.services.summary import PlannedCourse, PlanSummary, summarise
 from planner.state import PlanState
-from planner.views.surveyed import surveyed
+from planner.views.checked_summary import checked_summary
 from planner.workbench import planner
 
 FORMAT = "handrail-plan/1"
@@ -26,8 +29,8 @@ FORMAT = "handrail-plan/1"
 @never_cache
 @require_safe
 def as_csv(request: HttpRequest, id: int) -> HttpResponse:
-    viewer, desk = _open(request, id)
-    rows = _courses(standing(desk, viewer.state, Survey()))
+    viewer, context = _open(request, id)
+    rows = _courses(summarise(context, Survey()))
     return _download(viewer, write_csv(rows), CSV_TYPE, "csv")
 
 
@@ -35,24 +38,30 @@ def as_csv(request: HttpRequest, id: int) -> HttpResponse:
 @never_cache
 @require_safe
 def as_xlsx(request: HttpRequest, id: int) -> HttpResponse:
-    viewer, desk = _open(request, id)
-    plan = surveyed(viewer, desk)
+    viewer, context = _open(request, id)
+    plan = checked_summary(viewer, context)
     about: list[Sequence[Value]] = [
-        ("plan", "version", "catalogue", "degree", "credits", "format"),
+        (_("plan"), _("version"), _("catalogue"), _("degree"), _("credits"), _("format")),
         (
             *(viewer.document.title, viewer.document.version),
             *(plan.catalogue, plan.degree, plan.credits, FORMAT),
         ),
     ]
-    book = write_xlsx({"Courses": _courses(plan), "Tracks": _tracks(plan), "About": about})
+    book = write_xlsx(
+        {
+            pgettext("planner", "Courses"): _courses(plan),
+            _("Tracks"): _tracks(plan),
+            _("About"): about,
+        }
+    )
     return _download(viewer, book, XLSX_TYPE, "xlsx")
 
 
-def _open(request: HttpRequest, document_id: int) -> tuple[Viewer[PlanState], Desk]:
+def _open(request: HttpRequest, document_id: int) -> tuple[Viewer[PlanState], PlanContext]:
     viewer = viewer_of(request, planner.name, document_id)
-    if (desk := Desk.find(viewer.state)) is None:
+    if (context := PlanContext.find(viewer)) is None:
         raise Http404
-    return viewer, desk
+    return viewer, context
 
 
 def _download(viewer: Viewer[PlanState], content: bytes, kind: str, suffix: str) -> HttpResponse:
@@ -61,31 +70,45 @@ def _download(viewer: Viewer[PlanState], content: bytes, kind: str, suffix: str)
     return HttpResponse(content, kind, headers={"Content-Disposition": disposition})
 
 
-def _courses(plan: Standing) -> Iterator[Sequence[Value]]:
+def _courses(plan: PlanSummary) -> Iterator[Sequence[Value]]:
     """The credits column sums to the plan's total."""
-    yield "term", "season", "code", "title", "credits", "status", "notes", "format"
+    yield (
+        *(_("term"), _("season"), _("code"), _("title"), _("credits")),
+        *(_("status"), _("notes"), _("format")),
+    )
+    transferred = _("transferred")
     if plan.transfer_credits:
-        yield 0, "", "", "Unassigned credit", plan.transfer_credits, "transferred", "", FORMAT
+        yield 0, "", "", _("Unassigned credit"), plan.transfer_credits, transferred, "", FORMAT
     for course in plan.transferred:
-        yield 0, "", *_cells(course, "waived" if course.exempt else "transferred")
+        yield 0, "", *_cells(course, _("waived") if course.exempt else transferred)
     for term in plan.terms:
         for course in term.courses:
-            status = "completed" if course.completed else "planned"
+            status = (
+                pgettext("result", "completed")
+                if course.completed
+                else pgettext("result", "planned")
+            )
             yield term.number, term.name, *_cells(course, status)
         for code in term.failed:
-            yield term.number, term.name, code, "", 0, "failed", "", FORMAT
+            yield term.number, term.name, code, "", 0, pgettext("result", "failed"), "", FORMAT
 
 
 def _cells(course: PlannedCourse, status: str) -> Sequence[Value]:
-    notes = [*course.problems, *(f"Assumed: {text}" for text in course.assumed)]
+    notes = [*course.problems, *(_("Assumed: %s") % text for text in course.assumed)]
     if course.waived:
-        notes.append("Its prerequisites are waived.")
+        notes.append(_("Its prerequisites are waived."))
     return course.code, course.title, course.credits, status, " ".join(notes), FORMAT
 
 
-def _tracks(plan: Standing) -> Iterator[Sequence[Value]]:
-    yield "track", "name", "kind", "status", "protected", "assumed"
+def _tracks(plan: PlanSummary) -> Iterator[Sequence[Value]]:
+    statuses = {
+        Status.OPEN: pgettext("track", "open"),
+        Status.CLOSED: pgettext("track", "closed"),
+        Status.IMPOSSIBLE: pgettext("track", "impossible"),
+        Status.UNKNOWN: _("unknown"),
+    }
+    yield _("track"), _("name"), _("kind"), _("status"), _("protected"), _("assumed")
     for track in plan.tracks:
-        protected = "yes" if track.protected_since else "no"
+        protected = _("yes") if track.protected_since else _("no")
         assumed = "; ".join(track.assumed)
-        yield track.code, track.name, track.kind, track.status.value, protected, assumed
+        yield track.code, track.name, track.kind, statuses[track.status], protected, assumed

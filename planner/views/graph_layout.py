@@ -9,14 +9,14 @@ import networkx as nx
 
 from planner.engine.related import Edge, Graph, Node
 
-WIDTH, HEIGHT, LANE = 112, 40, 2
+WIDTH, HEIGHT, EDGE_HEIGHT = 112, 40, 2
 ACROSS, DOWN, MARGIN = 32, 10, 4
 SWEEPS = 3
-LEAST_COLUMNS = 5
+MIN_COLUMNS = 5
 MAX_READABLE = 30
 
-Spot = tuple[str, int]
-"""A code and a column. Beyond the course's own column, it is a lane for the course's long edges."""
+Cell = tuple[str, int]
+"""A code and a column. Beyond the course's own column, the course's long edges run there."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Drawing:
     box: tuple[int, int] = (WIDTH, HEIGHT)
 
 
-def essentials(graph: Graph) -> Graph:
+def simplified(graph: Graph) -> Graph:
     """Of a large graph, only what is planned, on the checked route or in the way."""
     nodes = tuple(n for n in graph.nodes if n.term is not None or n.route_term or n.blocking)
     if len(graph.nodes) <= MAX_READABLE or not nodes:
@@ -59,7 +59,7 @@ def draw(graph: Graph) -> Drawing:
         if node.code in column
     ]
     # Courses with no edge go in rows underneath.
-    across = max([LEAST_COLUMNS, *(each + 1 for each in column.values())])
+    across = max([MIN_COLUMNS, *(each + 1 for each in column.values())])
     below = max((y + HEIGHT + 2 * DOWN for y in top.values()), default=MARGIN)
     boxes += (
         Box(node, _left(index % across), below + index // across * (HEIGHT + DOWN))
@@ -85,16 +85,16 @@ def _columns(edges: list[Edge]) -> dict[str, int]:
     }
 
 
-def _route(edge: Edge, column: dict[str, int]) -> list[Spot]:
+def _route(edge: Edge, column: dict[str, int]) -> list[Cell]:
     first, last = column[edge.source], column[edge.target]
-    lanes = [(edge.source, between) for between in range(first + 1, last)]
-    return [(edge.source, first), *lanes, (edge.target, last)]
+    crossings = [(edge.source, between) for between in range(first + 1, last)]
+    return [(edge.source, first), *crossings, (edge.target, last)]
 
 
-def _stack(routes: list[list[Spot]], column: dict[str, int]) -> dict[Spot, int]:
+def _stack(routes: list[list[Cell]], column: dict[str, int]) -> dict[Cell, int]:
     """Each spot's top. Sweeps in both directions sort each column by where its neighbours are."""
-    links: nx.Graph[Spot] = nx.Graph(pair for route in routes for pair in pairwise(route))
-    columns: defaultdict[int, list[Spot]] = defaultdict(list)
+    links: nx.Graph[Cell] = nx.Graph(pair for route in routes for pair in pairwise(route))
+    columns: defaultdict[int, list[Cell]] = defaultdict(list)
     for spot in sorted(links):
         columns[spot[1]].append(spot)
     top = dict.fromkeys(links, 0)
@@ -107,13 +107,13 @@ def _stack(routes: list[list[Spot]], column: dict[str, int]) -> dict[Spot, int]:
             y = MARGIN
             for spot in sorted(pull, key=pull.__getitem__):
                 top[spot] = y
-                y += (HEIGHT if column[spot[0]] == number else LANE) + DOWN
+                y += (HEIGHT if column[spot[0]] == number else EDGE_HEIGHT) + DOWN
     return top
 
 
-def _path(route: list[Spot], top: dict[Spot, int], column: dict[str, int]) -> str:
-    def middle(spot: Spot) -> int:
-        return top[spot] + (HEIGHT if column[spot[0]] == spot[1] else LANE) // 2
+def _path(route: list[Cell], top: dict[Cell, int], column: dict[str, int]) -> str:
+    def middle(spot: Cell) -> int:
+        return top[spot] + (HEIGHT if column[spot[0]] == spot[1] else EDGE_HEIGHT) // 2
 
     parts = [f"M{_left(route[0][1]) + WIDTH} {middle(route[0])}"]
     for start, end in pairwise(route):

@@ -1,4 +1,4 @@
-"""The terms, and the tracks that stand above them."""
+"""The main view of a plan: a card for each track, and the terms."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,38 +9,38 @@ from django.utils.translation import pgettext
 from planner.engine.answers import Status
 from planner.engine.deadline import Deadline
 from planner.services.payloads import Deadlines
-from planner.services.summary import TrackStanding
+from planner.services.summary import TrackSummary
 from planner.tasks import detail_track, find_deadlines
-from planner.views.page import Ask, Screen
+from planner.views.page import Ask, PlanPage
 
-TRACKS_ON_SHOW = 8
+MAX_TRACK_CARDS = 8
 
 
 @dataclass(frozen=True)
 class TrackCard:
-    track: TrackStanding
+    track: TrackSummary
     deadline: Deadline | None
     urgent: bool
     ask: Ask | None = None
 
 
-def board(screen: Screen) -> dict[str, Any]:
-    plan, catalogue = screen.desk.plan, screen.desk.catalogue
+def overview(page: PlanPage) -> dict[str, Any]:
+    plan, catalogue = page.context.plan, page.context.catalogue
     offered = {
         code: " ".join(str(t) for t in plan.open_terms if plan.offers(catalogue, code, t))
         for code in plan.courses
     }
-    terms = [(term, [(c, offered[c.code]) for c in term.courses]) for term in screen.plan.terms]
-    return {"terms": terms, **_tracks(screen)}
+    terms = [(term, [(c, offered[c.code]) for c in term.courses]) for term in page.plan.terms]
+    return {"terms": terms, **_tracks(page)}
 
 
-def _tracks(screen: Screen) -> dict[str, Any]:
-    """A few tracks are all on show. Of many, the protected are, and the rest fold by state."""
-    known = screen.viewer.known(find_deadlines, screen.desk.situation)
-    partial = screen.answer("list_deadlines", Deadlines)
+def _tracks(page: PlanPage) -> dict[str, Any]:
+    """If there are many tracks, only the protected get cards, and the rest fold by status."""
+    known = page.viewer.known(find_deadlines, page.context.solver_input)
+    partial = page.answer("list_deadlines", Deadlines)
     deadlines = known or (partial if partial and not partial.complete else Deadlines())
-    many = len(screen.plan.tracks) > TRACKS_ON_SHOW
-    cards = [_card(screen, track, deadlines, alone=many) for track in screen.plan.tracks]
+    many = len(page.plan.tracks) > MAX_TRACK_CARDS
+    cards = [_card(page, track, deadlines, alone=many) for track in page.plan.tracks]
     ask = None if known else Ask("list_deadlines", {})
     if not many:
         return {"cards": cards, "ask_deadlines": ask}
@@ -62,13 +62,13 @@ def _tracks(screen: Screen) -> dict[str, Any]:
     }
 
 
-def _card(screen: Screen, track: TrackStanding, deadlines: Deadlines, *, alone: bool) -> TrackCard:
+def _card(page: PlanPage, track: TrackSummary, deadlines: Deadlines, *, alone: bool) -> TrackCard:
     """With `alone`, a protected track does not wait for the deadlines of all the others."""
     deadline, ask = deadlines.tracks.get(track.code), None
     if alone and track.protected_since and track.status == Status.OPEN and not deadline:
-        if detail := screen.viewer.known(detail_track, screen.desk.about(track.code)):
+        if detail := page.viewer.known(detail_track, page.context.about(track.code)):
             deadline = detail.deadline
         else:
             ask = Ask("audit_track", {"track": track.code})
-    room = (t.number for t in screen.plan.terms if not t.past and t.credits < t.cap)
+    room = (t.number for t in page.plan.terms if not t.past and t.credits < t.cap)
     return TrackCard(track, deadline, deadline is not None and deadline.term <= next(room, 0), ask)

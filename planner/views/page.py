@@ -1,4 +1,4 @@
-"""What every part of a plan's page starts from."""
+"""What the parts of a plan's page share: the plan, the query string and recent replies."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,9 +11,9 @@ from pydantic import BaseModel, ValidationError
 
 from handrail.actions import Viewer
 from handrail.pages.calls import Logged, latest_reply
-from planner.services.context import Desk
+from planner.services.context import PlanContext
 from planner.services.payloads import Survey
-from planner.services.summary import Standing, standing
+from planner.services.summary import PlanSummary, summarise
 from planner.state import PlanState
 from planner.tasks import survey_tracks
 
@@ -31,31 +31,31 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Screen:
+class PlanPage:
     viewer: Viewer[PlanState]
-    desk: Desk
+    context: PlanContext
     query: QueryDict
     _latest: dict[str, Logged | None] = field(default_factory=dict)
 
     @cached_property
     def survey(self) -> Survey | None:
-        return self.viewer.known(survey_tracks, self.desk.situation)
+        return self.viewer.known(survey_tracks, self.context.solver_input)
 
     @cached_property
-    def plan(self) -> Standing:
-        return standing(self.desk, self.viewer.state, self.survey or Survey())
+    def plan(self) -> PlanSummary:
+        return summarise(self.context, self.survey or Survey())
 
     @property
     def stamp(self) -> str:
-        """Differs whenever an answer might."""
-        facts = f"{self.viewer.document.version} {self.desk.situation.model_dump_json()}"
+        """A hash that changes whenever a tool's answer might."""
+        facts = f"{self.viewer.document.version} {self.context.solver_input.model_dump_json()}"
         return sha256(facts.encode()).hexdigest()[:12]
 
     def number(self, name: str, valid: range) -> int | None:
         return {str(each): each for each in valid}.get(self.query.get(name, ""))
 
     def names(self, tracks: Iterable[str]) -> list[str]:
-        return list(map(self.desk.label, tracks))
+        return list(map(self.context.label, tracks))
 
     def latest(self, tool: str) -> Logged | None:
         """The viewer's last call of the tool, from any origin, if the plan is as it was then."""

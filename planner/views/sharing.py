@@ -11,11 +11,12 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
+from handrail.files import UnusableFile
 from handrail.pages.viewing import signed_in, viewer_of
-from planner.formats.link import BadLink, Shared, decode, token_in
+from planner.formats.link import Shared, decode, token_in
 from planner.models import ShareLink
 from planner.replies.outline import outline
-from planner.services.context import Desk
+from planner.services.context import PlanContext
 from planner.services.copies import plan_behind, stored_link
 from planner.services.link_replay import edition_for, new_plan, replay
 from planner.services.link_steps import sentence
@@ -32,7 +33,7 @@ def open_link(request: HttpRequest) -> HttpResponse:
         if (token := token_in(text)) is not None:
             return _open_stored(request, stored_link(token))
         return _open_whole(request, decode(text))
-    except BadLink as error:
+    except UnusableFile as error:
         return render(request, "planner/shared.html", {"problem": str(error)}, status=400)
 
 
@@ -40,7 +41,7 @@ def open_link(request: HttpRequest) -> HttpResponse:
 @require_POST
 def copy_plan(request: HttpRequest, id: int) -> HttpResponse:
     viewer = viewer_of(request, planner.name, id)
-    if Desk.find(viewer.state) is None:
+    if PlanContext.find(viewer) is None:
         raise Http404
     return _copy(request, viewer.document.title, plan=id)
 
@@ -81,16 +82,16 @@ def _open_whole(request: HttpRequest, shared: Shared) -> HttpResponse:
     return redirect(copy.document)
 
 
-def _preview(request: HttpRequest, **context: object) -> HttpResponse:
-    context["may_create"] = signed_in(request).has_role(*planner.creators)
-    return render(request, "planner/shared.html", context)
+def _preview(request: HttpRequest, **values: object) -> HttpResponse:
+    values["may_create"] = signed_in(request).has_role(*planner.creators)
+    return render(request, "planner/shared.html", values)
 
 
 def _copy(request: HttpRequest, title: str, **source: object) -> HttpResponse:
     user = _student(request)
     document = new_plan(user, title)
     reply = perform(user, document, "copy_plan", **source)
-    if reply.status != Status.OK:  # The source went in the meantime.
+    if reply.status != Status.OK:  # The source was deleted in the meantime.
         document.delete()
         raise Http404
     messages.success(request, _("This is your own copy."))

@@ -6,5 +6,5 @@ from handrail.pages.shelf import Shelf
 from planner.workbench import planner
 
 SHELF = Shelf(
-    planner, losses=[_("Links that you have shared hold their own copy, and keep working.")]
+    planner, losses=[_("Its share links stop working. Copies that others have made are kept.")]
 )

@@ -8,34 +8,34 @@ from planner.actions.routes import ProposedRoute
 from planner.actions.ways import Infeasibility
 from planner.engine.answers import Status
 from planner.services.payloads import Detail
-from planner.services.summary import TrackStanding
+from planner.services.summary import TrackSummary
 from planner.tasks import detail_track
-from planner.views.graph_layout import draw, essentials
-from planner.views.page import Ask, Screen
+from planner.views.graph_layout import draw, simplified
+from planner.views.page import Ask, PlanPage
 
 
-def track_view(screen: Screen, track: TrackStanding) -> dict[str, Any]:
-    known = screen.viewer.known(detail_track, screen.desk.about(track.code))
-    detail = known or _partial(screen, track.code)
+def track_view(page: PlanPage, track: TrackSummary) -> dict[str, Any]:
+    known = page.viewer.known(detail_track, page.context.about(track.code))
+    detail = known or _partial(page, track.code)
     graph = detail.graph if detail else None
-    if graph and "whole" not in screen.query:
-        graph = essentials(graph)
+    if graph and "whole" not in page.query:
+        graph = simplified(graph)
     return {
         "track": track,
         "detail": detail,
         "ask_detail": None if known else Ask("audit_track", {"track": track.code}),
         "drawing": draw(graph) if graph else None,
-        **_route(screen, track),
-        **_ways(screen, track),
+        **_route(page, track),
+        **_ways(page, track),
     }
 
 
-def usual_track(screen: Screen, tracks: Iterable[TrackStanding]) -> TrackStanding:
+def usual_track(page: PlanPage, tracks: Iterable[TrackSummary]) -> TrackSummary:
     """The one to show first: protected, a major, and with the most of the plan's courses."""
-    catalogue, planned = screen.desk.catalogue, screen.desk.plan.courses.keys()
+    catalogue, planned = page.context.catalogue, page.context.plan.courses.keys()
     order = {code: place for place, code in enumerate(catalogue.majors)}
 
-    def rank(each: TrackStanding) -> tuple[int, ...]:
+    def rank(each: TrackSummary) -> tuple[int, ...]:
         track = catalogue.tracks[each.code]
         held = len(planned & track.courses)
         return not each.protected_since, track.is_minor, -held, order.get(each.code, 0)
@@ -43,32 +43,32 @@ def usual_track(screen: Screen, tracks: Iterable[TrackStanding]) -> TrackStandin
     return min(tracks, key=rank)
 
 
-def _partial(screen: Screen, code: str) -> Detail | None:
+def _partial(page: PlanPage, code: str) -> Detail | None:
     """What was found before time ran out."""
-    detail = screen.answer("audit_track", Detail)
+    detail = page.answer("audit_track", Detail)
     mine = detail and not detail.complete and detail.audit and detail.audit.track == code
     return detail if mine else None
 
 
-def _route(screen: Screen, track: TrackStanding) -> dict[str, Any]:
-    route = screen.answer("plan_for_track", ProposedRoute)
+def _route(page: PlanPage, track: TrackSummary) -> dict[str, Any]:
+    route = page.answer("plan_for_track", ProposedRoute)
     if not (route and route.tracks[0] == track.code):
         return {}
     in_order = sorted(route.courses, key=lambda each: (each.term, each.course))
-    courses = screen.desk.catalogue.courses
+    courses = page.context.catalogue.courses
     return {
         "route": route,
         "route_terms": [
             (term, [courses[each.course] for each in run if each.course in courses])
             for term, run in groupby(in_order, key=lambda each: each.term)
         ],
-        "route_closes": screen.names(route.closes),
+        "route_closes": page.names(route.closes),
         "route_courses": [each.model_dump() for each in route.courses],
     }
 
 
-def _ways(screen: Screen, track: TrackStanding) -> dict[str, Any]:
-    found = screen.answer("explain_infeasibility", Infeasibility)
+def _ways(page: PlanPage, track: TrackSummary) -> dict[str, Any]:
+    found = page.answer("explain_infeasibility", Infeasibility)
     found = found if found and found.tracks[0] == track.code else None
     ask = None
     if track.status in (Status.CLOSED, Status.IMPOSSIBLE):
@@ -79,9 +79,9 @@ def _ways(screen: Screen, track: TrackStanding) -> dict[str, Any]:
     return {
         "ask_ways": ask,
         "blocked": found,
-        "blocked_names": screen.names(found.tracks),
+        "blocked_names": page.names(found.tracks),
         "ways": [
-            (way, screen.names(way.closes), [(c.tool, c.arguments) for c in way.calls])
+            (way, page.names(way.closes), [(c.tool, c.arguments) for c in way.calls])
             for way in found.ways
         ],
     }

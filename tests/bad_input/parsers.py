@@ -22,6 +22,7 @@ from mastery.formats.folder import files_in, read_course
 from planner.formats import link
 from planner.formats.importing import read_catalogue
 from planner.formats.requisites import parse_requisites, write_requisites
+from planner.services.link_steps import sentence
 from rota.demo.cafe import cafe
 from rota.formats.errors import UnusableRoster
 from rota.formats.roster_file import read_roster_file, write_roster_file
@@ -87,7 +88,7 @@ def _school_form(data):
 def _link(data):
     """What is spoilt is the JSON inside, since a spoilt outside only fails its checksum."""
     link_text = "1." + base64.urlsafe_b64encode(zlib.compress(data)).decode()
-    return [link.brief(step) for step in link.decode(link_text).steps]
+    return [sentence(step) for step in link.decode(link_text).steps]
 
 
 @cache
@@ -123,7 +124,7 @@ def parsers():
         "course tables": Parser(_catalogue, [tables], cost=2),
         "analytics": Parser(_catalogue, _bytes(seeds.ANALYTICS), cost=2),
         "handbook": Parser(_catalogue, [unsw]),
-        "share link": Parser(_link, [shared], link.BadLink),
+        "share link": Parser(_link, [shared]),
         "gift": Parser(_questions("a.gift"), _bytes(seeds.GIFT), cost=2),
         "aiken": Parser(_questions("a.txt"), _bytes(seeds.AIKEN)),
         "word": Parser(_questions("a.docx"), [zipped({"word/document.xml": seeds.WORD})]),

@@ -7,6 +7,7 @@ from django.test import Client
 
 from planner.engine.catalogue import Catalogue, Course
 from planner.formats.parsed import read_paths
+from planner.formats.unsw import read_handbook
 from planner.services import catalogues, imports
 from planner.workbench import planner
 from tests.support import Agent, person
@@ -31,6 +32,10 @@ def plan_on(courses, *tracks, **options):
 def add(plan, **terms):
     for code, term in terms.items():
         plan.ok("add_course", course=code, term=term)
+
+
+def read_unsw(paths):
+    return read_handbook(read_paths(paths))
 
 
 def imported(files, **target):

@@ -24,8 +24,8 @@ class Command(HandrailCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["files"]:
-            reading = read_catalogue(read_paths(options["files"]), encoding=options["encoding"])
-            report = health_report(reading.catalogue, quarters=reading.quarters)
+            parsed = read_catalogue(read_paths(options["files"]), encoding=options["encoding"])
+            report = health_report(parsed.catalogue, quarters=parsed.quarters)
         else:
             edition = self._stored({n: options[n] for n in ("name", "edition")})
             report = health_report(catalogues.load(edition), quarters=edition.quarters)

@@ -8,7 +8,7 @@ from django.core.management import CommandError, CommandParser
 from handrail.files import UnusableFile, split_list
 from handrail.management.base import HandrailCommand
 from planner.engine.plan import MAX_TERMS
-from planner.formats.parsed import Reading, read_paths
+from planner.formats.parsed import ParsedCatalogue, read_paths
 from planner.services import catalogues, imports
 from planner.services.catalogue_diff import changes
 from planner.services.impact import impact_of
@@ -36,14 +36,14 @@ class Command(HandrailCommand):
                 raise CommandError(f"--{name.replace('_', '-')} must be from 1 to {most}.")
         target = imports.Target(**{name: options[name] for name in imports.Target.model_fields})
         files = read_paths(options["files"])
-        reading = imports.read(files, target)
+        parsed = imports.read(files, target)
         if options["dry_run"]:
-            lines = [*_summary(reading), "This was a dry run: nothing was saved."]
-            return self.report(reading.as_json(), "\n".join(lines))
+            lines = [*_summary(parsed), "This was a dry run: nothing was saved."]
+            return self.report(parsed.as_json(), "\n".join(lines))
 
         self.need_database()
-        prepared = imports.prepare(files, target, reading)
-        data, lines = prepared.reading.as_json(), list(_summary(prepared.reading))
+        prepared = imports.prepare(files, target, parsed)
+        data, lines = prepared.parsed.as_json(), list(_summary(prepared.parsed))
         if prepared.stored:
             after = catalogues.build(prepared.trial())
             found = changes(catalogues.load(prepared.stored), after)
@@ -59,7 +59,7 @@ class Command(HandrailCommand):
 
 
 def _save(prepared: imports.Import) -> str:
-    row, read = prepared.save(), prepared.reading.catalogue
+    row, read = prepared.save(), prepared.parsed.catalogue
     others = row.courses.count() - len(read.courses), row.tracks.count() - len(read.tracks)
     kept = " It keeps {} courses and {} tracks that these files lack.".format(*others)
     return (
@@ -68,11 +68,11 @@ def _save(prepared: imports.Import) -> str:
     )
 
 
-def _summary(reading: Reading) -> Iterator[str]:
-    catalogue, problems = reading.catalogue, reading.problems
+def _summary(parsed: ParsedCatalogue) -> Iterator[str]:
+    catalogue, problems = parsed.catalogue, parsed.problems
     yield (
         f"Read {len(catalogue.courses):,} courses, {len(catalogue.tracks):,} tracks and "
         f"{len(catalogue.degrees):,} degrees, with {len(problems):,} problems."
     )
     yield from (f"  {problem}" for problem in problems)
-    yield from (f"{name} was read as {encoding}." for name, encoding in reading.encodings.items())
+    yield from (f"{name} was read as {encoding}." for name, encoding in parsed.encodings.items())

@@ -4,11 +4,10 @@ import pytest
 
 from planner.engine.catalogue import Degree, Group, Track
 from planner.engine.rules import Assumed
-from planner.formats.unsw import read_unsw
 from planner.models import Course
 from planner.services import catalogues
 from planner.workbench import planner
-from tests.planner.small import add, course, page_of, plan_on
+from tests.planner.small import add, course, page_of, plan_on, read_unsw
 from tests.support import Agent, person, shared
 
 pytestmark = pytest.mark.usefixtures("site_db")

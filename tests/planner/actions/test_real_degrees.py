@@ -3,9 +3,8 @@ import pytest
 from planner import demo
 from planner.engine.catalogue import Degree, Group, Maximum, Meeting, Track
 from planner.engine.rules import Assumed, Prerequisite, Year
-from planner.formats.unsw import read_unsw
 from planner.services import catalogues
-from tests.planner.small import add, course, plan_on
+from tests.planner.small import add, course, plan_on, read_unsw
 from tests.support import Agent, person, rules, shared
 
 pytestmark = pytest.mark.usefixtures("site_db")

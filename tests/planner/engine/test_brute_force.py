@@ -13,7 +13,7 @@ import pytest
 
 from planner.engine import search as search_module
 from planner.engine.answers import Status
-from planner.engine.cache import Memory
+from planner.engine.cache import SearchCache
 from planner.engine.catalogue import Catalogue, Course, Group, Maximum, Meeting, Track
 from planner.engine.closes import what_closes
 from planner.engine.plan import Goal, Plan
@@ -192,13 +192,13 @@ def test_verdicts_equal_brute_force(greedy, monkeypatch):
 def test_a_worker_that_remembers_earlier_picks_still_equals_brute_force():
     closed = 0
     for seed in range(SEEDS):
-        rng, memory = random.Random(seed), Memory()
+        rng, cache = random.Random(seed), SearchCache()
         catalogue, plan = random_question(rng)
         # The picks need not be allowed: a student may have been let in by a waiver.
         for code in rng.sample([c for c in CODES if c not in plan.courses], 3):
             every = list(worlds(catalogue, plan))
             for track in catalogue.tracks.values():
-                route = Search(catalogue, memory=memory).schedule(plan, Goal((track,)))
+                route = Search(catalogue, cache=cache).schedule(plan, Goal((track,)))
                 assert bool(route) == any(w.completes(track) for w in every), seed
                 assert not route or World(catalogue, plan, route.courses).legal(), seed
                 closed += not route

@@ -4,13 +4,8 @@ import pytest
 
 from planner.engine.answers import Place, Schedule
 from planner.engine.catalogue import Catalogue, Course, Group, Track
-from planner.engine.check import (
-    assumptions,
-    dependents,
-    faults_of_adding,
-    faults_of_schedule,
-    misfits,
-)
+from planner.engine.check import assumptions, dependents, faults_of_adding, violations
+from planner.engine.check_schedule import faults_of_schedule
 from planner.engine.metrics import measure
 from planner.engine.plan import Goal, Plan
 from planner.engine.rules import from_json, to_json
@@ -86,7 +81,7 @@ def test_a_course_is_depended_on_only_if_its_removal_breaks_something(rule, depe
 
 def test_a_plan_outlives_an_edit_of_its_catalogue():
     cat = catalogue(A)
-    found = misfits(cat, Plan.on(cat, {"GONE": 1, "B": 1, "X": 2}))
+    found = violations(cat, Plan.on(cat, {"GONE": 1, "B": 1, "X": 2}))
     assert {code: faults[0].rule for code, faults in found.items()} == {
         "GONE": "unknown_course",
         "X": "prerequisite",

@@ -2,8 +2,8 @@ import pytest
 
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
 from planner.engine.answers import Status
-from planner.engine.cache import Memory
-from planner.engine.check import faults_of_adding, misfits
+from planner.engine.cache import SearchCache
+from planner.engine.check import faults_of_adding, violations
 from planner.engine.closes import what_closes
 from planner.engine.plan import Goal, Plan
 from planner.engine.search import Search
@@ -16,7 +16,7 @@ def statuses(search, plan=PLAN):
 
 
 def test_the_first_plan_is_legal_with_room_for_one_course_and_every_track_open():
-    assert misfits(CATALOGUE, PLAN) == {}
+    assert violations(CATALOGUE, PLAN) == {}
     assert [PLAN.room(CATALOGUE, term) for term in (1, 2, 3)] == [0, 0, 6]
     assert statuses(Search(CATALOGUE)) == {Status.OPEN}
 
@@ -52,7 +52,7 @@ def test_tracks_that_are_open_alone_may_be_closed_together():
 
 @pytest.mark.parametrize("stop", [{"seconds": 0}, {"cancelled": lambda: True}])
 def test_a_stopped_search_says_unknown_and_is_not_remembered(stop):
-    memory = Memory()
-    found = what_closes(Search(CATALOGUE, memory=memory, **stop), PLAN, "NUM-201", 3)
+    cache = SearchCache()
+    found = what_closes(Search(CATALOGUE, cache=cache, **stop), PLAN, "NUM-201", 3)
     assert (found.closed, found.unknown, found.complete) == ((), tuple(CATALOGUE.tracks), False)
-    assert statuses(Search(CATALOGUE, memory=memory)) == {Status.OPEN}
+    assert statuses(Search(CATALOGUE, cache=cache)) == {Status.OPEN}

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from planner.engine.answers import Status
-from planner.engine.cache import Memory
+from planner.engine.cache import SearchCache
 from planner.engine.closes import what_closes
 from planner.engine.plan import Plan
 from planner.engine.search import Search
-from planner.formats.unsw import read_unsw
+from tests.planner.small import read_unsw
 from tests.support import shared
 
 
@@ -41,9 +41,9 @@ def test_all_1753_verdicts_agree(unsw):
 
 
 def test_all_102_picks_agree(unsw):
-    memory, picks = Memory(), cases("closes_cases")
+    cache, picks = SearchCache(), cases("closes_cases")
     for case in picks:
-        search = Search(unsw, seconds=600, memory=memory)
+        search = Search(unsw, seconds=600, cache=cache)
         tracks = case["closes"] + case["still_open"]
         found = what_closes(search, plan_of(case), case["take"], case["term"] + 1, tracks)
         assert [closed.track for closed in found.closed] == case["closes"]

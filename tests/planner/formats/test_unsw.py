@@ -4,7 +4,7 @@ import pytest
 
 from handrail.files import UnusableFile
 from planner.engine.rules import Assumed, Prerequisite, to_json
-from planner.formats.unsw import read_unsw
+from tests.planner.small import read_unsw
 from tests.support import shared
 
 COURSE = {"title": "One", "UOC": 6, "terms": ["Term 2"], "raw_requirements": "Ask us"}

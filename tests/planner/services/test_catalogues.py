@@ -5,10 +5,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from planner.demo.catalogue import CATALOGUE
-from planner.formats.unsw import read_unsw
 from planner.models import Catalogue, Course, Group, Track
 from planner.services import catalogues
 from planner.workbench import planner
+from tests.planner.small import read_unsw
 from tests.support import Agent, person, rules, shared
 
 

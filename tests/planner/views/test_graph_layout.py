@@ -1,7 +1,7 @@
 from itertools import combinations
 
 from planner.engine.related import Edge, Graph, Node
-from planner.views.graph_layout import HEIGHT, WIDTH, draw, essentials
+from planner.views.graph_layout import HEIGHT, WIDTH, draw, simplified
 
 
 def drawn(codes, pairs):
@@ -32,4 +32,4 @@ def test_a_large_graph_keeps_what_is_planned_on_the_route_or_in_the_way():
         Node(str(n), "", True, *marks.get(n, (None, None, True, False))) for n in range(40)
     )
     edges = tuple(Edge(str(n), str(n + 1), "prerequisite", False, False) for n in range(39))
-    assert essentials(Graph(nodes, edges, None)) == Graph(nodes[:3], edges[:2], None)
+    assert simplified(Graph(nodes, edges, None)) == Graph(nodes[:3], edges[:2], None)

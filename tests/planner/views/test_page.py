@@ -22,3 +22,11 @@ def test_a_reason_found_in_one_language_is_not_shown_in_another(student):
 
     assert "needs GEOM-201 in term 3" in reason("en")
     assert "3학기" in reason("ko")
+
+
+def test_a_download_is_in_the_readers_language(student):
+    client = Agent(student.user, student.document, page=True).client
+    url = f"{student.document.get_absolute_url()}plan.csv"
+    text = client.get(url, headers={"accept-language": "ko"}).content.decode("utf-8-sig")
+    assert re.findall("[A-Za-z]+", text.splitlines()[0]) == []
+    assert "planned" not in text

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import zlib
+from base64 import urlsafe_b64encode
 from html import unescape
 from urllib.parse import urlsplit
 
@@ -9,8 +11,9 @@ import openpyxl
 import pytest
 from django.test import Client
 
+from handrail.files import UnusableFile
 from planner.demo.catalogue import CATALOGUE
-from planner.formats.link import BadLink, Shared, Step, decode, encode
+from planner.formats.link import Shared, Step, decode
 from planner.models import Catalogue, Course
 from planner.services import catalogues
 from planner.workbench import planner
@@ -51,6 +54,11 @@ def opened(payload):
 
 def payload_of(reply):
     return urlsplit(reply.data["url"]).query.removeprefix("plan=")
+
+
+def encode(shared):
+    """A link as release 0.1.0 made it."""
+    return "1." + urlsafe_b64encode(zlib.compress(shared.model_dump_json().encode())).decode()
 
 
 def by_hand(*steps):
@@ -107,7 +115,7 @@ def test_a_link_edited_by_hand_builds_only_what_the_rules_allow(ada):
     assert (copy.terms, list(copy.protected)) == ({"PROG-101": 1}, ["DATA"])
     for named in ("ML-301", "no course “NO-SUCH”", "protect", "needs an approval"):
         assert named in page
-    assert "A step that a link may not take." in page
+    assert "A link may not take this step." in page
     assert "Added ML-302 to term 1. →" in page
 
 
@@ -169,7 +177,7 @@ def test_a_link_from_the_first_release_still_reads():
     [("", "cut short"), (FIRST_RELEASE[:-3], "cut short"), ("1.é", "damaged"), ("3.x", "later")],
 )
 def test_a_link_that_cannot_be_read_says_why(payload, cause):
-    with pytest.raises(BadLink, match=cause):
+    with pytest.raises(UnusableFile, match=cause):
         decode(payload)
 
 

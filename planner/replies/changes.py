@@ -1,0 +1,77 @@
+"""The reply to a write: what it did to the tracks, or which protection refused it."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from handrail.actions import Answer, Fault, Next
+from planner.engine.answers import Status
+from planner.replies import wording
+from planner.services.context import PlanContext
+from planner.services.payloads import Survey
+from planner.services.summary import PlanSummary, summarise
+from planner.state import Protection
+
+
+def protection_fault(protection: Protection, status: Status, why: str = "") -> Fault:
+    words = {"track": protection.name, "date": timezone.localdate(protection.since).isoformat()}
+    cited = _("On %(date)s the student gave the instruction to protect %(track)s.") % words
+    if status == Status.UNKNOWN:
+        rule = "protection_unknown"
+        effect = _("The search ran out of time before it could show that the track stays open.")
+        remedy = _("Try again, or release it with protect_track, which the student must approve.")
+        advice = _("Try again, or release the track.")
+    else:
+        rule = "protection"
+        effect = " ".join([_("This would close it."), wording.clip(why)]).strip()
+        remedy = _(
+            "Choose otherwise, or release it with protect_track, which the student must approve."
+        )
+        advice = _("Choose otherwise, or release the track.")
+    protected = _("%(track)s has been protected since %(date)s.") % words
+    message = f"{protected} {effect} {advice}"
+    return Fault(rule=rule, reason=f"{cited} {effect}", remedy=remedy, message=message)
+
+
+def changed(
+    context: PlanContext, before: Survey, after: Survey, done: str, steps: Sequence[Next] = ()
+) -> Answer[PlanSummary]:
+    plan = summarise(context, after)
+    lines = [
+        done,
+        *_shifts(context, before, after),
+        wording.track_counts(plan),
+        *wording.term_lines(plan),
+    ]
+    kept = (track for track in plan.tracks if track.protected_since)
+    lines += wording.assumed(text for track in kept for text in track.assumed if text not in done)
+    if not steps and (lost := _closed_by(before, after)):
+        why = _("If the student wants it back.")
+        steps = [Next(tool="explain_infeasibility", arguments={"track": lost[0]}, why=why)]
+    message = " ".join([done, *_shifts(context, before, after)])
+    return Answer(_within_budget(lines), plan, steps, message=message)
+
+
+def _closed_by(before: Survey, after: Survey) -> list[str]:
+    return [code for code in after.having(Status.CLOSED) if before.of(code).status == Status.OPEN]
+
+
+def _shifts(context: PlanContext, before: Survey, after: Survey) -> list[str]:
+    shifts = [
+        (_("This closed: %(tracks)s."), Status.OPEN, Status.CLOSED),
+        (_("This reopened: %(tracks)s."), Status.CLOSED, Status.OPEN),
+    ]
+    return [
+        sentence % {"tracks": wording.short_list(names, 300)}
+        for sentence, old, new in shifts
+        if (names := [context.label(c) for c in after.having(new) if before.of(c).status == old])
+    ]
+
+
+def _within_budget(lines: list[str]) -> str:
+    text = "\n".join(lines)
+    if len(text) <= wording.PAGE_CHARACTERS:
+        return text
+    kept = text[: wording.PAGE_CHARACTERS].rpartition("\n")[0]
+    return kept + "\n" + _("plan_status gives the rest.")
