@@ -14,7 +14,7 @@ from functools import partial
 
 from handrail.files import write_xlsx
 from lessonplan.engine.record import Activity
-from lessonplan.formats.forms.reading import read_plans
+from lessonplan.formats.forms.importing import read_plans
 from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.formats.standards import read_standards
 from mastery.formats.detect import read_questions

@@ -20,8 +20,8 @@ from hwpx import HwpxDocument
 
 from lessonplan.engine.record import STAGES, Activity, LessonPlan
 from lessonplan.formats import package
+from lessonplan.formats.forms.detection import propose
 from lessonplan.formats.forms.fill import fill
-from lessonplan.formats.forms.survey import propose
 from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.formats.layout import SHADING, Block, Table, blocks_of
 

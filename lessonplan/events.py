@@ -3,18 +3,37 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
+from pydantic import BaseModel
 
-from handrail.actions import Event, Stamp
-from lessonplan import ordering
+from handrail.actions import Event, Stamp, untrusted
 from lessonplan.engine.record import Kind, Stage
-from lessonplan.engine.sections import Section
+from lessonplan.engine.sections import Row, Section
 from lessonplan.models import labels
-from lessonplan.replies.plan_text import Excerpt
-from lessonplan.state import HEADER, Cell, Line, Mark, Setting, Sheet
+from lessonplan.state import HEADER, Cell, Line, PlanState, Provenance, Setting
 from lessonplan.workbench import lessonplan
 
+EXCERPT_CHARACTERS = 30
 
-class InSection(Event[Sheet]):
+
+class Excerpt(BaseModel, frozen=True):
+    """The start of a line, as the history quotes it. Events store it."""
+
+    text: str
+    foreign: bool = False
+
+    @classmethod
+    def of(cls, values: Row, *, foreign: bool) -> "Excerpt | None":
+        main = values.get("text") or values.get("content") or " ".join(values.values())
+        text = " ".join(main.split())
+        if len(text) > EXCERPT_CHARACTERS:
+            text = text[:EXCERPT_CHARACTERS] + "…"
+        return cls(text=text, foreign=foreign) if text else None
+
+    def __str__(self) -> str:
+        return f"“{untrusted(self.text) if self.foreign else self.text}”"
+
+
+class InSection(Event[PlanState]):
     section: Section
 
     @property
@@ -30,11 +49,11 @@ class OnLine(InSection):
     def quoting(self, sentence: str) -> str:
         return f"{sentence} {self.excerpt}" if self.excerpt else sentence
 
-    def target(self, state: Sheet) -> Line:
+    def target(self, state: PlanState) -> Line:
         return state.line(self.section, self.line)
 
 
-def _cell(text: str, mark: Mark, stamp: Stamp) -> Cell:
+def _cell(text: str, mark: Provenance, stamp: Stamp) -> Cell:
     return Cell(text=text, mark=mark, author_id=stamp.author_id, origin=stamp.origin, at=stamp.at)
 
 
@@ -42,14 +61,14 @@ def _cell(text: str, mark: Mark, stamp: Stamp) -> Cell:
 class LineAdded(OnLine):
     kind = "line_added"
     values: dict[str, str]
-    mark: Mark
+    mark: Provenance
     stage: Stage | None = None
     before: int | None = None
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         cells = {field: _cell(text, self.mark, stamp) for field, text in self.values.items()}
         line = Line(id=self.line, stage=self.stage, cells=cells)
-        ordering.place(state.sections.setdefault(self.section, []), line, self.before)
+        state.insert(self.section, line, self.before)
         state.last_id = max(state.last_id, self.line)
 
     def describe(self) -> str:
@@ -65,18 +84,18 @@ class FieldWritten(OnLine):
     kind = "field_written"
     field: str
     text: str
-    mark: Mark
+    mark: Provenance
     contested: bool = False
-    """The writer had not seen what was there, so that is kept as a rival."""
+    """The writer had not seen what was there, so that is kept as a conflicting edit."""
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         line = self.target(state)
         cell = _cell(self.text, self.mark, stamp)
         if old := line.cells.get(self.field):
-            rivals = [*old.rivals, old.bare()] if self.contested else old.rivals
+            rivals = [*old.rivals, old.as_edit()] if self.contested else old.rivals
             cell.rivals = [rival for rival in rivals if rival.text != self.text]
             if self.mark.pending:
-                cell.before = old.before if old.mark.pending else old.bare()
+                cell.before = old.before if old.mark.pending else old.as_edit()
         line.cells[self.field] = cell
         line.removed = None
 
@@ -92,9 +111,9 @@ class FieldWritten(OnLine):
 @lessonplan.event
 class LineRemoved(OnLine):
     kind = "line_removed"
-    mark: Mark
+    mark: Provenance
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         self.target(state).removed = self.mark
 
     def describe(self) -> str:
@@ -109,11 +128,11 @@ class LineMoved(OnLine):
     before: int | None = None
     pending: bool = False
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         line = self.target(state)
-        note = ordering.remember_place if self.pending else ordering.forget_place
-        note(state, self.section, line)
-        ordering.move(state.sections[self.section], line, self.stage, self.before)
+        note = state.remember_place if self.pending else state.forget_place
+        note(self.section, line)
+        state.move(self.section, line, self.stage, self.before)
 
     def describe(self) -> str:
         return self.quoting(_("%(section)s: moved a line.") % self.names)
@@ -124,12 +143,12 @@ class LineKept(OnLine):
     kind = "line_kept"
     fields: list[str]
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         line, settled = self.target(state), {"pending": False}
         if line.removed:
             line.removed = line.removed.model_copy(update=settled)
         if line.moved:
-            ordering.forget_place(state, self.section, line)
+            state.forget_place(self.section, line)
         for field in self.fields:
             cell = line.cells[field]
             cell.mark, cell.before = cell.mark.model_copy(update=settled), None
@@ -142,18 +161,18 @@ class LineKept(OnLine):
 class LineReverted(OnLine):
     kind = "line_reverted"
     fields: list[str]
-    """None of them, when it is only a removal or a move that is reverted."""
+    """Empty when only a removal or a move is reverted."""
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         line = self.target(state)
         line.removed = None
-        ordering.put_back(state, self.section, line)
+        state.revert_move(self.section, line)
         for field in self.fields:
             cell = line.cells.pop(field)
             if earlier := cell.before or (cell.rivals.pop() if cell.rivals else None):
                 line.cells[field] = Cell(**dict(earlier), rivals=cell.rivals)
         if not line.cells and line.id != HEADER:
-            line.removed = Mark(by="hand")
+            line.removed = Provenance(by="hand")
 
     def describe(self) -> str:
         return self.quoting(_("%(section)s: reviewed a change, and reverted it.") % self.names)
@@ -166,7 +185,7 @@ class RivalSettled(OnLine):
     rival: int
     wins: bool
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         cells = self.target(state).cells
         rivals = cells[self.field].rivals
         rival = rivals.pop(self.rival)
@@ -182,7 +201,7 @@ class RivalSettled(OnLine):
 class SectionLocked(InSection):
     kind = "section_locked"
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         state.locked.append(self.section)
 
     def describe(self) -> str:
@@ -193,17 +212,17 @@ class SectionLocked(InSection):
 class SectionUnlocked(InSection):
     kind = "section_unlocked"
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         state.locked.remove(self.section)
 
     def describe(self) -> str:
         return _("%(section)s: unlocked.") % self.names
 
 
-class SettingChanged(Event[Sheet]):
+class SettingChanged(Event[PlanState]):
     pending: bool = False
 
-    def note(self, state: Sheet, setting: Setting, old: str, new: str) -> None:
+    def note(self, state: PlanState, setting: Setting, old: str, new: str) -> None:
         if not self.pending or state.settings_before.setdefault(setting, old) == new:
             state.settings_before.pop(setting, None)
 
@@ -214,7 +233,7 @@ class Renamed(SettingChanged):
     old: str
     new: str
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         self.note(state, "title", self.old, self.new)
         state.titles = (state.titles[0] if state.titles else self.old, self.new)
 
@@ -227,7 +246,7 @@ class KindChosen(SettingChanged):
     kind = "kind_chosen"
     chosen: Kind
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         self.note(state, "kind", state.kind, self.chosen)
         state.kind = self.chosen
 
@@ -236,11 +255,11 @@ class KindChosen(SettingChanged):
 
 
 @lessonplan.event
-class EnrichmentTried(Event[Sheet]):
+class EnrichmentTried(Event[PlanState]):
     kind = "enrichment_tried"
     gaps: list[str]
 
-    def apply(self, state: Sheet, stamp: Stamp) -> None:
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
         state.enriched_for = self.gaps
 
     def describe(self) -> str:

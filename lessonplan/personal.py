@@ -1,4 +1,4 @@
-"""What lesson plans hold about a person. A plan is its author's own."""
+"""The personal data in lesson plans, for exporting and erasing a person."""
 
 from django.db.models import QuerySet
 
@@ -17,7 +17,7 @@ def _hand_over(user: User, heir: User | None) -> None:
 
 
 def _erase_comments(comments: QuerySet[Comment]) -> None:
-    """Other members' logs quote them, wherever an agent read them out."""
+    """Delete the comments, and blank the logged replies that may quote them."""
     calls = CallRecord.objects.filter(document__in=comments.values("document"), status=Status.OK)
     quoting = calls.filter(action__in=["read_comments", "add_comment", "resolve_comment"])
     quoting.update(reply=Reply(status=Status.OK, text="This was erased.").model_dump_json())

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from lessonplan.engine.enrichment import Source
-from lessonplan.engine.record import Kind, LessonPlan, Stage
+from lessonplan.engine.record import STAGES, Kind, LessonPlan, Stage
 from lessonplan.engine.sections import FREE_TEXT, SECTIONS, Section, plan_from, sections_of
 from lessonplan.engine.standards import usual_period
 
@@ -17,8 +17,8 @@ HEADER = 0
 """The id of the header's one line."""
 
 
-class Mark(BaseModel, frozen=True):
-    """How text came to be written. Events store it."""
+class Provenance(BaseModel, frozen=True):
+    """Who or what wrote a text, and from which source. Events store it."""
 
     by: By
     source: Source | None = None
@@ -31,22 +31,22 @@ class Mark(BaseModel, frozen=True):
         return self.source is not None and self.source.kind in ("file", "copy", "plan")
 
 
-class Writing(BaseModel):
+class Edit(BaseModel):
     text: str
-    mark: Mark
+    mark: Provenance
     author_id: int
     origin: str
     at: datetime
 
 
-class Cell(Writing):
-    before: Writing | None = None
-    """While it is pending: what reverting brings back."""
-    rivals: list[Writing] = []
-    """What others wrote here at the same time, kept until the teacher chooses."""
+class Cell(Edit):
+    before: Edit | None = None
+    """The text that a pending edit replaced, which reverting restores."""
+    rivals: list[Edit] = []
+    """Conflicting edits, kept until the teacher chooses between them."""
 
-    def bare(self) -> Writing:
-        return Writing(**{name: getattr(self, name) for name in Writing.model_fields})
+    def as_edit(self) -> Edit:
+        return Edit(**{name: getattr(self, name) for name in Edit.model_fields})
 
 
 class Move(BaseModel):
@@ -59,7 +59,7 @@ class Line(BaseModel):
     id: int
     stage: Stage | None = None
     cells: dict[str, Cell] = {}
-    removed: Mark | None = None
+    removed: Provenance | None = None
     """A removed line stays, so that it can be reviewed, and so that late typing brings it back."""
     moved: Move | None = None
 
@@ -91,17 +91,17 @@ class Line(BaseModel):
         return any(mark.is_foreign for mark in self.marks)
 
     @property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[Provenance]:
         return list(dict.fromkeys(cell.mark for cell in self.cells.values()))
 
 
-class Sheet(BaseModel):
+class PlanState(BaseModel):
     kind: Kind = "brief"
     sections: dict[Section, list[Line]] = {"header": [Line(id=HEADER)]}
     last_id: int = HEADER
     locked: list[Section] = []
     enriched_for: list[str] = []
-    """The gaps that enrichment last tried to close. See `readiness.attempt`."""
+    """The gaps that enrichment last tried to close. See `Readiness.attempt`."""
     order_before: dict[Section, list[int]] = {}
     """The order that a section had before the moves that wait for review."""
     settings_before: dict[Setting, str] = {}
@@ -114,11 +114,11 @@ class Sheet(BaseModel):
         return self.sections["header"][0]
 
     def lines(self, section: Section) -> list[Line]:
-        """Those that are in the plan. Tools count them from 1."""
+        """The section's lines, without removed ones. Tools number them from 1."""
         return [line for line in self.sections.get(section, []) if not line.removed]
 
     def every_line(self) -> Iterator[tuple[Section, Line]]:
-        """Removed ones too."""
+        """The lines of all sections, including removed ones."""
         return ((section, line) for section in SECTIONS for line in self.sections.get(section, []))
 
     def line(self, section: Section, id: int) -> Line:
@@ -130,7 +130,7 @@ class Sheet(BaseModel):
         return ((section, line) for section, line in self.every_line() if section in shown)
 
     def unreviewed_in(self, kind: Kind) -> int:
-        """Lines, fields of the header and settings that wait for the teacher."""
+        """How many lines, header fields and settings wait for the teacher's review."""
         lines = sum(line.pending for _, line in self.shown_lines(kind) if line.id != HEADER)
         fields = sum(cell.mark.pending for cell in self.header.cells.values())
         return lines + fields + len(self.settings_before)
@@ -159,3 +159,45 @@ class Sheet(BaseModel):
             code = plan.standards[0].code if plan.standards else ""
             plan.period_minutes = usual_period(plan.grade, code)
         return plan
+
+    def insert(self, section: Section, line: Line, before: int | None) -> None:
+        """Insert before the line with that id, or at the end. Activities stay in stage order."""
+        lines = self.sections.setdefault(section, [])
+        at = next((n for n, each in enumerate(lines) if each.id == before), len(lines))
+        lines.insert(at, line)
+        lines.sort(key=lambda each: STAGES.index(each.stage) if each.stage else 0)
+
+    def move(self, section: Section, line: Line, stage: Stage | None, before: int | None) -> None:
+        self.sections[section].remove(line)
+        line.stage = stage
+        self.insert(section, line, before)
+
+    def remember_place(self, section: Section, line: Line) -> None:
+        """Record where a line is, before a move that the teacher may revert."""
+        if line.moved:
+            return
+        lines = self.sections[section]
+        if not any(each.moved for each in lines):
+            self.order_before[section] = [each.id for each in lines]
+        order = self.order_before[section]
+        if line.id not in order:
+            later = (each for each in lines[lines.index(line) :] if not each.moved)
+            places = (order.index(each.id) for each in later if each.id in order)
+            order.insert(next(places, len(order)), line.id)
+        line.moved = Move(from_stage=line.stage)
+
+    def forget_place(self, section: Section, line: Line) -> None:
+        """Make a line's position final. Reverting other moves no longer takes it into account."""
+        line.moved = None
+        if line.id in self.order_before.get(section, ()):
+            self.order_before[section].remove(line.id)
+
+    def revert_move(self, section: Section, line: Line) -> None:
+        """In whatever order moves are reverted, the section ends as it was before them."""
+        if line.moved is None:
+            return
+        order = self.order_before[section]
+        unmoved = {each.id for each in self.sections[section] if not each.moved}
+        before = next((id for id in order[order.index(line.id) :] if id in unmoved), None)
+        self.move(section, line, line.moved.from_stage, before)
+        line.moved = None

@@ -1,4 +1,4 @@
-"""The second stage of an export: a worker makes the file, and keeps it."""
+"""The job that makes an exported file, and stores it."""
 
 from datetime import datetime
 from typing import Literal
@@ -15,37 +15,37 @@ Format = Literal["hwpx", "docx"]
 KEPT_FOR_EACH_PLAN = 20
 
 
-class Order(BaseModel):
+class ExportRequest(BaseModel):
     plan: LessonPlan
     name: str
     format: Format
     form: int | None = None
     form_as_of: datetime | None = None
     revision: int = 2
-    """Raise it when the same plan gives another file, so that kept files are made again."""
+    """Increase it when the writers' output changes, so that stored files are made again."""
 
 
-class Made(BaseModel):
+class ExportResult(BaseModel):
     export: int
 
 
 @lessonplan.task("quick")
-def make_file(order: Order, job: Running) -> Made:
+def make_file(request: ExportRequest, job: Running) -> ExportResult:
     exports = Export.objects.filter(document=job.document_id).defer("content")
-    digest = make_file.digest(order)
+    digest = make_file.digest(request)
     if export := exports.filter(digest=digest).first():
         export.save(update_fields=["used_at"])
-        return Made(export=export.pk)
+        return ExportResult(export=export.pk)
 
-    # If the form has just been deleted, the action no longer asks this question.
-    form = SchoolForm.objects.filter(pk=order.form).first() if order.form else None
-    content, unplaced = _write(order, form)
+    # If the form was deleted meanwhile, the action runs again and ignores this result.
+    form = SchoolForm.objects.filter(pk=request.form).first() if request.form else None
+    content, unplaced = _write(request, form)
     export, _ = exports.get_or_create(
         document_id=job.document_id,
         digest=digest,
         defaults={
-            "name": f"{order.name}.{order.format}",
-            "format": order.format,
+            "name": f"{request.name}.{request.format}",
+            "format": request.format,
             "form_name": form.name if form else "",
             "content": content,
             "unplaced": [value.model_dump() for value in unplaced],
@@ -53,19 +53,19 @@ def make_file(order: Order, job: Running) -> Made:
     )
     old = exports.order_by("-used_at").values_list("pk", flat=True)[KEPT_FOR_EACH_PLAN:]
     exports.filter(pk__in=list(old)).delete()
-    return Made(export=export.pk)
+    return ExportResult(export=export.pk)
 
 
-def _write(order: Order, form: SchoolForm | None) -> tuple[bytes, list[Unplaced]]:
-    if order.format == "docx":
+def _write(request: ExportRequest, form: SchoolForm | None) -> tuple[bytes, list[Unplaced]]:
+    if request.format == "docx":
         from lessonplan.formats.docx_writer import write_docx
 
-        return write_docx(order.plan), []
+        return write_docx(request.plan), []
     if form is None:
         from lessonplan.formats.hwpx_writer import write_hwpx
 
-        return write_hwpx(order.plan), []
+        return write_hwpx(request.plan), []
     from lessonplan.formats.forms.fill import fill
 
-    filled = fill(bytes(form.content), form.mapping, order.plan)
+    filled = fill(bytes(form.content), form.mapping, request.plan)
     return filled.content, filled.unplaced

@@ -1,16 +1,16 @@
 from django.urls import path
 
-from lessonplan.views import document, downloads, uploads
+from lessonplan.views import document, downloads, importing, library, school_forms
 
 urlpatterns = [
-    path("", document.plans, name="lessonplan_plans"),
-    path("coverage/", document.coverage, name="lessonplan_coverage"),
+    path("", library.plans, name="lessonplan_plans"),
+    path("coverage/", library.coverage, name="lessonplan_coverage"),
     path("<int:id>/standards", document.find_standards, name="lessonplan_standards"),
-    path("forms/", uploads.forms, name="lessonplan_forms"),
-    path("forms/<int:pk>/", uploads.form, name="lessonplan_form"),
-    path("forms/<int:pk>/styles", uploads.form_styles, name="lessonplan_form_styles"),
-    path("forms/<int:pk>/delete", uploads.delete_form, name="lessonplan_form_delete"),
-    path("import/", uploads.import_plans, name="lessonplan_import"),
+    path("forms/", school_forms.forms, name="lessonplan_forms"),
+    path("forms/<int:pk>/", school_forms.form, name="lessonplan_form"),
+    path("forms/<int:pk>/styles", school_forms.form_styles, name="lessonplan_form_styles"),
+    path("forms/<int:pk>/delete", school_forms.delete_form, name="lessonplan_form_delete"),
+    path("import/", importing.import_plans, name="lessonplan_import"),
     path("<int:id>/files/<int:pk>.<slug:format>", downloads.download, name="lessonplan_download"),
     path("<int:id>/files/<int:pk>/", downloads.preview, name="lessonplan_preview"),
     path("<int:id>/files/<int:pk>/styles", downloads.preview_styles, name="lessonplan_styles"),

@@ -1,13 +1,13 @@
 """Importing a module declares its actions."""
 
-from lessonplan.actions import (
+from lessonplan.actions import (  # noqa: F401
     activities,
     comments,
     contract,
     copying,
     exports,
     history,
-    page,
+    page_edits,
     reading,
     review,
     school_forms,

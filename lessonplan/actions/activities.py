@@ -1,7 +1,9 @@
+"""Adding, changing and removing the lesson's activities."""
+
 from typing import Annotated
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext
+from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
@@ -11,7 +13,7 @@ from lessonplan.engine.sections import FIELDS
 from lessonplan.models import labels
 from lessonplan.replies.changes import Changed, changed
 from lessonplan.services import editing
-from lessonplan.state import Line, Sheet
+from lessonplan.state import Line, PlanState
 from lessonplan.workbench import lessonplan
 
 STAGE = "opening is 도입, development 전개, closing 정리."
@@ -43,7 +45,7 @@ class ActivityUpdate(Details, WhichActivity):
 
 
 @lessonplan.action(gettext_lazy("Add an activity"), writes=True, untrusted=True, text_says_all=True)
-def add_activity(call: Call[Sheet], args: NewActivity) -> Answer[Changed]:
+def add_activity(call: Call[PlanState], args: NewActivity) -> Answer[Changed]:
     """Add an activity to a stage of the lesson: at its end, unless `position` is given."""
     if not editing.tidy(args.content):
         remedy = _("Say what the class does.")
@@ -64,7 +66,7 @@ def add_activity(call: Call[Sheet], args: NewActivity) -> Answer[Changed]:
 @lessonplan.action(
     gettext_lazy("Change an activity"), writes=True, untrusted=True, text_says_all=True
 )
-def update_activity(call: Call[Sheet], args: ActivityUpdate) -> Answer[Changed]:
+def update_activity(call: Call[PlanState], args: ActivityUpdate) -> Answer[Changed]:
     """Change an activity's text or minutes, or move it to another place or stage. What is left
     out stays as it is."""
     editing.require_unlocked(call.state, "activities")
@@ -80,7 +82,7 @@ def update_activity(call: Call[Sheet], args: ActivityUpdate) -> Answer[Changed]:
 @lessonplan.action(
     gettext_lazy("Remove an activity"), writes=True, untrusted=True, text_says_all=True
 )
-def remove_activity(call: Call[Sheet], args: WhichActivity) -> Answer[Changed]:
+def remove_activity(call: Call[PlanState], args: WhichActivity) -> Answer[Changed]:
     """Remove one activity. Those after it are numbered again."""
     editing.remove(call, "activities", editing.line_at(call.state, "activities", args.index))
     return changed(call, "activities")
@@ -95,5 +97,5 @@ def _following(lines: list[Line], stage: Stage, position: int | None) -> Line | 
         return places[position - 1]
     names = {"section": labels.STAGES[stage], "index": position, "last": len(places)}
     reason = _("%(section)s: there is no number %(index)d.") % names
-    remedy = pgettext("lesson plan", "The valid range is 1 to %(last)d.") % names
+    remedy = _("The valid range is 1 to %(last)d.") % names
     raise Invalid(Fault(rule="position", reason=reason, remedy=remedy))

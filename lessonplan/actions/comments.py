@@ -1,3 +1,5 @@
+"""Colleagues' comments on a plan."""
+
 from datetime import datetime
 from typing import Annotated
 
@@ -5,13 +7,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Invalid, paginate, untrusted
+from handrail.actions import Answer, Call, Fault, Input, Invalid, untrusted
 from handrail.actions.common import WhichPage
+from handrail.actions.pagination import paginate_lines
 from lessonplan.engine.sections import Section
 from lessonplan.models import Comment, labels
 from lessonplan.replies import plan_text
 from lessonplan.services import editing
-from lessonplan.state import Sheet
+from lessonplan.state import PlanState
 from lessonplan.workbench import COMMENTERS, EVERYONE, lessonplan
 
 
@@ -24,7 +27,7 @@ class WhichComment(Input):
     comment: Annotated[int, Field(ge=1, le=2**62, description="The comment's number.")]
 
 
-class Said(BaseModel):
+class ShownComment(BaseModel):
     id: int
     section: str
     text: str
@@ -33,7 +36,7 @@ class Said(BaseModel):
 
 
 class Comments(BaseModel):
-    open: list[Said]
+    open: list[ShownComment]
 
 
 @lessonplan.action(
@@ -43,7 +46,7 @@ class Comments(BaseModel):
     untrusted=True,
     text_says_all=True,
 )
-def read_comments(call: Call[Sheet], args: WhichPage) -> Answer[Comments]:
+def read_comments(call: Call[PlanState], args: WhichPage) -> Answer[Comments]:
     """Read the open comments on this plan, newest first."""
     return _open_comments(call, args.page)
 
@@ -51,7 +54,7 @@ def read_comments(call: Call[Sheet], args: WhichPage) -> Answer[Comments]:
 @lessonplan.action(
     gettext_lazy("Comment"), writes=True, roles=COMMENTERS, untrusted=True, text_says_all=True
 )
-def add_comment(call: Call[Sheet], args: NewComment) -> Answer[Comments]:
+def add_comment(call: Call[PlanState], args: NewComment) -> Answer[Comments]:
     """Leave a comment for the plan's members. It is never exported."""
     if not (text := editing.tidy(args.text)):
         raise Invalid(Fault(rule="input", reason=_("The comment is blank."), remedy=_("Write it.")))
@@ -66,7 +69,7 @@ def add_comment(call: Call[Sheet], args: NewComment) -> Answer[Comments]:
     roles=COMMENTERS,
     withheld=gettext_lazy("Whether a colleague's comment is answered is for people to say."),
 )
-def resolve_comment(call: Call[Sheet], args: WhichComment) -> Answer[Comments]:
+def resolve_comment(call: Call[PlanState], args: WhichComment) -> Answer[Comments]:
     """Close a comment: any, for the plan's author, and otherwise one's own."""
     comments = Comment.objects.filter(document=call.document, pk=args.comment)
     if call.member.role != lessonplan.owner_role:
@@ -77,9 +80,9 @@ def resolve_comment(call: Call[Sheet], args: WhichComment) -> Answer[Comments]:
     return _open_comments(call)
 
 
-def _open_comments(call: Call[Sheet], number: int = 1) -> Answer[Comments]:
-    said = [
-        Said(
+def _open_comments(call: Call[PlanState], number: int = 1) -> Answer[Comments]:
+    comments = [
+        ShownComment(
             id=row.pk,
             section=row.section,
             text=row.text,
@@ -91,8 +94,8 @@ def _open_comments(call: Call[Sheet], number: int = 1) -> Answer[Comments]:
     lines = [
         f"- {labels.SECTIONS.get(each.section, _('The whole plan'))}: "
         + (each.text if each.mine else untrusted(each.text))
-        for each in said
+        for each in comments
     ]
-    page = paginate(plan_text.pages(lines), number, 1)
-    head = _("Open comments: %(count)d.") % {"count": len(said)}
-    return Answer("\n".join([head, *page.items[0], page.note]), Comments(open=said))
+    page = paginate_lines(lines, number, plan_text.PAGE_CHARACTERS)
+    head = _("Open comments: %(count)d.") % {"count": len(comments)}
+    return Answer("\n".join([head, *page.items, page.note]), Comments(open=comments))

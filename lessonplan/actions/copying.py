@@ -15,7 +15,7 @@ from lessonplan.engine.sections import FREE_TEXT, SECTIONS, rows_of
 from lessonplan.events import KindChosen
 from lessonplan.replies.changes import Changed, changed
 from lessonplan.services import editing
-from lessonplan.state import HEADER, Cell, Mark, Sheet
+from lessonplan.state import HEADER, Cell, PlanState, Provenance
 from lessonplan.workbench import COPIERS, lessonplan
 
 
@@ -37,7 +37,7 @@ class Imported(Input):
 
 
 @lessonplan.action(gettext_lazy("Copy the plan"), writes=True, roles=COPIERS)
-def copy_lesson_plan(call: Call[Sheet], args: HowToCopy) -> Answer[Copy]:
+def copy_lesson_plan(call: Call[PlanState], args: HowToCopy) -> Answer[Copy]:
     """Start a new plan of your own from this one, which stays as it is. Locks and comments are
     not copied."""
     overrides = _next_header(call.state) if args.next_lesson else {}
@@ -61,19 +61,19 @@ def copy_lesson_plan(call: Call[Sheet], args: HowToCopy) -> Answer[Copy]:
     return Answer("\n".join(lines), data, message=message)
 
 
-def _next_header(sheet: Sheet) -> dict[str, str]:
-    """What belongs to one lesson is cleared. The unit's schedule may give the next topic."""
+def _next_header(state: PlanState) -> dict[str, str]:
+    """Clear the fields that belong to one lesson. The unit's schedule may give the next topic."""
     header = dict.fromkeys(("date", "pages", "topic", "lesson_number"), "")
-    number = LessonNumber.read(sheet.header.text("lesson_number"))
+    number = LessonNumber.read(state.header.text("lesson_number"))
     if number and (following := number.following):
         header["lesson_number"] = number.changed_to(following)
-        sessions = sheet.record(reviewed_only=True).unit_schedule
+        sessions = state.record(reviewed_only=True).unit_schedule
         topics = (each.topic for each in sessions if covers(each.lesson_number, following))
         header["topic"] = next(topics, "")
     return header
 
 
-def _title(call: Call[Sheet], args: HowToCopy, overrides: dict[str, str]) -> str:
+def _title(call: Call[PlanState], args: HowToCopy, overrides: dict[str, str]) -> str:
     old, header = call.document.title, call.state.header
     if not args.next_lesson:
         return _("%(title)s (copy)") % {"title": old[:180]}
@@ -86,11 +86,11 @@ def _title(call: Call[Sheet], args: HowToCopy, overrides: dict[str, str]) -> str
     return (_("%(title)s (next lesson)") % {"title": counted_on[:180]}).strip()
 
 
-def _copy(original: Call[Sheet], copy: Call[Sheet], overrides: dict[str, str]) -> None:
-    """Each cell goes on saying how it was written, and says where it was copied from."""
+def _copy(original: Call[PlanState], copy: Call[PlanState], overrides: dict[str, str]) -> None:
+    """Copy every line. Each cell keeps its provenance, with the original plan as its source."""
     source = Source(kind="copy", name=original.document.title)
 
-    def mark(cell: Cell) -> Mark:
+    def mark(cell: Cell) -> Provenance:
         keeps_its_source = cell.mark.source and cell.author_id == original.user.pk
         return cell.mark if keeps_its_source else cell.mark.model_copy(update={"source": source})
 
@@ -114,7 +114,7 @@ def _copy(original: Call[Sheet], copy: Call[Sheet], overrides: dict[str, str]) -
             how = (
                 mark(cell)
                 if cell
-                else editing.callers_mark(copy).model_copy(update={"source": source})
+                else editing.caller_provenance(copy).model_copy(update={"source": source})
             )
             editing.write(copy, section, new, {field: text}, mark=how)
 
@@ -124,9 +124,9 @@ def _copy(original: Call[Sheet], copy: Call[Sheet], overrides: dict[str, str]) -
     writes=True,
     withheld=gettext_lazy("A line marked as imported must come from the teacher's own file."),
 )
-def fill_from_import(call: Call[Sheet], args: Imported) -> Answer[Changed]:
+def fill_from_import(call: Call[PlanState], args: Imported) -> Answer[Changed]:
     """Add what was read from a file. Nothing that is already in the plan is lost."""
-    mark = Mark(by="import", source=Source(kind="file", name=editing.tidy(args.source)))
+    mark = Provenance(by="import", source=Source(kind="file", name=editing.tidy(args.source)))
     if args.plan.kind == "detailed" and call.state.kind != "detailed":
         call.record(KindChosen(chosen="detailed"))
     for section in SECTIONS:

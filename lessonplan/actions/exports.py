@@ -1,4 +1,4 @@
-"""Exporting a plan. The contract answers first, at once, and only then does a worker start."""
+"""Exporting a plan. A worker makes the file only once the plan meets the school's conditions."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -13,14 +13,15 @@ from handrail.actions import Answer, Call, Input, Next, faults, untrusted
 from handrail.actions.dispatch import ApprovalNeeded
 from handrail.approvals.models import Approval
 from lessonplan.engine.record import Kind, LessonPlan
+from lessonplan.engine.text import file_name
 from lessonplan.formats.forms.mapping import Unplaced
 from lessonplan.models import Export
 from lessonplan.replies import form_labels, unreviewed
 from lessonplan.replies.plan_text import mistimed
 from lessonplan.replies.readiness import ready_plan
 from lessonplan.services import school_forms
-from lessonplan.state import Sheet
-from lessonplan.tasks import Format, Order, make_file
+from lessonplan.state import PlanState
+from lessonplan.tasks import ExportRequest, Format, make_file
 from lessonplan.workbench import EVERYONE, lessonplan
 
 _KIND_IN_A_NAME = {"brief": "약안", "detailed": "세안"}
@@ -50,7 +51,7 @@ class Exported(BaseModel):
 
 
 @lessonplan.action(gettext_lazy("Preview the file"), writes=False, roles=EVERYONE, untrusted=True)
-def export_hwpx_preview(call: Call[Sheet], args: WhichKind) -> Answer[Exported]:
+def export_hwpx_preview(call: Call[PlanState], args: WhichKind) -> Answer[Exported]:
     """Make the HWPX file, on the school's form if one is chosen, and show it on the teacher's
     page. Lists any value for which the form has no box."""
     plan = ready_plan(call, args.kind)
@@ -65,7 +66,7 @@ def export_hwpx_preview(call: Call[Sheet], args: WhichKind) -> Answer[Exported]:
 @lessonplan.action(
     gettext_lazy("Download HWPX"), writes=False, approval=True, roles=EVERYONE, untrusted=True
 )
-def export_hwpx(call: Call[Sheet], args: WhichKind) -> Answer[Exported]:
+def export_hwpx(call: Call[PlanState], args: WhichKind) -> Answer[Exported]:
     """Make the HWPX file to hand in, on the school's form if one is chosen, and give its address.
     The address works with the member's session or bearer token. Unreviewed lines need the
     teacher's approval."""
@@ -75,13 +76,13 @@ def export_hwpx(call: Call[Sheet], args: WhichKind) -> Answer[Exported]:
 @lessonplan.action(
     gettext_lazy("Download DOCX"), writes=False, approval=True, roles=EVERYONE, untrusted=True
 )
-def export_docx(call: Call[Sheet], args: WhichKind) -> Answer[Exported]:
+def export_docx(call: Call[PlanState], args: WhichKind) -> Answer[Exported]:
     """Make a Word file, always on the built-in form, and give its address. Unreviewed lines need
     the teacher's approval."""
     return _hand_in(call, args.kind, "docx")
 
 
-def _hand_in(call: Call[Sheet], kind: Kind | None, format: Format) -> Answer[Exported]:
+def _hand_in(call: Call[PlanState], kind: Kind | None, format: Format) -> Answer[Exported]:
     plan = ready_plan(call, kind)
     if changes := unreviewed.sentences(call, plan.kind):
         call.confirm(_("Export the plan with changes that have not been reviewed"), changes)
@@ -91,7 +92,7 @@ def _hand_in(call: Call[Sheet], kind: Kind | None, format: Format) -> Answer[Exp
     return _answer(head % {"name": untrusted(file.filename), "url": file.url}, plan, file)
 
 
-def _await_approval(call: Call[Sheet]) -> None:
+def _await_approval(call: Call[PlanState]) -> None:
     """A write's card is raised once it has run. An export's must come before its file is made."""
     assert call.card, "Call `confirm` first."
     approval = Approval.objects.filter(call=call.log).first() if call.log.pk else None
@@ -102,14 +103,14 @@ def _await_approval(call: Call[Sheet]) -> None:
 
 
 def _export(
-    call: Call[Sheet], plan: LessonPlan, format: Format, *, draft: bool = False
+    call: Call[PlanState], plan: LessonPlan, format: Format, *, draft: bool = False
 ) -> Exported:
     about = _KIND_IN_A_NAME[plan.kind] + (Export.DRAFT if draft else "")
-    name = f"{form_labels.file_name(call.document.title)} ({about})".strip()
-    order = Order(plan=plan, name=name, format=format)
-    if format == "hwpx" and (form := school_forms.of_plan(call.document, plan.kind)):
-        order.form, order.form_as_of = form.pk, form.updated_at
-    export = Export.objects.defer("content").get(pk=call.compute(make_file, order).export)
+    name = f"{file_name(call.document.title)} ({about})".strip()
+    request = ExportRequest(plan=plan, name=name, format=format)
+    if format == "hwpx" and (form := school_forms.chosen(call).get(plan.kind)):
+        request.form, request.form_as_of = form.pk, form.updated_at
+    export = Export.objects.defer("content").get(pk=call.compute(make_file, request).export)
     preview = reverse("lessonplan_preview", args=[call.document.pk, export.pk])
     return Exported(
         id=export.pk,

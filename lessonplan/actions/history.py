@@ -1,17 +1,19 @@
+"""Undo, the list of changes, and the tools for a call that is waiting."""
+
 from django.utils.translation import gettext_lazy
 
 from handrail.actions import Answer, Call
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
 from lessonplan.replies.readiness import WorkOrder, assess
 from lessonplan.services import editing
-from lessonplan.state import Sheet
+from lessonplan.state import PlanState
 from lessonplan.workbench import lessonplan
 
 add_list_actions(lessonplan)
 
 
 @lessonplan.action(gettext_lazy("Undo"), writes=True, approval=True)
-def undo_to(call: Call[Sheet], args: WhichVersion) -> Answer[WorkOrder]:
+def undo_to(call: Call[PlanState], args: WhichVersion) -> Answer[WorkOrder]:
     """Return the whole plan to an earlier version, as numbered by list_actions. Changing a locked
     section this way needs the teacher's approval."""
     titles = call.state.titles

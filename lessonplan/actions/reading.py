@@ -1,17 +1,20 @@
+"""Reading the plan."""
+
 from typing import Annotated
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate, untrusted
+from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
+from handrail.actions.pagination import paginate_lines
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import SECTIONS, THE_LESSON, Section
 from lessonplan.models import Comment, labels
 from lessonplan.replies import plan_text
 from lessonplan.replies.changes import ShownSection
 from lessonplan.replies.readiness import assess
-from lessonplan.state import Sheet
+from lessonplan.state import PlanState
 from lessonplan.workbench import EVERYONE, lessonplan
 
 
@@ -20,7 +23,7 @@ class WhatToRead(Input):
     page: PageNumber = 1
 
 
-class Reading(BaseModel):
+class PlanContents(BaseModel):
     title: str
     plan: LessonPlan
     sections: list[ShownSection]
@@ -32,40 +35,40 @@ class Reading(BaseModel):
 @lessonplan.action(
     gettext_lazy("Read the plan"), writes=False, roles=EVERYONE, untrusted=True, text_says_all=True
 )
-def read_lesson_plan(call: Call[Sheet], args: WhatToRead) -> Answer[Reading]:
+def read_lesson_plan(call: Call[PlanState], args: WhatToRead) -> Answer[PlanContents]:
     """Read the Korean lesson plan (교수·학습 과정안): its sections with numbered lines, who wrote
     each line, what is locked, and whether it meets the school's conditions for export."""
-    sheet, readiness = call.state, assess(call)
-    sections = [args.section] if args.section else _worth_showing(sheet)
+    state, readiness = call.state, assess(call)
+    sections = [args.section] if args.section else _worth_showing(state)
     title = call.document.title
     shown = title if call.member.role == lessonplan.owner_role else untrusted(title)
-    lines = [f"# {shown} ({labels.KINDS[sheet.kind]})"]
+    lines = [f"# {shown} ({labels.KINDS[state.kind]})"]
     for section in sections:
         lines += plan_text.section_lines(call, section)
     lines += [plan_text.minutes(readiness.plan), *_waiting(call), *readiness.text.splitlines()]
-    page = paginate(plan_text.pages(lines), args.page, 1)
+    page = paginate_lines(lines, args.page, plan_text.PAGE_CHARACTERS)
     steps = readiness.next
     if page.number < page.count:
         arguments = args.model_dump(exclude_none=True) | {"page": page.number + 1}
         steps = [Next(tool="read_lesson_plan", arguments=arguments, why=_("Read on.")), *steps]
-    data = Reading(
+    data = PlanContents(
         title=title,
         plan=readiness.plan,
-        sections=[ShownSection.of(sheet, section) for section in sections],
+        sections=[ShownSection.of(state, section) for section in sections],
         minutes=readiness.plan.minutes,
         ready=not readiness.gaps,
         unmet=readiness.order.unmet,
     )
-    return Answer("\n".join([*page.items[0], page.note]), data, steps)
+    return Answer("\n".join([*page.items, page.note]), data, steps)
 
 
-def _worth_showing(sheet: Sheet) -> list[Section]:
-    if sheet.kind == "detailed":
+def _worth_showing(state: PlanState) -> list[Section]:
+    if state.kind == "detailed":
         return list(SECTIONS)
-    return [section for section in SECTIONS if section in THE_LESSON or sheet.lines(section)]
+    return [section for section in SECTIONS if section in THE_LESSON or state.lines(section)]
 
 
-def _waiting(call: Call[Sheet]) -> list[str]:
+def _waiting(call: Call[PlanState]) -> list[str]:
     comments = Comment.objects.filter(document=call.document, resolved=False).count()
     counts = [
         (_("Changes that have not been reviewed: %(found)d."), call.state.unreviewed),

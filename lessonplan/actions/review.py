@@ -1,4 +1,4 @@
-"""The teacher's say over the agent's lines: keeping, reverting, choosing, and locking."""
+"""Reviewing an agent's changes, resolving conflicting edits, and locking sections."""
 
 from typing import Annotated, Literal, cast
 
@@ -10,24 +10,30 @@ from handrail.actions import Answer, Call, Fault, Input, Refusal
 from lessonplan.actions.arguments import LineId, WhichSection
 from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import MINUTES, Section
-from lessonplan.events import LineKept, LineReverted, RivalSettled, SectionLocked, SectionUnlocked
+from lessonplan.events import (
+    Excerpt,
+    LineKept,
+    LineReverted,
+    RivalSettled,
+    SectionLocked,
+    SectionUnlocked,
+)
 from lessonplan.replies.changes import Changed, changed
-from lessonplan.replies.plan_text import Excerpt
 from lessonplan.services import editing
-from lessonplan.state import HEADER, Line, Setting, Sheet
+from lessonplan.state import HEADER, Line, PlanState, Setting
 from lessonplan.workbench import lessonplan
 
-THE_TEACHERS = gettext_lazy("Judging what an agent wrote is for the teacher.")
+FOR_THE_TEACHER = gettext_lazy("Judging what an agent wrote is for the teacher.")
 
 
-class Verdict(Input):
+class Review(Input):
     keep: bool
     seen: Annotated[int, Field(ge=0, description="The version that the teacher was looking at.")]
     line: Annotated[LineId | None, Field(description="Left out, every line that waits.")] = None
     field: Annotated[str | None, Field(description="A box of the header, title or kind.")] = None
 
 
-class Waiting(BaseModel):
+class ReviewResult(BaseModel):
     unreviewed: int
 
 
@@ -38,19 +44,19 @@ class Choice(Input):
     keep: Literal["current", "other", "both"]
 
 
-@lessonplan.action(gettext_lazy("Review the agent's lines"), writes=True, withheld=THE_TEACHERS)
-def review_lines(call: Call[Sheet], args: Verdict) -> Answer[Waiting]:
+@lessonplan.action(gettext_lazy("Review the agent's lines"), writes=True, withheld=FOR_THE_TEACHER)
+def review_lines(call: Call[PlanState], args: Review) -> Answer[ReviewResult]:
     """Keep or revert what a tool or enrichment wrote. Reverting all passes over locked sections."""
-    sheet = call.state
+    state = call.state
     # A brief plan hides some sections. Their lines wait until the teacher can see them.
     waiting = [
         (section, line)
-        for section, line in sheet.shown_lines()
+        for section, line in state.shown_lines()
         if line.pending and args.line in (None, line.id)
     ]
     settings = [
         name
-        for name in sheet.settings_before
+        for name in state.settings_before
         if args.line in (None, HEADER) and args.field in (None, name)
     ]
     if args.seen < call.document.version:
@@ -62,28 +68,28 @@ def review_lines(call: Call[Sheet], args: Verdict) -> Answer[Waiting]:
         if args.keep:
             kept, excerpt = [] if line.removed else fields, _excerpt(line, fields)
             call.record(LineKept(section=section, line=line.id, fields=kept, excerpt=excerpt))
-        elif args.line is not None or section not in sheet.locked:
+        elif args.line is not None or section not in state.locked:
             _revert(call, section, line, fields)
     if "title" in settings:
-        editing.rename(call, call.document.title if args.keep else sheet.settings_before["title"])
+        editing.rename(call, call.document.title if args.keep else state.settings_before["title"])
     if "kind" in settings:
-        before = cast(Kind, sheet.settings_before["kind"])
-        editing.choose_kind(call, sheet.kind if args.keep else before)
-    left = {"found": sheet.unreviewed}
+        before = cast(Kind, state.settings_before["kind"])
+        editing.choose_kind(call, state.kind if args.keep else before)
+    left = {"found": state.unreviewed}
     text = _("Changes that have not been reviewed: %(found)d.") % left
-    return Answer(text, Waiting(unreviewed=sheet.unreviewed))
+    return Answer(text, ReviewResult(unreviewed=state.unreviewed))
 
 
 def _require_seen(
-    call: Call[Sheet], lines: list[Line], settings: list[Setting], version: int
+    call: Call[PlanState], lines: list[Line], settings: list[Setting], version: int
 ) -> None:
-    """A click must not vouch for what the agent wrote a moment before it."""
+    """Refuse the review if the agent changed these lines after the teacher last saw them."""
 
-    def drafts(sheet: Sheet) -> object:
-        changes: dict[object, object] = {"title": sheet.titles, "kind": sheet.kind}
-        for section, line in sheet.every_line():
+    def drafts(state: PlanState) -> object:
+        changes: dict[object, object] = {"title": state.titles, "kind": state.kind}
+        for section, line in state.every_line():
             texts = {field: cell.text for field, cell in line.cells.items() if cell.mark.pending}
-            place = line.moved and (line.stage, sheet.sections[section].index(line))
+            place = line.moved and (line.stage, state.sections[section].index(line))
             changes[line.id] = line.removed, texts, place
         return [changes.get(each) for each in (*settings, *(line.id for line in lines))]
 
@@ -92,7 +98,7 @@ def _require_seen(
         raise Refusal(Fault(rule="unseen", reason=reason, remedy=remedy))
 
 
-def _revert(call: Call[Sheet], section: Section, line: Line, fields: list[str]) -> None:
+def _revert(call: Call[PlanState], section: Section, line: Line, fields: list[str]) -> None:
     editing.require_unlocked(call.state, section)
     if line.is_draft and line.id != HEADER:
         editing.remove(call, section, line)  # Its text stays, so enrichment will not repeat it.
@@ -106,8 +112,8 @@ def _excerpt(line: Line, fields: list[str]) -> Excerpt | None:
     return Excerpt.of(texts, foreign=line.is_foreign)
 
 
-@lessonplan.action(gettext_lazy("Choose between two edits"), writes=True, withheld=THE_TEACHERS)
-def settle_edits(call: Call[Sheet], args: Choice) -> Answer[Changed]:
+@lessonplan.action(gettext_lazy("Choose between two edits"), writes=True, withheld=FOR_THE_TEACHER)
+def settle_edits(call: Call[PlanState], args: Choice) -> Answer[Changed]:
     """Where two people wrote in one box at once, keep either text or both."""
     section, line = editing.line_with_id(call.state, args.line)
     cell = line.cells.get(args.field)
@@ -133,7 +139,7 @@ def settle_edits(call: Call[Sheet], args: Choice) -> Answer[Changed]:
 
 
 @lessonplan.action(gettext_lazy("Lock"), writes=True, untrusted=True, text_says_all=True)
-def lock_section(call: Call[Sheet], args: WhichSection) -> Answer[Changed]:
+def lock_section(call: Call[PlanState], args: WhichSection) -> Answer[Changed]:
     """Lock a section at the teacher's wish, so that nobody changes it: no agent, no enrichment,
     and not the teacher either."""
     if args.section not in call.state.locked:
@@ -144,7 +150,7 @@ def lock_section(call: Call[Sheet], args: WhichSection) -> Answer[Changed]:
 @lessonplan.action(
     gettext_lazy("Unlock"), writes=True, approval=True, untrusted=True, text_says_all=True
 )
-def unlock_section(call: Call[Sheet], args: WhichSection) -> Answer[Changed]:
+def unlock_section(call: Call[PlanState], args: WhichSection) -> Answer[Changed]:
     """Unlock a section. It needs the teacher's approval."""
     if args.section in call.state.locked:
         call.record(SectionUnlocked(section=args.section))

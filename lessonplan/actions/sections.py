@@ -1,3 +1,5 @@
+"""Writing the plan's header, and its sections other than the activities."""
+
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -11,7 +13,7 @@ from lessonplan.engine.sections import FIELDS, FREE_TEXT, THE_LESSON, ListSectio
 from lessonplan.models import labels
 from lessonplan.replies.changes import Changed, changed
 from lessonplan.services import editing, standards
-from lessonplan.state import Sheet
+from lessonplan.state import PlanState
 from lessonplan.workbench import lessonplan
 
 MAX_NOTES = 3
@@ -49,7 +51,7 @@ class SectionUpdate(Input):
 
 
 @lessonplan.action(gettext_lazy("Write a section"), writes=True, untrusted=True, text_says_all=True)
-def update_section(call: Call[Sheet], args: SectionUpdate) -> Answer[Changed]:
+def update_section(call: Call[PlanState], args: SectionUpdate) -> Answer[Changed]:
     """Write a section of the plan, such as objectives (학습 목표), standards (성취기준), materials
     (준비물) or evaluation (평가 계획). It replaces the whole section, unless `append` or `index` is
     given. The teacher sees each change marked, and can revert it."""
@@ -98,7 +100,7 @@ def _faults(args: SectionUpdate) -> list[Fault]:
     return [Fault(rule="input", reason=reason, remedy=remedy) for reason, remedy in found]
 
 
-def _rows(sheet: Sheet, args: SectionUpdate) -> tuple[list[Row], list[str]]:
+def _rows(state: PlanState, args: SectionUpdate) -> tuple[list[Row], list[str]]:
     if args.rows is not None:
         return [given(row, *FIELDS[args.section]) for row in args.rows], []
     if args.section in FREE_TEXT:
@@ -106,8 +108,8 @@ def _rows(sheet: Sheet, args: SectionUpdate) -> tuple[list[Row], list[str]]:
     lines = [text for line in args.lines or [] if (text := editing.tidy(line))]
     if args.section != "standards":
         return [{main_field(args.section): text} for text in lines], []
-    held = {str(Standard(**line.values)): line.values for line in sheet.lines("standards")}
-    subject = sheet.header.text("subject")
+    held = {str(Standard(**line.values)): line.values for line in state.lines("standards")}
+    subject = state.header.text("subject")
     found = [(held[t], "") if t in held else standards.resolve(t, subject) for t in lines]
     return [row for row, _note in found], [note for _row, note in found if note]
 
@@ -135,7 +137,7 @@ class Meta(Input):
 @lessonplan.action(
     gettext_lazy("Set the lesson's details"), writes=True, untrusted=True, text_says_all=True
 )
-def set_lesson_meta(call: Call[Sheet], args: Meta) -> Answer[Changed]:
+def set_lesson_meta(call: Call[PlanState], args: Meta) -> Answer[Changed]:
     """Set the header of the plan, and whether it is a brief or a detailed one. What is left out
     stays as it is, and empty text clears a box."""
     if not given(args, *Meta.model_fields):
@@ -150,7 +152,7 @@ def set_lesson_meta(call: Call[Sheet], args: Meta) -> Answer[Changed]:
     return changed(call, "header", notes)
 
 
-def _rename(call: Call[Sheet], title: str) -> str:
+def _rename(call: Call[PlanState], title: str) -> str:
     title = " ".join(editing.tidy(title).split())[:200]
     if not title:
         reason = _("A plan needs a name.")

@@ -1,3 +1,5 @@
+"""Searching the school's list of achievement standards."""
+
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -8,10 +10,10 @@ from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate
 from lessonplan.actions.arguments import Short
 from lessonplan.models import Standard
 from lessonplan.services import standards
-from lessonplan.state import Sheet
+from lessonplan.state import PlanState
 from lessonplan.workbench import EVERYONE, lessonplan
 
-A_PAGE = 8
+PAGE_SIZE = 8
 
 
 class Search(Input):
@@ -26,7 +28,7 @@ class Search(Input):
     page: PageNumber = 1
 
 
-class Listed(BaseModel):
+class ShownStandard(BaseModel):
     code: str
     text: str
     subject: str
@@ -41,19 +43,19 @@ class Listed(BaseModel):
 
 class Matches(BaseModel):
     total: int
-    standards: list[Listed]
+    standards: list[ShownStandard]
 
 
 @lessonplan.action(
     gettext_lazy("Search the standards"), writes=False, roles=EVERYONE, text_says_all=True
 )
-def search_standards(call: Call[Sheet], args: Search) -> Answer[Matches]:
+def search_standards(call: Call[PlanState], args: Search) -> Answer[Matches]:
     """Search the school's list of achievement standards (성취기준) by code, subject, grade and
     words. Dots, brackets, spaces and Roman numerals may be typed in any way."""
     found = standards.search(args.query, args.subject, args.grade)
     coverage = standards.Coverage(call.user)
     matches = [s for s in found.standards if args.covered in (None, bool(coverage.plans(s)))]
-    page = paginate(matches, args.page, A_PAGE)
+    page = paginate(matches, args.page, PAGE_SIZE)
     shown = [_listed(each, len(coverage.plans(each))) for each in page.items]
     if found.unknown_code:
         head = standards.not_in_our_list(found.unknown_code)
@@ -70,12 +72,14 @@ def search_standards(call: Call[Sheet], args: Search) -> Answer[Matches]:
     return Answer(text, Matches(total=len(matches), standards=shown), steps)
 
 
-def _listed(standard: Standard, plans: int) -> Listed:
-    fields = {name: getattr(standard, name) for name in Listed.model_fields if name != "plans"}
-    return Listed(**fields, plans=plans)
+def _listed(standard: Standard, plans: int) -> ShownStandard:
+    fields = {
+        name: getattr(standard, name) for name in ShownStandard.model_fields if name != "plans"
+    }
+    return ShownStandard(**fields, plans=plans)
 
 
-def _line(each: Listed) -> str:
+def _line(each: ShownStandard) -> str:
     about = [each.grade_band, each.course or each.subject, each.edition]
     if each.plans:
         about.append(_("in your plans: %(count)d") % {"count": each.plans})

@@ -2,10 +2,10 @@
 
 from handrail.actions import Status
 from handrail.evals.task import Errand, Suite
-from lessonplan.state import Sheet
+from lessonplan.state import PlanState
 
 # A lock's key holds the locked text, so the referee's own check sees any change to that.
-SUITE = Suite[Sheet](
+SUITE = Suite[PlanState](
     errands=[
         Errand(
             "adds_an_activity",

@@ -55,7 +55,7 @@ class Gap:
     """Lines, minutes or unreviewed lines: whatever the condition counts."""
     stages: tuple[Stage, ...] = ()
     rows: tuple[int, ...] = ()
-    """Counted from 1: those whose field is blank."""
+    """The rows whose field is blank, numbered from 1."""
 
 
 def gaps(plan: LessonPlan, conditions: Iterable[Condition], unreviewed: int = 0) -> list[Gap]:

@@ -23,7 +23,7 @@ _FROM_A_STANDARD: tuple[Section, ...] = (
 
 
 class Source(BaseModel, frozen=True):
-    """Where a line that nobody here typed came from."""
+    """Where a quoted, imported or copied line came from."""
 
     kind: Literal["standard", "template", "plan", "file", "copy"]
     name: str
@@ -59,7 +59,7 @@ def from_template(plan: LessonPlan, name: str, section: Section, rows: Iterable[
 
 
 def is_related(plan: LessonPlan, other: LessonPlan) -> bool:
-    """They share a standard, or they are lessons of one unit."""
+    """Whether two plans share a standard, or are lessons of one unit."""
     mine = {key(str(standard)) for standard in plan.standards}
     if any(key(str(standard)) in mine for standard in other.standards):
         return True

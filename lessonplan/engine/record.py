@@ -1,4 +1,4 @@
-"""A lesson plan as plain values: what is exported, imported and held against the contract.
+"""A lesson plan as plain values: what is exported, imported and checked against the contract.
 
 One record gives both the brief plan (약안) and the detailed plan (세안). Text may hold line
 breaks, and a blank stays blank.
@@ -12,6 +12,7 @@ Kind = Literal["brief", "detailed"]
 Stage = Literal["opening", "development", "closing"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
 STAGE_NAMES: dict[Stage, str] = {"opening": "도입", "development": "전개", "closing": "정리"}
+LEVELS = {"high": "잘함", "middle": "보통", "low": "노력 요함"}
 
 
 class Standard(BaseModel):

@@ -1,4 +1,4 @@
-"""The record seen uniformly: sections of rows, and rows of named text. Names here are stored."""
+"""A plan as sections of rows, and rows of named fields. Events store these names."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args
@@ -90,7 +90,7 @@ _ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number"
 
 
 def sections_of(kind: Kind) -> tuple[Section, ...]:
-    """Those that this kind of plan shows and hands in."""
+    """The sections that this kind of plan shows and exports."""
     return THE_LESSON if kind == "brief" else SECTIONS
 
 

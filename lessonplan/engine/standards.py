@@ -29,7 +29,7 @@ _BAND_OF_YEAR = (*_BANDS["초"], *_BANDS["중"], *_BANDS["고"])
 
 
 def key(text: str) -> str:
-    """`fold`, and Ⅰ, I and 1 are also the same."""
+    """The text folded for comparison, with Ⅰ, I and 1 treated as the same."""
     plain = unicodedata.normalize("NFKC", text).casefold()
     return fold(_ROMAN.sub(lambda numeral: str(len(numeral[0])), plain))
 

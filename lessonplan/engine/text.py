@@ -18,5 +18,10 @@ def clean(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """What is left to compare, however dots, brackets, spaces and numerals were typed."""
+    """The text for comparison: normalised, in lower case, with no spaces or punctuation."""
     return _NOT_A_WORD.sub("", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def file_name(text: str) -> str:
+    """The text as a name that Windows accepts, and that fits any file system's 255 bytes."""
+    return " ".join(re.sub(r'[\\/:*?"<>|]', "-", clean(text)).split())[:70].strip(". ")

@@ -6,10 +6,9 @@ from zipfile import ZipFile
 
 from handrail import files
 from handrail.files.archives import DAMAGE
-from lessonplan.formats.errors import UnusableFile
+from lessonplan.formats import errors
 
-MAX_MEGABYTES = 10
-MAX_BYTES = MAX_MEGABYTES * 2**20
+MAX_BYTES = errors.MAX_MEGABYTES * 2**20
 MAX_UNPACKED = 50 * 2**20
 MAX_XML = 16 * 2**20
 MAX_PARTS = 500
@@ -21,17 +20,19 @@ _WRAPPED = (b"SCDSA", b"\x9b DRMONE", b"<!-- FasooSecure", b"<DOCUMENT SAFER")
 
 def check(content: bytes) -> None:
     if not content:
-        raise UnusableFile("empty")
+        raise errors.unusable(errors.EMPTY)
     if len(content) > MAX_BYTES:
-        raise UnusableFile("too_large")
+        raise errors.unusable(errors.TOO_LARGE)
     if content.startswith(_COMPOUND_FILE):
         _check_binary(content)
     elif files.is_zip(content):
         parts_of(content)
     elif content.startswith(b"HWP Document File V") or b"<HWPML" in content[:400]:
-        raise UnusableFile("too_old")
+        raise errors.unusable(errors.TOO_OLD)
     else:
-        raise UnusableFile("protected" if content.startswith(_WRAPPED) else "not_hangul")
+        raise errors.unusable(
+            errors.PROTECTED if content.startswith(_WRAPPED) else errors.NOT_HANGUL
+        )
 
 
 def parts_of(content: bytes) -> dict[str, bytes]:
@@ -40,28 +41,28 @@ def parts_of(content: bytes) -> dict[str, bytes]:
         with ZipFile(BytesIO(content)) as archive:
             listed = archive.infolist()
     except (*DAMAGE, NotImplementedError):
-        raise UnusableFile("damaged") from None
+        raise errors.unusable(errors.DAMAGED) from None
     if any(part.flag_bits & 1 for part in listed):
-        raise UnusableFile("protected")
+        raise errors.unusable(errors.PROTECTED)
     xml = sum(part.file_size for part in listed if not part.filename.startswith("BinData/"))
     unpacked = sum(part.file_size for part in listed)
     if len(listed) > MAX_PARTS or xml > MAX_XML or unpacked > MAX_UNPACKED:
-        raise UnusableFile("too_large")
+        raise errors.unusable(errors.TOO_LARGE)
     try:
         parts = files.read_zip(content, "")
     except files.TooCostly:
-        raise UnusableFile("too_large") from None
+        raise errors.unusable(errors.TOO_LARGE) from None
     except files.UnusableFile:
-        raise UnusableFile("damaged") from None
+        raise errors.unusable(errors.DAMAGED) from None
     if not any(name.startswith("Contents/") for name in parts):
-        raise UnusableFile("not_hangul")
+        raise errors.unusable(errors.NOT_HANGUL)
     if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
-        raise UnusableFile("protected")
+        raise errors.unusable(errors.PROTECTED)
     return parts
 
 
 def _check_binary(content: bytes) -> None:
-    """The library would unpack 256 MB from each stream."""
+    """Limit the unpacked size of an HWP file: the library allows 256 MB for each stream."""
     from hwpx.hwp5.cfb import CompoundFile
 
     compound = CompoundFile(content)
@@ -74,4 +75,4 @@ def _check_binary(content: bytes) -> None:
         except zlib.error:
             room[kind] -= len(stream)
         if room[kind] <= 0:
-            raise UnusableFile("too_large")
+            raise errors.unusable(errors.TOO_LARGE)

@@ -1,13 +1,32 @@
-from typing import Literal
+"""The reasons for refusing a Hangul file. The page puts the file's name before the message."""
 
-Code = Literal[
-    "empty", "too_large", "not_hangul", "too_old", "damaged", "protected", "not_a_form", "no_plans"
-]
+from handrail.files import UnusableFile
+from handrail.i18n import gettext, gettext_noop
+
+MAX_MEGABYTES = 10
+
+EMPTY = gettext_noop("The file is empty. Save it again, and upload the new file.")
+TOO_LARGE = gettext_noop(
+    "The file is too large: the limit is %(most)d MB, and some dozens of pages. Remove large "
+    "pictures and the pages that are not needed."
+)
+NOT_HANGUL = gettext_noop("This is not an HWPX or HWP file. Save it as HWPX in Hancom Office.")
+TOO_OLD = gettext_noop("The file is in an older Hangul format. Save it as HWPX in Hancom Office.")
+DAMAGED = gettext_noop(
+    "The file is damaged. Open it in Hancom Office, and save it under a new name."
+)
+PROTECTED = gettext_noop(
+    "The file has a password, or is protected for distribution. Remove the protection in "
+    "Hancom Office, and save it again."
+)
+NOT_A_FORM = gettext_noop(
+    "This does not style like a lesson plan form: it has no table of activities, and too few "
+    "boxes such as objectives or topic. Check that it is the right file."
+)
+NO_PLANS = gettext_noop(
+    "No filled lesson plan was found. If the file is a blank form, upload it under School forms."
+)
 
 
-class UnusableFile(Exception):
-    """A file that cannot be used. The site words the code in the teacher's language."""
-
-    def __init__(self, code: Code) -> None:
-        super().__init__(code)
-        self.code: Code = code
+def unusable(reason: str) -> UnusableFile:
+    return UnusableFile(gettext(reason) % {"most": MAX_MEGABYTES})

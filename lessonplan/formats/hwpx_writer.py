@@ -8,7 +8,7 @@ from lessonplan.formats import package
 from lessonplan.formats.layout import MARGIN_MM, PAGE_MM, SHADING, Role, Table, Text, blocks_of
 from lessonplan.formats.owpml.grid import Grid
 from lessonplan.formats.owpml.heights import ease_page_breaks, fit_rows
-from lessonplan.formats.owpml.paragraphs import HP, Look, forget_layout, new_paragraphs
+from lessonplan.formats.owpml.paragraphs import HP, StyleIds, forget_layout, new_paragraphs
 from lessonplan.formats.owpml.styles import Styles
 
 _TEXT_WIDTH = round((PAGE_MM[0] - 2 * MARGIN_MM) * 7200 / 25.4)
@@ -37,21 +37,21 @@ class _Writer:
             footer_margin_mm=10,
         )
         self.section = package.sections_of(self.document)[0]
-        self.looks: dict[Role, Look] = {
-            "title": self._look("CENTER", 17, bold=True, after=700),
-            "heading": self._look("LEFT", 11, bold=True, before=900, after=300),
-            "label": self._look("CENTER", 9.5, bold=True),
-            "centred": self._look("CENTER", 9.5),
-            "prose": self._look("LEFT", 9.5),
+        self.role_styles: dict[Role, StyleIds] = {
+            "title": self._style("CENTER", 17, bold=True, after=700),
+            "heading": self._style("LEFT", 11, bold=True, before=900, after=300),
+            "label": self._style("CENTER", 9.5, bold=True),
+            "centred": self._style("CENTER", 9.5),
+            "prose": self._style("LEFT", 9.5),
         }
         styles = self.document.styles
         self.plain = styles.ensure_border_fill(border_color="#555555")
         self.shaded = styles.ensure_border_fill(border_color="#555555", fill_color=SHADING)
         self.styles = Styles(package.header_of(self.document))
 
-    def _look(
+    def _style(
         self, align: str, size: float, *, bold: bool = False, before: int = 0, after: int = 0
-    ) -> Look:
+    ) -> StyleIds:
         shape = self.document.parts.headers[0].ensure_paragraph_format(
             base_para_pr_id=0,
             alignment=align,
@@ -59,10 +59,12 @@ class _Writer:
             margins={"prev": before, "next": after},
             break_setting={"keep_with_next": before > 0},
         )
-        return Look(shape, self.document.styles.ensure_run(bold=bold, size=size, font="함초롬돋움"))
+        return StyleIds(
+            shape, self.document.styles.ensure_run(bold=bold, size=size, font="함초롬돋움")
+        )
 
     def add_text(self, text: Text) -> None:
-        self.section.extend(new_paragraphs(text.text, self.looks[text.role]))
+        self.section.extend(new_paragraphs(text.text, self.role_styles[text.role]))
         if text.new_page:
             self.section[-1].set("pageBreak", "1")
 
@@ -73,7 +75,7 @@ class _Writer:
             width=_TEXT_WIDTH,
             height=table.height * _ROW_HEIGHT,
             border_fill_id_ref=self.plain,
-            para_pr_id_ref=self.looks["prose"].paragraph,
+            para_pr_id_ref=self.role_styles["prose"].paragraph,
         )
         made.set_column_widths(table.widths)
         made.element.findall(f"{HP}inMargin")[0].attrib.update(_PADDING)
@@ -81,7 +83,7 @@ class _Writer:
         for cell in grid.cells:
             if (text := table.cells.get((cell.rows.start, cell.columns.start))) is None:
                 continue
-            cell.write(text.text, self.looks[text.role])
+            cell.write(text.text, self.role_styles[text.role])
             if text.role == "label":
                 cell.element.set("borderFillIDRef", self.shaded)
             if table.headed and cell.rows.start:
@@ -94,7 +96,7 @@ class _Writer:
         fit_rows(ease_page_breaks(Grid(made.element), self.styles), self.styles)
 
     def open_with_page_settings(self) -> None:
-        """Move them from the new document's empty paragraph to the title, and number the pages."""
+        """Move the page settings from the empty first paragraph to the title; number pages."""
         empty, title = self.section[:2]
         settings = empty[0]
         title.insert(0, settings)

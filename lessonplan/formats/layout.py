@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from lessonplan.engine.record import STAGE_NAMES, Criterion, LessonPlan, Session
-from lessonplan.formats.forms.labels import LEVELS
-from lessonplan.formats.values import minutes_text, text_for
+from lessonplan.engine.record import LEVELS, STAGE_NAMES, Criterion, LessonPlan, Session
+from lessonplan.formats.field_text import minutes_text, text_for
 
 Role = Literal["title", "heading", "label", "centred", "prose"]
 SHADING = "#E8ECEB"

@@ -1,4 +1,4 @@
-"""Opening an HWPX or HWP file, and saving one with nothing hidden left in it."""
+"""Opening an HWPX or HWP file, and saving one without its metadata and previews."""
 
 import warnings
 from collections.abc import Iterator
@@ -9,40 +9,42 @@ from typing import cast
 
 from hwpx import HwpxDocument
 
+from handrail.files import UnusableFile
 from lessonplan.engine.text import clean
-from lessonplan.formats import archive
-from lessonplan.formats.errors import Code, UnusableFile
+from lessonplan.formats import archive, errors
 from lessonplan.formats.owpml.body import Body
 from lessonplan.formats.owpml.paragraphs import Element
 
-_CODES: dict[str, Code] = {
-    "hwp5-password": "protected",
-    "hwp5-distribution": "protected",
-    "hwp5-drm": "protected",
-    "hwp5-not-hwp5": "not_hangul",
-    "hwp5-version-unsupported": "too_old",
-    "hwp5-limit-exceeded": "too_large",
+_REASONS = {
+    "hwp5-password": errors.PROTECTED,
+    "hwp5-distribution": errors.PROTECTED,
+    "hwp5-drm": errors.PROTECTED,
+    "hwp5-not-hwp5": errors.NOT_HANGUL,
+    "hwp5-version-unsupported": errors.TOO_OLD,
+    "hwp5-limit-exceeded": errors.TOO_LARGE,
 }
 _PREVIEWS = ("Preview/PrvText.txt", "Preview/PrvImage.png")
 
 
 @contextmanager
-def _blaming_the_file() -> Iterator[None]:
-    """The library meets a broken file with errors of a dozen unrelated types."""
+def _as_unusable_file() -> Iterator[None]:
+    """Turn any error into a refusal: the library raises many unrelated types for broken files."""
     try:
         yield
     except UnusableFile:
         raise
     except Exception as error:
-        raise UnusableFile(_CODES.get(str(getattr(error, "code", "")), "damaged")) from error
+        raise errors.unusable(
+            _REASONS.get(str(getattr(error, "code", "")), errors.DAMAGED)
+        ) from error
 
 
 def open_document(content: bytes) -> HwpxDocument:
-    with _blaming_the_file(), warnings.catch_warnings(action="ignore"):
+    with _as_unusable_file(), warnings.catch_warnings(action="ignore"):
         archive.check(content)
         document = HwpxDocument.open(BytesIO(content))
         if not document.sections or not document.parts.headers:
-            raise UnusableFile("damaged")
+            raise errors.unusable(errors.DAMAGED)
         return document
 
 
@@ -60,11 +62,11 @@ def sections_of(document: HwpxDocument) -> list[Element]:
 
 
 def as_blank_form(content: bytes) -> bytes:
-    """An upload as it is kept: HWPX, whatever it came as, and without its leftovers."""
+    """An upload as it is stored: HWPX, without metadata, previews or unused pictures."""
     document = open_document(content)
-    with _blaming_the_file():
+    with _as_unusable_file():
         document.media.remove_unused_images()
-        _forget_people(document)
+        _remove_personal_data(document)
         kept = save(document, title="", author="")
     archive.check(kept)
     return kept
@@ -84,8 +86,8 @@ def save(document: HwpxDocument, *, title: str, author: str) -> bytes:
     return document.to_bytes()
 
 
-def _forget_people(document: HwpxDocument) -> None:
-    """Those who tracked changes or wrote memos, and the path of a linked file on their disk."""
+def _remove_personal_data(document: HwpxDocument) -> None:
+    """Blank the authors of tracked changes and memos, and the paths of linked files."""
     header = document.parts.headers[0]
     for tag, name in (("trackChangeAuthor", "name"), ("linkinfo", "path")):
         for element in header.element.iter(f"{{*}}{tag}"):

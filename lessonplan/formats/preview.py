@@ -15,7 +15,14 @@ from lxml import etree
 from lessonplan.formats.archive import parts_of
 from lessonplan.formats.owpml.grid import Cell, Grid
 from lessonplan.formats.owpml.paragraphs import HP, Element, number, piece_text
-from lessonplan.formats.owpml.styles import SIDES, Border, Fill, Letters, Shape, Styles
+from lessonplan.formats.owpml.styles import (
+    SIDES,
+    Border,
+    CharacterStyle,
+    Fill,
+    ParagraphStyle,
+    Styles,
+)
 
 _A4 = 59528
 _PICTURES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"GIF8": "gif", b"BM": "bmp"}
@@ -25,7 +32,7 @@ _VERTICAL = {"TOP": "top", "BOTTOM": "bottom"}
 
 @dataclass(frozen=True)
 class Drawing:
-    """The two are apart because the site allows no inline style. Lengths follow the sheet's."""
+    """HTML and its CSS, kept apart because the site allows no inline style."""
 
     html: str
     css: str
@@ -33,12 +40,12 @@ class Drawing:
 
 def draw(content: bytes, scope: str, marks: Mapping[int, str] | None = None) -> Drawing:
     """`scope` starts each class name, and `marks` tags the paragraphs at some addresses."""
-    painter = _Painter(parts_of(content), scope, marks or {})
-    html = "".join(map(painter.sheet, painter.sections))
-    return Drawing(html, "".join(f".{name}{{{css}}}\n" for css, name in painter.classes.items()))
+    renderer = _Renderer(parts_of(content), scope, marks or {})
+    html = "".join(map(renderer.sheet, renderer.sections))
+    return Drawing(html, "".join(f".{name}{{{css}}}\n" for css, name in renderer.classes.items()))
 
 
-class _Painter:
+class _Renderer:
     def __init__(self, parts: dict[str, bytes], scope: str, marks: Mapping[int, str]) -> None:
         def xml(name: str) -> Element:
             return etree.fromstring(parts[name], etree.XMLParser(resolve_entities=False))
@@ -78,7 +85,7 @@ class _Painter:
         return "".join(map(self.paragraph, holder.iterfind(f"{HP}p")))
 
     def paragraph(self, paragraph: Element) -> str:
-        shape = self.styles.shapes.get(paragraph.get("paraPrIDRef", ""), Shape())
+        shape = self.styles.shapes.get(paragraph.get("paraPrIDRef", ""), ParagraphStyle())
         runs = paragraph.findall(f"{HP}run")
         size = max((self.letters(run).size for run in runs), default=1000)
         hanging = max(0, -shape.indent)
@@ -92,8 +99,8 @@ class _Painter:
         inside = mark + "".join(self.thing(run, thing) for run in runs for thing in run)
         return f'<div class="{self.styled(css)}">{inside or "<br>"}</div>'
 
-    def letters(self, run: Element) -> Letters:
-        return self.styles.letters.get(run.get("charPrIDRef", ""), Letters())
+    def letters(self, run: Element) -> CharacterStyle:
+        return self.styles.letters.get(run.get("charPrIDRef", ""), CharacterStyle())
 
     def thing(self, run: Element, thing: Element) -> str:
         if thing.tag == f"{HP}t":
@@ -104,7 +111,7 @@ class _Painter:
             return self.picture(thing)
         return "".join(map(self.paragraphs, thing.iterfind(f"{HP}drawText/{HP}subList")))
 
-    def text(self, text: str, letters: Letters) -> str:
+    def text(self, text: str, letters: CharacterStyle) -> str:
         if not text:
             return ""
         css = f"font-size:{self.length(letters.size)};color:{letters.colour}"

@@ -43,17 +43,19 @@ class ListedStandard(BaseModel):
 
 
 @dataclass
-class Reading:
+class StandardsTable:
     standards: list[ListedStandard] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     encoding: str = ""
     """What the text was read as. A workbook has none."""
 
 
-def read_standards(data: bytes, name: str, edition: str, encoding: str | None = None) -> Reading:
+def read_standards(
+    data: bytes, name: str, edition: str, encoding: str | None = None
+) -> StandardsTable:
     """All of the table or none of it. A code may stand before its text, in the same cell."""
     table = read_table(data, name, COLUMNS, encoding=encoding)
-    reading, faults = Reading(problems=list(table.skipped), encoding=table.encoding), []
+    found, faults = StandardsTable(problems=list(table.skipped), encoding=table.encoding), []
     seen: dict[tuple[str, str, str], tuple[Row, ListedStandard]] = {}
     for row in table.rows:
         standard = _standard(row, edition)
@@ -62,15 +64,15 @@ def read_standards(data: bytes, name: str, edition: str, encoding: str | None = 
         if fault := _fault(standard):
             faults.append(Problem(row.where, fault))
         elif first is row:
-            reading.standards.append(standard)
+            found.standards.append(standard)
         elif earlier.text == standard.text:
-            reading.problems.append(Problem(row.where, f"Left out: it repeats row {first.line}."))
+            found.problems.append(Problem(row.where, f"Left out: it repeats row {first.line}."))
         else:
             text = f"{standard.code} has another text in row {first.line}."
             faults.append(Problem(row.where, f"{text} Keep one, or give each its course."))
     if faults:
         raise UnusableFile.because(faults)
-    return reading
+    return found
 
 
 def _standard(row: Row, edition: str) -> ListedStandard:

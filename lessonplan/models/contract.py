@@ -8,7 +8,6 @@ from django.db import models, transaction
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from handrail.queries import prepared
 from lessonplan.engine import contract
 from lessonplan.engine.contract import Condition as PlainCondition
 from lessonplan.engine.record import Kind
@@ -55,9 +54,9 @@ class Contract(models.Model):
         return row
 
     @classmethod
-    def terms(cls) -> list[PlainCondition]:
-        rows = [row.plain() for row in _conditions()]
-        return rows if rows or _contracts() else list(contract.DEFAULT)
+    def active_conditions(cls) -> list[PlainCondition]:
+        rows = [row.plain() for row in Condition.objects.filter(active=True)]
+        return rows if rows or cls.objects.exists() else list(contract.DEFAULT)
 
 
 class Condition(models.Model):
@@ -97,13 +96,3 @@ class Condition(models.Model):
     def plain(self) -> PlainCondition:
         kind = cast(Kind | None, self.kind or None)
         return PlainCondition(self.needs, self.minimum, kind, self.enrich, self.sentence)
-
-
-@prepared
-def _conditions() -> models.QuerySet[Condition]:
-    return Condition.objects.filter(active=True)
-
-
-@prepared
-def _contracts() -> models.QuerySet[Contract]:
-    return Contract.objects.all()

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from handrail.accounts.models import User
 from handrail.history.models import Document
@@ -12,7 +13,7 @@ from lessonplan.formats.forms.mapping import Mapping
 
 
 class SchoolForm(models.Model):
-    """A blank form, as HWPX without its hidden leftovers, and what goes where in it."""
+    """A blank form, as HWPX without metadata or unused pictures, and its mapping."""
 
     name = models.CharField(_("name"), max_length=120)
     owner = models.ForeignKey(
@@ -20,7 +21,9 @@ class SchoolForm(models.Model):
     )
     content = models.BinaryField()
     stored_mapping = models.TextField(editable=False)
-    confirmed = models.BooleanField(_("confirmed"), default=False, editable=False)
+    confirmed = models.BooleanField(
+        pgettext_lazy("school form", "confirmed"), default=False, editable=False
+    )
     shared = models.BooleanField(_("offered to every teacher"), default=False)
     updated_at = models.DateTimeField(auto_now=True)
 
@@ -40,7 +43,7 @@ class SchoolForm(models.Model):
         return Mapping.model_validate_json(self.stored_mapping)
 
     @classmethod
-    def open_to(cls, user: User) -> models.QuerySet["SchoolForm"]:
+    def open_to(cls, user: User | int) -> models.QuerySet["SchoolForm"]:
         """A teacher's own forms, and the confirmed ones that colleagues offer."""
         return cls.objects.filter(Q(owner=user) | Q(shared=True, confirmed=True)).defer("content")
 
@@ -63,11 +66,11 @@ class Export(models.Model):
     """A file made from a plan. The preview is drawn from these same bytes."""
 
     DRAFT = ", 검토 전"
-    """In the name of a preview that holds unreviewed lines."""
+    """Added to the file name of a preview that holds unreviewed lines."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
     digest = models.CharField(max_length=64)
-    """Of all that went into it, so that asking again makes no second file."""
+    """A hash of the export request, so that asking again makes no second file."""
     name = models.CharField(max_length=160)
     format = models.CharField(max_length=8)
     form_name = models.CharField(max_length=120, blank=True)

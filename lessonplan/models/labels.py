@@ -1,11 +1,11 @@
-"""What the parts of a plan are called."""
+"""The translated names of a plan's kinds, stages, sections and fields."""
 
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.sections import Section
-from lessonplan.state import Mark
+from lessonplan.state import Provenance
 
 KINDS = {"brief": _("Brief plan"), "detailed": _("Detailed plan")}
 STAGES = {
@@ -87,7 +87,7 @@ def source(of: Source) -> str:
     return str(_SOURCES[of.kind]) % {"name": of.name}
 
 
-def mark(of: Mark) -> str:
+def mark(of: Provenance) -> str:
     parts = [str(WRITERS[of.by])]
     if of.pending:
         parts.append(gettext("draft") if of.by == "enrichment" else gettext("not reviewed"))

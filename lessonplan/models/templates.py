@@ -1,4 +1,4 @@
-"""The school's stock lines, which enrichment may quote."""
+"""The school's ready-made lines, which enrichment may quote."""
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator

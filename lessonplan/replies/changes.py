@@ -7,15 +7,16 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call
+from handrail.actions.pagination import paginate_lines
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import Section
 from lessonplan.replies import plan_text
 from lessonplan.replies.readiness import assess
-from lessonplan.state import By, Cell, Sheet
+from lessonplan.state import By, Cell, PlanState
 
 
-class Written(BaseModel):
+class ShownField(BaseModel):
     text: str
     by: By
     origin: str
@@ -27,7 +28,7 @@ class Written(BaseModel):
     other_edits: list[str]
 
     @classmethod
-    def of(cls, cell: Cell) -> "Written":
+    def of(cls, cell: Cell) -> "ShownField":
         return cls(
             text=cell.text,
             by=cell.mark.by,
@@ -44,7 +45,7 @@ class Written(BaseModel):
 class ShownLine(BaseModel):
     index: int
     stage: Stage | None
-    fields: dict[str, Written]
+    fields: dict[str, ShownField]
 
 
 class ShownSection(BaseModel):
@@ -53,16 +54,16 @@ class ShownSection(BaseModel):
     lines: list[ShownLine]
 
     @classmethod
-    def of(cls, sheet: Sheet, section: Section) -> "ShownSection":
+    def of(cls, state: PlanState, section: Section) -> "ShownSection":
         lines = [
             ShownLine(
                 index=index,
                 stage=line.stage,
-                fields={field: Written.of(cell) for field, cell in line.cells.items()},
+                fields={field: ShownField.of(cell) for field, cell in line.cells.items()},
             )
-            for index, line in enumerate(sheet.lines(section), 1)
+            for index, line in enumerate(state.lines(section), 1)
         ]
-        return cls(section=section, locked=section in sheet.locked, lines=lines)
+        return cls(section=section, locked=section in state.locked, lines=lines)
 
 
 class Changed(ShownSection):
@@ -72,16 +73,19 @@ class Changed(ShownSection):
     unmet: list[str]
 
 
-def changed(call: Call[Sheet], section: Section, notes: Sequence[str] = ()) -> Answer[Changed]:
+def changed(call: Call[PlanState], section: Section, notes: Sequence[str] = ()) -> Answer[Changed]:
     readiness = assess(call)
     plan = readiness.plan
-    lines, *more = plan_text.pages(plan_text.section_lines(call, section))
-    if more:
+    page = paginate_lines(plan_text.section_lines(call, section), 1, plan_text.PAGE_CHARACTERS)
+    lines = list(page.items)
+    if page.count > 1:
         lines.append(_("It goes on: read_lesson_plan has the rest."))
     if section in ("activities", "header"):
         lines.append(plan_text.minutes(plan))
     if any(
-        _displaces(call, cell) for line in call.state.lines(section) for cell in line.cells.values()
+        _replaced_text(call, cell)
+        for line in call.state.lines(section)
+        for cell in line.cells.values()
     ):
         lines.append(_("The text that this replaced is kept, and the teacher can bring it back."))
     data = Changed(
@@ -94,5 +98,5 @@ def changed(call: Call[Sheet], section: Section, notes: Sequence[str] = ()) -> A
     return Answer("\n".join([*lines, *filter(None, notes), readiness.text]), data, readiness.next)
 
 
-def _displaces(call: Call[Sheet], cell: Cell) -> bool:
+def _replaced_text(call: Call[PlanState], cell: Cell) -> bool:
     return cell.at == call.now and bool(cell.rivals or (cell.before and cell.before.text))

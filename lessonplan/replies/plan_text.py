@@ -3,48 +3,39 @@
 from collections.abc import Iterable, Iterator
 
 from django.utils.translation import gettext as _
-from pydantic import BaseModel
 
 from handrail.actions import Viewer, untrusted
 from lessonplan.engine.record import LessonPlan, Standard
-from lessonplan.engine.sections import FIELDS, Row, Section
+from lessonplan.engine.sections import FIELDS, SECTIONS, Section
 from lessonplan.models import labels
-from lessonplan.state import Cell, Line, Sheet, Writing
+from lessonplan.state import Cell, Edit, Line, PlanState
+from lessonplan.workbench import lessonplan, locks
 
 PAGE_CHARACTERS = 1100
 PIECE_CHARACTERS = 700
-EXCERPT_CHARACTERS = 30
 
 
-class Excerpt(BaseModel, frozen=True):
-    """The start of a line, as the history quotes it. Events store it."""
-
-    text: str
-    foreign: bool = False
-
-    @classmethod
-    def of(cls, values: Row, *, foreign: bool) -> "Excerpt | None":
-        main = values.get("text") or values.get("content") or " ".join(values.values())
-        text = " ".join(main.split())
-        if len(text) > EXCERPT_CHARACTERS:
-            text = text[:EXCERPT_CHARACTERS] + "…"
-        return cls(text=text, foreign=foreign) if text else None
-
-    def __str__(self) -> str:
-        return f"“{untrusted(self.text) if self.foreign else self.text}”"
+def outline(viewer: Viewer[PlanState]) -> list[str]:
+    """The plan as a person reads it, for a before-and-after view."""
+    state = viewer.state
+    lines = [
+        f"{labels.SECTIONS[section]}: " + f"{label} {text}".strip()
+        for section in SECTIONS
+        for label, text, _cells in _entries(state, section)
+    ]
+    return [str(labels.KINDS[state.kind]), *lines, *locks(state).values()]
 
 
-def plain_lines(sheet: Sheet, section: Section) -> list[str]:
-    return [f"{label} {text}".strip() for label, text, _cells in _entries(sheet, section)]
+lessonplan.outline = outline
 
 
-def section_lines(viewer: Viewer[Sheet], section: Section) -> list[str]:
+def section_lines(viewer: Viewer[PlanState], section: Section) -> list[str]:
     """A heading, and then each line with its number and its writer."""
-    sheet = viewer.state
+    state = viewer.state
     lines = [f"## {labels.SECTIONS[section]} (`{section}`)"]
-    if section in sheet.locked:
+    if section in state.locked:
         lines[0] += " " + _("(locked)")
-    for label, text, cells in _entries(sheet, section):
+    for label, text, cells in _entries(state, section):
         marks = "; ".join(dict.fromkeys(mark(viewer, cell) for cell in cells))
         pieces = quote(viewer, text, cells)
         lines += [f"{label} {pieces[0]}", *pieces[1:]]
@@ -55,18 +46,18 @@ def section_lines(viewer: Viewer[Sheet], section: Section) -> list[str]:
     return lines if len(lines) > 1 else [f"{lines[0]} {_('(empty)')}"]
 
 
-def quote(viewer: Viewer[Sheet], text: str, writings: Iterable[Writing]) -> list[str]:
+def quote(viewer: Viewer[PlanState], text: str, edits: Iterable[Edit]) -> list[str]:
     """The text in pieces that fit a page, each marked if someone else wrote it."""
-    foreign = any(each.author_id != viewer.user.pk or each.mark.is_foreign for each in writings)
+    foreign = any(each.author_id != viewer.user.pk or each.mark.is_foreign for each in edits)
     starts = range(0, max(len(text), 1), PIECE_CHARACTERS)
     pieces = [text[start : start + PIECE_CHARACTERS] for start in starts]
     return [untrusted(piece) if foreign else piece.replace("\n", "\n   ") for piece in pieces]
 
 
-def mark(viewer: Viewer[Sheet], writing: Writing) -> str:
-    """A file's or a plan's name is other people's text too."""
-    of = writing.mark
-    if of.source and (of.source.kind in ("file", "copy") or writing.author_id != viewer.user.pk):
+def mark(viewer: Viewer[PlanState], edit: Edit) -> str:
+    """Who wrote it. The name of a source that someone else chose is marked as untrusted."""
+    of = edit.mark
+    if of.source and (of.source.kind in ("file", "copy") or edit.author_id != viewer.user.pk):
         named = of.source.model_copy(update={"name": untrusted(of.source.name[:40])})
         of = of.model_copy(update={"source": named})
     return labels.mark(of)
@@ -83,26 +74,17 @@ def minutes(plan: LessonPlan) -> str:
 
 
 def mistimed(plan: LessonPlan) -> str:
-    """Blank if the activities fill the period, or are given no minutes at all."""
+    """A warning about the minutes. It is blank if they fill the period, or none are given."""
     return "" if plan.minutes in (0, plan.period_minutes) else minutes(plan)
 
 
-def pages(lines: Iterable[str]) -> list[list[str]]:
-    found: list[list[str]] = [[]]
-    for line in lines:
-        if found[-1] and sum(len(each) + 1 for each in found[-1]) + len(line) > PAGE_CHARACTERS:
-            found.append([])
-        found[-1].append(line)
-    return found
-
-
-def _entries(sheet: Sheet, section: Section) -> Iterator[tuple[str, str, list[Cell]]]:
+def _entries(state: PlanState, section: Section) -> Iterator[tuple[str, str, list[Cell]]]:
     if section == "header":
         for field in FIELDS[section]:
-            if (cell := sheet.header.cells.get(field)) and (cell.text or cell.rivals):
+            if (cell := state.header.cells.get(field)) and (cell.text or cell.rivals):
                 yield f"{labels.FIELDS[field]}:", cell.text, [cell]
         return
-    for number, line in enumerate(sheet.lines(section), 1):
+    for number, line in enumerate(state.lines(section), 1):
         stage = f" [{labels.STAGES[line.stage]}]" if line.stage else ""
         moved = f" ({_('moved by the agent')})" if line.moved else ""
         yield f"{number}.{stage}{moved}", text_of(section, line), list(line.cells.values())

@@ -1,4 +1,4 @@
-"""The first stage of an export: the plan is held against the school's contract, at once."""
+"""Whether a plan meets the school's conditions for export, and what to do next if not."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from lessonplan.engine.contract import Gap
 from lessonplan.engine.record import Kind, LessonPlan
 from lessonplan.models import labels
 from lessonplan.models.contract import Contract
-from lessonplan.state import Sheet
+from lessonplan.state import PlanState
 
 
 class WorkOrder(BaseModel):
@@ -26,12 +26,12 @@ class WorkOrder(BaseModel):
     next_action: Literal["REQUEST_STANDARD_ENRICHMENT", "ASK_TEACHER", "EXPORT_HWPX_PREVIEW"]
     unmet: list[str]
     questions: list[str]
-    """For the teacher, once enrichment has nothing more to give."""
+    """Questions for the teacher, once enrichment has nothing more to give."""
 
 
 @dataclass(frozen=True)
 class Readiness:
-    viewer: Viewer[Sheet]
+    viewer: Viewer[PlanState]
     plan: LessonPlan
     gaps: Sequence[Gap]
 
@@ -47,7 +47,7 @@ class Readiness:
 
     @property
     def attempt(self) -> list[str]:
-        """Names the gaps and what sources are matched on. It is not worth making twice."""
+        """A fingerprint of the gaps and of what sources match on, to avoid enriching twice."""
         plan = self.plan
         basis = repr([plan.subject, plan.unit, plan.topic, *map(str, plan.standards)])
         digest = sha256(basis.encode()).hexdigest()[:12]
@@ -141,20 +141,19 @@ class Readiness:
         return [Next(tool="add_activity", arguments={"stage": s}, why=why) for s in stages]
 
 
-def assess(viewer: Viewer[Sheet], kind: Kind | None = None) -> Readiness:
-    plan = plan_of(viewer, kind)
-    unreviewed = viewer.state.unreviewed_in(plan.kind)
-    return Readiness(viewer, plan, contract.gaps(plan, Contract.terms(), unreviewed))
-
-
-def plan_of(viewer: Viewer[Sheet], kind: Kind | None = None) -> LessonPlan:
-    """The plan as it stands, ready or not; as another kind of plan, if one is given."""
+def assess(viewer: Viewer[PlanState], kind: Kind | None = None) -> Readiness:
+    """Check the plan as its own kind, or as the kind that is given."""
     plan = viewer.state.record()
     plan.kind = kind or plan.kind
-    return plan
+    conditions, unreviewed = viewer.cached(_conditions), viewer.state.unreviewed_in(plan.kind)
+    return Readiness(viewer, plan, contract.gaps(plan, conditions, unreviewed))
 
 
-def ready_plan(viewer: Viewer[Sheet], kind: Kind | None = None) -> LessonPlan:
+def _conditions(viewer: Viewer[PlanState]) -> list[contract.Condition]:
+    return Contract.active_conditions()
+
+
+def ready_plan(viewer: Viewer[PlanState], kind: Kind | None = None) -> LessonPlan:
     """The plan to export. One that is not ready is refused, with the work order as `data`."""
     readiness = assess(viewer, kind)
     if not readiness.gaps:

@@ -7,10 +7,10 @@ from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import Section
 from lessonplan.models import labels
 from lessonplan.replies import plan_text
-from lessonplan.state import HEADER, Line, Setting, Sheet
+from lessonplan.state import HEADER, Line, PlanState, Setting
 
 
-def settings(viewer: Viewer[Sheet]) -> dict[Setting, str]:
+def settings(viewer: Viewer[PlanState]) -> dict[Setting, str]:
     before, found = viewer.state.settings_before, dict[Setting, str]()
     if "title" in before:
         names = {"old": before["title"], "new": viewer.document.title}
@@ -21,15 +21,15 @@ def settings(viewer: Viewer[Sheet]) -> dict[Setting, str]:
     return found
 
 
-def sentences(viewer: Viewer[Sheet], kind: Kind) -> list[str]:
-    """One for each change that `Sheet.unreviewed_in` counts."""
-    sheet = viewer.state
+def sentences(viewer: Viewer[PlanState], kind: Kind) -> list[str]:
+    """One for each change that `PlanState.unreviewed_in` counts."""
+    state = viewer.state
     found = list(settings(viewer).values())
-    for field, cell in sheet.header.cells.items():
+    for field, cell in state.header.cells.items():
         if cell.mark.pending:
             text = cell.text or _("(empty)")
             found.append(f"{labels.FIELDS[field]}: {text} ({labels.mark(cell.mark)})")
-    waiting = (each for each in sheet.shown_lines(kind) if each[1].pending)
+    waiting = (each for each in state.shown_lines(kind) if each[1].pending)
     return found + [_sentence(section, line) for section, line in waiting if line.id != HEADER]
 
 

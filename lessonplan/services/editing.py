@@ -6,17 +6,23 @@ from itertools import zip_longest
 from typing import cast
 
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from handrail.actions import Call, Fault, Invalid, Refusal
 from handrail.history.models import Origin
 from lessonplan.engine.record import Kind, Stage
 from lessonplan.engine.sections import FIELDS, FREE_TEXT, Row, Section
 from lessonplan.engine.text import clean
-from lessonplan.events import FieldWritten, KindChosen, LineAdded, LineMoved, LineRemoved, Renamed
+from lessonplan.events import (
+    Excerpt,
+    FieldWritten,
+    KindChosen,
+    LineAdded,
+    LineMoved,
+    LineRemoved,
+    Renamed,
+)
 from lessonplan.models import labels
-from lessonplan.replies.plan_text import Excerpt
-from lessonplan.state import Cell, Line, Mark, Sheet
+from lessonplan.state import Cell, Line, PlanState, Provenance
 
 MAX_LINES = 400
 
@@ -25,7 +31,7 @@ def tidy(text: str) -> str:
     return clean(text).strip()
 
 
-def stored(section: Section, text: str) -> str:
+def _as_stored(section: Section, text: str) -> str:
     """Free text keeps its indent, and the blank lines that leave room for an answer."""
     return clean(text).rstrip(" \t") if section in FREE_TEXT else tidy(text)
 
@@ -34,12 +40,16 @@ def excerpt(line: Line) -> Excerpt | None:
     return Excerpt.of(line.values, foreign=line.is_foreign)
 
 
-def callers_mark(call: Call[Sheet]) -> Mark:
-    return Mark(by="hand") if call.log.origin == Origin.PAGE else Mark(by="tool", pending=True)
+def caller_provenance(call: Call[PlanState]) -> Provenance:
+    return (
+        Provenance(by="hand")
+        if call.log.origin == Origin.PAGE
+        else Provenance(by="tool", pending=True)
+    )
 
 
-def require_unlocked(sheet: Sheet, section: Section) -> None:
-    if section in sheet.locked:
+def require_unlocked(state: PlanState, section: Section) -> None:
+    if section in state.locked:
         name = {"section": labels.SECTIONS[section]}
         raise Refusal(
             Fault(
@@ -51,23 +61,19 @@ def require_unlocked(sheet: Sheet, section: Section) -> None:
         )
 
 
-def line_at(sheet: Sheet, section: Section, index: int) -> Line:
-    lines = sheet.lines(section)
+def line_at(state: PlanState, section: Section, index: int) -> Line:
+    lines = state.lines(section)
     last = len(lines)
     if 1 <= index <= last:
         return lines[index - 1]
     names = {"section": labels.SECTIONS[section], "index": index, "last": last}
-    remedy = (
-        pgettext("lesson plan", "The valid range is 1 to %(last)d.") % names
-        if last
-        else _("It is empty.")
-    )
+    remedy = _("The valid range is 1 to %(last)d.") % names if last else _("It is empty.")
     reason = _("%(section)s: there is no number %(index)d.") % names
     raise Invalid(Fault(rule="index", reason=reason, remedy=remedy))
 
 
-def line_with_id(sheet: Sheet, id: int) -> tuple[Section, Line]:
-    for section, line in sheet.every_line():
+def line_with_id(state: PlanState, id: int) -> tuple[Section, Line]:
+    for section, line in state.every_line():
         if line.id == id:
             return section, line
     reason, remedy = _("That line is no longer in the plan."), _("Add its text as a new line.")
@@ -75,11 +81,11 @@ def line_with_id(sheet: Sheet, id: int) -> tuple[Section, Line]:
 
 
 def add(
-    call: Call[Sheet],
+    call: Call[PlanState],
     section: Section,
     row: Row,
     *,
-    mark: Mark | None = None,
+    mark: Provenance | None = None,
     before: Line | None = None,
 ) -> Line | None:
     """A row with no text is a blank line in free text, and elsewhere adds nothing."""
@@ -91,14 +97,14 @@ def add(
         reason = _("A section holds at most %(most)d lines.") % {"most": MAX_LINES}
         raise Refusal(Fault(rule="size", reason=reason, remedy=_("Remove or join some.")))
     stage = cast(Stage, row.get("stage") or "development") if section == "activities" else None
-    # With the version in it, no id comes round again after an undo, to catch a late save.
+    # Ids include the version so that none is reused after an undo: a late save could hit it.
     id = max(call.state.last_id, call.document.version * 10_000) + 1
     call.record(
         LineAdded(
             section=section,
             line=id,
             values=values or {"text": ""},
-            mark=mark or callers_mark(call),
+            mark=mark or caller_provenance(call),
             stage=stage,
             before=before.id if before else None,
         )
@@ -107,27 +113,27 @@ def add(
 
 
 def _values(section: Section, row: Row) -> dict[str, str]:
-    return {f: text for f in FIELDS[section] if (text := stored(section, row.get(f, "")))}
+    return {f: text for f in FIELDS[section] if (text := _as_stored(section, row.get(f, "")))}
 
 
 def write(
-    call: Call[Sheet],
+    call: Call[PlanState],
     section: Section,
     line: Line,
     values: Row,
     *,
-    mark: Mark | None = None,
+    mark: Provenance | None = None,
     base: str | None = None,
 ) -> None:
     """`base` is the text that the writer started from, where that is known."""
-    mark = mark or callers_mark(call)
+    mark = mark or caller_provenance(call)
     for field, given in values.items():
-        text, old = stored(section, given), line.cells.get(field)
+        text, old = _as_stored(section, given), line.cells.get(field)
         if text == line.text(field):
             continue
         require_unlocked(call.state, section)
-        began = None if base is None else stored(section, base)
-        contested = old is not None and bool(old.text) and _unseen(call, old, began)
+        began = None if base is None else _as_stored(section, base)
+        contested = old is not None and bool(old.text) and _conflicts(call, old, began)
         call.record(
             FieldWritten(
                 section=section,
@@ -140,29 +146,29 @@ def write(
         )
 
 
-def _unseen(call: Call[Sheet], old: Cell, base: str | None) -> bool:
+def _conflicts(call: Call[PlanState], old: Cell, base: str | None) -> bool:
     if base is not None:
         return base != old.text
-    # Reviewed text needs no rival: a tool's edit keeps it, as what reverting brings back.
+    # Replacing reviewed text is no conflict, since reverting the edit restores that text.
     return old.mark.pending and not _is_callers_draft(call, old)
 
 
-def _is_callers_draft(call: Call[Sheet], cell: Cell) -> bool:
+def _is_callers_draft(call: Call[PlanState], cell: Cell) -> bool:
     same_writer = (cell.author_id, cell.origin) == (call.user.pk, call.log.origin)
     return cell.mark.pending and (same_writer or cell.mark.by == "enrichment")
 
 
-def remove(call: Call[Sheet], section: Section, line: Line) -> None:
+def remove(call: Call[PlanState], section: Section, line: Line) -> None:
     """A tool's removal waits for review, unless it takes back only what the tool itself added."""
     require_unlocked(call.state, section)
-    mark, cells = callers_mark(call), line.cells.values()
+    mark, cells = caller_provenance(call), line.cells.values()
     if all(_is_callers_draft(call, cell) and not (cell.before or cell.rivals) for cell in cells):
-        mark = Mark(by=mark.by)
+        mark = Provenance(by=mark.by)
     call.record(LineRemoved(section=section, line=line.id, mark=mark, excerpt=excerpt(line)))
 
 
 def move(
-    call: Call[Sheet], section: Section, line: Line, stage: Stage | None, before: Line | None
+    call: Call[PlanState], section: Section, line: Line, stage: Stage | None, before: Line | None
 ) -> None:
     require_unlocked(call.state, section)
     call.record(
@@ -171,31 +177,33 @@ def move(
             line=line.id,
             stage=stage,
             before=before.id if before else None,
-            pending=callers_mark(call).pending and not line.is_draft,
+            pending=caller_provenance(call).pending and not line.is_draft,
             excerpt=excerpt(line),
         )
     )
 
 
-def choose_kind(call: Call[Sheet], kind: Kind) -> None:
-    call.record(KindChosen(chosen=kind, pending=callers_mark(call).pending))
+def choose_kind(call: Call[PlanState], kind: Kind) -> None:
+    call.record(KindChosen(chosen=kind, pending=caller_provenance(call).pending))
 
 
-def rename(call: Call[Sheet], title: str) -> None:
-    call.record(Renamed(old=call.document.title, new=title, pending=callers_mark(call).pending))
+def rename(call: Call[PlanState], title: str) -> None:
+    call.record(
+        Renamed(old=call.document.title, new=title, pending=caller_provenance(call).pending)
+    )
     save_title(call, title)
 
 
-def save_title(call: Call[Sheet], title: str) -> None:
+def save_title(call: Call[PlanState], title: str) -> None:
     call.document.title = title
     call.document.save(update_fields=["title"])
 
 
-def rewrite(call: Call[Sheet], section: Section, line: Line, row: Row) -> None:
+def rewrite(call: Call[PlanState], section: Section, line: Line, row: Row) -> None:
     write(call, section, line, {field: row.get(field, "") for field in FIELDS[section]})
 
 
-def replace(call: Call[Sheet], section: Section, rows: Sequence[Row]) -> None:
+def replace(call: Call[PlanState], section: Section, rows: Sequence[Row]) -> None:
     """Make the section hold `rows`. A line whose text stays keeps its writer, even if it moves."""
     old = call.state.lines(section)
     spare = list(old)
@@ -216,7 +224,7 @@ def replace(call: Call[Sheet], section: Section, rows: Sequence[Row]) -> None:
     _arrange(call, section, [line for line in kept if line])
 
 
-def _arrange(call: Call[Sheet], section: Section, wanted: list[Line]) -> None:
+def _arrange(call: Call[PlanState], section: Section, wanted: list[Line]) -> None:
     now = [line.id for line in call.state.lines(section)]
     matcher = SequenceMatcher(a=now, b=[line.id for line in wanted], autojunk=False)
     in_place = {id for a, _b, size in matcher.get_matching_blocks() for id in now[a : a + size]}

@@ -5,17 +5,14 @@ from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
+from handrail.files import UnusableFile
 from handrail.history.models import Document
 from lessonplan.engine.record import LessonPlan
 from lessonplan.services.editing import tidy
 from lessonplan.workbench import lessonplan
 
 
-class NotStarted(Exception):
-    """Its message says why, in the teacher's language."""
-
-
-def title_for(plan: LessonPlan, otherwise: str) -> str:
+def _title(plan: LessonPlan, otherwise: str) -> str:
     number = f"{plan.lesson_number}차시" if plan.lesson_number.isdecimal() else plan.lesson_number
     title = " ".join([plan.subject, number, plan.topic] if plan.topic else [otherwise, number])
     return " ".join(tidy(title).split())[:200]
@@ -23,11 +20,11 @@ def title_for(plan: LessonPlan, otherwise: str) -> str:
 
 @transaction.atomic  # The action starts no job, so nothing waits for this to commit.
 def start_from_import(user: User, plan: LessonPlan, source: str) -> Document:
-    document = lessonplan.create(user, title_for(plan, source))
+    document = lessonplan.create(user, _title(plan, source))
     arguments = {"plan": plan.model_dump(mode="json"), "source": source[:200]}
     reply = perform(user, document, "fill_from_import", **arguments)
     if reply.status != Status.OK:
         faults = (reply.data or {}).get("faults", [])
         reasons = " ".join(fault["reason"] for fault in faults)
-        raise NotStarted(_("Nothing was imported. %(reasons)s") % {"reasons": reasons})
+        raise UnusableFile(_("Nothing was imported. %(reasons)s") % {"reasons": reasons})
     return document

@@ -1,4 +1,4 @@
-"""A teacher's own plans, taken together."""
+"""Listing and searching a teacher's plans."""
 
 import re
 from collections.abc import Iterator
@@ -10,26 +10,26 @@ from handrail.history.models import Document
 from lessonplan.engine.lesson_numbers import covers, in_title
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.standards import key
-from lessonplan.state import Sheet
+from lessonplan.state import PlanState
 from lessonplan.workbench import lessonplan
 
 _LESSON = re.compile(r"(?<![\d/~,-])(\d{1,3})\s*차시")
 
 
 @dataclass
-class Shelved:
+class LibraryEntry:
     document: Document
-    sheet: Sheet
+    state: PlanState
 
     @cached_property
     def plan(self) -> LessonPlan:
-        return self.sheet.record()
+        return self.state.record()
 
     def matches(self, query: str) -> bool:
         """By its title, its header, its standards, or the name of the file that it came from."""
-        marks = (mark for _, line in self.sheet.every_line() for mark in line.marks)
+        marks = (mark for _, line in self.state.every_line() for mark in line.marks)
         sources = {mark.source.name for mark in marks if mark.source and mark.by == "import"}
-        parts = [self.document.title, *self.sheet.header.values.values(), *sources]
+        parts = [self.document.title, *self.state.header.values.values(), *sources]
         words = " ".join(key(str(part)) for part in [*parts, *self.plan.standards])
         lessons = (int(number) for number in _LESSON.findall(query))
         others = _LESSON.sub(" ", query).split()
@@ -41,7 +41,7 @@ class Shelved:
         return covers(self.plan.lesson_number, lesson) or bool(titled and lesson in titled.lessons)
 
 
-def plans_of(user: User, *, shared: bool = False) -> Iterator[Shelved]:
+def plans_of(user: User, *, shared: bool = False) -> Iterator[LibraryEntry]:
     """The latest first. With `shared`, also those that colleagues have shared."""
     roles = lessonplan.roles if shared else [lessonplan.owner_role]
     documents = Document.objects.filter(
@@ -52,4 +52,4 @@ def plans_of(user: User, *, shared: bool = False) -> Iterator[Shelved]:
         members__hidden=False,
     )
     for document in documents.order_by("-updated_at", "-pk"):
-        yield Shelved(document, lessonplan.stream.state_of(document))
+        yield LibraryEntry(document, lessonplan.stream.state_of(document))

@@ -1,28 +1,28 @@
 """Keeping a school's form, and choosing the one that plans go into."""
 
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from handrail.accounts.models import User
-from handrail.history.models import Document, Member
-from handrail.queries import Slot, prepared
+from handrail.actions import Viewer
 from handrail.transports.uploads import read_upload
 from lessonplan.engine.record import Kind
+from lessonplan.engine.text import file_name
 from lessonplan.formats.forms.mapping import Mapping
 from lessonplan.models import FormChoice, SchoolForm
-from lessonplan.replies.form_labels import stem
+from lessonplan.state import PlanState
 from lessonplan.workbench import lessonplan
 
 
 def upload(user: User, name: str, content: bytes) -> SchoolForm:
     """Keep a form, with a proposed mapping that has yet to be confirmed. Raises `UnusableFile`."""
-    from lessonplan.formats.forms.survey import survey
+    from lessonplan.formats.forms.detection import detect_form
 
-    kept, mapping = read_upload(survey, content)
+    kept, mapping = read_upload(detect_form, content)
     return SchoolForm.objects.create(
-        name=stem(name) or "HWPX",
+        name=file_name(PurePosixPath(name).stem) or "HWPX",
         owner=user,
         content=kept,
         stored_mapping=mapping.model_dump_json(),
@@ -31,7 +31,7 @@ def upload(user: User, name: str, content: bytes) -> SchoolForm:
 
 @transaction.atomic
 def confirm(form: SchoolForm, mapping: Mapping, kinds: Iterable[Kind]) -> None:
-    """Its owner's plans of these kinds go into it from now on."""
+    """Save the mapping, and export its owner's plans of these kinds into it from now on."""
     form.stored_mapping, form.confirmed = mapping.model_dump_json(), True
     form.save(update_fields=["name", "shared", "stored_mapping", "confirmed", "updated_at"])
     form.choices.filter(user=form.owner).delete()
@@ -47,29 +47,22 @@ def choose(user: User, kind: Kind, form: SchoolForm | None) -> None:
 
 
 def usable(user: User) -> list[SchoolForm]:
-    return _usable(user.pk)
+    return list(SchoolForm.open_to(user).filter(confirmed=True).defer("stored_mapping"))
 
 
-def author_of(document: Document) -> int:
-    """The id of the person whose form a plan goes into: of several authors, the first."""
-    return next((member.user_id for member in _authors(document.pk)), 0)
+def is_author(viewer: Viewer[PlanState]) -> bool:
+    return viewer.cached(_author) == viewer.user.pk
 
 
-def of_plan(document: Document, kind: Kind) -> SchoolForm | None:
-    """The form that its author chose, whoever exports it. None is the built-in form."""
-    return next(iter(_chosen(author_of(document), kind)), None)
+def chosen(viewer: Viewer[PlanState]) -> dict[str, SchoolForm]:
+    """The form that the plan's author chose for each kind. Other kinds use the built-in form."""
+    author = viewer.cached(_author)
+    choices = FormChoice.objects.filter(user=author, form__in=SchoolForm.open_to(author))
+    rows = choices.select_related("form").defer("form__content", "form__stored_mapping")
+    return {choice.kind: choice.form for choice in rows}
 
 
-@prepared
-def _authors(document: Slot) -> QuerySet[Member]:
-    return Member.objects.filter(document=document, role=lessonplan.owner_role).order_by("pk")[:1]
-
-
-@prepared
-def _usable(user: Slot) -> QuerySet[SchoolForm]:
-    return SchoolForm.open_to(user).filter(confirmed=True).defer("stored_mapping")
-
-
-@prepared
-def _chosen(user: Slot, kind: Slot) -> QuerySet[SchoolForm]:
-    return SchoolForm.open_to(user).filter(choices__user=user, choices__kind=kind)
+def _author(viewer: Viewer[PlanState]) -> int:
+    """The id of the plan's first author, whose forms are used whoever exports it."""
+    authors = viewer.document.members.filter(role=lessonplan.owner_role).order_by("pk")
+    return authors.values_list("user", flat=True).first() or 0

@@ -21,7 +21,7 @@ _START_OF_A_CODE = re.compile(r"\d{1,2}(?!학년)[가-힣]{1,8}\d+")
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     standards: Sequence[Standard]
     unknown_code: str = ""
 
@@ -30,27 +30,27 @@ def in_order() -> QuerySet[Standard]:
     return Standard.objects.order_by(F("band").asc(nulls_last=True), "pk")
 
 
-def search(query: str = "", subject: str = "", grade: str = "") -> Found:
+def search(query: str = "", subject: str = "", grade: str = "") -> SearchResult:
     """`query` is a code, the start of one, or words. A whole code needs no other filter."""
     query = clean(query)
     code = split_code(query)[0]
     codes = [each for each in (key(code), key(query)) if each]
     if exact := list(in_order().filter(code_key__in=codes)):
-        return Found([each for each in exact if key(subject) in each.course_key] or exact)
+        return SearchResult([each for each in exact if key(subject) in each.course_key] or exact)
     rows = _of_grade(in_order(), grade)
     if subject:
         rows = rows.filter(course_key__contains=key(subject))
     if code or _START_OF_A_CODE.fullmatch(key(query)):
         if starting := list(rows.filter(code_key__startswith=key(query))):
-            return Found(starting)
+            return SearchResult(starting)
         if code:
-            return Found([], unknown_code=code)
+            return SearchResult([], unknown_code=code)
     for word in query.split():
         if names_a_grade(word):
             rows = _of_grade(rows, word)
         else:
             rows = rows.filter(words__contains=key(word))
-    return Found(sorted(rows, key=lambda each: key(query) not in each.words))
+    return SearchResult(sorted(rows, key=lambda each: key(query) not in each.words))
 
 
 def _of_grade(rows: QuerySet[Standard], grade: str) -> QuerySet[Standard]:
@@ -111,10 +111,10 @@ class Coverage:
 
     def __init__(self, user: User) -> None:
         self.uses: defaultdict[str, list[tuple[record.Standard, Document]]] = defaultdict(list)
-        for shelved in plans_of(user):
-            for standard in shelved.plan.standards:
+        for entry in plans_of(user):
+            for standard in entry.plan.standards:
                 if standard.code:
-                    self.uses[key(standard.code)].append((standard, shelved.document))
+                    self.uses[key(standard.code)].append((standard, entry.document))
 
     def plans(self, listed: Standard) -> list[Document]:
         uses = self.uses.get(listed.code_key, [])

@@ -1,32 +1,30 @@
-"""The plan's page, the search for standards on it, and the two pages about all of one's plans."""
+"""The plan's page, and the search for standards on it."""
 
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from handrail.actions import Refusal, Viewer
-from handrail.pages.viewing import signed_in, viewer_of
+from handrail.pages.calls import latest_reply
+from handrail.pages.viewing import viewer_of
 from lessonplan.engine.sections import AFTER_THE_LESSON, AT_THE_HEAD, BEFORE_THE_LESSON, Section
 from lessonplan.engine.text import clean
-from lessonplan.models import labels
+from lessonplan.models import Export, labels
 from lessonplan.replies import plan_text, unreviewed
 from lessonplan.replies.readiness import assess
-from lessonplan.services import standards
-from lessonplan.services.library import plans_of
-from lessonplan.state import Sheet
+from lessonplan.services import school_forms, standards
+from lessonplan.state import PlanState
 from lessonplan.views.paper import Paper, Part
 from lessonplan.workbench import lessonplan
 
 STANDARDS_SHOWN = 20
-PLANS_A_PAGE = 50
 
 
 @lessonplan.page
-def page(viewer: Viewer[Sheet]) -> dict[str, Any]:
+def page(viewer: Viewer[PlanState]) -> dict[str, Any]:
     paper, readiness = Paper(viewer), assess(viewer)
 
     def parts(sections: tuple[Section, ...]) -> list[Part]:
@@ -35,6 +33,7 @@ def page(viewer: Viewer[Sheet]) -> dict[str, Any]:
     unit_parts = parts((*BEFORE_THE_LESSON, *AFTER_THE_LESSON))
     return {
         "paper": paper,
+        "files": _files(viewer),
         "plan": readiness.plan,
         "readiness": readiness,
         "order": readiness.order,
@@ -54,6 +53,23 @@ def page(viewer: Viewer[Sheet]) -> dict[str, Any]:
     }
 
 
+def _files(viewer: Viewer[PlanState]) -> dict[str, Any]:
+    """The forms on offer, and the HWPX file that this person or their agent last made."""
+    calls = filter(None, (latest_reply(viewer, t) for t in ("export_hwpx_preview", "export_hwpx")))
+    last = max(calls, key=lambda call: call.record.updated_at, default=None)
+    made = (last.reply.data or {}) if last else {}
+    chosen = school_forms.chosen(viewer)
+    form = chosen.get(made.get("kind", viewer.state.kind))
+    return {
+        "forms": school_forms.usable(viewer.user),
+        "chosen": chosen.get(viewer.state.kind),
+        "may_choose": school_forms.is_author(viewer),
+        "may_upload": viewer.user.has_role(*lessonplan.creators),
+        "export": made and Export.objects.defer("content").filter(pk=made.get("id", 0)).first(),
+        "current": last and last.current and made.get("form") == (form and form.name),
+    }
+
+
 @login_required
 @require_safe
 def find_standards(request: HttpRequest, id: int) -> HttpResponse:
@@ -61,7 +77,7 @@ def find_standards(request: HttpRequest, id: int) -> HttpResponse:
     terms = [clean(request.GET.get(name, ""))[:300] for name in ("query", "subject", "grade")]
     context: dict[str, Any] = {"viewer": viewer, "asked": any(term.strip() for term in terms)}
     try:
-        found = standards.search(*terms) if context["asked"] else standards.Found([])
+        found = standards.search(*terms) if context["asked"] else standards.SearchResult([])
     except Refusal as refusal:
         context["faults"] = refusal.faults
     else:
@@ -71,28 +87,3 @@ def find_standards(request: HttpRequest, id: int) -> HttpResponse:
             (each, [str(each)], coverage.plans(each)) for each in found.standards[:STANDARDS_SHOWN]
         ]
     return render(request, "lessonplan/found_standards.html", context)
-
-
-@login_required
-@require_safe
-def plans(request: HttpRequest) -> HttpResponse:
-    user, query = signed_in(request), clean(request.GET.get("q", ""))
-    found = [each for each in plans_of(user, shared=True) if each.matches(query)]
-    context = {
-        "query": query,
-        "page": Paginator(found, PLANS_A_PAGE).get_page(request.GET.get("page")),
-        "may_create": user.has_role(*lessonplan.creators),
-    }
-    return render(request, "lessonplan/plans.html", context)
-
-
-@login_required
-@require_safe
-def coverage(request: HttpRequest) -> HttpResponse:
-    covered = standards.Coverage(signed_in(request))
-    courses = []
-    for listed in covered.courses():
-        rows = [(standard, covered.plans(standard)) for standard in listed]
-        courses.append({"first": listed[0], "rows": rows, "count": sum(bool(p) for _, p in rows)})
-    context = {"courses": courses, "unlisted": covered.unlisted()}
-    return render(request, "lessonplan/coverage.html", context)

@@ -1,4 +1,4 @@
-"""An exported file, for the plan's members: to download, and drawn as a page."""
+"""Downloading and previewing an exported file, for the plan's members."""
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
@@ -61,7 +61,7 @@ def download(request: HttpRequest, id: int, pk: int, format: str) -> HttpRespons
 @never_cache
 @require_safe
 def preview(request: HttpRequest, id: int, pk: int) -> HttpResponse:
-    """A page of its own, to print; or, for the plan's page, only the drawing."""
+    """The file as a printable page, or as a fragment when the plan's page asks for it."""
     export = _export(_person(request), id, pk)
     unplaced = [(form_labels.FIELDS[value["field"]], value["text"]) for value in export.unplaced]
     template = "drawing" if "HX-Request" in request.headers else "preview"

@@ -23,11 +23,11 @@ class Row:
     number: int
     place: Box | Table
     field: forms.BoundField | None
-    """None where a question settles it."""
+    """None if several places ask for its field, which a separate question then settles."""
     columns: list[forms.BoundField]
 
 
-class Confirmation(forms.Form):
+class MappingForm(forms.Form):
     name = forms.CharField(label=gettext_lazy("Name of the form"), max_length=120)
     kinds = forms.MultipleChoiceField(
         label=gettext_lazy("Export my plans into this form"),
@@ -93,7 +93,7 @@ class Confirmation(forms.Form):
                 self.add_error(None, error % {"number": number})
 
     def mapping(self) -> Mapping:
-        """As the teacher has it. What the request leaves out stays as it was proposed."""
+        """The mapping with the teacher's corrections. Fields not sent stay as proposed."""
         mapping = self.proposed.model_copy(deep=True)
         sent = {name: value for name, value in self.cleaned_data.items() if name in self.data}
         for index, place in enumerate(mapping.places):

@@ -13,13 +13,13 @@ from lessonplan.engine.record import STAGES, Stage
 from lessonplan.engine.sections import FIELDS, FREE_TEXT, MINUTES, SECTIONS, Section, sections_of
 from lessonplan.engine.standards import key
 from lessonplan.models import Comment, Standard, labels
-from lessonplan.state import Cell, Line, Sheet, Writing
+from lessonplan.state import Cell, Edit, Line, PlanState
 from lessonplan.workbench import lessonplan
 
 
 @dataclass(frozen=True)
-class Credit:
-    """Who wrote something."""
+class Attribution:
+    """Who wrote a text and when, as shown beside it."""
 
     by: str
     label: str
@@ -28,7 +28,7 @@ class Credit:
 
 @dataclass
 class Paper:
-    viewer: Viewer[Sheet]
+    viewer: Viewer[PlanState]
 
     @cached_property
     def parts(self) -> dict[Section, "Part"]:
@@ -56,10 +56,10 @@ class Paper:
         ids = {each.author_id for cell in cells for each in (cell, *cell.rivals)}
         return self.viewer.user.and_others(ids)
 
-    def credit(self, writing: Writing) -> Credit:
-        when = formats.date_format(timezone.localtime(writing.at))
-        detail = [str(self._writers.get(writing.author_id, "")), when]
-        return Credit(writing.mark.by, labels.mark(writing.mark), " · ".join(filter(None, detail)))
+    def credit(self, edit: Edit) -> Attribution:
+        when = formats.date_format(timezone.localtime(edit.at))
+        detail = [str(self._writers.get(edit.author_id, "")), when]
+        return Attribution(edit.mark.by, labels.mark(edit.mark), " · ".join(filter(None, detail)))
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Part:
 
     @property
     def columns(self) -> list[tuple[str, str]]:
-        """Those of a table. A list has none."""
+        """The columns of a section that is a table. A list has none."""
         fields = () if "text" in FIELDS[self.name] else FIELDS[self.name]
         return [(field, str(labels.FIELDS[field])) for field in fields]
 
@@ -91,7 +91,7 @@ class Part:
 
     @cached_property
     def rows(self) -> list["Row"]:
-        """With the lines whose removal waits for review."""
+        """Its lines, including those whose removal waits for review."""
         lines = self.paper.viewer.state.sections.get(self.name, [])
         return [Row(self, line) for line in lines if not line.removed or line.pending]
 
@@ -126,7 +126,7 @@ class Row:
         return {field: Box(self, field) for field in FIELDS[self.part.name]}
 
     @property
-    def credits(self) -> list[Credit]:
+    def credits(self) -> list[Attribution]:
         cells = {cell.mark: cell for cell in self.line.cells.values()}
         return [self.part.paper.credit(cell) for cell in cells.values()]
 
@@ -136,7 +136,7 @@ class Row:
 
     @property
     def doubt(self) -> str:
-        """For a standard: "unlisted", "damaged" or nothing."""
+        """The warning to show beside a standard: "unlisted", "damaged" or none."""
         code = key(self.line.text("code"))
         listed = [each for each in self.part.paper.listed if each.code_key == code]
         if code and not listed:
@@ -203,7 +203,7 @@ class Box:
         return {"line": self.row.line.id, "field": self.field}
 
     @property
-    def credits(self) -> list[Credit]:
+    def credits(self) -> list[Attribution]:
         cell = self.cell
         return [self.row.part.paper.credit(cell)] if cell and (cell.text or self.review) else []
 
@@ -212,6 +212,6 @@ class Box:
         return self.address if self.cell and self.cell.mark.pending else None
 
     @property
-    def rivals(self) -> list[tuple[str, Credit]]:
+    def rivals(self) -> list[tuple[str, Attribution]]:
         credit = self.row.part.paper.credit
         return [(each.text, credit(each)) for each in self.cell.rivals] if self.cell else []

@@ -10,10 +10,10 @@ from decimal import Decimal
 from functools import cache
 
 from handrail import files
-from lessonplan.formats import errors, standards
+from lessonplan.formats import standards
+from lessonplan.formats.forms.detection import detect_form
 from lessonplan.formats.forms.fill import fill
-from lessonplan.formats.forms.reading import read_plans
-from lessonplan.formats.forms.survey import survey
+from lessonplan.formats.forms.importing import read_plans
 from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.formats.preview import draw
 from mastery.engine import formulas, markup, quantities
@@ -81,7 +81,7 @@ def _quantity(text):
 
 
 def _school_form(data):
-    kept, mapping = survey(data)
+    kept, mapping = detect_form(data)
     return draw(kept, "form"), fill(kept, mapping, water())
 
 
@@ -100,7 +100,6 @@ def parsers():
         b'{"title": "P", "catalogue": "C", "steps": [["add_course", {"course": "A", "term": 1}]]}'
     )
     staff = [seeds.STAFF.encode(each) for each in ("utf-8", "utf-16", "gb18030")]
-    hwpx = errors.UnusableFile
     return {
         "values": Parser(
             _text(_values), _bytes("1 234,5", "4 March 2027", "2027년 3월 4일", "a;b")
@@ -149,10 +148,9 @@ def parsers():
         "school form": Parser(
             _school_form,
             [school_form("teacher and students"), school_form("headings and lines")],
-            hwpx,
             cost=25,
         ),
         "filled plan": Parser(
-            read_plans, [write_hwpx(water()), school_form("one table", "hwp")], hwpx, cost=15
+            read_plans, [write_hwpx(water()), school_form("one table", "hwp")], cost=15
         ),
     }

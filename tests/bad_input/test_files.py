@@ -8,8 +8,7 @@ import pytest
 
 from handrail.files import TooCostly, UnusableFile, parse_json, read_sheets, read_zip, write_xlsx
 from handrail.files.sandbox import confined
-from lessonplan.formats import errors
-from lessonplan.formats.forms.survey import survey
+from lessonplan.formats.forms.detection import detect_form
 from mastery.formats.detect import read_questions
 from planner.formats.importing import read_catalogue
 from tests.bad_input import seeds
@@ -83,8 +82,8 @@ def test_a_question_with_impossible_html_costs_no_other(spoiler, words):
 
 
 def test_a_hangul_file_that_expands_is_refused():
-    with pytest.raises(errors.UnusableFile, match="too_large"):
-        survey(zipped({"Contents/section0.xml": "<a/>" * 1_000_001}))
+    with pytest.raises(UnusableFile, match="too large"):
+        detect_form(zipped({"Contents/section0.xml": "<a/>" * 1_000_001}))
 
 
 def test_a_member_that_understates_its_size_is_not_unpacked(tmp_path):

@@ -24,7 +24,7 @@ def test_each_limit_on_a_file_is_on_the_page():
     }
     not_limits = {
         "handrail.files.problems.MAX_LISTED",
-        "lessonplan.formats.archive.MAX_MEGABYTES",
+        "lessonplan.formats.errors.MAX_MEGABYTES",
         "planner.formats.course_table.MAX_USUAL_TERMS",
     }
     assert defined - {name for *_, name in ROWS} == not_limits

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.lessonplan.cast import remote_demo_plan
+from tests.lessonplan.editors import remote_demo_plan
 from tests.lessonplan.follower import body_of, download, follow
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lessonplan.formats.hwpx_writer import write_hwpx
-from tests.lessonplan.cast import remote_demo_plan
+from tests.lessonplan.editors import remote_demo_plan
 from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import water
 from tests.lessonplan.formats.school_forms import school_form

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 from playwright.sync_api import expect
 
-from tests.lessonplan.cast import remote_demo_plan
+from tests.lessonplan.editors import remote_demo_plan
 from tests.lessonplan.follower import body_of, download
 
 

@@ -21,8 +21,8 @@ def finished(**arguments):
 
 def on_an_objective(**arguments):
     sample = started(**arguments)
-    sheet = lessonplan.open(sample.user, sample.document.pk).state
-    sample.arguments["line"] = sheet.lines("objectives")[0].id
+    state = lessonplan.open(sample.user, sample.document.pk).state
+    sample.arguments["line"] = state.lines("objectives")[0].id
     return sample
 
 

@@ -5,23 +5,23 @@ from itertools import takewhile
 
 from lessonplan.engine.record import STAGES, LessonPlan
 from lessonplan.formats import package
+from lessonplan.formats.field_text import as_shown, fields_of, text_for
 from lessonplan.formats.forms import labels, ticks
+from lessonplan.formats.forms.detection import continuation_lines, paragraphs_under
 from lessonplan.formats.forms.mapping import EMPTIED, Box, Mapping, Table, Unplaced
-from lessonplan.formats.forms.rows import Rows
-from lessonplan.formats.forms.survey import run_on, under
+from lessonplan.formats.forms.table_writer import TableWriter
 from lessonplan.formats.owpml.body import Body
 from lessonplan.formats.owpml.grid import Grid
 from lessonplan.formats.owpml.heights import ease_page_breaks, fit_rows
 from lessonplan.formats.owpml.paragraphs import (
     HP,
     Element,
-    Look,
+    StyleIds,
     add_after,
     remove,
     splice,
     text_of,
 )
-from lessonplan.formats.values import as_shown, fields_of, text_for
 
 _HALF_A_PAGE = 35_000
 
@@ -56,7 +56,7 @@ class _Filler:
         self.body = body
         places = (body.paragraphs[place.address] for place in mapping.places if place.field)
         self.needed = {each for place in places for each in (place, *place.iterancestors())}
-        """What holds a place, and so is never removed as a sample."""
+        """The elements that contain a place, which are never removed as sample content."""
         self.plan = plan
         self.left: dict[str, list[str]] = {}
         """For each field that has a place, the texts that did not fit in it."""
@@ -64,7 +64,9 @@ class _Filler:
         """The tables that have new text in a box."""
 
     def fill_table(self, grid: Grid, table: Table) -> None:
-        self._note(table.field, Rows(grid, table, self.body.styles, self.needed).fill(self.plan))
+        self._note(
+            table.field, TableWriter(grid, table, self.body.styles, self.needed).fill(self.plan)
+        )
         if table.field == "activities":
             for part in ("lesson_number", "materials"):
                 if table.column(part):
@@ -85,7 +87,7 @@ class _Filler:
             case "cell":
                 self._write_cell(box, text)
             case "line":
-                self._remove_samples(run_on(paragraph, box.guess))
+                self._remove_samples(continuation_lines(paragraph, box.guess))
                 _write_line(paragraph, box.label, text)
             case "section":
                 self._write_section(paragraph, text)
@@ -124,15 +126,15 @@ class _Filler:
         if not text and labels.is_blank(cell.text):
             return
         prose = not isinstance(getattr(self.plan, box.field, None), str | int)
-        cell.write(text, self.body.styles.for_writing(cell.look, prose=prose))
+        cell.write(text, self.body.styles.for_writing(cell.style, prose=prose))
         self.written.add(grid.element)
 
     def _write_section(self, heading: Element, text: str) -> None:
-        paragraphs = under(heading)
+        paragraphs = paragraphs_under(heading)
         first = next(iter(paragraphs), None)
         if text:
-            look = Look("0", "0") if first is None else Look.of(first)
-            add_after(heading, text, self.body.styles.for_writing(look, prose=True))
+            style = StyleIds("0", "0") if first is None else StyleIds.of(first)
+            add_after(heading, text, self.body.styles.for_writing(style, prose=True))
             if first is not None and labels.is_blank(text_of(first)) and self._is_sample(first):
                 remove(first)
         self._remove_samples(paragraphs)
@@ -160,7 +162,7 @@ def _write_line(paragraph: Element, label: str, text: str) -> None:
         return
     splice(paragraph, blank.start, blank.end, f" {first}")
     if more:
-        add_after(paragraph, "\n".join(more), Look.of(paragraph))
+        add_after(paragraph, "\n".join(more), StyleIds.of(paragraph))
 
 
 def _write_subject(paragraph: Element, subject: str) -> None:

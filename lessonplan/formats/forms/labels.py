@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lessonplan.engine.record import Stage
+from lessonplan.engine.record import LEVELS, Stage
 from lessonplan.engine.text import fold
 
 MAX_LABEL_LENGTH = 40
@@ -79,7 +79,6 @@ COLUMNS = {
     "evaluation": _CRITERION_COLUMNS,
     "unit_schedule": _SESSION_COLUMNS,
 }
-LEVELS = {"high": "잘함", "middle": "보통", "low": "노력 요함"}
 # A part of a row that has no column of its own joins another's text, after this mark.
 ACTIVITY_MARKS = {"students": "학생:", "notes": "※"}
 CRITERION_MARKS = {"content": "내용:", "method": "방법:"} | {

@@ -1,4 +1,4 @@
-"""Which place in a form takes which part of a plan. This is stored, so it only ever grows."""
+"""Which place in a form takes which part of a plan. It is stored, so keep old fields readable."""
 
 from collections import defaultdict
 from typing import Literal
@@ -73,7 +73,7 @@ class Mapping(BaseModel):
     """In the order of the document."""
 
     def repeated(self) -> dict[str, list[int]]:
-        """The fields that several places ask for, with those places: only the teacher can say."""
+        """The fields that several places ask for, with those places. The teacher chooses."""
         asking = defaultdict(list)
         for index, place in enumerate(self.places):
             if place.guess and place.kind != "title":

@@ -1,4 +1,4 @@
-"""Reading the minutes that a cell gives."""
+"""Parsing the minutes that a table cell gives."""
 
 import re
 

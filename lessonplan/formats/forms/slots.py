@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from lessonplan.engine.record import STAGES, Stage
-from lessonplan.formats.forms.labels import LEVELS, part_of, stage_of
+from lessonplan.engine.record import LEVELS, STAGES, Stage
+from lessonplan.formats.forms.labels import part_of, stage_of
 from lessonplan.formats.forms.mapping import Table
 from lessonplan.formats.owpml.grid import Cell, Grid
 

@@ -38,7 +38,7 @@ def _name(item: str) -> str:
 
 
 def _items(line: str, known: Collection[str]) -> list[str]:
-    """A line is a list of names if commas part it, and one of the parts has a box."""
+    """Split a line at its commas, if one of the parts then names a check box."""
     parts = [part.strip() for part in re.split("[,，、/;]", line) if part.strip()]
     return parts if _key(line) not in known and any(_key(p) in known for p in parts) else [line]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lessonplan.formats.errors import UnusableFile
+from lessonplan.formats import errors
 from lessonplan.formats.owpml.grid import Cell, Grid, cells_around
 from lessonplan.formats.owpml.paragraphs import HP, Element
 from lessonplan.formats.owpml.styles import Styles
@@ -18,7 +18,7 @@ class Body:
         self.sections = sections
         self.paragraphs = [p for section in sections for p in section.iter(f"{HP}p")]
         if len(self.paragraphs) > MAX_PARAGRAPHS:
-            raise UnusableFile("too_large")
+            raise errors.unusable(errors.TOO_LARGE)
         self.grids = {t: Grid(t) for section in sections for t in section.iter(f"{HP}tbl")}
         self._addresses = {paragraph: index for index, paragraph in enumerate(self.paragraphs)}
         self._cells = {cell.element: cell for grid in self.grids.values() for cell in grid.cells}

@@ -5,11 +5,11 @@ from copy import deepcopy
 from dataclasses import dataclass
 from itertools import product
 
-from lessonplan.formats.errors import UnusableFile
+from lessonplan.formats import errors
 from lessonplan.formats.owpml.paragraphs import (
     HP,
     Element,
-    Look,
+    StyleIds,
     new_paragraphs,
     number,
     objects_in,
@@ -19,7 +19,7 @@ from lessonplan.formats.owpml.paragraphs import (
 )
 
 MAX_POSITIONS = 50_000
-_LEAST_SHARE = 5000
+_MIN_ROW_HEIGHT = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +47,9 @@ class Cell:
         return "\n".join(text_of(paragraph) for paragraph in self.paragraphs).strip()
 
     @property
-    def look(self) -> Look:
+    def style(self) -> StyleIds:
         paragraphs = self.paragraphs
-        return Look.of(next((p for p in paragraphs if text_of(p).strip()), paragraphs[0]))
+        return StyleIds.of(next((p for p in paragraphs if text_of(p).strip()), paragraphs[0]))
 
     @property
     def width(self) -> int:
@@ -76,10 +76,10 @@ class Cell:
         if (found := self.element.find(HP + child)) is not None:
             found.set(name, str(value))
 
-    def write(self, text: str, look: Look | None = None) -> None:
+    def write(self, text: str, style: StyleIds | None = None) -> None:
         """Replace the text. Pictures and inner tables stay."""
         old = self.paragraphs
-        for made in new_paragraphs(text, look or self.look):
+        for made in new_paragraphs(text, style or self.style):
             old[0].addprevious(made)
         for paragraph in old:
             if next(objects_in(paragraph), None) is None:
@@ -101,14 +101,14 @@ class Grid:
             or cell.rows.stop > self.height
             for cell in self.cells
         ):
-            raise UnusableFile("damaged")
+            raise errors.unusable(errors.DAMAGED)
         if self.width * self.height > MAX_POSITIONS:
-            raise UnusableFile("too_large")
+            raise errors.unusable(errors.TOO_LARGE)
         self._at: dict[tuple[int, int], Cell] = {}
         for cell in self.cells:
             for position in product(cell.rows, cell.columns):
                 if self._at.setdefault(position, cell) is not cell and cell.text:
-                    raise UnusableFile("damaged")
+                    raise errors.unusable(errors.DAMAGED)
 
     def at(self, row: int, column: int) -> Cell | None:
         """The cell that covers a position."""
@@ -154,7 +154,7 @@ class Grid:
             elif cell in stretch or cell.rows.start < rows.start or cell.rows.stop > rows.stop:
                 cell.set("cellSpan", "rowSpan", len(cell.rows) + added)
             else:
-                share = max(cell.height // (times + 1), _LEAST_SHARE * len(cell.rows))
+                share = max(cell.height // (times + 1), _MIN_ROW_HEIGHT * len(cell.rows))
                 cell.set("cellSz", "height", min(cell.height, share))
                 copied.add(cell.element)
         for copy in range(times, 0, -1):
@@ -167,7 +167,7 @@ class Grid:
         return Grid(self.element)
 
     def let_cross_pages(self) -> None:
-        """An inline table is one big letter: whatever does not fit on its page is never seen."""
+        """Let the table break across pages. An inline table is cut off at the end of its page."""
         for table in (self.element, *self.element.iterancestors(f"{HP}tbl")):
             table.set("pageBreak", "CELL")
             table.set("noAdjust", "0")

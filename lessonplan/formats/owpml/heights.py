@@ -6,8 +6,8 @@ from math import ceil
 from unicodedata import east_asian_width
 
 from lessonplan.formats.owpml.grid import Cell, Grid
-from lessonplan.formats.owpml.paragraphs import HP, Element, Look, number, remove, text_of
-from lessonplan.formats.owpml.styles import Letters, Shape, Styles
+from lessonplan.formats.owpml.paragraphs import HP, Element, StyleIds, number, remove, text_of
+from lessonplan.formats.owpml.styles import CharacterStyle, ParagraphStyle, Styles
 
 CONTINUED = "continued"
 """The name of a cell that holds the rest of the text of the one above."""
@@ -98,9 +98,9 @@ def _text_height(grid: Grid, cell: Cell, styles: Styles) -> int:
 
 
 def _paragraph_height(paragraph: Element, width: int, styles: Styles) -> int:
-    look = Look.of(paragraph)
-    shape = styles.shapes.get(look.paragraph, Shape())
-    size = max(100, styles.letters.get(look.letters, Letters()).size)
+    style = StyleIds.of(paragraph)
+    shape = styles.shapes.get(style.paragraph, ParagraphStyle())
+    size = max(100, styles.letters.get(style.letters, CharacterStyle()).size)
     count = _count_lines(text_of(paragraph), (width - shape.left - abs(shape.indent)) / size)
     return count * size * max(100, shape.line_percent) // 100 + shape.before + shape.after
 

@@ -11,19 +11,19 @@ Element = etree._Element
 HP = "{http://www.hancom.co.kr/hwpml/2011/paragraph}"
 
 _MARKS = {f"{HP}tab": "\t", f"{HP}lineBreak": "\n", f"{HP}nbSpace": " ", f"{HP}fwSpace": " "}
-# What Hancom Office itself gives to any number of paragraphs.
+# Hancom Office itself gives this id to many paragraphs, so it need not be unique.
 _NO_ID = "2147483648"
 
 
 @dataclass(frozen=True)
-class Look:
-    """The ids of a paragraph's shape and of its letters' shape."""
+class StyleIds:
+    """The ids of a paragraph's style and of its character style."""
 
     paragraph: str
     letters: str
 
     @classmethod
-    def of(cls, paragraph: Element) -> "Look":
+    def of(cls, paragraph: Element) -> "StyleIds":
         runs = paragraph.findall(f"{HP}run")
         run = next((run for run in runs if run_text(run).strip()), runs[0] if runs else None)
         letters = "0" if run is None else run.get("charPrIDRef", "0")
@@ -59,25 +59,25 @@ def objects_in(paragraph: Element) -> Iterator[Element]:
             yield child
 
 
-def new_paragraphs(text: str, look: Look) -> list[Element]:
+def new_paragraphs(text: str, style: StyleIds) -> list[Element]:
     """One paragraph for each line. None has cached layout, so the reader lays it out."""
     made = []
     for line in clean(text).split("\n"):
-        paragraph = etree.Element(f"{HP}p", id=_NO_ID, paraPrIDRef=look.paragraph, styleIDRef="0")
+        paragraph = etree.Element(f"{HP}p", id=_NO_ID, paraPrIDRef=style.paragraph, styleIDRef="0")
         paragraph.attrib.update({"pageBreak": "0", "columnBreak": "0", "merged": "0"})
-        run = etree.SubElement(paragraph, f"{HP}run", charPrIDRef=look.letters)
+        run = etree.SubElement(paragraph, f"{HP}run", charPrIDRef=style.letters)
         _set_text(etree.SubElement(run, f"{HP}t"), line)
         made.append(paragraph)
     return made
 
 
-def add_after(paragraph: Element, text: str, look: Look) -> None:
-    for made in reversed(new_paragraphs(text, look)):
+def add_after(paragraph: Element, text: str, style: StyleIds) -> None:
+    for made in reversed(new_paragraphs(text, style)):
         paragraph.addnext(made)
 
 
 def splice(paragraph: Element, start: int, end: int, text: str) -> None:
-    """Replace part of a paragraph's text with one line, and keep the look of the rest."""
+    """Replace part of a paragraph's text with one line, and keep the style of the rest."""
     at, placed = 0, False
     for piece in paragraph.iterfind(f"{HP}run/{HP}t"):
         old = piece_text(piece)
@@ -91,7 +91,7 @@ def splice(paragraph: Element, start: int, end: int, text: str) -> None:
 
 
 def forget_layout(paragraph: Element) -> None:
-    """Hancom Office trusts cached lines, and overprints or hangs when they are stale."""
+    """Drop the cached line layout: when it is stale, Hancom Office overprints or hangs."""
     for cache in paragraph.findall(f"{HP}linesegarray"):
         paragraph.remove(cache)
 

@@ -1,17 +1,17 @@
-"""The shapes that a file's header defines, and that its text refers to by id."""
+"""The styles that a file's header defines, and that its text refers to by id."""
 
 import re
 from copy import deepcopy
 from dataclasses import dataclass
 
-from lessonplan.formats.owpml.paragraphs import Element, Look, number
+from lessonplan.formats.owpml.paragraphs import Element, StyleIds, number
 
 BLACK = "#000000"
 SIDES = ("top", "right", "bottom", "left")
 
 
 @dataclass(frozen=True)
-class Letters:
+class CharacterStyle:
     size: int = 1000
     colour: str = BLACK
     bold: bool = False
@@ -21,9 +21,7 @@ class Letters:
 
 
 @dataclass(frozen=True)
-class Shape:
-    """A paragraph's."""
-
+class ParagraphStyle:
     align: str = "JUSTIFY"
     line_percent: int = 160
     left: int = 0
@@ -76,13 +74,16 @@ class Styles:
         colour = self.fills.get(cell.get("borderFillIDRef", ""), Fill()).colour
         return None if colour == "#FFFFFF" else colour
 
-    def for_writing(self, look: Look, *, prose: bool) -> Look:
-        """The nearest look that the file already has in black and, for prose, not centred.
+    def for_writing(self, style: StyleIds, *, prose: bool) -> StyleIds:
+        """The nearest style that the file already has in black and, for prose, not centred.
 
         Sample text is often coloured, and an empty box is often centred.
         """
-        shape_id, letters_id = look.paragraph, look.letters
-        shape, letters = self.shapes.get(shape_id, Shape()), self.letters.get(letters_id, Letters())
+        shape_id, letters_id = style.paragraph, style.letters
+        shape, letters = (
+            self.shapes.get(shape_id, ParagraphStyle()),
+            self.letters.get(letters_id, CharacterStyle()),
+        )
         if prose and shape.align not in ("LEFT", "JUSTIFY"):
             flush = {
                 key: (abs(s.left) + abs(s.indent) + s.before + s.after, s.line_percent)
@@ -97,7 +98,7 @@ class Styles:
                 if s.colour == BLACK
             }
             letters_id = min(black, key=black.__getitem__, default=letters_id)
-        return Look(shape_id, letters_id)
+        return StyleIds(shape_id, letters_id)
 
 
 def _attribute(element: Element, path: str, name: str, default: str = "") -> str:
@@ -109,8 +110,8 @@ def _colour(text: str) -> str | None:
     return text.upper() if re.fullmatch("#[0-9A-Fa-f]{6}", text) else None
 
 
-def _letters(element: Element, serif: set[str | None]) -> Letters:
-    return Letters(
+def _letters(element: Element, serif: set[str | None]) -> CharacterStyle:
+    return CharacterStyle(
         size=number(element, "height", 1000),
         colour=_colour(element.get("textColor", "")) or BLACK,
         bold=element.find("{*}bold") is not None,
@@ -120,11 +121,11 @@ def _letters(element: Element, serif: set[str | None]) -> Letters:
     )
 
 
-def _shape(element: Element) -> Shape:
+def _shape(element: Element) -> ParagraphStyle:
     def margin(name: str) -> int:
         return number(element.find(f".//{{*}}margin/{{*}}{name}"), "value")
 
-    return Shape(
+    return ParagraphStyle(
         align=_attribute(element, "{*}align", "horizontal", "JUSTIFY"),
         line_percent=number(element.find(".//{*}lineSpacing[@type='PERCENT']"), "value", 160),
         left=margin("left"),

@@ -27,10 +27,10 @@ class Command(HandrailCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         paths = [path for given in options["files"] for path in _tables(given)]
         edition, encoding = options["edition"], options["encoding"]
-        readings = [read_standards(read_bytes(p), p.name, edition, encoding) for p in paths]
-        encodings = {p.name: r.encoding for p, r in zip(paths, readings, strict=True) if r.encoding}
-        standards = [each for reading in readings for each in reading.standards]
-        problems = [each for reading in readings for each in reading.problems]
+        tables = [read_standards(read_bytes(p), p.name, edition, encoding) for p in paths]
+        encodings = {p.name: r.encoding for p, r in zip(paths, tables, strict=True) if r.encoding}
+        standards = [each for table in tables for each in table.standards]
+        problems = [each for table in tables for each in table.problems]
         doubtful = sum(each.doubtful for each in standards)
         lines = [f"Read {len(standards):,} standards. {doubtful:,} are marked as needing a check."]
         lines += [f"{name} was read as {each}." for name, each in encodings.items()]

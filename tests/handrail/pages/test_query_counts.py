@@ -12,7 +12,7 @@ from lessonplan.demo import content
 from mastery.services import enrolling
 from planner.models import Catalogue
 from planner.workbench import planner
-from tests.lessonplan.cast import demo_desk
+from tests.lessonplan.editors import demo_editors
 from tests.mastery.school import Learner, classroom
 from tests.planner.samples import started
 from tests.rota.cast import MONDAY, TUE, Cafe
@@ -104,7 +104,7 @@ def test_mastery():
 
 
 def test_lesson_plans():
-    desk = demo_desk()
+    desk = demo_editors()
 
     def grow(number):
         lessons.build(desk.agent.user, f"Plan {number}", content.UNFINISHED)

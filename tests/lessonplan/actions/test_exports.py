@@ -220,9 +220,9 @@ def test_an_imported_plan_is_the_files_plan_with_every_line_marked():
     teacher = person("teacher", "teacher")
     response = upload(browser(teacher), "lessonplan_import", write_hwpx(detailed()))
     ((document, _lesson),) = response.context["imported"]
-    sheet = Agent(teacher, document).state
-    assert sheet.record() == detailed()
-    assert {mark.by for _, line in sheet.every_line() for mark in line.marks} == {"import"}
+    state = Agent(teacher, document).state
+    assert state.record() == detailed()
+    assert {mark.by for _, line in state.every_line() for mark in line.marks} == {"import"}
 
 
 def test_the_file_of_twelve_lessons_becomes_twelve_plans():

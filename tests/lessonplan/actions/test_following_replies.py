@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lessonplan.cast import remote_demo_plan
+from tests.lessonplan.editors import remote_demo_plan
 from tests.lessonplan.follower import body_of, download, follow
 
 TO_THE_FILE = ["export_hwpx_preview", "export_hwpx"]

@@ -5,31 +5,31 @@ import pytest
 from lessonplan.engine.record import LessonPlan
 from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan
-from tests.lessonplan.cast import Desk, bare_desk, teacher
+from tests.lessonplan.editors import Editors, bare_editors, teacher
 
 pytestmark = pytest.mark.django_db
 
 
-def next_lesson(desk):
-    return lessonplan.open(desk.page.user, desk.page.ok("copy_lesson_plan").data["id"])
+def next_lesson(editors):
+    return lessonplan.open(editors.page.user, editors.page.ok("copy_lesson_plan").data["id"])
 
 
 def test_the_copy_drops_what_belongs_to_one_lesson_and_keeps_the_rest():
-    desk = bare_desk()
-    desk.page.ok("set_lesson_meta", date="5월 4일", pages="36쪽", kind="detailed")
-    desk.agent.ok("update_section", section="objectives", lines=["둘"], append=True)
-    copy = next_lesson(desk).state
+    editors = bare_editors()
+    editors.page.ok("set_lesson_meta", date="5월 4일", pages="36쪽", kind="detailed")
+    editors.agent.ok("update_section", section="objectives", lines=["둘"], append=True)
+    copy = next_lesson(editors).state
     changes = {"lesson_number": "4/11", "date": "", "pages": "", "topic": ""}
-    assert copy.record() == desk.agent.state.record().model_copy(update=changes)
+    assert copy.record() == editors.agent.state.record().model_copy(update=changes)
     assert [line.marks[0].by for line in copy.lines("objectives")] == ["hand", "tool"]
 
 
 def test_the_units_schedule_gives_the_next_topic():
-    desk = bare_desk()
-    desk.page.ok("set_lesson_meta", title="과학 3/11 얼음이 녹을 때의 변화")
+    editors = bare_editors()
+    editors.page.ok("set_lesson_meta", title="과학 3/11 얼음이 녹을 때의 변화")
     rows = [{"lesson_number": "4~5", "topic": "증발"}]
-    desk.page.ok("update_section", section="unit_schedule", rows=rows)
-    copy = next_lesson(desk)
+    editors.page.ok("update_section", section="unit_schedule", rows=rows)
+    copy = next_lesson(editors)
     assert (copy.state.record().topic, copy.document.title) == ("증발", "과학 4/11 증발")
 
 
@@ -52,9 +52,9 @@ def test_the_units_schedule_gives_the_next_topic():
     ],
 )
 def test_the_number_is_counted_on_as_it_was_written(number, title, next_number, next_title):
-    desk = bare_desk()
-    desk.page.ok("set_lesson_meta", lesson_number=number, title=title)
-    copy = next_lesson(desk)
+    editors = bare_editors()
+    editors.page.ok("set_lesson_meta", lesson_number=number, title=title)
+    copy = next_lesson(editors)
     assert (copy.state.record().lesson_number, copy.document.title) == (next_number, next_title)
 
 
@@ -63,5 +63,5 @@ def test_a_search_finds_a_lesson_however_its_number_was_written(query):
     user = teacher()
     for number in ("3", "13", "3/11", "2~4/11", "1/3", "13차시"):
         plan = start_from_import(user, LessonPlan(topic="물", lesson_number=number), "옛.hwpx")
-    found = Desk.at(user, plan).page.client.get("/lessonplan/", {"q": query}).context["page"]
+    found = Editors.at(user, plan).page.client.get("/lessonplan/", {"q": query}).context["page"]
     assert {each.plan.lesson_number for each in found} == {"3", "3/11", "2~4/11"}

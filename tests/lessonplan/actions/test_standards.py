@@ -13,7 +13,7 @@ from lessonplan.engine.standards import key, split_code
 from lessonplan.formats.standards import read_standards
 from lessonplan.models import Standard
 from lessonplan.services import standards
-from tests.lessonplan.cast import bare_desk, demo_desk
+from tests.lessonplan.editors import bare_editors, demo_editors
 from tests.support import person, rules, shared
 
 pytestmark = pytest.mark.django_db
@@ -28,7 +28,7 @@ def codes(*terms):
 
 
 def test_it_finds_a_standard_however_it_is_typed():
-    demo_desk()
+    demo_editors()
     ways = {
         "4과10-02": [
             "[4과10-02]",
@@ -49,25 +49,27 @@ def test_it_finds_a_standard_however_it_is_typed():
 
 
 def test_an_unknown_code_is_not_in_our_list_and_can_still_be_used():
-    desk = bare_desk()
-    assert "not in our list" in desk.agent.ok("search_standards", query="4과99-01").text
-    reply = desk.agent.ok("update_section", section="standards", lines=["[4과99-01] 우리 문장"])
+    editors = bare_editors()
+    assert "not in our list" in editors.agent.ok("search_standards", query="4과99-01").text
+    reply = editors.agent.ok("update_section", section="standards", lines=["[4과99-01] 우리 문장"])
     assert "not in our list" in reply.text
-    assert desk.lines("standards")[0].values == {"code": "4과99-01", "text": "우리 문장"}
+    assert editors.lines("standards")[0].values == {"code": "4과99-01", "text": "우리 문장"}
 
 
 def test_a_plan_keeps_its_text_when_the_list_changes():
-    desk = bare_desk()
+    editors = bare_editors()
     Standard.objects.update(text="다른 문장")
-    assert desk.texts("standards")[0].startswith("물이 얼 때")
+    assert editors.texts("standards")[0].startswith("물이 얼 때")
 
 
 def test_it_shows_what_a_teachers_plans_cover():
-    desk = demo_desk()
+    editors = demo_editors()
     for covered, expected in [(True, ["4과10-02"]), (False, ["4과10-01", "4과10-03"])]:
-        found = desk.agent.ok("search_standards", subject="과학", covered=covered).data["standards"]
+        found = editors.agent.ok("search_standards", subject="과학", covered=covered).data[
+            "standards"
+        ]
         assert [each["code"] for each in found] == expected
-    assert "1 of 3 covered" in desk.page.client.get("/lessonplan/coverage/").text
+    assert "1 of 3 covered" in editors.page.client.get("/lessonplan/coverage/").text
 
 
 def test_the_national_list_loads_twice_over_and_every_code_finds_its_row():
@@ -86,12 +88,14 @@ def test_a_code_of_two_courses_is_asked_about_and_a_doubtful_text_is_warned_of(t
     (tmp_path / "own.csv").write_text(
         "code,course,text,check\n12심독01-01,심화 독일어,가,review\n12심독01-01,영어 독해,나,\n"
     )
-    desk = bare_desk()
+    editors = bare_editors()
     load(tmp_path)
-    asked = desk.agent("update_section", section="standards", lines=["12심독01-01"])
+    asked = editors.agent("update_section", section="standards", lines=["12심독01-01"])
     assert rules(asked) == ["which_standard"]
-    reply = desk.agent.ok("update_section", section="standards", lines=["12심독01-01 심화 독일어"])
-    assert desk.texts("standards") == ["가"]
+    reply = editors.agent.ok(
+        "update_section", section="standards", lines=["12심독01-01 심화 독일어"]
+    )
+    assert editors.texts("standards") == ["가"]
     assert "may be damaged" in reply.text
 
 
@@ -120,7 +124,7 @@ def test_the_command_reads_the_encoding_that_it_is_given_and_names_it(tmp_path):
     [("[4과10-02]", []), ("4과 10-02", []), ("[ ]", []), ("[4과10-09]", ["4과10-09"])],
 )
 def test_admin_takes_a_code_in_brackets_and_explains_one_that_is_there(code, added):
-    bare_desk()
+    bare_editors()
     admin, browser = person("admin"), Client()
     admin.is_staff = admin.is_superuser = True
     admin.save()

@@ -1,12 +1,11 @@
-"""Looking inside a file without the code under test."""
+"""Looking inside a file's parts and tables."""
 
 from io import BytesIO
 from zipfile import ZipFile
 
 from lxml import etree
 
-from lessonplan.formats import package
-from lessonplan.formats.forms.survey import propose
+from lessonplan.formats.forms.importing import read_plans
 
 
 def parts(content):
@@ -58,7 +57,6 @@ def row_span(cell):
     return int(cell.find("{*}cellSpan").get("rowSpan"))
 
 
-def uploaded(content):
-    """A form as the site keeps it, and its proposed mapping."""
-    kept = package.as_blank_form(content)
-    return kept, propose(package.body_of(package.open_document(kept)))
+def plans(content):
+    """The plans that our own importer finds."""
+    return [lesson.plan for lesson in read_plans(content)]

@@ -4,9 +4,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from hwpx import HwpxDocument
 
+from handrail.files import UnusableFile
 from lessonplan.formats import archive
 from lessonplan.formats.docx_writer import write_docx
-from lessonplan.formats.errors import UnusableFile
+from lessonplan.formats.forms.detection import detect_form
 from lessonplan.formats.forms.fill import fill
 from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import water
@@ -38,16 +39,16 @@ def binary_with_flag(bit):
 
 BAD = {
     "nothing": ("empty", lambda: b""),
-    "a pdf": ("not_hangul", lambda: b"%PDF-1.7"),
-    "a docx": ("not_hangul", lambda: write_docx(water())),
-    "hangul 97": ("too_old", lambda: b"HWP Document File V3.00 \x1a"),
+    "a pdf": ("not an HWPX", lambda: b"%PDF-1.7"),
+    "a docx": ("not an HWPX", lambda: write_docx(water())),
+    "hangul 97": ("older Hangul", lambda: b"HWP Document File V3.00 \x1a"),
     "half a zip": ("damaged", lambda: form()[:3000]),
     "half an hwp": ("damaged", lambda: form("hwp")[:2000]),
     "broken xml": ("damaged", lambda: edited(b"</hp:t>", b"&</hp:t>")),
     "a cell below its table": ("damaged", lambda: edited(b'rowSpan="1"', b'rowSpan="99999999"')),
-    "an endless cell": ("too_large", lambda: edited(b'colSpan="1"', b'colSpan="99999999"')),
-    "a large file": ("too_large", lambda: form() + bytes(archive.MAX_BYTES)),
-    "a small file that swells": ("too_large", swelling),
+    "an endless cell": ("too large", lambda: edited(b'colSpan="1"', b'colSpan="99999999"')),
+    "a large file": ("too large", lambda: form() + bytes(archive.MAX_BYTES)),
+    "a small file that swells": ("too large", swelling),
     "an hwp with a password": ("protected", lambda: binary_with_flag(2)),
     "an hwp for distribution": ("protected", lambda: binary_with_flag(4)),
     "an hwpx with a password": (
@@ -59,10 +60,9 @@ BAD = {
 
 @pytest.mark.parametrize("name", BAD)
 def test_an_unusable_file_is_refused_with_its_cause(name):
-    code, make = BAD[name]
-    with pytest.raises(UnusableFile) as refused:
-        inside.uploaded(make())
-    assert refused.value.code == code
+    cause, make = BAD[name]
+    with pytest.raises(UnusableFile, match=cause):
+        detect_form(make())
 
 
 def test_hidden_leftovers_are_in_neither_the_kept_form_nor_an_export():
@@ -70,6 +70,6 @@ def test_hidden_leftovers_are_in_neither_the_kept_form_nor_an_export():
     document.parts.set_document_metadata(title="secret", creator="secret", keyword="secret")
     document.media.add_image(b"\x89PNG\r\n\x1a\nsecret", "png")
     previews = {f"Preview/Prv{name}": b"secret" for name in ("Text.txt", "Image.png", "Image.gif")}
-    kept, mapping = inside.uploaded(inside.repacked(document.to_bytes(), previews))
+    kept, mapping = detect_form(inside.repacked(document.to_bytes(), previews))
     for content in (kept, fill(kept, mapping, water()).content):
         assert [name for name, part in inside.parts(content).items() if b"secret" in part] == []

@@ -5,10 +5,11 @@ import re
 import pytest
 from lxml import etree
 
-from lessonplan.formats.errors import UnusableFile
+from handrail.files import UnusableFile
+from lessonplan.formats.forms.detection import detect_form
 from lessonplan.formats.forms.fill import fill
+from lessonplan.formats.forms.importing import read_plans
 from lessonplan.formats.forms.mapping import Box, Mapping
-from lessonplan.formats.forms.reading import read_plans
 from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import long, water, wordy, written
 from tests.lessonplan.reader import pages_of, unseen
@@ -26,7 +27,7 @@ def blank():
 
 @pytest.fixture(scope="module")
 def form(blank):
-    return inside.uploaded(blank)
+    return detect_form(blank)
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +74,7 @@ def test_all_else_stays_as_it_was(blank, filled):
 
 
 def test_only_the_paragraphs_that_changed_lose_their_cached_layout(blank):
-    form, _ = inside.uploaded(blank)
+    form, _ = detect_form(blank)
     tables = inside.tables(form)
     empty, three_lines = tables[1][0, 1], tables[4][3, 1]
     assert len(three_lines.findall(".//{*}linesegarray")) == 3
@@ -107,7 +108,7 @@ def test_long_values_are_not_clipped_by_the_forms_boxes(form, seed):
 
 
 def test_a_label_that_comes_twelve_times_is_asked_about_and_fills_only_the_answer(twelve):
-    form, mapping = inside.uploaded(twelve)
+    form, mapping = detect_form(twelve)
     asked = mapping.repeated()
     assert {field: len(places) for field, places in asked.items()} == dict.fromkeys(
         ("topic", "objectives", "activities"), 12
@@ -122,23 +123,24 @@ def test_a_label_that_comes_twelve_times_is_asked_about_and_fills_only_the_answe
 
 
 def test_twelve_filled_lessons_import_as_twelve_plans(twelve):
-    reading = read_plans(twelve)
-    assert [plan.lesson_number for plan in reading.plans] == [str(n) for n in range(1, 13)]
-    for plan, table in zip(reading.plans, inside.texts(twelve)[1:], strict=True):
+    lessons = read_plans(twelve)
+    plans = [lesson.plan for lesson in lessons]
+    assert [plan.lesson_number for plan in plans] == [str(n) for n in range(1, 13)]
+    for plan, table in zip(plans, inside.texts(twelve)[1:], strict=True):
         assert (plan.topic, plan.objectives) == (table[6, 5], [table[7, 5]])
         assert [(a.stage, a.minutes, a.content, a.notes) for a in plan.activities] == [
             ("opening", 5, table[9, 4], table[9, 6]),
             ("development", 30, table[10, 4], table[10, 6]),
             ("closing", 5, table[11, 4], table[11, 6]),
         ]
-    for number, lesson in enumerate(reading.lessons, 1):
+    for number, lesson in enumerate(lessons, 1):
         headings = [text for text in lesson.left_out if re.match(r"\d+차시  ", text)]
         assert headings == [f"{number}차시  {lesson.plan.topic}"]
-    assert "비판적 사고" in reading.lessons[0].left_out
+    assert "비판적 사고" in lessons[0].left_out
 
 
 def test_the_filled_form_imports_with_each_activitys_minutes_and_each_criterions_content(filled):
-    (plan,) = read_plans(filled.content).plans
+    (plan,) = inside.plans(filled.content)
     assert [(a.step, a.minutes) for a in plan.activities] == [
         (a.step, a.minutes) for a in water().activities
     ]
@@ -154,7 +156,7 @@ def test_the_forms_own_subject_and_tick_are_not_handed_in(form):
 
 
 def test_a_blank_form_holds_no_plan(blank):
-    with pytest.raises(UnusableFile, match="no_plans"):
+    with pytest.raises(UnusableFile, match="No filled lesson plan"):
         read_plans(blank)
 
 
@@ -162,7 +164,7 @@ def test_a_blank_form_holds_no_plan(blank):
     "name", ["teaching-and-assessment-plan-form.hwpx", "simple-table.hwpx", "binary-table.hwp"]
 )
 def test_other_documents_are_not_taken_for_a_form_or_a_plan(name):
-    with pytest.raises(UnusableFile, match="not_a_form"):
-        inside.uploaded(real(name))
-    with pytest.raises(UnusableFile, match="no_plans"):
+    with pytest.raises(UnusableFile, match="not look like a lesson plan form"):
+        detect_form(real(name))
+    with pytest.raises(UnusableFile, match="No filled lesson plan"):
         read_plans(real(name))

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from lessonplan.engine.record import Activity
+from lessonplan.formats.forms.detection import detect_form
 from lessonplan.formats.forms.fill import fill
 from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import detailed, water
@@ -16,7 +17,7 @@ FLOW = "단계 | 교수·학습 활동\n|"
 
 
 def drawn(form, plan):
-    return "".join(pages_of(fill(*inside.uploaded(form), plan).content))
+    return "".join(pages_of(fill(*detect_form(form), plan).content))
 
 
 def test_a_box_inside_a_sample_activity_goes_with_it():
@@ -61,7 +62,7 @@ def test_just_the_plans_competencies_are_ticked(named, ticked, unplaced):
         ^ | 2022 개정 | □ 자기관리 역량 □ 공동체 역량 □ 협력적 소통 역량
     """
     form = build([boxes, "집단 | ■ 전체 □ 모둠", FLOW])
-    result = fill(*inside.uploaded(form), water(competencies=named))
+    result = fill(*detect_form(form), water(competencies=named))
     text = " ".join(text for table in inside.texts(result.content) for text in table.values())
     assert re.findall(r"■ (\S+)", text) == ticked
     assert [value.text for value in result.unplaced if value.field == "competencies"] == unplaced

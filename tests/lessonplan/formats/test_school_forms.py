@@ -4,8 +4,8 @@ from functools import cache
 
 import pytest
 
+from lessonplan.formats.forms.detection import detect_form
 from lessonplan.formats.forms.fill import fill
-from lessonplan.formats.forms.reading import read_plans
 from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import detailed, long, water, written
 from tests.lessonplan.formats.school_forms import FORMS, build, school_form
@@ -14,7 +14,7 @@ from tests.lessonplan.reader import pages_of, unseen
 
 @cache
 def filled(name, format="hwpx"):
-    return fill(*inside.uploaded(school_form(name, format)), detailed())
+    return fill(*detect_form(school_form(name, format)), detailed())
 
 
 @pytest.mark.parametrize("name", FORMS)
@@ -78,14 +78,14 @@ def test_it_fills_headings_lines_and_a_teaching_models_own_stages():
 
 @pytest.mark.parametrize("name", ["teacher and students", "values below", "one table"])
 def test_a_forms_table_grows_over_pages(name):
-    content = fill(*inside.uploaded(school_form(name)), long()).content
+    content = fill(*detect_form(school_form(name)), long()).content
     assert inside.tables(content)
     assert unseen([f"끝{n:02}" for n in range(1, 33)], content) == []
 
 
 @pytest.mark.parametrize("name", FORMS)
 def test_a_filled_form_imports_with_its_stages(name):
-    (plan,) = read_plans(filled(name).content).plans
+    (plan,) = inside.plans(filled(name).content)
     assert plan.objectives == water().objectives
     assert "언 페트병 살펴보기" in plan.in_stage("opening")[0].content
     assert "한 문장으로 말하기" in plan.in_stage("closing")[0].content
@@ -93,6 +93,6 @@ def test_a_filled_form_imports_with_its_stages(name):
 
 def test_activities_of_a_stage_that_the_form_lacks_are_listed():
     form = build(["단계 | 교수·학습 활동\n도입 |\n전개 |"])
-    result = fill(*inside.uploaded(form), water())
+    result = fill(*detect_form(form), water())
     left = [value.text for value in result.unplaced if value.field == "activities"]
     assert left == ["배움 정리 (5분)\n한 문장으로 말하기"]

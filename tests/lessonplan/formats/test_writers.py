@@ -8,7 +8,6 @@ from lxml import etree, html
 
 from lessonplan.engine.record import Activity, LessonPlan
 from lessonplan.formats.docx_writer import write_docx
-from lessonplan.formats.forms.reading import read_plans
 from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.formats.owpml.styles import Styles
 from lessonplan.formats.preview import draw
@@ -20,7 +19,7 @@ from tests.lessonplan.reader import pages_of, unseen
 @pytest.mark.parametrize("plan", [water(), detailed()], ids=["brief", "detailed"])
 def test_an_independent_reader_draws_all_of_a_plan_and_it_imports_unchanged(plan):
     content = write_hwpx(plan)
-    assert read_plans(content).plans == [plan]
+    assert inside.plans(content) == [plan]
     assert unseen(written(plan), content) == []
 
 
@@ -73,7 +72,7 @@ def test_the_reader_notices_a_table_that_runs_off_the_paper():
 def test_very_long_activities_stay_on_the_paper_and_import_whole(seed):
     plan, markers = wordy(seed)
     content = write_hwpx(plan)
-    assert read_plans(content).plans[0].activities == plan.activities
+    assert inside.plans(content)[0].activities == plan.activities
     assert unseen(markers, content) == []
 
 

@@ -4,19 +4,19 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from tests.lessonplan.cast import demo_desk
+from tests.lessonplan.editors import demo_editors
 
 
 @pytest.mark.django_db
 def test_page_panel_and_replies_are_korean_until_the_teacher_chooses_english():
-    desk = demo_desk(language="")
-    url = desk.document.get_absolute_url()
-    html = desk.page.client.get(url, headers={"Accept-Language": "en"}).text
+    editors = demo_editors(language="")
+    url = editors.document.get_absolute_url()
+    html = editors.page.client.get(url, headers={"Accept-Language": "en"}).text
     assert all(words in html for words in ('lang="ko"', "학습 목표", "시작 프롬프트"))
-    assert "아직 내보낼 수 없습니다" in desk.agent.ok("check_export_readiness").text
-    desk.page.client.post(reverse("language"), {"language": "en", "next": url})
-    assert "Objectives" in desk.page.client.get(url).text
-    assert "Not ready to export" in desk.agent.ok("check_export_readiness").text
+    assert "아직 내보낼 수 없습니다" in editors.agent.ok("check_export_readiness").text
+    editors.page.client.post(reverse("language"), {"language": "en", "next": url})
+    assert "Objectives" in editors.page.client.get(url).text
+    assert "Not ready to export" in editors.agent.ok("check_export_readiness").text
 
 
 @pytest.mark.django_db

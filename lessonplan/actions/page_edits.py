@@ -4,7 +4,7 @@ import unicodedata
 from typing import Annotated
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext
+from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
@@ -13,10 +13,10 @@ from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import FIELDS, MAX_MINUTES, MINUTES, Section
 from lessonplan.replies.changes import Changed, changed
 from lessonplan.services import editing
-from lessonplan.state import HEADER, Line, Sheet
+from lessonplan.state import HEADER, Line, PlanState
 from lessonplan.workbench import lessonplan
 
-BY_NUMBER = gettext_lazy("It is the page's own control. Agents have tools that count lines.")
+PAGE_ONLY = gettext_lazy("It is the page's own control. Agents have tools that count lines.")
 Typed = Annotated[str, Field(max_length=20_000)]
 
 
@@ -35,8 +35,8 @@ class Move(WhichLine):
     stage: Stage | None = None
 
 
-@lessonplan.action(gettext_lazy("Type in a box"), writes=True, withheld=BY_NUMBER)
-def write_field(call: Call[Sheet], args: Typing) -> Answer[Changed]:
+@lessonplan.action(gettext_lazy("Type in a box"), writes=True, withheld=PAGE_ONLY)
+def write_field(call: Call[PlanState], args: Typing) -> Answer[Changed]:
     """Save one box. If someone else changed it meanwhile, their text is kept beside it."""
     section, line = editing.line_with_id(call.state, args.line)
     if args.field not in FIELDS[section]:
@@ -58,22 +58,22 @@ def _minutes(text: str) -> str:
     digits = _digits(text)
     if digits in ("", *map(str, range(1, MAX_MINUTES + 1))):
         return digits
-    remedy = pgettext("lesson plan", "The valid range is 1 to %(last)d.") % {"last": MAX_MINUTES}
+    remedy = _("The valid range is 1 to %(last)d.") % {"last": MAX_MINUTES}
     raise Invalid(
         Fault(rule="input", reason=_("Minutes are a whole number."), remedy=remedy, field="text")
     )
 
 
-@lessonplan.action(gettext_lazy("Remove a line"), writes=True, withheld=BY_NUMBER)
-def remove_line(call: Call[Sheet], args: WhichLine) -> Answer[Changed]:
+@lessonplan.action(gettext_lazy("Remove a line"), writes=True, withheld=PAGE_ONLY)
+def remove_line(call: Call[PlanState], args: WhichLine) -> Answer[Changed]:
     """Remove one line."""
     section, line = _movable(call.state, args.line)
     editing.remove(call, section, line)
     return changed(call, section)
 
 
-@lessonplan.action(gettext_lazy("Move a line"), writes=True, withheld=BY_NUMBER)
-def move_line(call: Call[Sheet], args: Move) -> Answer[Changed]:
+@lessonplan.action(gettext_lazy("Move a line"), writes=True, withheld=PAGE_ONLY)
+def move_line(call: Call[PlanState], args: Move) -> Answer[Changed]:
     """Put a line before another of its section, or at the end."""
     section, line = _movable(call.state, args.line)
     before = next((each for each in call.state.lines(section) if each.id == args.before), None)
@@ -82,8 +82,8 @@ def move_line(call: Call[Sheet], args: Move) -> Answer[Changed]:
     return changed(call, section)
 
 
-def _movable(sheet: Sheet, id: int) -> tuple[Section, Line]:
+def _movable(state: PlanState, id: int) -> tuple[Section, Line]:
     if id == HEADER:
         reason, remedy = _("The header stays where it is."), _("Clear its boxes instead.")
         raise Invalid(Fault(rule="line", reason=reason, remedy=remedy))
-    return editing.line_with_id(sheet, id)
+    return editing.line_with_id(state, id)

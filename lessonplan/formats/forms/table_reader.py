@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from lessonplan.engine.record import STAGE_NAMES, STAGES, Activity, Criterion, Session
+from lessonplan.engine.record import LEVELS, STAGE_NAMES, STAGES, Activity, Criterion, Session
 from lessonplan.engine.text import clean
+from lessonplan.formats.field_text import lines, minutes_text
 from lessonplan.formats.forms import labels
 from lessonplan.formats.forms.mapping import Table
 from lessonplan.formats.forms.minutes import USUAL_PERIODS, minutes_in, split_own, times_in
@@ -12,7 +13,6 @@ from lessonplan.formats.forms.slots import Slot, level_cells, slots_of
 from lessonplan.formats.owpml.grid import Cell, Grid
 from lessonplan.formats.owpml.heights import CONTINUED
 from lessonplan.formats.owpml.paragraphs import Element
-from lessonplan.formats.values import lines, minutes_text
 
 _TEXTS = ("content", "students", "notes")
 
@@ -33,7 +33,7 @@ class TableReader:
     def left_out(self) -> list[str]:
         """Once it has been read: the text that found no field."""
         texts = [*self._lost, *map(self._text, self.unread)]
-        printed = ("levels", *labels.LEVELS)
+        printed = ("levels", *LEVELS)
         return [
             text
             for text in texts
@@ -54,7 +54,7 @@ class TableReader:
     def activities(self, period: int | None) -> list[Activity]:
         """`period` is the lesson's length, if the file states it."""
         found: list[Activity] = []
-        clocks: defaultdict[Cell | None, list[Activity]] = defaultdict(list)
+        time_cells: defaultdict[Cell | None, list[Activity]] = defaultdict(list)
         stage = STAGES[1]
         for slot in self.slots:
             parts = self._parts(slot)
@@ -71,24 +71,24 @@ class TableReader:
             elif any(texts.values()):
                 row = {**texts, "stage": stage, "step": parts.get("step", "")}
                 found.append(Activity.model_validate(row))
-                clocks[_clock_of(slot)].append(found[-1])
+                time_cells[_time_cell(slot)].append(found[-1])
             elif step := parts.get("step"):
                 self._lost.append(step)
-        self._share_minutes(clocks, [period] if period else USUAL_PERIODS)
+        self._share_minutes(time_cells, [period] if period else USUAL_PERIODS)
         return found
 
     def _share_minutes(
-        self, clocks: dict[Cell | None, list[Activity]], periods: Collection[int]
+        self, time_cells: dict[Cell | None, list[Activity]], periods: Collection[int]
     ) -> None:
-        """A time that several activities share goes to none of them, unless it can be parted."""
-        texts = {cell: _time_text(cell) for cell in clocks if cell}
+        """Give activities their minutes. A shared time that cannot be divided is left out."""
+        texts = {cell: _time_text(cell) for cell in time_cells if cell}
 
         def total(unmarked: bool) -> int:
             return sum(minutes_in(text, unmarked_total=unmarked) or 0 for text in texts.values())
 
         # 10, 3, 7 in one cell may be three times or a total and its parts. The period decides.
         unmarked = total(False) not in periods and total(True) in periods
-        for cell, activities in clocks.items():
+        for cell, activities in time_cells.items():
             text = texts[cell] if cell else ""
             minutes = minutes_in(text, unmarked_total=unmarked)
             if len(activities) > 1 or minutes is None:
@@ -124,7 +124,7 @@ class TableReader:
         return clean(cell.whole_text(self.apart))
 
 
-def _clock_of(slot: Slot) -> Cell | None:
+def _time_cell(slot: Slot) -> Cell | None:
     own, stage = slot.cells.get("minutes"), slot.cells.get("stage")
     if own and own.text:
         return own
@@ -148,7 +148,7 @@ def _take_own_minutes(activity: Activity, *, has_step: bool) -> None:
 
 
 def _unmarked(parts: dict[str, str]) -> dict[str, str]:
-    """Give back to each part the lines that stand, after its mark, in another's column."""
+    """Move lines that start with a mark such as "방법:" to the part that the mark names."""
     found: defaultdict[str, list[str]] = defaultdict(list)
     for column, text in parts.items():
         part = "content" if column == "levels" else column

@@ -1,8 +1,15 @@
 """A plan's fields as the text that a box holds."""
 
-from lessonplan.engine.record import STAGE_NAMES, STAGES, Activity, Criterion, LessonPlan, Session
+from lessonplan.engine.record import (
+    LEVELS,
+    STAGE_NAMES,
+    STAGES,
+    Activity,
+    Criterion,
+    LessonPlan,
+    Session,
+)
 from lessonplan.engine.sections import AFTER_THE_LESSON, BEFORE_THE_LESSON, FREE_TEXT
-from lessonplan.formats.forms.labels import LEVELS
 
 DETAILED_ONLY = (*BEFORE_THE_LESSON, *AFTER_THE_LESSON)
 

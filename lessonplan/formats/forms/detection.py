@@ -1,37 +1,36 @@
-"""Looking a form over: where a value could go, and which field each label suggests."""
+"""Finding the places in a form where a value could go, and the field that each label suggests."""
 
 from collections.abc import Iterator
 from itertools import takewhile
 
 from lessonplan.engine.record import STAGES, LessonPlan
-from lessonplan.formats import package
-from lessonplan.formats.errors import UnusableFile
+from lessonplan.formats import errors, package
 from lessonplan.formats.forms import labels
 from lessonplan.formats.forms.labels import Meaning, is_blank, meaning
 from lessonplan.formats.forms.mapping import EMPTIED, Box, BoxKind, Mapping, Table
-from lessonplan.formats.forms.tables import tables_in
+from lessonplan.formats.forms.table_detection import tables_in
 from lessonplan.formats.owpml.body import Body
 from lessonplan.formats.owpml.grid import Cell, Grid, cells_around
-from lessonplan.formats.owpml.paragraphs import HP, Element, Look, objects_in, text_of
+from lessonplan.formats.owpml.paragraphs import HP, Element, StyleIds, objects_in, text_of
 
 MAX_PLACES = 400
 
 
-def survey(content: bytes) -> tuple[bytes, Mapping]:
-    """An upload as it is kept, and the mapping that is proposed for it."""
+def detect_form(content: bytes) -> tuple[bytes, Mapping]:
+    """An upload as it is stored, and the mapping that is proposed for it."""
     kept = package.as_blank_form(content)
     return kept, propose(package.body_of(package.open_document(kept)))
 
 
 def propose(body: Body) -> Mapping:
     """A field that several places ask for goes to none of them until the teacher has chosen."""
-    mapping = Mapping(places=Survey(body).places)
+    mapping = Mapping(places=PlaceFinder(body).places)
     guessed = {place.guess for place in mapping.places} - {""}
     has_flow = "activities" in guessed or guessed >= set(STAGES)
     if not has_flow and (len(guessed) < 3 or not guessed & {"objectives", "topic"}):
-        raise UnusableFile("not_a_form")
+        raise errors.unusable(errors.NOT_A_FORM)
     if len(mapping.places) > MAX_PLACES:
-        raise UnusableFile("too_large")
+        raise errors.unusable(errors.TOO_LARGE)
     repeated = mapping.repeated()
     for index, place in enumerate(mapping.places):
         place.field = "" if index in repeated.get(place.guess, ()) else place.guess
@@ -52,37 +51,37 @@ def is_further_competency_list(box: Box) -> bool:
     return box.kind == "ticks" and named is not None and named.field == "competencies"
 
 
-def under(heading: Element) -> list[Element]:
+def paragraphs_under(heading: Element) -> list[Element]:
     """The paragraphs of plain text from a heading to the next heading or table."""
     found = []
     for paragraph in heading.itersiblings(f"{HP}p"):
         text = text_of(paragraph)
-        numbered = labels.NUMBERING.match(text) and Look.of(paragraph) == Look.of(heading)
+        numbered = labels.NUMBERING.match(text) and StyleIds.of(paragraph) == StyleIds.of(heading)
         if numbered or meaning(text) or next(objects_in(paragraph), None) is not None:
             break
         found.append(paragraph)
     return found
 
 
-def run_on(line: Element, field: str) -> list[Element]:
+def continuation_lines(line: Element, field: str) -> list[Element]:
     """The further items of a list that starts after "label:"."""
 
     def is_item(paragraph: Element) -> bool:
         text = text_of(paragraph)
-        alike = Look.of(paragraph) == Look.of(line)
+        alike = StyleIds.of(paragraph) == StyleIds.of(line)
         return alike and bool(text.strip()) and not labels.blanks_in(text)
 
     is_list = field in STAGES or isinstance(getattr(LessonPlan(), field, None), list)
-    return list(takewhile(is_item, under(line))) if is_list else []
+    return list(takewhile(is_item, paragraphs_under(line))) if is_list else []
 
 
-class Survey:
+class PlaceFinder:
     def __init__(self, body: Body) -> None:
         self.body = body
         self.taken: set[Element] = set()
         """The cells and paragraphs that are already a label or a value."""
         self.tables: set[Element] = set()
-        """Those with a row for each activity, criterion or session."""
+        """The tables with a row for each activity, criterion or session."""
         self._found: list[tuple[Box | Table, int]] = []
         for grid in body.grids.values():
             self._find_tables(grid)
@@ -189,7 +188,7 @@ class Survey:
                 for blank in blanks:
                     self._add("line", paragraph, blank.label, meaning(blank.label))
                 if last := meaning(blanks[-1].label):
-                    self.taken.update(run_on(paragraph, last.field))
+                    self.taken.update(continuation_lines(paragraph, last.field))
             elif labels.subject_in(text):
                 self._add("title", paragraph, text, Meaning("subject", 2))
             elif cell is None and meaning(text):
@@ -198,7 +197,7 @@ class Survey:
         self.taken.update(holders)
 
     def _add_section(self, heading: Element, label: str) -> None:
-        paragraphs = under(heading)
+        paragraphs = paragraphs_under(heading)
         after = (paragraphs[-1] if paragraphs else heading).getnext()
         table = None if after is None else after.find(f"{HP}run/{HP}tbl")
         if table is not None and not any(text_of(p).strip() for p in paragraphs):

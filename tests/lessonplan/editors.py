@@ -9,7 +9,7 @@ from tests.support import Agent, person
 
 
 @dataclass
-class Desk:
+class Editors:
     agent: Agent
     page: Agent
 
@@ -39,20 +39,20 @@ def teacher(name="teacher", language="en"):
     return user
 
 
-def demo_desk(language="en"):
+def demo_editors(language="en"):
     """With all of the demo's sources: standards, a template and an earlier plan."""
     user = teacher(language=language)
     demo.seed({"teacher": user})
-    return Desk.at(user, user.memberships.earliest("document_id").document)
+    return Editors.at(user, user.memberships.earliest("document_id").document)
 
 
-def bare_desk():
+def bare_editors():
     """The same plan, whose only source is its standard."""
     user = teacher()
     demo.make_contract()
     code, (_subject, course, *_rest), text = content.STANDARDS[1]
     Standard.objects.create(code=code, course=course, text=text)
-    return Desk.at(user, demo.build(user, "Plan", content.UNFINISHED))
+    return Editors.at(user, demo.build(user, "Plan", content.UNFINISHED))
 
 
 def remote_demo_plan(site, language=""):

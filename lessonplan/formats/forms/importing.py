@@ -10,17 +10,21 @@ from typing import Any
 from lessonplan.engine.record import STAGES, Activity, Criterion, LessonPlan, Session, Standard
 from lessonplan.engine.sections import FREE_TEXT
 from lessonplan.engine.text import clean
-from lessonplan.formats import package
-from lessonplan.formats.errors import UnusableFile
+from lessonplan.formats import errors, package
+from lessonplan.formats.field_text import DETAILED_ONLY, lines
 from lessonplan.formats.forms import labels, ticks
+from lessonplan.formats.forms.detection import (
+    PlaceFinder,
+    continuation_lines,
+    is_further_competency_list,
+    paragraphs_under,
+)
 from lessonplan.formats.forms.mapping import Box, Table
 from lessonplan.formats.forms.minutes import minutes_in
-from lessonplan.formats.forms.survey import Survey, is_further_competency_list, run_on, under
-from lessonplan.formats.forms.table_reading import TableReader
+from lessonplan.formats.forms.table_reader import TableReader
 from lessonplan.formats.owpml.body import Body
 from lessonplan.formats.owpml.grid import cells_around
 from lessonplan.formats.owpml.paragraphs import HP, Element, text_of
-from lessonplan.formats.values import DETAILED_ONLY, lines
 
 MAX_PLANS = 60
 
@@ -31,51 +35,42 @@ class Lesson:
     left_out: list[str]
     """The text in its part of the file that belongs to no field."""
     pictures: int = 0
-    """How many that part has. They are not imported."""
+    """How many pictures that part has. They are not imported."""
 
 
-@dataclass
-class Reading:
-    lessons: list[Lesson]
-
-    @property
-    def plans(self) -> list[LessonPlan]:
-        return [lesson.plan for lesson in self.lessons]
-
-
-def read_plans(content: bytes) -> Reading:
+def read_plans(content: bytes) -> list[Lesson]:
     body = package.body_of(package.open_document(content))
-    survey = Survey(body)
-    parts = [_Part(survey)]
-    for place in survey.places:
+    finder = PlaceFinder(body)
+    parts = [_LessonReader(finder)]
+    for place in finder.places:
         if place.guess and parts[-1].is_over_at(place.guess):
-            parts.append(_Part(survey))
+            parts.append(_LessonReader(finder))
         parts[-1].read(place)
     filled = [part for part in parts if part.is_filled]
     if not filled:
-        raise UnusableFile("no_plans")
+        raise errors.unusable(errors.NO_PLANS)
     if len(filled) > MAX_PLANS:
-        raise UnusableFile("too_large")
+        raise errors.unusable(errors.TOO_LARGE)
 
     starts = [_start(body, earlier.last, later.first) for earlier, later in pairwise(filled)]
     lessons = [Lesson(part.plan(), []) for part in filled]
     for address, paragraph in enumerate(body.paragraphs):
         lesson = lessons[bisect_right(starts, address)]
         lesson.pictures += len(paragraph.findall(f"{HP}run/{HP}pic"))
-        lesson.left_out += _unclaimed(survey, paragraph)
+        lesson.left_out += _unclaimed(finder, paragraph)
     for part in parts:
         lesson = lessons[bisect_right(starts, part.first)]
         lesson.left_out += part.left_out if part.is_filled else part.texts + part.left_out
     for lesson in lessons:
         lesson.left_out = list(dict.fromkeys(lesson.left_out))
-    return Reading(lessons)
+    return lessons
 
 
 @dataclass
-class _Part:
+class _LessonReader:
     """The places of one lesson, as they are read."""
 
-    survey: Survey
+    finder: PlaceFinder
     values: dict[str, Any] = field(default_factory=dict)
     seen: set[str] = field(default_factory=set)
     texts: list[str] = field(default_factory=list)
@@ -99,7 +94,7 @@ class _Part:
         self.seen.add(place.guess)
         if isinstance(place, Table):
             self._read_table(place)
-        elif text := _text_in(self.survey, place):
+        elif text := _text_in(self.finder, place):
             name = "competencies" if is_further_competency_list(place) else place.guess
             if place.kind == "ticks" and name == "competencies":
                 text = lines(*self.values.pop(name, []), text)
@@ -119,7 +114,7 @@ class _Part:
         (self.texts if kept else self.left_out).append(f"{label}: {text}")
 
     def _read_table(self, table: Table) -> None:
-        reader = TableReader(self.survey.body.grid(table.address), table, self.survey.tables)
+        reader = TableReader(self.finder.body.grid(table.address), table, self.finder.tables)
         items: Sequence[Activity | Criterion | Session]
         if table.guess == "activities":
             items = reader.activities(self.values.get("period_minutes"))
@@ -146,28 +141,28 @@ def _start(body: Body, earlier: int, first: int) -> int:
     return next(breaks, min(between.start, first))
 
 
-def _unclaimed(survey: Survey, paragraph: Element) -> list[str]:
-    if paragraph in survey.taken or next(cells_around(paragraph), None) in survey.taken:
+def _unclaimed(finder: PlaceFinder, paragraph: Element) -> list[str]:
+    if paragraph in finder.taken or next(cells_around(paragraph), None) in finder.taken:
         return []
     text = clean(text_of(paragraph)).strip()
     return [] if labels.is_blank(text) or labels.meaning(text) else [text]
 
 
-def _text_in(survey: Survey, box: Box) -> str:
-    body = survey.body
+def _text_in(finder: PlaceFinder, box: Box) -> str:
+    body = finder.body
     paragraph = body.paragraphs[box.address]
     line = text_of(paragraph)
     match box.kind:
         case "cell":
-            text = body.cell(box.address).whole_text(survey.tables)
+            text = body.cell(box.address).whole_text(finder.tables)
         case "ticks":
             text = lines(*ticks.ticked(body.cell(box.address)))
         case "line":
             blank = next(blank for blank in labels.blanks_in(line) if blank.label == box.label)
-            more = run_on(paragraph, box.guess) if blank.end == len(line) else []
+            more = continuation_lines(paragraph, box.guess) if blank.end == len(line) else []
             text = lines(line[blank.start : blank.end], *map(text_of, more))
         case "section":
-            text = "\n".join(map(text_of, under(paragraph)))
+            text = "\n".join(map(text_of, paragraphs_under(paragraph)))
         case "title":
             text = line[slice(*labels.subject_in(line) or (0, 0))].strip()
             text = "실과" if text == "실" else text

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from lessonplan.engine.record import STAGES
+from lessonplan.engine.record import LEVELS, STAGES
 from lessonplan.engine.text import fold
-from lessonplan.formats.forms.labels import COLUMNS, LEVELS, meaning, part_of
+from lessonplan.formats.forms.labels import COLUMNS, meaning, part_of
 from lessonplan.formats.forms.mapping import Column, Table
 from lessonplan.formats.owpml.body import Body
 from lessonplan.formats.owpml.grid import Cell, Grid

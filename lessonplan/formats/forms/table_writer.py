@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from lessonplan.engine.record import STAGE_NAMES, STAGES, Activity, Criterion, LessonPlan
+from lessonplan.engine.record import LEVELS, STAGE_NAMES, STAGES, Activity, Criterion, LessonPlan
 from lessonplan.engine.text import fold
+from lessonplan.formats.field_text import activity_text, lines, marked, minutes_text
 from lessonplan.formats.forms.labels import (
     ACTIVITY_MARKS,
     CRITERION_MARKS,
-    LEVELS,
     MINUTES,
     is_blank,
 )
@@ -17,22 +17,21 @@ from lessonplan.formats.forms.slots import Slot, level_cells, slots_of
 from lessonplan.formats.owpml.grid import Cell, Grid
 from lessonplan.formats.owpml.paragraphs import (
     Element,
-    Look,
+    StyleIds,
     forget_layout,
     remove,
     splice,
     text_of,
 )
 from lessonplan.formats.owpml.styles import Styles
-from lessonplan.formats.values import activity_text, lines, marked, minutes_text
 
 _PROSE = {"content", "students", "notes", "materials", "levels", *LEVELS}
-# What a form prints in these columns is its own, and stays unless the plan has something to say.
+# The form's own text in these columns stays, unless the plan has a value for them.
 _PRINTED = {"stage", "step", "category"}
 _MARKS = ACTIVITY_MARKS | CRITERION_MARKS
 
 
-class Rows:
+class TableWriter:
     def __init__(
         self, grid: Grid, table: Table, styles: Styles, needed: Collection[Element]
     ) -> None:
@@ -110,12 +109,12 @@ class Rows:
             self._grow(self.slots, len(plan.activities))
             pairs += zip(self.slots, plan.activities, strict=False)
         minutes: dict[Cell, int] = defaultdict(int)
-        sharing = Counter(clock for slot, _ in pairs for clock in _clocks_of(slot))
+        sharing = Counter(time_cell for slot, _ in pairs for time_cell in _time_cells(slot))
         for slot, activity in pairs:
-            clocks = _clocks_of(slot)
-            for clock in clocks if activity.minutes else ():
-                minutes[clock] += activity.minutes or 0
-            timed = any(sharing[clock] == 1 for clock in clocks)
+            time_cells = _time_cells(slot)
+            for time_cell in time_cells if activity.minutes else ():
+                minutes[time_cell] += activity.minutes or 0
+            timed = any(sharing[time_cell] == 1 for time_cell in time_cells)
             self._place(slot, _parts_of(activity, slot, timed=timed))
         self._place_minutes(minutes)
         for part, text in (("lesson_number", plan.lesson_number), ("materials", plan.materials)):
@@ -124,7 +123,9 @@ class Rows:
 
     def _place_minutes(self, minutes: dict[Cell, int]) -> None:
         in_column = {slot.cells.get("minutes") for slot in self.slots}
-        for cell in dict.fromkeys(clock for slot in self.slots for clock in _clocks_of(slot)):
+        for cell in dict.fromkeys(
+            time_cell for slot in self.slots for time_cell in _time_cells(slot)
+        ):
             if cell in in_column:
                 self.texts[cell].append(minutes_text(minutes.get(cell)))
                 continue
@@ -163,8 +164,8 @@ class Rows:
         for part, text in parts.items():
             own = cells.get(part)
             shared = own is spare and ("content" in cells or parts.get("content"))
-            is_guest = shared and part in _MARKS and part != "content"
-            if own and not is_guest:
+            joins_content = shared and part in _MARKS and part != "content"
+            if own and not joins_content:
                 self.texts[own].append(text)
             elif home := (cells.get("levels") if part in LEVELS else None) or spare:
                 mark = "" if self.table.field == "unit_schedule" else _MARKS.get(part, "")
@@ -174,19 +175,19 @@ class Rows:
 
     def _write(self) -> None:
         parts = {cell: part for slot in self.slots for part, cell in slot.cells.items()}
-        looks: dict[str, Look] = {}
+        cell_styles: dict[str, StyleIds] = {}
         for cell, part in parts.items():
-            # One look down a column: a blank form's unseen styles often differ from row to row.
-            if part not in looks:
-                looks[part] = self.styles.for_writing(cell.look, prose=part in _PROSE)
+            # One style down a column: a blank form's unseen styles often differ from row to row.
+            if part not in cell_styles:
+                cell_styles[part] = self.styles.for_writing(cell.style, prose=part in _PROSE)
             texts = self.texts[cell]
             text = lines(*(dict.fromkeys(texts) if part in _PRINTED else texts))
             stale = part not in _PRINTED and not is_blank(cell.text)
             if (text or stale) and text != cell.text:
-                cell.write(text, looks[part])
+                cell.write(text, cell_styles[part])
 
 
-def _clocks_of(slot: Slot) -> list[Cell]:
+def _time_cells(slot: Slot) -> list[Cell]:
     """The cells that show a slot's time: its own column's, and the stage's, as in 도입 (5´)."""
     stage = slot.cells.get("stage")
     timed = stage and slot.stage and MINUTES.search(stage.text)
@@ -194,7 +195,7 @@ def _clocks_of(slot: Slot) -> list[Cell]:
 
 
 def _parts_of(activity: Activity, slot: Slot, *, timed: bool) -> dict[str, str]:
-    """Unless a cell is `timed` for it alone, its minutes follow its step or lead its text."""
+    """The text for each column. With no time cell of its own (`timed`), minutes join the text."""
     time = "" if timed or activity.minutes is None else f"({minutes_text(activity.minutes)})"
     step, content = activity.step, activity.content
     cell = slot.cells.get("step")
