@@ -20,7 +20,7 @@ PROTECTED = gettext_noop(
     "Hancom Office, and save it again."
 )
 NOT_A_FORM = gettext_noop(
-    "This does not style like a lesson plan form: it has no table of activities, and too few "
+    "This does not look like a lesson plan form: it has no table of activities, and too few "
     "boxes such as objectives or topic. Check that it is the right file."
 )
 NO_PLANS = gettext_noop(

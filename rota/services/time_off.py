@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from handrail.actions import Call, Fault, Invalid, Viewer
 from handrail.queries import Slot, prepared
@@ -96,7 +97,7 @@ def standing(state: RotaState, request: TimeOff) -> str:
     days = listed(map(date_name, lost_days(state, request)))
     return {
         "waiting": _("waiting"),
-        "refused": _("refused"),
+        "refused": pgettext("request", "refused"),
         "granted": _("granted"),
         "revoked": _("taken back"),
         "partly_revoked": _("taken back for %(days)s") % {"days": days},

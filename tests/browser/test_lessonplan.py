@@ -84,7 +84,7 @@ def test_the_teacher_reverts_one_of_the_agents_lines_keeps_another_and_locks(tab
     expect(lines.get_by_role("textbox")).not_to_be_editable()
     assert plan("update_section", section="materials", lines=[]).status == "refused"
     tab.reload()
-    expect(lines.locator(".credit")).to_have_text("AI가 작성")
+    expect(lines.locator(".credit")).to_have_text("AI 도우미가 작성")
 
 
 def test_text_left_in_an_add_box_is_saved_line_by_line_and_exported(tab, plan):
@@ -115,7 +115,7 @@ def test_a_printed_plan_has_no_comment_review_mark_or_panel(tab, plan):
     plan.ok("set_lesson_meta", title="내 메모")
     plan.ok("lock_section", section="standards")
     private = [
-        *("목표가 약해요", "의견 1", "AI가 작성", "검토 전", "직접 작성", "잠김", "내 메모"),
+        *("목표가 약해요", "의견 1", "AI 도우미가 작성", "검토 전", "직접 작성", "잠김", "내 메모"),
         *("부피와 무게의 변화를 말할", "언 생수병", "내보내기 조건", "시작 프롬프트"),
     ]
     tab.reload()

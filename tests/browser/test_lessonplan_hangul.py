@@ -76,7 +76,7 @@ def test_a_save_and_an_agents_edit_of_the_same_line_do_not_split_a_syllable(page
     ime.compose("고")
     expect(line.locator(".mirror")).to_have_text("빨간 사고 두 개")
     plan.ok("update_section", section="materials", lines=["배"], index=1)
-    expect(line.locator(".credit")).to_contain_text("AI가 작성")
+    expect(line.locator(".credit")).to_contain_text("AI 도우미가 작성")
     ime.compose("과")
     ime.commit("과")
     field = line.locator("textarea")

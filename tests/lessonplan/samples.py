@@ -1,8 +1,14 @@
 """One working call of each action, for the tests that walk the registry."""
 
 from lessonplan.demo import build, content, make_contract
+from lessonplan.formats.forms.fill import fill
+from lessonplan.formats.forms.importing import read_plans
 from lessonplan.models import Comment
+from lessonplan.services import school_forms
+from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan
+from tests.lessonplan.formats.plans import water
+from tests.lessonplan.formats.school_forms import school_form
 from tests.support import Agent, Sample, person
 
 
@@ -113,3 +119,15 @@ def cancel_call():
     parked = Agent(sample.user, sample.document)("unlock_section", **sample.arguments)
     sample.arguments = {"call": parked.data["call"]}
     return sample
+
+
+def imported_on_a_school_form():
+    """A plan imported from a filled copy of the form that its teacher also exports into."""
+    teacher = person("teacher", "teacher")
+    form = school_forms.upload(teacher, "학교 양식.hwpx", school_form("one table"))
+    school_forms.confirm(form, form.mapping, ["brief", "detailed"])
+    (lesson,) = read_plans(fill(bytes(form.content), form.mapping, water()).content)
+    return start_from_import(teacher, lesson.plan, "과정안.hwpx")
+
+
+USERS_DOCUMENTS = [imported_on_a_school_form]

@@ -235,3 +235,10 @@ def test_the_file_of_twelve_lessons_becomes_twelve_plans():
     assert [(plan.lesson_number, plan.minutes) for plan in plans] == [
         (str(number), 40) for number in range(1, 13)
     ]
+
+
+def test_the_random_agent_is_offered_an_imported_plan_that_exports_into_a_school_form():
+    (document,) = (make() for make in samples.USERS_DOCUMENTS)
+    agent = Agent(document.members.get().user, document)
+    assert {mark.by for _, line in agent.state.every_line() for mark in line.marks} == {"import"}
+    assert agent.ok("export_hwpx").data["form"] == "학교 양식"
