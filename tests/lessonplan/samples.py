@@ -1,9 +1,9 @@
 """One working call of each action, for the tests that walk the registry."""
 
 from lessonplan.demo import build, content, make_contract
-from lessonplan.formats.forms.fill import fill
 from lessonplan.formats.forms.importing import read_plans
 from lessonplan.models import Comment
+from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.services import school_forms
 from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan
@@ -122,11 +122,11 @@ def cancel_call():
 
 
 def imported_on_a_school_form():
-    """A plan imported from a filled copy of the form that its teacher also exports into."""
+    """An imported plan, ready to export into the form that its teacher uploaded."""
     teacher = person("teacher", "teacher")
     form = school_forms.upload(teacher, "학교 양식.hwpx", school_form("one table"))
     school_forms.confirm(form, form.mapping, ["brief", "detailed"])
-    (lesson,) = read_plans(fill(bytes(form.content), form.mapping, water()).content)
+    (lesson,) = read_plans(write_hwpx(water()))
     return start_from_import(teacher, lesson.plan, "과정안.hwpx")
 
 
