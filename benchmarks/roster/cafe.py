@@ -20,11 +20,11 @@ from benchmarks.roster.peers import SatModel, cp_sat, sat_solver
 from rota.demo.cafe import FRIDAY_OFF, cafe
 from rota.engine.check import check
 from rota.engine.explain import explain
-from rota.engine.grid import Sheet
+from rota.engine.grid import RosterIndex
 from rota.engine.problem import Problem
 from rota.engine.rules.amounts import OneShiftPerDay
 from rota.engine.search.formulation import Formulation
-from rota.engine.search.instance import Stated, Statement
+from rota.engine.search.instance import Instance, TermCache
 from rota.engine.solve import solve
 
 Core = Callable[[Collection[int]], set[int] | None]
@@ -38,10 +38,10 @@ def hard_only(problem: Problem, numbers: Collection[int]) -> Problem:
 
 
 def afresh(problem: Problem) -> Core:
-    stated = Stated(problem)
+    term_cache = TermCache(problem)
 
     def core(numbers: Collection[int]) -> set[int] | None:
-        matrix = Formulation(Statement(hard_only(problem, numbers), stated)).matrix()
+        matrix = Formulation(Instance(hard_only(problem, numbers), term_cache)).matrix()
         status = sat_solver(60, workers=1).solve(SatModel(matrix, 1).model)
         return set(numbers) if status == cp_model.INFEASIBLE else None
 
@@ -49,14 +49,14 @@ def afresh(problem: Problem) -> Core:
 
 
 def by_assumptions(problem: Problem) -> Core:
-    stated, model = Stated(problem), cp_model.CpModel()
-    cells = [model.new_bool_var("") for _ in range(stated.grid.size)]
+    term_cache, model = TermCache(problem), cp_model.CpModel()
+    cells = [model.new_bool_var("") for _ in range(term_cache.grid.size)]
     switches = {n: model.new_bool_var("") for n, rule in problem.rules.items() if rule.hard}
-    bare = Statement(hard_only(problem, []), stated)
+    bare = Instance(hard_only(problem, []), term_cache)
     SatModel(Formulation(bare).matrix(), 1, model, cells)
     for number, switch in switches.items():
         rows = Formulation(
-            bare, [((number,), term) for term in stated.terms(problem.rules[number])]
+            bare, [((number,), term) for term in term_cache.terms(problem.rules[number])]
         )
         if isinstance(problem.rules[number], OneShiftPerDay):
             rows.add((number,), np.arange(len(cells)).reshape(-1, len(problem.shifts)), high=1)
@@ -89,7 +89,9 @@ def explain_by_sat(problem: Problem, way: Callable[[Problem], Core]) -> set[int]
         lenient = hard_only(problem, hard - {number}).with_rules(softened)
         least = cp_sat(lenient, 60, workers=1).roster or ()
         grid = problem.grid()
-        excused = problem.rules[number].excused(grid, list(softened.check(Sheet(grid, least))))
+        excused = problem.rules[number].excused(
+            grid, list(softened.check(RosterIndex(grid, least)))
+        )
         cp_sat(problem.with_rules(*excused, without=[number]), 60)
     return enough
 

@@ -17,8 +17,8 @@ from rota.engine.explain import explain
 from rota.engine.problem import Problem
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import TimeOff
-from rota.engine.search.instance import Statement
-from rota.engine.search.lp_relaxation import Fractional
+from rota.engine.search.instance import Instance
+from rota.engine.search.lp_relaxation import LpRelaxation
 from rota.engine.solve import solve
 from rota.formats.benchmark import read_benchmark
 
@@ -40,7 +40,7 @@ def with_absences(problem: Problem, day: int) -> Problem:
     for person in problem.people:
         problem = problem.with_rules(TimeOff(people=(person.id,), days=(date,)))
         hard = {number: rule for number, rule in problem.rules.items() if rule.hard}
-        model = Fractional(Statement(problem.model_copy(update={"rules": hard})), lambda: True)
+        model = LpRelaxation(Instance(problem.model_copy(update={"rules": hard})), lambda: True)
         if model.refute(hard, 60, daily=True):
             break
     return problem

@@ -19,7 +19,7 @@ from rota.engine.problem import Problem
 from rota.engine.results import Status
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.highs import solve_mip
-from rota.engine.search.instance import Statement
+from rota.engine.search.instance import Instance
 from rota.engine.search.matrix import Matrix
 
 CORES = 2
@@ -38,16 +38,16 @@ class Answer:
 
 
 def highs(problem: Problem, seconds: float) -> Answer:
-    ends, statement, finds = time.monotonic() + seconds, Statement(problem), []
-    matrix = Formulation(statement).matrix()
+    ends, instance, finds = time.monotonic() + seconds, Instance(problem), []
+    matrix = Formulation(instance).matrix()
     outcome = solve_mip(
         matrix,
         ends - time.monotonic(),
-        carry_on=lambda *_: True,
+        should_continue=lambda *_: True,
         found=lambda _: finds.append(time.monotonic()),
         threads=CORES,
     )
-    roster = None if outcome.chosen is None else statement.grid.roster(outcome.chosen)
+    roster = None if outcome.chosen is None else instance.grid.roster(outcome.chosen)
     bound = outcome.bound if abs(outcome.bound) < inf else None
     return Answer(outcome.status, roster, bound, min(finds, default=None))
 
@@ -60,14 +60,14 @@ class _First(cp_model.CpSolverSolutionCallback):
 
 
 def cp_sat(problem: Problem, seconds: float, workers: int = WORKERS) -> Answer:
-    ends, statement = time.monotonic() + seconds, Statement(problem)
-    model, first = SatModel(Formulation(statement).matrix(), statement.step), _First()
+    ends, instance = time.monotonic() + seconds, Instance(problem)
+    model, first = SatModel(Formulation(instance).matrix(), instance.step), _First()
     solver = sat_solver(ends - time.monotonic(), workers)
     status = solver.solve(model.model, first)
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return Answer(STATUSES.get(status, "timeout"), None, None, None)
-    roster = statement.grid.roster(model.chosen(solver))
-    bound = solver.best_objective_bound * statement.step + model.matrix.offset
+    roster = instance.grid.roster(model.chosen(solver))
+    bound = solver.best_objective_bound * instance.step + model.matrix.offset
     return Answer(STATUSES.get(status, "timeout"), roster, bound, first.at)
 
 

@@ -11,6 +11,7 @@ rota.outline, rota.display = outline, display
 # Roughly the order in which agents are given them.
 for _topic in (
     *("overview", "rules", "solving", "why_not", "editing", "publishing", "setup", "people"),
-    *("accounts", "importing", "own_shifts", "time_off", "swaps", "open_shifts", "history"),
+    *("budget", "accounts", "calendar", "privacy", "mail", "importing"),
+    *("own_shifts", "time_off", "swaps", "open_shifts", "history"),
 ):
     import_module(f"{__name__}.{_topic}")

@@ -1,25 +1,20 @@
-"""What belongs to a member and not to the rota: who they are, their calendar, their screen."""
+"""Linking the people on a rota to their accounts."""
 
 from typing import Annotated
 
 from django.conf import settings
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.accounts.models import Invitation
-from handrail.accounts.secrets import digest, new_secret
 from handrail.actions import Answer, Call, Input
 from handrail.history import invitations
-from rota.actions.arguments import LINKED, Handle, invalid
+from rota.actions.arguments import Handle, invalid
 from rota.actions.people import Who, row_for
-from rota.models import Employee, Feed, Notice, Screen
-from rota.services import mail
+from rota.models import Employee
 from rota.state import RotaState
-from rota.workbench import MANAGER, STAFF, rota
-
-EVERYONE = (MANAGER, STAFF)
+from rota.workbench import STAFF, rota
 
 
 class Link(BaseModel):
@@ -82,83 +77,3 @@ def link_account(call: Call[RotaState], args: Account) -> Answer[Link]:
         _relink(other)
     _relink(row, account=member.user)
     return Answer(_("That account is now %(handle)s.") % {"handle": row.handle}, Link())
-
-
-@rota.action(
-    gettext_lazy("Get a calendar address"),
-    writes=True,
-    roles=EVERYONE,
-    when=[LINKED],
-    private=True,
-    withheld=gettext_lazy(
-        "Anyone with the address can see where a person will be, with no need to sign in."
-    ),
-)
-def export_calendar(call: Call[RotaState], args: Input) -> Answer[Link]:
-    """Make a private address for one's own shifts. Any earlier address stops working."""
-    secret = new_secret()
-    fresh = {"digest": digest(secret), "created_at": call.now}
-    Feed.objects.update_or_create(member=call.member, defaults=fresh)
-    url = settings.SITE_URL + reverse("rota_feed", args=[secret])
-    return Answer(
-        _("Subscribe to this in your calendar. It is shown only now.\n%(url)s") % {"url": url},
-        Link(url=url),
-    )
-
-
-@rota.action(
-    gettext_lazy("Revoke the address"),
-    writes=True,
-    roles=EVERYONE,
-    withheld=gettext_lazy("The calendar's address is the person's own to make and to end."),
-)
-def revoke_calendar(call: Call[RotaState], args: Input) -> Answer[Link]:
-    """Stop one's calendar address from working."""
-    Feed.objects.filter(member=call.member).delete()
-    return Answer(_("The address no longer works."), Link())
-
-
-class Hidden(Input):
-    hide: bool
-
-
-@rota.action(
-    gettext_lazy("Hide names"),
-    writes=True,
-    roles=EVERYONE,
-    withheld=gettext_lazy("It keeps names from an agent that reads the page, so it is not a tool."),
-)
-def hide_private_fields(call: Call[RotaState], args: Hidden) -> Answer[Hidden]:
-    """Have one's own pages and downloads made without even names."""
-    if args.hide:
-        Screen.objects.get_or_create(member=call.member)
-    else:
-        Screen.objects.filter(member=call.member).delete()
-    return Answer(_("Names are hidden.") if args.hide else _("Names are shown."), args)
-
-
-class Owed(BaseModel):
-    messages: int
-
-
-@rota.action(
-    gettext_lazy("Send again"),
-    writes=True,
-    withheld=gettext_lazy("Mail goes to people's addresses, which agents never see."),
-)
-def resend_mail(call: Call[RotaState], args: Input) -> Answer[Owed]:
-    """Try again to send the emails that could not be sent."""
-    count = Notice.objects.filter(employee__document=call.document).update(failed=False)
-    mail.send_soon(call.document)
-    return Answer(_("Emails being sent: %(count)s.") % {"count": count}, Owed(messages=count))
-
-
-@rota.action(
-    gettext_lazy("Discard them"),
-    writes=True,
-    withheld=gettext_lazy("Mail goes to people's addresses, which agents never see."),
-)
-def discard_mail(call: Call[RotaState], args: Input) -> Answer[Owed]:
-    """Give up on the emails that could not be sent."""
-    count = mail.unsent(call.document).delete()[0]
-    return Answer(_("Emails discarded: %(count)s.") % {"count": count}, Owed(messages=count))

@@ -14,8 +14,8 @@ from rota.engine.entities import Assignment, Period, Roster
 from rota.engine.rules.presence import Pinned
 from rota.events import DraftEdited
 from rota.formats import wording
-from rota.replies.summary import Standing, conclude
-from rota.services.drafts import desk
+from rota.replies.summary import Summary, conclude
+from rota.services.drafts import draft_of
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -26,7 +26,7 @@ class Edit(Input):
 
 
 @rota.action(gettext_lazy("Edit the draft"), writes=True, when=[SET_UP], text_says_all=True)
-def edit_roster(call: Call[RotaState], args: Edit) -> Answer[Standing]:
+def edit_roster(call: Call[RotaState], args: Edit) -> Answer[Summary]:
     """Change the draft by hand, and say which hard rules it then breaks. With no arguments, check
     the draft against the rules as they now stand, and keep it."""
     state = call.state
@@ -48,7 +48,7 @@ def redraft(call: Call[RotaState], roster: Roster) -> list[str]:
     """Make this the draft. It may break rules, but not a pin."""
     state, period = call.state, call.state.period
     made = changes(state.draft, roster)
-    pinned, grid = set(state.pins.values()), desk(state).problem.grid()
+    pinned, grid = set(state.pins.values()), draft_of(state).problem.grid()
     faults = [
         Fault(rule="pin", reason=pin.sentence(), remedy=_("Release the pin first."))
         for each in made.removed
@@ -80,7 +80,7 @@ class Pin(Slot):
 @rota.action(
     gettext_lazy("Pin a shift"), writes=True, when=[SET_UP], approval=True, text_says_all=True
 )
-def pin_shift(call: Call[RotaState], args: Pin) -> Answer[Standing]:
+def pin_shift(call: Call[RotaState], args: Pin) -> Answer[Summary]:
     """Fix a person on a shift, so that no solve, edit or swap moves them. Releasing a pin needs the
     manager's approval."""
     state, slot = call.state, assignment_of(call.state, args)

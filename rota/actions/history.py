@@ -2,7 +2,7 @@ from django.utils.translation import gettext_lazy
 
 from handrail.actions import Answer, Call
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
-from rota.replies.summary import Standing, conclude
+from rota.replies.summary import Summary, conclude
 from rota.services import time_off
 from rota.state import RotaState
 from rota.workbench import rota
@@ -11,7 +11,7 @@ add_list_actions(rota)
 
 
 @rota.action(gettext_lazy("Undo"), writes=True, approval=True, text_says_all=True)
-def undo_to(call: Call[RotaState], args: WhichVersion) -> Answer[Standing]:
+def undo_to(call: Call[RotaState], args: WhichVersion) -> Answer[Summary]:
     """Return the rota to an earlier version, as numbered by list_actions. No undo passes a
     publication or a swap, and going back past a pin needs the manager's approval."""
     with time_off.telling_of_changes(call) as told:

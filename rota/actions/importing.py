@@ -27,14 +27,13 @@ from rota.engine.rules.wages import WageBudget
 from rota.engine.wording import n_people
 from rota.events import BudgetSet, DraftEdited, Imported, PeriodSet, PersonSet, RuleSet, ShiftSet
 from rota.formats import wording
-from rota.formats.errors import UnusableRoster
 from rota.formats.roster_file import read_roster_file
 from rota.formats.shift_list import read_shift_list
-from rota.formats.staff import DATE_ORDERS, Entry, Reading, name_key, read_staff
+from rota.formats.staff import DATE_ORDERS, Entry, StaffImport, name_key, read_staff
 from rota.models import Budget, Employee
-from rota.replies.summary import Standing, conclude, period_line
+from rota.replies.summary import Summary, conclude, period_line
 from rota.services import people
-from rota.services.drafts import desk
+from rota.services.drafts import draft_of
 from rota.state import BudgetRule, RotaState
 from rota.workbench import rota
 
@@ -67,7 +66,7 @@ def _opened(args: Upload) -> Iterator[bytes]:
         raise invalid(
             "file", _("The file did not arrive as base64."), _("Choose the file again.")
         ) from None
-    except (UnusableFile, UnusableRoster) as error:
+    except UnusableFile as error:
         raise invalid("file", str(error), _("Then try again.")) from None
 
 
@@ -81,41 +80,41 @@ class Taken(BaseModel):
     problems: list[dict[str, str]]
 
 
-def _read(call: Call[RotaState], args: StaffFile) -> tuple[Reading, dict[str, str]]:
+def _read(call: Call[RotaState], args: StaffFile) -> tuple[StaffImport, dict[str, str]]:
     """The file, and the handles of those in it who are on the rota already."""
     with _opened(args) as data:
         skills = [*call.state.skills, *split_list(args.new_skills)]
         day_first = DATE_ORDERS.get(args.dates or "")
-        reading = read_staff(
+        staff = read_staff(
             data, args.name, skills=skills, day_first=day_first, encoding=args.encoding
         )
     rows = people.employees(call.document).filter(handle__in=call.state.people)
-    return reading, {name_key(row.name): row.handle for row in rows}
+    return staff, {name_key(row.name): row.handle for row in rows}
 
 
-def _report(reading: Reading, head: str, *lines: str) -> Answer[Taken]:
-    text = "\n".join([head, *reading.remarks(), *lines])
-    return Answer(text, Taken.model_validate(reading.as_json()))
+def _report(staff: StaffImport, head: str, *lines: str) -> Answer[Taken]:
+    text = "\n".join([head, *staff.remarks(), *lines])
+    return Answer(text, Taken.model_validate(staff.as_json()))
 
 
 @rota.action(gettext_lazy("Preview"), writes=False, private=True, withheld=PERSONAL)
 def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
     """Say what importing a table of staff would do."""
-    reading, known = _read(call, args)
+    staff, known = _read(call, args)
     update, add = _("Update %(person)s"), _("Add %(person)s")
     lines = [
         (update if name_key(each.name) in known else add) % {"person": each}
-        for each in reading.people
+        for each in staff.people
     ]
     head = _("Nothing is saved yet. The file gives %(people)s.") % {"people": n_people(len(lines))}
-    return _report(reading, head, *lines)
+    return _report(staff, head, *lines)
 
 
 @rota.action(gettext_lazy("Import"), writes=True, private=True, withheld=PERSONAL)
 def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
     """Add the people in a CSV or XLSX file, and update those with the same name."""
-    reading, known = _read(call, args)
-    for entry in reading.people:
+    staff, known = _read(call, args)
+    for entry in staff.people:
         row = row_for(call, known.get(name_key(entry.name)))
         row.name, row.email, row.note = entry.name, entry.email or row.email, entry.note or row.note
         set_pay(call, row, row.pay if entry.pay is None else entry.pay)
@@ -123,9 +122,9 @@ def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
         set_abilities(call, row.handle, entry.skills, entry.hours, entry.start_date)
         _set_rules(call, row.handle, entry)
     conclude(call)
-    old = sum(name_key(each.name) in known for each in reading.people)
-    head = _("Added %(new)s and updated %(old)s.") % {"new": len(reading.people) - old, "old": old}
-    return _report(reading, head)
+    old = sum(name_key(each.name) in known for each in staff.people)
+    head = _("Added %(new)s and updated %(old)s.") % {"new": len(staff.people) - old, "old": old}
+    return _report(staff, head)
 
 
 def _set_rules(call: Call[RotaState], handle: str, entry: Entry) -> None:
@@ -165,7 +164,7 @@ def _is_empty(state: RotaState) -> bool:
     ],
     withheld="The file is on the manager's own machine, and may hold pay.",
 )
-def import_roster(call: Call[RotaState], args: Upload) -> Answer[Standing]:
+def import_roster(call: Call[RotaState], args: Upload) -> Answer[Summary]:
     """Fill an empty rota from a JSON export or a benchmark instance."""
     with _opened(args) as data:
         file = read_roster_file(data, encoding=args.encoding)
@@ -220,11 +219,11 @@ def _load(call: Call[RotaState], problem: Problem) -> None:
 @rota.action(
     gettext_lazy("Replace the draft"), writes=True, private=True, when=[SET_UP], withheld=PERSONAL
 )
-def import_shifts(call: Call[RotaState], args: Upload) -> Answer[Standing]:
+def import_shifts(call: Call[RotaState], args: Upload) -> Answer[Summary]:
     """Make the draft what a CSV or XLSX list of shifts says."""
     names = dict(people.employees(call.document).values_list("handle", "name"))
     with _opened(args) as data:
-        problem = desk(call.state).problem
+        problem = draft_of(call.state).problem
         roster, remarks = read_shift_list(data, args.name, problem, names, encoding=args.encoding)
     unchanged = _("%(period)s is unchanged.") % {"period": wording.period(call.state.period)}
     done = redraft(call, roster) or [unchanged]

@@ -1,31 +1,25 @@
 """Reading the rota."""
 
 import datetime as dt
-from collections.abc import Sequence
 from typing import Annotated
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, When, paginate
+from handrail.actions import Answer, Call, Input, Next, PageNumber, When
 from handrail.actions.common import WhichPage
+from handrail.actions.pagination import paginate_lines
 from rota.actions.arguments import Handle, handle_of, refuse
 from rota.engine.entities import Shift
 from rota.engine.wording import number
 from rota.formats import counts, wording
 from rota.models import Offer
-from rota.replies.summary import Standing, breach_line, headline, next_steps, period_line, standing
+from rota.replies.summary import Summary, breach_line, headline, next_steps, period_line, summarise
 from rota.services import swapping, time_off
-from rota.services.drafts import desk
+from rota.services.drafts import draft_of
 from rota.state import RotaState
 from rota.workbench import rota
-
-
-def page_of(lines: Sequence[str], number: int, room: int = 1200) -> tuple[slice, str]:
-    """Which lines a page has, and the note that ends it."""
-    page = paginate(wording.pages(lines, room), number, 1)
-    return page.items[0], page.note
 
 
 class Someone(BaseModel):
@@ -34,7 +28,7 @@ class Someone(BaseModel):
     contract_hours: float | None
 
 
-class Overview(Standing):
+class Overview(Summary):
     time_zone: str
     shifts: tuple[Shift, ...]
     people: list[Someone]
@@ -47,25 +41,25 @@ class Overview(Standing):
 def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
     """Give the period, the shifts, the people with their skills, and where the roster stands.
     People are handles such as S3: names, notes, reasons for absence and pay are never given."""
-    state, at = call.state, desk(call.state)
-    hard = sum(rule.hard for rule in at.problem.rules.values())
+    state, draft = call.state, draft_of(call.state)
+    hard = sum(rule.hard for rule in draft.problem.rules.values())
     waiting = len(time_off.waiting(call)) + len(swapping.offers(call, Offer.Status.ACCEPTED))
     data = Overview(
-        **dict(standing(at)),
+        **dict(summarise(draft)),
         time_zone=state.period.time_zone,
         shifts=state.shifts,
         people=[Someone(**each.model_dump()) for each in state.people.values()],
         hard_rules=hard,
-        soft_rules=len(at.problem.rules) - hard,
+        soft_rules=len(draft.problem.rules) - hard,
         waiting=waiting,
     )
     lines = [
         *([period_line(state)] if state.dated else []),
-        headline(at),
+        headline(draft),
         _publication_line(state),
         _("%(rules)s: %(hard)s hard, %(soft_rules)s soft.")
         % {
-            "rules": counts.rules(len(at.problem.rules)),
+            "rules": counts.rules(len(draft.problem.rules)),
             "hard": hard,
             "soft_rules": data.soft_rules,
         },
@@ -76,16 +70,16 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
         _("%(people)s (skills, weekly contract):") % {"people": counts.people(len(state.people))},
         *map(wording.person, state.people.values()),
     ]
-    cut, note = page_of(lines, args.page, 1450)
+    page = paginate_lines(lines, args.page, 1450)
     steps = [*next_steps(call, data), Next(tool="list_constraints", why=_("Read the rules."))]
     steps += [Next(tool="list_requests", why=_("Staff are waiting."))] if waiting else []
-    return Answer("\n".join([*lines[cut], note]), data, steps)
+    return Answer("\n".join([*page.items, page.note]), data, steps)
 
 
 def _publication_line(state: RotaState) -> str:
     if state.publication is None:
         return _("This period is not published.")
-    if desk(state).unpublished:
+    if draft_of(state).unpublished:
         return _("Edition %(edition)s is published, and the draft differs from it.") % {
             "edition": state.publication.edition
         }
@@ -122,9 +116,9 @@ class Schedule(BaseModel):
 )
 def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Schedule]:
     """Give who works each shift of each day, and then the rules that the roster breaks or bends."""
-    state, at = call.state, desk(call.state)
-    roster, head = state.draft, f"{headline(at)} {_publication_line(state)}"
-    breaches = at.verdict.breaches if roster else ()
+    state, draft = call.state, draft_of(call.state)
+    roster, head = state.draft, f"{headline(draft)} {_publication_line(state)}"
+    breaches = draft.verdict.breaches if roster else ()
     if args.published:
         if state.publication is None:
             reason = _("This period is not published.")
@@ -143,8 +137,8 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
     ]
     shifts = state.publication.shifts if args.published and state.publication else state.shifts
     days = wording.days(state.period, shifts, roster)
-    cut, note = page_of([*days, *notes], args.page)
-    now = standing(at)
+    page = paginate_lines([*days, *notes], args.page, 1200)
+    now = summarise(draft)
     data = Schedule(
         status="published" if args.published else now.status,
         objective=None if args.published else now.objective,
@@ -152,9 +146,9 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
         assignments=[
             Worked(**dict(each), date=state.period.date_of(each.day))
             for each in roster
-            if cut.start <= each.day < cut.stop
+            if page.span.start <= each.day < page.span.stop
         ],
-        breaches=notes[max(0, cut.start - len(days)) : max(0, cut.stop - len(days))],
+        breaches=notes[max(0, page.span.start - len(days)) : max(0, page.span.stop - len(days))],
     )
     steps = [step for step in next_steps(call, now) if step.tool != "inspect_schedule"]
-    return Answer("\n".join([head, *[*days, *notes][cut], note]), data, steps)
+    return Answer("\n".join([head, *page.items, page.note]), data, steps)

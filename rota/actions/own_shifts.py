@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next
 from handrail.actions.common import WhichPage
+from handrail.actions.pagination import paginate_lines
 from rota.actions.arguments import LINKED, ShiftId, me, shift_of
-from rota.actions.overview import page_of
 from rota.actions.rules import remove_rule
 from rota.engine.entities import WEEKDAYS, Weekday
-from rota.engine.grid import Sheet
+from rota.engine.grid import RosterIndex
 from rota.engine.rules import Kind
 from rota.engine.rules.presence import Preference, Unavailable
 from rota.engine.wording import date_name, listed
@@ -51,7 +51,7 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
         % {
             "number": each.pk,
             "days": time_off.when(each),
-            "standing": time_off.standing(state, each),
+            "standing": time_off.status_label(state, each),
         }
         for each in time_off.requests(call, today)
         if each.employee == row
@@ -75,12 +75,12 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
         *asked,
         *said,
     ]
-    cut, note = page_of(lines, args.page, 1450)
+    page = paginate_lines(lines, args.page, 1450)
     shifts = [Mine(date=d.date, shift=d.shift, start=d.start, end=d.end) for d in duties]
     data = MyWork(person=row.handle, shifts=shifts, time_off=asked, availability=said)
     steps = [Next(tool="request_time_off", why=_("If they need a day off."))]
     steps += [Next(tool="find_swap", why=_("If they want to give a shift away."))] if duties else []
-    return Answer("\n".join([*lines[cut], note]), data, steps)
+    return Answer("\n".join([*page.items, page.note]), data, steps)
 
 
 def own_rules(state: RotaState, handle: str) -> dict[int, Kind]:
@@ -151,9 +151,9 @@ def _sparing_published(call: Call[RotaState], rule: Unavailable) -> Unavailable:
             continue
         grid = as_published(state, each).grid()
         own = (a for a in each.roster if a.person in rule.people and grid.holds(a))
-        sheet = Sheet(grid, own)
+        index = RosterIndex(grid, own)
         for day in map(period.date_of, grid.when(rule.days, margin=1)):
-            if any(rule.but(days=(day.isoformat(),)).check(sheet)):
+            if any(rule.but(days=(day.isoformat(),)).check(index)):
                 spared.add(day)
     return rule.but(skip=tuple(sorted(spared)))
 

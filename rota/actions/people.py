@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -17,16 +17,15 @@ from handrail.files import split_list
 from rota.actions.arguments import Handle, free_of_names, handle_of, invalid, refuse, unknown
 from rota.actions.rules import remove_rule
 from rota.engine.entities import Name
-from rota.engine.rules.kind import MAX_WEIGHT
 from rota.engine.wording import listed
 from rota.events import BudgetSet, PersonRemoved, PersonSet
 from rota.formats import wording
 from rota.formats.skills import skill_key
 from rota.formats.staff import MAX_LENGTHS, MAX_PEOPLE
-from rota.models import Budget, Employee, Offer
-from rota.replies.summary import Standing, conclude
+from rota.models import Employee, Offer
+from rota.replies.summary import Summary, conclude
 from rota.services import people
-from rota.state import BudgetRule, RotaState
+from rota.state import RotaState
 from rota.workbench import STAFF, rota
 
 Hours = Annotated[float | None, Field(ge=0, le=168, description="Hours a week; 0 for none.")]
@@ -70,7 +69,7 @@ class Abilities(Input):
 
 
 @rota.action(gettext_lazy("Set skills and contract"), writes=True, text_says_all=True)
-def set_person(call: Call[RotaState], args: Abilities) -> Answer[Standing]:
+def set_person(call: Call[RotaState], args: Abilities) -> Answer[Summary]:
     """Add a person, who gets a new handle, or change someone's skills or contract hours."""
     row = row_for(call, args.person)
     done = set_abilities(call, row.handle, args.skills, args.contract_hours, args.start_date)
@@ -143,7 +142,7 @@ class Details(Input):
         "Names, addresses, notes and pay are personal, and an agent has no need of them."
     ),
 )
-def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Standing]:
+def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Summary]:
     """Add a person, or replace all of someone's details."""
     skills, row = split_list(args.skills), row_for(call, args.person)
     if any(len(skill) > MAX_LENGTHS["skill"] for skill in skills):
@@ -177,7 +176,7 @@ class Who(Input):
 
 
 @rota.action(gettext_lazy("Take off the rota"), writes=True, text_says_all=True)
-def remove_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
+def remove_person(call: Call[RotaState], args: Who) -> Answer[Summary]:
     """Take someone off the rota and out of the draft, with the rules that are about them alone."""
     handle = handle_of(call.state, args.person)
     own = [n for n, rule in call.state.rules.items() if rule.names()["people"] == (handle,)]
@@ -198,7 +197,7 @@ def remove_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
         "Erasing someone's personal details cannot be undone, so a person must ask for it."
     ),
 )
-def erase_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
+def erase_person(call: Call[RotaState], args: Who) -> Answer[Summary]:
     """Erase the name, address, note, pay and reasons of someone who is no longer on the rota."""
     former = people.employees(call.document).exclude(handle__in=call.state.people)
     if (row := former.filter(handle=args.person).first()) is None:
@@ -211,33 +210,3 @@ def erase_person(call: Call[RotaState], args: Who) -> Answer[Standing]:
         call.document.members.filter(user=row.user, role=STAFF).delete()
     people.blank(row)
     return conclude(call, _("Their details are erased."))
-
-
-class WageLimit(Input):
-    amount: Annotated[float | None, Field(ge=0, le=1e9, description="Omit to remove it.")] = None
-    per: Literal["week", "period"] = "week"
-    weight: Annotated[float | None, Field(gt=0, le=MAX_WEIGHT)] = None
-
-
-@rota.action(
-    gettext_lazy("Save the budget"),
-    writes=True,
-    private=True,
-    approval=True,
-    withheld=gettext_lazy(
-        "Whoever can move the budget and see what fits it can work out one person's pay."
-    ),
-)
-def set_wage_budget(call: Call[RotaState], args: WageLimit) -> Answer[Standing]:
-    """Set or remove the most that wages may come to."""
-    state = call.state
-    if args.amount is None:
-        call.record(BudgetSet(budget=None))
-        return conclude(call, _("There is no wage budget."))
-    amount = Decimal(f"{args.amount:.2f}")
-    Budget.objects.update_or_create(document=call.document, defaults={"amount": amount})
-    number = state.budget.id if state.budget else state.last_rule + 1
-    call.record(BudgetSet(budget=BudgetRule(id=number, per=args.per, weight=args.weight)))
-    return conclude(
-        call, _("The wage budget is rule %(number)s.") % {"number": number}, rule_ids=[number]
-    )

@@ -14,9 +14,9 @@ from rota.engine.wording import listed
 from rota.events import Published
 from rota.formats import counts, wording
 from rota.models import Offer
-from rota.replies.summary import Standing, conclude
+from rota.replies.summary import Summary, conclude
 from rota.services import mail, notices, wages
-from rota.services.drafts import days_gone, desk
+from rota.services.drafts import days_gone, draft_of
 from rota.services.swapping import (
     UNSETTLED,
     broken_later,
@@ -33,8 +33,8 @@ from rota.workbench import rota
 def _is_ready(viewer: Viewer[RotaState]) -> bool:
     if not viewer.state.current:
         return False
-    at = desk(viewer.state)
-    return at.unpublished and at.verdict.valid
+    draft = draft_of(viewer.state)
+    return draft.unpublished and draft.verdict.valid
 
 
 READY = When(
@@ -47,7 +47,7 @@ READY = When(
 
 
 @rota.action(gettext_lazy("Publish"), writes=True, when=[READY], approval=True, text_says_all=True)
-def publish_roster(call: Call[RotaState], args: Input) -> Answer[Standing]:
+def publish_roster(call: Call[RotaState], args: Input) -> Answer[Summary]:
     """Show the draft to staff. The reply says who gets no email about it. The manager must
     approve a card that lists every change. It cannot be undone."""
     state, was = call.state, call.state.publication
@@ -71,7 +71,7 @@ def publish_roster(call: Call[RotaState], args: Input) -> Answer[Standing]:
 
 def _changes_to_the_past(call: Call[RotaState]) -> list[str]:
     """A manager may correct the record by hand, but a solve that has gone stale may not."""
-    state, made = call.state, desk(call.state).changes
+    state, made = call.state, draft_of(call.state).changes
     gone = days_gone(state, state.period, call.now) if state.publication else 0
     changed = [each for each in (*made.removed, *made.added) if each.person in state.people]
     past = sorted({each.day for each in changed if each.day < gone})
@@ -86,7 +86,7 @@ def _changes_to_the_past(call: Call[RotaState]) -> list[str]:
 
 
 def _reversed_swaps(call: Call[RotaState]) -> list[str]:
-    period, removed = call.state.period, set(desk(call.state).changes.removed)
+    period, removed = call.state.period, set(draft_of(call.state).changes.removed)
     dates = (period.start, period.date_of(period.days - 1))
     done = Offer.objects.filter(document=call.document, status=Offer.Status.DONE, date__range=dates)
     return [
@@ -97,8 +97,8 @@ def _reversed_swaps(call: Call[RotaState]) -> list[str]:
 
 
 def _card(call: Call[RotaState]) -> list[str]:
-    state, at, was = call.state, desk(call.state), call.state.publication
-    warnings = budget_warnings(call, at.problem, state.draft)
+    state, draft, was = call.state, draft_of(call.state), call.state.publication
+    warnings = budget_warnings(call, draft.problem, state.draft)
     if was is None:
         shifts = "; ".join(map(wording.shift, state.shifts))
         times = _("Shifts: %(shifts)s.") % {"shifts": shifts}
@@ -118,7 +118,7 @@ def _card(call: Call[RotaState]) -> list[str]:
     retimed += [
         _("Shift dropped: %(name)s.") % {"name": s.id} for s in was.shifts if s.id not in ids
     ]
-    return [*warnings, *retimed, *wording.changes(state.period, at.changes)]
+    return [*warnings, *retimed, *wording.changes(state.period, draft.changes)]
 
 
 def budget_warnings(call: Call[RotaState], problem: Problem, roster: Roster) -> list[str]:
@@ -161,7 +161,7 @@ def close_stale_offers(call: Call[RotaState], publication: Publication) -> None:
     ],
     text_says_all=True,
 )
-def start_next_week(call: Call[RotaState], args: Input) -> Answer[Standing]:
+def start_next_week(call: Call[RotaState], args: Input) -> Answer[Summary]:
     """Go on to the period after this one. People, shifts and recurring rules stay, and rest, runs
     and fairness carry over from what was published. set_period comes back."""
     following = call.state.period.following()

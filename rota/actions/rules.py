@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, ValidationError
 
 from handrail.actions import Answer, Call, Input, Invalid, PageNumber
+from handrail.actions.pagination import paginate_lines
 from rota.actions.arguments import Handle, handle_of, invalid, refuse, unknown
-from rota.actions.overview import page_of
 from rota.engine.packs import PACKS
 from rota.engine.rules import AgentRule, Kind
 from rota.engine.rules.kind import MAX_WEIGHT
@@ -17,9 +17,9 @@ from rota.events import RuleRemoved, RuleSet
 from rota.formats import counts, wording
 from rota.formats.errors import first_faults
 from rota.replies.conflicts import last_conflict
-from rota.replies.summary import Standing, conclude
+from rota.replies.summary import Summary, conclude
 from rota.services import time_off
-from rota.services.drafts import desk
+from rota.services.drafts import draft_of
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -46,13 +46,13 @@ class Rules(BaseModel):
 @rota.action(gettext_lazy("List the rules"), writes=False)
 def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
     """List the rules in force, each with its number, its sentence, and whether it is hard."""
-    rules = sorted(desk(call.state).problem.rules.items())
+    rules = sorted(draft_of(call.state).problem.rules.items())
     if args.person is not None:
         who = handle_of(call.state, args.person)
         rules = [(number, rule) for number, rule in rules if who in rule.names()["people"]]
     lines = [wording.rule(number, rule) for number, rule in rules]
-    cut, note = page_of(lines, args.page, 1350)
-    listed = [Listed(id=n, sentence=r.sentence(), hard=r.hard, rule=r) for n, r in rules[cut]]
+    page = paginate_lines(lines, args.page, 1350)
+    listed = [Listed(id=n, sentence=r.sentence(), hard=r.hard, rule=r) for n, r in rules[page.span]]
     budget = call.state.budget
     head = f"{counts.rules(len(rules))}."
     if budget:
@@ -60,7 +60,7 @@ def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
             "head": head,
             "number": budget.id,
         }
-    return Answer("\n".join([head, *lines[cut], note]), Rules(total=len(rules), rules=listed))
+    return Answer("\n".join([head, *page.items, page.note]), Rules(total=len(rules), rules=listed))
 
 
 class NewRule(Input):
@@ -69,7 +69,7 @@ class NewRule(Input):
 
 
 @rota.action(gettext_lazy("Save the rule"), writes=True, text_says_all=True)
-def set_constraint(call: Call[RotaState], args: NewRule) -> Answer[Standing]:
+def set_constraint(call: Call[RotaState], args: NewRule) -> Answer[Summary]:
     """Add a rule, or replace one. A hard rule must hold; a soft one costs its weight for each
     breach. Name people by handle, and never give a reason for an absence."""
     _check(call.state, args.rule)
@@ -100,7 +100,7 @@ def remove_rule(call: Call[RotaState], number: int) -> str:
     return event.describe()
 
 
-def _added(call: Call[RotaState], numbers: list[int], *more: str) -> Answer[Standing]:
+def _added(call: Call[RotaState], numbers: list[int], *more: str) -> Answer[Summary]:
     lines = [wording.rule(number, call.state.rules[number]) for number in numbers]
     return conclude(call, *wording.within_room(lines, 600), *more, rule_ids=numbers)
 
@@ -111,7 +111,7 @@ def _check(state: RotaState, rule: Kind) -> None:
         "shifts": ("shift", [shift.id for shift in state.shifts], "rule.shifts"),
         "skills": ("skill", state.skills, "rule.skill"),
     }
-    if sorts := desk(state).problem.unknown_names(rule):
+    if sorts := draft_of(state).problem.unknown_names(rule):
         raise Invalid(*(unknown(*known[sort]) for sort in sorts))
     if state.dated and rule.carried(state.period.start) is None:
         remedy = _("Give dates from %(start)s on.") % {"start": state.period.start}
@@ -145,7 +145,7 @@ class Relaxing(Input):
 
 
 @rota.action(gettext_lazy("Relax a rule"), writes=True, text_says_all=True)
-def relax_constraint(call: Call[RotaState], args: Relaxing) -> Answer[Standing]:
+def relax_constraint(call: Call[RotaState], args: Relaxing) -> Answer[Summary]:
     """Soften, loosen or remove one rule. Which rule gives way is the manager's choice, not yours.
     Relaxing a pin needs their approval."""
     rule = _existing(call.state, args.id)
@@ -195,7 +195,7 @@ class WhichPack(Input):
 
 
 @rota.action(gettext_lazy("Add a starting pack"), writes=True, text_says_all=True)
-def add_rule_pack(call: Call[RotaState], args: WhichPack) -> Answer[Standing]:
+def add_rule_pack(call: Call[RotaState], args: WhichPack) -> Answer[Summary]:
     """Add a starting set of working-time rules, and say what it does not cover. It is not legal
     advice."""
     if args.pack not in PACKS:

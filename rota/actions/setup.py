@@ -25,7 +25,7 @@ from rota.events import (
 from rota.formats import wording
 from rota.formats.errors import first_faults
 from rota.models import Offer, TimeOff
-from rota.replies.summary import Standing, conclude, period_line
+from rota.replies.summary import Summary, conclude, period_line
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -49,7 +49,7 @@ class Dates(Input):
 
 
 @rota.action(gettext_lazy("Set the dates"), writes=True, text_says_all=True)
-def set_period(call: Call[RotaState], args: Dates) -> Answer[Standing]:
+def set_period(call: Call[RotaState], args: Dates) -> Answer[Summary]:
     """Choose the period to work on: a new one, or a published one again. Each keeps its draft."""
     if not (call.state.dated or args.time_zone):
         raise invalid(
@@ -81,7 +81,7 @@ def set_period(call: Call[RotaState], args: Dates) -> Answer[Standing]:
     return turn_to(call, period)
 
 
-def turn_to(call: Call[RotaState], period: Period) -> Answer[Standing]:
+def turn_to(call: Call[RotaState], period: Period) -> Answer[Summary]:
     for each in call.state.published:
         other = each.period
         meets = other.start < period.following().start and period.start < other.following().start
@@ -117,7 +117,7 @@ class NewShift(Input):
 
 
 @rota.action(gettext_lazy("Save the shift"), writes=True, text_says_all=True)
-def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Standing]:
+def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Summary]:
     """Add a shift, or change or rename the one with exactly this id."""
     state, name = call.state, _tidy(args.shift)
     if args.new or name not in (each.id for each in state.shifts):
@@ -195,7 +195,7 @@ class WhichShift(Input):
 
 
 @rota.action(gettext_lazy("Remove a shift"), writes=True, text_says_all=True)
-def remove_shift(call: Call[RotaState], args: WhichShift) -> Answer[Standing]:
+def remove_shift(call: Call[RotaState], args: WhichShift) -> Answer[Summary]:
     """Remove a shift that no rule names, and take it out of the draft."""
     state, name = call.state, shift_of(call.state.shifts, args.shift)
     naming = [
@@ -218,7 +218,7 @@ class Policy(Input):
 
 
 @rota.action(gettext_lazy("Set how swaps go through"), writes=True, text_says_all=True)
-def set_swap_policy(call: Call[RotaState], args: Policy) -> Answer[Standing]:
+def set_swap_policy(call: Call[RotaState], args: Policy) -> Answer[Summary]:
     """Choose whether legal swaps and claims take effect at once, or wait for a manager."""
     event = SwapPolicySet(need_manager=args.need_manager)
     call.record(event)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
+from handrail.actions.pagination import paginate_lines
 from rota import tasks
 from rota.actions.arguments import (
     PUBLISHED,
@@ -21,7 +22,6 @@ from rota.actions.arguments import (
     refuse,
     shift_of,
 )
-from rota.actions.overview import page_of
 from rota.actions.rules import add_rules
 from rota.engine.problem import Baseline
 from rota.engine.results import Conflict
@@ -29,9 +29,9 @@ from rota.engine.wording import number
 from rota.events import PeriodSet, Solved
 from rota.formats import counts, wording
 from rota.replies import conflicts
-from rota.replies.summary import Standing, conclude, headline
+from rota.replies.summary import Summary, conclude, headline
 from rota.services import time_off, wages
-from rota.services.drafts import days_gone, desk, worked_so_far
+from rota.services.drafts import days_gone, draft_of, worked_so_far
 from rota.state import Outcome, RotaState
 from rota.workbench import rota
 
@@ -45,11 +45,11 @@ class Limit(Input):
 
 
 @rota.action(gettext_lazy("Solve"), writes=True, when=[SET_UP], approval=True)
-def solve_roster(call: Call[RotaState], args: Limit) -> Answer[Standing]:
+def solve_roster(call: Call[RotaState], args: Limit) -> Answer[Summary]:
     """Make the roster with the fewest penalty points that keeps every hard rule, as the draft.
     Published shifts that have begun stay. The status is optimal, infeasible, or timeout with the
     best found. Cancelling keeps the best so far. Only a wage budget makes it need approval."""
-    was, version = desk(call.state), call.document.version
+    was, version = draft_of(call.state), call.document.version
     outcome = _solve(call, args.seconds, worked_so_far(call.state, call.now))
     answer = conclude(call)
     if (
@@ -74,7 +74,7 @@ def solve_roster(call: Call[RotaState], args: Limit) -> Answer[Standing]:
 def _search(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> tasks.Search:
     budget = call.state.budget
     return tasks.Search(
-        problem=desk(call.state).problem.model_copy(update={"baseline": baseline}),
+        problem=draft_of(call.state).problem.model_copy(update={"baseline": baseline}),
         seconds=seconds,
         budget=budget,
         wages=wages.fingerprint(call.document.pk) if budget else "",
@@ -101,7 +101,7 @@ def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None = No
         why = _("It depends on pay. Decline if your agent keeps solving with odd rules.")
         call.confirm(
             _("Keep a result that was found under the wage budget"),
-            [headline(desk(call.state)), why],
+            [headline(draft_of(call.state)), why],
         )
     return outcome
 
@@ -116,7 +116,7 @@ class Absence(Input):
     seconds: Seconds = 60
 
 
-class Repaired(Standing):
+class Repaired(Summary):
     changed: int | None
     changes: list[str]
 
@@ -135,7 +135,7 @@ def repair_roster(call: Call[RotaState], args: Absence) -> Answer[Repaired]:
     outcome = _solve(call, args.seconds, Baseline(roster=publication.roster, from_day=gone))
     count, lines = None, []
     if outcome.objective is not None:
-        changes = desk(call.state).changes
+        changes = draft_of(call.state).changes
         count, lines = changes.count, wording.changes(publication.period, changes)
         done += [
             _("%(published_shifts)s to change.")
@@ -193,8 +193,8 @@ def explain_conflict(call: Call[RotaState], args: Explaining) -> Answer[Conflict
     baseline = call.state.outcome.baseline if call.state.outcome else None
     conflict = call.compute(tasks.explain, _search(call, args.seconds, baseline))
     lines = [f"- {conflicts.rule_line(c)} {conflicts.way_out(c)}" for c in conflict.rules]
-    cut, note = page_of(lines, args.page, 1400)
+    page = paginate_lines(lines, args.page, 1400)
     stop = _("Show these to the manager and stop: which rule gives way is their choice.")
-    text = "\n".join([conflicts.summary(conflict), *lines[cut], stop, note])
+    text = "\n".join([conflicts.summary(conflict), *page.items, stop, page.note])
     step = Next(tool="relax_constraint", why=_("Once they have chosen."))
     return Answer(text, conflict, [step], message="\n".join([conflicts.summary(conflict), *lines]))

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
 from handrail.actions.common import WhichPage
+from handrail.actions.pagination import paginate_lines
 from rota import tasks
 from rota.actions.arguments import (
     LINKED,
@@ -25,7 +26,6 @@ from rota.actions.arguments import (
     shift_of,
 )
 from rota.actions.open_shifts import Offered, OfferId, illegal, still_to_work, take
-from rota.actions.overview import page_of
 from rota.engine.results import Swap, Trial
 from rota.engine.rules.presence import Unavailable
 from rota.engine.wording import listed
@@ -143,7 +143,7 @@ def find_swap(call: Call[RotaState], args: Search) -> Answer[Options]:
         else _("- %(to)s takes it.") % {"to": swap.to}
         for swap in found.swaps
     ]
-    cut, note = page_of(lines, args.page)
+    page = paginate_lines(lines, args.page, 1200)
     swaps, what = counts.legal_swaps(len(lines)), wording.slot(period, give)
     head = (
         _("%(swaps)s for %(what)s:") % {"swaps": swaps, "what": what}
@@ -154,7 +154,7 @@ def find_swap(call: Call[RotaState], args: Search) -> Answer[Options]:
     step = Next(
         tool="offer_swap", arguments=arguments, why=_("Add `to` to offer it to one person.")
     )
-    return Answer("\n".join([head, *lines[cut], note]), data, [step])
+    return Answer("\n".join([head, *page.items, page.note]), data, [step])
 
 
 def _option(publication: Publication, swap: Swap) -> Option:
@@ -234,7 +234,7 @@ class Listed(BaseModel):
     text: str
 
 
-class Board(BaseModel):
+class SwapList(BaseModel):
     offers: list[Listed]
 
 
@@ -245,12 +245,12 @@ class Board(BaseModel):
     when=[LINKED, PUBLISHED],
     text_says_all=True,
 )
-def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[Board]:
+def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[SwapList]:
     """List your own offers, the swaps offered to you and the open shifts, and whether you can take
     each."""
     listed_ones, lines = [], []
     steps: dict[str, dict[str, Any]] = {}
-    for item in swapping.board(call, me(call).handle):
+    for item in swapping.swap_list(call, me(call).handle):
         offer, can = item.offer, not item.mine and not item.broken
         if item.mine:
             note = "Yours." if offer.status == Offer.Status.OPEN else _("It waits for the manager.")
@@ -280,10 +280,10 @@ def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[Board]:
             steps.setdefault("accept_swap", {"offer": offer.pk})
         elif can:
             steps.setdefault("claim_shift", {"date": str(offer.date), "shift": offer.shift})
-    cut, note = page_of(lines, args.page, 1400)
+    page = paginate_lines(lines, args.page, 1400)
     return Answer(
-        "\n".join([*(lines[cut] or [_("There is no offer or open shift.")]), note]),
-        Board(offers=listed_ones[cut]),
+        "\n".join([*(page.items or [_("There is no offer or open shift.")]), page.note]),
+        SwapList(offers=listed_ones[page.span]),
         [
             Next(tool=tool, arguments=given, why=_("If they want it."))
             for tool, given in steps.items()

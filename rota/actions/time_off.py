@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, Viewer, When
 from handrail.actions.common import WhichPage
+from handrail.actions.pagination import paginate_lines
 from rota import tasks
 from rota.actions.arguments import LINKED, SET_UP, ShiftId, invalid, me, refuse, shift_of
-from rota.actions.overview import page_of
 from rota.actions.rules import add_rules
 from rota.engine.entities import Period
 from rota.engine.results import Possible, Trial
@@ -20,7 +20,7 @@ from rota.events import TimeOffAnswered
 from rota.formats import counts, wording
 from rota.models import Offer, TimeOff
 from rota.replies import conflicts
-from rota.replies.summary import Standing, conclude
+from rota.replies.summary import Summary, conclude
 from rota.services import swapping, time_off
 from rota.services.drafts import days_gone, first_open_day, problem_for
 from rota.services.people import own_row
@@ -208,10 +208,10 @@ def list_requests(call: Call[RotaState], args: WhichPage) -> Answer[Waiting]:
         _("Offer %(number)s: %(swap)s") % {"number": each.pk, "swap": swapping.describe(each)}
         for each in swaps
     ]
-    cut, note = page_of(lines, args.page, 1450)
+    page = paginate_lines(lines, args.page, 1450)
     tools = [tool for tool, due in (("decide_time_off", asked), ("decide_swap", swaps)) if due]
     return Answer(
-        "\n".join([*(lines[cut] or [_("Nothing waits.")]), note]),
+        "\n".join([*(page.items or [_("Nothing waits.")]), page.note]),
         Waiting(time_off=[each.pk for each in asked], swaps=[each.pk for each in swaps]),
         [Next(tool=tool, why=_("Once the manager has said yes or no.")) for tool in tools],
     )
@@ -232,7 +232,7 @@ class Decision(WhichRequest):
     ],
     text_says_all=True,
 )
-def decide_time_off(call: Call[RotaState], args: Decision) -> Answer[Standing]:
+def decide_time_off(call: Call[RotaState], args: Decision) -> Answer[Summary]:
     """Give the manager's yes or no to a request for time off. A yes adds a hard rule."""
     request = _among(time_off.waiting(call), args.request)
     who, done = request.employee.handle, []

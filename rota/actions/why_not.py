@@ -12,7 +12,7 @@ from rota.engine.wording import number
 from rota.formats import counts, wording
 from rota.replies import conflicts
 from rota.replies.summary import breach_line
-from rota.services.drafts import days_gone, desk
+from rota.services.drafts import days_gone, draft_of
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -32,7 +32,7 @@ def why_not(call: Call[RotaState], args: Slot) -> Answer[WhyNot]:
         )
     gone = days_gone(state, state.period, call.now) if state.publication else 0
     question = tasks.Wanted(
-        problem=desk(state).problem, roster=state.draft, wanted=wanted, from_day=gone
+        problem=draft_of(state).problem, roster=state.draft, wanted=wanted, from_day=gone
     )
     answer = call.compute(tasks.why_not, question).model_copy(update={"roster": None})
     direct = wording.within_room([f"- {breach_line(each)}" for each in answer.direct], 400)

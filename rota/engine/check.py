@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import Roster, in_order
-from rota.engine.grid import Grid, Sheet
+from rota.engine.grid import Grid, RosterIndex
 from rota.engine.problem import Problem
 from rota.engine.results import Breach, Changes, Verdict
-from rota.engine.rules.kind import Miss
-from rota.engine.rules.rest import pair_miss, too_close
+from rota.engine.rules.kind import Violation
+from rota.engine.rules.rest import pair_violation, too_close
 from rota.engine.rules.wages import wage
 
 DECIMALS = 6
@@ -17,18 +17,18 @@ DECIMALS = 6
 def check(problem: Problem, roster: Roster, grid: Grid | None = None) -> Verdict:
     """Every breach, hard ones first, and the roster's cost. Pass `grid` to check many rosters."""
     grid = grid or problem.grid()
-    sheet = Sheet(grid, filter(grid.holds, roster))
-    breaches = [_breach(None, None, miss) for miss in _impossible(sheet, roster)]
+    index = RosterIndex(grid, filter(grid.holds, roster))
+    breaches = [_breach(None, None, violation) for violation in _impossible(index, roster)]
     for number, rule in sorted(problem.rules.items()):
-        breaches += (_breach(number, rule.weight, miss) for miss in rule.check(sheet))
-    worked = sum(map(len, sheet.stints.values()))
+        breaches += (_breach(number, rule.weight, violation) for violation in rule.check(index))
+    worked = sum(map(len, index.stints.values()))
     cost = problem.assignment_cost * worked + sum(breach.cost for breach in breaches)
     breaches.sort(key=lambda breach: not breach.hard)
     return Verdict(objective=round(cost, DECIMALS), breaches=tuple(breaches))
 
 
-def _impossible(sheet: Sheet, roster: Roster) -> Iterator[Miss]:
-    grid = sheet.grid
+def _impossible(index: RosterIndex, roster: Roster) -> Iterator[Violation]:
+    grid = index.grid
     for each in roster:
         if not grid.holds(each):
             if each.person not in grid.person_number:
@@ -37,28 +37,28 @@ def _impossible(sheet: Sheet, roster: Roster) -> Iterator[Miss]:
                 day = grid.period.day_name(each.day) if 0 <= each.day < grid.days else _("that day")
                 text = _("There is no %(shift)s shift on %(day)s.")
                 text %= {"shift": each.shift, "day": day}
-            yield Miss(text, 1, (each.person,), (each.day,), (each.shift,))
+            yield Violation(text, 1, (each.person,), (each.day,), (each.shift,))
     for person in grid.people:
-        for first, second in too_close(grid, sheet.timeline(person.id), 0):
+        for first, second in too_close(grid, index.timeline(person.id), 0):
             text = _("%(person)s cannot work both %(first)s and %(second)s: they overlap.")
-            yield pair_miss(grid, person.id, first, second, text)
-        for stint in sheet.stints[person.id] if person.start_date else ():
+            yield pair_violation(grid, person.id, first, second, text)
+        for stint in index.stints[person.id] if person.start_date else ():
             if stint.day < (start := grid.since_start(person, range(grid.days)).start):
                 text = _("%(person)s does not start until %(day)s.")
                 text %= {"person": person.id, "day": grid.period.day_name(start)}
-                yield Miss(text, 1, (person.id,), (stint.day,), (stint.shift,))
+                yield Violation(text, 1, (person.id,), (stint.day,), (stint.shift,))
 
 
-def _breach(rule: int | None, weight: float | None, miss: Miss) -> Breach:
+def _breach(rule: int | None, weight: float | None, violation: Violation) -> Breach:
     return Breach(
         rule=rule,
         hard=weight is None,
-        text=miss.text,
-        amount=miss.amount,
-        cost=0 if weight is None else (miss.weight or weight) * miss.amount,
-        people=miss.people,
-        days=miss.days,
-        shifts=miss.shifts,
+        text=violation.text,
+        amount=violation.amount,
+        cost=0 if weight is None else (violation.weight or weight) * violation.amount,
+        people=violation.people,
+        days=violation.days,
+        shifts=violation.shifts,
     )
 
 
@@ -87,15 +87,15 @@ def changes(before: Roster, after: Roster) -> Changes:
 def minutes_worked(problem: Problem, roster: Roster) -> dict[str, int]:
     """For each person, by the real clock and without breaks."""
     grid = problem.grid()
-    sheet = Sheet(grid, filter(grid.holds, roster))
-    return {each.id: sum(stint.minutes for stint in sheet.stints[each.id]) for each in grid.people}
+    index = RosterIndex(grid, filter(grid.holds, roster))
+    return {each.id: sum(stint.minutes for stint in index.stints[each.id]) for each in grid.people}
 
 
 def wages_by_day(problem: Problem, roster: Roster) -> list[float]:
     """For the manager's page only: two totals that differ by one shift give away a wage."""
     grid, totals = problem.grid(), [0] * problem.period.days
-    sheet = Sheet(grid, filter(grid.holds, roster))
+    index = RosterIndex(grid, filter(grid.holds, roster))
     for person in grid.people:
-        for stint in sheet.stints[person.id]:
+        for stint in index.stints[person.id]:
             totals[stint.day] += wage(person, stint.minutes)
     return [total / 100 for total in totals]

@@ -8,14 +8,14 @@ from handrail.i18n import gettext as _
 from rota.engine.check import check
 from rota.engine.entities import Roster
 from rota.engine.feasibility import Clash, Probe, Prober, Rules
-from rota.engine.grid import Grid, Ints, Sheet
+from rota.engine.grid import Grid, Ints, RosterIndex
 from rota.engine.problem import Problem
 from rota.engine.results import Clashing, Conflict, Relaxation
 from rota.engine.rules import Kind
-from rota.engine.rules.kind import Miss
-from rota.engine.search.threads import Cancelled, Ending
+from rota.engine.rules.kind import Violation
+from rota.engine.search.threads import Cancelled, SearchResult
 
-MISSES_SHOWN = 3
+VIOLATIONS_SHOWN = 3
 
 
 def explain(problem: Problem, *, seconds: float = 10, cancelled: Cancelled = None) -> Conflict:
@@ -38,24 +38,24 @@ def explain(problem: Problem, *, seconds: float = 10, cancelled: Cancelled = Non
 def clashing(prober: Prober, clash: Clash, number: int, kept: Rules) -> Clashing:
     """The rule, and where it bites: in the proof, or else in a roster that keeps the others."""
     rule = prober.hard[number]
-    misses = [_place(prober.grid, cells) for cells in clash.proof.get(number, ())]
-    if not misses:
+    violations = [_place(prober.grid, cells) for cells in clash.proof.get(number, ())]
+    if not violations:
         others = kept | {each: prober.hard[each] for each in clash.rules if each != number}
-        misses = _misses(prober, rule, _least_broken(prober, others, number, 0.1).roster)
+        violations = _violations(prober, rule, _least_broken(prober, others, number, 0.1).roster)
     return Clashing(
         rule=number,
         sentence=rule.sentence(),
-        people=tuple(sorted({person for miss in misses for person in miss.people})),
-        days=tuple(sorted({day for miss in misses for day in miss.days})),
-        shifts=tuple(sorted({shift for miss in misses for shift in miss.shifts})),
+        people=tuple(sorted({person for violation in violations for person in violation.people})),
+        days=tuple(sorted({day for violation in violations for day in violation.days})),
+        shifts=tuple(sorted({shift for violation in violations for shift in violation.shifts})),
     )
 
 
-def _place(grid: Grid, cells: Ints) -> Miss:
+def _place(grid: Grid, cells: Ints) -> Violation:
     """A row that counts several people is about the shift itself."""
     people, days, shifts = (set(each.tolist()) for each in np.unravel_index(cells, grid.shape))
     who = tuple(grid.people[each].id for each in people if len(people) == 1)
-    return Miss("", 1, who, tuple(days), tuple(grid.shifts[each].id for each in shifts))
+    return Violation("", 1, who, tuple(days), tuple(grid.shifts[each].id for each in shifts))
 
 
 def _entry(prober: Prober, clash: Clash, number: int, alone: Probe, share: float) -> Clashing:
@@ -70,31 +70,31 @@ def _entry(prober: Prober, clash: Clash, number: int, alone: Probe, share: float
 
 
 @dataclass(frozen=True)
-class _Way:
+class _Relaxed:
     text: str
     replacement: tuple[Kind, ...]
     smallest: bool
     roster: Roster
 
 
-def _mildest(prober: Prober, number: int, roster: Roster, share: float) -> _Way:
+def _mildest(prober: Prober, number: int, roster: Roster, share: float) -> _Relaxed:
     """`roster` keeps every other hard rule."""
     rule, rest = prober.hard[number], _without(prober.hard, number)
     if rule.private or not rule.excused(prober.grid, []):
         return _loosened(prober, number, roster, share / 4)
     least = _least_broken(prober, rest, number, share / 2)
     roster = roster if least.roster is None else least.roster
-    misses = _misses(prober, rule, roster)
-    text = " ".join(miss.text for miss in misses[:MISSES_SHOWN])
-    if len(misses) > MISSES_SHOWN:
-        text += " " + _("And %(n)s more.") % {"n": len(misses) - MISSES_SHOWN}
+    violations = _violations(prober, rule, roster)
+    text = " ".join(violation.text for violation in violations[:VIOLATIONS_SHOWN])
+    if len(violations) > VIOLATIONS_SHOWN:
+        text += " " + _("And %(n)s more.") % {"n": len(violations) - VIOLATIONS_SHOWN}
     text = _("It would do to allow this: %(breaches)s") % {"breaches": text}
-    replacement = rule.excused(prober.grid, misses)
+    replacement = rule.excused(prober.grid, violations)
     smallest = least.status == "optimal"
-    return _Way(text, replacement, smallest, roster)
+    return _Relaxed(text, replacement, smallest, roster)
 
 
-def _loosened(prober: Prober, number: int, roster: Roster, share: float) -> _Way:
+def _loosened(prober: Prober, number: int, roster: Roster, share: float) -> _Relaxed:
     """The first rung that leaves a roster. It is usually near the top, so the steps start small."""
     ladder = prober.hard[number].looser(prober.grid)
     low, high, stride, smallest = 0, len(ladder), 1, True
@@ -106,31 +106,31 @@ def _loosened(prober: Prober, number: int, roster: Roster, share: float) -> _Way
         else:
             high, roster = rung, probe.roster
     if high == len(ladder):
-        return _Way(_("Dropping it would do."), (), smallest, roster)
+        return _Relaxed(_("Dropping it would do."), (), smallest, roster)
     text = _("This would do: %(rule)s") % {"rule": ladder[high].sentence()}
-    return _Way(text, (ladder[high],), smallest, roster)
+    return _Relaxed(text, (ladder[high],), smallest, roster)
 
 
-def _priced(prober: Prober, number: int, way: _Way, share: float) -> Relaxation:
+def _priced(prober: Prober, number: int, way: _Relaxed, share: float) -> Relaxation:
     relaxed = prober.problem.with_rules(*way.replacement, without=[number])
-    ending = prober.solve(relaxed.rules, share)
+    found = prober.solve(relaxed.rules, share)
     objective = check(relaxed, way.roster, prober.grid).objective
     return Relaxation(
         text=way.text,
         replacement=way.replacement,
         smallest=way.smallest,
-        objective=objective if ending.objective is None else min(objective, ending.objective),
-        optimal=ending.status == "optimal",
+        objective=objective if found.objective is None else min(objective, found.objective),
+        optimal=found.status == "optimal",
     )
 
 
-def _least_broken(prober: Prober, kept: Rules, number: int, share: float) -> Ending:
+def _least_broken(prober: Prober, kept: Rules, number: int, share: float) -> SearchResult:
     rules = {**kept, number: prober.hard[number].softened(1)}
     return prober.solve(rules, share, assignment_cost=0)
 
 
-def _misses(prober: Prober, rule: Kind, roster: Roster | None) -> list[Miss]:
-    return [] if roster is None else list(rule.check(Sheet(prober.grid, roster)))
+def _violations(prober: Prober, rule: Kind, roster: Roster | None) -> list[Violation]:
+    return [] if roster is None else list(rule.check(RosterIndex(prober.grid, roster)))
 
 
 def _without(rules: Rules, number: int) -> dict[int, Kind]:

@@ -7,14 +7,14 @@ from functools import cached_property
 
 from rota.engine.check import check
 from rota.engine.entities import Roster
-from rota.engine.grid import Sheet
+from rota.engine.grid import RosterIndex
 from rota.engine.problem import Problem
 from rota.engine.results import Possible
 from rota.engine.rules import Kind
-from rota.engine.search.instance import Stated, Statement
-from rota.engine.search.lp_relaxation import Fractional, Proof
+from rota.engine.search.instance import Instance, TermCache
+from rota.engine.search.lp_relaxation import LpRelaxation, Proof
 from rota.engine.search.strategy import warm_up
-from rota.engine.search.threads import Cancelled, Ending, search
+from rota.engine.search.threads import Cancelled, SearchResult, search
 
 Rules = dict[int, Kind]
 WITNESSES = 4
@@ -44,37 +44,37 @@ class Prober:
     def __init__(self, problem: Problem, seconds: float, cancelled: Cancelled) -> None:
         warm_up(problem, cancelled)
         self.ends, self.cancelled = time.monotonic() + seconds, cancelled
-        self.problem, self.stated = problem, Stated(problem)
-        self.grid = self.stated.grid
+        self.problem, self.term_cache = problem, TermCache(problem)
+        self.grid = self.term_cache.grid
         self.hard = {number: rule for number, rule in sorted(problem.rules.items()) if rule.hard}
-        self._witnesses: list[tuple[Roster, Sheet]] = []
+        self._witnesses: list[tuple[Roster, RosterIndex]] = []
 
     @property
     def left(self) -> float:
         return 0 if self.cancelled and self.cancelled() else max(0, self.ends - time.monotonic())
 
-    def solve(self, rules: Rules, share: float = PROBE_SHARE, **changes: object) -> Ending:
+    def solve(self, rules: Rules, share: float = PROBE_SHARE, **changes: object) -> SearchResult:
         if not (seconds := self.left * share):
-            return Ending()
-        ending = search(self._state(rules, **changes), time.monotonic(), seconds, self.cancelled)
-        if ending.roster is not None:
-            self._witnesses.append((ending.roster, Sheet(self.grid, ending.roster)))
-        return ending
+            return SearchResult()
+        found = search(self._instance(rules, **changes), time.monotonic(), seconds, self.cancelled)
+        if found.roster is not None:
+            self._witnesses.append((found.roster, RosterIndex(self.grid, found.roster)))
+        return found
 
     def _variant(self, rules: Rules, **changes: object) -> Problem:
         return self.problem.model_copy(update={"rules": rules, "baseline": None, **changes})
 
-    def _state(self, rules: Rules, **changes: object) -> Statement:
+    def _instance(self, rules: Rules, **changes: object) -> Instance:
         """The days that have been worked stay fixed, but only a `baseline` given here counts."""
-        return Statement(self._variant(rules, **changes), self.stated)
+        return Instance(self._variant(rules, **changes), self.term_cache)
 
     def probe(self, rules: Rules, share: float = PROBE_SHARE, *, doubtful: bool = False) -> Probe:
         """Whether these rules, which are all hard, leave any roster.
 
         If that is `doubtful`, time goes first on looking for a proof that they do not.
         """
-        for roster, sheet in self._witnesses[: -WITNESSES - 1 : -1]:
-            if not any(next(rule.check(sheet), None) for rule in reversed(rules.values())):
+        for roster, index in self._witnesses[: -WITNESSES - 1 : -1]:
+            if not any(next(rule.check(index), None) for rule in reversed(rules.values())):
                 return Probe("yes", roster)
         if not self.left:
             return Probe("unknown")
@@ -83,18 +83,18 @@ class Prober:
         for daily in (True, False) if doubtful else (True,):
             if (proof := model.refute(rules, self.left * share / 2, daily=daily)) is not None:
                 return Probe("no", core=frozenset(proof))
-        ending = self.solve(rules, share, assignment_cost=0)
-        if ending.status == "infeasible":
+        found = self.solve(rules, share, assignment_cost=0)
+        if found.status == "infeasible":
             proof = None if doubtful else model.refute(rules, self.left * share / 2)
             return Probe("no", core=frozenset(rules if proof is None else proof))
-        return Probe("unknown" if ending.roster is None else "yes", ending.roster)
+        return Probe("unknown" if found.roster is None else "yes", found.roster)
 
     @cached_property
-    def _whole(self) -> Fractional:
+    def _whole(self) -> LpRelaxation:
         return self._fractional(self.hard)
 
-    def _fractional(self, rules: Rules) -> Fractional:
-        return Fractional(self._state(rules, assignment_cost=0), lambda: self.left > 0)
+    def _fractional(self, rules: Rules) -> LpRelaxation:
+        return LpRelaxation(self._instance(rules, assignment_cost=0), lambda: self.left > 0)
 
     def shrink(self, core: Iterable[int], keep: Collection[int] = ()) -> Clash:
         """Drop from a clashing set whatever it does not need. The rules in `keep` always stay."""
@@ -126,7 +126,7 @@ class Prober:
     def _some(self, numbers: Iterable[int]) -> Rules:
         return {number: self.hard[number] for number in numbers}
 
-    def _quickly(self, model: Fractional, rules: Rules) -> Probe:
+    def _quickly(self, model: LpRelaxation, rules: Rules) -> Probe:
         if not self.left:
             return Probe("unknown")
         if (proof := model.refute(rules, self.left * PROBE_SHARE / 2)) is not None:

@@ -185,7 +185,7 @@ class Grid:
         return tuple(Assignment(person=who, day=day, shift=shift) for day, shift, who in found)
 
 
-class Sheet:
+class RosterIndex:
     """A roster, indexed for the plain checks."""
 
     def __init__(self, grid: Grid, roster: Iterable[Assignment]) -> None:

@@ -8,7 +8,7 @@ from rota.engine.old_receipts import as_read_then, is_old
 from rota.engine.problem import Baseline, Problem
 from rota.engine.receipts import SOLVER, model_hash, receipt_for, roster_hash
 from rota.engine.results import Receipt, Result, Verification
-from rota.engine.search.instance import Statement
+from rota.engine.search.instance import Instance
 from rota.engine.search.strategy import warm_up
 from rota.engine.search.threads import Cancelled, Progress, search
 
@@ -23,17 +23,17 @@ def solve(
     """The cheapest valid roster, a proof that there is none, or the best found in the time."""
     warm_up(problem, cancelled)
     began = time.monotonic()
-    ending = search(Statement(problem), began, seconds, cancelled, progress)
-    roster, baseline = ending.roster, problem.baseline
+    found = search(Instance(problem), began, seconds, cancelled, progress)
+    roster, baseline = found.roster, problem.baseline
     return Result(
-        status=ending.status,
-        objective=ending.objective,
-        bound=ending.bound,
+        status=found.status,
+        objective=found.objective,
+        bound=found.bound,
         roster=roster,
-        breaches=ending.verdict.breaches if ending.verdict else (),
+        breaches=found.verdict.breaches if found.verdict else (),
         changes=changes(baseline.roster, roster) if baseline and roster is not None else None,
-        cancelled=ending.cancelled,
-        receipt=receipt_for(problem, ending.status, roster, ending.objective),
+        cancelled=found.cancelled,
+        receipt=receipt_for(problem, found.status, roster, found.objective),
         seconds=round(time.monotonic() - began, 3),
     )
 

@@ -11,7 +11,7 @@ from rota.engine.rules.presence import Pinned, Unavailable
 from rota.engine.search.threads import Cancelled
 from rota.engine.swaps import misfits, moves
 
-_SENSELESS = Trial(possible="no", conflict=Conflict(status="infeasible", minimal=True))
+_IMPOSSIBLE = Trial(possible="no", conflict=Conflict(status="infeasible", minimal=True))
 
 
 def why_not(
@@ -27,13 +27,13 @@ def why_not(
     now, with_it = check(problem, roster), in_order((*roster, wanted))
     direct = newly_broken(now, check(problem, with_it))
     if not problem.grid().holds(wanted):
-        return WhyNot(**dict(_SENSELESS), direct=direct)
+        return WhyNot(**dict(_IMPOSSIBLE), direct=direct)
     baseline = Baseline(roster=with_it, from_day=from_day)
-    asking = _Asking(problem, [_on(problem, wanted)], baseline, seconds, cancelled)
-    trial = asking.trial(roster, share=0.5)
+    what_if = _WhatIf(problem, [_on(problem, wanted)], baseline, seconds, cancelled)
+    trial = what_if.trial(roster, share=0.5)
     if trial.extra_cost is None:
         return WhyNot(**dict(trial), direct=direct)
-    free = asking.solve(asking.problem.rules, share=1)
+    free = what_if.solve(what_if.problem.rules, share=1)
     least = trial.extra_cost
     if free.objective is not None:
         least = min(least, round(free.objective - now.objective, DECIMALS))
@@ -52,7 +52,7 @@ def try_rule(
 ) -> Trial:
     """Whether one more rule, such as time off, could be kept as a hard rule."""
     baseline = None if roster is None else Baseline(roster=roster, from_day=from_day)
-    return _Asking(problem, [rule.softened(None)], baseline, seconds, cancelled).trial(roster)
+    return _WhatIf(problem, [rule.softened(None)], baseline, seconds, cancelled).trial(roster)
 
 
 def swap_with_changes(
@@ -68,10 +68,10 @@ def swap_with_changes(
     going, coming = moves(swap)
     grid = problem.grid()
     if misfits(roster, swap) or any(each.day < from_day or not grid.holds(each) for each in coming):
-        return _SENSELESS
+        return _IMPOSSIBLE
     swapped = Baseline(roster=in_order((*(set(roster) - set(going)), *coming)), from_day=from_day)
     forced = [*(_on(problem, each) for each in coming), *(_off(problem, each) for each in going)]
-    return _Asking(problem, forced, swapped, seconds, cancelled).trial(roster)
+    return _WhatIf(problem, forced, swapped, seconds, cancelled).trial(roster)
 
 
 def _on(problem: Problem, each: Assignment) -> Kind:
@@ -83,7 +83,7 @@ def _off(problem: Problem, each: Assignment) -> Kind:
     return Unavailable(people=(each.person,), days=(day,), shifts=(each.shift,))
 
 
-class _Asking(Prober):
+class _WhatIf(Prober):
     """A problem with some rules forced on it, which are never blamed."""
 
     def __init__(

@@ -10,6 +10,7 @@ from datetime import date, time
 
 from pydantic import ValidationError
 
+from handrail.files import UnusableFile
 from handrail.i18n import gettext as _
 from rota.engine.entities import Period, Person, Shift
 from rota.engine.problem import Problem
@@ -19,7 +20,7 @@ from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import DAY_OFF_BEGINS, Preference, TimeOff
 from rota.engine.rules.rest import BannedSuccession
 from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff
-from rota.formats.errors import UnusableRoster, first_faults
+from rota.formats.errors import first_faults
 
 MONDAY = date(2026, 1, 5)
 START_MINUTE = 8 * 60
@@ -33,12 +34,12 @@ def is_benchmark(text: str) -> bool:
 
 
 def read_benchmark(text: str, monday: date = MONDAY) -> Problem:
-    """People keep the file's ids as their handles. Raises `UnusableRoster`."""
+    """People keep the file's ids as their handles. Raises `UnusableFile`."""
     try:
         return _Reader(_sections(text), monday).problem()
     except ValidationError as error:
         message = _("The instance cannot be used. %(faults)s")
-        raise UnusableRoster(message % {"faults": first_faults(error)}) from None
+        raise UnusableFile(message % {"faults": first_faults(error)}) from None
 
 
 def _sections(text: str) -> dict[str, list[Row]]:
@@ -53,13 +54,13 @@ def _sections(text: str) -> dict[str, list[Row]]:
             rows = sections.setdefault(line.removeprefix("SECTION_"), [])
         elif rows is None or line.startswith("SECTION_"):
             message = _("Line %(line)s: expected one of %(names)s.")
-            raise UnusableRoster(message % {"line": number, "names": ", ".join(known)})
+            raise UnusableFile(message % {"line": number, "names": ", ".join(known)})
         else:
             rows.append((number, [field.strip() for field in line.split(",")]))
     for name in ("HORIZON", "SHIFTS", "STAFF", "COVER"):
         if not sections.get(name):
             message = _("%(name)s is missing or empty: is the file whole?")
-            raise UnusableRoster(message % {"name": f"SECTION_{name}"})
+            raise UnusableFile(message % {"name": f"SECTION_{name}"})
     return defaultdict(list, sections)
 
 
@@ -73,10 +74,10 @@ def _line(row: Row, fields: int | None) -> Iterator[list[str]]:
         yield values
     except ValidationError as error:
         message = _("Line %(line)s: %(fault)s")
-        raise UnusableRoster(message % {"line": number, "fault": first_faults(error)}) from None
+        raise UnusableFile(message % {"line": number, "fault": first_faults(error)}) from None
     except ValueError as error:
         message = _("Line %(line)s: %(fault)s")
-        raise UnusableRoster(message % {"line": number, "fault": error}) from None
+        raise UnusableFile(message % {"line": number, "fault": error}) from None
 
 
 def _whole(text: str) -> int:

@@ -1,12 +1,8 @@
-"""Saying why a roster's file cannot be used."""
+"""Validation errors as sentences."""
 
 from pydantic import ValidationError
 
 FAULTS_SHOWN = 5
-
-
-class UnusableRoster(Exception):
-    """Its message is a sentence for the user."""
 
 
 def first_faults(error: ValidationError) -> str:

@@ -11,7 +11,7 @@ from rota.engine.problem import Problem
 from rota.engine.receipts import without_unused_pay
 from rota.engine.results import Receipt
 from rota.formats.benchmark import is_benchmark, read_benchmark
-from rota.formats.errors import UnusableRoster, first_faults
+from rota.formats.errors import first_faults
 
 MAX_BYTES = 30_000_000
 
@@ -33,19 +33,16 @@ def write_roster_file(
 
 
 def read_roster_file(content: bytes, *, encoding: str | None = None) -> RosterFile:
-    """Read an export or a benchmark instance, or raise `UnusableRoster`."""
+    """Read an export or a benchmark instance, or raise `UnusableFile`."""
     if len(content) > MAX_BYTES:
         message = _("The file is over %(limit)s MB, which no roster is.")
-        raise UnusableRoster(message % {"limit": MAX_BYTES // 1_000_000})
-    try:
-        text = decode(content, _("The file"), encoding=encoding)
-    except UnusableFile as error:
-        raise UnusableRoster(str(error)) from None
+        raise UnusableFile(message % {"limit": MAX_BYTES // 1_000_000})
+    text = decode(content, _("The file"), encoding=encoding)
     if text.lstrip().startswith("{"):
         return _read_export(text)
     if is_benchmark(text):
         return RosterFile(problem=read_benchmark(text))
-    raise UnusableRoster(
+    raise UnusableFile(
         _(
             "The file is neither a roster exported as JSON nor a benchmark instance, "
             "which has a line SECTION_HORIZON."
@@ -59,7 +56,7 @@ def _read_export(text: str) -> RosterFile:
     except ValidationError as error:
         if any(fault["loc"] == ("version",) for fault in error.errors()):
             message = _("The file is from a newer Handrail: upgrade to read it.")
-            raise UnusableRoster(message) from None
+            raise UnusableFile(message) from None
         message = _("The file is not a roster export. %(faults)s")
-        raise UnusableRoster(message % {"faults": first_faults(error)}) from None
+        raise UnusableFile(message % {"faults": first_faults(error)}) from None
     return file

@@ -78,7 +78,7 @@ class Entry:
 
 
 @dataclass
-class Reading:
+class StaffImport:
     people: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
@@ -110,7 +110,7 @@ def read_staff(
     skills: Collection[str] = (),
     day_first: bool | None = None,
     encoding: str | None = None,
-) -> Reading:
+) -> StaffImport:
     """A faulty row is left out and reported. `skills`, if given, are the only ones allowed."""
     table = staff_table(read_sheets(data, name, encoding=encoding))
     if len(table.rows) > MAX_PEOPLE:
@@ -118,7 +118,7 @@ def read_staff(
         raise UnusableFile(text % {"file": table.name, "limit": MAX_PEOPLE})
     reader = _Reader(table, skills, day_first)
     unused = [heading for heading in table.others if heading not in reader.ticked]
-    reading = Reading([], list(table.skipped), unused, reader.ticked, table.encoding)
+    staff = StaffImport([], list(table.skipped), unused, reader.ticked, table.encoding)
     seen: dict[str, int] = {}
     for row in table.rows:
         remarks: list[str] = []
@@ -130,9 +130,9 @@ def read_staff(
         except BadValue as error:
             remarks = [_("Left out. %(reason)s") % {"reason": error}]
         else:
-            reading.people.append(entry)
-        reading.problems += (Problem(row.where, text) for text in remarks)
-    return reading
+            staff.people.append(entry)
+        staff.problems += (Problem(row.where, text) for text in remarks)
+    return staff
 
 
 def name_key(name: str) -> str:

@@ -112,14 +112,3 @@ def within_room(lines: Sequence[str], room: int) -> list[str]:
             return [*kept, _("And %(count)d more.") % {"count": len(lines) - len(kept)}]
         kept.append(line)
     return kept
-
-
-def pages(lines: Sequence[str], room: int) -> list[slice]:
-    """Where to cut lines so that each page fits in so many characters."""
-    cuts, start, used = [], 0, 0
-    for at, line in enumerate(lines):
-        if used + len(line) > room and at > start:
-            cuts.append(slice(start, at))
-            start, used = at, 0
-        used += len(line) + 1
-    return [*cuts, slice(start, len(lines))]

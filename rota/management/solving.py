@@ -5,8 +5,8 @@ from pathlib import Path
 
 from django.core.management import CommandParser
 
+from handrail.files import UnusableFile
 from handrail.management.base import HandrailCommand
-from rota.formats.errors import UnusableRoster
 from rota.formats.roster_file import MAX_BYTES, RosterFile, read_roster_file
 
 MAX_SECONDS = 86_400
@@ -22,7 +22,7 @@ def _seconds(text: str) -> float:
 
 
 class SolvingCommand(HandrailCommand):
-    unusable = (UnusableRoster,)
+    unusable = (UnusableFile,)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from handrail.actions import Viewer
 from rota.formats import wording
 from rota.services import people
-from rota.services.drafts import desk
+from rota.services.drafts import draft_of
 from rota.state import RotaState
 from rota.workbench import MANAGER
 
@@ -28,7 +28,7 @@ def outline(viewer: Viewer[RotaState]) -> list[str]:
             _("Person: %(person)s") % {"person": wording.person(each)}
             for each in state.people.values()
         ),
-        *(wording.rule(number, rule) for number, rule in desk(state).problem.rules.items()),
+        *(wording.rule(number, rule) for number, rule in draft_of(state).problem.rules.items()),
         *(
             _("Draft, %(line)s") % {"line": line}
             for line in wording.days(state.period, state.shifts, state.draft)

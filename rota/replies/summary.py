@@ -7,19 +7,18 @@ from typing import Literal
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
-from handrail.actions import Answer, Call, Next
-from rota.actions.arguments import refuse
+from handrail.actions import Answer, Call, Fault, Next, Refusal
 from rota.engine.results import Breach, Receipt
 from rota.engine.wording import number
 from rota.formats import counts, wording
 from rota.formats.errors import first_faults
-from rota.services.drafts import Desk, desk
+from rota.services.drafts import Draft, draft_of
 from rota.state import Outcome, RotaState
 
 BREACHES_SHOWN = 5
 
 
-class Standing(BaseModel):
+class Summary(BaseModel):
     start: dt.date | None
     days: int
     status: Literal["unsolved", "out_of_date", "edited", "optimal", "timeout", "infeasible"]
@@ -35,22 +34,22 @@ class Standing(BaseModel):
     """Of the rules that this call set."""
 
 
-def standing(at: Desk) -> Standing:
-    state, outcome = at.state, at.state.outcome
-    found = Standing(
+def summarise(draft: Draft) -> Summary:
+    state, outcome = draft.state, draft.state.outcome
+    found = Summary(
         start=state.period.start if state.dated else None,
         days=state.period.days,
         status="unsolved",
         assignments=len(state.draft),
-        published=state.publication is not None and not at.unpublished,
+        published=state.publication is not None and not draft.unpublished,
     )
     if outcome:
         found.status, found.receipt = outcome.status, outcome.receipt
         found.objective, found.bound = outcome.objective, outcome.bound
     elif state.draft:
         found.status = "edited" if state.current else "out_of_date"
-        found.objective = at.verdict.objective
-        found.broken = [breach_line(each) for each in at.verdict.broken[:BREACHES_SHOWN]]
+        found.objective = draft.verdict.objective
+        found.broken = [breach_line(each) for each in draft.verdict.broken[:BREACHES_SHOWN]]
     return found
 
 
@@ -58,16 +57,16 @@ def breach_line(breach: Breach) -> str:
     return f"{breach.text} [rule {breach.rule}]" if breach.rule else breach.text
 
 
-def headline(at: Desk) -> str:
-    state = at.state
+def headline(draft: Draft) -> str:
+    state = draft.state
     if not state.dated:
         return _("The dates are not set yet.")
     if state.outcome:
         return _solved(state.outcome, counts.assignments(len(state.draft)))
     if not state.draft:
         return _("There is no roster yet.")
-    points = number(at.verdict.objective)
-    if broken := len(at.verdict.broken):
+    points = number(draft.verdict.objective)
+    if broken := len(draft.verdict.broken):
         text = _(
             "The draft breaks hard rules in %(places)s, and has %(points)s penalty points."
         ) % {"places": counts.places(broken), "points": points}
@@ -128,22 +127,21 @@ def _result(outcome: Outcome, size: str) -> list[str]:
     ]
 
 
-def conclude(call: Call[RotaState], *done: str, rule_ids: Iterable[int] = ()) -> Answer[Standing]:
-    at = desk(call.state)
+def conclude(call: Call[RotaState], *done: str, rule_ids: Iterable[int] = ()) -> Answer[Summary]:
+    draft = draft_of(call.state)
     try:
-        at.problem  # noqa: B018
+        draft.problem  # noqa: B018
     except ValidationError as error:
         message = _("That makes the rota too large. Shorten the period, or split the rota by team.")
-        raise refuse(
-            "size", first_faults(error), _("Or split the rota by team."), message=message
-        ) from None
-    data = standing(at)
+        reason, remedy = first_faults(error), _("Or split the rota by team.")
+        raise Refusal(Fault(rule="size", reason=reason, remedy=remedy, message=message)) from None
+    data = summarise(draft)
     data.rule_ids = list(rule_ids)
-    lines = [*done, headline(at), *(f"- {line}" for line in data.broken)]
+    lines = [*done, headline(draft), *(f"- {line}" for line in data.broken)]
     return Answer("\n".join(lines), data, next_steps(call, data))
 
 
-def next_steps(call: Call[RotaState], data: Standing) -> list[Next]:
+def next_steps(call: Call[RotaState], data: Summary) -> list[Next]:
     state, tools = call.state, {tool.name for tool in call.tools()}
     unsettled = data.status in ("unsolved", "out_of_date") or bool(data.broken)
     steps = [

@@ -14,7 +14,7 @@ from rota.engine.results import Changes, Verdict
 from rota.state import Publication, RotaState
 
 
-class Desk:
+class Draft:
     """The period being worked on. Get one from `desk`, and do not change its state."""
 
     def __init__(self, state: RotaState) -> None:
@@ -43,15 +43,15 @@ class Desk:
         return bool(self.changes.count) or retimed
 
 
-def desk(state: RotaState) -> Desk:
+def draft_of(state: RotaState) -> Draft:
     """Every poll of a page asks whether the draft is valid, so that is worked out only once."""
-    return _desk(state.model_dump_json(), get_language())
+    return _cached_draft(state.model_dump_json(), get_language())
 
 
 @lru_cache(maxsize=16)
-def _desk(state: str, language: str) -> Desk:
+def _cached_draft(state: str, language: str) -> Draft:
     """One for each language, since a verdict holds sentences."""
-    return Desk(RotaState.model_validate_json(state))
+    return Draft(RotaState.model_validate_json(state))
 
 
 def problem_for(state: RotaState, period: Period, shifts: tuple[Shift, ...]) -> Problem:

@@ -5,21 +5,18 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
-from django.db.models import QuerySet
-
 from handrail.actions import Viewer
 from handrail.actions.reply import UNFINISHED
 from handrail.history.models import Document
-from handrail.queries import Slot, prepared
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules.presence import TimeOff
 from rota.formats import wording
-from rota.models import Employee, Notice, Screen
+from rota.models import Employee, EmployeeQuerySet, Notice, Screen
 from rota.state import RotaState
 from rota.workbench import MANAGER
 
 
-def employees(document: Document) -> QuerySet[Employee]:
+def employees(document: Document) -> EmployeeQuerySet:
     return Employee.objects.filter(document=document).order_by("pk")
 
 
@@ -29,7 +26,7 @@ def own_row(viewer: Viewer[RotaState]) -> Employee | None:
 
 
 def _own_row(viewer: Viewer[RotaState]) -> Employee | None:
-    for row in _linked(viewer.document.pk, viewer.user.pk):
+    for row in employees(viewer.document).signed_in_as(viewer.user):
         if row.handle in viewer.state.people:
             row.document = viewer.document
             return row
@@ -37,7 +34,11 @@ def _own_row(viewer: Viewer[RotaState]) -> Employee | None:
 
 
 def hides_names(viewer: Viewer[RotaState]) -> bool:
-    return bool(_screens(viewer.member.pk))
+    return viewer.once(_hides_names)
+
+
+def _hides_names(viewer: Viewer[RotaState]) -> bool:
+    return Screen.objects.filter(member=viewer.member.pk).exists()
 
 
 def sees_team(viewer: Viewer[RotaState]) -> bool:
@@ -57,7 +58,7 @@ def _names_for(viewer: Viewer[RotaState]) -> dict[str, str]:
 
 
 def names_in(document: Document) -> dict[str, str]:
-    return dict(_names(document.pk))
+    return dict(employees(document).exclude(name="").values_list("handle", "name"))
 
 
 def labels_for(viewer: Viewer[RotaState]) -> dict[str, str]:
@@ -116,18 +117,3 @@ def days_off(state: RotaState, handle: str) -> list[date]:
     plain = TimeOff(people=(handle,))
     own = [r for r in state.rules.values() if isinstance(r, TimeOff) and r.but(days=()) == plain]
     return sorted({date.fromisoformat(day) for r in own for day in r.days if day not in WEEKDAYS})
-
-
-@prepared
-def _linked(document: Slot, user: Slot) -> QuerySet[Employee]:
-    return Employee.objects.signed_in_as(user).filter(document=document).order_by("pk")
-
-
-@prepared
-def _screens(member: Slot) -> QuerySet[Screen]:
-    return Screen.objects.filter(member=member)
-
-
-@prepared
-def _names(document: Slot) -> QuerySet[Employee, tuple[str, str]]:
-    return employees(document).exclude(name="").values_list("handle", "name")

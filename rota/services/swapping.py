@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from handrail.actions import Viewer
-from handrail.queries import Slot, prepared
 from rota.engine.check import changes, check, newly_broken
 from rota.engine.entities import Assignment, Period, Roster
 from rota.engine.results import Breach, Changes, Swap
@@ -80,17 +79,20 @@ def waits_for_manager(state: RotaState) -> bool:
 
 def offers(viewer: Viewer[RotaState], *statuses: Offer.Status) -> list[Offer]:
     """The open or accepted ones whose shifts are still to come."""
+    return [each for each in viewer.once(_unsettled) if each.status in statuses]
+
+
+def _unsettled(viewer: Viewer[RotaState]) -> list[Offer]:
+    if not (published := viewer.state.published):
+        return []
     today = first_open_day(viewer.state, viewer.now)
-    oldest = viewer.state.published[0].period.start if viewer.state.published else date.max
-    found = _unsettled(viewer.document.pk, max(today, oldest), today)
-    return [each for each in found if each.status in statuses]
-
-
-@prepared
-def _unsettled(document: Slot, first: Slot, today: Slot) -> QuerySet[Offer]:
-    coming = Q(return_date=None) | Q(return_date__gte=today)
-    found = Offer.objects.filter(coming, document=document, date__gte=first)
-    return found.filter(status__in=UNSETTLED).order_by("date", "pk")
+    found = Offer.objects.filter(
+        Q(return_date=None) | Q(return_date__gte=today),
+        document=viewer.document,
+        date__gte=max(today, published[0].period.start),
+        status__in=UNSETTLED,
+    )
+    return list(found.order_by("date", "pk"))
 
 
 def offered_to(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
@@ -108,7 +110,8 @@ def own_offers(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
 
 
 def close(offer: Offer) -> None:
-    Offer.objects.filter(pk=offer.pk).update(status=Offer.Status.CLOSED)
+    offer.status = Offer.Status.CLOSED
+    offer.save(update_fields=["status"])
 
 
 def open_shifts(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
@@ -185,7 +188,7 @@ class Item:
         return describe(self.offer)
 
 
-def board(viewer: Viewer[RotaState], handle: str) -> list[Item]:
+def swap_list(viewer: Viewer[RotaState], handle: str) -> list[Item]:
     """A person's own offers and claims, then what they are offered, each with its verdict."""
     mine = own_offers(viewer, handle)
     claimed = {(each.date, each.shift) for each in mine if not each.giver}

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from handrail.actions import Call, Fault, Invalid, Viewer
-from handrail.queries import Slot, prepared
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules import presence
 from rota.engine.wording import date_name, listed
@@ -40,13 +38,12 @@ def rule(handle: str, first: date, last: date, shifts: Iterable[str]) -> presenc
 
 def requests(viewer: Viewer[RotaState], since: date = date.min) -> list[TimeOff]:
     """Those that end on that day or later."""
-    return _requests(viewer.document.pk, since)
+    return [each for each in viewer.once(_requests) if each.last >= since]
 
 
-@prepared
-def _requests(document: Slot, since: Slot) -> QuerySet[TimeOff]:
-    rows = TimeOff.objects.filter(employee__document=document, withdrawn=False, last__gte=since)
-    return rows.select_related("employee").order_by("first", "pk")
+def _requests(viewer: Viewer[RotaState]) -> list[TimeOff]:
+    rows = TimeOff.objects.filter(employee__document=viewer.document, withdrawn=False)
+    return list(rows.select_related("employee").order_by("first", "pk"))
 
 
 def waiting(viewer: Viewer[RotaState]) -> list[TimeOff]:
@@ -92,7 +89,7 @@ def lost_days(state: RotaState, request: TimeOff) -> list[date]:
     return [day for day in _days(request) if not wanted <= barred(day)]
 
 
-def standing(state: RotaState, request: TimeOff) -> str:
+def status_label(state: RotaState, request: TimeOff) -> str:
     """`status` as a person reads it."""
     days = listed(map(date_name, lost_days(state, request)))
     return {
@@ -108,7 +105,7 @@ def tell(call: Call[RotaState], request: TimeOff) -> list[str]:
     """Email how the request stands now. Gives a warning if no email will reach the person."""
 
     def write(handle: str) -> mail.Letter:
-        days, answer = when(request), standing(call.state, request)
+        days, answer = when(request), status_label(call.state, request)
         return _("your request for time off"), _("Your time off for %(days)s is %(answer)s.") % {
             "days": days,
             "answer": answer,
@@ -122,11 +119,11 @@ def tell(call: Call[RotaState], request: TimeOff) -> list[str]:
 def telling_of_changes(call: Call[RotaState]) -> Iterator[list[str]]:
     """Tell those whose answers the block changes. The list then says so, for the manager."""
     coming = requests(call, first_open_day(call.state, call.now))
-    before = [(each, standing(call.state, each)) for each in coming]
+    before = [(each, status_label(call.state, each)) for each in coming]
     lines: list[str] = []
     yield lines
     for request, was in before:
-        person, now = request.employee.handle, standing(call.state, request)
+        person, now = request.employee.handle, status_label(call.state, request)
         if now != was and person in call.state.people:
             days = when(request)
             lines += [

@@ -24,19 +24,19 @@ from rota.formats import calendar, shift_list, staff
 from rota.formats.roster_file import write_roster_file
 from rota.models import Feed
 from rota.services import notices, people, wages
-from rota.services.drafts import desk
+from rota.services.drafts import draft_of
 from rota.state import RotaState
 from rota.workbench import MANAGER, rota
 
 
 def _shifts(viewer: Viewer[RotaState]) -> Rows:
     state = viewer.state
-    return shift_list.list_rows(desk(state).problem, state.draft, people.names_for(viewer))
+    return shift_list.list_rows(draft_of(state).problem, state.draft, people.names_for(viewer))
 
 
 def _grid(viewer: Viewer[RotaState]) -> Rows:
     state = viewer.state
-    return shift_list.grid_rows(desk(state).problem, state.draft, people.names_for(viewer))
+    return shift_list.grid_rows(draft_of(state).problem, state.draft, people.names_for(viewer))
 
 
 def _staff(viewer: Viewer[RotaState]) -> Rows:
@@ -59,7 +59,7 @@ def _staff(viewer: Viewer[RotaState]) -> Rows:
 
 def _roster_file(viewer: Viewer[RotaState]) -> bytes:
     state, outcome = viewer.state, viewer.state.outcome
-    problem = desk(state).problem.model_copy(update={"baseline": outcome and outcome.baseline})
+    problem = draft_of(state).problem.model_copy(update={"baseline": outcome and outcome.baseline})
     if state.budget:
         problem = wages.with_wages(problem, viewer.document.pk, state.budget)
     if outcome is None:

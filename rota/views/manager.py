@@ -15,7 +15,7 @@ from rota.engine.packs import PACKS
 from rota.engine.rules import Kind
 from rota.models import Budget, Employee, Offer, TimeOff
 from rota.services import mail, people, swapping, time_off
-from rota.services.drafts import desk, first_open_day
+from rota.services.drafts import draft_of, first_open_day
 from rota.state import RotaState
 from rota.views import rule_form
 from rota.views.roster import RosterTab, whole_number
@@ -59,7 +59,7 @@ class ManagerPage:
 
     @cached_property
     def rules(self) -> Page[tuple[int, Kind]]:
-        numbers, who = desk(self.viewer.state).problem.rules, self.query.get("person")
+        numbers, who = draft_of(self.viewer.state).problem.rules, self.query.get("person")
         rules = [(number, self.viewer.state.rules[number]) for number in sorted(numbers)]
         rules = [pair for pair in rules if not who or who in pair[1].names()["people"]]
         return Paginator(rules, RULES_A_PAGE).get_page(self.query.get("page"))
@@ -109,7 +109,7 @@ class ManagerPage:
         state = self.viewer.state
         coming = time_off.requests(self.viewer, first_open_day(state, self.viewer.now))
         return [
-            (each, time_off.status(state, each), time_off.standing(state, each))
+            (each, time_off.status(state, each), time_off.status_label(state, each))
             for each in coming
             if each.pk in state.answers
         ]

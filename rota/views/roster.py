@@ -16,9 +16,9 @@ from rota.engine.problem import Problem
 from rota.engine.results import Breach, Clashing
 from rota.engine.rules.cover import Coverage
 from rota.replies import conflicts
-from rota.replies.summary import Standing, headline, standing
+from rota.replies.summary import Summary, headline, summarise
 from rota.services import wages
-from rota.services.drafts import Desk, as_published, desk
+from rota.services.drafts import Draft, as_published, draft_of
 from rota.state import RotaState
 from rota.views.table import Table
 
@@ -58,25 +58,25 @@ class RosterTab:
     shows_private: bool
 
     @cached_property
-    def desk(self) -> Desk:
-        return desk(self.viewer.state)
+    def draft(self) -> Draft:
+        return draft_of(self.viewer.state)
 
     @cached_property
-    def standing(self) -> Standing:
-        return standing(self.desk)
+    def summary(self) -> Summary:
+        return summarise(self.draft)
 
     @property
     def headline(self) -> str:
         """Without its first word, where the badge beside it says the same."""
-        return capfirst(headline(self.desk).removeprefix(f"{self.badge[1]}: "))
+        return capfirst(headline(self.draft).removeprefix(f"{self.badge[1]}: "))
 
     @property
     def badge(self) -> tuple[str, str]:
-        if self.standing.broken:
+        if self.summary.broken:
             return "bad", _("Breaks rules")
-        if self.standing.status == "timeout" and self.standing.objective is None:
+        if self.summary.status == "timeout" and self.summary.objective is None:
             return "warn", _("Out of time")
-        tone, label = BADGES[self.standing.status]
+        tone, label = BADGES[self.summary.status]
         return tone, str(label)
 
     @cached_property
@@ -91,7 +91,7 @@ class RosterTab:
 
     @property
     def has_cover(self) -> bool:
-        return any(isinstance(rule, Coverage) for rule in self.desk.problem.rules.values())
+        return any(isinstance(rule, Coverage) for rule in self.draft.problem.rules.values())
 
     @property
     def shows_published(self) -> bool:
@@ -102,7 +102,7 @@ class RosterTab:
         state = self.viewer.state
         if self.shows_published and state.publication:
             return as_published(state, state.publication), state.publication.roster
-        return self.desk.problem, state.draft
+        return self.draft.problem, state.draft
 
     @cached_property
     def windows(self) -> list[range]:
@@ -136,7 +136,7 @@ class RosterTab:
     def _breaches(self) -> tuple[Breach, ...]:
         if self.shows_published:
             return check(*self.shown).breaches
-        return self.desk.verdict.breaches if self.viewer.state.draft else ()
+        return self.draft.verdict.breaches if self.viewer.state.draft else ()
 
     @cached_property
     def broken(self) -> list[Breach]:

@@ -46,8 +46,8 @@ class StaffPage:
         ]
 
     @cached_property
-    def board(self) -> list[swapping.Item]:
-        return swapping.board(self.viewer, self.handle)
+    def swap_list(self) -> list[swapping.Item]:
+        return swapping.swap_list(self.viewer, self.handle)
 
     @property
     def requests(self) -> list[tuple[TimeOff, str, str]]:
@@ -55,7 +55,7 @@ class StaffPage:
         today = first_open_day(state, self.viewer.now)
         own = (each for each in time_off.requests(self.viewer, today) if each.employee == self.me)
         return [
-            (each, time_off.status(state, each), time_off.standing(state, each)) for each in own
+            (each, time_off.status(state, each), time_off.status_label(state, each)) for each in own
         ]
 
     @property

@@ -24,7 +24,6 @@ from planner.formats.importing import read_catalogue
 from planner.formats.requisites import parse_requisites, write_requisites
 from planner.services.link_steps import sentence
 from rota.demo.cafe import cafe
-from rota.formats.errors import UnusableRoster
 from rota.formats.roster_file import read_roster_file, write_roster_file
 from rota.formats.shift_list import read_shift_list
 from rota.formats.staff import read_staff
@@ -114,8 +113,8 @@ def parsers():
             lambda data: read_shift_list(data, "a.csv", problem, {"S2": "Tom"}),
             _bytes(seeds.SHIFT_LIST),
         ),
-        "roster": Parser(read_roster_file, _bytes(write_roster_file(problem)), UnusableRoster),
-        "benchmark": Parser(read_roster_file, _bytes(seeds.BENCHMARK), UnusableRoster),
+        "roster": Parser(read_roster_file, _bytes(write_roster_file(problem))),
+        "benchmark": Parser(read_roster_file, _bytes(seeds.BENCHMARK)),
         "requisites": Parser(
             _text(lambda text: write_requisites(parse_requisites(text).rule)),
             _bytes(*seeds.REQUISITES),

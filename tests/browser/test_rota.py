@@ -192,7 +192,7 @@ def test_agents_take_a_friday_off_through_a_clash_to_a_published_week(cafe, visi
     assert FRI not in mine
     call(tom, "offer_swap", date=date, shift=shift)
     assert "S2 offers" in call(tom, "list_swaps")
-    expect(tom.locator("#board")).to_contain_text("Tom Reilly offers")
+    expect(tom.locator("#swaps")).to_contain_text("Tom Reilly offers")
 
 
 @pytest.mark.usefixtures("both_ways")
@@ -224,7 +224,7 @@ def test_staff_ask_swap_and_subscribe_by_hand_on_a_phone(site, cafe, visit):
     monday.locator("summary").click()
     press(monday, "Who could take it?")
     press(monday.locator("li", has_text="Okafor could trade close on Sun"), "Offer")
-    press(colleague.locator("#board"), "Accept")
+    press(colleague.locator("#swaps"), "Accept")
     expect(tom.locator("#my-shifts")).to_contain_text("Sun 13 Sep close")
 
     tom.get_by_label("First day").fill(FRI)

@@ -10,8 +10,8 @@ from pydantic import Field, model_validator
 from handrail.i18n import gettext as _
 from handrail.i18n import ngettext
 from rota.engine.entities import Person, Weekday
-from rota.engine.grid import Floats, Grid, Ints, Sheet, Stint
-from rota.engine.rules.kind import ForPeople, Kind, Miss, Shifts, steps_down
+from rota.engine.grid import Floats, Grid, Ints, RosterIndex, Stint
+from rota.engine.rules.kind import ForPeople, Kind, Shifts, Violation, steps_down
 from rota.engine.terms import OneADay, Sum, Term, Touched
 from rota.engine.weeks import averaged_days, owed_in_period, owed_in_week
 from rota.engine.wording import (
@@ -54,16 +54,16 @@ class OneShiftPerDay(ForPeople):
             for day in range(grid.days):
                 yield Sum(grid.first_cell(person) + grid.slots_of([day]), self.price, high=1)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for person in sheet.grid.who(self.people):
-            for day in range(sheet.grid.days):
-                if len(shifts := sheet.shifts[person.id, day]) > 1:
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        for person in index.grid.who(self.people):
+            for day in range(index.grid.days):
+                if len(shifts := index.shifts[person.id, day]) > 1:
                     text = _("%(person)s works %(shift)s on %(day)s.") % {
                         "person": person.id,
                         "shift": listed(shifts),
-                        "day": sheet.grid.period.day_name(day),
+                        "day": index.grid.period.day_name(day),
                     }
-                    yield Miss(text, len(shifts) - 1, (person.id,), (day,), tuple(shifts))
+                    yield Violation(text, len(shifts) - 1, (person.id,), (day,), tuple(shifts))
 
 
 class ShiftCount(ForPeople):
@@ -88,12 +88,12 @@ class ShiftCount(ForPeople):
     def _elsewhere(self, grid: Grid, person: Person, days: range) -> int:
         return len(self._among(grid.outside(person.id), days))
 
-    def _worked(self, sheet: Sheet) -> Iterator[tuple[Person, range, list[Stint], int]]:
+    def _worked(self, index: RosterIndex) -> Iterator[tuple[Person, range, list[Stint], int]]:
         """For each window: the shifts in the period, and how many there are in all."""
-        for person in sheet.grid.who(self.people):
-            for days in self._windows(sheet.grid):
-                own = self._among(sheet.stints[person.id], days)
-                yield person, days, own, len(own) + self._elsewhere(sheet.grid, person, days)
+        for person in index.grid.who(self.people):
+            for days in self._windows(index.grid):
+                own = self._among(index.stints[person.id], days)
+                yield person, days, own, len(own) + self._elsewhere(index.grid, person, days)
 
 
 class MaxShifts(ShiftCount):
@@ -111,11 +111,11 @@ class MaxShifts(ShiftCount):
                 left = max(0, self.count - self._elsewhere(grid, person, days))
                 yield Sum(grid.first_cell(person) + slots, self.price, high=left)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for person, days, own, total in self._worked(sheet):
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        for person, days, own, total in self._worked(index):
             if (over := min(len(own), total - self.count)) > 0:
-                text = _off_limit(sheet.grid, person, days, n_shifts(total), self.count, over=True)
-                yield Miss(text, over, (person.id,), tuple(s.day for s in own), self.shifts)
+                text = _off_limit(index.grid, person, days, n_shifts(total), self.count, over=True)
+                yield Violation(text, over, (person.id,), tuple(s.day for s in own), self.shifts)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         most = len(self._windows(grid)[0]) * len(grid.which(self.shifts))
@@ -142,12 +142,12 @@ class MinShifts(ShiftCount):
                 owed = self._owed(grid, person, days)
                 yield Sum(grid.first_cell(person) + slots, self.price, low=owed)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid = sheet.grid
-        for person, days, own, total in self._worked(sheet):
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        grid = index.grid
+        for person, days, own, total in self._worked(index):
             if (short := self._owed(grid, person, days) - len(own)) > 0:
                 text = _off_limit(grid, person, days, n_shifts(total), total + short, over=False)
-                yield Miss(text, short, (person.id,), tuple(grid.inside(days)), self.shifts)
+                yield Violation(text, short, (person.id,), tuple(grid.inside(days)), self.shifts)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         return [self.but(count=count) for count in range(self.count - 1, 0, -1)]
@@ -261,17 +261,17 @@ class Hours(ForPeople):
             cells = grid.first_cell(person) + slots
             yield Sum(cells, self.price / 60, low - done, max(0, high - done), minutes)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid = sheet.grid
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        grid = index.grid
         for person, (days, low, high) in self._windows(grid):
-            now = sum(self._minutes(grid, sheet.stints[person.id], days))
+            now = sum(self._minutes(grid, index.stints[person.id], days))
             total = now + self._elsewhere(grid, person, days)
             # What is published in other periods cannot be helped here.
             if (off := max(low - total, min(now, total - high))) > 0:
                 limit = hours(low if total < low else high)
                 text = _off_limit(grid, person, days, hours(total), limit, over=total >= low)
                 shown = tuple(grid.inside(days)) or (grid.days - 1,)
-                yield Miss(text, off / 60, (person.id,), shown)
+                yield Violation(text, off / 60, (person.id,), shown)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         if self.max is None:
@@ -318,12 +318,12 @@ class MaxWeekends(ForPeople):
                 groups = tuple(slots[day] for day in free if len(slots[day]))
                 yield Touched(grid.person_number[person.id], groups, most, self.price)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for person in sheet.grid.who(self.people):
-            days = {stint.day for stint in sheet.timeline(person.id)}
-            for saturdays in self._windows(sheet.grid):
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        for person in index.grid.who(self.people):
+            days = {stint.day for stint in index.timeline(person.id)}
+            for saturdays in self._windows(index.grid):
                 worked = [found for day in saturdays if (found := days & {day, day + 1})]
-                new = [found for found in worked if all(0 <= d < sheet.grid.days for d in found)]
+                new = [found for found in worked if all(0 <= d < index.grid.days for d in found)]
                 if (over := min(len(new), len(worked) - self.count)) > 0:
                     text = _("%(person)s works %(worked)s; the most is %(limit)s.") % {
                         "person": person.id,
@@ -331,7 +331,7 @@ class MaxWeekends(ForPeople):
                         "limit": self.count,
                     }
                     shown = tuple(sorted(day for found in new for day in found))
-                    yield Miss(text, over, (person.id,), shown)
+                    yield Violation(text, over, (person.id,), shown)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         most = self.out_of or min(105, grid.days // 7 + 2)

@@ -10,8 +10,8 @@ from pydantic import Field, model_validator
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import Name, Person
-from rota.engine.grid import Grid, Sheet
-from rota.engine.rules.kind import Kind, Miss, OnDays, Weight
+from rota.engine.grid import Grid, RosterIndex
+from rota.engine.rules.kind import Kind, OnDays, Violation, Weight
 from rota.engine.terms import Sum, Term
 from rota.engine.wording import between, listed, n_people
 
@@ -63,10 +63,10 @@ class Coverage(OnDays):
             cells = people + grid.slot(day, shift)
             yield Sum(cells, self.price, self.min, high, over=self.over_weight)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        able = {person.id for person in self._counted(sheet.grid)}
-        for day, shift in self.slots(sheet.grid):
-            count = len(sheet.crew[day, shift] & able)
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        able = {person.id for person in self._counted(index.grid)}
+        for day, shift in self.slots(index.grid):
+            count = len(index.crew[day, shift] & able)
             short, over = self.min - count, count - (inf if self.max is None else self.max)
             if short > 0 or over > 0:
                 if short > 0:
@@ -78,23 +78,23 @@ class Coverage(OnDays):
                     )
                 text %= {
                     "shift": shift,
-                    "day": sheet.grid.period.day_name(day),
+                    "day": index.grid.period.day_name(day),
                     "people": self._skilled(n_people(count)),
                     "limit": self.min if short > 0 else self.max,
                 }
                 weight = self.over_weight if over > 0 else None
-                yield Miss(text, max(short, over), (), (day,), (shift,), weight)
+                yield Violation(text, max(short, over), (), (day,), (shift,), weight)
 
     def softened(self, weight: float | None) -> Self:
         return self.but(weight=weight, over_weight=None)
 
-    def remainder(self, grid: Grid, misses: Sequence[Miss]) -> Iterator[Kind]:
-        yield from super().remainder(grid, misses)
-        for miss in misses:
-            low = max(0, self.min - int(miss.amount))
-            high = None if self.max is None else self.max + int(miss.amount)
+    def remainder(self, grid: Grid, violations: Sequence[Violation]) -> Iterator[Kind]:
+        yield from super().remainder(grid, violations)
+        for violation in violations:
+            low = max(0, self.min - int(violation.amount))
+            high = None if self.max is None else self.max + int(violation.amount)
             if low or high is not None:
-                yield self.but(shifts=miss.shifts, min=low, max=high)
+                yield self.but(shifts=violation.shifts, min=low, max=high)
 
 
 class Together(OnDays):
@@ -122,19 +122,19 @@ class Pair(Together):
             for day, shift in self.slots(grid):
                 yield Sum(both + grid.slot(day, shift), self.price, 0, 0, np.array([1.0, -1.0]))
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for one, other in pairwise(person.id for person in sheet.grid.who(self.people)):
-            for day, shift in self.slots(sheet.grid):
-                crew = sheet.crew[day, shift]
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        for one, other in pairwise(person.id for person in index.grid.who(self.people)):
+            for day, shift in self.slots(index.grid):
+                crew = index.crew[day, shift]
                 if (one in crew) != (other in crew):
                     there, away = (one, other) if one in crew else (other, one)
                     text = _("%(person)s works %(shift)s on %(day)s without %(other)s.") % {
                         "person": there,
                         "shift": shift,
-                        "day": sheet.grid.period.day_name(day),
+                        "day": index.grid.period.day_name(day),
                         "other": away,
                     }
-                    yield Miss(text, 1, (one, other), (day,), (shift,))
+                    yield Violation(text, 1, (one, other), (day,), (shift,))
 
 
 class AntiPair(Together):
@@ -150,13 +150,13 @@ class AntiPair(Together):
         for day, shift in self.slots(grid):
             yield Sum(people + grid.slot(day, shift), self.price, high=1)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for day, shift in self.slots(sheet.grid):
-            there = tuple(sorted(sheet.crew[day, shift].intersection(self.people)))
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        for day, shift in self.slots(index.grid):
+            there = tuple(sorted(index.crew[day, shift].intersection(self.people)))
             if len(there) > 1:
                 text = _("%(people)s share %(shift)s on %(day)s.") % {
                     "people": listed(there),
                     "shift": shift,
-                    "day": sheet.grid.period.day_name(day),
+                    "day": index.grid.period.day_name(day),
                 }
-                yield Miss(text, len(there) - 1, there, (day,), (shift,))
+                yield Violation(text, len(there) - 1, there, (day,), (shift,))

@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import Field
 
 from handrail.i18n import gettext as _
-from rota.engine.grid import Grid, Sheet, Stint
-from rota.engine.rules.kind import ForPeople, Kind, Miss, Weight
+from rota.engine.grid import Grid, RosterIndex, Stint
+from rota.engine.rules.kind import ForPeople, Kind, Violation, Weight
 from rota.engine.terms import Load, Spread, Term
 from rota.engine.wording import listed, number
 
@@ -62,7 +62,7 @@ class Fairness(ForPeople):
     def _total(self, grid: Grid, stints: Iterable[Stint]) -> float:
         return sum(self._worth(grid, stint) for stint in stints)
 
-    def _standing(self, grid: Grid) -> dict[str, tuple[float, float]]:
+    def _scales_and_loads(self, grid: Grid) -> dict[str, tuple[float, float]]:
         """Each person's scale (to the largest contract), and the load that they carry over."""
         people = grid.who(self.people)
         full = max((person.contract_hours or 0 for person in people), default=0)
@@ -81,20 +81,18 @@ class Fairness(ForPeople):
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         worth = np.array([self._worth(grid, slot) for slot in grid.slots], dtype=float)
-        slots, standing = np.flatnonzero(worth), self._standing(grid)
+        slots, scaled = np.flatnonzero(worth), self._scales_and_loads(grid)
         loads = tuple(
             Load(grid.first_cell(person) + slots, worth[slots] * scale, carried)
-            for person, (scale, carried) in zip(
-                grid.who(self.people), standing.values(), strict=True
-            )
+            for person, (scale, carried) in zip(grid.who(self.people), scaled.values(), strict=True)
         )
         if len(loads) > 1:
             yield Spread(loads, self.allowed_gap, self.price)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
         loads = {
-            person: carried + scale * self._total(sheet.grid, sheet.stints[person])
-            for person, (scale, carried) in self._standing(sheet.grid).items()
+            person: carried + scale * self._total(index.grid, index.stints[person])
+            for person, (scale, carried) in self._scales_and_loads(index.grid).items()
         }
         if not loads:
             return
@@ -108,7 +106,7 @@ class Fairness(ForPeople):
                 "least": least,
                 "low": number(loads[least]),
             }
-            yield Miss(text, gap, (most, least))
+            yield Violation(text, gap, (most, least))
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         first = int(self.allowed_gap) + 1

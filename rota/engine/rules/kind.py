@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, GetJsonSchemaHandler
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import WEEKDAYS, Data, Name
-from rota.engine.grid import Grid, Sheet
+from rota.engine.grid import Grid, RosterIndex
 from rota.engine.terms import HARD, Term
 from rota.engine.wording import listed, on_days
 
@@ -49,7 +49,7 @@ Shifts: TypeAlias = Annotated[tuple[Name, ...], Field(description="Shift ids; om
 Weight: TypeAlias = Annotated[float | None, Field(gt=0, le=MAX_WEIGHT)]
 
 
-class Miss(NamedTuple):
+class Violation(NamedTuple):
     """One place where a roster breaks a rule, and by how many of the rule's units."""
 
     text: str
@@ -97,14 +97,14 @@ class Kind(Data):
         """Its rows in the model."""
 
     @abstractmethod
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
         """Its plain check, which shares no arithmetic with `terms`."""
 
     def looser(self, grid: Grid) -> Sequence["Kind"]:
         """Milder versions, each allowing all that the one before does. Empty if it has none."""
         return ()
 
-    def excused(self, grid: Grid, misses: Sequence[Miss]) -> tuple["Kind", ...]:
+    def excused(self, grid: Grid, violations: Sequence[Violation]) -> tuple["Kind", ...]:
         """The rules that remain if just these breaches are let through; none if it cannot split."""
         return ()
 
@@ -177,8 +177,8 @@ class OnDays(Kind):
             return None
         return self.but(days=days, skip=tuple(each for each in self.skip if each >= start))
 
-    def excused(self, grid: Grid, misses: Sequence[Miss]) -> tuple[Kind, ...]:
-        days = sorted({day for miss in misses for day in miss.days})
+    def excused(self, grid: Grid, violations: Sequence[Violation]) -> tuple[Kind, ...]:
+        days = sorted({day for violation in violations for day in violation.days})
         dates = [grid.period.date_of(day) for day in days]
         others = tuple(day for day in self.days if day not in map(date.isoformat, dates))
         rules: list[Kind] = []
@@ -187,12 +187,14 @@ class OnDays(Kind):
             rules.append(self.but(days=others, skip=(*self.skip, *(dates if recurs else ()))))
         for day, when in zip(days, dates, strict=True):
             that_day = self.but(days=(when.isoformat(),), skip=())
-            rules += that_day.remainder(grid, [miss for miss in misses if day in miss.days])
+            rules += that_day.remainder(
+                grid, [violation for violation in violations if day in violation.days]
+            )
         return tuple(rules)
 
-    def remainder(self, grid: Grid, misses: Sequence[Miss]) -> Iterator[Kind]:
+    def remainder(self, grid: Grid, violations: Sequence[Violation]) -> Iterator[Kind]:
         """What can be kept of a rule for one day, given that day's breaches."""
-        broken = {shift for miss in misses for shift in miss.shifts}
+        broken = {shift for violation in violations for shift in violation.shifts}
         if kept := tuple(shift for shift in grid.which(self.shifts) if shift not in broken):
             yield self.but(shifts=kept)
 

@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
 from rota.engine.entities import ClockTime, Name, Person
-from rota.engine.grid import Grid, Sheet
-from rota.engine.rules.kind import ForPeople, Kind, Miss, OnDays, Weight
+from rota.engine.grid import Grid, RosterIndex
+from rota.engine.rules.kind import ForPeople, Kind, OnDays, Violation, Weight
 from rota.engine.terms import Charge, Sum, Term
 from rota.engine.wording import date_name, hours, listed
 
@@ -36,16 +36,16 @@ class Presence(OnDays, ForPeople):
         for person in grid.who(self.people):
             yield Charge(grid.first_cell(person) + slots, self.price)
 
-    def off_check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid = sheet.grid
+    def off_check(self, index: RosterIndex) -> Iterator[Violation]:
+        grid = index.grid
         people, shifts = grid.who(self.people), grid.which(self.shifts)
         for day in grid.when(self.days, self.skip):
-            working = [person for person in people if sheet.shifts.get((person.id, day))]
+            working = [person for person in people if index.shifts.get((person.id, day))]
             for shift, person in product(shifts, working):
-                if person.id in sheet.crew[day, shift]:
+                if person.id in index.crew[day, shift]:
                     text = _("%(person)s works %(shift)s on %(day)s.")
                     text = _works(grid, text, person.id, day, shift)
-                    yield Miss(text, 1, (person.id,), (day,), (shift,))
+                    yield Violation(text, 1, (person.id,), (day,), (shift,))
 
     def _duties(self, grid: Grid) -> Iterator[tuple[int, Person]]:
         for day in sorted({slot[0] for slot in self.slots(grid)}):
@@ -58,20 +58,20 @@ class Presence(OnDays, ForPeople):
             slots = grid.slots_of([day], self.shifts)
             yield Sum(grid.first_cell(person) + slots, self.price, low=1)
 
-    def on_check(self, sheet: Sheet) -> Iterator[Miss]:
-        shifts = tuple(sheet.grid.which(self.shifts))
-        for day, person in self._duties(sheet.grid):
-            if not any(shift in shifts for shift in sheet.shifts[person.id, day]):
+    def on_check(self, index: RosterIndex) -> Iterator[Violation]:
+        shifts = tuple(index.grid.which(self.shifts))
+        for day, person in self._duties(index.grid):
+            if not any(shift in shifts for shift in index.shifts[person.id, day]):
                 text = _("%(person)s does not work %(shift)s on %(day)s.")
-                text = _works(sheet.grid, text, person.id, day, self.shifts_text)
-                yield Miss(text, 1, (person.id,), (day,), shifts)
+                text = _works(index.grid, text, person.id, day, self.shifts_text)
+                yield Violation(text, 1, (person.id,), (day,), shifts)
 
-    def remainder(self, grid: Grid, misses: Sequence[Miss]) -> Iterator[Kind]:
-        broken = sorted({person for miss in misses for person in miss.people})
+    def remainder(self, grid: Grid, violations: Sequence[Violation]) -> Iterator[Kind]:
+        broken = sorted({person for violation in violations for person in violation.people})
         if others := tuple(each.id for each in grid.who(self.people) if each.id not in broken):
             yield self.but(people=others)
         for person in broken:
-            own = [miss for miss in misses if person in miss.people]
+            own = [violation for violation in violations if person in violation.people]
             yield from OnDays.remainder(self.but(people=(person,)), grid, own)
 
 
@@ -134,21 +134,21 @@ class Absence(Presence):
                 cells = grid.first_cell(person) + np.array(slots, dtype=np.int64)
                 yield Charge(cells, self.price, overlaps)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
         if self.from_time is None:
-            yield from self.off_check(sheet)
+            yield from self.off_check(index)
             for (day, shift), person in product(
-                self._nights_before(sheet.grid), sheet.grid.who(self.people)
+                self._nights_before(index.grid), index.grid.who(self.people)
             ):
-                if person.id in sheet.crew[day, shift]:
+                if person.id in index.crew[day, shift]:
                     text = _("%(person)s's %(shift)s on %(day)s runs into the day off after it.")
-                    text = _works(sheet.grid, text, person.id, day, shift)
-                    yield Miss(text, 1, (person.id,), (day,), (shift,))
+                    text = _works(index.grid, text, person.id, day, shift)
+                    yield Violation(text, 1, (person.id,), (day,), (shift,))
             return
-        shifts, name = sheet.grid.which(self.shifts), sheet.grid.period.day_name
-        for day, start, end in self._stretches(sheet.grid):
-            for person in sheet.grid.who(self.people):
-                for stint in sheet.stints[person.id]:
+        shifts, name = index.grid.which(self.shifts), index.grid.period.day_name
+        for day, start, end in self._stretches(index.grid):
+            for person in index.grid.who(self.people):
+                for stint in index.stints[person.id]:
                     if stint.shift in shifts and (minutes := stint.overlap(start, end)):
                         text = _(
                             "%(person)s's %(shift)s on %(day)s takes %(hours)s "
@@ -160,32 +160,36 @@ class Absence(Presence):
                             "hours": hours(minutes),
                             "free": name(day),
                         }
-                        yield Miss(text, minutes / 60, (person.id,), (stint.day,), (stint.shift,))
+                        yield Violation(
+                            text, minutes / 60, (person.id,), (stint.day,), (stint.shift,)
+                        )
 
-    def excused(self, grid: Grid, misses: Sequence[Miss]) -> tuple[Kind, ...]:
+    def excused(self, grid: Grid, violations: Sequence[Violation]) -> tuple[Kind, ...]:
         if self.from_time is None:
-            return self._excused_days(grid, misses)
+            return self._excused_days(grid, violations)
         # A breach is on the day of its shift, which need not be the day of the stretch.
         moved = [
-            miss._replace(days=(day,))
+            violation._replace(days=(day,))
             for day, start, end in self._stretches(grid)
-            for miss in misses
-            if grid.slots[grid.slot(miss.days[0], miss.shifts[0])].overlap(start, end)
+            for violation in violations
+            if grid.slots[grid.slot(violation.days[0], violation.shifts[0])].overlap(start, end)
         ]
         return super().excused(grid, moved)
 
-    def _excused_days(self, grid: Grid, misses: Sequence[Miss]) -> tuple[Kind, ...]:
+    def _excused_days(self, grid: Grid, violations: Sequence[Violation]) -> tuple[Kind, ...]:
         """A day off that is broken becomes a list of shifts, so its eve's nights are named too."""
         off, eves = grid.when(self.days, self.skip), self._eves(grid)
-        moved = [miss for miss in misses if miss.days[0] in off]
+        moved = [violation for violation in violations if violation.days[0] in off]
         moved += [
-            miss._replace(days=(day + 1,), shifts=())
-            for miss in misses
-            if (day := miss.days[0]) in eves and miss.shifts[0] in self._nights(grid, day)
+            violation._replace(days=(day + 1,), shifts=())
+            for violation in violations
+            if (day := violation.days[0]) in eves and violation.shifts[0] in self._nights(grid, day)
         ]
         rules = list(super().excused(grid, moved))
-        worked = {(miss.people, miss.days[0], miss.shifts[0]) for miss in misses}
-        for who, eve in sorted({(miss.people, miss.days[0] - 1) for miss in moved}):
+        worked = {
+            (violation.people, violation.days[0], violation.shifts[0]) for violation in violations
+        }
+        for who, eve in sorted({(violation.people, violation.days[0] - 1) for violation in moved}):
             nights = self._nights(grid, eve) if eve in eves and eve not in off else []
             if kept := tuple(shift for shift in nights if (who, eve, shift) not in worked):
                 days = (grid.period.date_of(eve).isoformat(),)
@@ -221,8 +225,8 @@ class MustWork(Presence):
     def terms(self, grid: Grid) -> Iterator[Term]:
         return self.on_terms(grid)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        return self.on_check(sheet)
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        return self.on_check(index)
 
 
 class Preference(Presence):
@@ -242,8 +246,8 @@ class Preference(Presence):
     def terms(self, grid: Grid) -> Iterator[Term]:
         return self.on_terms(grid) if self.wants else self.off_terms(grid)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        return self.on_check(sheet) if self.wants else self.off_check(sheet)
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        return self.on_check(index) if self.wants else self.off_check(index)
 
 
 class Pinned(Kind):
@@ -265,8 +269,8 @@ class Pinned(Kind):
     def terms(self, grid: Grid) -> Iterator[Term]:
         return self._duty().terms(grid)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        return self._duty().check(sheet)
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        return self._duty().check(index)
 
     def carried(self, start: date) -> Self | None:
         return self if self.on >= start else None

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import Name
-from rota.engine.grid import Grid, Ints, Sheet, Stint
-from rota.engine.rules.kind import ForPeople, Kind, Miss, steps_down
+from rota.engine.grid import Grid, Ints, RosterIndex, Stint
+from rota.engine.rules.kind import ForPeople, Kind, Violation, steps_down
 from rota.engine.terms import Apart, Charge, Term, Touched
 from rota.engine.wording import hours, listed, n_hours
 
@@ -37,16 +37,16 @@ def too_close(grid: Grid, stints: Sequence[Stint], minutes: int) -> Iterator[tup
                 yield first, stints[later]
 
 
-def pair_miss(
+def pair_violation(
     grid: Grid, person: str, first: Stint, second: Stint, text: str, **values: str
-) -> Miss:
+) -> Violation:
     """`text` has places for `person`, `first`, `second` and the values."""
     for place, each in (("first", first), ("second", second)):
         day = grid.period.day_name(each.day)
         values[place] = _("%(shift)s on %(day)s") % {"shift": each.shift, "day": day}
     shown = [each for each in (first, second) if 0 <= each.day < grid.days]
     days, shifts = tuple(each.day for each in shown), tuple(each.shift for each in shown)
-    return Miss(text % {"person": person, **values}, 1, (person,), days, shifts)
+    return Violation(text % {"person": person, **values}, 1, (person,), days, shifts)
 
 
 class MaxShiftLength(ForPeople):
@@ -65,9 +65,9 @@ class MaxShiftLength(ForPeople):
         for person in grid.who(self.people):
             yield Charge(grid.first_cell(person) + long, self.price)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for person in sheet.grid.who(self.people):
-            for stint in sheet.stints[person.id]:
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        for person in index.grid.who(self.people):
+            for stint in index.stints[person.id]:
                 if (length := stint.end - stint.start) > round(self.hours * 60):
                     text = _(
                         "%(person)s's %(shift)s on %(day)s lasts %(hours)s; the most is %(limit)s."
@@ -75,11 +75,11 @@ class MaxShiftLength(ForPeople):
                     text %= {
                         "person": person.id,
                         "shift": stint.shift,
-                        "day": sheet.grid.period.day_name(stint.day),
+                        "day": index.grid.period.day_name(stint.day),
                         "hours": hours(length),
                         "limit": n_hours(self.hours),
                     }
-                    yield Miss(text, 1, (person.id,), (stint.day,), (stint.shift,))
+                    yield Violation(text, 1, (person.id,), (stint.day,), (stint.shift,))
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         lengths = sorted({(slot.end - slot.start) / 60 for slot in grid.slots})
@@ -116,14 +116,14 @@ class MinRest(ForPeople):
                 if len(late := ruled[ends[ruled] + minutes > later.start]):
                     yield Charge(grid.first_cell(person) + late, self.price)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid, minutes = sheet.grid, round(self.hours * 60)
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        grid, minutes = index.grid, round(self.hours * 60)
         for person in grid.who(self.people):
-            for first, second in too_close(grid, sheet.timeline(person.id), minutes):
+            for first, second in too_close(grid, index.timeline(person.id), minutes):
                 if not self.after or first.shift in self.after:
                     rest = hours(max(0, second.start - first.end))
                     text = _("%(person)s has %(rest)s of rest between %(first)s and %(second)s.")
-                    yield pair_miss(grid, person.id, first, second, text, rest=rest)
+                    yield pair_violation(grid, person.id, first, second, text, rest=rest)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         return [self.but(hours=less) for less in steps_down(self.hours, 0.25)]
@@ -156,18 +156,18 @@ class BannedSuccession(ForPeople):
                     last = grid.slots_of([grid.days - 1], self.after)
                     yield Charge(grid.first_cell(person) + last, self.price)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid = sheet.grid
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        grid = index.grid
         for person in grid.who(self.people):
             following: dict[int, list[Stint]] = defaultdict(list)
-            for stint in (stints := sheet.timeline(person.id)):
+            for stint in (stints := index.timeline(person.id)):
                 if stint.shift in self.then:
                     following[stint.day - 1].append(stint)
             for first in stints:
                 if first.shift in self.after and -1 <= first.day < grid.days:
                     for second in following.get(first.day, ()):
                         text = _("%(person)s works %(first)s, then %(second)s.")
-                        yield pair_miss(grid, person.id, first, second, text)
+                        yield pair_violation(grid, person.id, first, second, text)
 
 
 class WeeklyRest(ForPeople):
@@ -207,12 +207,12 @@ class WeeklyRest(ForPeople):
                     number = grid.person_number[person.id]
                     yield Touched(number, groups, len(groups) - 1, self.price)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid, length = sheet.grid, round(self.hours * 60)
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        grid, length = index.grid, round(self.hours * 60)
         for days in self.windows(grid):
             start, end = grid.midnight(days.start), grid.midnight(days.stop)
             for person in grid.who(self.people):
-                longest = _longest_rest(sheet.timeline(person.id), start, end)
+                longest = _longest_rest(index.timeline(person.id), start, end)
                 # Where other periods alone leave no such rest, this one cannot help it.
                 if longest < length <= _longest_rest(grid.outside(person.id), start, end):
                     text = _(
@@ -224,7 +224,9 @@ class WeeklyRest(ForPeople):
                         "day": grid.period.day_name(days.start),
                         "hours": hours(longest),
                     }
-                    yield Miss(text, 1, (person.id,), tuple(grid.inside(days)) or (grid.days - 1,))
+                    yield Violation(
+                        text, 1, (person.id,), tuple(grid.inside(days)) or (grid.days - 1,)
+                    )
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
         return [self.but(hours=less) for less in steps_down(self.hours, 0.5)]

@@ -7,8 +7,8 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from handrail.i18n import gettext as _
-from rota.engine.grid import Grid, Sheet
-from rota.engine.rules.kind import ForPeople, Kind, Miss
+from rota.engine.grid import Grid, RosterIndex
+from rota.engine.rules.kind import ForPeople, Kind, Violation
 from rota.engine.terms import BannedEnding, LongestRun, ShortestRun, Term, Touched
 from rota.engine.wording import n_days
 
@@ -28,15 +28,15 @@ def _run_ahead(grid: Grid, person: str, working: bool) -> int:
 class Runs(ForPeople):
     count: int = Field(ge=1, le=731, description="Number of days.")
 
-    def _runs(self, sheet: Sheet, working: bool) -> Iterator[tuple[str, list[int]]]:
-        for person in sheet.grid.who(self.people):
-            worked = {stint.day for stint in sheet.timeline(person.id)}
-            days = range(-sheet.grid.known_days, _days_ahead(sheet.grid).stop)
+    def _runs(self, index: RosterIndex, working: bool) -> Iterator[tuple[str, list[int]]]:
+        for person in index.grid.who(self.people):
+            worked = {stint.day for stint in index.timeline(person.id)}
+            days = range(-index.grid.known_days, _days_ahead(index.grid).stop)
             for at_work, run in groupby(days, key=worked.__contains__):
                 if at_work == working:
                     yield person.id, list(run)
 
-    def _breach(self, text: str, grid: Grid, person: str, run: list[int], amount: int) -> Miss:
+    def _breach(self, text: str, grid: Grid, person: str, run: list[int], amount: int) -> Violation:
         text %= {
             "person": person,
             "days": n_days(len(run)),
@@ -45,7 +45,7 @@ class Runs(ForPeople):
         }
         nearest = 0 if run[0] < 0 else grid.days - 1
         shown = tuple(grid.inside(range(run[0], run[-1] + 1))) or (nearest,)
-        return Miss(text, amount, (person,), shown)
+        return Violation(text, amount, (person,), shown)
 
 
 class MaxConsecutiveDays(Runs):
@@ -68,9 +68,9 @@ class MaxConsecutiveDays(Runs):
                     days = tuple(grid.slots_of([day]) for day in range(max(0, first), grid.days))
                     yield Touched(number, days, len(days) - 1, self.price)
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid = sheet.grid
-        for person, run in self._runs(sheet, working=True):
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        grid = index.grid
+        for person, run in self._runs(index, working=True):
             if over := [day for day in run[self.count :] if 0 <= day < grid.days + self.count]:
                 text = _("%(person)s works %(days)s in a row from %(day)s; the most is %(limit)s.")
                 yield self._breach(text, grid, person, run, len(over))
@@ -96,9 +96,9 @@ class Shortest(Runs):
                 pattern = (not self.working, *[self.working] * own)
                 yield BannedEnding(number, pattern, self.price * (self.count - ahead - own))
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        grid, last = sheet.grid, _days_ahead(sheet.grid).stop - 1
-        for person, run in self._runs(sheet, self.working):
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        grid, last = index.grid, _days_ahead(index.grid).stop - 1
+        for person, run in self._runs(index, self.working):
             closed = -grid.known_days < run[0] <= grid.days and -1 <= run[-1] < last
             if closed and len(run) < self.count:
                 if self.working:

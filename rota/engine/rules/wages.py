@@ -8,8 +8,8 @@ from pydantic import Field
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import Person
-from rota.engine.grid import Grid, Sheet, Stint
-from rota.engine.rules.kind import Kind, Miss
+from rota.engine.grid import Grid, RosterIndex, Stint
+from rota.engine.rules.kind import Kind, Violation
 from rota.engine.terms import Sum, Term
 
 
@@ -58,15 +58,15 @@ class WageBudget(Kind):
                 once=True,
             )
 
-    def check(self, sheet: Sheet) -> Iterator[Miss]:
-        for days in self._windows(sheet.grid):
-            here = _wages(sheet.grid, sheet.stints.__getitem__, days)
-            if here and _wages(sheet.grid, sheet.timeline, days) > round(self.amount * 100):
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        for days in self._windows(index.grid):
+            here = _wages(index.grid, index.stints.__getitem__, days)
+            if here and _wages(index.grid, index.timeline, days) > round(self.amount * 100):
                 if self.per == "week":
                     text = _("Wages for the week from %(day)s are over the budget.")
                 else:
                     text = _("Wages for the period from %(day)s are over the budget.")
-                yield Miss(text % {"day": sheet.grid.period.day_name(days.start)})
+                yield Violation(text % {"day": index.grid.period.day_name(days.start)})
 
 
 def _wages(grid: Grid, stints_of: Callable[[str], list[Stint]], days: range) -> int:

@@ -12,28 +12,32 @@ import numpy as np
 
 from rota.engine.grid import Floats, Ints
 from rota.engine.search import lagrangian_kernel as kernel
-from rota.engine.search.decomposition import Split
-from rota.engine.search.incumbent import Lane
+from rota.engine.search.decomposition import Decomposition
+from rota.engine.search.incumbent import SearchThread
 from rota.engine.search.pricing import Priced
 
 PLACES, WIDTH, EACH_TIME = 24, 12, 2
 BATCHES, SWEEPS, STRIDE = 4, 6, 0.15
-STIFFNESS, FIRST_PULL, USUAL_PULL, LAST_PULL = 0.05, 5e-4, 0.02, 5
+PENALTY, FIRST_PULL, USUAL_PULL, LAST_PULL = 0.05, 5e-4, 0.02, 5
 """As shares of the largest price. Most blends have settled by the usual pull."""
-NOISE = 2e-3
+PERTURBATION = 2e-3
 SWEEP_WORK, TURN_WORK = 1.2e-9, 5e-5
 
 
-class Blend:
+class ColumnGeneration:
     def __init__(
-        self, lane: Lane, split: Split, schedules: Ints, crew: Executor | None = None
+        self,
+        thread: SearchThread,
+        decomposition: Decomposition,
+        schedules: Ints,
+        executor: Executor | None = None,
     ) -> None:
         """A crew prices several people at once, which changes no result."""
-        self.crew = crew
-        self.lane, self.split, links = lane, split, split.links
-        people, days, _ = split.allowed.shape
-        self.scale = split.people[0].scale
-        self.stiffness = STIFFNESS * self.scale
+        self.executor = executor
+        self.thread, self.decomposition, links = thread, decomposition, decomposition.links
+        people, days, _ = decomposition.allowed.shape
+        self.scale = decomposition.people[0].scale
+        self.penalty = PENALTY * self.scale
         # One stiffness suits all rows only if a shift counts about 1 in each.
         self.sizes = np.ones(len(links.low))
         np.maximum.at(self.sizes, links.row, np.abs(links.value) * (links.column < links.cells))
@@ -61,16 +65,16 @@ class Blend:
 
     def relax(self, rounds: int) -> None:
         """Move towards the best blends, with no pull."""
-        self.stiffness = STIFFNESS * self.scale * 2 ** self.lane.random.uniform(-1.2, 1.2)
-        self.links = self.links._replace(cost=self.split.links.cost)
+        self.penalty = PENALTY * self.scale * 2 ** self.thread.random.uniform(-1.2, 1.2)
+        self.links = self.links._replace(cost=self.decomposition.links.cost)
         for _ in range(rounds):
             self._round(0.0)
 
-    def dive(self, rounds: int, *, shaken: bool = False) -> Ints:
+    def dive(self, rounds: int, *, perturbed: bool = False) -> Ints:
         """A schedule for everyone, in about so many rounds. Shaken, it takes a new way."""
-        if shaken:
-            noise = self.lane.random.normal(
-                0, NOISE * self.lane.random.random(), len(self.links.cost)
+        if perturbed:
+            noise = self.thread.random.normal(
+                0, PERTURBATION * self.thread.random.random(), len(self.links.cost)
             )
             self.links = self.links._replace(cost=self.links.cost + noise * self.scale)
         pull, growth = FIRST_PULL, (USUAL_PULL / FIRST_PULL) ** (1 / rounds)
@@ -83,10 +87,10 @@ class Blend:
 
     def bound(self, *, thorough: bool = True) -> float:
         duals = self.links.state[:, kernel.MULTIPLIER] / self.sizes
-        costs, bound = self.split.relaxed(duals, self.split.allowed)
-        for own, each in zip(self.split.people, costs, strict=True):
+        costs, bound = self.decomposition.relaxed(duals, self.decomposition.allowed)
+        for own, each in zip(self.decomposition.people, costs, strict=True):
             priced = (own.thoroughly if thorough else own.cheapest)(each, WIDTH)
-            self.lane.spend(priced.work)
+            self.thread.spend(priced.work)
             bound += priced.bound
         return bound
 
@@ -97,23 +101,23 @@ class Blend:
 
     def _round(self, pull: float) -> None:
         """Price everyone once."""
-        order = self.lane.random.permutation(len(self.split.people))
+        order = self.thread.random.permutation(len(self.decomposition.people))
         for batch in np.array_split(order, BATCHES):
             people, price = batch.tolist(), partial(self._price, pull=pull)
-            found = self.crew.map(price, people) if self.crew else map(price, people)
+            found = self.executor.map(price, people) if self.executor else map(price, people)
             for person, (costs, priced) in zip(people, found, strict=True):
                 for schedule in priced.schedules[:EACH_TIME]:
                     kernel.admit(self.links, self.pool, person, schedule, costs)
-                self.lane.spend(priced.work + TURN_WORK)
-            work = kernel.sweep(self.links, self.pool, self.stiffness, STRIDE, SWEEPS)
-            self.lane.spend(work * SWEEP_WORK)
+                self.thread.spend(priced.work + TURN_WORK)
+            work = kernel.sweep(self.links, self.pool, self.penalty, STRIDE, SWEEPS)
+            self.thread.spend(work * SWEEP_WORK)
 
     def _price(self, person: int, pull: float) -> tuple[Floats, Priced]:
         """It reads only prices and the person's own pool, which admitting others leaves alone."""
         costs = self._costs(person, pull)
-        return costs, self.split.people[person].cheapest(costs, WIDTH)
+        return costs, self.decomposition.people[person].cheapest(costs, WIDTH)
 
     def _costs(self, person: int, pull: float) -> Floats:
-        costs = np.where(self.split.allowed[person], 0.0, np.inf)
+        costs = np.where(self.decomposition.allowed[person], 0.0, np.inf)
         kernel.option_costs(self.links, self.pool, person, pull, costs)
         return costs

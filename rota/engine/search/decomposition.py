@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from rota.engine.grid import Flags, Floats, Ints
 from rota.engine.search.automata import Runs, automaton, successions
 from rota.engine.search.formulation import Formulation
-from rota.engine.search.instance import Statement
+from rota.engine.search.instance import Instance
 from rota.engine.search.matrix import Matrix, totals
-from rota.engine.search.pricing import Counters, Schedules
+from rota.engine.search.pricing import Counters, Pricer
 from rota.engine.search.pricing_kernel import FAR, Automaton
 from rota.engine.terms import HARD, Apart, LongestRun, OneADay, ShortestRun, Sum, Term, Touched
 
@@ -23,8 +23,8 @@ MAX_RUN = 14
 
 
 @dataclass(eq=False)
-class Split:
-    people: list[Schedules]
+class Decomposition:
+    people: list[Pricer]
     links: Matrix
     """Its cells are those of `people`, on their days. Its hard rows cost `hard_price` to break."""
     hard_price: float
@@ -70,57 +70,57 @@ class Split:
         rest = links.offset + (duals * limits).sum() + others.sum()
         return self.by_option(costs[: links.cells], allowed), float(rest)
 
-    def copy(self) -> "Split":
+    def copy(self) -> "Decomposition":
         return replace(self, people=[replace(each) for each in self.people])
 
-    def part(self, people: Ints, days: range, schedules: Ints) -> "Split":
+    def part(self, people: Ints, days: range, schedules: Ints) -> "Decomposition":
         """What is left to choose when all else stays as in `schedules`."""
-        _, horizon, options = self.allowed.shape
-        firsts = (people * horizon + days.start) * (options - 1)
+        _, all_days, options = self.allowed.shape
+        firsts = (people * all_days + days.start) * (options - 1)
         free = np.add.outer(firsts, np.arange(len(days) * (options - 1))).ravel()
         others = schedules.copy()
         others[people, days.start : days.stop] = 0
         _, worked = self.worked(np.arange(len(others)), others)
         parts = [self.people[each].within(days, schedules[each]) for each in people]
-        return Split(parts, self.links.part(free, worked), self.hard_price)
+        return Decomposition(parts, self.links.part(free, worked), self.hard_price)
 
 
-def split(statement: Statement) -> Split:
+def decompose(instance: Instance) -> Decomposition:
     """Nobody may be able to work two shifts in a day."""
-    return _Splitter(statement).result()
+    return _Decomposer(instance).result()
 
 
-class _Splitter:
-    def __init__(self, statement: Statement) -> None:
-        self.statement, self.grid = statement, statement.grid
+class _Decomposer:
+    def __init__(self, instance: Instance) -> None:
+        self.instance, self.grid = instance, instance.grid
         people, self.days, self.width = self.grid.shape
         self.costs = np.zeros((people, self.days, self.width + 1))
         self.runs = [Runs()] * people
         self.counters: dict[int, list[tuple[NDArray[np.int16], int, int]]] = defaultdict(list)
 
-    def result(self) -> Split:
-        left = [(owners, term) for owners, term in self.statement.terms if not self._take(term)]
-        for person, clashes in enumerate(self.statement.clashes):
+    def result(self) -> Decomposition:
+        left = [(owners, term) for owners, term in self.instance.terms if not self._take(term)]
+        for person, clashes in enumerate(self.instance.clashes):
             if len(far := clashes.far_pairs):
                 left.append((clashes.owners, Apart(person, far, HARD)))
-        rows = Formulation(self.statement, left)
+        rows = Formulation(self.instance, left)
         allowed = self.costs < inf
         allowed[:, :, 1:] &= rows.upper.reshape(self.grid.shape) > 0
         self.costs[~allowed] = 0
         rows.cost += (self.costs[:, :, 1:] - self.costs[:, :, :1]).ravel()
         rows.offset += self.costs[:, :, 0].sum()
-        scale, price = self.statement.scale, self.statement.hard_price
+        scale, price = self.instance.scale, self.instance.hard_price
         people = [
-            Schedules(each, 0, np.ones(len(each.sort), bool), allowed[at], self._stack(at), scale)
+            Pricer(each, 0, np.ones(len(each.sort), bool), allowed[at], self._stack(at), scale)
             for at, each in enumerate(self._automata())
         ]
-        return Split(people, rows.matrix().elastic(price), price)
+        return Decomposition(people, rows.matrix().elastic(price), price)
 
     def _automata(self) -> list[Automaton]:
-        clashes = self.statement.clashes
+        clashes = self.instance.clashes
         bans = {each: successions(each) for each in set(clashes)}
         return [
-            automaton(runs, self.statement.past_days(person), *bans[clashes[person]])
+            automaton(runs, self.instance.past_days(person), *bans[clashes[person]])
             for person, runs in enumerate(self.runs)
         ]
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view as windows
 
 from rota.engine.grid import Flags, Ints
-from rota.engine.search.instance import Clashes, Owned, Statement
+from rota.engine.search.instance import Clashes, Instance, Owned
 from rota.engine.search.matrix import NO, YES, Owners, Rows
 from rota.engine.terms import (
     HARD,
@@ -29,14 +29,14 @@ DIGIT = 256
 
 
 class Formulation(Rows):
-    def __init__(self, statement: Statement, terms: Iterable[Owned] | None = None) -> None:
+    def __init__(self, instance: Instance, terms: Iterable[Owned] | None = None) -> None:
         """Of the whole problem or, given `terms`, of those alone."""
-        super().__init__(statement.grid.size)
-        self.statement, self.grid = statement, statement.grid
-        self.cost += statement.problem.assignment_cost
+        super().__init__(instance.grid.size)
+        self.instance, self.grid = instance, instance.grid
+        self.cost += instance.problem.assignment_cost
         self._work: dict[int, Ints] = {}
-        self._turns: dict[int, tuple[Ints, Ints]] = {}
-        for owners, term in statement.terms if terms is None else terms:
+        self._run_starts: dict[int, tuple[Ints, Ints]] = {}
+        for owners, term in instance.terms if terms is None else terms:
             match term:
                 case Charge():
                     self._charge(term)
@@ -114,7 +114,7 @@ class Formulation(Rows):
 
     def _clashes(self) -> None:
         cliques: dict[Clashes, list[Ints]] = {}
-        for person, clashes in enumerate(self.statement.clashes):
+        for person, clashes in enumerate(self.instance.clashes):
             if clashes not in cliques:
                 cliques[clashes] = _cliques(clashes)
             if clashes.single and person not in self._work and len(self.grid.shifts) > 1:
@@ -125,7 +125,7 @@ class Formulation(Rows):
     def work(self, person: int) -> Ints:
         """Whether each day is worked, from the first known day to the period's last."""
         if person not in self._work:
-            cells, clashes = self._own_cells(person), self.statement.clashes[person]
+            cells, clashes = self._own_cells(person), self.instance.clashes[person]
             width, days = len(self.grid.shifts), self.columns(self.grid.days)
             both, factors = np.column_stack([cells, days]), [1.0] * width + [-1.0]
             if clashes.single:
@@ -134,21 +134,21 @@ class Formulation(Rows):
                 self.add((), both, factors, low=0)
                 each = np.column_stack([cells.ravel(), np.repeat(days, width)])
                 self.add((), each, [1, -1], high=0)
-            past = np.where(self.statement.past_days(person), YES, NO)
+            past = np.where(self.instance.past_days(person), YES, NO)
             self._work[person] = np.concatenate([past, days])
         return self._work[person]
 
-    def turns(self, person: int) -> tuple[Ints, Ints]:
+    def run_starts(self, person: int) -> tuple[Ints, Ints]:
         """Whether a run of rest, and one of work, is known to start on each day of the period."""
-        if person not in self._turns:
+        if person not in self._run_starts:
             unknown = [] if self.grid.known_days else [NO]
             steps = windows(np.append(NO, self.work(person)), 2)[self.grid.known_days :]
             steps = steps[len(unknown) :]
             stops, starts = self.columns(len(steps)), self.columns(len(steps))
             self.add((), np.column_stack([steps, stops, starts]), [-1, 1, 1, -1], 0, 0)
             head = np.array(unknown, dtype=np.int64)
-            self._turns[person] = np.append(head, stops), np.append(head, starts)
-        return self._turns[person]
+            self._run_starts[person] = np.append(head, stops), np.append(head, starts)
+        return self._run_starts[person]
 
     def _longest(self, owners: Owners, term: LongestRun) -> None:
         if term.days >= self.grid.known_days + self.grid.days:
@@ -157,16 +157,16 @@ class Formulation(Rows):
         stretches = windows(work, term.days + 1)[-self.grid.days :]
         self.add(owners, stretches, high=term.days, price=term.price)
         if term.price == HARD and 2 * term.days < self.grid.days:
-            starts = windows(self.turns(term.person)[1], term.days)[1:]
+            starts = windows(self.run_starts(term.person)[1], term.days)[1:]
             both = np.column_stack([starts, work[-len(starts) :]])
             self.add(owners, both, [1.0] * term.days + [-1.0], low=0)
 
     def _shortest(self, owners: Owners, term: ShortestRun) -> None:
         before = np.full(term.days - 1, NO)
-        working, length, closed = last_run(self.statement.past_days(term.person))
+        working, length, closed = last_run(self.instance.past_days(term.person))
         if closed and working == term.working and length < term.days:
             before[-length] = YES
-        begun = windows(np.append(before, self.turns(term.person)[term.working]), term.days)
+        begun = windows(np.append(before, self.run_starts(term.person)[term.working]), term.days)
         both = np.column_stack([begun, self.work(term.person)[-self.grid.days :]])
         sign = -1.0 if term.working else 1.0
         self.add(owners, both, [1.0] * term.days + [sign], high=0 if term.working else 1)
@@ -190,7 +190,7 @@ class Formulation(Rows):
     def _touched(self, owners: Owners, term: Touched) -> None:
         if term.most >= len(term.groups):
             return
-        flags, clashes = self.columns(len(term.groups)), self.statement.clashes[term.person]
+        flags, clashes = self.columns(len(term.groups)), self.instance.clashes[term.person]
         width = len(self.grid.shifts) if clashes.single else 1
         for flag, group in zip(flags, term.groups, strict=True):
             for _, slots in groupby(group.tolist(), key=lambda slot: slot // width):

@@ -5,20 +5,20 @@ from math import inf
 import numpy as np
 
 from rota.engine.grid import Floats, Ints
-from rota.engine.search.decomposition import Split
-from rota.engine.search.incumbent import Lane, Stopped
+from rota.engine.search.decomposition import Decomposition
+from rota.engine.search.incumbent import SearchThread, Stopped
 from rota.engine.search.matrix import penalty, totals
 
 WIDTH, TRIES = 12, 30
 CELL_WORK = 1e-7
 
 
-class Turns:
+class Greedy:
     """Rows with columns other than cells, such as those of fairness, are left to later stages."""
 
-    def __init__(self, lane: Lane, split: Split) -> None:
-        self.lane, self.split, links = lane, split, split.links
-        people, days, options = split.allowed.shape
+    def __init__(self, thread: SearchThread, decomposition: Decomposition) -> None:
+        self.thread, self.decomposition, links = thread, decomposition, decomposition.links
+        people, days, options = decomposition.allowed.shape
         self.size = days * (options - 1)
         self.schedules = np.zeros((people, days), dtype=np.int64)
         self.activity = np.zeros(len(links.low))
@@ -27,14 +27,14 @@ class Turns:
 
     def first(self, person: int) -> bool:
         """Give a schedule to someone who has none, and say whether one was found."""
-        costs, own = self._costs(person), self.split.people[person]
+        costs, own = self._costs(person), self.decomposition.people[person]
         for attempt in range(TRIES):
             # Ties make the multipliers swing. Later tries also care less and less about cost.
-            noise = self.lane.random.random(costs.shape) * own.scale * 0.002 * (1 + attempt) ** 2
+            noise = self.thread.random.random(costs.shape) * own.scale * 0.002 * (1 + attempt) ** 2
             priced = own.cheapest(costs + noise, WIDTH * (1 + attempt))
-            self.lane.spend(priced.work)
+            self.thread.spend(priced.work)
             if priced.bound == inf:
-                self.lane.board.prove(inf)
+                self.thread.incumbent.prove(inf)
                 raise Stopped
             if len(priced.schedules):
                 self._give(person, priced.schedules[0])
@@ -45,25 +45,27 @@ class Turns:
         schedule = self.schedules[person].copy()
         self._give(person, np.zeros_like(schedule))
         costs = self._costs(person)
-        costs += self.lane.random.random(costs.shape) * 1e-5 * self.split.people[person].scale
+        costs += (
+            self.thread.random.random(costs.shape) * 1e-5 * self.decomposition.people[person].scale
+        )
         now = costs[np.arange(len(schedule)), schedule].sum()
-        priced = self.split.people[person].cheapest(costs, WIDTH, now)
-        self.lane.spend(priced.work)
+        priced = self.decomposition.people[person].cheapest(costs, WIDTH, now)
+        self.thread.spend(priced.work)
         self._give(person, priced.schedules[0] if len(priced.schedules) else schedule)
 
     def _costs(self, person: int) -> Floats:
-        links, cells = self.split.links, person * self.size + np.arange(self.size)
+        links, cells = self.decomposition.links, person * self.size + np.arange(self.size)
         place, rows, values = links.entries(cells)
         plain = self.plain[rows]
         place, rows, values = place[plain], rows[plain], values[plain]
         now, sides = self.activity[rows], [side[rows] for side in links.sides]
         more = penalty(now + values, *sides) - penalty(now, *sides)
-        self.lane.spend(2e-4 + CELL_WORK * len(rows))
+        self.thread.spend(2e-4 + CELL_WORK * len(rows))
         costs = links.cost[cells] + totals(place, more, self.size)
-        return self.split.by_option(costs, self.split.allowed[person])
+        return self.decomposition.by_option(costs, self.decomposition.allowed[person])
 
     def _give(self, person: int, schedule: Ints) -> None:
         for sign, each in ((-1, self.schedules[person]), (1, schedule)):
-            _, cells = self.split.worked(np.array([person]), each[None])
-            self.activity += sign * self.split.links.activity(cells)
+            _, cells = self.decomposition.worked(np.array([person]), each[None])
+            self.activity += sign * self.decomposition.links.activity(cells)
         self.schedules[person] = schedule

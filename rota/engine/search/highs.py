@@ -66,12 +66,12 @@ def solve_mip(
     matrix: Matrix,
     seconds: float,
     *,
-    carry_on: Callable[[float, int], bool],
+    should_continue: Callable[[float, int], bool],
     found: Callable[[Flags], None] | None = None,
     start: Flags | None = None,
     **options: Any,
 ) -> Outcome:
-    """`carry_on` gets the bound and the node count, at the same points in every run."""
+    """`should_continue` gets the bound and the node count, at the same points in every run."""
     highs = load(matrix, whole=True)
     configure(highs, time_limit=max(0.0, seconds), **options)
     if start is not None and matrix.cells:
@@ -82,7 +82,9 @@ def solve_mip(
         return np.array(values[: matrix.cells]) > 0.5
 
     def ask(event: Any) -> None:
-        event.interrupt(not carry_on(event.data_out.mip_dual_bound, event.data_out.mip_node_count))
+        event.interrupt(
+            not should_continue(event.data_out.mip_dual_bound, event.data_out.mip_node_count)
+        )
 
     highs.cbMipInterrupt.subscribe(ask)
     if found:

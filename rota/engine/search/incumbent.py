@@ -37,7 +37,7 @@ class Score(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Find:
+class Solution:
     score: Score
     stamp: tuple[float, int]
     """The finder's clock, and its lane."""
@@ -48,16 +48,16 @@ class Find:
         return self.score, self.stamp
 
 
-class Board:
-    def __init__(self, lanes: int, step: float, ends: float) -> None:
+class Incumbent:
+    def __init__(self, threads: int, step: float, ends: float) -> None:
         self.step, self.ends = step, ends
-        self.lanes = [Lane(self, number) for number in range(lanes)]
-        self.best: Find | None = None
+        self.threads = [SearchThread(self, number) for number in range(threads)]
+        self.best: Solution | None = None
         """Always valid."""
         self.bound = -inf
         self.stopped = False
         self.failure: BaseException | None = None
-        self.ticked, self.news = threading.Condition(), threading.Event()
+        self.ticked, self.changed = threading.Condition(), threading.Event()
 
     def rounded(self, bound: float) -> float:
         """The least cost that a roster can have, at or above `bound`."""
@@ -73,10 +73,10 @@ class Board:
         with self.ticked:
             if (bound := max(0, self.rounded(bound))) > self.bound:
                 self.bound = bound
-                self.news.set()
+                self.changed.set()
 
     @property
-    def met(self) -> bool:
+    def gap_closed(self) -> bool:
         return self.best is not None and self.closes(self.bound, self.best.score.cost)
 
     @property
@@ -84,7 +84,9 @@ class Board:
         """Whether the best roster is optimal, and no lane can still find its equal earlier."""
         with self.ticked:
             best = self.best
-            return bool(best and self.met and all(each.stamp > best.stamp for each in self.lanes))
+            return bool(
+                best and self.gap_closed and all(each.stamp > best.stamp for each in self.threads)
+            )
 
     def stop(self) -> None:
         with self.ticked:
@@ -92,13 +94,13 @@ class Board:
             self.ticked.notify_all()
 
 
-class Lane:
-    def __init__(self, board: Board, number: int) -> None:
-        self.board, self.number = board, number
+class SearchThread:
+    def __init__(self, incumbent: Incumbent, number: int) -> None:
+        self.incumbent, self.number = incumbent, number
         self.clock = 0.0
-        self.best: Find | None = None
+        self.best: Solution | None = None
         """The best that this lane knows of, which may break hard rules."""
-        self.inbox: deque[Find] = deque()
+        self.inbox: deque[Solution] = deque()
         self.alone = False
         self.awaited = inf
         """While this lane waits: the time that the others' clocks must reach."""
@@ -114,70 +116,75 @@ class Lane:
 
     @property
     def seconds_left(self) -> float:
-        return self.board.ends - time.monotonic()
+        return self.incumbent.ends - time.monotonic()
 
-    def run(self, work: Callable[["Lane"], None]) -> None:
+    def run(self, work: Callable[["SearchThread"], None]) -> None:
         try:
             work(self)
             self.tick(inf)
         except Stopped:
             pass
         except BaseException as error:
-            self.board.failure = error
-        self.board.news.set()
+            self.incumbent.failure = error
+        self.incumbent.changed.set()
 
     def tick(self, work: float) -> bool:
         """Count some work, and say whether to carry on."""
-        with self.board.ticked:
+        with self.incumbent.ticked:
             self.clock += work
             # A lane that is woken in vain takes the interpreter from this one.
-            if any(self.clock >= each.awaited for each in self.board.lanes):
-                self.board.ticked.notify_all()
-        if self.board.met:
-            self.board.news.set()
-        return not self.board.stopped
+            if any(self.clock >= each.awaited for each in self.incumbent.threads):
+                self.incumbent.ticked.notify_all()
+        if self.incumbent.gap_closed:
+            self.incumbent.changed.set()
+        return not self.incumbent.stopped
 
     def spend(self, work: float) -> None:
         if not self.tick(work) or self.seconds_left <= 0:
             raise Stopped
 
-    def post(self, chosen: Flags, score: Score) -> bool:
+    def offer(self, chosen: Flags, score: Score) -> bool:
         """Offer a roster, and say whether this lane knows of none better."""
         if self.best and self.best.score <= score:
             if level := self.best.score == score:
                 # Moving to an equal roster gives the next neighbourhood something new to work on.
                 self.best = replace(self.best, worked=np.flatnonzero(chosen))
             return level
-        board, self.best = self.board, Find(score, self.stamp, np.flatnonzero(chosen))
-        with board.ticked:
-            for other in board.lanes:
+        incumbent, self.best = self.incumbent, Solution(score, self.stamp, np.flatnonzero(chosen))
+        with incumbent.ticked:
+            for other in incumbent.threads:
                 if other is not self and not (score.broken or self.alone or other.alone):
                     other.inbox.append(self.best)
-            if not score.broken and (board.best is None or self.best.rank < board.best.rank):
-                board.best = self.best
-                board.news.set()
+            if not score.broken and (
+                incumbent.best is None or self.best.rank < incumbent.best.rank
+            ):
+                incumbent.best = self.best
+                incumbent.changed.set()
         self.tick(1e-9)
         return True
 
-    def go_alone(self) -> None:
+    def stop_sharing(self) -> None:
         """Stop sharing, before work whose clock is too uneven for others to wait on."""
-        self.look()
-        with self.board.ticked:
+        self.synchronise()
+        with self.incumbent.ticked:
             self.alone = True
-            self.board.ticked.notify_all()
+            self.incumbent.ticked.notify_all()
 
-    def look(self, lag: float | None = None) -> None:
+    def synchronise(self, lag: float | None = None) -> None:
         """Catch up with what the other lanes had found a little while ago."""
-        board = self.board
-        horizon = self.clock - (LAG + LAG_SHARE * self.clock if lag is None else lag)
-        with board.ticked:
-            self.awaited = horizon
-            board.ticked.wait_for(
-                lambda: board.stopped or all(e.alone or e.clock >= horizon for e in board.lanes)
+        incumbent = self.incumbent
+        visible_until = self.clock - (LAG + LAG_SHARE * self.clock if lag is None else lag)
+        with incumbent.ticked:
+            self.awaited = visible_until
+            incumbent.ticked.wait_for(
+                lambda: (
+                    incumbent.stopped
+                    or all(e.alone or e.clock >= visible_until for e in incumbent.threads)
+                )
             )
             self.awaited = inf
-            while self.inbox and self.inbox[0].stamp[0] < horizon:
-                find = self.inbox.popleft()
-                if self.best is None or find.rank < self.best.rank:
-                    self.best = find
+            while self.inbox and self.inbox[0].stamp[0] < visible_until:
+                solution = self.inbox.popleft()
+                if self.best is None or solution.rank < self.best.rank:
+                    self.best = solution
         self.spend(0)

@@ -20,7 +20,7 @@ Owned: TypeAlias = tuple[Owners, Term]
 FINEST_STEP = 1e-4
 
 
-class Stated:
+class TermCache:
     """A grid, and the terms of the rules stated on it so far. Variants of a problem share one."""
 
     def __init__(self, problem: Problem) -> None:
@@ -91,14 +91,14 @@ class Clashes:
         return self.one_a_day or int((self.gaps == 0).sum()) == days * width * (width - 1) // 2
 
 
-class Statement:
-    def __init__(self, problem: Problem, stated: Stated | None = None) -> None:
-        self.problem, self.stated = problem, stated or Stated(problem)
-        self.grid = self.stated.grid
-        self.terms = self.stated.given + [
+class Instance:
+    def __init__(self, problem: Problem, term_cache: TermCache | None = None) -> None:
+        self.problem, self.term_cache = problem, term_cache or TermCache(problem)
+        self.grid = self.term_cache.grid
+        self.terms = self.term_cache.given + [
             ((number,), term)
             for number, rule in sorted(problem.rules.items())
-            for term in self.stated.terms(rule)
+            for term in self.term_cache.terms(rule)
         ]
 
     @cached_property

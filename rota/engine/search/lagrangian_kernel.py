@@ -1,4 +1,4 @@
-"""The compiled steps of `blend`: an augmented Lagrangian, minimised a person at a time."""
+"""The compiled steps of `generation`: an augmented Lagrangian, minimised a person at a time."""
 
 from typing import NamedTuple
 
@@ -38,12 +38,10 @@ class Pool(NamedTuple):
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _reprice(state: Floats, row: int, stiffness: float) -> None:
-    price = state[row, MULTIPLIER] - stiffness * state[row, ACTIVITY]
-    short = min(state[row, UNDER], max(0.0, price + stiffness * state[row, LOW]))
-    state[row, PRICE] = short + max(
-        -state[row, OVER], min(0.0, price + stiffness * state[row, HIGH])
-    )
+def _reprice(state: Floats, row: int, penalty: float) -> None:
+    price = state[row, MULTIPLIER] - penalty * state[row, ACTIVITY]
+    short = min(state[row, UNDER], max(0.0, price + penalty * state[row, LOW]))
+    state[row, PRICE] = short + max(-state[row, OVER], min(0.0, price + penalty * state[row, HIGH]))
 
 
 @njit(cache=True, nogil=True)
@@ -106,7 +104,7 @@ def admit(links: Links, pool: Pool, person: int, schedule: Ints, costs: Floats) 
 
 
 @njit(cache=True, nogil=True)
-def _move_others(links: Links, stiffness: float) -> None:
+def _move_others(links: Links, penalty: float) -> None:
     cost, starts, rows, values, state, others = links
     for each in range(len(others)):
         column = len(cost) - len(others) + each
@@ -114,15 +112,15 @@ def _move_others(links: Links, stiffness: float) -> None:
         for at in range(starts[column], starts[column + 1]):
             slope -= values[at] * state[rows[at], PRICE]
             curve += values[at] * values[at]
-        value = min(others[each, 1], max(0.0, others[each, 0] - slope / (stiffness * curve)))
+        value = min(others[each, 1], max(0.0, others[each, 0] - slope / (penalty * curve)))
         for at in range(starts[column], starts[column + 1]):
             state[rows[at], ACTIVITY] += values[at] * (value - others[each, 0])
-            _reprice(state, rows[at], stiffness)
+            _reprice(state, rows[at], penalty)
         others[each, 0] = value
 
 
 @njit(cache=True, nogil=True)
-def sweep(links: Links, pool: Pool, stiffness: float, stride: float, times: int) -> int:
+def sweep(links: Links, pool: Pool, penalty: float, stride: float, times: int) -> int:
     """Move each person's weight to their cheapest schedule, then the multipliers. Returns work."""
     state, (_, weights, costs, lengths, rows, values), work = links.state, pool, 0
     change, reduced = np.zeros(len(state)), np.zeros(weights.shape[1])
@@ -145,7 +143,7 @@ def sweep(links: Links, pool: Pool, stiffness: float, stride: float, times: int)
                         gain += value * state[row, PRICE]
                         curve += value * (value + 2 * change[row])
                         change[row] += value
-                moved = max(0.0, min(weights[person, place], gain / (stiffness * curve)))
+                moved = max(0.0, min(weights[person, place], gain / (penalty * curve)))
                 weights[person, place] -= moved
                 weights[person, best] += moved
                 for each in (best, place):
@@ -153,10 +151,10 @@ def sweep(links: Links, pool: Pool, stiffness: float, stride: float, times: int)
                         row = rows[person, each, at]
                         state[row, ACTIVITY] += moved * change[row]
                         change[row] = 0
-                        _reprice(state, row, stiffness)
+                        _reprice(state, row, penalty)
                 work += 8 * lengths[person, place]
-        _move_others(links, stiffness)
+        _move_others(links, penalty)
         for row in range(len(state)):
             state[row, MULTIPLIER] += stride * (state[row, PRICE] - state[row, MULTIPLIER])
-            _reprice(state, row, stiffness)
+            _reprice(state, row, penalty)
     return work

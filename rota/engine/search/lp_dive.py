@@ -18,8 +18,8 @@ MAX_NODES = 120
 WHOLE = 1e-7
 
 
-def plunge(
-    matrix: Matrix, closes: Callable[[float, float], bool], carry_on: Callable[[], bool]
+def lp_dive(
+    matrix: Matrix, closes: Callable[[float, float], bool], should_continue: Callable[[], bool]
 ) -> Outcome:
     """`closes` says whether a bound leaves no room below a cost."""
     if len(matrix.value) > MAX_ENTRIES:
@@ -32,7 +32,7 @@ def plunge(
     nodes = [(-inf, matrix.lower, matrix.upper)]
     for _ in range(MAX_NODES):
         nodes = [node for node in nodes if best is None or not closes(node[0], cost)]
-        if not nodes or not carry_on():
+        if not nodes or not should_continue():
             break
         _, lower, upper = nodes[-1]
         highs.changeColsBounds(count, every, lower, upper)
@@ -45,12 +45,12 @@ def plunge(
             continue
         values = np.array(highs.getSolution().col_value[:count])
         parts = values - np.floor(values + WHOLE)
-        split = (parts > WHOLE) & matrix.whole
-        if not split.any():
+        fractional = (parts > WHOLE) & matrix.whole
+        if not fractional.any():
             best, cost = values[: matrix.cells] > 0.5, bound
             continue
         # A fairness rule's counters move the bound most, so they go first.
-        column = int(np.argmax(split * (parts + counters)))
+        column = int(np.argmax(fractional * (parts + counters)))
         below, above = upper.copy(), lower.copy()
         below[column], above[column] = np.floor(values[column]), np.ceil(values[column])
         children = [(bound, lower, below), (bound, above, upper)]

@@ -14,7 +14,7 @@ from highspy import HighsModelStatus
 from rota.engine.grid import Flags, Floats, Ints
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.highs import IMPOSSIBLE, configure, load
-from rota.engine.search.instance import Statement
+from rota.engine.search.instance import Instance
 from rota.engine.search.matrix import totals
 from rota.engine.terms import Charge
 
@@ -23,14 +23,16 @@ Proof = dict[int, list[Ints]]
 TINY = 1e-9
 
 
-class Fractional:
-    def __init__(self, statement: Statement, carry_on: Callable[[], bool]) -> None:
-        rows = Formulation(statement)
-        self.grid, self.matrix, self.owners = statement.grid, rows.matrix(), rows.owners
-        self.bans = [(who, term.cells) for who, term in statement.terms if isinstance(term, Charge)]
+class LpRelaxation:
+    def __init__(self, instance: Instance, should_continue: Callable[[], bool]) -> None:
+        rows = Formulation(instance)
+        self.grid, self.matrix, self.owners = instance.grid, rows.matrix(), rows.owners
+        self.bans = [(who, term.cells) for who, term in instance.terms if isinstance(term, Charge)]
         self.highs = load(self.matrix, whole=False)
         configure(self.highs, presolve="off")
-        self.highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(not carry_on()))
+        self.highs.cbSimplexInterrupt.subscribe(
+            lambda event: event.interrupt(not should_continue())
+        )
         self.roster: Flags | None = None
         """After a question with no proof: the solution, rounded. It may break any rule."""
 

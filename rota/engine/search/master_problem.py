@@ -7,9 +7,9 @@ import numpy as np
 from highspy import HighsModelStatus
 
 from rota.engine.grid import Flags, Floats, Ints
-from rota.engine.search.decomposition import Split
+from rota.engine.search.decomposition import Decomposition
 from rota.engine.search.highs import configure, load
-from rota.engine.search.incumbent import Lane
+from rota.engine.search.incumbent import SearchThread
 from rota.engine.search.matrix import totals
 
 SMOOTHING = 0.7
@@ -18,10 +18,10 @@ GAIN = 1e-6
 PIVOT_WORK, RUN_WORK = 4e-9, 1e-3
 
 
-class Master:
-    def __init__(self, lane: Lane, split: Split) -> None:
-        self.lane, self.split, self.links = lane, split, split.links
-        people, days, _ = split.allowed.shape
+class MasterProblem:
+    def __init__(self, thread: SearchThread, decomposition: Decomposition) -> None:
+        self.thread, self.decomposition, self.links = thread, decomposition, decomposition.links
+        people, days, _ = decomposition.allowed.shape
         self.rows = len(self.links.low)
         self.highs = load(self.links.without_cells(), whole=False)
         configure(self.highs, presolve="off", simplex_strategy=0, simplex_scale_strategy=0)
@@ -29,19 +29,19 @@ class Master:
         self.highs.addRows(people, ones, ones, 0, nothing, nothing, np.zeros(0))
         # A dear stand-in for each person keeps the programme feasible whatever is banned.
         each = np.arange(people, dtype=np.int32)
-        dear = ones * split.hard_price * days
+        dear = ones * decomposition.hard_price * days
         self.highs.addCols(people, dear, 0 * ones, inf * ones, people, each, self.rows + each, ones)
         self.first = self.highs.getNumCol()
         self.owners = np.zeros(0, dtype=np.int64)
         self.schedules = np.zeros((0, days), dtype=np.int64)
         self.weights = np.zeros(0)
-        self.allowed = split.allowed
+        self.allowed = decomposition.allowed
         self.value = inf
         self._centre: Floats | None = None
 
     def add(self, owners: Ints, schedules: Ints) -> None:
         links, count, height = self.links, len(owners), self.rows + len(self.allowed)
-        which, cells = self.split.worked(owners, schedules)
+        which, cells = self.decomposition.worked(owners, schedules)
         place, rows, values = links.entries(cells)
         starts = np.arange(count) * height
         codes = np.append(starts[which[place]] + rows, starts + self.rows + owners)
@@ -89,18 +89,18 @@ class Master:
 
         With `patience`, stop once so many rounds have gained next to nothing.
         """
-        lane, board, history, best = self.lane, self.lane.board, [], -inf
+        thread, incumbent, history, best = self.thread, self.thread.incumbent, [], -inf
         attempts = [(SMOOTHING, False), (0, False)] if bound == -inf else [(0, False)]
-        if not patience and not all(each.exact for each in self.split.people):
+        if not patience and not all(each.exact for each in self.decomposition.people):
             attempts.append((0, True))
         while True:
             duals = self._solve()
             history.append(self.value)
             gained = history[-1 - patience] - self.value if 0 < patience < len(history) else inf
-            if gained < max(0.2 * board.step, 2e-4 * self.value) or lane.clock > until:
+            if gained < max(0.2 * incumbent.step, 2e-4 * self.value) or thread.clock > until:
                 return bound
             for smoothing, thorough in attempts:
-                if board.closes(bound, min(lane.cutoff, self.value)):
+                if incumbent.closes(bound, min(thread.cutoff, self.value)):
                     return bound
                 point = duals[: self.rows]
                 if smoothing and self._centre is not None:
@@ -117,10 +117,10 @@ class Master:
     def _solve(self) -> Floats:
         highs = self.highs
         for _ in range(2):
-            configure(highs, time_limit=highs.getRunTime() + max(0.0, self.lane.seconds_left))
+            configure(highs, time_limit=highs.getRunTime() + max(0.0, self.thread.seconds_left))
             highs.run()
             pivots = max(0, highs.getInfo().simplex_iteration_count)
-            self.lane.spend(RUN_WORK + PIVOT_WORK * (pivots + 10) * highs.getNumNz())
+            self.thread.spend(RUN_WORK + PIVOT_WORK * (pivots + 10) * highs.getNumNz())
             if highs.getModelStatus() == HighsModelStatus.kOptimal:
                 break
             highs.clearSolver()
@@ -143,8 +143,10 @@ class Master:
 
     def _price(self, point: Floats | None, duals: Floats, thorough: bool) -> tuple[float, int]:
         """The bound at `point`, or else at `duals`, and how many schedules found there help."""
-        real, bound = self.split.relaxed(duals[: self.rows], self.allowed)
-        costs, bound = (real, bound) if point is None else self.split.relaxed(point, self.allowed)
+        real, bound = self.decomposition.relaxed(duals[: self.rows], self.allowed)
+        costs, bound = (
+            (real, bound) if point is None else self.decomposition.relaxed(point, self.allowed)
+        )
         days, limits = np.arange(costs.shape[1]), duals[self.rows :]
         fixed = (self.allowed.sum(axis=2) == 1).all(axis=1)
         fixed &= totals(self.owners, self.weights, len(fixed)) > 0.5
@@ -152,9 +154,9 @@ class Master:
         owners, schedules = [], []
         for person in np.flatnonzero(~fixed).tolist():
             limit = limits[person] if point is None else inf
-            own = self.split.people[person]
+            own = self.decomposition.people[person]
             priced = (own.thoroughly if thorough else own.cheapest)(costs[person], WIDTH, limit)
-            self.lane.spend(priced.work)
+            self.thread.spend(priced.work)
             bound += priced.bound
             if len(found := priced.schedules[:EACH_TIME]):
                 found = found[real[person, days, found].sum(axis=1) < limits[person] - GAIN]

@@ -11,21 +11,21 @@ from rota.engine.check import changes, check
 from rota.engine.grid import Flags
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.highs import Outcome, solve_mip
-from rota.engine.search.incumbent import Lane, Score, Stopped
-from rota.engine.search.instance import Statement
-from rota.engine.search.lp_dive import plunge
+from rota.engine.search.incumbent import Score, SearchThread, Stopped
+from rota.engine.search.instance import Instance
+from rota.engine.search.lp_dive import lp_dive
 from rota.engine.search.matrix import Matrix
 
 ROOT_WORK, NODE_WORK = 2e-6, 8e-7
 """For each entry of the matrix, between two calls from HiGHS."""
 
 
-def checked(statement: Statement, chosen: Flags) -> Score:
-    problem, roster = statement.problem, statement.grid.roster(chosen)
-    verdict = check(problem, roster, statement.grid)
+def checked(instance: Instance, chosen: Flags) -> Score:
+    problem, roster = instance.problem, instance.grid.roster(chosen)
+    verdict = check(problem, roster, instance.grid)
     broken, moved = sum(breach.amount for breach in verdict.broken), 0
     if baseline := problem.baseline:
-        differing = set(roster) ^ set(filter(statement.grid.holds, baseline.roster))
+        differing = set(roster) ^ set(filter(instance.grid.holds, baseline.roster))
         broken += sum(baseline.fixes(each.day, each.shift) for each in differing)
         moved = changes(baseline.roster, roster).count if baseline.stay_close else 0
     return Score(broken, moved, verdict.objective)
@@ -35,8 +35,8 @@ def mip_work(matrix: Matrix, nodes: int) -> float:
     return len(matrix.value) * (NODE_WORK if nodes else ROOT_WORK)
 
 
-def settle(
-    lane: Lane,
+def solve_exactly(
+    thread: SearchThread,
     matrix: Matrix,
     offer: Callable[[Flags], None],
     prove: Callable[[float], object],
@@ -44,21 +44,23 @@ def settle(
 ) -> Outcome:
     """Solve to the end, from the lane's best roster if it has one. Raises `Stopped`."""
 
-    def carry_on(bound: float, nodes: int) -> bool:
+    def should_continue(bound: float, nodes: int) -> bool:
         prove(bound)
-        return lane.tick(mip_work(matrix, nodes))
+        return thread.tick(mip_work(matrix, nodes))
 
-    outcome = plunge(matrix, closes, lambda: lane.tick(1e-3))
+    outcome = lp_dive(matrix, closes, lambda: thread.tick(1e-3))
     if outcome.status == "timeout":
         if outcome.chosen is not None:
             offer(outcome.chosen)
         prove(outcome.bound)
-        lane.spend(0)
+        thread.spend(0)
         start = None
-        if lane.best and not lane.best.score.broken:
+        if thread.best and not thread.best.score.broken:
             start = np.zeros(matrix.cells, dtype=bool)
-            start[lane.best.worked] = True
-        outcome = solve_mip(matrix, lane.seconds_left, carry_on=carry_on, found=offer, start=start)
+            start[thread.best.worked] = True
+        outcome = solve_mip(
+            matrix, thread.seconds_left, should_continue=should_continue, found=offer, start=start
+        )
     if outcome.chosen is not None:
         offer(outcome.chosen)
     prove(outcome.bound)
@@ -67,22 +69,22 @@ def settle(
     return outcome
 
 
-def cheapest(lane: Lane, statement: Statement, matrix: Matrix) -> None:
+def cheapest(thread: SearchThread, instance: Instance, matrix: Matrix) -> None:
     def offer(chosen: Flags) -> None:
-        lane.post(chosen, checked(statement, chosen))
+        thread.offer(chosen, checked(instance, chosen))
 
-    outcome = settle(lane, matrix, offer, lane.board.prove, lane.board.closes)
+    outcome = solve_exactly(thread, matrix, offer, thread.incumbent.prove, thread.incumbent.closes)
     # HiGHS's own figure can fall short of the checker's by its tolerance on each row.
-    if outcome.status == "optimal" and lane.cutoff - outcome.bound < 1e-5 * statement.scale:
-        lane.board.prove(lane.cutoff)
+    if outcome.status == "optimal" and thread.cutoff - outcome.bound < 1e-5 * instance.scale:
+        thread.incumbent.prove(thread.cutoff)
 
 
-def fewest_changes(lane: Lane, statement: Statement) -> None:
+def fewest_changes(thread: SearchThread, instance: Instance) -> None:
     """First the fewest changes to the baseline, then the least cost with so few."""
-    baseline, grid = statement.problem.baseline, statement.grid
+    baseline, grid = instance.problem.baseline, instance.grid
     assert baseline is not None
     before = grid.flags(baseline.roster)
-    rows = Formulation(statement)
+    rows = Formulation(instance)
     # A leaver's shifts are removals in any case, so someone else may take them for nothing.
     gone = (each for each in set(baseline.roster) if each.person not in grid.person_number)
     lost = Counter(grid.slot(e.day, e.shift) for e in gone if grid.runs(e.day, e.shift))
@@ -94,7 +96,7 @@ def fewest_changes(lane: Lane, statement: Statement) -> None:
         rows.add((), np.append(off, count), np.append(np.ones(len(off)), -1), high=0)
 
     def offer(chosen: Flags) -> None:
-        lane.post(chosen, checked(statement, chosen))
+        thread.offer(chosen, checked(instance, chosen))
 
     offer(before)
     matrix = rows.matrix()
@@ -102,9 +104,11 @@ def fewest_changes(lane: Lane, statement: Statement) -> None:
     cost[counts] = 1
     under, over = (np.where(side < inf, 0, inf) for side in (matrix.under, matrix.over))
     counting = replace(matrix, cost=cost, under=under, over=over)
-    fewest = settle(lane, counting, offer, lambda _: None, lambda low, high: low > high - 0.999)
+    fewest = solve_exactly(
+        thread, counting, offer, lambda _: None, lambda low, high: low > high - 0.999
+    )
     if fewest.status == "infeasible":
-        return lane.board.prove(inf)
-    lane.board.prove(0)
+        return thread.incumbent.prove(inf)
+    thread.incumbent.prove(0)
     rows.add((), counts, high=round(fewest.bound))
-    return cheapest(lane, statement, rows.matrix())
+    return cheapest(thread, instance, rows.matrix())

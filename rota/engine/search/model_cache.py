@@ -4,36 +4,36 @@ import threading
 from typing import TYPE_CHECKING
 
 from rota.engine.search.formulation import Formulation
-from rota.engine.search.instance import Statement
+from rota.engine.search.instance import Instance
 from rota.engine.search.matrix import Matrix
 
 if TYPE_CHECKING:
-    from rota.engine.search.decomposition import Split
+    from rota.engine.search.decomposition import Decomposition
 
 TINY_DAYS = 300
-VAST_CELLS = 1_000_000
+HUGE_CELLS = 1_000_000
 
 
-class Shared:
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
-        self.tiny = len(statement.grid.people) * statement.grid.days <= TINY_DAYS
-        self.by_person = all(each.single for each in statement.clashes)
-        self.vast = self.by_person and statement.grid.size > VAST_CELLS
+class ModelCache:
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+        self.tiny = len(instance.grid.people) * instance.grid.days <= TINY_DAYS
+        self.by_person = all(each.single for each in instance.clashes)
+        self.huge = self.by_person and instance.grid.size > HUGE_CELLS
         """One dive then takes minutes, so both cores work on it, in one lane."""
         self._matrix: Matrix | None = None
-        self._split: Split | None = None
+        self._decomposition: Decomposition | None = None
         self._building = threading.Lock()
 
     def matrix(self) -> Matrix:
         with self._building:
-            self._matrix = self._matrix or Formulation(self.statement).matrix()
+            self._matrix = self._matrix or Formulation(self.instance).matrix()
             return self._matrix
 
-    def split(self) -> "Split":
+    def decomposition(self) -> "Decomposition":
         """A copy for one lane."""
-        from rota.engine.search.decomposition import split  # numba is slow to import
+        from rota.engine.search.decomposition import decompose  # numba is slow to import
 
         with self._building:
-            self._split = self._split or split(self.statement)
-            return self._split.copy()
+            self._decomposition = self._decomposition or decompose(self.instance)
+            return self._decomposition.copy()

@@ -47,7 +47,7 @@ class _Layout(NamedTuple):
 
 
 @dataclass(eq=False)
-class Schedules:
+class Pricer:
     """It learns its multipliers as it is used, so each lane has its own."""
 
     automaton: Automaton
@@ -101,7 +101,7 @@ class Schedules:
         """Whether the table alone keeps every rule."""
         return not len(self._layout.loose.low)
 
-    def within(self, days: range, schedule: Ints) -> "Schedules":
+    def within(self, days: range, schedule: Ints) -> "Pricer":
         """For some days, when the others stay as in `schedule`, which must be allowed.
 
         The last of the days stays too unless it ends the period, as the next depends on it.
@@ -123,7 +123,7 @@ class Schedules:
         outside = gained.sum(axis=0) - gained[days.start : days.stop].sum(axis=0)
         counters = Counters(gains[days.start : days.stop], low - outside, high - outside)
         part = Automaton(after, sorts, follows[days.start : days.stop])
-        return Schedules(part, int(start), states >= 0, allowed, counters, self.scale)
+        return Pricer(part, int(start), states >= 0, allowed, counters, self.scale)
 
     @cached_property
     def _layout(self) -> _Layout:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from rota.engine.problem import Problem
 from rota.engine.search.formulation import Formulation
-from rota.engine.search.incumbent import Lane
-from rota.engine.search.instance import Statement
+from rota.engine.search.incumbent import SearchThread
+from rota.engine.search.instance import Instance
 from rota.engine.search.mip import cheapest, fewest_changes
-from rota.engine.search.model_cache import Shared
+from rota.engine.search.model_cache import ModelCache
 from rota.engine.search.neighbourhoods import first_by_highs, improve_by_highs
 
 if TYPE_CHECKING:
@@ -42,47 +42,47 @@ def _loading() -> Future[None]:
 
 
 def _load_kernels() -> None:
-    from rota.engine.search.by_person import rehearse
+    from rota.engine.search.by_person import compile_kernels
 
-    rehearse()
-
-
-def lanes_for(statement: Statement) -> list[Callable[[Lane], None]]:
-    if (baseline := statement.problem.baseline) and baseline.stay_close:
-        return [partial(fewest_changes, statement=statement)]
-    if _small(statement.problem):
-        return [lambda lane: cheapest(lane, statement, Formulation(statement).matrix())]
-    shared = Shared(statement)
-    works = [_lead] if shared.vast else [_lead, _second]
-    return [partial(work, shared=shared) for work in works]
+    compile_kernels()
 
 
-def _lead(lane: Lane, shared: Shared) -> None:
+def searches_for(instance: Instance) -> list[Callable[[SearchThread], None]]:
+    if (baseline := instance.problem.baseline) and baseline.stay_close:
+        return [partial(fewest_changes, instance=instance)]
+    if _small(instance.problem):
+        return [lambda thread: cheapest(thread, instance, Formulation(instance).matrix())]
+    models = ModelCache(instance)
+    searches = [_proving_search] if models.huge else [_proving_search, _improving_search]
+    return [partial(work, models=models) for work in searches]
+
+
+def _proving_search(thread: SearchThread, models: ModelCache) -> None:
     """Finds rosters too, but is the lane that proves."""
-    if search := _by_person(lane, shared):
-        if search.lead():
+    if search := _by_person(thread, models):
+        if search.prove_optimal():
             return
     else:
-        first_by_highs(lane, shared)
-    lane.go_alone()
-    cheapest(lane, shared.statement, shared.matrix())
+        first_by_highs(thread, models)
+    thread.stop_sharing()
+    cheapest(thread, models.instance, models.matrix())
 
 
-def _second(lane: Lane, shared: Shared) -> None:
-    if shared.tiny:
+def _improving_search(thread: SearchThread, models: ModelCache) -> None:
+    if models.tiny:
         # The first lane is mostly done within this, and sooner if it has Python to itself.
-        lane.spend(HEAD_START)
-        lane.look(lag=0)
-    if search := _by_person(lane, shared):
-        search.second()
-    first_by_highs(lane, shared)
-    improve_by_highs(lane, shared)
+        thread.spend(HEAD_START)
+        thread.synchronise(lag=0)
+    if search := _by_person(thread, models):
+        search.improve()
+    first_by_highs(thread, models)
+    improve_by_highs(thread, models)
 
 
-def _by_person(lane: Lane, shared: Shared) -> "ByPerson | None":
+def _by_person(thread: SearchThread, models: ModelCache) -> "ByPerson | None":
     from rota.engine.search.by_person import ByPerson
 
-    if not shared.by_person:
+    if not models.by_person:
         return None
-    search = ByPerson(lane, shared, shared.split())
+    search = ByPerson(thread, models, models.decomposition())
     return search if search.begin() else None

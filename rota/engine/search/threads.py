@@ -12,9 +12,9 @@ import numpy as np
 from rota.engine.check import DECIMALS, check
 from rota.engine.entities import Roster
 from rota.engine.results import Improvement, Status, Verdict
-from rota.engine.search.incumbent import Board, Find
-from rota.engine.search.instance import Statement
-from rota.engine.search.strategy import POLL_SECONDS, lanes_for
+from rota.engine.search.incumbent import Incumbent, Solution
+from rota.engine.search.instance import Instance
+from rota.engine.search.strategy import POLL_SECONDS, searches_for
 
 Cancelled: TypeAlias = Callable[[], bool] | None
 Progress: TypeAlias = Callable[[Improvement], None] | None
@@ -25,7 +25,7 @@ REPORT_SHARE = 0.03
 
 
 @dataclass
-class Ending:
+class SearchResult:
     status: Status = "timeout"
     roster: Roster | None = None
     verdict: Verdict | None = None
@@ -37,32 +37,37 @@ class Ending:
         return self.verdict.objective if self.verdict else None
 
 
-class _Watch:
-    def __init__(self, statement: Statement, board: Board, began: float, progress: Progress):
-        self.statement, self.board, self.began, self.progress = statement, board, began, progress
-        self.ending, self.check_seconds = Ending(), 0.0
-        self._seen: Find | None = None
+class _Monitor:
+    def __init__(self, instance: Instance, incumbent: Incumbent, began: float, progress: Progress):
+        self.instance, self.incumbent, self.began, self.progress = (
+            instance,
+            incumbent,
+            began,
+            progress,
+        )
+        self.found, self.check_seconds = SearchResult(), 0.0
+        self._seen: Solution | None = None
         self._due = self._checked_at = 0.0
 
     def catch_up(self) -> bool:
-        ending, bound, best = self.ending, self.board.bound, self.board.best
-        before = ending.bound, self._seen
+        found, bound, best = self.found, self.incumbent.bound, self.incumbent.best
+        before = found.bound, self._seen
         if best is not self._seen and best is not None:
-            self._seen, began, grid = best, time.monotonic(), self.statement.grid
+            self._seen, began, grid = best, time.monotonic(), self.instance.grid
             chosen = np.zeros(grid.size, dtype=bool)
             chosen[best.worked] = True
             roster = grid.roster(chosen)
-            verdict = check(self.statement.problem, roster, grid)
+            verdict = check(self.instance.problem, roster, grid)
             if not verdict.valid:
                 raise RuntimeError(f"The search broke a hard rule: {verdict.broken[0].text}")
-            ending.roster, ending.verdict = roster, verdict
+            found.roster, found.verdict = roster, verdict
             self._checked_at = time.monotonic()
             self.check_seconds = self._checked_at - began
         if abs(bound) < inf:
-            cost = inf if ending.objective is None else ending.objective
-            ending.bound = cost if ending.verdict and self.board.closes(bound, cost) else bound
-            ending.bound = round(ending.bound, DECIMALS)
-        return before != (ending.bound, self._seen)
+            cost = inf if found.objective is None else found.objective
+            found.bound = cost if found.verdict and self.incumbent.closes(bound, cost) else bound
+            found.bound = round(found.bound, DECIMALS)
+        return before != (found.bound, self._seen)
 
     @property
     def has_just_checked(self) -> bool:
@@ -70,60 +75,60 @@ class _Watch:
         return self.check_seconds > SLOW_CHECK and time.monotonic() < self._checked_at + SLOW_CHECK
 
     def report(self, *, last: bool = False) -> None:
-        first = self._seen is None and self.board.best is not None
+        first = self._seen is None and self.incumbent.best is not None
         if not (last or first or (self.progress and time.monotonic() >= self._due)):
             return
         if self.catch_up() and self.progress:
-            ending, now = self.ending, time.monotonic()
+            found, now = self.found, time.monotonic()
             self._due = now + max(REPORT_SECONDS, self.check_seconds / REPORT_SHARE)
             self.progress(
                 Improvement(
                     seconds=round(now - self.began, 3),
-                    objective=ending.objective,
-                    bound=ending.bound,
-                    roster=ending.roster,
+                    objective=found.objective,
+                    bound=found.bound,
+                    roster=found.roster,
                 )
             )
 
 
 def search(
-    statement: Statement,
+    instance: Instance,
     began: float,
     seconds: float,
     cancelled: Cancelled = None,
     progress: Progress = None,
-) -> Ending:
+) -> SearchResult:
     """`began` is by `time.monotonic`. Both callbacks are only ever called on this thread."""
     if cancelled and cancelled():
-        return Ending(cancelled=True)
-    works = lanes_for(statement)
-    board = Board(len(works), statement.step, began + seconds)
-    watch = _Watch(statement, board, began, progress)
+        return SearchResult(cancelled=True)
+    searches = searches_for(instance)
+    incumbent = Incumbent(len(searches), instance.step, began + seconds)
+    monitor = _Monitor(instance, incumbent, began, progress)
     # They are not waited for: HiGHS can take seconds to notice that it has been told to stop.
-    threads = [
-        threading.Thread(target=lane.run, args=(work,), name="roster search")
-        for lane, work in zip(board.lanes, works, strict=True)
+    running = [
+        threading.Thread(target=thread.run, args=(work,), name="roster search")
+        for thread, work in zip(incumbent.threads, searches, strict=True)
     ]
     try:
-        for thread in threads:
-            thread.start()
-        while not (board.settled or board.bound == inf or board.failure):
-            left = board.ends - time.monotonic() - watch.check_seconds
-            watch.ending.cancelled = bool(cancelled and cancelled())
-            if left <= 0 or watch.ending.cancelled or not any(t.is_alive() for t in threads):
+        for each in running:
+            each.start()
+        while not (incumbent.settled or incumbent.bound == inf or incumbent.failure):
+            left = incumbent.ends - time.monotonic() - monitor.check_seconds
+            monitor.found.cancelled = bool(cancelled and cancelled())
+            if left <= 0 or monitor.found.cancelled or not any(each.is_alive() for each in running):
                 break
-            board.news.wait(min(left, POLL_SECONDS))
-            board.news.clear()
-            watch.report()
-        settled = board.settled
+            incumbent.changed.wait(min(left, POLL_SECONDS))
+            incumbent.changed.clear()
+            monitor.report()
+        settled = incumbent.settled
     finally:
-        board.stop()
-    if board.failure:
-        raise board.failure
-    if settled or not (watch.ending.cancelled and watch.has_just_checked):
-        watch.report(last=True)
-    if board.bound == inf:
-        return Ending("infeasible")
-    if settled and watch.ending.bound == watch.ending.objective:
-        watch.ending.status, watch.ending.cancelled = "optimal", False
-    return watch.ending
+        incumbent.stop()
+    if incumbent.failure:
+        raise incumbent.failure
+    if settled or not (monitor.found.cancelled and monitor.has_just_checked):
+        monitor.report(last=True)
+    if incumbent.bound == inf:
+        return SearchResult("infeasible")
+    if settled and monitor.found.bound == monitor.found.objective:
+        monitor.found.status, monitor.found.cancelled = "optimal", False
+    return monitor.found

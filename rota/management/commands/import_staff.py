@@ -30,7 +30,7 @@ class Command(HandrailCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path, skills, dates = options["file"], options["skills"], options["dates"]
         data, encoding = read_bytes(path), options["encoding"]
-        reading = read_staff(
+        staff = read_staff(
             data,
             path.name,
             skills=split_list(skills),
@@ -38,9 +38,9 @@ class Command(HandrailCommand):
             encoding=encoding,
         )
         if options["dry_run"]:
-            head = f"The file gives {counted(len(reading.people), 'person', 'people')}."
-            lines = [head, *map(str, reading.people), *reading.remarks()]
-            self.report(reading.as_json(), "\n".join(lines))
+            head = f"The file gives {counted(len(staff.people), 'person', 'people')}."
+            lines = [head, *map(str, staff.people), *staff.remarks()]
+            self.report(staff.as_json(), "\n".join(lines))
             return
         self.need_database()
         user, document = _target(options["rota"], options["manager"], path.stem)

@@ -7,7 +7,7 @@ import pytest
 from rota.engine.check import check
 from rota.models import Offer
 from rota.services import swapping
-from rota.services.drafts import desk
+from rota.services.drafts import draft_of
 from tests.rota.cast import FRI, MON, SAT, SLOTS, THU, TUE, WED, Cafe, slot
 from tests.support import at_once, decide, rules
 
@@ -77,7 +77,7 @@ def test_a_two_way_swap_moves_both_shifts(cafe):
     assert (trade["take_date"], trade["take_shift"]) in mine
     assert (SAT, "open") not in mine
     state = cafe.manager.state
-    assert check(desk(state).problem, state.publication.roster).valid
+    assert check(draft_of(state).problem, state.publication.roster).valid
     assert state.draft == state.publication.roster
 
 

@@ -15,12 +15,12 @@ from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPer
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import TimeOff
 from rota.engine.search import lagrangian_kernel, pricing, pricing_kernel, strategy
-from rota.engine.search.column_generation import Blend
-from rota.engine.search.decomposition import split
+from rota.engine.search.column_generation import ColumnGeneration
+from rota.engine.search.decomposition import decompose
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.highs import solve_mip
-from rota.engine.search.incumbent import Board
-from rota.engine.search.instance import Statement
+from rota.engine.search.incumbent import Incumbent
+from rota.engine.search.instance import Instance
 from rota.engine.search.strategy import warm_up
 from rota.engine.solve import solve, verify
 from tests.rota.engine import tiny
@@ -115,7 +115,7 @@ def test_the_search_by_person_agrees_with_one_whole_model(kind, seed, monkeypatc
     cover = Coverage(min=1, max=1, weight=9, over_weight=2)
     single = [OneShiftPerDay()] * (random.random() < 0.85)
     problem = problem.with_rules(*rules, cover, *single, *tiny.wishes(random, problem))
-    whole = solve_mip(Formulation(Statement(problem)).matrix(), AMPLE, carry_on=lambda *_: True)
+    whole = solve_mip(Formulation(Instance(problem)).matrix(), AMPLE, should_continue=lambda *_: True)
     result = solve(problem, seconds=AMPLE)
     assert result.status == whole.status
     assert (np.inf if result.roster is None else result.objective) == pytest.approx(
@@ -130,9 +130,9 @@ def test_a_persons_bound_holds_however_narrow_the_beam(seed, monkeypatch):
     problem = tiny.setting(random, (1, 14, 3))
     limits = [MaxShifts(shifts=(each.id,), count=random.randint(1, 3)) for each in problem.shifts]
     limits += [OneShiftPerDay(), MaxWeekends(count=1), Hours(min=40, max=70, per="period")]
-    statement = Statement(problem.with_rules(*limits, *tiny.wishes(random, problem)))
-    whole = solve_mip(Formulation(statement).matrix(), AMPLE, carry_on=lambda *_: True)
-    parts = split(statement)
+    instance = Instance(problem.with_rules(*limits, *tiny.wishes(random, problem)))
+    whole = solve_mip(Formulation(instance).matrix(), AMPLE, should_continue=lambda *_: True)
+    parts = decompose(instance)
     (costs,), constant = parts.relaxed(np.zeros(0), parts.allowed)
     for width in (1, 2, 5, 10_000) * 4:
         priced = parts.people[0].cheapest(costs, width)
@@ -143,15 +143,17 @@ def test_a_persons_bound_holds_however_narrow_the_beam(seed, monkeypatch):
 
 def test_the_way_for_vast_wards_reaches_a_published_optimum(instance, monkeypatch):
     monkeypatch.setattr("rota.engine.search.model_cache.VAST_CELLS", 0)
-    assert len(strategy.lanes_for(Statement(instance(3)))) == 1
+    assert len(strategy.searches_for(Instance(instance(3)))) == 1
     result = solve(instance(10), seconds=AMPLE)
     assert (result.status, result.objective) == ("optimal", 4631)
 
 
 def test_pricing_on_two_threads_changes_no_dive(instance):
     def dive(crew):
-        whole, lane = split(Statement(instance(8))), Board(1, 0, np.inf).lanes[0]
-        blend = Blend(lane, whole, np.zeros(whole.allowed.shape[:2], dtype=np.int64), crew)
+        whole, thread = decompose(Instance(instance(8))), Incumbent(1, 0, np.inf).threads[0]
+        blend = ColumnGeneration(
+            thread, whole, np.zeros(whole.allowed.shape[:2], dtype=np.int64), crew
+        )
         return blend.dive(10).tolist()
 
     with ThreadPoolExecutor(2) as crew:

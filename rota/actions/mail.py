@@ -1,0 +1,38 @@
+"""Emails that could not be sent."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic import BaseModel
+
+from handrail.actions import Answer, Call, Input
+from rota.models import Notice
+from rota.services import mail
+from rota.state import RotaState
+from rota.workbench import rota
+
+
+class Owed(BaseModel):
+    messages: int
+
+
+@rota.action(
+    gettext_lazy("Send again"),
+    writes=True,
+    withheld=gettext_lazy("Mail goes to people's addresses, which agents never see."),
+)
+def resend_mail(call: Call[RotaState], args: Input) -> Answer[Owed]:
+    """Try again to send the emails that could not be sent."""
+    count = Notice.objects.filter(employee__document=call.document).update(failed=False)
+    mail.send_soon(call.document)
+    return Answer(_("Emails being sent: %(count)s.") % {"count": count}, Owed(messages=count))
+
+
+@rota.action(
+    gettext_lazy("Discard them"),
+    writes=True,
+    withheld=gettext_lazy("Mail goes to people's addresses, which agents never see."),
+)
+def discard_mail(call: Call[RotaState], args: Input) -> Answer[Owed]:
+    """Give up on the emails that could not be sent."""
+    count = mail.unsent(call.document).delete()[0]
+    return Answer(_("Emails discarded: %(count)s.") % {"count": count}, Owed(messages=count))
