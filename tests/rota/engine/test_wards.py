@@ -61,7 +61,7 @@ def test_the_checker_agrees_with_rosters_from_another_model(instance):
         assert (verdict.valid, verdict.objective) == (True, cost)
 
 
-def test_two_lanes_give_the_same_optimal_roster_again(instance):
+def test_two_threads_give_the_same_optimal_roster_again(instance):
     result = solve(instance(5), seconds=AMPLE)
     assert result.status == "optimal"
     assert verify(instance(5), result.roster, result.receipt, seconds=AMPLE).verified
@@ -115,7 +115,9 @@ def test_the_search_by_person_agrees_with_one_whole_model(kind, seed, monkeypatc
     cover = Coverage(min=1, max=1, weight=9, over_weight=2)
     single = [OneShiftPerDay()] * (random.random() < 0.85)
     problem = problem.with_rules(*rules, cover, *single, *tiny.wishes(random, problem))
-    whole = solve_mip(Formulation(Instance(problem)).matrix(), AMPLE, should_continue=lambda *_: True)
+    whole = solve_mip(
+        Formulation(Instance(problem)).matrix(), AMPLE, should_continue=lambda *_: True
+    )
     result = solve(problem, seconds=AMPLE)
     assert result.status == whole.status
     assert (np.inf if result.roster is None else result.objective) == pytest.approx(
@@ -141,20 +143,20 @@ def test_a_persons_bound_holds_however_narrow_the_beam(seed, monkeypatch):
             assert priced.costs[0] + constant == pytest.approx(whole.bound, abs=1e-5)
 
 
-def test_the_way_for_vast_wards_reaches_a_published_optimum(instance, monkeypatch):
-    monkeypatch.setattr("rota.engine.search.model_cache.VAST_CELLS", 0)
+def test_the_search_for_huge_wards_reaches_a_published_optimum(instance, monkeypatch):
+    monkeypatch.setattr("rota.engine.search.model_cache.HUGE_CELLS", 0)
     assert len(strategy.searches_for(Instance(instance(3)))) == 1
     result = solve(instance(10), seconds=AMPLE)
     assert (result.status, result.objective) == ("optimal", 4631)
 
 
 def test_pricing_on_two_threads_changes_no_dive(instance):
-    def dive(crew):
+    def dive(executor):
         whole, thread = decompose(Instance(instance(8))), Incumbent(1, 0, np.inf).threads[0]
-        blend = ColumnGeneration(
-            thread, whole, np.zeros(whole.allowed.shape[:2], dtype=np.int64), crew
+        generation = ColumnGeneration(
+            thread, whole, np.zeros(whole.allowed.shape[:2], dtype=np.int64), executor
         )
-        return blend.dive(10).tolist()
+        return generation.dive(10).tolist()
 
-    with ThreadPoolExecutor(2) as crew:
-        assert dive(crew) == dive(None)
+    with ThreadPoolExecutor(2) as executor:
+        assert dive(executor) == dive(None)
