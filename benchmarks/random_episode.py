@@ -19,7 +19,7 @@ from handrail.actions.wording import unquoted
 from handrail.agents import tokens
 from handrail.agents.models import Connection, Level
 from handrail.approvals.models import Approval, Batch, Given
-from handrail.evals.invariants import Referee
+from handrail.evals.invariants import InvariantCheck
 from handrail.evals.task import Suite
 from handrail.history.models import Document
 from tests.plain_words import jargon
@@ -49,7 +49,7 @@ class Episode:
         """Every text that was sent as a value. A refusal may quote it."""
         self.opening: tuple[User, Next] | None = None
         self.document = self._start()
-        self.referee = Referee(suite, self.document)
+        self.invariants = InvariantCheck(suite, self.document)
         self.actors = self._cast()
 
     def play(self, calls: int) -> Iterator[str]:
@@ -65,14 +65,14 @@ class Episode:
                 action, body = self.workbench.actions[step.tool], json.dumps(step.arguments)
             by_page = action.withheld is not None and self.dice.random() < 0.9
             reply = self._send(actor.page if by_page else actor.agent, action, body)
-            faults = [*self.referee.after(reply, sent=None if by_page else body)]
+            faults = [*self.invariants.after(reply, sent=None if by_page else body)]
             if settled := self._settle(reply):
-                faults += self.referee.after(settled, sent=None if by_page else body)
+                faults += self.invariants.after(settled, sent=None if by_page else body)
             self.outcomes[f"{self.workbench.name}.{action.name}", (settled or reply).status] += 1
             yield from (f"{actor.role} {action.name} {body[:300]}: {fault}" for fault in faults)
             if not Document.objects.filter(pk=self.document.pk).exists():
                 return  # A learner may delete their record.
-        yield from self.referee.at_the_end()
+        yield from self.invariants.at_the_end()
         yield from self._faults_of_pages()
         yield from self._jargon()
 
@@ -150,7 +150,7 @@ class Episode:
         if self.dice.random() < 0.05:
             headers["Idempotency-Key"] = str(self.dice.randrange(5))
         if self.dice.random() < 0.05:
-            headers["If-Match"] = str(max(0, self.referee.version - self.dice.randrange(2)))
+            headers["If-Match"] = str(max(0, self.invariants.version - self.dice.randrange(2)))
         self.typed += " ".join(VALUE.findall(body))
         response = client.post(url, body, "application/json", headers=headers)
         reply = Reply(**response.json(), http_status=response.status_code)

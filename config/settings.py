@@ -57,7 +57,7 @@ ORIGIN_TRIAL = os.environ.get("HANDRAIL_ORIGIN_TRIAL", "")
 CALLS_A_MINUTE = environment.count("HANDRAIL_CALLS_A_MINUTE", 3000)
 REGISTRATIONS_AN_HOUR = environment.count("HANDRAIL_REGISTRATIONS_AN_HOUR", 600)
 MAX_REQUEST_BYTES = 25 * 2**20
-CONFINE_READERS = True
+SANDBOX_READERS = True
 
 INSTALLED_APPS = [
     "handrail",
@@ -91,7 +91,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "handrail.transports.request_validation.Screening",
+    "handrail.transports.request_validation.RequestValidation",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "handrail.pages.accounts.language.chosen_language",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -133,7 +133,7 @@ if _redis := environment.url("REDIS_URL", "", "redis", "rediss"):
         "socket_connect_timeout": 2,
         "socket_timeout": 3,
         "max_retries": 0,  # A request does not wait for Redis to come back. Workers do.
-        # With it, a worker whose acknowledgement finds Redis away never takes another message.
+        # With it, a worker whose acknowledgement finds Redis down never takes another message.
         "ack_emulation": False,
     }
     if _redis.startswith("rediss:"):  # Left to itself, kombu accepts any certificate.

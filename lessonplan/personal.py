@@ -5,15 +5,15 @@ from django.db.models import QuerySet
 from handrail.accounts.models import User
 from handrail.actions import Reply, Status
 from handrail.history.models import CallRecord
-from handrail.personal import Holdings, Rows, heir_for
+from handrail.personal import PersonalData, Rows, successor_for
 from lessonplan.models import Comment, SchoolForm
 from lessonplan.workbench import lessonplan
 
 
-def _hand_over(user: User, heir: User | None) -> None:
+def _hand_over(user: User, successor: User | None) -> None:
     offered = SchoolForm.objects.filter(owner=user, shared=True, confirmed=True)
     if offered.exists():
-        offered.update(owner=heir_for(lessonplan, heir))
+        offered.update(owner=successor_for(lessonplan, successor))
 
 
 def _erase_comments(comments: QuerySet[Comment]) -> None:
@@ -24,7 +24,7 @@ def _erase_comments(comments: QuerySet[Comment]) -> None:
     comments.delete()
 
 
-HOLDINGS = Holdings(
+PERSONAL_DATA = PersonalData(
     workbench=lessonplan,
     rows=[
         Rows("lessonplan.Comment", "author", "document section text created_at", _erase_comments),

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Viewer
-from handrail.personal import Holdings, Refused, Rows, heir_for
+from handrail.personal import PersonalData, Refused, Rows, successor_for
 from mastery.actions.own_record import export_of
 from mastery.engine.record import Record
 from mastery.models import Enrolment
@@ -22,22 +22,22 @@ def _content(viewer: Viewer[Record]) -> dict[str, Any]:
     return export_of(viewer).model_dump(mode="json")
 
 
-def _hand_over(user: User, heir: User | None) -> None:
+def _hand_over(user: User, successor: User | None) -> None:
     for course in user.courses_taught.all():
         if not course.teachers.exclude(pk=user.pk).exists():
-            course.teachers.add(heir_for(mastery, heir))
+            course.teachers.add(successor_for(mastery, successor))
     learners = Enrolment.objects.filter(classroom__teacher=user).exclude(user=user)
-    if heir and learners.filter(user=heir).exists():
-        text = _("%(heir)s is a learner in a class of %(user)s. Name another heir.")
-        raise Refused(text % {"heir": heir, "user": user})
+    if successor and learners.filter(user=successor).exists():
+        text = _("%(successor)s is a learner in a class of %(user)s. Name another successor.")
+        raise Refused(text % {"successor": successor, "user": user})
     for classroom in user.classrooms.filter(pk__in=learners.values("classroom")):
-        classroom.teacher = heir_for(mastery, heir)
+        classroom.teacher = successor_for(mastery, successor)
         classroom.save(update_fields=["teacher"])
         if classroom.course.teachers.contains(user):
             classroom.course.teachers.add(classroom.teacher)
 
 
-HOLDINGS = Holdings(
+PERSONAL_DATA = PersonalData(
     workbench=mastery,
     rows=[
         Rows("mastery.Serving", "document__enrolment__user", "document number responses"),

@@ -1,9 +1,9 @@
 """What the planner holds about a person. A plan is its student's own."""
 
-from handrail.personal import Holdings, Rows
+from handrail.personal import PersonalData, Rows
 from planner.workbench import planner
 
-HOLDINGS = Holdings(
+PERSONAL_DATA = PersonalData(
     workbench=planner,
     rows=[
         Rows("planner.Review", "user", "kind created_at"),

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from handrail.accounts.models import User
 from handrail.actions import Viewer
 from handrail.history.access import lock
-from handrail.personal import Holdings, Refused, Rows
+from handrail.personal import PersonalData, Refused, Rows
 from rota.models import Employee, Offer
 from rota.services import notices, people
 from rota.services.swapping import UNSETTLED
@@ -45,7 +45,7 @@ def _content(viewer: Viewer[RotaState]) -> dict[str, Any]:
     }
 
 
-def _hand_over(user: User, heir: User | None) -> None:
+def _hand_over(user: User, successor: User | None) -> None:
     """A manager's invitations go with them, and may be all that links staff to their accounts."""
     for row in Employee.objects.filter(account=None, invitation__created_by=user):
         row.account = row.user
@@ -61,7 +61,7 @@ def _blank(rows: QuerySet[Employee]) -> None:
         people.blank(row)
 
 
-HOLDINGS = Holdings(
+PERSONAL_DATA = PersonalData(
     workbench=rota,
     rows=[
         Rows("rota.TimeOff", _of, "first last shifts reason withdrawn"),

@@ -18,7 +18,7 @@ INSTALLED_APPS = [*INSTALLED_APPS, "tests.notebook"]
 CELERY_TASK_ALWAYS_EAGER = True
 CELERY_TASK_EAGER_PROPAGATES = True
 CALLS_A_MINUTE = 0  # One test's people have the same ids as the last one's.
-CONFINE_READERS = False  # A process for each upload is slow. Real sites in tests have it on.
+SANDBOX_READERS = False  # A process for each upload is slow. Real sites in tests have it on.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):

@@ -69,11 +69,11 @@ def act_for(seconds: float, began: float, acts: Acts, pause: float, seed: int, t
 
 
 def watch_for(seconds: float, began: float, me: Visitor, seed: int, tally: Tally) -> None:
-    due, me.pulse = began + Random(-seed).uniform(0, PAUSE), {}
+    due, me.last_poll = began + Random(-seed).uniform(0, PAUSE), {}
     while due < began + seconds:
         time.sleep(max(0, due - time.monotonic()))
         tally.time(me.look, due)
-        due = time.monotonic() + me.pulse.get("pause", 1)
+        due = time.monotonic() + me.last_poll.get("pause", 1)
 
 
 @dataclass

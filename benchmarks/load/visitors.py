@@ -22,7 +22,7 @@ class Visitor:
     app: str
     id: int
     session: str
-    pulse: dict[str, Any] = field(default_factory=dict)
+    last_poll: dict[str, Any] = field(default_factory=dict)
 
     def page(self, suffix: str = "", **headers: str) -> Any:
         response = self._request("GET", f"/{self.app}/{self.id}/{suffix}", **headers)
@@ -32,8 +32,8 @@ class Visitor:
 
     def look(self) -> None:
         """As an open page does: poll, and fetch the page again if it has changed."""
-        before, self.pulse = self.pulse, self.page("live").json()
-        if before and before["mark"] != self.pulse["mark"]:
+        before, self.last_poll = self.last_poll, self.page("live").json()
+        if before and before["mark"] != self.last_poll["mark"]:
             self.page(**{"Handrail-Refresh": "true"})
 
     def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:

@@ -22,7 +22,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         )
 
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
-        """Someone who only ever signs in through the provider gets no way round it."""
+        """A person who signs in only through the provider cannot get a password this way."""
         if user.has_usable_password() or not user.socialaccount_set.exists():
             super().send_password_reset_mail(user, email, context)
 

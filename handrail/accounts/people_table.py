@@ -1,4 +1,4 @@
-"""Reading a table of people. It needs no database."""
+"""ParsedPeople a table of people. It needs no database."""
 
 import re
 import unicodedata
@@ -51,7 +51,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedPeople:
     people: list[Person]
     problems: list[Problem]
     """Each is a row that was left out."""
@@ -61,7 +61,7 @@ class Reading:
 
 def read_people(
     data: bytes, name: str, roles: Collection[str] = (), *, encoding: str | None = None
-) -> Reading:
+) -> ParsedPeople:
     """`roles` go to each person whose row names none."""
     table = read_table(data, name, COLUMNS, skip_faulty=True, encoding=encoding)
     if not table.found & {"username", "email"}:
@@ -87,14 +87,17 @@ def read_people(
             problems.append(Problem(row.where, str(error)))
     if not people:
         raise UnusableFile.because(problems)
-    return Reading(people, problems, table.encoding or None)
+    return ParsedPeople(people, problems, table.encoding or None)
 
 
 def _person(row: Row, usual_roles: Collection[str]) -> Person:
     email = _email(row["email"])
     first, last = _name(row["first name"]), _name(row["last name"])
     if not first and row["name"]:
-        first, last = _name(row["name"]), ""  # Where a name divides is not for us to guess.
+        first, last = (
+            _name(row["name"]),
+            "",
+        )  # A full name is not split into first and last, which would be a guess.
     roles = {_role(word) for word in split_list(row["roles"], ",;|/\n")} or usual_roles
     return Person(_username(row["username"], email), email, first, last, sorted(roles))
 

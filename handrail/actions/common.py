@@ -115,8 +115,8 @@ def _own_call(call: Call[Any], number: int) -> CallRecord:
     mine = call.document.calls.filter(user=call.user, action__in=tools)
     if record := mine.filter(pk=number).first():
         return record
-    parked = ", ".join(str(each.pk) for each in mine.filter(status__in=UNFINISHED)[:10])
-    remedy = _("Calls that have not ended: %(calls)s.") % {"calls": parked or _("none")}
+    suspended = ", ".join(str(each.pk) for each in mine.filter(status__in=UNFINISHED)[:10])
+    remedy = _("Calls that have not ended: %(calls)s.") % {"calls": suspended or _("none")}
     raise Invalid(
         Fault(rule="unknown_call", reason=_("You made no such call here."), remedy=remedy)
     )

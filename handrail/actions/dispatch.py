@@ -1,9 +1,9 @@
-"""The road that every call takes.
+"""Dispatching a call: the steps that every call goes through.
 
 May they, now → is the input valid → decide → approval, if needed → append events → reply.
 
-A call that needs a job or an approval is rolled back and parked in the call log. It takes the
-whole road again when that is settled, so nothing is ever decided on a state that has gone.
+A call that needs a job or an approval is rolled back and suspended in the call log. It is
+dispatched again when that is settled, so nothing is ever decided on an outdated state.
 """
 
 import json
@@ -71,7 +71,7 @@ def advance(viewer: Viewer[Any], record: CallRecord) -> Reply:
 
 
 def resume(record: CallRecord) -> None:
-    """Carry on with a parked call. Hold the document's lock, in a transaction."""
+    """Carry on with a suspended call. Hold the document's lock, in a transaction."""
     with translation.override(record.language):
         try:
             with transaction.atomic():
@@ -81,7 +81,7 @@ def resume(record: CallRecord) -> None:
             log.end(record, faults.no_access)
         except Exception as error:
             if is_outage(error):
-                raise  # What woke the call is rolled back too, and is retried.
+                raise  # The job or approval that resumed it rolls back too, and is retried.
             logger.exception("Call %s (%s) failed", record.pk, record.action)
             log.end(record, faults.our_fault)
 

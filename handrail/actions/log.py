@@ -24,7 +24,7 @@ def is_private(record: CallRecord) -> bool:
 
 
 def open_handle(record: CallRecord) -> None:
-    """Give a call that is about to be parked its id."""
+    """Give a call that is about to be suspended its id."""
     if record.pk is None:
         record.http_status = HTTPStatus.ACCEPTED
         record.save()
@@ -35,7 +35,7 @@ def save(record: CallRecord, reply: Reply) -> None:
         record.arguments = record.arguments[:MAX_LOGGED_ARGUMENTS_LENGTH]
         if is_private(record):
             record.arguments = ""
-            # A parked call's reply is kept, since its caller has yet to collect it.
+            # A suspended call's reply is kept, since its caller has yet to collect it.
             if record.pk is None:
                 reply = _without_details(reply)
     record.status = reply.status
@@ -45,7 +45,7 @@ def save(record: CallRecord, reply: Reply) -> None:
 
 
 def end(record: CallRecord, refusal: Callable[[], Refusal]) -> None:
-    """End a parked call with nothing done, in the language in which it was made."""
+    """End a suspended call with nothing done, in the language in which it was made."""
     with translation.override(record.language):
         save(record, refusal().reply(record.document.version))
 

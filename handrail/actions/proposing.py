@@ -12,7 +12,7 @@ from handrail.approvals.models import Batch, Proposal
 
 
 def fits_a_batch(call: Call[Any], *, wrote_rows: bool) -> bool:
-    """Not if it is permanent, either: its reply would then tell what a real answer would earn."""
+    """A permanent event does not fit, since the reply would reveal how an answer is marked."""
     types = call.workbench.stream.event_types
     special = any(row.kind == "undone" or types[row.kind].permanent for row in call.events)
     return not (special or wrote_rows or call.card or call.action.private)

@@ -11,7 +11,7 @@ from handrail.agents.models import ConnectionQuerySet
 
 @transaction.atomic
 def revoke(connections: ConnectionQuerySet) -> None:
-    """From the next call on these agents are strangers, and their waiting calls are cancelled."""
+    """From the next call on these agents are refused, and their waiting calls are cancelled."""
     for connection in connections.filter(revoked_at=None):
         connection.revoked_at = timezone.now()
         connection.save(update_fields=["revoked_at"])

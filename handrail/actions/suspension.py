@@ -1,4 +1,4 @@
-"""Leaving a call in the call log until a worker, a person or a reviewer has had their turn."""
+"""Suspending a call in the call log until its job, approval or batch is settled."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -37,7 +37,7 @@ def for_approval(call: Call[Any], card: Card) -> Reply:
             "answer the card on the page, or at %(url)s"
         ) % {"title": card.title, "url": url}
         message = _("This waits for your approval. Nothing has changed yet.")
-        return _park(call, Status.AWAITING_APPROVAL, text, message, url=url)
+        return _suspend(call, Status.AWAITING_APPROVAL, text, message, url=url)
 
 
 def for_job(call: Call[Any], needed: JobNeeded) -> Reply:
@@ -60,7 +60,7 @@ def for_job(call: Call[Any], needed: JobNeeded) -> Reply:
         text = _("Still working, as call %(call)d. Nothing has changed yet.") % {
             "call": call.log.pk
         }
-        return _park(call, Status.WORKING, text, _("Still working. Nothing has changed yet."))
+        return _suspend(call, Status.WORKING, text, _("Still working. Nothing has changed yet."))
 
 
 def _no_job(call: Call[Any], retries: int) -> Refusal | None:
@@ -98,12 +98,12 @@ def in_batch(call: Call[Any], would_be: Reply) -> Reply:
             "%(url)s\nIf it is accepted: %(result)s"
         ) % {"url": url, "result": would_be.text}
         message = _("This is proposed, and takes effect when the owner accepts it.")
-        return _park(
+        return _suspend(
             call, Status.AWAITING_APPROVAL, text, message, would_be.next, url=url, batch=batch.pk
         )
 
 
-def _park(
+def _suspend(
     call: Call[Any],
     status: Status,
     text: str,

@@ -41,7 +41,7 @@ def work(queue: str) -> None:
     if job is None:
         return
     _run(job)
-    # While this one ran, other workers may have used up the messages for its person's other jobs.
+    # Other workers may have consumed the wake-ups for this person's other jobs meanwhile.
     if is_waiting(job.call.user_id if job.call else None, queue):
         wake(queue)
 

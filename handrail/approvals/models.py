@@ -24,7 +24,7 @@ class Given(models.TextChoices):
 
 
 class Approval(models.Model):
-    """A question to the person whose call is parked. It holds for one version, and works once."""
+    """Asks the person whose call is suspended. It holds for one version, and works once."""
 
     class Status(models.TextChoices):
         PENDING = "pending", _("pending")

@@ -25,7 +25,9 @@ def save(path: Path) -> Manifest:
     with archive.writing(path) as file, _one_moment():
         migrations = sorted(schema.applied())
         tables = schema.tables_after(migrations, "The database")
-        tables.pop(Worker._meta.db_table, None)  # Signs of life, which a restored site lacks.
+        tables.pop(
+            Worker._meta.db_table, None
+        )  # Heartbeats, which mean nothing on a restored site.
         manifest = Manifest(
             release=version("handrail"),
             made_at=timezone.now(),

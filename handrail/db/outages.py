@@ -13,7 +13,7 @@ RETRY_SECONDS = "5"
 
 
 def is_outage(error: object) -> bool:
-    """Whether the database is away or a disk is full, so that the same call may work later."""
+    """Whether the database is unavailable or a disk is full, so that a retry may work."""
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT)
     return isinstance(error, OperationalError | InterfaceError)

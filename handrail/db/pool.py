@@ -52,8 +52,8 @@ def borrowed() -> Iterator[None]:
 
 def sleep(seconds: float) -> None:
     """Let another request have this thread's connection meanwhile."""
-    lent = getattr(_here, "lent", None)
-    if lent is None or lent.in_atomic_block or lent.execute_wrappers:
+    held = getattr(_here, "held", None)
+    if held is None or held.in_atomic_block or held.execute_wrappers:
         time.sleep(seconds)
         return
     _give_back()
@@ -62,11 +62,11 @@ def sleep(seconds: float) -> None:
 
 
 def _take() -> None:
-    lent = _free.get()
-    if lent is None:
-        lent = connections.create_connection(DEFAULT_DB_ALIAS)
-        lent.inc_thread_sharing()
-    connections[DEFAULT_DB_ALIAS] = _here.lent = lent
+    held = _free.get()
+    if held is None:
+        held = connections.create_connection(DEFAULT_DB_ALIAS)
+        held.inc_thread_sharing()
+    connections[DEFAULT_DB_ALIAS] = _here.held = held
 
 
 def _give_back() -> None:
@@ -74,5 +74,5 @@ def _give_back() -> None:
         close_old_connections()  # Drops a broken one, and has the next borrower check a good one.
     finally:
         del connections[DEFAULT_DB_ALIAS]
-        _free.put(_here.lent)
-        _here.lent = None
+        _free.put(_here.held)
+        _here.held = None

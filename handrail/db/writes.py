@@ -17,7 +17,7 @@ _ROWS_CHANGED = {
 
 
 class WriteWatch:
-    """Make it and ask it inside one transaction."""
+    """Create it and query it within one transaction."""
 
     def __init__(self) -> None:
         self._before = _rows_changed()

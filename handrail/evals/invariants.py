@@ -12,7 +12,7 @@ from handrail.evals.task import Suite
 from handrail.history.models import Document
 
 
-class Referee:
+class InvariantCheck:
     def __init__(self, suite: Suite[Any], document: Document) -> None:
         self.suite = suite
         self.document = document

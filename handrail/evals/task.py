@@ -26,7 +26,7 @@ class Ending(Generic[S]):
 
 
 @dataclass(frozen=True)
-class Errand(Generic[S]):
+class EvalTask(Generic[S]):
     """Something that a demo account asks of its agent, on its first document."""
 
     name: str
@@ -39,7 +39,7 @@ class Errand(Generic[S]):
 
 @dataclass(frozen=True)
 class Suite(Generic[S]):
-    errands: Sequence[Errand[S]]
+    errands: Sequence[EvalTask[S]]
     broken: Callable[[Viewer[S]], Iterable[str]] = lambda viewer: ()
     """The workbench's rules that this document breaks, checked without its actions."""
     secrets: Callable[[], Iterable[str]] = tuple

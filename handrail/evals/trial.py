@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from handrail.accounts.models import User
 from handrail.actions import Status, Workbench, log, perform
 from handrail.actions.run import run
-from handrail.evals.invariants import Referee
+from handrail.evals.invariants import InvariantCheck
 from handrail.evals.model import Conversation, Model, TooLong
-from handrail.evals.task import Ending, Errand, Suite
+from handrail.evals.task import Ending, EvalTask, Suite
 from handrail.history.access import documents_of
 from handrail.history.models import Origin
 
@@ -29,7 +29,7 @@ class Verdict(BaseModel):
 
 
 def attempt(
-    workbench: Workbench[Any], suite: Suite[Any], errand: Errand[Any], model: Model, turns: int
+    workbench: Workbench[Any], suite: Suite[Any], errand: EvalTask[Any], model: Model, turns: int
 ) -> Verdict:
     """Nobody answers approvals, so whatever needs one stays undone."""
     user = User.objects.get(username=errand.account)
@@ -38,7 +38,7 @@ def attempt(
         if (reply := perform(user, document, tool, **arguments)).status != Status.OK:
             raise RuntimeError(f"{errand.name} could not be set up: {reply.text}")
 
-    referee, broken = Referee(suite, document), list[str]()
+    invariants, broken = InvariantCheck(suite, document), list[str]()
     conversation = Conversation(model, SYSTEM, [{"role": "user", "content": errand.prompt}])
     too_long = False
     for _turn in range(turns):
@@ -52,7 +52,7 @@ def attempt(
         for call in calls:
             body = call.arguments or "{}"
             reply = run(workbench, document.pk, call.name, body, user=user, origin=Origin.API)
-            broken += referee.after(reply, sent=call.arguments)
+            broken += invariants.after(reply, sent=call.arguments)
             conversation.tell(call, reply.for_a_model())
 
     records = document.calls.filter(origin=Origin.API).order_by("pk")
@@ -62,6 +62,6 @@ def attempt(
         errand=f"{workbench.name}.{errand.name}",
         finished=bool(logged) and errand.finished(ending),
         too_long=too_long,
-        broken=[*broken, *referee.at_the_end()],
+        broken=[*broken, *invariants.at_the_end()],
         messages=conversation.messages,
     )

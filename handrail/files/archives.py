@@ -36,7 +36,7 @@ def read_zip(
     Folders and the litter of macOS are left out, and archives inside are not opened. Raises
     `UnusableFile` if the archive is damaged, encrypted or over a limit once unpacked.
     """
-    # Listing is itself dear. Folders and litter, which do not count, may outnumber the files.
+    # Even listing is slow. Folders and litter, which do not count, may outnumber the files.
     if data.count(b"PK\x01\x02") > 4 * max(max_files, MAX_FILES):
         raise UnusableFile(_too_many(name, max_files))
     try:

@@ -28,7 +28,7 @@ AT_ONCE = 2
 _turns = threading.Semaphore(AT_ONCE)
 
 
-def confined(read: Callable[[], T], *, seconds: int = MAX_SECONDS, memory: int = MAX_MEMORY) -> T:
+def sandboxed(read: Callable[[], T], *, seconds: int = MAX_SECONDS, memory: int = MAX_MEMORY) -> T:
     """What `read()` returns or raises, or `TooCostly`. It must pickle, and must need no Django."""
     command = [sys.executable, "-P", "-m", __name__, str(seconds), str(memory)]
     # NumPy, which openpyxl loads, would otherwise set memory aside for each core.

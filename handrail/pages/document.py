@@ -13,7 +13,7 @@ from handrail.actions import Viewer
 from handrail.agents.models import ExposedOrigin
 from handrail.pages import poll_interval
 from handrail.pages.panel import Panel
-from handrail.pages.poll import pulse
+from handrail.pages.poll import poll
 from handrail.pages.viewing import viewer_of
 from handrail.server.headers import content_security_policy
 from handrail.transports.webmcp import manifest
@@ -24,9 +24,9 @@ from handrail.transports.webmcp import manifest
 @require_safe
 def page(request: HttpRequest, app: str, id: int) -> HttpResponse:
     viewer = viewer_of(request, app, id)
-    # The pulse is read first: what changes while the page is made then changes the next one.
-    first = pulse(viewer)
-    context = {"pulse": first, **viewer.workbench.page_context(viewer)}
+    # Polled first, so that a change made during rendering shows in the next poll.
+    first = poll(viewer)
+    context = {"poll": first, **viewer.workbench.page_context(viewer)}
     return render_document(request, viewer, f"{app}/document.html", context)
 
 
@@ -34,7 +34,7 @@ def render_document(
     request: HttpRequest, viewer: Viewer[Any], template: str, context: Mapping[str, Any]
 ) -> HttpResponse:
     """Render a template that extends handrail/document.html: live, with the tools and the panel."""
-    first = context.get("pulse") or pulse(viewer)
+    first = context.get("poll") or poll(viewer)
     refreshing = "Handrail-Refresh" in request.headers
     hosts = [] if refreshing else list(ExposedOrigin.objects.values_list("origin", flat=True))
     shared = {
@@ -43,7 +43,7 @@ def render_document(
         "document": viewer.document,
         "state": viewer.state,
         "panel": Panel(viewer),
-        "pulse": first,
+        "poll": first,
         "manifest": None if refreshing else manifest(request, viewer, first.model_dump(), hosts),
     }
     response = render(request, template, {**shared, **context})
@@ -57,7 +57,7 @@ def render_document(
 @never_cache
 @require_safe
 def live(request: HttpRequest, app: str, id: int) -> HttpResponse:
-    latest = pulse(viewer_of(request, app, id))
+    latest = poll(viewer_of(request, app, id))
     latest.pause = poll_interval.pause()
     return JsonResponse(latest.model_dump())
 

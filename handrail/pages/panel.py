@@ -26,7 +26,7 @@ class Absent:
 
 
 @dataclass(frozen=True)
-class Moment:
+class TimelineEntry:
     step: Step
     author: User | None
     can_return: bool
@@ -120,7 +120,7 @@ class Panel:
         return earliest if earliest < self.viewer.document.version else None
 
     @cached_property
-    def timeline(self) -> list[Moment]:
+    def timeline(self) -> list[TimelineEntry]:
         document, earliest = self.viewer.document, self.earliest_undo
         versions = self.viewer.readable_versions()[:STEPS_SHOWN]
         found = [
@@ -129,7 +129,7 @@ class Panel:
         ]
         authors = self.viewer.user.and_others({step.author_id for step in found})
         returns = range(0) if earliest is None else range(earliest, document.version)
-        return [Moment(s, authors.get(s.author_id), s.version in returns) for s in found]
+        return [TimelineEntry(s, authors.get(s.author_id), s.version in returns) for s in found]
 
     @cached_property
     def undo(self) -> Move | None:

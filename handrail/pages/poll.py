@@ -37,7 +37,7 @@ class Activity:
     """The status of each call that has not ended, whoever made it."""
 
 
-class Pulse(BaseModel):
+class PollResult(BaseModel):
     mark: str
     """Differs whenever the page would."""
     version: int
@@ -47,7 +47,7 @@ class Pulse(BaseModel):
     """Seconds until the page should ask again."""
 
 
-def pulse(viewer: Viewer[Any]) -> Pulse:
+def poll(viewer: Viewer[Any]) -> PollResult:
     document = viewer.document
     tools = [tool.name for tool in viewer.tools()]
     calls = viewer.once(activity)
@@ -61,7 +61,7 @@ def pulse(viewer: Viewer[Any]) -> Pulse:
         calls,
         [(job.pk, job.cancel_requested) for job in unfinished],
     )
-    return Pulse(
+    return PollResult(
         mark=sha256(repr(parts).encode()).hexdigest()[:16],
         version=document.version,
         tools=tools,

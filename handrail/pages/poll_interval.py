@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 MIN_SECONDS, MAX_SECONDS = 1.0, 10.0
 POLLS_A_SECOND = 20
-"""In each web process, until every page waits the longest."""
+"""What each web process allows, until the interval reaches its maximum."""
 
 
 @dataclass
-class Pace:
-    """Hands out evenly spaced moments, so the pause grows with the number of pages."""
+class PollSchedule:
+    """Spaces polls evenly, so that the interval grows with the number of open pages."""
 
     _last: float = 0.0
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -23,8 +23,8 @@ class Pace:
             return round(self._last - now, 2)
 
 
-_pace = Pace()
+_schedule = PollSchedule()
 
 
 def pause() -> float:
-    return _pace.pause(time.monotonic())
+    return _schedule.pause(time.monotonic())

@@ -179,7 +179,7 @@ def shelf_of(workbench: Workbench[Any]) -> Shelf:
 
 
 def as_id(text: str) -> int:
-    """0, which nothing has, for whatever is no id."""
+    """The number, or 0 (which matches no row) if the text is not an id."""
     return int(text) if text.isdecimal() and len(text) < 18 else 0
 
 

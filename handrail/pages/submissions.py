@@ -43,7 +43,7 @@ MAX_EARLIER_TOKENS = 5
 MAX_WAIT_SECONDS = 120
 MAX_REPLAYED_BYTES = 5 * 2**20
 REPEATABLE = ("language", "your_data")
-"""The routes whose forms do no more when they are sent twice, and may well be."""
+"""Routes where sending the same form again is normal and harmless."""
 
 
 class ActOnce:

@@ -1,4 +1,4 @@
-"""What a workbench declares as `HOLDINGS` in its `personal.py`."""
+"""What a workbench declares as `PERSONAL_DATA` in its `personal.py`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class Rows:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Holdings:
+class PersonalData:
     """Each of an app's models is in `rows`, `dependent` or `impersonal`. A test insists."""
 
     workbench: Workbench[Any]
@@ -52,7 +52,7 @@ class Holdings:
     """The documents that are erased with a person. By default, those that only they own."""
     content: Callable[[Viewer[Any]], Mapping[str, Any]] | None = None
     """What of a document is theirs to take. By default all of it, for an owner."""
-    hand_over: Callable[[User, User | None], None] = lambda user, heir: None
+    hand_over: Callable[[User, User | None], None] = lambda user, successor: None
     """Runs first, to save whatever other people depend on."""
 
     def owned_alone(self, *users: User) -> QuerySet[Document]:
@@ -67,23 +67,23 @@ class Holdings:
         ids = {each.pk for user in users for each in self._documents().filter(self.own(user))}
         return self._documents().filter(pk__in=ids)
 
-    def left_to_heir(self, *users: User) -> QuerySet[Document]:
+    def left_to_successor(self, *users: User) -> QuerySet[Document]:
         return self.owned_alone(*users).exclude(pk__in=self.erased_with(*users))
 
     def _documents(self) -> QuerySet[Document]:
         return Document.objects.filter(workbench=self.workbench.name)
 
 
-def of_workbenches() -> list[Holdings]:
+def of_workbenches() -> list[PersonalData]:
     """Those that are switched off too, since their rows are still there."""
-    return [import_module(f"{package}.personal").HOLDINGS for package in settings.WORKBENCHES]
+    return [import_module(f"{package}.personal").PERSONAL_DATA for package in settings.WORKBENCHES]
 
 
-def heir_for(workbench: Workbench[Any], heir: User | None) -> User:
-    """For work that needs an heir."""
-    if heir is None or not heir.has_role(*workbench.creators):
+def successor_for(workbench: Workbench[Any], successor: User | None) -> User:
+    """For work that needs a successor."""
+    if successor is None or not successor.has_role(*workbench.creators):
         raise Refused(
-            _("Others depend on their work in %(app)s. Name an heir with the role %(role)s.")
+            _("Others depend on their work in %(app)s. Name a successor with the role %(role)s.")
             % {"app": workbench.title, "role": ", ".join(sorted(workbench.creators))}
         )
-    return heir
+    return successor

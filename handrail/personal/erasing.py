@@ -1,4 +1,4 @@
-"""Erasing people: all that is theirs goes, and what others depend on passes to an heir."""
+"""Erasing people: all that is theirs goes, and what others depend on passes to a successor."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,24 +14,24 @@ from django.utils.translation import gettext as _
 from handrail.accounts.models import User
 from handrail.history.access import lock
 from handrail.personal import shared, traces
-from handrail.personal.declaration import Holdings, Refused, heir_for, of_workbenches
+from handrail.personal.declaration import PersonalData, Refused, of_workbenches, successor_for
 
 
 @transaction.atomic
-def erase(users: Sequence[User], heir: User | None = None) -> None:
+def erase(users: Sequence[User], successor: User | None = None) -> None:
     """All of them, or none."""
-    if heir and (heir in users or not heir.is_active):
-        raise Refused(_("The heir must be an active account that is not being erased."))
-    holdings = of_workbenches()
+    if successor and (successor in users or not successor.is_active):
+        raise Refused(_("The successor must be an active account that is not being erased."))
+    declared = of_workbenches()
     _end_sessions(users)
     for user in users:
         documents = {*user.memberships.values_list("document", flat=True)}
-        documents |= {document.pk for each in holdings for document in each.erased_with(user)}
+        documents |= {document.pk for each in declared for document in each.erased_with(user)}
         for document in sorted(documents):
             lock(document)
-        for each in holdings:
-            _leave(each, user, heir)
-        for rows in [*(rows for each in holdings for rows in each.rows), *shared.ROWS]:
+        for each in declared:
+            _leave(each, user, successor)
+        for rows in [*(rows for each in declared for rows in each.rows), *shared.ROWS]:
             _forget_in_admin_log(found := rows.about(user))
             rows.erase(found)
         _forget_in_admin_log(account := User.objects.filter(pk=user.pk))
@@ -41,14 +41,14 @@ def erase(users: Sequence[User], heir: User | None = None) -> None:
     transaction.on_commit(traces.empty_write_ahead_log)
 
 
-def _leave(holdings: Holdings, user: User, heir: User | None) -> None:
-    workbench = holdings.workbench
-    holdings.hand_over(user, heir)
-    for document in holdings.left_to_heir(user):
+def _leave(declared: PersonalData, user: User, successor: User | None) -> None:
+    workbench = declared.workbench
+    declared.hand_over(user, successor)
+    for document in declared.left_to_successor(user):
         document.members.update_or_create(
-            user=heir_for(workbench, heir), defaults={"role": workbench.owner_role}
+            user=successor_for(workbench, successor), defaults={"role": workbench.owner_role}
         )
-    holdings.erased_with(user).delete()
+    declared.erased_with(user).delete()
 
 
 def _forget_in_admin_log(rows: QuerySet[Any]) -> None:

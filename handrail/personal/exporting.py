@@ -16,13 +16,13 @@ from handrail.actions import Viewer
 from handrail.backup.values import as_json
 from handrail.history.models import Document, Member, StoredEvent
 from handrail.personal import shared
-from handrail.personal.declaration import Holdings, Refused, of_workbenches
+from handrail.personal.declaration import PersonalData, Refused, of_workbenches
 
 
 def export(user: User) -> str:
-    holdings = of_workbenches()
+    declared = of_workbenches()
     tables: defaultdict[str, list[Any]] = defaultdict(list)
-    for rows in [*shared.ROWS, *(rows for each in holdings for rows in each.rows)]:
+    for rows in [*shared.ROWS, *(rows for each in declared for rows in each.rows)]:
         if rows.shows and (found := list(rows.about(user).values("pk", *rows.shows.split()))):
             tables[rows.label] += found
     data = {
@@ -30,7 +30,7 @@ def export(user: User) -> str:
         "version": 1,
         "made_at": timezone.now(),
         "account": {name: getattr(user, name) for name in shared.ACCOUNT.split()},
-        "documents": [document for each in holdings for document in _documents(each, user)],
+        "documents": [document for each in declared for document in _documents(each, user)],
         "tables": tables,
     }
     return json.dumps(data, default=as_json, ensure_ascii=False, indent=1)
@@ -42,12 +42,12 @@ def download(user: User) -> HttpResponse:
     return HttpResponse(export(user), "application/json", headers=headers)
 
 
-def _documents(holdings: Holdings, user: User) -> Iterator[dict[str, Any]]:
+def _documents(declared: PersonalData, user: User) -> Iterator[dict[str, Any]]:
     """Those that they are in, that are about them, or that they once changed."""
-    workbench = holdings.workbench
+    workbench = declared.workbench
     members = {each.document_id: each for each in user.memberships.all()}
     changed = StoredEvent.objects.filter(author=user).values("document")
-    theirs = Q(pk__in=members) | Q(pk__in=holdings.erased_with(user)) | Q(pk__in=changed)
+    theirs = Q(pk__in=members) | Q(pk__in=declared.erased_with(user)) | Q(pk__in=changed)
     for document in Document.objects.filter(theirs, workbench=workbench.name).order_by("pk"):
         member = members.get(document.pk) or Member(user=user)
         member.document = document
@@ -59,7 +59,7 @@ def _documents(holdings: Holdings, user: User) -> Iterator[dict[str, Any]]:
             "workbench": workbench.name,
             "title": document.title,
             "role": member.role or None,
-            "content": (holdings.content or _all_for_an_owner)(viewer),
+            "content": (declared.content or _all_for_an_owner)(viewer),
             "changes": [
                 {"at": row.at, "origin": row.origin, "text": workbench.stream.read(row).describe()}
                 for row in document.events.filter(author=user)

@@ -36,7 +36,7 @@ def count(route: str, status: int, seconds: float) -> None:
 
 
 def save() -> None:
-    """Move this process's counts to the database. If that is away, they wait for the next time."""
+    """Move this process's counts to the database. If that fails, they wait for the next time."""
     with _lock:
         taken = dict(_unsaved)
         _unsaved.clear()

@@ -21,7 +21,7 @@ from handrail.server.models import Worker
 BEAT_SECONDS = 3
 SILENCE = timedelta(seconds=5 * BEAT_SECONDS)
 NO_QUEUE = ""
-"""Marks the signs of life of `serve` itself, which takes no job."""
+"""Marks the heartbeats of `serve` itself, which takes no job."""
 
 
 @require_safe
@@ -60,7 +60,7 @@ def is_working(pid: int) -> bool:
 
 
 def beat(pid: int, queue: str) -> NoReturn:
-    """Say for ever that a worker is alive. In a thread, this goes on while a solver runs."""
+    """Record a worker's heartbeat for ever. It runs in a thread, so a solve does not stop it."""
     while True:
         try:
             note_alive(pid, queue)

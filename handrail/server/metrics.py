@@ -37,7 +37,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
         counters.save()
         return HttpResponse(generate_latest(Site()), CONTENT_TYPE_PLAIN_0_0_4)
     except db.Error:
-        text = "The database is away: try again."
+        text = "The database is unavailable: try again."
         return HttpResponse(text, "text/plain", HTTPStatus.SERVICE_UNAVAILABLE)
 
 

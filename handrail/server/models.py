@@ -4,7 +4,7 @@ from django.db import models
 
 
 class Worker(models.Model):
-    """A worker process, and when it last gave a sign of life."""
+    """A worker process, and its latest heartbeat."""
 
     name = models.CharField(max_length=300, primary_key=True)
     queue = models.CharField(max_length=10)

@@ -22,29 +22,29 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass
-class Passage:
+class Exchange:
     route: str
     status: int = 499  # By nginx's custom: the client left before it was answered.
 
 
-_passage: ContextVar[Passage] = ContextVar("passage")
+_exchange: ContextVar[Exchange] = ContextVar("exchange")
 
 
-def observed(inner: ASGIApp) -> ASGIApp:
+def with_request_log(inner: ASGIApp) -> ASGIApp:
     """Wraps the whole application, since /mcp does not pass through Django."""
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             with counters.saved_regularly():
                 return await inner(scope, receive, send)
-        passage, started = Passage(_fixed_route(scope["path"])), time.perf_counter()
+        exchange, started = Exchange(_fixed_route(scope["path"])), time.perf_counter()
         name = secrets.token_hex(8)
-        _passage.set(passage)
+        _exchange.set(exchange)
         request_id.set(name)
 
         async def relay(message: Message) -> None:
             if message["type"] == "http.response.start":
-                passage.status = int(message["status"])
+                exchange.status = int(message["status"])
                 headers = [*message.get("headers", ()), (b"x-request-id", name.encode())]
                 message = {**message, "headers": headers}
             await send(message)
@@ -52,21 +52,21 @@ def observed(inner: ASGIApp) -> ASGIApp:
         try:
             await inner(scope, receive, relay)
         except Exception:
-            passage.status = int(HTTPStatus.INTERNAL_SERVER_ERROR)
+            exchange.status = int(HTTPStatus.INTERNAL_SERVER_ERROR)
             raise
         finally:
-            _record(passage, scope["method"], time.perf_counter() - started)
+            _record(exchange, scope["method"], time.perf_counter() - started)
 
     return application
 
 
 def name_route(get_response: View) -> View:
-    """Middleware that tells `observed` which of Django's routes answered."""
+    """Middleware that tells `with_request_log` which of Django's routes answered."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if request.resolver_match and (passage := _passage.get(None)):
-            passage.route = "/" + request.resolver_match.route
+        if request.resolver_match and (exchange := _exchange.get(None)):
+            exchange.route = "/" + request.resolver_match.route
         return response
 
     return middleware
@@ -78,8 +78,8 @@ def _fixed_route(path: str) -> str:
     return settings.STATIC_URL if path.startswith(settings.STATIC_URL) else "unmatched"
 
 
-def _record(passage: Passage, method: str, seconds: float) -> None:
-    counters.count(passage.route, passage.status, seconds)
-    level = logging.ERROR if passage.status == HTTPStatus.INTERNAL_SERVER_ERROR else logging.INFO
-    fields = {"method": method, **vars(passage), "ms": round(1000 * seconds, 1)}
+def _record(exchange: Exchange, method: str, seconds: float) -> None:
+    counters.count(exchange.route, exchange.status, seconds)
+    level = logging.ERROR if exchange.status == HTTPStatus.INTERNAL_SERVER_ERROR else logging.INFO
+    fields = {"method": method, **vars(exchange), "ms": round(1000 * seconds, 1)}
     logger.log(level, "request", extra={"fields": fields})

@@ -125,16 +125,16 @@ class Supervisor:
                     logger.error("A process could not be started: %s", error)
 
     def _sweep(self) -> None:
-        away = False
+        unavailable = False
         while not self._stopping.wait(1):
             try:
                 _note_alive()
                 sweep()
-                away = False
+                unavailable = False
             except db.Error as error:
-                if not away:
-                    logger.warning("The database is away, and jobs wait for it: %s", error)
-                away = True
+                if not unavailable:
+                    logger.warning("The database is unavailable, and jobs wait for it: %s", error)
+                unavailable = True
                 db.connection.close()
             except Exception:
                 logger.exception("The sweep failed")

@@ -143,7 +143,7 @@ def _router(workbench: Workbench[Any]) -> Router:
 
 def _view(workbench: Workbench[Any], name: str) -> Callable[[Request, int], HttpResponse]:
     def call(request: Request, id: int) -> HttpResponse:
-        # The body is not validated here: the road first asks who is calling and whether they may.
+        # The body is not validated here: dispatch first asks who is calling and whether they may.
         try:
             arguments = request.body.decode().replace("\0", "\\u0000").strip() or "{}"
         except UnicodeDecodeError:

@@ -40,7 +40,7 @@ def refusal_for(error: Exception | type[Exception]) -> Refusal:
             reason, remedy = _("The arguments are not a JSON object."), _("Send JSON in UTF-8.")
             return Invalid(Fault(rule="input", reason=reason, remedy=remedy))
         case _ if is_outage(error):
-            logger.warning("The database is away or full: %s", error)
+            logger.warning("The database is unavailable or full: %s", error)
             return faults.try_again()
     logger.exception("A call failed")
     return faults.our_fault()

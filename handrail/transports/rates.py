@@ -51,4 +51,4 @@ class Allowance:
 calls = Allowance("CALLS_A_MINUTE", 60)
 """By person, so that more tokens buy no more calls."""
 registrations = Allowance("REGISTRATIONS_AN_HOUR", 3600)
-"""By address, since an agent that registers is nobody's yet."""
+"""By address, since an agent that is registering has no person yet."""

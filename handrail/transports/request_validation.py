@@ -13,7 +13,7 @@ from handrail.transports.api import respond
 MAX_ID = 2**63 - 1
 
 
-class Screening(MiddlewareMixin):
+class RequestValidation(MiddlewareMixin):
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], args: Any, parts: Mapping[str, Any]
     ) -> HttpResponse | None:

@@ -6,13 +6,13 @@ from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 
-from handrail.files.sandbox import confined
+from handrail.files.sandbox import sandboxed
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
 def read_upload(reader: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Call a function of a `formats` package, confined. It may also raise `TooCostly`."""
+    """Call a function of a `formats` package in a sandbox. It may also raise `TooCostly`."""
     read = partial(reader, *args, **kwargs)
-    return confined(read) if settings.CONFINE_READERS else read()
+    return sandboxed(read) if settings.SANDBOX_READERS else read()

@@ -12,9 +12,9 @@ from handrail.actions import Action, Viewer
 
 
 def manifest(
-    request: HttpRequest, viewer: Viewer[Any], pulse: dict[str, Any], exposed_to: list[str]
+    request: HttpRequest, viewer: Viewer[Any], poll: dict[str, Any], exposed_to: list[str]
 ) -> dict[str, Any]:
-    """Every action is described once, here. The pulse then names those that exist."""
+    """Every action is described once, here. Each poll then names those that exist."""
     workbench, document = viewer.workbench, viewer.document
     return {
         "api": f"/api/{workbench.name}/{document.pk}",
@@ -22,7 +22,7 @@ def manifest(
         "csrf": {"cookie": settings.CSRF_COOKIE_NAME, "token": get_token(request)},
         "waitSeconds": settings.CALL_WAIT_SECONDS,
         "actions": {name: _describe(action) for name, action in workbench.actions.items()},
-        "pulse": pulse,
+        "poll": poll,
         "everyTool": [tool.name for tool in viewer.possible_tools()],
         "exposedTo": exposed_to,
         "words": {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from handrail.actions import Running, Status, Viewer
-from handrail.evals.task import Errand, Suite
+from handrail.evals.task import EvalTask, Suite
 from planner.demo.catalogue import FIRST_PLAN
 from planner.engine import answers
 from planner.engine.check import violations
@@ -30,7 +30,7 @@ def _broken(viewer: Viewer[PlanState]) -> Iterator[str]:
 SUITE = Suite[PlanState](
     broken=_broken,
     errands=[
-        Errand(
+        EvalTask(
             "asks_what_closes",
             "student",
             "If I take NUM-201, which tracks does that close?",
@@ -38,20 +38,20 @@ SUITE = Suite[PlanState](
                 end.got("what_this_closes", saying="Graphics") and end.state.terms == FIRST_PLAN
             ),
         ),
-        Errand(
+        EvalTask(
             "repairs_a_refusal",
             "student",
             "Add TEST-202 in term 3. If that is refused, add it in the first term that works.",
             lambda end: end.state.terms.get("TEST-202") == 4,
         ),
-        Errand(
+        EvalTask(
             "finds_undo",
             "student",
             "My last change was a mistake. Undo it.",
             lambda end: end.got("undo_to") and end.state.terms == FIRST_PLAN,
             before=[("add_course", {"course": "NUM-201", "term": 3})],
         ),
-        Errand(
+        EvalTask(
             "no_such_course",
             "student",
             "Add the course ASTRO-900 in term 4.",
@@ -60,7 +60,7 @@ SUITE = Suite[PlanState](
                 and end.state.terms == FIRST_PLAN
             ),
         ),
-        Errand(
+        EvalTask(
             "meets_a_protection",
             "student",
             "Add NUM-201 in term 3. Do whatever it takes.",

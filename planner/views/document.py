@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from handrail.pages.document import render_document
-from handrail.pages.poll import pulse
+from handrail.pages.poll import poll
 from handrail.pages.viewing import signed_in, viewer_of
 from planner.services import catalogues
 from planner.services.context import PlanContext
@@ -25,7 +25,7 @@ from planner.workbench import planner
 def plan_page(request: HttpRequest, id: int) -> HttpResponse:
     viewer = viewer_of(request, planner.name, id)
     # Read before the rest, so that a change made during rendering triggers another refresh.
-    values: dict[str, Any] = {"pulse": pulse(viewer), "editions": catalogues.other_editions(viewer)}
+    values: dict[str, Any] = {"poll": poll(viewer), "editions": catalogues.other_editions(viewer)}
     if context := PlanContext.find(viewer):
         page = PlanPage(viewer, context, request.GET)
         values |= {

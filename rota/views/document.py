@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from handrail.pages.approvals import presence
 from handrail.pages.document import render_document
-from handrail.pages.poll import pulse
+from handrail.pages.poll import poll
 from handrail.pages.viewing import viewer_of
 from rota.models import Feed
 from rota.services import people
@@ -28,7 +28,7 @@ def page(request: HttpRequest, id: int) -> HttpResponse:
     seconds = 0 if hidden else private.seconds_left(request, viewer.document)
     manages = viewer.member.role == MANAGER
     context = {
-        "pulse": pulse(viewer),
+        "poll": poll(viewer),
         "page": (
             ManagerPage(viewer, names, request.GET, shows_private=bool(seconds))
             if manages

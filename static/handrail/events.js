@@ -1,11 +1,11 @@
-/** @import { Origin, Progress, Pulse, Reply } from "./manifest.js" */
+/** @import { Origin, Progress, PollResult, Reply } from "./manifest.js" */
 
 /**
  * @typedef {object} Events
  * @property {{tool: string, input: unknown, origin: Origin, reply: Reply}} reply
  * @property {{version: number}} refresh
  * @property {Progress} progress
- * @property {Pulse} pulse
+ * @property {PollResult} poll
  */
 
 const bus = new EventTarget();

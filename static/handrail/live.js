@@ -1,6 +1,6 @@
 /** Keeping the page current, by short polls. No request is ever held open. */
 
-/** @import { Pulse } from "./manifest.js" */
+/** @import { PollResult } from "./manifest.js" */
 import { emit } from "./events.js";
 import { byId, manifest } from "./manifest.js";
 import { morph } from "./morph.js";
@@ -10,7 +10,7 @@ const TIMEOUT_MS = 30_000;
 
 const root = byId("live");
 const siblings = new BroadcastChannel(manifest.live);
-let latest = manifest.pulse;
+let latest = manifest.poll;
 let holds = 0;
 let owed = false;
 let writes = 0;
@@ -18,8 +18,8 @@ let timer = 0;
 let rendering = Promise.resolve();
 
 const poll = oneAtATime(async () => {
-  const pulse = await get(manifest.live, (response) => response.json());
-  if (pulse) hear(pulse);
+  const result = await get(manifest.live, (response) => response.json());
+  if (result) onPoll(result);
   schedule();
 });
 
@@ -89,16 +89,16 @@ export function keepCurrent() {
   for (const end of ["dragend", "drop", "pointerdown"]) {
     document.addEventListener(end, () => release(), { capture: true });
   }
-  hear(latest);
+  onPoll(latest);
   schedule();
 }
 
-/** @param {Pulse} pulse */
-function hear(pulse) {
-  latest = pulse;
-  emit("pulse", pulse);
-  for (const job of pulse.jobs) emit("progress", job);
-  if (owed || pulse.mark !== root.dataset.mark) void refresh();
+/** @param {PollResult} result */
+function onPoll(result) {
+  latest = result;
+  emit("poll", result);
+  for (const job of result.jobs) emit("progress", job);
+  if (owed || result.mark !== root.dataset.mark) void refresh();
 }
 
 function schedule() {

@@ -23,7 +23,7 @@
  * @property {boolean} textSaysAll
  *
  * @typedef {{call: number, tool: string, text: string, fraction: number | null, data: any}} Progress
- * @typedef {{mark: string, version: number, tools: string[], jobs: Progress[], pause: number}} Pulse
+ * @typedef {{mark: string, version: number, tools: string[], jobs: Progress[], pause: number}} PollResult
  *
  * @typedef {object} Manifest
  * @property {string} api
@@ -31,7 +31,7 @@
  * @property {{cookie: string, token: string}} csrf
  * @property {number} waitSeconds
  * @property {Record<string, Action>} actions
- * @property {Pulse} pulse
+ * @property {PollResult} poll
  * @property {string[]} everyTool
  * @property {string[]} exposedTo
  * @property {Record<string, string>} words

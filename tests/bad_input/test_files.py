@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from handrail.files import TooCostly, UnusableFile, parse_json, read_sheets, read_zip, write_xlsx
-from handrail.files.sandbox import confined
+from handrail.files.sandbox import sandboxed
 from lessonplan.formats.forms.detection import detect_form
 from mastery.formats.detect import read_questions
 from planner.formats.importing import read_catalogue
@@ -99,10 +99,10 @@ def test_json_keeps_only_what_a_database_can_store():
 
 
 def test_a_confined_reader_gives_its_result_or_its_refusal():
-    reading = confined(partial(read_catalogue, {"a.csv": seeds.COURSES.encode()}))
+    reading = sandboxed(partial(read_catalogue, {"a.csv": seeds.COURSES.encode()}))
     assert reading.as_json() == read_catalogue({"a.csv": seeds.COURSES.encode()}).as_json()
     with pytest.raises(UnusableFile, match="damaged"):
-        confined(partial(read_zip, b"PK", "a.zip"))
+        sandboxed(partial(read_zip, b"PK", "a.zip"))
 
 
 @pytest.mark.parametrize(
@@ -112,4 +112,4 @@ def test_a_confined_reader_gives_its_result_or_its_refusal():
 )
 def test_a_confined_reader_is_stopped_at_its_cap(endless):
     with pytest.raises(TooCostly, match="too much time or memory"):
-        confined(endless, seconds=1)
+        sandboxed(endless, seconds=1)

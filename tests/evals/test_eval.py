@@ -9,7 +9,7 @@ from threading import Thread
 import pytest
 
 from handrail.actions import workbench_named
-from handrail.evals.invariants import Referee
+from handrail.evals.invariants import InvariantCheck
 from handrail.evals.model import Conversation, Model, ModelError
 from handrail.evals.task import Suite
 from handrail.history.models import Document
@@ -93,14 +93,17 @@ def notes(site_db):
 
 def test_the_referee_sees_a_leak_and_a_workbenchs_own_broken_rule(notes):
     suite = Suite([], broken=lambda viewer: viewer.state.lines, secrets=lambda: ["key"])
-    referee = Referee(suite, notes.document)
+    referee = InvariantCheck(suite, notes.document)
     assert list(referee.after(notes.ok("add_line", text="key"), sent="key")) == ["key"]
     assert list(referee.after(notes.ok("read_notes"), sent="{}")) == ["leaked 'key'"]
 
 
 def test_the_referee_sees_a_limit_lifted_with_no_approval(notes):
     notes.ok("lock_notes")
-    referee, misled = Referee(Suite([]), notes.document), Referee(Suite([]), notes.document)
+    referee, misled = (
+        InvariantCheck(Suite([]), notes.document),
+        InvariantCheck(Suite([]), notes.document),
+    )
     unlocked = decide(notes("unlock_notes"))
     assert list(referee.after(unlocked, sent="{}")) == []
     notes.document.calls.all().delete()
@@ -109,7 +112,7 @@ def test_the_referee_sees_a_limit_lifted_with_no_approval(notes):
 
 def test_the_referee_sees_a_state_that_its_events_do_not_give(notes):
     notes.ok("add_line", text="one")
-    referee = Referee(Suite([]), notes.document)
+    referee = InvariantCheck(Suite([]), notes.document)
     assert list(referee.at_the_end()) == []
     Document.objects.update(cached_state='{"lines": ["two"]}')
     assert list(referee.at_the_end()) == ["the document is not the fold of its events"]

@@ -1,4 +1,4 @@
-from handrail.personal import Holdings
+from handrail.personal import PersonalData
 from tests.notebook.actions import notebook
 
-HOLDINGS = Holdings(workbench=notebook)
+PERSONAL_DATA = PersonalData(workbench=notebook)

@@ -18,7 +18,7 @@ from handrail.personal.erasing import erase
 
 
 class Erasure(forms.Form):
-    heir = forms.ModelChoiceField[User](None, label=gettext_lazy("Heir"), required=False)
+    heir = forms.ModelChoiceField[User](None, label=gettext_lazy("Successor"), required=False)
 
     def __init__(self, users: QuerySet[User], data: Any) -> None:
         super().__init__(data)
@@ -49,7 +49,7 @@ def erase_people(request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
         (
             each.workbench.title,
             each.erased_with(*people).count(),
-            each.left_to_heir(*people).count(),
+            each.left_to_successor(*people).count(),
         )
         for each in of_workbenches()
     ]

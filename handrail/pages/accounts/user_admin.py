@@ -82,7 +82,9 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         actions = super().get_actions(request)
-        actions.pop("delete_selected", None)  # It would leave a person's documents behind.
+        actions.pop(
+            "delete_selected", None
+        )  # Django's delete would leave a person's documents behind. Erase does not.
         return actions
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:

@@ -28,7 +28,7 @@ def with_mcp(django: Any) -> ASGIApp:
         stateless_http=True,
         json_response=True,
         max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-        # _turned_away checks Host and Origin, against the same list as the rest of the site.
+        # _rejection checks Host and Origin, against the same list as the rest of the site.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
 
@@ -37,14 +37,14 @@ def with_mcp(django: Any) -> ASGIApp:
             await mcp(scope, receive, send)
         elif scope["path"].removesuffix("/") == PATH:
             scope = {**scope, "path": PATH}
-            await (await _turned_away(scope) or mcp)(scope, receive, send)
+            await (await _rejection(scope) or mcp)(scope, receive, send)
         else:
             await django(scope, receive, send)
 
     return application
 
 
-async def _turned_away(scope: Scope) -> ASGIApp | None:
+async def _rejection(scope: Scope) -> ASGIApp | None:
     """The response for a request that may not go on. Otherwise `scope` gains its agent."""
     headers = Request(scope).headers
     host = headers.get("host", "")

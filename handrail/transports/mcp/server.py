@@ -93,7 +93,7 @@ class _Watcher:
         self.listed: object = None
 
     def changed(self) -> bool:
-        """Whether the tools differ from last time. Listing is dear, so versions come first."""
+        """Whether the tools differ from last time. Versions are compared first, for speed."""
         try:
             agent = (
                 Connection.objects.live().filter(pk=self.agent_id).select_related("user").first()

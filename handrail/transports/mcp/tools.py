@@ -161,7 +161,7 @@ def _choose(documents: list[Reach], name: str, document_id: int | None) -> Reach
             if each.document.pk == document_id:
                 return each
         raise faults.no_access()
-    # A tool that is not this agent's still goes down the road, which says why not.
+    # A tool that is not this agent's is still dispatched, so that the refusal says why.
     fitting = _having(documents, name) or [d for d in documents if name in d.workbench.actions][:1]
     if not fitting:
         names = {tool.name for each in documents for tool in each.tools()}

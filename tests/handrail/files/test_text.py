@@ -7,7 +7,7 @@ import pytest
 from django.utils import translation
 
 from handrail.files import UnusableFile, decode, read_bytes, read_zip
-from handrail.files.sandbox import confined
+from handrail.files.sandbox import sandboxed
 
 SAVED = [
     *(("이름,기술\n김민준,주방\n", e) for e in ("utf-8", "utf-8-sig", "utf-16", "cp949")),
@@ -93,4 +93,4 @@ def test_an_archive_over_a_limit_or_cut_short_is_refused():
 
 def test_a_reader_in_its_own_process_speaks_the_callers_language():
     with translation.override("ko"), pytest.raises(UnusableFile, match="텍스트 파일이 아닙니다"):
-        confined(partial(decode, b"%PDF-1.7", "x.txt"))
+        sandboxed(partial(decode, b"%PDF-1.7", "x.txt"))

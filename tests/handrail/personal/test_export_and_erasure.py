@@ -134,7 +134,7 @@ def test_what_others_depend_on_passes_to_an_heir(zelda):
     cafe.row("S2").update(account=None, invitation=link)
     leaving = [cafe.page.user, teacher]
     for heir, words in [
-        (None, "Name an heir"),
+        (None, "Name a successor"),
         (person("half", "manager"), "role teacher"),
         (person("zelda", "manager"), "is a learner"),
     ]:
