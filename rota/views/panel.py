@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from handrail.pages.panel import Moment, Panel
+from handrail.pages.panel import Panel, TimelineEntry
 
 
 @dataclass
@@ -11,7 +11,7 @@ class RotaPanel(Panel):
     hidden: bool
 
     @cached_property
-    def timeline(self) -> list[Moment]:
+    def timeline(self) -> list[TimelineEntry]:
         """An account's name often says who someone is."""
         moments = super().timeline
         return [replace(each, author=None) for each in moments] if self.hidden else moments

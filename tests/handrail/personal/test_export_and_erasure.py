@@ -127,29 +127,29 @@ def test_erasure_leaves_no_trace_of_her_and_all_of_the_others(zelda):
     assert zelda.cafe.page.client.get(zelda.cafe.document.get_absolute_url()).status_code == 200
 
 
-def test_what_others_depend_on_passes_to_an_heir(zelda):
+def test_what_others_depend_on_passes_to_a_successor(zelda):
     cafe, teacher = zelda.cafe, zelda.room.teacher
     zelda.room.course.teachers.add(teacher)
     invitations.issue(link := Invitation(created_by=cafe.page.user, accepted_by=cafe.tom.user))
     cafe.row("S2").update(account=None, invitation=link)
     leaving = [cafe.page.user, teacher]
-    for heir, words in [
+    for successor, words in [
         (None, "Name a successor"),
         (person("half", "manager"), "role teacher"),
         (person("zelda", "manager"), "is a learner"),
     ]:
         with pytest.raises(Refused, match=words):
-            erase(leaving, heir)
+            erase(leaving, successor)
     assert User.objects.filter(username="boss").exists()
 
-    erase(leaving, heir := person("heir", "manager", "teacher"))
-    assert list(zelda.room.course.teachers.all()) == [heir]
+    erase(leaving, successor := person("successor", "manager", "teacher"))
+    assert list(zelda.room.course.teachers.all()) == [successor]
     assert own_row(rota.open(cafe.tom.user, cafe.document.pk)).handle == "S2"
-    client = Agent(heir, cafe.document, page=True).client
+    client = Agent(successor, cafe.document, page=True).client
     for page in (cafe.document, zelda.room, zelda.document):
         assert client.get(page.get_absolute_url()).status_code == 200
     zelda.answer(right=True)
-    assert "Tom Reilly" not in export(heir)
+    assert "Tom Reilly" not in export(successor)
 
 
 def test_the_preview_counts_a_document_whose_owners_are_erased_together(site_db):
