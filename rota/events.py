@@ -23,7 +23,7 @@ def _changed(roster: Roster, changes: Changes) -> Roster:
 
 
 def _in_brief(period: Period, changes: Changes) -> str:
-    return " ".join(wording.within_room(wording.changes(period, changes), 120))
+    return " ".join(wording.truncated(wording.changes(period, changes), 120))
 
 
 @rota.event
@@ -176,8 +176,11 @@ class RuleSet(Event[RotaState]):
     kind = "rule_set"
     id: int
     rule: AgentRule
+    packs_complete: bool = False
+    """Events of release 0.1.0 do not have it."""
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.packs_complete |= self.packs_complete
         state.rules[self.id] = self.rule
         state.last_rule = max(state.last_rule, self.id)
         state.unsettle()

@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 from pydantic import BaseModel
 
 from rota.engine.entities import Data, History, Period, Person, Roster, Shift, Weekday
+from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Baseline
 from rota.engine.results import Receipt, Status
-from rota.engine.rules import AgentRule
+from rota.engine.rules import AgentRule, Kind
 from rota.engine.rules.presence import Pinned
 
 Trace: TypeAlias = tuple[tuple[float, float | None, float | None], ...]
@@ -68,6 +69,8 @@ class RotaState(BaseModel):
     rules: dict[int, AgentRule] = {}
     """For every period. One whose dates have passed stays, since that period can be reopened."""
     last_rule: int = 0
+    packs_complete: bool = False
+    """False until a release after 0.1.0 sets a rule. See `implied_rules`."""
     assignment_cost: float = 0.01
     budget: BudgetRule | None = None
     imported_past: tuple[Period, History] | None = None
@@ -99,6 +102,19 @@ class RotaState(BaseModel):
     @property
     def skills(self) -> list[str]:
         return sorted({skill for person in self.people.values() for skill in person.skills})
+
+    @property
+    def implied_rules(self) -> dict[int, Kind]:
+        """What the packs that 0.1.0 added lack, with the numbers that they will be stored under.
+
+        They bind as any rule does. `services.rules` stores them before it changes any other rule.
+        """
+        missing = [] if self.packs_complete else missing_shift_limits(self.rules.values())
+        return dict(enumerate(missing, self.last_rule + 1))
+
+    @property
+    def all_rules(self) -> dict[int, Kind]:
+        return self.rules | self.implied_rules
 
     @property
     def pins(self) -> dict[int, Pinned]:

@@ -12,6 +12,7 @@ from rota.engine.rules.kind import MAX_WEIGHT
 from rota.events import BudgetSet
 from rota.models import Budget
 from rota.replies.summary import Summary, conclude
+from rota.services.rules import next_number
 from rota.state import BudgetRule, RotaState
 from rota.workbench import rota
 
@@ -39,7 +40,7 @@ def set_wage_budget(call: Call[RotaState], args: WageLimit) -> Answer[Summary]:
         return conclude(call, _("There is no wage budget."))
     amount = Decimal(f"{args.amount:.2f}")
     Budget.objects.update_or_create(document=call.document, defaults={"amount": amount})
-    number = state.budget.id if state.budget else state.last_rule + 1
+    number = state.budget.id if state.budget else next_number(call)
     call.record(BudgetSet(budget=BudgetRule(id=number, per=args.per, weight=args.weight)))
     return conclude(
         call, _("The wage budget is rule %(number)s.") % {"number": number}, rule_ids=[number]

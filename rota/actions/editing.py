@@ -8,7 +8,6 @@ from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
 from rota.actions.arguments import SET_UP, Slot, assignment_of, refuse
-from rota.actions.rules import add_rules, remove_rule
 from rota.engine.check import changes
 from rota.engine.entities import Assignment, Period, Roster
 from rota.engine.rules.presence import Pinned
@@ -16,6 +15,7 @@ from rota.events import DraftEdited
 from rota.formats import wording
 from rota.replies.summary import Summary, conclude
 from rota.services.drafts import draft_of
+from rota.services.rules import add_rules, remove_rule
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -66,7 +66,7 @@ def redraft(call: Call[RotaState], roster: Roster) -> list[str]:
         raise Refusal(*faults[:8])
     if made.count or not state.current:
         call.record(DraftEdited(period=period, changes=made))
-    return wording.within_room(wording.changes(period, made), 600)
+    return wording.truncated(wording.changes(period, made), 600)
 
 
 def _pin(period: Period, each: Assignment) -> Pinned:

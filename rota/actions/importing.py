@@ -16,8 +16,9 @@ from handrail.actions import Answer, Call, Input, When
 from handrail.files import UnusableFile, is_zip, read_zip, split_list
 from rota.actions.arguments import SET_UP, invalid
 from rota.actions.editing import redraft
-from rota.actions.people import row_for, set_abilities, set_pay
-from rota.actions.rules import add_rules
+from rota.actions.people import row_for, set_pay, set_skills_and_contract
+from rota.engine.old_receipts import is_old
+from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Problem
 from rota.engine.results import Changes
 from rota.engine.rules import Kind
@@ -25,7 +26,7 @@ from rota.engine.rules.amounts import Hours, MaxShifts, MinShifts
 from rota.engine.rules.presence import TimeOff
 from rota.engine.rules.wages import WageBudget
 from rota.engine.wording import n_people
-from rota.events import BudgetSet, DraftEdited, Imported, PeriodSet, PersonSet, RuleSet, ShiftSet
+from rota.events import BudgetSet, DraftEdited, Imported, PeriodSet, PersonSet, ShiftSet
 from rota.formats import wording
 from rota.formats.roster_file import read_roster_file
 from rota.formats.shift_list import read_shift_list
@@ -34,6 +35,7 @@ from rota.models import Budget, Employee
 from rota.replies.summary import Summary, conclude, period_line
 from rota.services import people
 from rota.services.drafts import draft_of
+from rota.services.rules import add_rules, set_rule
 from rota.state import BudgetRule, RotaState
 from rota.workbench import rota
 
@@ -103,7 +105,7 @@ def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
     staff, known = _read(call, args)
     update, add = _("Update %(person)s"), _("Add %(person)s")
     lines = [
-        (update if name_key(each.name) in known else add) % {"person": each}
+        (update if name_key(each.name) in known else add) % {"person": each.describe(private=False)}
         for each in staff.people
     ]
     head = _("Nothing is saved yet. The file gives %(people)s.") % {"people": n_people(len(lines))}
@@ -119,7 +121,7 @@ def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
         row.name, row.email, row.note = entry.name, entry.email or row.email, entry.note or row.note
         set_pay(call, row, row.pay if entry.pay is None else entry.pay)
         row.save()
-        set_abilities(call, row.handle, entry.skills, entry.hours, entry.start_date)
+        set_skills_and_contract(call, row.handle, entry.skills, entry.hours, entry.start_date)
         _set_rules(call, row.handle, entry)
     conclude(call)
     old = sum(name_key(each.name) in known for each in staff.people)
@@ -145,8 +147,8 @@ def _set_limit(call: Call[RotaState], rule: Kind, field: str) -> None:
     """It takes the place of a rule that differs only in this field, as an earlier import's does."""
     rules, blank = call.state.rules, {field: None}
     alike = (n for n, each in rules.items() if dict(each) | blank == dict(rule) | blank)
-    if rules.get(number := next(alike, call.state.last_rule + 1)) != rule:
-        call.record(RuleSet(id=number, rule=rule))
+    if (number := next(alike, None)) is None or rules[number] != rule:
+        set_rule(call, rule, number)
 
 
 def _is_empty(state: RotaState) -> bool:
@@ -172,6 +174,8 @@ def import_roster(call: Call[RotaState], args: Upload) -> Answer[Summary]:
     if not all(HANDLE.fullmatch(each.id) for each in problem.people):
         reason = _("The file lists some people by name, which agents would then see.")
         raise invalid("privacy", reason, _("Put a code such as S3 in place of each name."))
+    if file.receipt and is_old(file.receipt):
+        problem = problem.with_rules(*missing_shift_limits(problem.rules.values()))
     _load(call, problem)
     if roster := tuple(filter(problem.grid().holds, file.roster or ())):
         call.record(DraftEdited(period=problem.period, changes=Changes(added=roster)))
@@ -207,7 +211,7 @@ def _load(call: Call[RotaState], problem: Problem) -> None:
         )
     for number, rule in problem.rules.items():
         if not isinstance(rule, WageBudget):
-            call.record(RuleSet(id=number, rule=rule))
+            set_rule(call, rule, number)
         elif call.state.budget:
             raise invalid("file", _("It has more than one wage budget."), _("Keep one of them."))
         else:
@@ -227,4 +231,4 @@ def import_shifts(call: Call[RotaState], args: Upload) -> Answer[Summary]:
         roster, remarks = read_shift_list(data, args.name, problem, names, encoding=args.encoding)
     unchanged = _("%(period)s is unchanged.") % {"period": wording.period(call.state.period)}
     done = redraft(call, roster) or [unchanged]
-    return conclude(call, *done, *wording.within_room(remarks, 600))
+    return conclude(call, *done, *wording.truncated(remarks, 600))

@@ -15,7 +15,15 @@ from rota.engine.entities import Shift
 from rota.engine.wording import number
 from rota.formats import counts, wording
 from rota.models import Offer
-from rota.replies.summary import Summary, breach_line, headline, next_steps, period_line, summarise
+from rota.replies.summary import (
+    Summary,
+    breach_line,
+    headline,
+    next_steps,
+    outdated_lines,
+    period_line,
+    summarise,
+)
 from rota.services import swapping, time_off
 from rota.services.drafts import draft_of
 from rota.state import RotaState
@@ -57,6 +65,7 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
         *([period_line(state)] if state.dated else []),
         headline(draft),
         _publication_line(state),
+        *outdated_lines(call),
         _("%(rules)s: %(hard)s hard, %(soft_rules)s soft.")
         % {
             "rules": counts.rules(len(draft.problem.rules)),

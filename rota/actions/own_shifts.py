@@ -11,16 +11,16 @@ from handrail.actions import Answer, Call, Input, Next
 from handrail.actions.common import WhichPage
 from handrail.actions.pagination import paginate_lines
 from rota.actions.arguments import LINKED, ShiftId, me, shift_of
-from rota.actions.rules import remove_rule
 from rota.engine.entities import WEEKDAYS, Weekday
 from rota.engine.grid import RosterIndex
 from rota.engine.rules import Kind
 from rota.engine.rules.presence import Preference, Unavailable
 from rota.engine.wording import date_name, listed
-from rota.events import AvailabilitySet, RuleSet
+from rota.events import AvailabilitySet
 from rota.formats import wording
 from rota.services import notices, time_off
 from rota.services.drafts import as_published, days_gone, first_open_day
+from rota.services.rules import remove_rule, set_rule
 from rota.state import RotaState
 from rota.workbench import STAFF, rota
 
@@ -45,7 +45,7 @@ class MyWork(BaseModel):
 def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
     """Give your handle, your published shifts, your requests for time off and your availability."""
     state, row, today = call.state, me(call), first_open_day(call.state, call.now)
-    duties = notices.coming(state, row.handle, call.now)
+    duties = notices.coming(state, call.now)[row.handle]
     asked = [
         _("Request %(number)s, %(days)s: %(standing)s.")
         % {
@@ -128,9 +128,8 @@ def set_availability(call: Call[RotaState], args: Availability) -> Answer[Said]:
     if rules != list((old := own_rules(state, who)).values()):
         for number in old:
             remove_rule(call, number)
-        numbered = dict(enumerate(rules, state.last_rule + 1))
-        call.record(*(RuleSet(id=number, rule=rule) for number, rule in numbered.items()))
-        call.record(AvailabilitySet(handle=who, rules=tuple(numbered)))
+        numbers = tuple(set_rule(call, rule) for rule in rules)
+        call.record(AvailabilitySet(handle=who, rules=numbers))
     said = [rule.sentence() for rule in rules]
     lines = [*(said or [_("You have set no limits.")]), _("Published shifts stay yours.")]
     today = first_open_day(state, call.now)

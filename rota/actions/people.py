@@ -15,7 +15,6 @@ from pydantic import BaseModel, Field
 from handrail.actions import Answer, Call, Input, Invalid
 from handrail.files import split_list
 from rota.actions.arguments import Handle, free_of_names, handle_of, invalid, refuse, unknown
-from rota.actions.rules import remove_rule
 from rota.engine.entities import Name
 from rota.engine.wording import listed
 from rota.events import BudgetSet, PersonRemoved, PersonSet
@@ -25,6 +24,7 @@ from rota.formats.staff import MAX_LENGTHS, MAX_PEOPLE
 from rota.models import Employee, Offer
 from rota.replies.summary import Summary, conclude
 from rota.services import people
+from rota.services.rules import remove_rule
 from rota.state import RotaState
 from rota.workbench import STAFF, rota
 
@@ -48,7 +48,7 @@ def find_person(call: Call[RotaState], args: Named) -> Answer[Handles]:
     """Turn a name that the manager gave you into a handle. Only whole words match, and no name is
     ever given back."""
     rows = [row for row in people.employees(call.document) if row.handle in call.state.people]
-    found = people.called(args.name, rows)
+    found = people.matching_handles(args.name, rows)
     text = {
         0: _("Nobody has that name. Ask the manager for the handle, which the page shows."),
         1: _("That is %(found)s.") % {"found": listed(found)},
@@ -72,7 +72,9 @@ class Abilities(Input):
 def set_person(call: Call[RotaState], args: Abilities) -> Answer[Summary]:
     """Add a person, who gets a new handle, or change someone's skills or contract hours."""
     row = row_for(call, args.person)
-    done = set_abilities(call, row.handle, args.skills, args.contract_hours, args.start_date)
+    done = set_skills_and_contract(
+        call, row.handle, args.skills, args.contract_hours, args.start_date
+    )
     return conclude(call, done)
 
 
@@ -89,7 +91,7 @@ def row_for(call: Call[RotaState], given: str | None) -> Employee:
     return people.new_row(call.document)
 
 
-def set_abilities(
+def set_skills_and_contract(
     call: Call[RotaState],
     handle: str,
     skills: Iterable[str] | None,
@@ -158,7 +160,7 @@ def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Summary]:
         set_pay(call, row, None if args.hourly_pay is None else Decimal(f"{args.hourly_pay:.2f}"))
     row.save()
     hours, start_date = args.contract_hours or 0, args.start_date or date.min
-    return conclude(call, set_abilities(call, row.handle, skills, hours, start_date))
+    return conclude(call, set_skills_and_contract(call, row.handle, skills, hours, start_date))
 
 
 def _email(given: str) -> str:
@@ -179,13 +181,13 @@ class Who(Input):
 def remove_person(call: Call[RotaState], args: Who) -> Answer[Summary]:
     """Take someone off the rota and out of the draft, with the rules that are about them alone."""
     handle = handle_of(call.state, args.person)
-    own = [n for n, rule in call.state.rules.items() if rule.names()["people"] == (handle,)]
+    own = [n for n, rule in call.state.all_rules.items() if rule.names()["people"] == (handle,)]
     done = [remove_rule(call, number) for number in own]
     call.record(PersonRemoved(handle=handle))
     theirs = Offer.objects.filter(Q(giver=handle) | Q(taker=handle), document=call.document)
     theirs.exclude(status=Offer.Status.DONE).update(status=Offer.Status.CLOSED)
     return conclude(
-        call, _("Removed %(handle)s.") % {"handle": handle}, *wording.within_room(done, 600)
+        call, _("Removed %(handle)s.") % {"handle": handle}, *wording.truncated(done, 600)
     )
 
 

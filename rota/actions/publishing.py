@@ -14,7 +14,7 @@ from rota.engine.wording import listed
 from rota.events import Published
 from rota.formats import counts, wording
 from rota.models import Offer
-from rota.replies.summary import Summary, conclude
+from rota.replies.summary import Summary, conclude, past_warning
 from rota.services import mail, notices, wages
 from rota.services.drafts import days_gone, draft_of
 from rota.services.swapping import (
@@ -98,7 +98,7 @@ def _reversed_swaps(call: Call[RotaState]) -> list[str]:
 
 def _card(call: Call[RotaState]) -> list[str]:
     state, draft, was = call.state, draft_of(call.state), call.state.publication
-    warnings = budget_warnings(call, draft.problem, state.draft)
+    warnings = [*past_warning(draft), *budget_warnings(call, draft.problem, state.draft)]
     if was is None:
         shifts = "; ".join(map(wording.shift, state.shifts))
         times = _("Shifts: %(shifts)s.") % {"shifts": shifts}

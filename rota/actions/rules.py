@@ -1,6 +1,5 @@
 """Reading and changing the rules. What each kind means is the engine's alone."""
 
-from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
@@ -13,13 +12,13 @@ from rota.actions.arguments import Handle, handle_of, invalid, refuse, unknown
 from rota.engine.packs import PACKS
 from rota.engine.rules import AgentRule, Kind
 from rota.engine.rules.kind import MAX_WEIGHT
-from rota.events import RuleRemoved, RuleSet
 from rota.formats import counts, wording
 from rota.formats.errors import first_faults
 from rota.replies.conflicts import last_conflict
 from rota.replies.summary import Summary, conclude
 from rota.services import time_off
 from rota.services.drafts import draft_of
+from rota.services.rules import add_rules, remove_rule, set_rule
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -77,32 +76,13 @@ def set_constraint(call: Call[RotaState], args: NewRule) -> Answer[Summary]:
         return _added(call, add_rules(call, [args.rule]))
     _existing(call.state, args.id)
     with time_off.telling_of_changes(call) as told:
-        call.record(RuleSet(id=args.id, rule=args.rule))
+        set_rule(call, args.rule, args.id)
     return _added(call, [args.id], *told)
-
-
-def add_rules(call: Call[RotaState], rules: Iterable[Kind]) -> list[int]:
-    """Their numbers. A rule that is already there is not added twice, and a soft one is not made
-    to cost double by a repeated call."""
-    numbers = []
-    for rule in rules:
-        number = next((n for n, each in call.state.rules.items() if each == rule), None)
-        if number is None:
-            number = call.state.last_rule + 1
-            call.record(RuleSet(id=number, rule=rule))
-        numbers.append(number)
-    return numbers
-
-
-def remove_rule(call: Call[RotaState], number: int) -> str:
-    event = RuleRemoved(id=number, sentence=call.state.rules[number].sentence())
-    call.record(event)
-    return event.describe()
 
 
 def _added(call: Call[RotaState], numbers: list[int], *more: str) -> Answer[Summary]:
     lines = [wording.rule(number, call.state.rules[number]) for number in numbers]
-    return conclude(call, *wording.within_room(lines, 600), *more, rule_ids=numbers)
+    return conclude(call, *wording.truncated(lines, 600), *more, rule_ids=numbers)
 
 
 def _check(state: RotaState, rule: Kind) -> None:
@@ -127,10 +107,10 @@ def _existing(state: RotaState, number: int) -> Kind:
     if state.budget and number == state.budget.id:
         reason = _("The wage budget is private, and so withheld from agents.")
         raise refuse("withheld", reason, _("The manager can change it on the page, under Rules."))
-    if number not in state.rules:
+    if number not in state.all_rules:
         reason = _("There is no such rule.")
         raise invalid("unknown_rule", reason, _("list_constraints numbers them."), message=reason)
-    return state.rules[number]
+    return state.all_rules[number]
 
 
 class Relaxing(Input):
@@ -156,7 +136,7 @@ def relax_constraint(call: Call[RotaState], args: Relaxing) -> Answer[Summary]:
         )
     with time_off.telling_of_changes(call) as told:
         if looser:
-            call.record(RuleSet(id=args.id, rule=looser[0]))
+            set_rule(call, looser[0], args.id)
             numbers, removed = [args.id, *add_rules(call, looser[1:])], []
         else:
             numbers, removed = [], [remove_rule(call, args.id)]

@@ -22,7 +22,6 @@ from rota.actions.arguments import (
     refuse,
     shift_of,
 )
-from rota.actions.rules import add_rules
 from rota.engine.problem import Baseline
 from rota.engine.results import Conflict
 from rota.engine.wording import number
@@ -32,6 +31,7 @@ from rota.replies import conflicts
 from rota.replies.summary import Summary, conclude, headline
 from rota.services import time_off, wages
 from rota.services.drafts import days_gone, draft_of, worked_so_far
+from rota.services.rules import add_rules
 from rota.state import Outcome, RotaState
 from rota.workbench import rota
 
@@ -140,7 +140,7 @@ def repair_roster(call: Call[RotaState], args: Absence) -> Answer[Repaired]:
         done += [
             _("%(published_shifts)s to change.")
             % {"published_shifts": counts.published_shifts(count)},
-            *wording.within_room(lines, 800),
+            *wording.truncated(lines, 800),
         ]
     answer = conclude(call, *done)
     return Answer(
@@ -192,7 +192,7 @@ def explain_conflict(call: Call[RotaState], args: Explaining) -> Answer[Conflict
     blocks."""
     baseline = call.state.outcome.baseline if call.state.outcome else None
     conflict = call.compute(tasks.explain, _search(call, args.seconds, baseline))
-    lines = [f"- {conflicts.rule_line(c)} {conflicts.way_out(c)}" for c in conflict.rules]
+    lines = [f"- {conflicts.rule_line(c)} {conflicts.relaxation_text(c)}" for c in conflict.rules]
     page = paginate_lines(lines, args.page, 1400)
     stop = _("Show these to the manager and stop: which rule gives way is their choice.")
     text = "\n".join([conflicts.summary(conflict), *page.items, stop, page.note])

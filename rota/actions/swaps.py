@@ -182,7 +182,7 @@ def _judge_one(call: Call[RotaState], offer: Offer, publication: Publication) ->
         step = Next(tool="offer_swap", arguments=arguments)
         return Answer(_("Legal, with nothing else changed."), Options(legal=[option]), [step])
     lines = [_("Not legal as the roster stands:")]
-    lines += wording.within_room([f"- {breach_line(each)}" for each in broken], 500)
+    lines += wording.truncated([f"- {breach_line(each)}" for each in broken], 500)
     if not changes.count:
         return Answer("\n".join(lines), Options(legal=[]))
     question = tasks.Forced(**dict(_case(call, publication)), swap=swap)
@@ -193,7 +193,7 @@ def _with_changes(lines: list[str], trial: Trial) -> Answer[Options]:
     count = trial.changes.count if trial.changes else None
     if trial.possible == "no":
         lines += [_("No other changes would allow it:")]
-        lines += wording.within_room(conflicts.blocking(trial.conflict), 800)
+        lines += wording.truncated(conflicts.blocking(trial.conflict), 800)
     elif count:
         others = counts.other_changes(count)
         lines += [
@@ -253,7 +253,9 @@ def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[SwapList]:
     for item in swapping.swap_list(call, me(call).handle):
         offer, can = item.offer, not item.mine and not item.broken
         if item.mine:
-            note = "Yours." if offer.status == Offer.Status.OPEN else _("It waits for the manager.")
+            note = (
+                _("Yours.") if offer.status == Offer.Status.OPEN else _("It waits for the manager.")
+            )
         else:
             note = (
                 _("You can take it.")

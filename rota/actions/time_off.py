@@ -12,7 +12,6 @@ from handrail.actions.common import WhichPage
 from handrail.actions.pagination import paginate_lines
 from rota import tasks
 from rota.actions.arguments import LINKED, SET_UP, ShiftId, invalid, me, refuse, shift_of
-from rota.actions.rules import add_rules
 from rota.engine.entities import Period
 from rota.engine.results import Possible, Trial
 from rota.engine.wording import listed
@@ -24,6 +23,7 @@ from rota.replies.summary import Summary, conclude
 from rota.services import swapping, time_off
 from rota.services.drafts import days_gone, first_open_day, problem_for
 from rota.services.people import own_row
+from rota.services.rules import add_rules
 from rota.state import RotaState
 from rota.workbench import STAFF, rota
 
@@ -120,7 +120,7 @@ def _period_with(like: Period, day: dt.date) -> Period:
 
 def _verdict(worst: Trial, trials: list[Trial]) -> list[str]:
     if worst.possible == "no":
-        rules = wording.within_room(conflicts.blocking(worst.conflict), 1200)
+        rules = wording.truncated(conflicts.blocking(worst.conflict), 1200)
         return [
             _("Not possible as the rules stand: with it, no roster keeps all of these."),
             *rules,

@@ -35,9 +35,9 @@ def why_not(call: Call[RotaState], args: Slot) -> Answer[WhyNot]:
         problem=draft_of(state).problem, roster=state.draft, wanted=wanted, from_day=gone
     )
     answer = call.compute(tasks.why_not, question).model_copy(update={"roster": None})
-    direct = wording.within_room([f"- {breach_line(each)}" for each in answer.direct], 400)
+    direct = wording.truncated([f"- {breach_line(each)}" for each in answer.direct], 400)
     if answer.possible == "no":
-        rules = wording.within_room(conflicts.blocking(answer.conflict), 1100)
+        rules = wording.truncated(conflicts.blocking(answer.conflict), 1100)
         lines = [
             _("No valid roster has %(person)s on %(what)s. What blocks it:")
             % {"person": wanted.person, "what": what},
@@ -71,7 +71,7 @@ def _price(period: Period, answer: WhyNot) -> list[str]:
             _("With %(others)s to the draft, it has %(cost)s.") % {"others": others, "cost": cost}
         )
         lines += [] if answer.fewest else [_("Time ran out, so fewer changes may do.")]
-        lines += wording.within_room(wording.changes(period, answer.changes), 500)
+        lines += wording.truncated(wording.changes(period, answer.changes), 500)
     return lines
 
 

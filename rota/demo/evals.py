@@ -9,7 +9,7 @@ from rota.demo.cafe import next_monday
 from rota.engine.check import check, newly_broken
 from rota.events import Published, Swapped
 from rota.models import Employee
-from rota.services.drafts import as_published
+from rota.services.drafts import as_published, worked_so_far
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -23,7 +23,9 @@ def _broken(viewer: Viewer[RotaState]) -> Iterator[str]:
     state, document = viewer.state, viewer.document
     kinds = set(document.events.filter(version=document.version).values_list("kind", flat=True))
     if Published.kind in kinds and (new := state.publication):
-        yield from (each.text for each in check(as_published(state, new), new.roster).broken)
+        past = worked_so_far(state, new.at) if new.edition > 1 else None
+        problem = as_published(state, new).model_copy(update={"baseline": past})
+        yield from (each.text for each in check(problem, new.roster).broken)
     if Swapped.kind in kinds:
         before = rota.stream.fold(document, document.version - 1)
         for old, new in zip(before.published, state.published, strict=True):

@@ -30,7 +30,7 @@ def check(problem: Problem, roster: Roster, grid: Grid | None = None) -> Verdict
 def _impossible(index: RosterIndex, roster: Roster) -> Iterator[Violation]:
     grid = index.grid
     for each in roster:
-        if not grid.holds(each):
+        if not grid.holds(each) and (each.day, each.shift) not in grid.begun:
             if each.person not in grid.person_number:
                 text = _("%(person)s is not on the staff.") % {"person": each.person}
             else:
@@ -40,10 +40,13 @@ def _impossible(index: RosterIndex, roster: Roster) -> Iterator[Violation]:
             yield Violation(text, 1, (each.person,), (each.day,), (each.shift,))
     for person in grid.people:
         for first, second in too_close(grid, index.timeline(person.id), 0):
+            if grid.is_fixed(first.day, first.shift) and grid.is_fixed(second.day, second.shift):
+                continue
             text = _("%(person)s cannot work both %(first)s and %(second)s: they overlap.")
             yield pair_violation(grid, person.id, first, second, text)
         for stint in index.stints[person.id] if person.start_date else ():
-            if stint.day < (start := grid.since_start(person, range(grid.days)).start):
+            start = grid.since_start(person, range(grid.days)).start
+            if stint.day < start and not grid.is_fixed(stint.day, stint.shift):
                 text = _("%(person)s does not start until %(day)s.")
                 text %= {"person": person.id, "day": grid.period.day_name(start)}
                 yield Violation(text, 1, (person.id,), (stint.day,), (stint.shift,))

@@ -36,7 +36,7 @@ def explain(problem: Problem, *, seconds: float = 10, cancelled: Cancelled = Non
 
 
 def clashing(prober: Prober, clash: Clash, number: int, kept: Rules) -> Clashing:
-    """The rule, and where it bites: in the proof, or else in a roster that keeps the others."""
+    """The rule, and the cells involved: from the proof, or a roster that keeps the others."""
     rule = prober.hard[number]
     violations = [_place(prober.grid, cells) for cells in clash.proof.get(number, ())]
     if not violations:
@@ -95,20 +95,20 @@ def _mildest(prober: Prober, number: int, roster: Roster, share: float) -> _Rela
 
 
 def _loosened(prober: Prober, number: int, roster: Roster, share: float) -> _Relaxed:
-    """The first rung that leaves a roster. It is usually near the top, so the steps start small."""
-    ladder = prober.hard[number].looser(prober.grid)
-    low, high, stride, smallest = 0, len(ladder), 1, True
+    """The mildest feasible version of the rule, by exponential and then binary search."""
+    versions = prober.hard[number].looser(prober.grid)
+    low, high, stride, smallest = 0, len(versions), 1, True
     while low < high:
-        rung = (low + high) // 2 if high < len(ladder) else min(low + stride, high) - 1
-        probe = prober.probe(prober.hard | {number: ladder[rung]}, share)
+        middle = (low + high) // 2 if high < len(versions) else min(low + stride, high) - 1
+        probe = prober.probe(prober.hard | {number: versions[middle]}, share)
         if probe.roster is None:
-            low, stride, smallest = rung + 1, stride * 2, probe.possible == "no"
+            low, stride, smallest = middle + 1, stride * 2, probe.possible == "no"
         else:
-            high, roster = rung, probe.roster
-    if high == len(ladder):
+            high, roster = middle, probe.roster
+    if high == len(versions):
         return _Relaxed(_("Dropping it would do."), (), smallest, roster)
-    text = _("This would do: %(rule)s") % {"rule": ladder[high].sentence()}
-    return _Relaxed(text, (ladder[high],), smallest, roster)
+    text = _("This would do: %(rule)s") % {"rule": versions[high].sentence()}
+    return _Relaxed(text, (versions[high],), smallest, roster)
 
 
 def _priced(prober: Prober, number: int, way: _Relaxed, share: float) -> Relaxation:

@@ -1,4 +1,4 @@
-"""Asking whether some of the hard rules can hold together, and which cannot."""
+"""Testing whether a set of hard rules is feasible, and shrinking one that is not."""
 
 import time
 from collections.abc import Collection, Iterable
@@ -35,7 +35,7 @@ class Clash:
     rules: tuple[int, ...]
     minimal: bool
     proof: Proof
-    """Empty if fractions of shifts would resolve it."""
+    """Empty if the linear relaxation is feasible."""
 
 
 class Prober:

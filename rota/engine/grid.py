@@ -5,7 +5,7 @@ Moments are whole minutes since 1970 in UTC.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, time
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -68,10 +68,53 @@ class Grid:
             if not 0 <= (day := period.day_of(each.on)) < self.days:
                 stint = Stint(_minute(each.start), _minute(each.end), day, each.shift, each.minutes)
                 (self.past if day < 0 else self.later)[each.person].append(stint)
+        self.begun: set[tuple[int, str]] = set()
+        """The day and shift of each slot that has begun, and so can no longer change."""
+        self.worked: dict[str, list[Stint]] = defaultdict(list)
+        """Each person's shifts in those slots, in order."""
+
+    def set_past(self, has_begun: Callable[[int, str], bool], roster: Roster) -> None:
+        """Say which slots have begun, and who worked them."""
+        self.begun = {(s.day, s.shift) for s in self.slots if has_begun(s.day, s.shift)}
+        worked = (each for each in roster if (each.day, each.shift) in self.begun)
+        self.worked = RosterIndex(self, filter(self.holds, worked)).stints
+
+    def is_fixed(self, day: int, shift: str) -> bool:
+        """Whether the slot has begun or is in another period."""
+        return not 0 <= day < self.days or (day, shift) in self.begun
+
+    def decided_days(self, person: str) -> int:
+        """For how many of the period's first days it is already certain whether they work."""
+        if not self.begun:
+            return 0
+        worked = {stint.day for stint in self.worked[person]}
+        undecided = (
+            slot.day
+            for slot in self.slots
+            if slot.day not in worked and (slot.day, slot.shift) not in self.begun
+        )
+        return next(undecided, self.days)
+
+    def is_out_of_reach(
+        self, person: str, days: range, least: float, worth: Callable[[Stint], float]
+    ) -> bool:
+        """Whether days have gone, and a shift on each that is left would not reach a minimum."""
+        if not any(day in days for day, _shift in self.begun):
+            return False
+        best: dict[int, float] = defaultdict(float)
+        for slot, runs in zip(self.slots, self.running, strict=True):
+            if runs and (slot.day, slot.shift) not in self.begun:
+                best[slot.day] = max(best[slot.day], worth(slot))
+        return sum(map(worth, self.worked[person])) + sum(best.values()) < least
 
     def outside(self, person: str) -> list[Stint]:
         """Their published shifts in other periods, in order."""
         return self.past[person] + self.later[person]
+
+    def past_days(self, person: int) -> Flags:
+        """For each known day before the period, the earliest first, whether it was worked."""
+        worked = {stint.day for stint in self.past[self.people[person].id]}
+        return np.array([day in worked for day in range(-self.known_days, 0)], dtype=bool)
 
     def is_known(self, day: int) -> bool:
         """Whether the day is in the period, or published in another."""

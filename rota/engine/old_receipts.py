@@ -33,6 +33,7 @@ def as_read_then(problem: Problem) -> Problem:
     return problem.model_copy(
         update={
             "history": history.model_copy(update={"week_start": period.weekday(0)}),
+            "baseline": problem.baseline and problem.baseline.model_copy(update={"excuses": False}),
             "people": tuple(each.model_copy(update=started) for each in problem.people),
             "rules": {number: _rule(problem, rule) for number, rule in problem.rules.items()},
         }

@@ -1,5 +1,6 @@
 """Starting sets of working-time rules. They are a start, and not legal advice."""
 
+from collections.abc import Collection
 from datetime import time
 
 from handrail.i18n import gettext as _
@@ -7,6 +8,7 @@ from handrail.i18n import gettext_noop
 from rota.engine.entities import Data
 from rota.engine.rules import Kind, Rule
 from rota.engine.rules.amounts import Hours
+from rota.engine.rules.kind import ForPeople
 from rota.engine.rules.presence import Unavailable
 from rota.engine.rules.rest import MaxShiftLength, MinRest, WeeklyRest
 
@@ -113,3 +115,24 @@ PACKS = {
         ),
     ),
 }
+
+
+def missing_shift_limits(rules: Collection[Kind]) -> list[Kind]:
+    """The limits on a shift's length that the packs of Handrail 0.1.0 among these rules lack.
+
+    A pack was stored as plain rules, which may have been edited since. It is recognised by its rest
+    between shifts and one more of its rules, and the limit is for the people who get that rest.
+    """
+    general = {
+        rule: rule.but(people=(), weight=None) for rule in rules if isinstance(rule, ForPeople)
+    }
+    limits: list[Kind] = []
+    for pack in PACKS.values():
+        (rest,) = (rule for rule in pack.rules if isinstance(rule, MinRest))
+        if set(pack.rules).intersection(general.values()) - {rest}:
+            limits += [
+                MaxShiftLength(hours=24 - rest.hours, people=rule.people)
+                for rule, plain in general.items()
+                if plain == rest
+            ]
+    return [limit for limit in dict.fromkeys(limits) if limit not in rules]

@@ -1,4 +1,4 @@
-"""What other periods mean for this one."""
+"""The history of a period: the shifts published before and after it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -24,6 +24,8 @@ class Baseline(Data):
     """The shifts of `from_day` that have begun. They stay as they are too."""
     stay_close: bool = True
     """If false, only what has been worked is kept, and changes to the rest cost nothing."""
+    excuses: bool = True
+    """Whether hard rules excuse what has been worked. Handrail 0.1.0 did not."""
 
     def fixes(self, day: int, shift: str) -> bool:
         return day < self.from_day or (day == self.from_day and shift in self.begun)
@@ -59,7 +61,10 @@ class Problem(Data):
         return self
 
     def grid(self) -> Grid:
-        return Grid(self.period, self.shifts, self.people, self.history)
+        grid = Grid(self.period, self.shifts, self.people, self.history)
+        if self.baseline and self.baseline.excuses:
+            grid.set_past(self.baseline.fixes, self.baseline.roster)
+        return grid
 
     def with_rules(self, *added: Kind, without: Iterable[int] = ()) -> Self:
         """A copy in which `added` take the ids after the highest."""

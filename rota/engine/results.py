@@ -124,7 +124,7 @@ class Clashing(Data):
     people: tuple[str, ...] = ()
     days: tuple[int, ...] = ()
     shifts: tuple[str, ...] = ()
-    """Where it bites, for marking the grid, as in `Breach`."""
+    """The cells involved, for marking the grid, as in `Breach`."""
 
 
 class Conflict(Data):

@@ -3,7 +3,7 @@
 import time
 
 from rota.engine.check import changes, check
-from rota.engine.entities import Roster
+from rota.engine.entities import Roster, in_order
 from rota.engine.old_receipts import as_read_then, is_old
 from rota.engine.problem import Baseline, Problem
 from rota.engine.receipts import SOLVER, model_hash, receipt_for, roster_hash
@@ -25,6 +25,8 @@ def solve(
     began = time.monotonic()
     found = search(Instance(problem), began, seconds, cancelled, progress)
     roster, baseline = found.roster, problem.baseline
+    if roster is not None and baseline and baseline.excuses:
+        roster = in_order((*roster, *_worked_by_leavers(problem, baseline)))
     return Result(
         status=found.status,
         objective=found.objective,
@@ -35,6 +37,18 @@ def solve(
         cancelled=found.cancelled,
         receipt=receipt_for(problem, found.status, roster, found.objective),
         seconds=round(time.monotonic() - began, 3),
+    )
+
+
+def _worked_by_leavers(problem: Problem, baseline: Baseline) -> Roster:
+    """The search knows only today's people, but these shifts stay on the record too."""
+    people, shifts = {each.id for each in problem.people}, {each.id for each in problem.shifts}
+    return tuple(
+        each
+        for each in baseline.roster
+        if each.person not in people
+        and each.shift in shifts
+        and baseline.fixes(each.day, each.shift)
     )
 
 

@@ -1,6 +1,6 @@
-"""The few shapes of row in which every kind of rule states itself to the solver.
+"""Terms: the few forms of constraint in which every kind of rule is given to the solver.
 
-A price is the cost of each unit by which a term is broken; `HARD` forbids it.
+A price is the cost of each unit by which a term is broken; `HARD` forbids breaking it.
 """
 
 from dataclasses import dataclass
@@ -61,6 +61,8 @@ class LongestRun:
     person: int
     days: int
     price: float
+    since: int = 0
+    """Days before this one are not judged."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -71,6 +73,8 @@ class ShortestRun:
     working: bool
     days: int
     price: float
+    since: int = 0
+    """A run that is ended by a day before this one is not judged."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)

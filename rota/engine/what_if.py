@@ -1,4 +1,4 @@
-"""What if: questions that need the solver, so only workers ask them."""
+"""What-if questions. They need the solver, so only workers ask them."""
 
 from rota.engine.check import DECIMALS, changes, check, newly_broken
 from rota.engine.entities import Assignment, Roster, in_order

@@ -59,10 +59,15 @@ class Entry:
     note: str = ""
 
     def __str__(self) -> str:
+        return self.describe(private=True)
+
+    def describe(self, *, private: bool) -> str:
+        """Without `private`, it says that there is an email address or pay, but not what."""
+        hidden = _("(hidden)")
         facts = {
             _("skills"): ", ".join(self.skills or ()),
-            _("email"): self.email,
-            _("pay"): self.pay,
+            _("email"): self.email if private or not self.email else hidden,
+            _("pay"): self.pay if private or self.pay is None else hidden,
             _("hours"): self.hours and number(self.hours),
             _("min hours"): self.fewest_hours and number(self.fewest_hours),
             _("max hours"): self.most_hours and number(self.most_hours),

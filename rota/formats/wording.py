@@ -1,4 +1,4 @@
-"""Small pieces of replies, cards, mail and pages. People are handles until `named`."""
+"""Periods, shifts, people and rosters as text. People are handles until `named`."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from rota.engine.results import Changes
 from rota.engine.rules import Kind
 from rota.engine.wording import date_name, number, weekday
 
-# One alone in brackets already follows a name. Korean puts no space after a handle.
+# A handle alone in brackets already follows its name. Korean puts no space after a handle.
 _HANDLE = re.compile(r"(?!(?<=\()\w+\))\b[A-Za-z]+\d+\b", re.ASCII)
 
 
@@ -103,7 +103,7 @@ def named(text: str, names: Mapping[str, str]) -> str:
     return _HANDLE.sub(lambda found: names.get(found[0], found[0]), text)
 
 
-def within_room(lines: Sequence[str], room: int) -> list[str]:
+def truncated(lines: Sequence[str], room: int) -> list[str]:
     """As many lines as fit in so many characters, and then how many were left out."""
     kept: list[str] = []
     for line in lines:

@@ -1,4 +1,4 @@
-"""A clash of rules, in sentences."""
+"""Wording a conflict between rules."""
 
 from django.utils.translation import gettext as _
 
@@ -31,7 +31,7 @@ def summary(conflict: Conflict) -> str:
     }
 
 
-def way_out(each: Clashing) -> str:
+def relaxation_text(each: Clashing) -> str:
     if each.enough_alone is None:
         return _("Time ran out before it was known whether relaxing this alone is enough.")
     if not each.enough_alone:

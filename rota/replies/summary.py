@@ -1,4 +1,4 @@
-"""Where the period being worked on stands: what every write answers with."""
+"""The summary of the period being worked on, with which every write answers."""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -7,12 +7,13 @@ from typing import Literal
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
-from handrail.actions import Answer, Call, Fault, Next, Refusal
+from handrail.actions import Answer, Call, Fault, Next, Refusal, Viewer
+from rota.engine.entities import Period
 from rota.engine.results import Breach, Receipt
 from rota.engine.wording import number
 from rota.formats import counts, wording
 from rota.formats.errors import first_faults
-from rota.services.drafts import Draft, draft_of
+from rota.services.drafts import Draft, draft_of, outdated_publications
 from rota.state import Outcome, RotaState
 
 BREACHES_SHOWN = 5
@@ -35,7 +36,7 @@ class Summary(BaseModel):
 
 
 def summarise(draft: Draft) -> Summary:
-    state, outcome = draft.state, draft.state.outcome
+    state, outcome = draft.state, draft.outcome
     found = Summary(
         start=state.period.start if state.dated else None,
         days=state.period.days,
@@ -58,11 +59,22 @@ def breach_line(breach: Breach) -> str:
 
 
 def headline(draft: Draft) -> str:
+    return " ".join([_status_line(draft), *past_warning(draft)])
+
+
+def past_warning(draft: Draft) -> list[str]:
+    if not (breaches := draft.past_breaches):
+        return []
+    text = _("Days that have passed break hard rules in %(places)s, such as: %(breach)s")
+    return [text % {"places": counts.places(len(breaches)), "breach": breaches[0].text}]
+
+
+def _status_line(draft: Draft) -> str:
     state = draft.state
     if not state.dated:
         return _("The dates are not set yet.")
-    if state.outcome:
-        return _solved(state.outcome, counts.assignments(len(state.draft)))
+    if draft.outcome:
+        return _solved(draft.outcome, counts.assignments(len(state.draft)))
     if not state.draft:
         return _("There is no roster yet.")
     points = number(draft.verdict.objective)
@@ -137,8 +149,29 @@ def conclude(call: Call[RotaState], *done: str, rule_ids: Iterable[int] = ()) ->
         raise Refusal(Fault(rule="size", reason=reason, remedy=remedy, message=message)) from None
     data = summarise(draft)
     data.rule_ids = list(rule_ids)
-    lines = [*done, headline(draft), *(f"- {line}" for line in data.broken)]
+    lines = [*done, headline(draft), *(f"- {line}" for line in data.broken), *outdated_lines(call)]
     return Answer("\n".join(lines), data, next_steps(call, data))
+
+
+def outdated_warnings(viewer: Viewer[RotaState]) -> list[tuple[Period, str]]:
+    """A warning for each other published period that a later change has made invalid."""
+    text = _("The published roster for %(period)s breaks hard rules in %(places)s: %(breach)s")
+    return [
+        (
+            period,
+            text
+            % {
+                "period": wording.period(period),
+                "places": counts.places(len(breaches)),
+                "breach": breaches[0].text,
+            },
+        )
+        for period, breaches in outdated_publications(viewer.state, viewer.now)
+    ]
+
+
+def outdated_lines(viewer: Viewer[RotaState]) -> list[str]:
+    return wording.truncated([text for _period, text in outdated_warnings(viewer)], 400)
 
 
 def next_steps(call: Call[RotaState], data: Summary) -> list[Next]:

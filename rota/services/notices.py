@@ -45,10 +45,15 @@ def duties(publication: Publication | None) -> dict[str, list[Duty]]:
     return found
 
 
-def coming(state: RotaState, handle: str, now: dt.datetime) -> list[Duty]:
+def coming(state: RotaState, now: dt.datetime) -> dict[str, list[Duty]]:
+    """The published shifts that have not ended, by handle."""
     today = first_open_day(state, now)
-    open_ones = [each for each in state.published if each.period.following().start >= today]
-    return [duty for each in open_ones for duty in duties(each)[handle] if duty.end > now]
+    found: dict[str, list[Duty]] = defaultdict(list)
+    for publication in state.published:
+        if publication.period.following().start >= today:
+            for handle, own in duties(publication).items():
+                found[handle] += [duty for duty in own if duty.end > now]
+    return found
 
 
 def affected(was: Publication | None, now: Publication) -> list[str]:

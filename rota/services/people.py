@@ -91,7 +91,7 @@ def blank(row: Employee) -> None:
     Employee(pk=row.pk, document=row.document, handle=row.handle).save()
 
 
-def called(name: str, rows: Iterable[Employee]) -> list[str]:
+def matching_handles(name: str, rows: Iterable[Employee]) -> list[str]:
     """The handles of those with this name, or failing that, with all of its words in theirs.
 
     Only whole words match, so that a name cannot be spelt out a letter at a time.

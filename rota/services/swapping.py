@@ -1,4 +1,4 @@
-"""Judging changes that staff make to a published roster. The engine's checker does the judging."""
+"""Offers and open shifts: finding them, and checking them against the published roster."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -135,4 +135,5 @@ def telling_of_changes(call: Call[RotaState]) -> Iterator[list[str]]:
 
 def when(request: TimeOff) -> str:
     days, shifts = wording.dates(request.first, request.last), listed(request.shifts)
-    return f"{days} ({shifts} only)" if shifts else days
+    only = _("%(days)s only") % {"days": shifts}
+    return f"{days} ({only})" if shifts else days

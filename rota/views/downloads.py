@@ -19,7 +19,7 @@ from handrail.files import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
 from handrail.files.writing import Rows
 from handrail.pages.approvals import presence
 from handrail.pages.viewing import viewer_of
-from rota.engine.old_receipts import as_hashed
+from rota.engine.old_receipts import as_hashed, is_old
 from rota.formats import calendar, shift_list, staff
 from rota.formats.roster_file import write_roster_file
 from rota.models import Feed
@@ -64,6 +64,8 @@ def _roster_file(viewer: Viewer[RotaState]) -> bytes:
         problem = wages.with_wages(problem, viewer.document.pk, state.budget)
     if outcome is None:
         return write_roster_file(problem, state.draft or None).encode()
+    if is_old(outcome.receipt):
+        problem = problem.with_rules(without=state.implied_rules)
     roster = None if outcome.objective is None else state.draft
     return write_roster_file(as_hashed(problem, outcome.receipt), roster, outcome.receipt).encode()
 

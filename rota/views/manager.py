@@ -10,11 +10,12 @@ from django.utils.translation import gettext_lazy
 
 from handrail.actions import Viewer
 from handrail.history.models import Member
-from rota.engine.entities import WEEKDAYS, Person
+from rota.engine.entities import WEEKDAYS, Period, Person
 from rota.engine.packs import PACKS
 from rota.engine.rules import Kind
 from rota.models import Budget, Employee, Offer, TimeOff
-from rota.services import mail, people, swapping, time_off
+from rota.replies.summary import outdated_warnings
+from rota.services import mail, notices, people, swapping, time_off
 from rota.services.drafts import draft_of, first_open_day
 from rota.state import RotaState
 from rota.views import rule_form
@@ -60,7 +61,7 @@ class ManagerPage:
     @cached_property
     def rules(self) -> Page[tuple[int, Kind]]:
         numbers, who = draft_of(self.viewer.state).problem.rules, self.query.get("person")
-        rules = [(number, self.viewer.state.rules[number]) for number in sorted(numbers)]
+        rules = sorted(pair for pair in self.viewer.state.all_rules.items() if pair[0] in numbers)
         rules = [pair for pair in rules if not who or who in pair[1].names()["people"]]
         return Paginator(rules, RULES_A_PAGE).get_page(self.query.get("page"))
 
@@ -84,9 +85,10 @@ class ManagerPage:
         return list(rows.select_related("account", "invitation__accepted_by"))
 
     @property
-    def staff(self) -> list[tuple[Employee, Person]]:
-        on = self.viewer.state.people
-        return [(row, on[row.handle]) for row in self._rows if row.handle in on]
+    def staff(self) -> list[tuple[Employee, Person, int]]:
+        """Each with the number of their published shifts that are still to come."""
+        on, coming = self.viewer.state.people, notices.coming(self.viewer.state, self.viewer.now)
+        return [(r, on[r.handle], len(coming[r.handle])) for r in self._rows if r.handle in on]
 
     @property
     def former(self) -> list[Employee]:
@@ -96,7 +98,7 @@ class ManagerPage:
 
     @cached_property
     def unlinked(self) -> list[Member]:
-        linked = {row.user for row, _person in self.staff}
+        linked = {row.user for row, *_rest in self.staff}
         members = self.viewer.document.members.select_related("user")
         return [member for member in members if member.user not in linked]
 
@@ -128,6 +130,10 @@ class ManagerPage:
     @property
     def waiting(self) -> int:
         return len(self.asked) + len(self.swaps)
+
+    @property
+    def outdated(self) -> list[tuple[Period, str]]:
+        return outdated_warnings(self.viewer)
 
     @cached_property
     def unsent(self) -> int:

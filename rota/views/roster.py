@@ -150,7 +150,7 @@ class RosterTab:
     def clash(self) -> Clash | None:
         if (conflict := conflicts.last_conflict(self.viewer)) is None:
             return None
-        options = [(each, conflicts.way_out(each)) for each in conflict.rules]
+        options = [(each, conflicts.relaxation_text(each)) for each in conflict.rules]
         return Clash(conflicts.summary(conflict), options)
 
     @property

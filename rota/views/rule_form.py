@@ -53,7 +53,7 @@ def _title(kind: str) -> str:
 
 def rule_form(state: RotaState, names: dict[str, str], kind: str, number: int) -> RuleForm | None:
     """For rule `number` if there is one, and otherwise for a new rule of this kind."""
-    rule: Kind | None = state.rules.get(number)
+    rule: Kind | None = state.all_rules.get(number)
     if (schema := _schemas().get(kind := rule.kind if rule else kind)) is None:
         return None
     made = fields(schema, initial=rule.model_dump(mode="json") if rule else None, prefix="rule.")

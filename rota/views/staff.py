@@ -1,6 +1,7 @@
 """A member of staff's page. It shows only what is published, and nobody else's reasons."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from django.core.paginator import Page, Paginator
@@ -42,8 +43,12 @@ class StaffPage:
         asked = (last.arguments["date"], last.arguments["shift"]) if last and last.current else None
         return [
             (duty, last if asked == (str(duty.date), duty.shift) else None)
-            for duty in notices.coming(self.viewer.state, self.handle, self.viewer.now)
+            for duty in notices.coming(self.viewer.state, self.viewer.now)[self.handle]
         ]
+
+    @cached_property
+    def days_off(self) -> list[date]:
+        return people.days_off(self.viewer.state, self.handle) if self.me else []
 
     @cached_property
     def swap_list(self) -> list[swapping.Item]:

@@ -1,10 +1,30 @@
+from functools import partial
+
 from handrail.actions import workbench_named
-from rota.demo.cafe import cafe
+from rota.demo.cafe import cafe, next_monday
+from rota.demo.documents import document_of
+from rota.engine.rules.wages import WageBudget
 from rota.formats.roster_file import write_roster_file
 from tests.rota.cast import FRI, MON, SAT, TUE, Cafe, slot, upload
 from tests.support import Sample, person
 
 STAFF_FILE = upload("name,skills\nAna Reyes,keyholder;barista\n")
+
+
+def _paid_in_won(days):
+    """The cafe in Seoul, over a period that is not whole weeks, under a weekly wage budget."""
+    problem = cafe(next_monday())
+    period = problem.period.model_copy(update={"days": days, "time_zone": "Asia/Seoul"})
+    people = tuple(
+        each.model_copy(update={"hourly_pay": 10_320 + 1_137 * number})
+        for number, each in enumerate(problem.people)
+    )
+    problem = problem.model_copy(update={"period": period, "people": people})
+    problem = problem.with_rules(WageBudget(amount=4_999_990))
+    return document_of(problem, person("boss", "manager"), "카페")
+
+
+USERS_DOCUMENTS = [partial(_paid_in_won, days) for days in (3, 5, 10)]
 
 
 def _manager(at=None, /, **arguments):

@@ -57,7 +57,8 @@ class OneShiftPerDay(ForPeople):
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for person in index.grid.who(self.people):
             for day in range(index.grid.days):
-                if len(shifts := index.shifts[person.id, day]) > 1:
+                shifts = index.shifts[person.id, day]
+                if len(shifts) > 1 and not all(self.excuses(index.grid, day, s) for s in shifts):
                     text = _("%(person)s works %(shift)s on %(day)s.") % {
                         "person": person.id,
                         "shift": listed(shifts),
@@ -113,7 +114,7 @@ class MaxShifts(ShiftCount):
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for person, days, own, total in self._worked(index):
-            if (over := min(len(own), total - self.count)) > 0:
+            if (over := min(len(self.judged(index.grid, own)), total - self.count)) > 0:
                 text = _off_limit(index.grid, person, days, n_shifts(total), self.count, over=True)
                 yield Violation(text, over, (person.id,), tuple(s.day for s in own), self.shifts)
 
@@ -132,8 +133,13 @@ class MinShifts(ShiftCount):
 
     def _owed(self, grid: Grid, person: Person, days: range) -> int:
         if self.per == "period":
-            return owed_in_period(grid, person, self.count)
-        return owed_in_week(grid, person, days, self.count, self._elsewhere(grid, person, days))
+            owed = owed_in_period(grid, person, self.count)
+        else:
+            owed = owed_in_week(grid, person, days, self.count, self._elsewhere(grid, person, days))
+        missed = self.hard and grid.is_out_of_reach(
+            person.id, days, owed, lambda stint: len(self._among([stint], days))
+        )
+        return 0 if missed else owed
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for days in self._windows(grid):
@@ -234,7 +240,21 @@ class Hours(ForPeople):
     def _windows(self, grid: Grid) -> Iterator[tuple[Person, Window]]:
         people = grid.who(self.people)
         for days in self._stretches(grid):
-            yield from ((person, self._window(grid, person, days)) for person in people)
+            for person in people:
+                window = self._window(grid, person, days)
+                yield (
+                    person,
+                    window._replace(low=0) if self._missed(grid, person, window) else window,
+                )
+
+    def _missed(self, grid: Grid, person: Person, window: Window) -> bool:
+        """Whether the days that have gone have already broken a hard minimum."""
+        if not (self.hard and grid.begun and window.low):
+            return False
+        days, owed = window.days, window.low - self._elsewhere(grid, person, window.days)
+        return grid.is_out_of_reach(
+            person.id, days, owed, lambda stint: self._minutes(grid, [stint], days)[0]
+        )
 
     def _elsewhere(self, grid: Grid, person: Person, days: range) -> int:
         stints = grid.outside(person.id)
@@ -264,9 +284,10 @@ class Hours(ForPeople):
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         grid = index.grid
         for person, (days, low, high) in self._windows(grid):
-            now = sum(self._minutes(grid, index.stints[person.id], days))
-            total = now + self._elsewhere(grid, person, days)
-            # What is published in other periods cannot be helped here.
+            own = index.stints[person.id]
+            total = sum(self._minutes(grid, own, days)) + self._elsewhere(grid, person, days)
+            # An excess counts only as far as it comes from shifts that can still change.
+            now = sum(self._minutes(grid, self.judged(grid, own), days)) if total > high else 0
             if (off := max(low - total, min(now, total - high))) > 0:
                 limit = hours(low if total < low else high)
                 text = _off_limit(grid, person, days, hours(total), limit, over=total >= low)
@@ -320,10 +341,13 @@ class MaxWeekends(ForPeople):
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for person in index.grid.who(self.people):
-            days = {stint.day for stint in index.timeline(person.id)}
+            stints = index.timeline(person.id)
+            days = {stint.day for stint in stints}
+            done = {s.day for s in stints if self.excuses(index.grid, s.day, s.shift)}
             for saturdays in self._windows(index.grid):
                 worked = [found for day in saturdays if (found := days & {day, day + 1})]
                 new = [found for found in worked if all(0 <= d < index.grid.days for d in found)]
+                new = [found for found in new if not found & done]
                 if (over := min(len(new), len(worked) - self.count)) > 0:
                     text = _("%(person)s works %(worked)s; the most is %(limit)s.") % {
                         "person": person.id,

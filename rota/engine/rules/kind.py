@@ -1,7 +1,7 @@
 """What every kind of rule provides, and the fields that many share."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
 
@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, GetJsonSchemaHandler
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import WEEKDAYS, Data, Name
-from rota.engine.grid import Grid, RosterIndex
+from rota.engine.grid import Grid, RosterIndex, Stint
 from rota.engine.terms import HARD, Term
 from rota.engine.wording import listed, on_days
 
@@ -100,6 +100,14 @@ class Kind(Data):
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         """Its plain check, which shares no arithmetic with `terms`."""
 
+    def excuses(self, grid: Grid, day: int, shift: str) -> bool:
+        """A hard rule asks nothing of a slot that can no longer change. A soft one still costs."""
+        return self.hard and grid.is_fixed(day, shift)
+
+    def judged(self, grid: Grid, stints: Iterable[Stint]) -> list[Stint]:
+        """Those of the shifts that the rule does not excuse."""
+        return [each for each in stints if not self.excuses(grid, each.day, each.shift)]
+
     def looser(self, grid: Grid) -> Sequence["Kind"]:
         """Milder versions, each allowing all that the one before does. Empty if it has none."""
         return ()
@@ -169,7 +177,9 @@ class OnDays(Kind):
     def slots(self, grid: Grid) -> Iterator[tuple[int, str]]:
         shifts = grid.which(self.shifts)
         for day in grid.when(self.days, self.skip):
-            yield from ((day, shift) for shift in shifts if grid.runs(day, shift))
+            for shift in shifts:
+                if grid.runs(day, shift) and not self.excuses(grid, day, shift):
+                    yield day, shift
 
     def carried(self, start: date) -> Self | None:
         days = tuple(day for day in self.days if day in WEEKDAYS or day >= start.isoformat())

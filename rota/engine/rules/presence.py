@@ -42,7 +42,7 @@ class Presence(OnDays, ForPeople):
         for day in grid.when(self.days, self.skip):
             working = [person for person in people if index.shifts.get((person.id, day))]
             for shift, person in product(shifts, working):
-                if person.id in index.crew[day, shift]:
+                if person.id in index.crew[day, shift] and not self.excuses(grid, day, shift):
                     text = _("%(person)s works %(shift)s on %(day)s.")
                     text = _works(grid, text, person.id, day, shift)
                     yield Violation(text, 1, (person.id,), (day,), (shift,))
@@ -140,7 +140,7 @@ class Absence(Presence):
             for (day, shift), person in product(
                 self._nights_before(index.grid), index.grid.who(self.people)
             ):
-                if person.id in index.crew[day, shift]:
+                if person.id in index.crew[day, shift] and not self.excuses(index.grid, day, shift):
                     text = _("%(person)s's %(shift)s on %(day)s runs into the day off after it.")
                     text = _works(index.grid, text, person.id, day, shift)
                     yield Violation(text, 1, (person.id,), (day,), (shift,))
@@ -148,7 +148,7 @@ class Absence(Presence):
         shifts, name = index.grid.which(self.shifts), index.grid.period.day_name
         for day, start, end in self._stretches(index.grid):
             for person in index.grid.who(self.people):
-                for stint in index.stints[person.id]:
+                for stint in self.judged(index.grid, index.stints[person.id]):
                     if stint.shift in shifts and (minutes := stint.overlap(start, end)):
                         text = _(
                             "%(person)s's %(shift)s on %(day)s takes %(hours)s "

@@ -67,7 +67,7 @@ class MaxShiftLength(ForPeople):
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for person in index.grid.who(self.people):
-            for stint in index.stints[person.id]:
+            for stint in self.judged(index.grid, index.stints[person.id]):
                 if (length := stint.end - stint.start) > round(self.hours * 60):
                     text = _(
                         "%(person)s's %(shift)s on %(day)s lasts %(hours)s; the most is %(limit)s."
@@ -120,7 +120,8 @@ class MinRest(ForPeople):
         grid, minutes = index.grid, round(self.hours * 60)
         for person in grid.who(self.people):
             for first, second in too_close(grid, index.timeline(person.id), minutes):
-                if not self.after or first.shift in self.after:
+                after = not self.after or first.shift in self.after
+                if after and self.judged(grid, (first, second)):
                     rest = hours(max(0, second.start - first.end))
                     text = _("%(person)s has %(rest)s of rest between %(first)s and %(second)s.")
                     yield pair_violation(grid, person.id, first, second, text, rest=rest)
@@ -166,8 +167,9 @@ class BannedSuccession(ForPeople):
             for first in stints:
                 if first.shift in self.after and -1 <= first.day < grid.days:
                     for second in following.get(first.day, ()):
-                        text = _("%(person)s works %(first)s, then %(second)s.")
-                        yield pair_violation(grid, person.id, first, second, text)
+                        if self.judged(grid, (first, second)):
+                            text = _("%(person)s works %(first)s, then %(second)s.")
+                            yield pair_violation(grid, person.id, first, second, text)
 
 
 class WeeklyRest(ForPeople):
@@ -213,8 +215,10 @@ class WeeklyRest(ForPeople):
             start, end = grid.midnight(days.start), grid.midnight(days.stop)
             for person in grid.who(self.people):
                 longest = _longest_rest(index.timeline(person.id), start, end)
-                # Where other periods alone leave no such rest, this one cannot help it.
-                if longest < length <= _longest_rest(grid.outside(person.id), start, end):
+                # If the shifts that cannot change leave no such rest, the others are not at fault.
+                worked = grid.worked[person.id] if self.hard else []
+                fixed = grid.past[person.id] + worked + grid.later[person.id]
+                if longest < length <= _longest_rest(fixed, start, end):
                     text = _(
                         "%(person)s's longest rest in the %(n)s days from %(day)s is %(hours)s."
                     )

@@ -36,6 +36,10 @@ class Runs(ForPeople):
                 if at_work == working:
                     yield person.id, list(run)
 
+    def _is_open(self, grid: Grid, person: str, day: int) -> bool:
+        """Whether a breach that appears on this day can still be avoided, or else still costs."""
+        return not self.hard or min(day, grid.days - 1) >= grid.decided_days(person)
+
     def _breach(self, text: str, grid: Grid, person: str, run: list[int], amount: int) -> Violation:
         text %= {
             "person": person,
@@ -71,7 +75,8 @@ class MaxConsecutiveDays(Runs):
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         grid = index.grid
         for person, run in self._runs(index, working=True):
-            if over := [day for day in run[self.count :] if 0 <= day < grid.days + self.count]:
+            over = [day for day in run[self.count :] if 0 <= day < grid.days + self.count]
+            if over := [day for day in over if self._is_open(grid, person, day)]:
                 text = _("%(person)s works %(days)s in a row from %(day)s; the most is %(limit)s.")
                 yield self._breach(text, grid, person, run, len(over))
 
@@ -100,7 +105,7 @@ class Shortest(Runs):
         grid, last = index.grid, _days_ahead(index.grid).stop - 1
         for person, run in self._runs(index, self.working):
             closed = -grid.known_days < run[0] <= grid.days and -1 <= run[-1] < last
-            if closed and len(run) < self.count:
+            if closed and len(run) < self.count and self._is_open(grid, person, run[-1] + 1):
                 if self.working:
                     text = _(
                         "%(person)s works only %(days)s from %(day)s; "

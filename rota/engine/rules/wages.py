@@ -60,7 +60,7 @@ class WageBudget(Kind):
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for days in self._windows(index.grid):
-            here = _wages(index.grid, index.stints.__getitem__, days)
+            here = _wages(index.grid, lambda who: self.judged(index.grid, index.stints[who]), days)
             if here and _wages(index.grid, index.timeline, days) > round(self.amount * 100):
                 if self.per == "week":
                     text = _("Wages for the week from %(day)s are over the budget.")

@@ -43,7 +43,7 @@ class BranchAndPrice:
         self.master.add(np.arange(len(schedules)), schedules)
         self.open = [Node(-inf, 0, ())]
         self.floor = inf
-        """The least bound of the nodes that could be neither closed nor split."""
+        """The least bound of the nodes that could be neither pruned nor branched on."""
         self._count = 0
         # How much branching on each day and option has raised the programme's value, and how often.
         self._gains = np.zeros((2, *decomposition.allowed.shape[1:]))
@@ -66,7 +66,7 @@ class BranchAndPrice:
             self._dive(bound, until)
 
     def _dive(self, bound: float, until: float) -> None:
-        """Fix whole schedules, the most used first, with no way back."""
+        """Fix whole schedules, the most used first, with no backtracking."""
         master, allowed = self.master, self.master.allowed.copy()
         options = np.arange(allowed.shape[2])
         while not self._closes(bound) and (fractional := self._fractional(master.shares())).any():

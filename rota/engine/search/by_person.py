@@ -40,7 +40,7 @@ class ByPerson:
         self.people, self.days, _ = whole.allowed.shape
         self.plain = len(whole.links.cost) == whole.links.cells
         """Whether the linking rows are sums of cells alone."""
-        # The tree does not branch on the other columns, such as fairness's, and HiGHS does.
+        # Branch and price cannot branch on other columns, such as fairness's, but HiGHS can.
         self._mixed = not self.plain and whole.links.cells <= MIP_CELLS
         self.parts = [
             Neighbourhoods(thread, self.people, self.days, PART_DAYS, attempt)
@@ -129,7 +129,7 @@ class ByPerson:
         self.rounds = min(MAX_ROUNDS, self.rounds * GROWTH)
 
     def _by_dive(self, people: Ints, days: range, work: float) -> bool:
-        """A dive is exact only by luck, so parts are sized to come out no worse most times."""
+        """A dive is a heuristic, so parts are sized to come out no worse most of the time."""
         return self._dive_in(people, days, FIRST_ROUNDS)
 
     def _dive_in(self, people: Ints, days: range, rounds: int) -> bool:

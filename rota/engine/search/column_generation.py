@@ -1,8 +1,8 @@
-"""Column generation with no simplex, for wards on which that is too slow, and a soft dive.
+"""Column generation by an augmented Lagrangian, for wards on which the simplex is too slow.
 
-Each person holds a weighted blend of a few schedules. Rows are priced by an augmented Lagrangian.
-The dive fixes nothing: a growing *pull* makes each person's options cheaper by their share in the
-blend, until every blend is one schedule. So everyone can still make way for others until the end.
+Each person has a convex combination of a few schedules. The dive fixes no variable: a growing
+discount, `pull`, makes each option cheaper by its weight in that combination, until every person
+has one schedule. So everyone can still make way for others until the end.
 """
 
 from concurrent.futures import Executor
@@ -19,7 +19,7 @@ from rota.engine.search.pricing import Priced
 PLACES, WIDTH, EACH_TIME = 24, 12, 2
 BATCHES, SWEEPS, STRIDE = 4, 6, 0.15
 PENALTY, FIRST_PULL, USUAL_PULL, LAST_PULL = 0.05, 5e-4, 0.02, 5
-"""As shares of the largest price. Most blends have settled by the usual pull."""
+"""As shares of the largest price. Most people are down to one schedule by the usual pull."""
 PERTURBATION = 2e-3
 SWEEP_WORK, TURN_WORK = 1.2e-9, 5e-5
 
@@ -32,13 +32,13 @@ class ColumnGeneration:
         schedules: Ints,
         executor: Executor | None = None,
     ) -> None:
-        """A crew prices several people at once, which changes no result."""
+        """An executor prices several people at once, which changes no result."""
         self.executor = executor
         self.thread, self.decomposition, links = thread, decomposition, decomposition.links
         people, days, _ = decomposition.allowed.shape
         self.scale = decomposition.people[0].scale
         self.penalty = PENALTY * self.scale
-        # One stiffness suits all rows only if a shift counts about 1 in each.
+        # One penalty parameter suits all rows only if a shift counts about 1 in each.
         self.sizes = np.ones(len(links.low))
         np.maximum.at(self.sizes, links.row, np.abs(links.value) * (links.column < links.cells))
         state = np.zeros((len(links.low), kernel.PRICE + 1))
@@ -64,14 +64,14 @@ class ColumnGeneration:
             kernel.admit(self.links, self.pool, person, schedule, self._costs(person, 0.0))
 
     def relax(self, rounds: int) -> None:
-        """Move towards the best blends, with no pull."""
+        """Move towards the optimum of the linear relaxation."""
         self.penalty = PENALTY * self.scale * 2 ** self.thread.random.uniform(-1.2, 1.2)
         self.links = self.links._replace(cost=self.decomposition.links.cost)
         for _ in range(rounds):
             self._round(0.0)
 
     def dive(self, rounds: int, *, perturbed: bool = False) -> Ints:
-        """A schedule for everyone, in about so many rounds. Shaken, it takes a new way."""
+        """A schedule for everyone, in about so many rounds. Perturbed costs give another one."""
         if perturbed:
             noise = self.thread.random.normal(
                 0, PERTURBATION * self.thread.random.random(), len(self.links.cost)
@@ -95,7 +95,7 @@ class ColumnGeneration:
         return bound
 
     def used(self) -> tuple[Ints, Ints]:
-        """The schedules in the pool, after their owners."""
+        """The owners of the schedules in the pool, and those schedules."""
         owners, places = np.nonzero(self.pool.costs < np.inf)
         return owners, self.pool.schedules[owners, places]
 

@@ -1,4 +1,4 @@
-"""A problem split into each person's own schedules, and the rows that link people together."""
+"""The Dantzig-Wolfe decomposition: a pricing problem for each person, and the linking rows."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -120,7 +120,7 @@ class _Decomposer:
         clashes = self.instance.clashes
         bans = {each: successions(each) for each in set(clashes)}
         return [
-            automaton(runs, self.instance.past_days(person), *bans[clashes[person]])
+            automaton(runs, self.grid.past_days(person), *bans[clashes[person]])
             for person, runs in enumerate(self.runs)
         ]
 
@@ -138,7 +138,7 @@ class _Decomposer:
             return self._take_sum(term)
         if term.price < HARD:
             return False
-        if isinstance(term, LongestRun | ShortestRun) and term.days <= MAX_RUN:
+        if isinstance(term, LongestRun | ShortestRun) and term.days <= MAX_RUN and not term.since:
             runs = self.runs[term.person]
             if isinstance(term, LongestRun):
                 runs = runs._replace(longest=min(term.days, runs.longest or term.days))

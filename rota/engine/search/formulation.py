@@ -51,7 +51,8 @@ class Formulation(Rows):
                 case LongestRun():
                     self._longest(owners, term)
                 case ShortestRun():
-                    (self._shortest if term.price == HARD else self._short_at_a_price)(owners, term)
+                    hard = term.price == HARD and not term.since
+                    (self._shortest if hard else self._short_patterns)(owners, term)
                 case BannedEnding():
                     self._ending(owners, term)
                 case Touched():
@@ -134,7 +135,7 @@ class Formulation(Rows):
                 self.add((), both, factors, low=0)
                 each = np.column_stack([cells.ravel(), np.repeat(days, width)])
                 self.add((), each, [1, -1], high=0)
-            past = np.where(self.instance.past_days(person), YES, NO)
+            past = np.where(self.grid.past_days(person), YES, NO)
             self._work[person] = np.concatenate([past, days])
         return self._work[person]
 
@@ -154,16 +155,16 @@ class Formulation(Rows):
         if term.days >= self.grid.known_days + self.grid.days:
             return
         work = self.work(term.person)
-        stretches = windows(work, term.days + 1)[-self.grid.days :]
+        stretches = windows(work, term.days + 1)[term.since - self.grid.days :]
         self.add(owners, stretches, high=term.days, price=term.price)
-        if term.price == HARD and 2 * term.days < self.grid.days:
+        if term.price == HARD and not term.since and 2 * term.days < self.grid.days:
             starts = windows(self.run_starts(term.person)[1], term.days)[1:]
             both = np.column_stack([starts, work[-len(starts) :]])
             self.add(owners, both, [1.0] * term.days + [-1.0], low=0)
 
     def _shortest(self, owners: Owners, term: ShortestRun) -> None:
         before = np.full(term.days - 1, NO)
-        working, length, closed = last_run(self.instance.past_days(term.person))
+        working, length, closed = last_run(self.grid.past_days(term.person))
         if closed and working == term.working and length < term.days:
             before[-length] = YES
         begun = windows(np.append(before, self.run_starts(term.person)[term.working]), term.days)
@@ -171,12 +172,12 @@ class Formulation(Rows):
         sign = -1.0 if term.working else 1.0
         self.add(owners, both, [1.0] * term.days + [sign], high=0 if term.working else 1)
 
-    def _short_at_a_price(self, owners: Owners, term: ShortestRun) -> None:
+    def _short_patterns(self, owners: Owners, term: ShortestRun) -> None:
         work, sign = self.work(term.person), 1.0 if term.working else -1.0
         for length in range(1, min(term.days, len(work) - 1)):
             self.add(
                 owners,
-                windows(work, length + 2)[-self.grid.days :],
+                windows(work, length + 2)[term.since - self.grid.days :],
                 [-sign, *[sign] * length, -sign],
                 high=length - 1 if term.working else 1,
                 price=term.price * (term.days - length),

@@ -1,4 +1,4 @@
-"""Giving each person in turn the best schedule that they can have, as the others stand."""
+"""A greedy start: each person in turn gets their cheapest schedule, given the others'."""
 
 from math import inf
 

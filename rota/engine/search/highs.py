@@ -1,4 +1,4 @@
-"""Everything that speaks to HiGHS about a whole model."""
+"""Loading a matrix into HiGHS, and solving it as a mixed-integer programme."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

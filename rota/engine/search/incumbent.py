@@ -1,9 +1,9 @@
-"""Where the lanes of a search, each on its own thread, tell each other what they have found.
+"""The incumbent (the best roster so far) and the bound, which the search threads share.
 
-Threads race, yet a solve that ends optimal must give the same roster every time. So each lane keeps
-a clock that counts its work, in units of about a second. A lane sees another's roster only once its
-own clock is some way past the moment of the find, and waits if the other has not got that far.
-What a lane does therefore never depends on real time, which only says when to stop.
+Threads race, yet a solve that ends optimal must give the same roster every time. So each thread has
+a deterministic clock that counts its work, in units of about a second. It sees another's roster
+only once its own clock is some way past the time of that find, and waits if the other is behind.
+What a thread does therefore never depends on real time, which only says when to stop.
 """
 
 import threading
@@ -40,7 +40,7 @@ class Score(NamedTuple):
 class Solution:
     score: Score
     stamp: tuple[float, int]
-    """The finder's clock, and its lane."""
+    """The finder's clock, and its thread."""
     worked: Ints
 
     @property
@@ -53,7 +53,7 @@ class Incumbent:
         self.step, self.ends = step, ends
         self.threads = [SearchThread(self, number) for number in range(threads)]
         self.best: Solution | None = None
-        """Always valid."""
+        """It always keeps the hard rules."""
         self.bound = -inf
         self.stopped = False
         self.failure: BaseException | None = None
@@ -81,7 +81,7 @@ class Incumbent:
 
     @property
     def settled(self) -> bool:
-        """Whether the best roster is optimal, and no lane can still find its equal earlier."""
+        """Whether the best roster is optimal, and no thread can still find its equal earlier."""
         with self.ticked:
             best = self.best
             return bool(
@@ -99,11 +99,11 @@ class SearchThread:
         self.incumbent, self.number = incumbent, number
         self.clock = 0.0
         self.best: Solution | None = None
-        """The best that this lane knows of, which may break hard rules."""
+        """The best that this thread knows of, which may break hard rules."""
         self.inbox: deque[Solution] = deque()
         self.alone = False
         self.awaited = inf
-        """While this lane waits: the time that the others' clocks must reach."""
+        """While this thread waits: the time that the others' clocks must reach."""
         self.random = np.random.default_rng(number)
 
     @property
@@ -132,7 +132,7 @@ class SearchThread:
         """Count some work, and say whether to carry on."""
         with self.incumbent.ticked:
             self.clock += work
-            # A lane that is woken in vain takes the interpreter from this one.
+            # A thread that is woken in vain takes the interpreter from this one.
             if any(self.clock >= each.awaited for each in self.incumbent.threads):
                 self.incumbent.ticked.notify_all()
         if self.incumbent.gap_closed:
@@ -144,7 +144,7 @@ class SearchThread:
             raise Stopped
 
     def offer(self, chosen: Flags, score: Score) -> bool:
-        """Offer a roster, and say whether this lane knows of none better."""
+        """Offer a roster, and say whether this thread knows of none better."""
         if self.best and self.best.score <= score:
             if level := self.best.score == score:
                 # Moving to an equal roster gives the next neighbourhood something new to work on.
@@ -171,7 +171,7 @@ class SearchThread:
             self.incumbent.ticked.notify_all()
 
     def synchronise(self, lag: float | None = None) -> None:
-        """Catch up with what the other lanes had found a little while ago."""
+        """Catch up with what the other threads had found a little while ago."""
         incumbent = self.incumbent
         visible_until = self.clock - (LAG + LAG_SHARE * self.clock if lag is None else lag)
         with incumbent.ticked:

@@ -1,4 +1,4 @@
-"""A problem as terms, with the little that every formulation needs to know about them."""
+"""The solver's input: a problem's rules as terms, and facts that every formulation needs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,11 +9,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from rota.engine.grid import Flags, Floats, Grid, Ints
+from rota.engine.grid import Floats, Grid, Ints
 from rota.engine.problem import Baseline, Problem
 from rota.engine.rules import Kind
 from rota.engine.rules.rest import close_pairs
 from rota.engine.search.matrix import Owners
+from rota.engine.search.past import Past
 from rota.engine.terms import HARD, Apart, Charge, OneADay, Spread, Sum, Term
 
 Owned: TypeAlias = tuple[Owners, Term]
@@ -21,18 +22,19 @@ FINEST_STEP = 1e-4
 
 
 class TermCache:
-    """A grid, and the terms of the rules stated on it so far. Variants of a problem share one."""
+    """A grid, and the terms of the rules seen so far. Variants of a problem share one."""
 
     def __init__(self, problem: Problem) -> None:
         self.grid = problem.grid()
-        self.given: list[Owned] = [((), term) for term in _givens(self.grid)]
+        self._past = Past(self.grid)
+        self.given: list[Owned] = [((), term) for term in self._past.excused(_givens(self.grid))]
         if problem.baseline:
             self.given += [((), term) for term in _worked_already(self.grid, problem.baseline)]
         self._terms: dict[int, tuple[Kind, list[Term]]] = {}
 
     def terms(self, rule: Kind) -> list[Term]:
         if id(rule) not in self._terms:
-            self._terms[id(rule)] = rule, list(rule.terms(self.grid))
+            self._terms[id(rule)] = rule, list(self._past.excused(rule.terms(self.grid)))
         return self._terms[id(rule)][1]
 
 
@@ -151,11 +153,6 @@ class Instance:
         if any(abs(count - round(count)) > 1e-7 for count in counts):
             return 0
         return gcd(*map(round, counts)) * FINEST_STEP
-
-    def past_days(self, person: int) -> Flags:
-        """For each known day before the period, the earliest first, whether it was worked."""
-        worked = {stint.day for stint in self.grid.past[self.grid.people[person].id]}
-        return np.array([day in worked for day in range(-self.grid.known_days, 0)], dtype=bool)
 
 
 def _dearest(term: Term) -> float:

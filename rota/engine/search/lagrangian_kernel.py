@@ -1,4 +1,4 @@
-"""The compiled steps of `generation`: an augmented Lagrangian, minimised a person at a time."""
+"""The compiled steps of `column_generation`, which minimise for one person at a time."""
 
 from typing import NamedTuple
 

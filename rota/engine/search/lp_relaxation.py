@@ -1,6 +1,7 @@
-"""Hard rules with fractions of shifts allowed, in one model in which rules can be switched off.
+"""The linear relaxation of the hard rules, as one model in which rules can be switched off.
 
-Most clashes hold even so. The proof is then a weighted sum of rows, and names its rules and cells.
+Most conflicts remain even with fractions of shifts. The proof is then a Farkas certificate: a
+weighted sum of rows, which names its rules and cells.
 """
 
 from collections import defaultdict

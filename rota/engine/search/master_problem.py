@@ -1,4 +1,4 @@
-"""Column generation: a linear programme over whole schedules, which grows as they are priced."""
+"""The restricted master problem: a linear programme over the schedules priced so far."""
 
 from collections.abc import Callable
 from math import inf
@@ -27,7 +27,7 @@ class MasterProblem:
         configure(self.highs, presolve="off", simplex_strategy=0, simplex_scale_strategy=0)
         ones, nothing = np.ones(people), np.zeros(0, dtype=np.int32)
         self.highs.addRows(people, ones, ones, 0, nothing, nothing, np.zeros(0))
-        # A dear stand-in for each person keeps the programme feasible whatever is banned.
+        # A costly artificial column for each person keeps the programme feasible under any ban.
         each = np.arange(people, dtype=np.int32)
         dear = ones * decomposition.hard_price * days
         self.highs.addCols(people, dear, 0 * ones, inf * ones, people, each, self.rows + each, ones)

@@ -11,10 +11,10 @@ from rota.engine.grid import Flags, Floats, Ints
 from rota.engine.terms import HARD
 
 Owners: TypeAlias = tuple[int, ...]
-"""The rules that a row comes from. None, if it only defines a column or no rule can lift it."""
+"""The rules that a row comes from. Empty if it only defines a column, or always holds."""
 
 NO, YES = -1, -2
-"""In place of a column: something already known."""
+"""In place of a column: the constants 0 and 1."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Solving one model of the whole problem."""
+"""Solving the whole problem as one mixed-integer programme."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -42,7 +42,7 @@ def solve_exactly(
     prove: Callable[[float], object],
     closes: Callable[[float, float], bool],
 ) -> Outcome:
-    """Solve to the end, from the lane's best roster if it has one. Raises `Stopped`."""
+    """Solve to the end, from the thread's best roster if it has one. Raises `Stopped`."""
 
     def should_continue(bound: float, nodes: int) -> bool:
         prove(bound)

@@ -1,4 +1,4 @@
-"""The forms of a problem that both lanes use, each built once by whichever needs it first."""
+"""The models that both search threads use. Whichever needs one first builds it."""
 
 import threading
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ class ModelCache:
         self.tiny = len(instance.grid.people) * instance.grid.days <= TINY_DAYS
         self.by_person = all(each.single for each in instance.clashes)
         self.huge = self.by_person and instance.grid.size > HUGE_CELLS
-        """One dive then takes minutes, so both cores work on it, in one lane."""
+        """One dive then takes minutes, so both cores work on it, in one thread."""
         self._matrix: Matrix | None = None
         self._decomposition: Decomposition | None = None
         self._building = threading.Lock()
@@ -31,7 +31,7 @@ class ModelCache:
             return self._matrix
 
     def decomposition(self) -> "Decomposition":
-        """A copy for one lane."""
+        """A copy for one thread."""
         from rota.engine.search.decomposition import decompose  # numba is slow to import
 
         with self._building:

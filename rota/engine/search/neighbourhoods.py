@@ -1,4 +1,4 @@
-"""Improving a roster by solving a few people over a few days again."""
+"""Large neighbourhood search: solving a few people over a few days again."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

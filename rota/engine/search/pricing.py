@@ -1,4 +1,4 @@
-"""The schedules that one person's own hard rules allow, and finding the cheapest."""
+"""The pricing problem: the cheapest schedules that one person's own hard rules allow."""
 
 import threading
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class _Layout(NamedTuple):
 
 @dataclass(eq=False)
 class Pricer:
-    """It learns its multipliers as it is used, so each lane has its own."""
+    """Each call updates its Lagrange multipliers, so every thread needs its own copy."""
 
     automaton: Automaton
     start: int

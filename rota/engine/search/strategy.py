@@ -1,4 +1,4 @@
-"""Choosing a way by the problem's size and shape."""
+"""Choosing the search method, and how many threads run it, by the problem's size and shape."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -22,7 +22,7 @@ POLL_SECONDS = 0.1
 
 
 def _small(problem: Problem) -> bool:
-    """A week or so for a small team, which one model settles."""
+    """A week or so for a small team, which one model solves quickly."""
     cells = len(problem.people) * problem.period.days * len(problem.shifts)
     return not cells or (problem.period.days <= SMALL_DAYS and cells <= SMALL_CELLS)
 
@@ -58,7 +58,7 @@ def searches_for(instance: Instance) -> list[Callable[[SearchThread], None]]:
 
 
 def _proving_search(thread: SearchThread, models: ModelCache) -> None:
-    """Finds rosters too, but is the lane that proves."""
+    """This thread finds rosters too, but its main job is the proof."""
     if search := _by_person(thread, models):
         if search.prove_optimal():
             return
@@ -70,7 +70,7 @@ def _proving_search(thread: SearchThread, models: ModelCache) -> None:
 
 def _improving_search(thread: SearchThread, models: ModelCache) -> None:
     if models.tiny:
-        # The first lane is mostly done within this, and sooner if it has Python to itself.
+        # The first thread is mostly done within this, and sooner if it has Python to itself.
         thread.spend(HEAD_START)
         thread.synchronise(lag=0)
     if search := _by_person(thread, models):

@@ -1,4 +1,4 @@
-"""Running the lanes, while the caller's own thread watches the time and checks their rosters."""
+"""Running the search threads, while the caller's thread keeps time and checks their rosters."""
 
 import threading
 import time

@@ -41,6 +41,34 @@ def test_a_solve_keeps_the_days_worked_and_improves_the_rest(under_way):
     assert verify(file.problem, file.roster, file.receipt).verified
 
 
+@pytest.mark.parametrize("tool", ["solve_roster", "repair_roster"])
+def test_days_worked_that_break_a_newer_rule_do_not_stop_the_rest(under_way, tool):
+    manager = under_way.manager
+    manager.ok("set_constraint", rule={"kind": "max_shifts", "people": ["S1"], "count": 1})
+    manager.ok("set_constraint", rule={"kind": "coverage", "shifts": ["mid"], "min": 1})
+    reply = manager.ok(tool)
+    assert reply.data["status"] == "optimal"
+    assert "Days that have passed break hard rules" in reply.text
+    assert {each.day for each in manager.state.draft if each.person == "S1"} - {3} == {0, 1, 2}
+    assert {each.day for each in manager.state.draft if each.shift == "mid"} - {3} == {4, 5, 6}
+    assert decide(manager("publish_roster")).status == "ok"
+
+
+@pytest.mark.parametrize("tool", ["solve_roster", "repair_roster"])
+def test_days_that_a_leaver_worked_stay_on_the_record(under_way, tool):
+    manager = under_way.manager
+    manager.ok("remove_person", person="S1")
+    assert manager.ok(tool).data["status"] == "optimal"
+    export = under_way.page.client.get(f"{under_way.document.get_absolute_url()}export/roster.json")
+    file = read_roster_file(export.content)
+    assert verify(file.problem, file.roster, file.receipt).verified
+    assert decide(manager("publish_roster")).status == "ok"
+    roster = manager.state.publication.roster
+    assert {each.day for each in roster if each.person == "S1"} - {3} == {0, 1, 2}
+    assert len(roster) == 7
+    assert "Optimal" in under_way.html()
+
+
 def test_a_shift_that_has_begun_today_is_kept_and_a_later_one_is_free():
     problem = cafe_problem()
     best = solve(problem).roster

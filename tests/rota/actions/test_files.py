@@ -74,6 +74,12 @@ def export(agent, name):
     return agent.client.get(f"{agent.document.get_absolute_url()}export/{name}")
 
 
+def test_a_preview_keeps_pay_and_addresses_off_the_page(cafe):
+    file = upload("name,pay,email\nAna Reyes,17.35,ana@example.com\n")
+    text = cafe.page.ok("preview_staff", file=file).text
+    assert "Add Ana Reyes: email (hidden); pay (hidden)" in text
+
+
 def test_a_preview_saves_nothing(cafe):
     file = upload("name,skills\nTom Reilly,barista\nAna,barista\n")
     text = cafe.page.ok("preview_staff", file=file).text

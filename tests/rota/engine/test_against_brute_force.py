@@ -4,7 +4,9 @@ from random import Random
 import pytest
 
 from rota.engine.check import changes, check
+from rota.engine.entities import in_order
 from rota.engine.explain import explain
+from rota.engine.problem import Baseline
 from rota.engine.rules import KINDS
 from rota.engine.solve import repair, solve
 from tests.rota.engine import tiny
@@ -66,11 +68,12 @@ def test_a_repair_makes_the_fewest_changes_and_then_costs_least(seed):
     problem = tiny.problem_with(random, "coverage")
     published = tuple(each for each in tiny.cells(problem) if random.random() < 0.4)
     first = random.randrange(2)
-    past = {each for each in published if each.day < first}
+    worked = Baseline(roster=published, from_day=first)
+    problem = problem.model_copy(update={"baseline": worked})
     options = [
         (changes(published, roster).count, verdict.objective)
         for roster, verdict in tiny.every_roster(problem)
-        if verdict.valid and {each for each in roster if each.day < first} == past
+        if verdict.valid
     ]
     result = repair(problem, published, from_day=first)
     assert result.status == ("optimal" if options else "infeasible")
@@ -89,3 +92,33 @@ def test_a_roster_with_nobody_or_no_shifts_still_gets_an_answer(kind, missing):
         == ("optimal" if valid else "infeasible")
     )
     assert explain(problem, seconds=60).status == ("feasible" if valid else "infeasible")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_solve_after_shifts_have_been_worked_is_that_of_brute_force(kind, seed):
+    random = Random(f"worked {kind} {seed}")
+    problem = tiny.problem_with(random, kind)
+    first = random.randrange(problem.period.days)
+    baseline = Baseline(
+        roster=tuple(each for each in tiny.cells(problem) if random.random() < 0.65),
+        from_day=first,
+        begun=tuple(each.id for each in problem.shifts if random.random() < 0.4),
+        stay_close=False,
+    )
+    rules = problem.rules | {1: problem.rules[1].softened(None)}
+    problem = problem.model_copy(update={"baseline": baseline, "rules": rules})
+    costs = [verdict.objective for _, verdict in tiny.every_roster(problem) if verdict.valid]
+    result = solve(problem)
+    assert result.status == ("optimal" if costs else "infeasible")
+    assert result.objective == (pytest.approx(min(costs)) if costs else None)
+
+
+@pytest.mark.parametrize("kind", sorted(set(KINDS) - {"fairness"}))
+def test_no_rule_makes_a_period_infeasible_once_it_has_all_been_worked(kind):
+    random = Random(kind)
+    problem = tiny.setting(random, (2, 4, 2))
+    problem = problem.with_rules(*(tiny.rule(random, problem, kind, [None]) for _ in range(4)))
+    for busy in (0, 0.5, 1):
+        worked = in_order(tuple(each for each in tiny.cells(problem) if random.random() < busy))
+        assert repair(problem, worked, from_day=4).roster == worked

@@ -39,10 +39,12 @@ def cells(problem):
 
 
 def every_roster(problem):
-    """Each roster, with the plain checker's verdict."""
-    grid, found = problem.grid(), cells(problem)
+    """Each roster that keeps what has been worked, with the plain checker's verdict."""
+    grid, past = problem.grid(), problem.baseline
+    found = [each for each in cells(problem) if (each.day, each.shift) not in grid.begun]
+    worked = [each for each in past.roster if past.fixes(each.day, each.shift)] if past else []
     for flags in product((0, 1), repeat=len(found)):
-        roster = tuple(compress(found, flags))
+        roster = (*worked, *compress(found, flags))
         yield roster, check(problem, roster, grid)
 
 

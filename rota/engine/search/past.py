@@ -1,0 +1,90 @@
+"""Loosening hard terms by just as much as the shifts already worked break them.
+
+Those shifts are fact, so they cannot make the rest of a period infeasible. They still count:
+someone who is over a limit gets nothing more. Each rule's `check` makes the same allowance.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from rota.engine.grid import Grid
+from rota.engine.terms import (
+    HARD,
+    Apart,
+    BannedEnding,
+    Charge,
+    LongestRun,
+    OneADay,
+    ShortestRun,
+    Sum,
+    Term,
+    Touched,
+)
+
+
+class Past:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        begun = np.array([(slot.day, slot.shift) in grid.begun for slot in grid.slots], dtype=bool)
+        self.begun = np.tile(begun, len(grid.people))
+        """By cell."""
+        self.worked = np.zeros((len(grid.people), len(grid.slots)), dtype=bool)
+        """By person and slot."""
+        for own, person in zip(self.worked, grid.people, strict=True):
+            own[[grid.slot(each.day, each.shift) for each in grid.worked[person.id]]] = True
+
+    def excused(self, terms: Iterable[Term]) -> Iterator[Term]:
+        for term in terms:
+            yield from self._loosened(term) if self.grid.begun and term.price == HARD else [term]
+
+    def _loosened(self, term: Term) -> Iterator[Term]:
+        match term:
+            case Charge():
+                yield Charge(term.cells[~self.begun[term.cells]], HARD)
+            case Sum():
+                yield from self._sum(term)
+            case Apart() if (both := self.worked[term.person][term.pairs].all(axis=1)).any():
+                yield replace(term, pairs=term.pairs[~both])
+            case OneADay():
+                yield from self._one_a_day(term)
+            case Touched():
+                touched = sum(bool(self.worked[term.person][each].any()) for each in term.groups)
+                yield replace(term, most=max(term.most, touched))
+            case LongestRun() | ShortestRun() | BannedEnding():
+                yield from self._run(term)
+            case _:
+                yield term
+
+    def _sum(self, term: Sum) -> Iterator[Sum]:
+        if not len(term.cells) or not self.begun[term.cells].all():
+            worked = self.worked.ravel()[term.cells]
+            done = worked.sum() if term.factors is None else term.factors @ worked
+            yield replace(term, high=max(term.high, float(done)))
+
+    def _one_a_day(self, term: OneADay) -> Iterator[Term]:
+        _, days, width = self.grid.shape
+        if self.worked[term.person].reshape(days, width).sum(axis=1).max() <= 1:
+            yield term
+            return
+        for slots in np.arange(days * width).reshape(days, width):
+            yield from self._sum(Sum(term.person * days * width + slots, HARD, high=1))
+
+    def _run(self, term: LongestRun | ShortestRun | BannedEnding) -> Iterator[Term]:
+        grid = self.grid
+        decided = grid.decided_days(grid.people[term.person].id)
+        if decided == grid.days:
+            return
+        worked = self.worked[term.person].reshape(grid.days, -1).any(axis=1)[:decided]
+        days = np.append(grid.past_days(term.person), worked).tolist()
+        runs = [(working, len(list(run))) for working, run in groupby(days)]
+        # A term is left as it is if it can be, since the search by person is quicker with it.
+        match term:
+            case LongestRun() if any(working and n > term.days for working, n in runs):
+                yield replace(term, since=decided)
+            case ShortestRun() if any(w == term.working and n < term.days for w, n in runs[1:-1]):
+                yield replace(term, since=decided)
+            case _:
+                yield term
