@@ -11,7 +11,7 @@ class EmployeeAdmin(admin.ModelAdmin[Employee]):
     list_display = ["name", "handle", "document", "account"]
     search_fields = ["name", "email", "document__title"]
     fields = ["document", "handle", "name", "email", "note", "account"]
-    # Pay is left out: a change to it must unsettle a roster that was solved under a budget.
+    # Pay is left out: a change to it must mark a roster solved under a budget out of date.
     readonly_fields = ["document", "handle", "account"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -10,8 +10,8 @@ from rota.engine.entities import Data, History, Period, Person, Roster, Shift, W
 from rota.engine.periods import KEPT_DAYS
 from rota.engine.results import Changes
 from rota.engine.rules import AgentRule
-from rota.engine.wording import every, number
-from rota.formats import counts, wording
+from rota.engine.wording import every, n_shifts, number
+from rota.formats import wording
 from rota.state import BudgetRule, Outcome, Publication, RotaState
 from rota.workbench import rota
 
@@ -39,7 +39,7 @@ class PeriodSet(Event[RotaState]):
             for each in state.draft
             if each.day < self.period.days and each.person in state.people and each.shift in shifts
         )
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return _("Turned to %(period)s.") % {"period": wording.period(self.period)}
@@ -52,7 +52,7 @@ class WeekStartSet(Event[RotaState]):
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.week_start = self.weekday
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return _("Weeks now start on %(weekday)s.") % {"weekday": every(self.weekday)}
@@ -66,7 +66,7 @@ class ShiftSet(Event[RotaState]):
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         shifts = [self.shift, *(each for each in state.shifts if each.id != self.shift.id)]
         state.shifts = tuple(sorted(shifts, key=lambda each: (each.start, each.id)))
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return _("Set the shift %(shift)s.") % {"shift": wording.shift(self.shift)}
@@ -117,6 +117,10 @@ class SharedShiftRenamed(ShiftRenamed):
     kind = "shared_shift_renamed"
     permanent = True
 
+    def describe(self) -> str:
+        why = _("Staff have seen it, so this cannot be undone. You can rename it again.")
+        return f"{super().describe()} {why}"
+
 
 @rota.event
 class ShiftRemoved(Event[RotaState]):
@@ -126,7 +130,7 @@ class ShiftRemoved(Event[RotaState]):
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.shifts = tuple(each for each in state.shifts if each.id != self.shift)
         state.drafts[state.period.start] = tuple(a for a in state.draft if a.shift != self.shift)
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return _("Removed the shift %(shift)s.") % {"shift": self.shift}
@@ -151,7 +155,7 @@ class PersonSet(Event[RotaState]):
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.people[self.handle] = self.person
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return _("Set %(person)s.") % {"person": wording.person(self.person)}
@@ -165,7 +169,7 @@ class PersonRemoved(Event[RotaState]):
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.people.pop(self.handle, None)
         state.drafts[state.period.start] = tuple(a for a in state.draft if a.person != self.handle)
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return _("Removed %(handle)s.") % {"handle": self.handle}
@@ -183,7 +187,7 @@ class RuleSet(Event[RotaState]):
         state.packs_complete |= self.packs_complete
         state.rules[self.id] = self.rule
         state.last_rule = max(state.last_rule, self.id)
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return wording.rule(self.id, self.rule)
@@ -197,7 +201,7 @@ class RuleRemoved(Event[RotaState]):
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.rules.pop(self.id, None)
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return _("Removed rule %(number)s: %(sentence)s") % {
@@ -216,7 +220,7 @@ class BudgetSet(Event[RotaState]):
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.budget = self.budget
         state.last_rule = max(state.last_rule, self.budget.id if self.budget else 0)
-        state.unsettle()
+        state.mark_out_of_date()
 
     def describe(self) -> str:
         return (
@@ -307,7 +311,7 @@ class Published(Event[RotaState]):
 
     def describe(self) -> str:
         return _("Published %(shifts)s for %(period)s.") % {
-            "shifts": counts.shifts(len(self.roster)),
+            "shifts": n_shifts(len(self.roster)),
             "period": wording.period(self.period),
         }
 

@@ -122,7 +122,7 @@ class Screen(models.Model):
 
 
 class Notice(models.Model):
-    """An email that is owed: saved with the change that it tells of, and deleted once sent."""
+    """An email to send. It is saved with the change that it reports, and deleted once sent."""
 
     employee = models.ForeignKey(Employee, models.CASCADE, related_name="+")
     subject = models.CharField(max_length=300)

@@ -130,6 +130,6 @@ class RotaState(BaseModel):
             key += "+"
         return self.shift_keys.get(name, key)
 
-    def unsettle(self) -> None:
+    def mark_out_of_date(self) -> None:
         """Something that the draft and the last solve rested on has changed."""
         self.current, self.outcome = False, None

@@ -23,47 +23,47 @@ QUICK_SECONDS = 6
 MAX_SWAPS = 60
 
 
-class Search(BaseModel):
+class SolveInput(BaseModel):
     problem: Problem
     seconds: float
     budget: BudgetRule | None
     wages: str
-    """Their fingerprint, so that a change of pay makes this another question."""
+    """Their fingerprint, so that a change of pay gives another payload, and no reused result."""
 
-    def whole(self, job: Running) -> Problem:
+    def with_wages(self, job: Running) -> Problem:
         if self.budget is None:
             return self.problem
         return wages.with_wages(self.problem, job.document_id, self.budget)
 
 
-class Found(BaseModel):
+class SolveOutput(BaseModel):
     result: Result
     trace: Trace
 
 
 @rota.task("long", partial=True)
-def solve(question: Search, job: Running) -> Found:
+def solve(payload: SolveInput, job: Running) -> SolveOutput:
     from rota.engine import solve as engine
 
-    reporter = Reporter(job, question.problem, question.seconds)
+    reporter = Reporter(job, payload.problem, payload.seconds)
     result = engine.solve(
-        question.whole(job),
-        seconds=question.seconds,
+        payload.with_wages(job),
+        seconds=payload.seconds,
         cancelled=reporter.cancelled,
         progress=reporter.improved,
     )
-    return Found(result=result, trace=reporter.ended(result))
+    return SolveOutput(result=result, trace=reporter.ended(result))
 
 
 @rota.task("long", reuse=lambda conflict: True)
-def explain(question: Search, job: Running) -> Conflict:
+def explain(payload: SolveInput, job: Running) -> Conflict:
     from rota.engine import explain as engine
 
     job.report(_("Looking for the rules that clash"))
-    return engine.explain(question.whole(job), seconds=question.seconds, cancelled=job.cancelled)
+    return engine.explain(payload.with_wages(job), seconds=payload.seconds, cancelled=job.cancelled)
 
 
-class Wanted(BaseModel):
+class WhyNotInput(BaseModel):
     problem: Problem
     roster: Roster
     wanted: Assignment
@@ -71,21 +71,21 @@ class Wanted(BaseModel):
 
 
 @rota.task("quick", reuse=lambda answer: answer.possible == "no" or answer.least_proved)
-def why_not(question: Wanted, job: Running) -> WhyNot:
+def why_not(payload: WhyNotInput, job: Running) -> WhyNot:
     from rota.engine import what_if
 
-    problem, roster, wanted = question.problem, question.roster, question.wanted
+    problem, roster, wanted = payload.problem, payload.roster, payload.wanted
     return what_if.why_not(
         problem,
         roster,
         wanted,
-        from_day=question.from_day,
+        from_day=payload.from_day,
         seconds=QUICK_SECONDS,
         cancelled=job.cancelled,
     )
 
 
-class Case(BaseModel):
+class PeriodInput(BaseModel):
     """One period, with its roster if that is published."""
 
     problem: Problem
@@ -93,9 +93,9 @@ class Case(BaseModel):
     from_day: int
 
 
-class Tried(BaseModel):
+class RuleTrialInput(BaseModel):
     rule: AgentRule
-    cases: list[Case]
+    cases: list[PeriodInput]
 
 
 class Trials(BaseModel):
@@ -103,64 +103,62 @@ class Trials(BaseModel):
 
 
 @rota.task("quick")
-def try_rule(question: Tried, job: Running) -> Trials:
+def try_rule(payload: RuleTrialInput, job: Running) -> Trials:
     from rota.engine import what_if
 
     trials = [
         what_if.try_rule(
             case.problem,
-            question.rule,
+            payload.rule,
             case.roster,
             from_day=case.from_day,
-            seconds=QUICK_SECONDS / len(question.cases),
+            seconds=QUICK_SECONDS / len(payload.cases),
             cancelled=job.cancelled,
         )
-        for case in question.cases
+        for case in payload.cases
     ]
     return Trials(trials=trials)
 
 
-class Forced(Case):
+class SwapTrialInput(PeriodInput):
     swap: Swap
 
 
 @rota.task("quick")
-def force_swap(question: Forced, job: Running) -> Trial:
+def force_swap(payload: SwapTrialInput, job: Running) -> Trial:
     from rota.engine import what_if
 
     return what_if.swap_with_changes(
-        question.problem,
-        question.roster or (),
-        question.swap,
-        from_day=question.from_day,
+        payload.problem,
+        payload.roster or (),
+        payload.swap,
+        from_day=payload.from_day,
         seconds=QUICK_SECONDS,
         cancelled=job.cancelled,
     )
 
 
-class Giving(BaseModel):
+class SwapSearchInput(BaseModel):
     state: RotaState
     on: date
     give: Assignment
     from_day: int
 
 
-class Swaps(BaseModel):
+class LegalSwaps(BaseModel):
     swaps: list[Swap]
     complete: bool
 
 
 @rota.task("quick", reuse=lambda found: found.complete)
-def legal_swaps(question: Giving, job: Running) -> Swaps:
-    state, swaps, ends = question.state, [], time.monotonic() + QUICK_SECONDS
-    publication = state.publication_on(question.on)
+def legal_swaps(payload: SwapSearchInput, job: Running) -> LegalSwaps:
+    state, swaps, ends = payload.state, [], time.monotonic() + QUICK_SECONDS
+    publication = state.publication_on(payload.on)
     assert publication is not None
     problem = as_published(state, publication)
-    for verdict in find_swaps(
-        problem, publication.roster, question.give, from_day=question.from_day
-    ):
+    for verdict in find_swaps(problem, publication.roster, payload.give, from_day=payload.from_day):
         if not broken_later(state, publication, verdict.roster):
             swaps.append(verdict.swap)
         if len(swaps) == MAX_SWAPS or time.monotonic() > ends or job.cancelled():
-            return Swaps(swaps=swaps, complete=False)
-    return Swaps(swaps=swaps, complete=True)
+            return LegalSwaps(swaps=swaps, complete=False)
+    return LegalSwaps(swaps=swaps, complete=True)

@@ -77,7 +77,7 @@ class StaffFile(Upload):
     dates: Literal["day-first", "month-first"] | None = None
 
 
-class Taken(BaseModel):
+class ImportReport(BaseModel):
     people: list[dict[str, object]]
     problems: list[dict[str, str]]
 
@@ -94,13 +94,13 @@ def _read(call: Call[RotaState], args: StaffFile) -> tuple[StaffImport, dict[str
     return staff, {name_key(row.name): row.handle for row in rows}
 
 
-def _report(staff: StaffImport, head: str, *lines: str) -> Answer[Taken]:
+def _report(staff: StaffImport, head: str, *lines: str) -> Answer[ImportReport]:
     text = "\n".join([head, *staff.remarks(), *lines])
-    return Answer(text, Taken.model_validate(staff.as_json()))
+    return Answer(text, ImportReport.model_validate(staff.as_json()))
 
 
 @rota.action(gettext_lazy("Preview"), writes=False, private=True, withheld=PERSONAL)
-def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
+def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport]:
     """Say what importing a table of staff would do."""
     staff, known = _read(call, args)
     update, add = _("Update %(person)s"), _("Add %(person)s")
@@ -113,7 +113,7 @@ def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
 
 
 @rota.action(gettext_lazy("Import"), writes=True, private=True, withheld=PERSONAL)
-def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[Taken]:
+def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport]:
     """Add the people in a CSV or XLSX file, and update those with the same name."""
     staff, known = _read(call, args)
     for entry in staff.people:

@@ -11,7 +11,7 @@ from rota.state import RotaState
 from rota.workbench import rota
 
 
-class Owed(BaseModel):
+class MailCount(BaseModel):
     messages: int
 
 
@@ -20,11 +20,11 @@ class Owed(BaseModel):
     writes=True,
     withheld=gettext_lazy("Mail goes to people's addresses, which agents never see."),
 )
-def resend_mail(call: Call[RotaState], args: Input) -> Answer[Owed]:
+def resend_mail(call: Call[RotaState], args: Input) -> Answer[MailCount]:
     """Try again to send the emails that could not be sent."""
     count = Notice.objects.filter(employee__document=call.document).update(failed=False)
     mail.send_soon(call.document)
-    return Answer(_("Emails being sent: %(count)s.") % {"count": count}, Owed(messages=count))
+    return Answer(_("Emails being sent: %(count)s.") % {"count": count}, MailCount(messages=count))
 
 
 @rota.action(
@@ -32,7 +32,7 @@ def resend_mail(call: Call[RotaState], args: Input) -> Answer[Owed]:
     writes=True,
     withheld=gettext_lazy("Mail goes to people's addresses, which agents never see."),
 )
-def discard_mail(call: Call[RotaState], args: Input) -> Answer[Owed]:
+def discard_mail(call: Call[RotaState], args: Input) -> Answer[MailCount]:
     """Give up on the emails that could not be sent."""
     count = mail.unsent(call.document).delete()[0]
-    return Answer(_("Emails discarded: %(count)s.") % {"count": count}, Owed(messages=count))
+    return Answer(_("Emails discarded: %(count)s.") % {"count": count}, MailCount(messages=count))

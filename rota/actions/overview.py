@@ -12,7 +12,7 @@ from handrail.actions.common import WhichPage
 from handrail.actions.pagination import paginate_lines
 from rota.actions.arguments import Handle, handle_of, refuse
 from rota.engine.entities import Shift
-from rota.engine.wording import number
+from rota.engine.wording import n_people, n_shifts, number
 from rota.formats import counts, wording
 from rota.models import Offer
 from rota.replies.summary import (
@@ -30,7 +30,7 @@ from rota.state import RotaState
 from rota.workbench import rota
 
 
-class Someone(BaseModel):
+class PersonFacts(BaseModel):
     id: str
     skills: tuple[str, ...]
     contract_hours: float | None
@@ -39,7 +39,7 @@ class Someone(BaseModel):
 class Overview(Summary):
     time_zone: str
     shifts: tuple[Shift, ...]
-    people: list[Someone]
+    people: list[PersonFacts]
     hard_rules: int
     soft_rules: int
     waiting: int
@@ -56,7 +56,7 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
         **dict(summarise(draft)),
         time_zone=state.period.time_zone,
         shifts=state.shifts,
-        people=[Someone(**each.model_dump()) for each in state.people.values()],
+        people=[PersonFacts(**each.model_dump()) for each in state.people.values()],
         hard_rules=hard,
         soft_rules=len(draft.problem.rules) - hard,
         waiting=waiting,
@@ -74,9 +74,9 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
         },
         *([_("There is also a private wage budget.")] if state.budget else []),
         _("%(requests)s waiting for the manager.") % {"requests": counts.requests(waiting)},
-        f"{counts.shifts(len(state.shifts))}:",
+        f"{n_shifts(len(state.shifts))}:",
         *map(wording.shift, state.shifts),
-        _("%(people)s (skills, weekly contract):") % {"people": counts.people(len(state.people))},
+        _("%(people)s (skills, weekly contract):") % {"people": n_people(len(state.people))},
         *map(wording.person, state.people.values()),
     ]
     page = paginate_lines(lines, args.page, 1450)
@@ -101,7 +101,7 @@ class WhichSchedule(Input):
     page: PageNumber = 1
 
 
-class Worked(BaseModel):
+class DatedAssignment(BaseModel):
     person: str
     day: int
     date: dt.date
@@ -112,7 +112,7 @@ class Schedule(BaseModel):
     status: str
     objective: float | None
     total: int
-    assignments: list[Worked]
+    assignments: list[DatedAssignment]
     """Of the days on this page."""
     breaches: list[str]
 
@@ -153,7 +153,7 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
         objective=None if args.published else now.objective,
         total=len(roster),
         assignments=[
-            Worked(**dict(each), date=state.period.date_of(each.day))
+            DatedAssignment(**dict(each), date=state.period.date_of(each.day))
             for each in roster
             if page.span.start <= each.day < page.span.stop
         ],

@@ -25,7 +25,7 @@ from rota.state import RotaState
 from rota.workbench import STAFF, rota
 
 
-class Mine(BaseModel):
+class OwnShift(BaseModel):
     date: dt.date
     shift: str
     start: dt.datetime
@@ -34,7 +34,7 @@ class Mine(BaseModel):
 
 class MyWork(BaseModel):
     person: str
-    shifts: list[Mine]
+    shifts: list[OwnShift]
     time_off: list[str]
     availability: list[str]
 
@@ -56,7 +56,7 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
         for each in time_off.requests(call, today)
         if each.employee == row
     ]
-    said = [rule.sentence() for rule in own_rules(state, row.handle).values()]
+    sentences = [rule.sentence() for rule in own_rules(state, row.handle).values()]
     kinds = "; ".join(map(wording.shift, state.shifts))
     lines = [
         _("You are %(handle)s. The shifts: %(kinds)s.") % {"handle": row.handle, "kinds": kinds},
@@ -73,11 +73,11 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
             or [_("You have no published shift to come.")]
         ),
         *asked,
-        *said,
+        *sentences,
     ]
     page = paginate_lines(lines, args.page, 1450)
-    shifts = [Mine(date=d.date, shift=d.shift, start=d.start, end=d.end) for d in duties]
-    data = MyWork(person=row.handle, shifts=shifts, time_off=asked, availability=said)
+    shifts = [OwnShift(date=d.date, shift=d.shift, start=d.start, end=d.end) for d in duties]
+    data = MyWork(person=row.handle, shifts=shifts, time_off=asked, availability=sentences)
     steps = [Next(tool="request_time_off", why=_("If they need a day off."))]
     steps += [Next(tool="find_swap", why=_("If they want to give a shift away."))] if duties else []
     return Answer("\n".join([*page.items, page.note]), data, steps)
@@ -89,17 +89,19 @@ def own_rules(state: RotaState, handle: str) -> dict[int, Kind]:
     return {n: rule for n, rule in rules.items() if rule.names()["people"] == (handle,)}
 
 
-class Weekly(Input):
+class WeekdayShifts(Input):
     day: Annotated[Weekday, Field(description="The weekday on which the shifts start.")]
     shifts: Annotated[list[ShiftId], Field(description="Each shift's id. An empty list is none.")]
 
 
 class Availability(Input):
-    cannot: Annotated[list[Weekly], Field(max_length=14, description="Never these.")] = []
-    rather_not: Annotated[list[Weekly], Field(max_length=14, description="Only if needed.")] = []
+    cannot: Annotated[list[WeekdayShifts], Field(max_length=14, description="Never these.")] = []
+    rather_not: Annotated[
+        list[WeekdayShifts], Field(max_length=14, description="Only if needed.")
+    ] = []
 
 
-class Said(BaseModel):
+class SavedAvailability(BaseModel):
     availability: list[str]
 
 
@@ -110,7 +112,7 @@ class Said(BaseModel):
     when=[LINKED],
     text_says_all=True,
 )
-def set_availability(call: Call[RotaState], args: Availability) -> Answer[Said]:
+def set_availability(call: Call[RotaState], args: Availability) -> Answer[SavedAvailability]:
     """Replace your weekly availability, which holds for rosters made from now on. For one date, or
     a shift that is already published, ask for time off or a swap."""
     state, who = call.state, me(call).handle
@@ -130,15 +132,15 @@ def set_availability(call: Call[RotaState], args: Availability) -> Answer[Said]:
             remove_rule(call, number)
         numbers = tuple(set_rule(call, rule) for rule in rules)
         call.record(AvailabilitySet(handle=who, rules=numbers))
-    said = [rule.sentence() for rule in rules]
-    lines = [*(said or [_("You have set no limits.")]), _("Published shifts stay yours.")]
+    sentences = [rule.sentence() for rule in rules]
+    lines = [*(sentences or [_("You have set no limits.")]), _("Published shifts stay yours.")]
     today = first_open_day(state, call.now)
     if kept := sorted({day for rule in cannot for day in rule.skip if day >= today}):
         days = listed(map(date_name, kept))
         lines.append(
             _("To be free on %(days)s, ask for time off or offer a swap.") % {"days": days}
         )
-    return Answer("\n".join(lines), Said(availability=said))
+    return Answer("\n".join(lines), SavedAvailability(availability=sentences))
 
 
 def _sparing_published(call: Call[RotaState], rule: Unavailable) -> Unavailable:
@@ -158,7 +160,7 @@ def _sparing_published(call: Call[RotaState], rule: Unavailable) -> Unavailable:
 
 
 def _grouped(
-    state: RotaState, given: list[Weekly]
+    state: RotaState, given: list[WeekdayShifts]
 ) -> list[tuple[tuple[str, ...], tuple[str, ...]]]:
     """Shifts, with the weekdays that have just those. All of the shifts are given as none."""
     chosen = {(each.day, shift_of(state.shifts, name)) for each in given for name in each.shifts}

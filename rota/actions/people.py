@@ -32,7 +32,7 @@ Hours = Annotated[float | None, Field(ge=0, le=168, description="Hours a week; 0
 StartDate = Annotated[
     date | None, Field(description="No shift comes before it, and hours average from it.")
 ]
-NewOrOld = Annotated[Handle | None, Field(description="Their handle; omit to add someone.")]
+OptionalHandle = Annotated[Handle | None, Field(description="Their handle; omit to add someone.")]
 
 
 class Named(Input):
@@ -59,8 +59,8 @@ def find_person(call: Call[RotaState], args: Named) -> Answer[Handles]:
     return Answer(text, Handles(handles=found))
 
 
-class Abilities(Input):
-    person: NewOrOld = None
+class SkillsAndContract(Input):
+    person: OptionalHandle = None
     skills: Annotated[
         list[Name] | None, Field(max_length=40, description="All their skills; omit to keep.")
     ] = None
@@ -69,7 +69,7 @@ class Abilities(Input):
 
 
 @rota.action(gettext_lazy("Set skills and contract"), writes=True, text_says_all=True)
-def set_person(call: Call[RotaState], args: Abilities) -> Answer[Summary]:
+def set_person(call: Call[RotaState], args: SkillsAndContract) -> Answer[Summary]:
     """Add a person, who gets a new handle, or change someone's skills or contract hours."""
     row = row_for(call, args.person)
     done = set_skills_and_contract(
@@ -124,7 +124,7 @@ def set_pay(call: Call[RotaState], row: Employee, pay: Decimal | None) -> None:
 
 
 class Details(Input):
-    person: NewOrOld = None
+    person: OptionalHandle = None
     name: Annotated[str, Field(pattern=r"\S", max_length=MAX_LENGTHS["name"])]
     skills: Annotated[str, Field(max_length=1000, description="Separated by commas.")] = ""
     contract_hours: Hours = None

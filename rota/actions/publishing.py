@@ -10,9 +10,9 @@ from rota.engine.check import check
 from rota.engine.entities import Roster
 from rota.engine.problem import Problem
 from rota.engine.swaps import moves
-from rota.engine.wording import listed
+from rota.engine.wording import listed, n_people
 from rota.events import Published
-from rota.formats import counts, wording
+from rota.formats import wording
 from rota.models import Offer
 from rota.replies.summary import Summary, conclude, past_warning
 from rota.services import mail, notices, wages
@@ -60,7 +60,7 @@ def publish_roster(call: Call[RotaState], args: Input) -> Answer[Summary]:
     call.confirm(_("Publish %(when)s") % {"when": when}, [*unreached, *card])
     close_stale_offers(call, state.publication)
     notices.shifts_changed(call.document, was, state.publication)
-    edition, people = state.publication.edition, counts.people(len(affected))
+    edition, people = state.publication.edition, n_people(len(affected))
     done = _("Published edition %(edition)s of %(when)s. It changes the shifts of %(people)s.") % {
         "edition": edition,
         "when": when,

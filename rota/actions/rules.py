@@ -30,7 +30,7 @@ class WhichRules(Input):
     page: PageNumber = 1
 
 
-class Listed(BaseModel):
+class ListedRule(BaseModel):
     id: int
     sentence: str
     hard: bool
@@ -39,7 +39,7 @@ class Listed(BaseModel):
 
 class Rules(BaseModel):
     total: int
-    rules: list[Listed]
+    rules: list[ListedRule]
 
 
 @rota.action(gettext_lazy("List the rules"), writes=False)
@@ -51,7 +51,9 @@ def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
         rules = [(number, rule) for number, rule in rules if who in rule.names()["people"]]
     lines = [wording.rule(number, rule) for number, rule in rules]
     page = paginate_lines(lines, args.page, 1350)
-    listed = [Listed(id=n, sentence=r.sentence(), hard=r.hard, rule=r) for n, r in rules[page.span]]
+    listed = [
+        ListedRule(id=n, sentence=r.sentence(), hard=r.hard, rule=r) for n, r in rules[page.span]
+    ]
     budget = call.state.budget
     head = f"{counts.rules(len(rules))}."
     if budget:
@@ -113,7 +115,7 @@ def _existing(state: RotaState, number: int) -> Kind:
     return state.all_rules[number]
 
 
-class Relaxing(Input):
+class RelaxInput(Input):
     id: RuleId
     how: Annotated[
         Literal["soften", "remove", "smallest"],
@@ -125,7 +127,7 @@ class Relaxing(Input):
 
 
 @rota.action(gettext_lazy("Relax a rule"), writes=True, text_says_all=True)
-def relax_constraint(call: Call[RotaState], args: Relaxing) -> Answer[Summary]:
+def relax_constraint(call: Call[RotaState], args: RelaxInput) -> Answer[Summary]:
     """Soften, loosen or remove one rule. Which rule gives way is the manager's choice, not yours.
     Relaxing a pin needs their approval."""
     rule = _existing(call.state, args.id)

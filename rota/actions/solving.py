@@ -40,12 +40,12 @@ Seconds = Annotated[
 ]
 
 
-class Limit(Input):
+class TimeLimit(Input):
     seconds: Seconds = 60
 
 
 @rota.action(gettext_lazy("Solve"), writes=True, when=[SET_UP], approval=True)
-def solve_roster(call: Call[RotaState], args: Limit) -> Answer[Summary]:
+def solve_roster(call: Call[RotaState], args: TimeLimit) -> Answer[Summary]:
     """Make the roster with the fewest penalty points that keeps every hard rule, as the draft.
     Published shifts that have begun stay. The status is optimal, infeasible, or timeout with the
     best found. Cancelling keeps the best so far. Only a wage budget makes it need approval."""
@@ -71,9 +71,9 @@ def solve_roster(call: Call[RotaState], args: Limit) -> Answer[Summary]:
     return replace(answer, text=f"{note}\n{answer.text}", message=f"{message}\n{answer.text}")
 
 
-def _search(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> tasks.Search:
+def _search(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> tasks.SolveInput:
     budget = call.state.budget
-    return tasks.Search(
+    return tasks.SolveInput(
         problem=draft_of(call.state).problem.model_copy(update={"baseline": baseline}),
         seconds=seconds,
         budget=budget,
@@ -175,7 +175,7 @@ def _is_infeasible(viewer: Viewer[RotaState]) -> bool:
     return viewer.state.outcome is not None and viewer.state.outcome.status == "infeasible"
 
 
-class Explaining(Input):
+class ExplainInput(Input):
     seconds: Seconds = 20
     page: PageNumber = 1
 
@@ -186,7 +186,7 @@ class Explaining(Input):
     when=[When(_is_infeasible, gettext_lazy("It exists only while the last solve is infeasible."))],
     text_says_all=True,
 )
-def explain_conflict(call: Call[RotaState], args: Explaining) -> Answer[Conflict]:
+def explain_conflict(call: Call[RotaState], args: ExplainInput) -> Answer[Conflict]:
     """Give a minimal set of rules that cannot hold together. For each, say whether relaxing it
     alone is enough, with the smallest relaxation that works and its cost, or which rule still
     blocks."""

@@ -63,7 +63,7 @@ class Proposal(Input):
 
 
 def _offer(call: Call[RotaState], args: Proposal) -> tuple[Offer, Publication]:
-    """What the arguments propose, unsaved."""
+    """The offer that the arguments describe. It is not saved."""
     who, publication = me(call).handle, publication_of(call, args.date)
     period, shift = publication.period, shift_of(publication.shifts, args.shift)
     if swapping.slot_in(period, who, args.date, shift) not in publication.roster:
@@ -125,14 +125,15 @@ def find_swap(call: Call[RotaState], args: Search) -> Answer[Options]:
     gone = days_gone(call.state, period, call.now)
     state = call.state.model_copy(update={"drafts": {}, "outcome": None})
     found = call.compute(
-        tasks.legal_swaps, tasks.Giving(state=state, on=offer.date, give=give, from_day=gone)
+        tasks.legal_swaps,
+        tasks.SwapSearchInput(state=state, on=offer.date, give=give, from_day=gone),
     )
     data = Options(
         legal=[_option(publication, swap) for swap in found.swaps], complete=found.complete
     )
     if not found.swaps and found.complete:
         off = Unavailable(people=(offer.giver,), days=(str(offer.date),), shifts=(offer.shift,))
-        question = tasks.Tried(rule=off, cases=[_case(call, publication)])
+        question = tasks.RuleTrialInput(rule=off, cases=[_case(call, publication)])
         lead = _("Nobody can take or trade for %(slot)s as the roster stands.") % {
             "slot": wording.slot(period, give)
         }
@@ -164,8 +165,8 @@ def _option(publication: Publication, swap: Swap) -> Option:
     return Option(to=swap.to, take_date=day, take_shift=swap.take.shift)
 
 
-def _case(call: Call[RotaState], publication: Publication) -> tasks.Case:
-    return tasks.Case(
+def _case(call: Call[RotaState], publication: Publication) -> tasks.PeriodInput:
+    return tasks.PeriodInput(
         problem=as_published(call.state, publication),
         roster=publication.roster,
         from_day=days_gone(call.state, publication.period, call.now),
@@ -185,7 +186,7 @@ def _judge_one(call: Call[RotaState], offer: Offer, publication: Publication) ->
     lines += wording.truncated([f"- {breach_line(each)}" for each in broken], 500)
     if not changes.count:
         return Answer("\n".join(lines), Options(legal=[]))
-    question = tasks.Forced(**dict(_case(call, publication)), swap=swap)
+    question = tasks.SwapTrialInput(**dict(_case(call, publication)), swap=swap)
     return _with_changes(lines, call.compute(tasks.force_swap, question))
 
 
@@ -225,7 +226,7 @@ def offer_swap(call: Call[RotaState], args: Proposal) -> Answer[Offered]:
     )
 
 
-class Listed(BaseModel):
+class ListedOffer(BaseModel):
     offer: int | None
     date: dt.date
     shift: str
@@ -235,7 +236,7 @@ class Listed(BaseModel):
 
 
 class SwapList(BaseModel):
-    offers: list[Listed]
+    offers: list[ListedOffer]
 
 
 @rota.action(
@@ -248,7 +249,7 @@ class SwapList(BaseModel):
 def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[SwapList]:
     """List your own offers, the swaps offered to you and the open shifts, and whether you can take
     each."""
-    listed_ones, lines = [], []
+    offers, lines = [], []
     steps: dict[str, dict[str, Any]] = {}
     for item in swapping.swap_list(call, me(call).handle):
         offer, can = item.offer, not item.mine and not item.broken
@@ -268,8 +269,8 @@ def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[SwapList]:
             if offer.giver or item.mine
             else text
         )
-        listed_ones.append(
-            Listed(
+        offers.append(
+            ListedOffer(
                 offer=offer.pk,
                 date=offer.date,
                 shift=offer.shift,
@@ -285,7 +286,7 @@ def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[SwapList]:
     page = paginate_lines(lines, args.page, 1400)
     return Answer(
         "\n".join([*(page.items or [_("There is no offer or open shift.")]), page.note]),
-        SwapList(offers=listed_ones[page.span]),
+        SwapList(offers=offers[page.span]),
         [
             Next(tool=tool, arguments=given, why=_("If they want it."))
             for tool, given in steps.items()

@@ -27,11 +27,11 @@ from rota.services.rules import add_rules
 from rota.state import RotaState
 from rota.workbench import STAFF, rota
 
-FURTHEST = dt.timedelta(days=730)
+MAX_AHEAD = dt.timedelta(days=730)
 RequestId = Annotated[int, Field(ge=1, le=2**31, description="The request's number.")]
 
 
-class Asking(Input):
+class TimeOffRequest(Input):
     date: Annotated[dt.date, Field(description="The first day off, such as 2026-09-11.")]
     until: Annotated[dt.date | None, Field(description="The last day off, if later.")] = None
     shifts: Annotated[list[ShiftId], Field(description="Only these shifts; omit for all.")] = []
@@ -40,7 +40,7 @@ class Asking(Input):
     ] = ""
 
 
-class Verdict(BaseModel):
+class RequestVerdict(BaseModel):
     request: int
     possible: Possible
     blocking_rules: list[int]
@@ -53,14 +53,14 @@ class Verdict(BaseModel):
     when=[LINKED, SET_UP],
     private=True,
 )
-def request_time_off(call: Call[RotaState], args: Asking) -> Answer[Verdict]:
+def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[RequestVerdict]:
     """Ask the manager for time off, and learn at once whether a roster can allow it, or which rules
     block it. Either way the manager decides."""
     row, last = me(call), args.until or args.date
     shifts = sorted({shift_of(call.state.shifts, each) for each in args.shifts})
     rule = time_off.rule(row.handle, args.date, last, shifts)
     cases = _cases(call, args.date, last)
-    trials = call.compute(tasks.try_rule, tasks.Tried(rule=rule, cases=cases)).trials
+    trials = call.compute(tasks.try_rule, tasks.RuleTrialInput(rule=rule, cases=cases)).trials
     case, worst = min(zip(cases, trials, strict=True), key=lambda pair: _RANK[pair[1].possible])
     unchecked = [_("The wage budget was not counted.")] if call.state.budget else []
     verdict = "\n".join([*_verdict(worst, trials), *unchecked])
@@ -80,18 +80,18 @@ def request_time_off(call: Call[RotaState], args: Asking) -> Answer[Verdict]:
         "days": days,
     }
     message = _("Your request for %(days)s now waits for the manager.") % {"days": days}
-    data = Verdict(request=request.pk, possible=worst.possible, blocking_rules=blocking)
+    data = RequestVerdict(request=request.pk, possible=worst.possible, blocking_rules=blocking)
     return Answer(f"{verdict}\n{waits}", data, message=f"{verdict}\n{message}")
 
 
 _RANK = {"no": 0, "unknown": 1, "yes": 2}
 
 
-def _cases(call: Call[RotaState], first: dt.date, last: dt.date) -> list[tasks.Case]:
+def _cases(call: Call[RotaState], first: dt.date, last: dt.date) -> list[tasks.PeriodInput]:
     """Each period that the days touch. One that is not planned yet is like the present one."""
     state, cases = call.state, []
     oldest = min(each.start for each in [state.period, *(p.period for p in state.published)])
-    earliest, latest = max(oldest, first_open_day(state, call.now)), state.period.start + FURTHEST
+    earliest, latest = max(oldest, first_open_day(state, call.now)), state.period.start + MAX_AHEAD
     if not earliest <= first <= latest:
         raise invalid(
             "date",
@@ -106,7 +106,7 @@ def _cases(call: Call[RotaState], first: dt.date, last: dt.date) -> list[tasks.C
         problem = problem_for(state, period, published.shifts if published else state.shifts)
         gone = days_gone(state, period, call.now) if published else 0
         cases.append(
-            tasks.Case(problem=problem, roster=published and published.roster, from_day=gone)
+            tasks.PeriodInput(problem=problem, roster=published and published.roster, from_day=gone)
         )
         first = period.following().start
     return cases

@@ -31,7 +31,7 @@ def why_not(call: Call[RotaState], args: Slot) -> Answer[WhyNot]:
             WhyNot(possible="yes", extra_cost=0),
         )
     gone = days_gone(state, state.period, call.now) if state.publication else 0
-    question = tasks.Wanted(
+    question = tasks.WhyNotInput(
         problem=draft_of(state).problem, roster=state.draft, wanted=wanted, from_day=gone
     )
     answer = call.compute(tasks.why_not, question).model_copy(update={"roster": None})

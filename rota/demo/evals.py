@@ -1,4 +1,4 @@
-"""Errands on the demo cafe, for `handrail eval`."""
+"""Eval tasks on the demo cafe, for `handrail eval`."""
 
 from collections.abc import Iterator
 from datetime import timedelta

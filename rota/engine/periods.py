@@ -46,26 +46,6 @@ class Timeline:
         )
 
 
-def next_period(problem: Problem, published: Roster, period: Period | None = None) -> Problem:
-    """The same people, shifts, weeks and rule ids, with `published` added to the history.
-
-    Rules for weekdays stay, and rules whose dates have all passed go. `period` is by default the
-    one that follows.
-    """
-    period = period or problem.period.following()
-    timeline = Timeline.around(problem.period, problem.history).with_roster(problem, published)
-    week_start = problem.history.week_start or problem.period.usual_week_start
-    rules = {number: rule.carried(period.start) for number, rule in problem.rules.items()}
-    return problem.model_copy(
-        update={
-            "period": period,
-            "rules": {number: rule for number, rule in rules.items() if rule},
-            "history": timeline.history_for(period, week_start),
-            "baseline": None,
-        }
-    )
-
-
 def _worked(problem: Problem, roster: Roster) -> Iterable[Worked]:
     grid = problem.grid()
     for each in filter(grid.holds, roster):

@@ -43,7 +43,7 @@ class Problem(Data):
     assignment_cost: float = Field(0.01, ge=0, le=1_000_000)
     """Added for each assignment, so that nobody is rostered for nothing."""
     baseline: Baseline | None = None
-    """Set by `repair`, and by a solve of a period that is under way."""
+    """Set by a repair, and by a solve of a period that is under way."""
     salt: str = Field("", max_length=200, repr=False)
     """With a wage budget, set this to a secret, so that pay cannot be guessed from a receipt."""
 

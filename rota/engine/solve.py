@@ -52,21 +52,6 @@ def _worked_by_leavers(problem: Problem, baseline: Baseline) -> Roster:
     )
 
 
-def repair(
-    problem: Problem,
-    published: Roster,
-    *,
-    from_day: int = 0,
-    seconds: float = 60,
-    cancelled: Cancelled = None,
-    progress: Progress = None,
-) -> Result:
-    """Solve with the fewest changes to `published`. The receipt is for the problem with its
-    `baseline` set, so keep that with it."""
-    based = problem.model_copy(update={"baseline": Baseline(roster=published, from_day=from_day)})
-    return solve(based, seconds=seconds, cancelled=cancelled, progress=progress)
-
-
 def verify(
     problem: Problem, roster: Roster | None, receipt: Receipt, *, seconds: float = 60
 ) -> Verification:

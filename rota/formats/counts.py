@@ -11,20 +11,12 @@ def changes(count: int) -> str:
     return ngettext("%(count)d change", "%(count)d changes", count) % {"count": count}
 
 
-def days(count: int) -> str:
-    return ngettext("%(count)d day", "%(count)d days", count) % {"count": count}
-
-
 def legal_swaps(count: int) -> str:
     return ngettext("%(count)d legal swap", "%(count)d legal swaps", count) % {"count": count}
 
 
 def other_changes(count: int) -> str:
     return ngettext("%(count)d other change", "%(count)d other changes", count) % {"count": count}
-
-
-def people(count: int) -> str:
-    return ngettext("%(count)d person", "%(count)d people", count) % {"count": count}
 
 
 def places(count: int) -> str:
@@ -43,7 +35,3 @@ def requests(count: int) -> str:
 
 def rules(count: int) -> str:
     return ngettext("%(count)d rule", "%(count)d rules", count) % {"count": count}
-
-
-def shifts(count: int) -> str:
-    return ngettext("%(count)d shift", "%(count)d shifts", count) % {"count": count}

@@ -43,7 +43,7 @@ NOT_HOURLY = re.compile(r"(?i)(/|per |a )\s*(yr|year|annum|mo|month|wk|week|day)
 
 @dataclass(frozen=True)
 class Entry:
-    """One person. What is blank or None, the file did not say."""
+    """One person. A field is blank or None if the file did not give it."""
 
     name: str
     skills: tuple[str, ...] | None = None
@@ -155,7 +155,7 @@ class _Reader:
         self.day_first = day_comes_first(dates) if day_first is None else day_first
 
     def entry(self, row: Row, remarks: list[str]) -> Entry:
-        """Adds to `remarks` whatever of the row it cannot keep."""
+        """Adds to `remarks` each part of the row that it cannot keep."""
         name = " ".join((row["name"] or f"{row['first name']} {row['last name']}").split())
         if not name:
             raise BadValue(_("It has no name."))
@@ -218,7 +218,7 @@ class _Reader:
 
 
 def _dates(cell: str) -> list[str]:
-    # The comma in "Mar 4, 2027" parts nothing.
+    # The comma in "Mar 4, 2027" does not separate two dates.
     return split_list(re.sub(r"(?i)([a-z]{3,}\.? \d\d?),", r"\1", cell))
 
 

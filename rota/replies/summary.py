@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from handrail.actions import Answer, Call, Fault, Next, Refusal, Viewer
 from rota.engine.entities import Period
 from rota.engine.results import Breach, Receipt
-from rota.engine.wording import number
+from rota.engine.wording import n_days, number
 from rota.formats import counts, wording
 from rota.formats.errors import first_faults
 from rota.services.drafts import Draft, draft_of, outdated_publications
@@ -193,7 +193,7 @@ def next_steps(call: Call[RotaState], data: Summary) -> list[Next]:
 
 def period_line(state: RotaState) -> str:
     period = state.period
-    dates, week, days = wording.period(period), period.week_name(), counts.days(period.days)
+    dates, week, days = wording.period(period), period.week_name(), n_days(period.days)
     return _("%(dates)s (%(week)s, from %(start)s, %(days)s, %(time_zone)s).") % {
         "dates": dates,
         "week": week,

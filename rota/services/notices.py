@@ -1,4 +1,4 @@
-"""What staff are told about their shifts."""
+"""Each person's published shifts, and the emails that report changes to them."""
 
 import datetime as dt
 from collections import defaultdict

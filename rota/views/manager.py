@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from handrail.actions import Viewer
 from handrail.history.models import Member
@@ -29,6 +30,7 @@ TABS = {
     "requests": gettext_lazy("Requests"),
     "files": gettext_lazy("Files"),
 }
+OWN_TAB = {"own_shifts": gettext_lazy("My shifts")}
 RULES_A_PAGE = 60
 ZONES = sorted(available_timezones())
 
@@ -40,15 +42,24 @@ class ManagerPage:
     query: QueryDict
     shows_private: bool
 
-    tabs = TABS
     packs = PACKS
     weekdays = WEEKDAYS
     zones = ZONES
 
     @property
+    def tabs(self) -> dict[str, StrOrPromise]:
+        """A manager who is on the rota also gets a tab with their own shifts."""
+        return TABS | OWN_TAB if people.own_row(self.viewer) else TABS
+
+    @property
+    def own_duties(self) -> list[notices.Duty]:
+        row = people.own_row(self.viewer)
+        return notices.coming(self.viewer.state, self.viewer.now)[row.handle] if row else []
+
+    @property
     def tab(self) -> str:
         tab = self.query.get("tab", "")
-        return tab if tab in TABS else "roster"
+        return tab if tab in self.tabs else "roster"
 
     @property
     def template(self) -> str:

@@ -15,7 +15,7 @@ from rota.workbench import rota
 
 MAX_DATES_OFFERED = 35
 
-# What is particular to a kind comes at 0.
+# The order of the form's fields. One that is not listed has place 0.
 PLACES = {
     "people": -1,
     "shifts": 1,
@@ -42,7 +42,7 @@ def _schemas() -> dict[str, dict[str, Any]]:
 
 
 def kinds() -> list[tuple[str, str]]:
-    """Cover first, since no rota does without it."""
+    """Coverage comes first, since every rota needs it."""
     titled = [(kind, _title(kind)) for kind in _schemas()]
     return sorted(titled, key=lambda pair: (pair[0] != "coverage", pair[1]))
 

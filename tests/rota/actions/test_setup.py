@@ -82,3 +82,9 @@ def test_a_rename_that_staff_have_not_seen_can_be_undone(cafe):
     version = cafe.manager.ok("set_shift", **MID, rename_to="lunch").version
     cafe.manager.ok("undo_to", version=version - 1)
     assert cafe.manager.state == before
+
+
+def test_renaming_a_published_shift_says_why_it_cannot_be_undone(db):
+    cafe = Cafe().published()
+    cafe.manager.ok("set_shift", shift="mid", rename_to="lunch", start="11:00", end="19:00")
+    assert "Staff have seen it, so this cannot be undone." in cafe.html()

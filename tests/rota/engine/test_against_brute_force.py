@@ -8,8 +8,9 @@ from rota.engine.entities import in_order
 from rota.engine.explain import explain
 from rota.engine.problem import Baseline
 from rota.engine.rules import KINDS
-from rota.engine.solve import repair, solve
+from rota.engine.solve import solve
 from tests.rota.engine import tiny
+from tests.rota.engine.helpers import repair
 
 SEEDS = range(int(os.environ.get("ROSTER_SEEDS", "3")))
 

@@ -7,9 +7,10 @@ from rota.engine.explain import explain
 from rota.engine.packs import PACKS
 from rota.engine.results import Swap
 from rota.engine.rules.presence import Pinned, TimeOff
-from rota.engine.solve import repair, solve, verify
+from rota.engine.solve import solve, verify
 from rota.engine.swaps import check_swap, find_swaps
 from rota.engine.what_if import swap_with_changes, try_rule, why_not
+from tests.rota.engine.helpers import repair
 
 
 def friday(person, shift):

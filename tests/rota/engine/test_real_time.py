@@ -6,7 +6,6 @@ import pytest
 
 from rota.engine.check import check, minutes_worked
 from rota.engine.entities import Assignment, Period, Person, Shift
-from rota.engine.periods import next_period
 from rota.engine.problem import Problem
 from rota.engine.rules.amounts import Hours
 from rota.engine.rules.cover import Coverage
@@ -14,6 +13,7 @@ from rota.engine.rules.presence import Pinned, TimeOff, Unavailable
 from rota.engine.rules.rest import MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays
 from rota.engine.solve import solve
+from tests.rota.engine.helpers import next_period
 
 MONDAY = date(2026, 9, 7)
 
