@@ -1,5 +1,7 @@
 """Starting a plan from a record that was read from a file."""
 
+from pathlib import PurePosixPath
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -12,9 +14,12 @@ from lessonplan.services.editing import tidy
 from lessonplan.workbench import lessonplan
 
 
-def _title(plan: LessonPlan, otherwise: str) -> str:
+def _title(plan: LessonPlan, source: str) -> str:
     number = f"{plan.lesson_number}차시" if plan.lesson_number.isdecimal() else plan.lesson_number
-    title = " ".join([plan.subject, number, plan.topic] if plan.topic else [otherwise, number])
+    about = plan.topic or plan.unit
+    title = " ".join(
+        [plan.subject, number, about] if about else [PurePosixPath(source).stem, number]
+    )
     return " ".join(tidy(title).split())[:200]
 
 

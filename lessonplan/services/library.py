@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from handrail.accounts.models import User
-from handrail.history.models import Document
+from handrail.history.models import Document, Member
 from lessonplan.engine.lesson_numbers import covers, in_title
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.standards import key
@@ -19,17 +19,25 @@ _LESSON = re.compile(r"(?<![\d/~,-])(\d{1,3})\s*차시")
 @dataclass
 class LibraryEntry:
     document: Document
-    state: PlanState
+    archived: bool
+
+    @cached_property
+    def state(self) -> PlanState:
+        return lessonplan.stream.state_of(self.document)
 
     @cached_property
     def plan(self) -> LessonPlan:
         return self.state.record()
 
+    @property
+    def file_names(self) -> set[str]:
+        """The files that its lines were imported from."""
+        marks = (mark for _, line in self.state.every_line() for mark in line.marks)
+        return {mark.source.name for mark in marks if mark.source and mark.by == "import"}
+
     def matches(self, query: str) -> bool:
         """By its title, its header, its standards, or the name of the file that it came from."""
-        marks = (mark for _, line in self.state.every_line() for mark in line.marks)
-        sources = {mark.source.name for mark in marks if mark.source and mark.by == "import"}
-        parts = [self.document.title, *self.state.header.values.values(), *sources]
+        parts = [self.document.title, *self.state.header.values.values(), *self.file_names]
         words = " ".join(key(str(part)) for part in [*parts, *self.plan.standards])
         lessons = (int(number) for number in _LESSON.findall(query))
         others = _LESSON.sub(" ", query).split()
@@ -41,15 +49,10 @@ class LibraryEntry:
         return covers(self.plan.lesson_number, lesson) or bool(titled and lesson in titled.lessons)
 
 
-def plans_of(user: User, *, shared: bool = False) -> Iterator[LibraryEntry]:
-    """The latest first. With `shared`, also those that colleagues have shared."""
-    roles = lessonplan.roles if shared else [lessonplan.owner_role]
-    documents = Document.objects.filter(
-        workbench=lessonplan.name,
-        archived=False,
-        members__user=user,
-        members__role__in=roles,
-        members__hidden=False,
-    )
-    for document in documents.order_by("-updated_at", "-pk"):
-        yield LibraryEntry(document, lessonplan.stream.state_of(document))
+def plans_of(user: User, *, everything: bool = False) -> Iterator[LibraryEntry]:
+    """The teacher's own plans, latest first. `everything` adds shared and archived ones."""
+    members = Member.objects.filter(user=user, document__workbench=lessonplan.name)
+    if not everything:
+        members = members.filter(role=lessonplan.owner_role, hidden=False, document__archived=False)
+    for member in members.select_related("document").order_by("-document__updated_at", "-document"):
+        yield LibraryEntry(member.document, member.hidden or member.document.archived)

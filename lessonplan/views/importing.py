@@ -13,6 +13,7 @@ from handrail.history.access import documents_of
 from handrail.pages.viewing import signed_in
 from handrail.transports.uploads import read_upload
 from lessonplan.services.importing import start_from_import
+from lessonplan.services.library import plans_of
 from lessonplan.views.uploads import for_teachers, render_page, uploaded_file
 from lessonplan.workbench import lessonplan
 
@@ -42,17 +43,20 @@ def import_plans(request: HttpRequest) -> HttpResponse:
 def _import(request: HttpRequest, name: str, content: bytes) -> dict[str, Any]:
     from lessonplan.formats.forms.importing import read_plans
 
+    user, lessons = signed_in(request), []
     found = read_upload(read_plans, content)
     with transaction.atomic():
-        lessons = [
-            {
-                "plan": start_from_import(signed_in(request), lesson.plan, name).pk,
-                "left_out": [
-                    Truncator(text).chars(500) for text in lesson.left_out[:_LEFT_OUT_SHOWN]
-                ],
-                "left_out_count": len(lesson.left_out),
-                "pictures": lesson.pictures,
-            }
-            for lesson in found
-        ]
+        earlier = [each for each in plans_of(user) if name in each.file_names]
+        for lesson in found:
+            same = next((each.document for each in earlier if each.plan == lesson.plan), None)
+            shown = lesson.left_out[:_LEFT_OUT_SHOWN]
+            lessons.append(
+                {
+                    "plan": (same or start_from_import(user, lesson.plan, name)).pk,
+                    "existed": same is not None,
+                    "left_out": [Truncator(text).chars(500) for text in shown],
+                    "left_out_count": len(lesson.left_out),
+                    "pictures": lesson.pictures,
+                }
+            )
     return {"name": name, "lessons": lessons}

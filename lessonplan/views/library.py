@@ -19,9 +19,11 @@ PLANS_PER_PAGE = 50
 @require_safe
 def plans(request: HttpRequest) -> HttpResponse:
     user, query = signed_in(request), clean(request.GET.get("q", ""))
-    found = [each for each in plans_of(user, shared=True) if each.matches(query)]
+    entries = list(plans_of(user, everything=True))
+    found = [each for each in entries if (each.matches(query) if query else not each.archived)]
     context = {
         "query": query,
+        "archived": sum(each.archived for each in entries),
         "page": Paginator(found, PLANS_PER_PAGE).get_page(request.GET.get("page")),
         "may_create": user.has_role(*lessonplan.creators),
     }

@@ -105,6 +105,10 @@ class MappingForm(forms.Form):
                 column.part = sent.get(f"column-{index}-{position}", column.part)
         return mapping
 
+    def lesson_count(self) -> int:
+        """How many lessons the file holds, judging by the places that each lesson repeats."""
+        return max(len(self.repeated.get(field, [0])) for field in ("activities", "development"))
+
     def questions(self) -> list[forms.BoundField]:
         return [self[f"which-{field}"] for field in self.repeated]
 

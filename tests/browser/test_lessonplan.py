@@ -108,7 +108,7 @@ def test_text_left_in_an_add_box_is_saved_line_by_line_and_exported(tab, plan):
     assert "재어 본다.\n견주어 본다." in [activity["content"] for activity in saved["activities"]]
 
 
-def test_a_printed_plan_has_no_comment_review_mark_or_panel(tab, plan):
+def test_a_printed_plan_has_no_comment_or_panel_and_says_once_that_it_is_a_draft(tab, plan):
     plan.ok("add_comment", text="목표가 약해요", section="objectives")
     plan.ok("update_section", section="objectives", lines=["새 목표"], index=1)
     plan.ok("remove_activity", index=1)
@@ -120,12 +120,17 @@ def test_a_printed_plan_has_no_comment_review_mark_or_panel(tab, plan):
     ]
     tab.reload()
     assert [text for text in private if text not in tab.locator("body").text_content()] == []
+    expect(tab.locator("#print-draft")).to_be_hidden()
     tab.emulate_media(media="print")
+    expect(tab.locator("#print-draft")).to_be_visible()
     printed = tab.locator("body").inner_text()
     assert [text for text in private if text in printed] == []
     assert "새 목표" in printed
     expect(tab.locator("#panel")).to_be_hidden()
     expect(tab.locator(".box.pending")).to_have_css("box-shadow", "none")
+    tab.emulate_media(media="screen")
+    press(tab.locator("#review"), "모두 수락")
+    expect(tab.locator("#print-draft")).to_have_count(0)
 
 
 def test_activities_are_reordered_by_keyboard_and_by_dragging(tab, plan):

@@ -2,8 +2,8 @@
 
 from lessonplan.demo import build, content, make_contract
 from lessonplan.formats.forms.importing import read_plans
-from lessonplan.models import Comment
 from lessonplan.formats.hwpx_writer import write_hwpx
+from lessonplan.models import Comment
 from lessonplan.services import school_forms
 from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan

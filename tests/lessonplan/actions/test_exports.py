@@ -1,27 +1,25 @@
-"""Exports, downloads, school forms and imports, through HTTP."""
+"""Exports, their downloads, and the school forms that they go into."""
 
 from io import BytesIO
 from urllib.parse import urlsplit
 
 import docx
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
 from handrail.approvals.models import Approval
-from handrail.history.access import documents_of
 from handrail.jobs.models import Job
 from lessonplan import tasks
-from lessonplan.formats.hwpx_writer import write_hwpx
-from lessonplan.models import Export, SchoolForm
+from lessonplan.models import Export
 from lessonplan.workbench import lessonplan
 from tests.lessonplan import samples
 from tests.lessonplan.formats import inside
-from tests.lessonplan.formats.plans import detailed, written
+from tests.lessonplan.formats.plans import written
 from tests.lessonplan.formats.school_forms import build, school_form
+from tests.lessonplan.pages import add_form, browser, fetch, upload
 from tests.lessonplan.reader import unseen
-from tests.support import Agent, decide, person, shared
+from tests.support import Agent, decide, person
 
 pytestmark = pytest.mark.usefixtures("site_db")
 
@@ -30,28 +28,6 @@ pytestmark = pytest.mark.usefixtures("site_db")
 def agent():
     sample = samples.finished()
     return Agent(sample.user, sample.document)
-
-
-def browser(user):
-    client = Client()
-    client.force_login(user)
-    return client
-
-
-def fetch(client, reply, key="url"):
-    return client.get(urlsplit(reply.data[key]).path)
-
-
-def upload(client, page, content, name="양식.hwpx"):
-    return client.post(reverse(page), {"file": SimpleUploadedFile(name, content)}, follow=True)
-
-
-def add_form(user, content, **answers):
-    client = browser(user)
-    form = upload(client, "lessonplan_forms", content).context["form"]
-    answers = {"name": form.name, "kinds": ["brief"], **answers}
-    assert client.post(form.get_absolute_url(), answers).status_code == 302
-    return form
 
 
 def test_an_export_holds_the_plan_and_the_preview_is_that_same_file(agent):
@@ -104,7 +80,9 @@ def test_a_preview_of_unreviewed_lines_asks_nothing_and_is_named_as_a_draft(agen
     preview = agent.ok("export_hwpx_preview")
     assert preview.data["filename"] == "Plan (약안, 검토 전).hwpx"
     link = urlsplit(preview.data["url"]).path
-    assert link not in fetch(browser(agent.user), preview, "preview_url").text
+    page = fetch(browser(agent.user), preview, "preview_url").text
+    assert link not in page
+    assert "초안:" in page or "Draft:" in page
     assert link not in browser(agent.user).get(agent.document.get_absolute_url()).text
 
 
@@ -201,44 +179,21 @@ def test_a_colleagues_form_can_be_used_once_offered_but_never_changed(agent):
     assert agent.ok("export_hwpx").data["form"] is None
 
 
-@pytest.mark.parametrize("page", ["lessonplan_forms", "lessonplan_import"])
-def test_a_bad_file_is_explained_in_the_teachers_language_and_nothing_is_kept(page):
-    teacher, damaged = person("teacher", "teacher"), school_form("one table")[:3000]
-    for language, word in (("en", "damaged"), ("ko", "손상")):
-        teacher.language = language
-        teacher.save()
-        response = upload(browser(teacher), page, damaged)
-        assert response.status_code == 422
-        assert "양식.hwpx" in response.context["problem"]
-        assert word in response.context["problem"]
-    assert not SchoolForm.objects.exists()
-    assert not documents_of(teacher, "lessonplan").exists()
-    assert upload(browser(person("pupil", "student")), page, damaged).status_code == 403
-
-
-def test_an_imported_plan_is_the_files_plan_with_every_line_marked():
-    teacher = person("teacher", "teacher")
-    response = upload(browser(teacher), "lessonplan_import", write_hwpx(detailed()))
-    ((document, _lesson),) = response.context["imported"]
-    state = Agent(teacher, document).state
-    assert state.record() == detailed()
-    assert {mark.by for _, line in state.every_line() for mark in line.marks} == {"import"}
-
-
-def test_the_file_of_twelve_lessons_becomes_twelve_plans():
-    teacher = person("teacher", "teacher")
-    content = shared("lessonplan/hwpx/jidoan-12-lessons-filled.hwpx").read_bytes()
-    upload(browser(teacher), "lessonplan_import", content)
-    found = browser(teacher).get(reverse("lessonplan_plans"), {"q": "3차시"}).context["page"]
-    assert [each.document.title for each in found] == ["3차시 AI도 편견을 가질까"]
-    plans = [Agent(teacher, each).state.record() for each in documents_of(teacher, "lessonplan")]
-    assert [(plan.lesson_number, plan.minutes) for plan in plans] == [
-        (str(number), 40) for number in range(1, 13)
-    ]
-
-
 def test_the_random_agent_is_offered_an_imported_plan_that_exports_into_a_school_form():
     (document,) = (make() for make in samples.USERS_DOCUMENTS)
     agent = Agent(document.members.get().user, document)
     assert {mark.by for _, line in agent.state.every_line() for mark in line.marks} == {"import"}
     assert agent.ok("export_hwpx").data["form"] == "학교 양식"
+
+
+def test_the_card_shows_the_text_that_each_change_replaced(agent):
+    plan = agent.state.record()
+    agent.ok("update_section", section="materials", lines=["망치"], index=1)
+    agent.ok("set_lesson_meta", topic="새 주제")
+    agent.ok("add_activity", stage="closing", content="돌아보기", minutes=3)
+    topic, material, activity = Approval.objects.get(
+        call=agent("export_hwpx").data["call"]
+    ).card.changes
+    assert topic.endswith(f"이전: {plan.topic}")
+    assert material.endswith(f"이전: {plan.materials[0]}")
+    assert activity.startswith("정리: 돌아보기 · 시간(분) 3 (")
