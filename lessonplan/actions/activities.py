@@ -49,15 +49,9 @@ def add_activity(call: Call[PlanState], args: NewActivity) -> Answer[Changed]:
     """Add an activity to a stage of the lesson: at its end, unless `position` is given."""
     if not editing.tidy(args.content):
         remedy = _("Say what the class does.")
-        raise Invalid(
-            Fault(
-                rule="input",
-                reason=_("`content` is blank."),
-                remedy=remedy,
-                message=remedy,
-                field="content",
-            )
-        )
+        reason = _("`content` is blank.")
+        fault = Fault(rule="input", reason=reason, remedy=remedy, message=remedy, field="content")
+        raise Invalid(fault)
     before = _following(call.state.lines("activities"), args.stage, args.position)
     editing.add(call, "activities", given(args, "stage", *FIELDS["activities"]), before=before)
     return changed(call, "activities")
@@ -93,9 +87,4 @@ def _following(lines: list[Line], stage: Stage, position: int | None) -> Line | 
     if position is None:
         return None
     places = [*(line for line in lines if line.stage == stage), None]
-    if 1 <= position <= len(places):
-        return places[position - 1]
-    names = {"section": labels.STAGES[stage], "index": position, "last": len(places)}
-    reason = _("%(section)s: there is no number %(index)d.") % names
-    remedy = _("The valid range is 1 to %(last)d.") % names
-    raise Invalid(Fault(rule="position", reason=reason, remedy=remedy))
+    return editing.numbered(places, position, labels.STAGES[stage], rule="position")

@@ -8,8 +8,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, untrusted
-from handrail.actions.common import WhichPage
-from handrail.actions.pagination import paginate_lines
+from handrail.actions.pagination import WhichPage, paginate_lines
 from lessonplan.engine.sections import Section
 from lessonplan.models import Comment, labels
 from lessonplan.replies import plan_text

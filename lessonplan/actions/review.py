@@ -7,17 +7,10 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
+from lessonplan import events
 from lessonplan.actions.arguments import LineId, WhichSection
 from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import MINUTES, Section
-from lessonplan.events import (
-    Excerpt,
-    LineKept,
-    LineReverted,
-    RivalSettled,
-    SectionLocked,
-    SectionUnlocked,
-)
 from lessonplan.replies.changes import Changed, changed
 from lessonplan.services import editing
 from lessonplan.state import HEADER, Line, PlanState, Setting
@@ -67,7 +60,9 @@ def review_lines(call: Call[PlanState], args: Review) -> Answer[ReviewResult]:
             continue
         if args.keep:
             kept, excerpt = [] if line.removed else fields, _excerpt(line, fields)
-            call.record(LineKept(section=section, line=line.id, fields=kept, excerpt=excerpt))
+            call.record(
+                events.LineKept(section=section, line=line.id, fields=kept, excerpt=excerpt)
+            )
         elif args.line is not None or section not in state.locked:
             _revert(call, section, line, fields)
     if "title" in settings:
@@ -104,12 +99,14 @@ def _revert(call: Call[PlanState], section: Section, line: Line, fields: list[st
         editing.remove(call, section, line)  # Its text stays, so enrichment will not repeat it.
     else:
         excerpt = _excerpt(line, fields)
-        call.record(LineReverted(section=section, line=line.id, fields=fields, excerpt=excerpt))
+        call.record(
+            events.LineReverted(section=section, line=line.id, fields=fields, excerpt=excerpt)
+        )
 
 
-def _excerpt(line: Line, fields: list[str]) -> Excerpt | None:
+def _excerpt(line: Line, fields: list[str]) -> events.Excerpt | None:
     texts = {field: line.text(field) for field in fields} if line.id == HEADER else line.values
-    return Excerpt.of(texts, foreign=line.is_foreign)
+    return events.Excerpt.of(texts, foreign=line.is_foreign)
 
 
 @lessonplan.action(gettext_lazy("Choose between two edits"), writes=True, withheld=FOR_THE_TEACHER)
@@ -124,7 +121,7 @@ def settle_edits(call: Call[PlanState], args: Choice) -> Answer[Changed]:
     if args.keep != "current":
         editing.require_unlocked(call.state, section)
     call.record(
-        RivalSettled(
+        events.RivalSettled(
             section=section,
             line=line.id,
             field=args.field,
@@ -143,7 +140,7 @@ def lock_section(call: Call[PlanState], args: WhichSection) -> Answer[Changed]:
     """Lock a section at the teacher's wish, so that nobody changes it: no agent, no enrichment,
     and not the teacher either."""
     if args.section not in call.state.locked:
-        call.record(SectionLocked(section=args.section))
+        call.record(events.SectionLocked(section=args.section))
     return changed(call, args.section)
 
 
@@ -153,5 +150,5 @@ def lock_section(call: Call[PlanState], args: WhichSection) -> Answer[Changed]:
 def unlock_section(call: Call[PlanState], args: WhichSection) -> Answer[Changed]:
     """Unlock a section. It needs the teacher's approval."""
     if args.section in call.state.locked:
-        call.record(SectionUnlocked(section=args.section))
+        call.record(events.SectionUnlocked(section=args.section))
     return changed(call, args.section)

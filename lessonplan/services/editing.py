@@ -3,26 +3,21 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from typing import cast
+from typing import TypeVar, cast
 
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from handrail.actions import Call, Fault, Invalid, Refusal
 from handrail.history.models import Origin
+from lessonplan import events
 from lessonplan.engine.record import Kind, Stage
 from lessonplan.engine.sections import FIELDS, FREE_TEXT, Row, Section
 from lessonplan.engine.text import clean
-from lessonplan.events import (
-    Excerpt,
-    FieldWritten,
-    KindChosen,
-    LineAdded,
-    LineMoved,
-    LineRemoved,
-    Renamed,
-)
 from lessonplan.models import labels
 from lessonplan.state import Cell, Line, PlanState, Provenance
+
+T = TypeVar("T")
 
 MAX_LINES = 400
 
@@ -36,16 +31,13 @@ def _as_stored(section: Section, text: str) -> str:
     return clean(text).rstrip(" \t") if section in FREE_TEXT else tidy(text)
 
 
-def excerpt(line: Line) -> Excerpt | None:
-    return Excerpt.of(line.values, foreign=line.is_foreign)
+def excerpt(line: Line) -> events.Excerpt | None:
+    return events.Excerpt.of(line.values, foreign=line.is_foreign)
 
 
 def caller_provenance(call: Call[PlanState]) -> Provenance:
-    return (
-        Provenance(by="hand")
-        if call.log.origin == Origin.PAGE
-        else Provenance(by="tool", pending=True)
-    )
+    by_hand = call.log.origin == Origin.PAGE
+    return Provenance(by="hand" if by_hand else "tool", pending=not by_hand)
 
 
 def require_unlocked(state: PlanState, section: Section) -> None:
@@ -62,14 +54,17 @@ def require_unlocked(state: PlanState, section: Section) -> None:
 
 
 def line_at(state: PlanState, section: Section, index: int) -> Line:
-    lines = state.lines(section)
-    last = len(lines)
-    if 1 <= index <= last:
-        return lines[index - 1]
-    names = {"section": labels.SECTIONS[section], "index": index, "last": last}
-    remedy = _("The valid range is 1 to %(last)d.") % names if last else _("It is empty.")
+    return numbered(state.lines(section), index, labels.SECTIONS[section], rule="index")
+
+
+def numbered(items: Sequence[T], index: int, where: StrOrPromise, *, rule: str) -> T:
+    """The item with that number, counted from 1. Otherwise the refusal gives the valid range."""
+    if 1 <= index <= len(items):
+        return items[index - 1]
+    names = {"section": where, "index": index, "last": len(items)}
+    remedy = _("The valid range is 1 to %(last)d.") % names if items else _("It is empty.")
     reason = _("%(section)s: there is no number %(index)d.") % names
-    raise Invalid(Fault(rule="index", reason=reason, remedy=remedy))
+    raise Invalid(Fault(rule=rule, reason=reason, remedy=remedy))
 
 
 def line_with_id(state: PlanState, id: int) -> tuple[Section, Line]:
@@ -100,7 +95,7 @@ def add(
     # Ids include the version so that none is reused after an undo: a late save could hit it.
     id = max(call.state.last_id, call.document.version * 10_000) + 1
     call.record(
-        LineAdded(
+        events.LineAdded(
             section=section,
             line=id,
             values=values or {"text": ""},
@@ -135,7 +130,7 @@ def write(
         began = None if base is None else _as_stored(section, base)
         contested = old is not None and bool(old.text) and _conflicts(call, old, began)
         call.record(
-            FieldWritten(
+            events.FieldWritten(
                 section=section,
                 line=line.id,
                 field=field,
@@ -164,7 +159,7 @@ def remove(call: Call[PlanState], section: Section, line: Line) -> None:
     mark, cells = caller_provenance(call), line.cells.values()
     if all(_is_callers_draft(call, cell) and not (cell.before or cell.rivals) for cell in cells):
         mark = Provenance(by=mark.by)
-    call.record(LineRemoved(section=section, line=line.id, mark=mark, excerpt=excerpt(line)))
+    call.record(events.LineRemoved(section=section, line=line.id, mark=mark, excerpt=excerpt(line)))
 
 
 def move(
@@ -172,7 +167,7 @@ def move(
 ) -> None:
     require_unlocked(call.state, section)
     call.record(
-        LineMoved(
+        events.LineMoved(
             section=section,
             line=line.id,
             stage=stage,
@@ -184,12 +179,12 @@ def move(
 
 
 def choose_kind(call: Call[PlanState], kind: Kind) -> None:
-    call.record(KindChosen(chosen=kind, pending=caller_provenance(call).pending))
+    call.record(events.KindChosen(chosen=kind, pending=caller_provenance(call).pending))
 
 
 def rename(call: Call[PlanState], title: str) -> None:
     call.record(
-        Renamed(old=call.document.title, new=title, pending=caller_provenance(call).pending)
+        events.Renamed(old=call.document.title, new=title, pending=caller_provenance(call).pending)
     )
     save_title(call, title)
 

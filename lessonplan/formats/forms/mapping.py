@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from lessonplan.engine.sections import FIELDS
+
 BoxKind = Literal[
     "cell",  # a table cell beside or under its label
     "ticks",  # a cell of check boxes
@@ -16,13 +18,11 @@ BoxKind = Literal[
 EMPTIED = "emptied"
 """In place of a field: the place takes nothing, and its sample text is removed."""
 
-_CRITERION = ("category", "content", "method", "high", "middle", "low", "levels")
-_ACTIVITY = ("stage", "step", "content", "students", "minutes", "notes")
 PARTS = {
-    "activities": (*_ACTIVITY, "materials", "lesson_number"),
-    "evaluation": _CRITERION,
-    "unit_evaluation": _CRITERION,
-    "unit_schedule": ("lesson_number", "topic", "content"),
+    "activities": ("stage", *FIELDS["activities"], "materials", "lesson_number"),
+    "evaluation": (*FIELDS["evaluation"], "levels"),
+    "unit_evaluation": (*FIELDS["evaluation"], "levels"),
+    "unit_schedule": FIELDS["unit_schedule"],
 }
 """What the columns of each kind of table can take."""
 

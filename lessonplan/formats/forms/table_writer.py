@@ -6,12 +6,7 @@ from collections.abc import Collection, Sequence
 from lessonplan.engine.record import LEVELS, STAGE_NAMES, STAGES, Activity, Criterion, LessonPlan
 from lessonplan.engine.text import fold
 from lessonplan.formats.field_text import activity_text, lines, marked, minutes_text
-from lessonplan.formats.forms.labels import (
-    ACTIVITY_MARKS,
-    CRITERION_MARKS,
-    MINUTES,
-    is_blank,
-)
+from lessonplan.formats.forms.labels import ACTIVITY_MARKS, CRITERION_MARKS, MINUTES, is_blank
 from lessonplan.formats.forms.mapping import Table
 from lessonplan.formats.forms.slots import Slot, level_cells, slots_of
 from lessonplan.formats.owpml.grid import Cell, Grid
@@ -97,12 +92,9 @@ class TableWriter:
         pairs: list[tuple[Slot, Activity]] = []
         if any(slot.stage for slot in self.slots):
             for stage in STAGES:
-                self._grow([s for s in self.slots if s.stage == stage], len(plan.in_stage(stage)))
+                self._grow(self._in_stage(stage), len(plan.in_stage(stage)))
             for stage in STAGES:
-                slots, activities = (
-                    [s for s in self.slots if s.stage == stage],
-                    plan.in_stage(stage),
-                )
+                slots, activities = self._in_stage(stage), plan.in_stage(stage)
                 pairs += zip(slots, activities, strict=False)
                 self.unplaced += map(activity_text, activities[len(slots) :])
         else:
@@ -120,6 +112,9 @@ class TableWriter:
         for part, text in (("lesson_number", plan.lesson_number), ("materials", plan.materials)):
             if cell := self.slots[0].cells.get(part):
                 self.texts[cell] += [text] if isinstance(text, str) else text
+
+    def _in_stage(self, stage: str) -> list[Slot]:
+        return [slot for slot in self.slots if slot.stage == stage]
 
     def _place_minutes(self, minutes: dict[Cell, int]) -> None:
         in_column = {slot.cells.get("minutes") for slot in self.slots}
