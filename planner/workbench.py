@@ -29,6 +29,7 @@ planner = Workbench(
     state=PlanState,
     roles={"owner": _("student"), "adviser": _("adviser who proposes"), "reader": _("reader")},
     proposers={"adviser"},
+    while_archived={"revoke_link"},
     creators={"student"},
     limits=_limits,
 )

@@ -108,7 +108,11 @@ def _take_back(
         sentence = _("Not put back, as they no longer fit: %(codes)s.")
         lines.append(sentence % {"codes": wording.short_list(left)})
     added = [CourseAdded(course=code, term=term) for code, term in back.items()]
-    return change(call, context, [event, *added], done=" ".join(lines), in_past=True)
+    # The course was taken in that term, whatever the catalogue now says of its credits or times.
+    excused = ("credit_cap", "term_offered", "clash")
+    return change(
+        call, context, [event, *added], done=" ".join(lines), in_past=True, excused=excused
+    )
 
 
 def _still_fitting(catalogue: Catalogue, plan: Plan, courses: dict[str, int]) -> dict[str, int]:
@@ -202,6 +206,6 @@ def _creditable(context: PlanContext, name: str, *, exempt: bool) -> str:
     code = find_course(context.catalogue, name).code
     held = context.state.courses.get(code)
     if held and (held.completed or (held.term == 0 and held.exempt == exempt)):
-        reason = _("The student already has %(code)s.") % {"code": code}
+        reason = _("%(code)s is already on the record.") % {"code": code}
         raise Refusal(Fault(rule="already_held", reason=reason, remedy=_("Nothing is needed.")))
     return code

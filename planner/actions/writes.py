@@ -1,14 +1,13 @@
 """The steps that all writes share: check the rules and the protected tracks, then reply."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from handrail.actions import Answer, Call, Event, Fault, Next, Refusal, Viewer
-from planner.engine import answers
 from planner.engine.answers import Status
-from planner.engine.check import assumptions, faults_of_change, violations
+from planner.engine.check import assumptions, distinct_faults, faults_of_change
 from planner.events import CatalogueChosen
 from planner.replies import wording
 from planner.replies.changes import changed, protection_fault
@@ -45,14 +44,13 @@ def _surveys(viewer: Viewer[PlanState]) -> dict[str, Survey]:
 def new_violations(was: PlanContext, context: PlanContext) -> list[Fault]:
     """The faults that a change of the plan's terms or degree gives to its courses."""
 
-    def found(each: PlanContext) -> dict[tuple[str, str], answers.Fault]:
-        faults = violations(each.catalogue, replace(each.plan, first_open_term=1))
-        return {(code, fault.rule): fault for code in faults for fault in faults[code]}
+    def found(each: PlanContext) -> dict[tuple[object, str], str]:
+        plan = replace(each.plan, first_open_term=1)
+        return distinct_faults(each.catalogue, plan, plan.courses)
 
-    old = found(was)
-    remedy = _("Move or remove courses first.")
-    reasons = [fault for key, fault in found(context).items() if key not in old]
-    return [Fault(rule=fault.rule, reason=fault.reason, remedy=remedy) for fault in reasons[:6]]
+    old, remedy = found(was), _("Move or remove courses first.")
+    new = [(key[1], reason) for key, reason in found(context).items() if key not in old]
+    return [Fault(rule=rule, reason=reason, remedy=remedy) for rule, reason in new[:6]]
 
 
 def protection_faults(
@@ -124,13 +122,15 @@ def change(
     *,
     done: str = "",
     in_past: bool = False,
+    excused: Collection[str] = (),
 ) -> Answer[PlanSummary]:
     """Record a change of courses, unless it breaks a rule or a protection. All faults are given."""
     pin_edition(call, was)
     call.record(*events)
     context = PlanContext.of(call)
     plan = replace(context.plan, first_open_term=1) if in_past else context.plan
-    faults = as_faults(faults_of_change(context.catalogue, was.plan, plan)[:MAX_FAULTS])
+    found = faults_of_change(context.catalogue, was.plan, plan)
+    faults = as_faults([fault for fault in found if fault.rule not in excused][:MAX_FAULTS])
     placed = [code for code, term in plan.courses.items() if was.plan.courses.get(code) != term]
     is_pick = len(placed) == 1 and context.plan.without(*placed) == was.plan
     pick = (placed[0], plan.courses[placed[0]]) if is_pick else None

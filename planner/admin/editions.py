@@ -110,7 +110,8 @@ class CatalogueAdmin(ReviewedAdmin):
         made = edition.reviews.filter(kind=Review.Kind.HEALTH, revision=edition.revision)
         made = made.filter(user=request.user.pk, details__language=get_language())
         review = next((each for each in made if each.result or each.is_waiting), None)
-        return redirect(review or reviews.start(Review.Kind.HEALTH, edition, user=request.user))
+        fields = {"user": request.user, "details": {"language": get_language()}}
+        return redirect(review or reviews.start(Review.Kind.HEALTH, edition, **fields))
 
     def review_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         review = get_object_or_404(Review.objects.defer("proposed"), pk=pk, user=request.user.pk)

@@ -8,9 +8,9 @@ from planner.engine.catalogue import Catalogue, Group, Track
 from planner.engine.check import (
     assumed_conditions,
     assumptions,
+    distinct_faults,
     earned,
     missing,
-    violations,
     with_requisites,
 )
 from planner.engine.check_schedule import faults_of_counting
@@ -83,8 +83,7 @@ def _problems(
 ) -> tuple[str, ...]:
     """Any planned course may count towards the track's own rule, such as a total of credits."""
     codes = plan.courses if track.requires else with_requisites(catalogue, plan, counted)
-    broken = violations(catalogue, plan)
-    return tuple(dict.fromkeys(fault.reason for code in codes for fault in broken.get(code, ())))
+    return tuple(distinct_faults(catalogue, plan, codes).values())
 
 
 def _of_majors(search: Search, plan: Plan) -> Requirement:

@@ -88,7 +88,7 @@ def _trace(presolve: Presolve, chain: tuple[str, ...], by: int) -> Blocker:
         runs = listed(catalogue.courses[code].terms or [_("no term")], _("and"))
         return stuck(
             "term_offered",
-            _("%(code)s runs in %(runs)s, so in no open term up to term %(by)s.")
+            _("%(code)s runs in %(runs)s, and no such term is still open by term %(by)s.")
             % {"code": code, "runs": runs, "by": by},
         )
     faults = [

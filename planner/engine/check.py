@@ -44,6 +44,18 @@ def violations(catalogue: Catalogue, plan: Plan) -> dict[str, list[Fault]]:
     return {code: faults for code, faults in found.items() if faults}
 
 
+def distinct_faults(
+    catalogue: Catalogue, plan: Plan, codes: Iterable[str]
+) -> dict[tuple[object, str], str]:
+    """The reasons of these courses' violations, by subject and rule. An overfull term is one."""
+    broken = violations(catalogue, plan)
+    return {
+        (plan.courses[code] if fault.rule == "credit_cap" else code, fault.rule): fault.reason
+        for code in codes
+        for fault in broken.get(code, ())
+    }
+
+
 def with_requisites(catalogue: Catalogue, plan: Plan, codes: Iterable[str]) -> list[str]:
     """These courses, and the planned ones that their rules name, directly or in turn."""
     found = sorted(set(codes))

@@ -1,7 +1,7 @@
 """How two states of a catalogue differ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 from django.db.models import ForeignObjectRel, Model
 from django.utils.translation import gettext as _
@@ -21,6 +21,8 @@ class Change:
     what: str
     """added, removed or changed."""
     parts: tuple[str, ...] = ()
+    values: Mapping[str, str] = field(default_factory=dict)
+    """The old and the new value of each part that is a number or a text."""
 
     @property
     def may_break(self) -> bool:
@@ -32,7 +34,7 @@ class Change:
             return _("Changed: setting %s") % _label(models.Catalogue, self.code)
         model = {"course": models.Course, "track": models.Track, "degree": models.Degree}[self.kind]
         what = {"added": _("Added"), "removed": _("Removed"), "changed": _("Changed")}[self.what]
-        parts = ", ".join(_label(model, name) for name in self.parts)
+        parts = ", ".join(_label(model, name) + self.values.get(name, "") for name in self.parts)
         return f"{what}: {model._meta.verbose_name} {self.code}" + (f" ({parts})" if parts else "")
 
 
@@ -66,7 +68,10 @@ def _of(
         if (old := before.get(code)) is None:
             found.append(Change(kind, code, "added"))
         elif old != new:
-            names = (field.name for field in fields(new))
-            parts = tuple(name for name in names if getattr(old, name) != getattr(new, name))
-            found.append(Change(kind, code, "changed", parts))
+            pairs = {f.name: (getattr(old, f.name), getattr(new, f.name)) for f in fields(new)}
+            pairs = {name: (a, b) for name, (a, b) in pairs.items() if a != b}
+            values = {
+                n: f": {a} → {b}" for n, (a, b) in pairs.items() if isinstance(b, str | int | float)
+            }
+            found.append(Change(kind, code, "changed", tuple(pairs), values))
     return found

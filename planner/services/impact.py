@@ -8,7 +8,7 @@ from handrail.history.models import Document, StoredEvent
 from planner import models
 from planner.engine.answers import Status
 from planner.engine.catalogue import Catalogue
-from planner.engine.check import violations
+from planner.engine.check import distinct_faults
 from planner.engine.plan import Goal
 from planner.engine.resolve import resolve
 from planner.engine.search import Search
@@ -113,9 +113,8 @@ class _PlanCheck:
         self.plan = state.plan(self.catalogue)
         self.cancelled = cancelled
 
-    def faults(self) -> dict[tuple[str, str], str]:
-        found = violations(self.catalogue, self.plan)
-        return {(code, fault.rule): fault.reason for code in found for fault in found[code]}
+    def faults(self) -> dict[tuple[object, str], str]:
+        return distinct_faults(self.catalogue, self.plan, self.plan.courses)
 
     def status(self, codes: tuple[str, ...]) -> Status:
         tracks = self.catalogue.tracks

@@ -1,5 +1,6 @@
-"""Finding what a person named, whatever the letter case and spacing."""
+"""Finding what a person named, whatever the letter case, accents and spacing."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
@@ -8,14 +9,16 @@ from django.utils.translation import pgettext
 
 from handrail.actions import Fault, Invalid, nearest
 from planner.engine.catalogue import Catalogue, Course, Track, first_take
+from planner.formats.codes import squash as squash_code
 
 MAX_ECHO_LENGTH = 60
+LIGATURES = str.maketrans({"&": "and", "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d"})
 
 
 def squash(name: str) -> str:
-    """The same for "NUM-201", "num 201" and "Num201"."""
-    text = unicodedata.normalize("NFKC", name).casefold().replace("&", "and")
-    return "".join(char for char in text if char.isalnum() or char in "+#")
+    """The same for "NUM-201" and "num 201", and for "Algèbre" and "algebre"."""
+    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+    return squash_code(unicodedata.normalize("NFC", unaccented).translate(LIGATURES))
 
 
 def find_course(catalogue: Catalogue, name: str, field: str = "course") -> Course:

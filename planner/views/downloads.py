@@ -30,7 +30,7 @@ FORMAT = "handrail-plan/1"
 @require_safe
 def as_csv(request: HttpRequest, id: int) -> HttpResponse:
     viewer, context = _open(request, id)
-    rows = _courses(summarise(context, Survey()))
+    rows = _courses(context, summarise(context, Survey()))
     return _download(viewer, write_csv(rows), CSV_TYPE, "csv")
 
 
@@ -49,7 +49,7 @@ def as_xlsx(request: HttpRequest, id: int) -> HttpResponse:
     ]
     book = write_xlsx(
         {
-            pgettext("planner", "Courses"): _courses(plan),
+            pgettext("planner", "Courses"): _courses(context, plan),
             _("Tracks"): _tracks(plan),
             _("About"): about,
         }
@@ -70,7 +70,7 @@ def _download(viewer: Viewer[PlanState], content: bytes, kind: str, suffix: str)
     return HttpResponse(content, kind, headers={"Content-Disposition": disposition})
 
 
-def _courses(plan: PlanSummary) -> Iterator[Sequence[Value]]:
+def _courses(context: PlanContext, plan: PlanSummary) -> Iterator[Sequence[Value]]:
     """The credits column sums to the plan's total."""
     yield (
         *(_("term"), _("season"), _("code"), _("title"), _("credits")),
@@ -90,7 +90,10 @@ def _courses(plan: PlanSummary) -> Iterator[Sequence[Value]]:
             )
             yield term.number, term.name, *_cells(course, status)
         for code in term.failed:
-            yield term.number, term.name, code, "", 0, pgettext("result", "failed"), "", FORMAT
+            title = (
+                context.catalogue.courses[code].title if code in context.catalogue.courses else ""
+            )
+            yield term.number, term.name, code, title, 0, pgettext("result", "failed"), "", FORMAT
 
 
 def _cells(course: PlannedCourse, status: str) -> Sequence[Value]:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from planner.engine.answers import Status
+from planner.engine.catalogue import Catalogue
 from planner.engine.deadline import Deadline
 from planner.services.payloads import Deadlines
 from planner.services.summary import TrackSummary
@@ -22,6 +23,7 @@ class TrackCard:
     deadline: Deadline | None
     urgent: bool
     ask: Ask | None = None
+    finished: bool = False
 
 
 def overview(page: PlanPage) -> dict[str, Any]:
@@ -71,4 +73,12 @@ def _card(page: PlanPage, track: TrackSummary, deadlines: Deadlines, *, alone: b
         else:
             ask = Ask("audit_track", {"track": track.code})
     room = (t.number for t in page.plan.terms if not t.past and t.credits < t.cap)
-    return TrackCard(track, deadline, deadline is not None and deadline.term <= next(room, 0), ask)
+    urgent = deadline is not None and deadline.term <= next(room, 0)
+    return TrackCard(track, deadline, urgent, ask, _is_finished(page.context.catalogue, track))
+
+
+def _is_finished(catalogue: Catalogue, track: TrackSummary) -> bool:
+    """A minor may also need a major, which only the audit checks."""
+    if track.status != Status.OPEN or track.schedule or track.electives or track.assumed:
+        return False
+    return not (catalogue.majors and catalogue.tracks[track.code].is_minor)

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
 from tests.planner.small import ECTS
-from tests.site import Site, wait_for
-from tests.support import shared
+from tests.site import wait_for
 
 
 def call(page, tool, **arguments):
@@ -21,47 +20,42 @@ def call(page, tool, **arguments):
     return reply
 
 
-def start_plan(page, site, catalogue):
-    page.goto(f"{site.url}/accounts/login/")
-    page.locator("button[name=demo][value=student]").click()
-    page.wait_for_url(lambda url: "login" not in url)
-    page.goto(f"{site.url}/planner/new/")
-    page.locator("[name=title]").fill("My plan")
-    page.get_by_role("button", name="Create").click()
-    expect(page.locator("#catalogues")).to_contain_text(catalogue)
-
-
-def test_an_agent_asks_what_a_course_closes_at_unsw_and_the_plan_outlives_a_restart(
-    tmp_path, webmcp_page
-):
-    page, files = webmcp_page, shared("planner/unsw2022")
-    with Site(tmp_path) as site:
-        assert site.run("import_catalogue", files).returncode == 0
-        start_plan(page, site, "UNSW")
-        call(page, "choose_catalogue", catalogue="unsw")
-        call(page, "add_course", course="comp 1511", term=1)
-        expect(page.locator("#term-1")).to_contain_text("Programming Fundamentals")
-
-        assert "Chemistry" in call(page, "what_this_closes", course="CHEM1811", term=1)["text"]
-        expect(page.locator("#answer")).to_contain_text("Your agent asked")
-        expect(page.locator("#answer li.bad", has_text="CHEMA1")).to_contain_text("CHEM1011")
-
-        call(page, "protect_track", track="chema1")
-        site.restart()
-        page.reload()
-        expect(page.locator("#term-1")).to_contain_text("COMP1511")
-        expect(page.locator("#track-CHEMA1")).to_contain_text("Protected")
-        assert "[protection]" in call(page, "add_course", course="CHEM1811", term=1)["text"]
-
-
-@pytest.fixture
-def plan(site, page, sign_in):
-    """The demo's fork, open in a browser that has no WebMCP."""
+def first_plan(site):
+    """A new student, and their copy of the demo's first plan."""
     ada = site.person("student")
     plan = ada.create("planner", "Mine")
     if "choose_catalogue" in plan.tools():
         plan.ok("choose_catalogue", catalogue=CATALOGUE.name)
     plan.ok("apply_route", courses=[{"course": c, "term": t} for c, t in FIRST_PLAN.items()])
+    return ada, plan
+
+
+def test_an_agent_asks_what_a_course_closes_and_the_plan_outlives_a_restart(
+    site, sign_in, webmcp_page
+):
+    page, (ada, plan) = webmcp_page, first_plan(site)
+    sign_in(page, ada)
+    page.goto(plan.url)
+    call(page, "add_course", course="eth 201", term=4)
+    expect(page.locator("#term-4")).to_contain_text("ETH-201")
+    call(page, "remove_course", course="ETH-201")
+
+    assert "Graphics" in call(page, "what_this_closes", course="NUM-201", term=3)["text"]
+    expect(page.locator("#answer")).to_contain_text("Your agent asked")
+    expect(page.locator("#answer li.bad", has_text="Graphics")).to_contain_text("GEOM-201")
+
+    call(page, "protect_track", track="graphics")
+    site.restart()
+    page.reload()
+    expect(page.locator("#term-1")).to_contain_text("CALC-101")
+    expect(page.locator("#track-GRAPHICS")).to_contain_text("Protected")
+    assert "[protection]" in call(page, "add_course", course="NUM-201", term=3)["text"]
+
+
+@pytest.fixture
+def plan(site, page, sign_in):
+    """The demo's fork, open in a browser that has no WebMCP."""
+    ada, plan = first_plan(site)
     sign_in(page, ada)
     page.set_viewport_size({"width": 1280, "height": 1200})
     page.goto(plan.url)
@@ -204,45 +198,54 @@ def test_a_printed_plan_shows_no_result_and_no_link(page, plan):
         assert "fail" not in page.locator("body").inner_text().lower()
 
 
-def test_a_catalogue_of_half_credits_goes_from_import_to_download(tmp_path, page, sign_in):
-    with Site(tmp_path) as site:
-        registrar = site.person()
-        site.python(
-            "User.objects.filter(username=name).update(is_staff=True, is_superuser=True)",
-            name=registrar.name,
-        )
-        sign_in(page, registrar)
-        page.goto(f"{site.url}/admin/planner/catalogue/import/")
-        page.get_by_label("Files").set_input_files(ECTS)
-        page.get_by_label("Name").fill("Biology")
-        press(page, "Preview")
-        expect(page.locator("#encoding")).to_contain_text("ects-courses.csv was read as")
-        expect(page.get_by_role("row", name="Cell Biology")).to_contain_text("7.5")
-        press(page, "Save")
-        expect(page.locator(".messagelist")).to_contain_text("Saved “Biology”")
+@pytest.fixture
+def without_biology_afterwards(site):
+    """Other tests on the shared site expect it to have one catalogue."""
+    yield
+    site.python(
+        "from planner.models import Catalogue; Catalogue.objects.filter(name='Biology').delete()"
+    )
 
-        ada = site.person("student")
-        sign_in(page, ada)
-        page.goto(ada.create("planner", "Mine").url)
-        press(page.locator("#catalogues"), "Biology")
-        page.locator("#term-1").get_by_role("textbox").fill("bio 101")
-        press(page.locator("#term-1"), "Add")
-        expect(page.locator("#term-1 header")).to_contain_text("7.5 / 38 credits")
-        page.get_by_label("Code or title").fill("genetics")
-        expect(page.locator("#found li")).to_have_count(1)
-        expect(page.locator("#found-BIO\\%20201")).to_contain_text("Closes no track")
-        press(page.locator("#found"), "Add to term 2: BIO 201")
-        expect(page.locator("#term-2 header")).to_contain_text("4.5 / 38 credits")
 
-        page.get_by_role("link", name="Audit and routes").click()
-        expect(page.locator("#audit")).to_contain_text("of 7.5 credits")
-        press(page, "Propose")
-        expect(page.locator("#proposed")).to_contain_text("15 more credits")
-        press(page, "Take this route")
-        expect(page.locator("#audit")).to_contain_text("The plan completes it")
+@pytest.mark.usefixtures("without_biology_afterwards")
+def test_a_catalogue_of_half_credits_goes_from_import_to_download(site, page, sign_in):
+    registrar = site.person()
+    site.python(
+        "User.objects.filter(username=name).update(is_staff=True, is_superuser=True)",
+        name=registrar.name,
+    )
+    sign_in(page, registrar)
+    page.goto(f"{site.url}/admin/planner/catalogue/import/")
+    page.get_by_label("Files").set_input_files(ECTS)
+    page.get_by_label("Name").fill("Biology")
+    press(page, "Preview")
+    expect(page.locator("#encoding")).to_contain_text("ects-courses.csv was read as")
+    expect(page.get_by_role("row", name="Cell Biology")).to_contain_text("7.5")
+    press(page, "Save")
+    expect(page.locator(".messagelist")).to_contain_text("Saved “Biology”")
 
-        page.get_by_role("link", name="Share").click()
-        with page.expect_download() as download:
-            page.get_by_role("link", name="Download CSV").click()
-        rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
-        assert sorted(row["credits"] for row in rows) == ["4.5", "7.5", "7.5", "7.5"]
+    ada = site.person("student")
+    sign_in(page, ada)
+    page.goto(ada.create("planner", "Mine").url)
+    press(page.locator("#catalogues"), "Biology")
+    page.locator("#term-1").get_by_role("textbox").fill("bio 101")
+    press(page.locator("#term-1"), "Add")
+    expect(page.locator("#term-1 header")).to_contain_text("7.5 / 38 credits")
+    page.get_by_label("Code or title").fill("genetics")
+    expect(page.locator("#found li")).to_have_count(1)
+    expect(page.locator("#found-BIO\\%20201")).to_contain_text("Closes no track")
+    press(page.locator("#found"), "Add to term 2: BIO 201")
+    expect(page.locator("#term-2 header")).to_contain_text("4.5 / 38 credits")
+
+    page.get_by_role("link", name="Audit and routes").click()
+    expect(page.locator("#audit")).to_contain_text("of 7.5 credits")
+    press(page, "Propose")
+    expect(page.locator("#proposed")).to_contain_text("15 more credits")
+    press(page, "Take this route")
+    expect(page.locator("#audit")).to_contain_text("The plan completes it")
+
+    page.get_by_role("link", name="Share").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download CSV").click()
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert sorted(row["credits"] for row in rows) == ["4.5", "7.5", "7.5", "7.5"]

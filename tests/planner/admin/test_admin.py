@@ -169,3 +169,23 @@ def test_the_preview_names_the_encoding_and_reads_again_in_another(registrar):
     assert "not valid utf-8" in reread("utf-8").text
     save(registrar, reread("windows-1250"))
     assert Course.objects.get(code="A1").title == "Dvořák"
+
+
+def test_a_health_report_is_made_once_for_each_revision(registrar):
+    url = f"/admin/planner/catalogue/{Catalogue.objects.get().pk}/health/"
+    assert registrar.get(url).url == registrar.get(url).url
+
+
+def test_deleting_several_courses_is_held_too_and_says_nothing_was_saved(registrar):
+    form = {"action": "delete_selected", "post": "yes"}
+    form["_selected_action"] = Course.objects.get(code="DB-201").pk
+    page = registrar.post("/admin/planner/course/", form, follow=True)
+    assert (page.context["impact"].broken, "Successfully" in page.text) == (1, False)
+    assert "Successfully deleted" in save(registrar, page).text
+    assert not Course.objects.filter(code="DB-201").exists()
+
+
+def test_a_held_edit_shows_its_warnings_before_it_is_saved(registrar):
+    page = propose(registrar, requires="LIN-999")
+    assert "Nothing has been saved yet" in page.text
+    assert page.text.count("The catalogue has no LIN-999") == 1

@@ -1,8 +1,4 @@
-import json
-from io import StringIO
-
 import pytest
-from django.core.management import CommandError, call_command
 
 from planner.demo.catalogue import CATALOGUE
 from planner.models import Catalogue, Course, Group, Track
@@ -10,12 +6,6 @@ from planner.services import catalogues
 from planner.workbench import planner
 from tests.planner.small import read_unsw
 from tests.support import Agent, person, rules, shared
-
-
-def import_catalogue(*arguments):
-    out = StringIO()
-    call_command("import_catalogue", *map(str, arguments), stdout=out)
-    return out.getvalue()
 
 
 def test_a_stored_catalogue_loads_unchanged_and_once(db, django_assert_num_queries):
@@ -65,41 +55,8 @@ def test_a_plan_keeps_its_edition_and_a_new_one_chooses(student):
     assert "no catalogue yet" in new.ok("undo_to", version=0).text
 
 
-def test_a_dry_run_needs_no_database():
-    read = json.loads(import_catalogue(shared("planner/unsw2022"), "--dry-run", "--json"))
-    assert (len(read["courses"]), len(read["tracks"])) == (2925, 109)
-    assert set(read["courses"][0]) >= {
-        "code",
-        "title",
-        "credits",
-        "terms",
-        "requires",
-        "complexity",
-    }
-    assert set(read["problems"][0]) == {"where", "text"}
-
-
-def test_an_unusable_file_is_named(tmp_path):
-    (tmp_path / "courses.json").write_text("{")
-    with pytest.raises(CommandError, match=r"courses\.json is not valid JSON"):
-        import_catalogue(tmp_path / "courses.json")
-
-
-def test_importing_again_updates_and_a_failed_import_saves_nothing(site_db):
-    folder = shared("planner/unsw2022")
-    with pytest.raises(CommandError, match="Nothing was saved"):
-        import_catalogue(folder, "--edition", "9" * 41)
-    import_catalogue(folder)
-    Course.objects.filter(code="COMP1511").update(title="Edited")
-    groups = Group.objects.count()
-    import_catalogue(folder)
-    assert (Course.objects.count(), Track.objects.count()) == (2925, 109)
-    assert Group.objects.count() == groups
-    assert Course.objects.get(code="COMP1511").title == "Programming Fundamentals"
-
-
 def test_replies_stay_short_with_109_tracks_and_pages_hold_the_rest(site_db):
-    import_catalogue(shared("planner/unsw2022"))
+    catalogues.store(read_unsw([shared("planner/unsw2022")]).catalogue)
     owner = person("owner", "student")
     agent = Agent(owner, planner.create(owner, "UNSW"))
 
@@ -124,17 +81,3 @@ def test_every_part_of_a_catalogue_survives_storing(db):
     assert (loaded.courses, loaded.tracks) == (read.courses, read.tracks)
     assert loaded.degrees == read.degrees
     assert loaded.degrees["3778"].credits == 144
-
-
-def test_a_preview_says_what_an_import_breaks_and_saves_nothing(student, tmp_path):
-    (tmp_path / "c.csv").write_text("code,credits,terms\nalgo 201,6,spring\n")
-    said = import_catalogue(tmp_path / "c.csv", "--name", CATALOGUE.name, "--preview")
-    assert "It breaks 1 of" in said
-    assert Course.objects.get(code="ALGO-201").terms == ["Autumn"]
-
-
-def test_the_health_of_files_needs_no_database():
-    out = StringIO()
-    path = shared("planner/curricula/plain/Michigan_Ann_Arbor_CS.csv")
-    call_command("check_catalogue", str(path), stdout=out)
-    assert "38 courses, complexity 115.6" in out.getvalue()

@@ -30,3 +30,11 @@ def test_a_download_is_in_the_readers_language(student):
     text = client.get(url, headers={"accept-language": "ko"}).content.decode("utf-8-sig")
     assert re.findall("[A-Za-z]+", text.splitlines()[0]) == []
     assert "planned" not in text
+
+
+def test_a_waived_course_says_so_and_offers_to_withdraw_the_waiver(student):
+    student.ok("record_waiver", course="ANIM-302", waives="course")
+    page = page_of(student, "course=ANIM-302").partition('id="sheet"')[2]
+    assert "Waived, with no credit" in page
+    assert "Withdraw the waiver" in page
+    assert "Waive its prerequisites" not in page

@@ -12,10 +12,12 @@ import pytest
 from django.test import Client
 
 from handrail.files import UnusableFile
+from handrail.pages import archiving
 from planner.demo.catalogue import CATALOGUE
 from planner.formats.link import Shared, Step, decode
 from planner.models import Catalogue, Course
 from planner.services import catalogues
+from planner.views.shelf import SHELF
 from planner.workbench import planner
 from tests.support import Agent, person, rules
 
@@ -222,6 +224,7 @@ def test_the_downloads_hold_the_plan_and_are_for_members_only(ada):
         ("1", "PROG-101", "6", "planned"),
         ("1", "COMP-101", "0", "failed"),
     ]
+    assert rows[-1]["title"] == CATALOGUE.courses["COMP-101"].title
     book = openpyxl.load_workbook(io.BytesIO(client.get(f"{address}.xlsx").content))
     assert sum(cell.value for cell in book["Courses"]["E"][1:]) == book["About"]["E2"].value == 21
     assert {row[0]: row[3] for row in book["Tracks"].values}["SYSTEMS"] == "closed"
@@ -243,3 +246,19 @@ def test_nobody_compares_a_plan_that_is_not_theirs(ada):
 )
 def test_an_address_edited_by_hand_still_gives_the_page(ada, query):
     assert browser(ada.user).get(f"{ada.document.get_absolute_url()}?{query}").status_code == 200
+
+
+def test_the_link_of_an_archived_plan_can_be_seen_and_taken_back(ada):
+    url = ada.ok("share_plan").data["url"]
+    archiving.archive(ada.document)
+    page = text_of(browser(ada.user).get(f"{ada.document.get_absolute_url()}?view=share"))
+    assert (url in page, 'data-tool="share_plan"' in page) == (True, False)
+    Agent(ada.user, ada.document, page=True).ok("revoke_link")
+    assert browser(ada.user).get(url).status_code == 400
+
+
+def test_deleting_a_plan_ends_its_links_as_its_page_says(ada):
+    url = ada.ok("share_plan").data["url"]
+    assert "links stop working" in str(SHELF.losses[0])
+    ada.document.delete()
+    assert browser(ada.user).get(url).status_code == 400
