@@ -144,9 +144,8 @@ class TransferCreditsSet(Event[PlanState]):
         state.transfer_credits = self.credits
 
     def describe(self) -> str:
-        return (
-            _("Transfer credit for no particular course: %(credits)g in all.") % self.model_dump()
-        )
+        sentence = _("Transfer credit for no particular course: %(credits)g in all.")
+        return sentence % self.model_dump()
 
 
 @planner.event
@@ -198,9 +197,8 @@ class SummerAdded(Event[PlanState]):
         state.current_term += state.current_term > self.term
 
     def describe(self) -> str:
-        return _("Added a summer term as term %(term)d; later terms are renumbered.") % {
-            "term": self.term
-        }
+        sentence = _("Added a summer term as term %(term)d; later terms are renumbered.")
+        return sentence % {"term": self.term}
 
 
 @planner.event

@@ -31,8 +31,7 @@ class Placing(Input):
 EVERYONE = tuple(planner.roles)
 EDITORS = ("owner", "adviser")
 HAS_CATALOGUE: When[PlanState] = When(
-    lambda viewer: edition_of(viewer) is not None,
-    _("Choose the plan's catalogue first."),
+    lambda viewer: edition_of(viewer) is not None, _("Choose the plan's catalogue first.")
 )
 
 read_action = partial(

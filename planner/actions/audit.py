@@ -62,9 +62,8 @@ def _line(each: Requirement) -> str:
     if each.courses:
         parts.append(_("Counted: %(codes)s.") % {"codes": wording.short_list(each.courses, 160)})
     if each.options:
-        parts.append(
-            _("Choose from: %(codes)s.") % {"codes": wording.short_list(each.options, 120)}
-        )
+        sentence = _("Choose from: %(codes)s.")
+        parts.append(sentence % {"codes": wording.short_list(each.options, 120)})
     return " ".join(parts)
 
 

@@ -8,21 +8,13 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field, field_validator
 
 from handrail.actions import Answer, Call, Event, Fault, Input, Invalid, Refusal
+from planner import events
 from planner.actions.arguments import CourseName, TermNumber, write_action
 from planner.actions.writes import change, conclude, pin_edition
 from planner.engine.catalogue import Catalogue
 from planner.engine.check import all_dependents, violations
 from planner.engine.credits import STEP
 from planner.engine.plan import Plan
-from planner.events import (
-    CourseAdded,
-    CourseCredited,
-    CourseRemoved,
-    CourseSetAside,
-    ResultRecorded,
-    TransferCreditsSet,
-    WaiverSet,
-)
 from planner.replies import wording
 from planner.services.context import PlanContext
 from planner.services.lookup import find_course
@@ -83,7 +75,7 @@ def record_result(call: Call[PlanState], args: Result) -> Answer[PlanSummary]:
     held = call.state.courses.get(code)
     if held and held.completed and held.term != term and args.result == "completed":
         code = context.next_take(code)
-    event = ResultRecorded(course=code, term=term, result=args.result)
+    event = events.ResultRecorded(course=code, term=term, result=args.result)
     if args.result == "failed":
         return _fail(call, context, event)
     if failure := context.state.failure(code, term):
@@ -92,7 +84,7 @@ def record_result(call: Call[PlanState], args: Result) -> Answer[PlanSummary]:
 
 
 def _take_back(
-    call: Call[PlanState], context: PlanContext, event: ResultRecorded, failure: Failure
+    call: Call[PlanState], context: PlanContext, event: events.ResultRecorded, failure: Failure
 ) -> Answer[PlanSummary]:
     """The courses that the failure took out return to their terms, where they still fit."""
     state = context.state.model_copy(deep=True)
@@ -107,7 +99,7 @@ def _take_back(
     if left := [code for code in wanted if code not in back]:
         sentence = _("Not put back, as they no longer fit: %(codes)s.")
         lines.append(sentence % {"codes": wording.short_list(left)})
-    added = [CourseAdded(course=code, term=term) for code, term in back.items()]
+    added = [events.CourseAdded(course=code, term=term) for code, term in back.items()]
     # The course was taken in that term, whatever the catalogue now says of its credits or times.
     excused = ("credit_cap", "term_offered", "clash")
     return change(
@@ -133,7 +125,7 @@ def _term_of(context: PlanContext, code: str) -> int:
 
 
 def _fail(
-    call: Call[PlanState], context: PlanContext, event: ResultRecorded
+    call: Call[PlanState], context: PlanContext, event: events.ResultRecorded
 ) -> Answer[PlanSummary]:
     """A failure is a fact, so only a protection can stand in its way."""
     plan, held = context.plan, context.plan.courses.get(event.course)
@@ -148,7 +140,9 @@ def _fail(
     for code in lost:
         term = plan.courses[code]
         call.record(
-            CourseSetAside(course=code, term=term, failed=event.course, failed_term=event.term)
+            events.CourseSetAside(
+                course=code, term=term, failed=event.course, failed_term=event.term
+            )
         )
     done = event.describe()
     if held is not None and held > event.term:
@@ -165,20 +159,20 @@ def record_transfer(call: Call[PlanState], args: Transfer) -> Answer[PlanSummary
     """Record credit from elsewhere. Credit for a course meets prerequisites and counts in tracks
     and totals; other credit counts in totals only. Neither loads a term."""
     context = PlanContext.of(call)
-    events: list[Event[PlanState]] = []
+    facts: list[Event[PlanState]] = []
     if args.course is not None:
-        events.append(CourseCredited(course=_creditable(context, args.course, exempt=False)))
+        facts.append(events.CourseCredited(course=_creditable(context, args.course, exempt=False)))
     if args.credits is not None:
-        events.append(TransferCreditsSet(credits=args.credits))
-    if not events:
+        facts.append(events.TransferCreditsSet(credits=args.credits))
+    if not facts:
         remedy = _("Give `course`, `credits` or both.")
         reason = _("No credit is named.")
         raise Invalid(Fault(rule="nothing_given", reason=reason, remedy=remedy, message=reason))
-    lines = [event.describe() for event in events]
+    lines = [event.describe() for event in facts]
     if (old := context.state.transfer_credits) and args.credits not in (None, old):
         replaced = _("This replaces the %(old)g recorded before. To keep both, record %(sum)g.")
         lines.append(replaced % {"old": old, "sum": old + (args.credits or 0)})
-    return change(call, context, events, done=" ".join(lines))
+    return change(call, context, facts, done=" ".join(lines))
 
 
 @write_action(gettext_lazy("Record a waiver"))
@@ -194,11 +188,13 @@ def record_waiver(call: Call[PlanState], args: Waiver) -> Answer[PlanSummary]:
         reason = (absent if args.withdraw else there) % words
         raise Refusal(Fault(rule="waiver", reason=reason, remedy=_("Nothing is needed.")))
     if not whole:
-        return change(call, context, [WaiverSet(course=code, waived=not args.withdraw)])
+        return change(call, context, [events.WaiverSet(course=code, waived=not args.withdraw)])
     if args.withdraw:
-        return change(call, context, [CourseRemoved(course=code, term=0)])
+        return change(call, context, [events.CourseRemoved(course=code, term=0)])
     return change(
-        call, context, [CourseCredited(course=_creditable(context, code, exempt=True), exempt=True)]
+        call,
+        context,
+        [events.CourseCredited(course=_creditable(context, code, exempt=True), exempt=True)],
     )
 
 

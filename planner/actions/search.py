@@ -157,9 +157,8 @@ def _line(course: FoundCourse) -> str:
         names = wording.short_list(preview.closed, 60) or (
             _("unknown") if preview.unknown else _("none")
         )
-        parts.append(
-            _("In term %(term)d closes: %(names)s.") % {"term": preview.term, "names": names}
-        )
+        sentence = _("In term %(term)d closes: %(names)s.")
+        parts.append(sentence % {"term": preview.term, "names": names})
     return " ".join(parts)
 
 

@@ -103,9 +103,8 @@ def _together_faults(
         return []
     if was and codes in was.keep and joint_status(call, was, codes) == Status.CLOSED:
         return []
-    reason = _("The student gave the instruction to keep %(tracks)s possible together.") % {
-        "tracks": wording.short_list([context.label(code) for code in codes])
-    }
+    sentence = _("The student gave the instruction to keep %(tracks)s possible together.")
+    reason = sentence % {"tracks": wording.short_list([context.label(code) for code in codes])}
     if status == Status.UNKNOWN:
         reason += " " + _("The search ran out of time before it could show that they are.")
         return [Fault(rule="protection_unknown", reason=reason, remedy=_("Try again."))]

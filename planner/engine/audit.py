@@ -93,9 +93,8 @@ def _of_majors(search: Search, plan: Plan) -> Requirement:
     done = next((major for major in possible if audit(search, plan, major).complete), None)
     if done is None:
         return Requirement(_("A major, which the degree requires"), 0, 1, "rule", False)
-    return Requirement(
-        _("A major, which the degree requires: %(name)s") % {"name": done.name}, 1, 1, "rule", True
-    )
+    sentence = _("A major, which the degree requires: %(name)s")
+    return Requirement(sentence % {"name": done.name}, 1, 1, "rule", True)
 
 
 def _match(search: Search, plan: Plan, track: Track) -> tuple[Place, ...]:

@@ -6,14 +6,13 @@ from typing import TypeVar
 
 from handrail.i18n import gettext as _
 from planner.engine.catalogue import Group, Track
-from planner.engine.check import faults_of_adding, listed
+from planner.engine.check import faults_of_adding, first_few, listed
 from planner.engine.plan import Goal, Plan
 from planner.engine.presolve import Presolve
 from planner.engine.rules import Branch, Requisite, Rule, describe
 from planner.engine.search import Search
 
 T = TypeVar("T")
-MAX_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -49,17 +48,13 @@ def _short(presolve: Presolve, track: Track, group: Group) -> Blocker:
     ]
     where = _title(track, group)
     if not lost:
-        return Blocker(
-            "", "track", _("%(where)s lists too few courses for what it asks.") % {"where": where}
-        )
+        sentence = _("%(where)s lists too few courses for what it asks.")
+        return Blocker("", "track", sentence % {"where": where})
     # Prefer a cause in the student's plan to one in the catalogue.
     found = min(lost, key=lambda b: (b.rule in ("unknown_course", "term_offered"), -len(b.chain)))
-    gone = _some([each.chain[-1] for each in lost])
-    reason = _("%(where)s cannot be completed, as %(gone)s cannot be taken. %(reason)s") % {
-        "where": where,
-        "gone": gone,
-        "reason": found.reason,
-    }
+    gone = first_few([each.chain[-1] for each in lost])
+    sentence = _("%(where)s cannot be completed, as %(gone)s cannot be taken. %(reason)s")
+    reason = sentence % {"where": where, "gone": gone, "reason": found.reason}
     return replace(found, reason=reason)
 
 
@@ -80,17 +75,13 @@ def _trace(presolve: Presolve, chain: tuple[str, ...], by: int) -> Blocker:
     if code not in catalogue.courses:
         return stuck("unknown_course", _("The catalogue has no %(code)s.") % {"code": code})
     if code in plan.courses:
-        return stuck(
-            "prerequisite", _("It is planned in term %(when)s.") % {"when": plan.courses[code]}
-        )
+        sentence = _("It is planned in term %(when)s.")
+        return stuck("prerequisite", sentence % {"when": plan.courses[code]})
     terms = [t for t in plan.open_terms if t <= by and plan.offers(catalogue, code, t)]
     if not terms:
         runs = listed(catalogue.courses[code].terms or [_("no term")], _("and"))
-        return stuck(
-            "term_offered",
-            _("%(code)s runs in %(runs)s, and no such term is still open by term %(by)s.")
-            % {"code": code, "runs": runs, "by": by},
-        )
+        sentence = _("%(code)s runs in %(runs)s, and no such term is still open by term %(by)s.")
+        return stuck("term_offered", sentence % {"code": code, "runs": runs, "by": by})
     faults = [
         f for f in faults_of_adding(catalogue, plan, code, terms[-1]) if f.rule != "prerequisite"
     ]
@@ -113,21 +104,16 @@ def _unmet(presolve: Presolve, chain: tuple[str, ...], name: str, rule: Rule, te
         found = _unmet(presolve, chain, name, (known or parts)[0], term)
         if rule.count == len(rule.parts):
             return found
-        note = _("%(name)s needs %(rule)s, and too few of those can be had in time.") % {
-            "name": name,
-            "rule": describe(rule),
-        }
+        sentence = _("%(name)s needs %(rule)s, and too few of those can be had in time.")
+        note = sentence % {"name": name, "rule": describe(rule)}
         return replace(found, reason=f"{found.reason} {note}")
     if isinstance(rule, Requisite) and not rule.in_time(term, term) and rule.code not in chain:
         return _trace(presolve, (rule.code, *chain), term - 1)
     if isinstance(rule, Requisite) and rule.code not in chain and _stuck(presolve, rule.code, term):
         return _trace(presolve, (rule.code, *chain), term)
     when = _("the end of the plan") if term == presolve.plan.end else _("term %d") % term
-    reason = _("%(name)s needs %(rule)s, which cannot be had by %(when)s.") % {
-        "name": name,
-        "rule": describe(rule),
-        "when": when,
-    }
+    sentence = _("%(name)s needs %(rule)s, which cannot be had by %(when)s.")
+    reason = sentence % {"name": name, "rule": describe(rule), "when": when}
     return Blocker(chain[0] if chain else "", "prerequisite" if chain else "track", reason, chain)
 
 
@@ -155,7 +141,7 @@ def _crowded(search: Search, plan: Plan, goal: Goal) -> Blocker:
     ]
     if (rule == "credit_cap" or goal.courses) and closed(Goal(courses=tuple(needed))):
         core = _minimal(needed, lambda some: closed(Goal(courses=tuple(some))))
-        codes = _some(core)
+        codes = first_few(core)
         if core[1:]:
             reason = _(
                 "%(codes)s are all needed, and cannot all be taken with what they "
@@ -182,16 +168,14 @@ def _groups(goal: Goal, rule: str, cause: str, closed: Callable[[Goal], bool]) -
     core = _minimal(every, lambda parts: closed(only(parts)))
     names = [_title(track, track.groups[g]) for track, g in core]
     names += [describe(track.requires) for track in goal.tracks if track.requires]
-    groups = _some(names)
+    groups = first_few(names)
     if names[1:]:
         reason = _(
             "No one course is to blame: %(groups)s cannot be completed together, %(cause)s."
         ) % {"groups": groups, "cause": cause}
     else:
-        reason = _("No one course is to blame: %(groups)s cannot be completed, %(cause)s.") % {
-            "groups": groups,
-            "cause": cause,
-        }
+        sentence = _("No one course is to blame: %(groups)s cannot be completed, %(cause)s.")
+        reason = sentence % {"groups": groups, "cause": cause}
     return Blocker("", rule, reason)
 
 
@@ -209,8 +193,3 @@ def _minimal(items: list[T], fails: Callable[[list[T]], bool]) -> list[T]:
         if fails(fewer := [item for item in items if item is not spare]):
             items = fewer
     return items
-
-
-def _some(names: Sequence[str]) -> str:
-    more = [_("%d more") % (len(names) - MAX_NAMED)] if len(names) > MAX_NAMED else []
-    return listed([*names[:MAX_NAMED], *more], _("and"))

@@ -1,6 +1,6 @@
 """The plain checker. It searches for nothing, and shares no logic with the solver it judges."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from handrail.i18n import gettext as _
 from planner.engine.answers import Fault
@@ -23,16 +23,15 @@ from planner.engine.rules import (
     named_codes,
 )
 
+MAX_NAMED = 8
 NO_FILLER: Mapping[int, float] = {}
 
 
 def faults_of_adding(catalogue: Catalogue, plan: Plan, code: str, term: int) -> list[Fault]:
     """Every rule that putting the course in that term would break, with what would unblock it."""
     if code in plan.courses:
-        reason = _("%(code)s is already in term %(when)s.") % {
-            "code": code,
-            "when": plan.courses[code],
-        }
+        sentence = _("%(code)s is already in term %(when)s.")
+        reason = sentence % {"code": code, "when": plan.courses[code]}
         return [Fault("already_planned", reason, _("Move it, if another term is wanted."), (code,))]
     return list(faults_of_course(catalogue, plan.adding({code: term}), code, NO_FILLER))
 
@@ -75,17 +74,10 @@ def dependents(catalogue: Catalogue, plan: Plan, code: str) -> list[Fault]:
         rule = plan.rule(catalogue, other) if term else None
         gap = missing(catalogue, rest, rule, term)
         if gap and gap != missing(catalogue, plan, rule, term):
-            reason = _("%(other)s in term %(term)s depends on %(code)s: it needs %(rule)s.") % {
-                "other": other,
-                "term": term,
-                "code": code,
-                "rule": describe(gap),
-            }
-            faults.append(
-                Fault(
-                    "depended_on", reason, _("Remove %(other)s first.") % {"other": other}, (other,)
-                )
-            )
+            sentence = _("%(other)s in term %(term)s depends on %(code)s: it needs %(rule)s.")
+            reason = sentence % {"other": other, "term": term, "code": code, "rule": describe(gap)}
+            sentence = _("Remove %(other)s first.")
+            faults.append(Fault("depended_on", reason, sentence % {"other": other}, (other,)))
     return faults
 
 
@@ -116,19 +108,10 @@ def faults_of_change(catalogue: Catalogue, before: Plan, after: Plan) -> list[Fa
             if gap and not _within(
                 gap, missing(catalogue, before, before.rule(catalogue, code), term)
             ):
-                reason = _("%(code)s in term %(term)s would be left without %(rule)s.") % {
-                    "code": code,
-                    "term": term,
-                    "rule": describe(gap),
-                }
-                faults.append(
-                    Fault(
-                        "depended_on",
-                        reason,
-                        _("Move or remove %(code)s first.") % {"code": code},
-                        (code,),
-                    )
-                )
+                sentence = _("%(code)s in term %(term)s would be left without %(rule)s.")
+                reason = sentence % {"code": code, "term": term, "rule": describe(gap)}
+                sentence = _("Move or remove %(code)s first.")
+                faults.append(Fault("depended_on", reason, sentence % {"code": code}, (code,)))
     return list(dict.fromkeys(faults))
 
 
@@ -219,14 +202,11 @@ def faults_of_course(
         yield Fault("unknown_course", reason, _("Choose another course."), (code,))
         return
     if term not in plan.open_terms:
-        remedy = _("Choose a term from %(first_open_term)s to %(term_count)s.") % {
-            "first_open_term": plan.first_open_term,
-            "term_count": plan.term_count,
-        }
+        sentence = _("Choose a term from %(first_open_term)s to %(term_count)s.")
+        remedy = sentence % {"first_open_term": plan.first_open_term, "term_count": plan.term_count}
         remedy = remedy if plan.open_terms else _("Every term is over: make the plan longer.")
-        yield Fault(
-            "term_range", _("Term %(term)s is not open in this plan.") % {"term": term}, remedy
-        )
+        sentence = _("Term %(term)s is not open in this plan.")
+        yield Fault("term_range", sentence % {"term": term}, remedy)
     elif not plan.offers(catalogue, code, term):
         yield _not_offered(catalogue, plan, course)
     if gap := missing(catalogue, plan, plan.rule(catalogue, code), term, filler):
@@ -237,24 +217,14 @@ def faults_of_course(
         if other in plan.courses:
             when = plan.courses[other]
             where = _("term %d") % when if when else _("already held")
-            reason = _("%(code)s cannot be taken as well as %(other)s (%(where)s).") % {
-                "code": code,
-                "other": other,
-                "where": where,
-            }
-            yield Fault(
-                "exclusion",
-                reason,
-                _("Remove %(other)s, or do without %(code)s.") % {"other": other, "code": code},
-                (other,),
-            )
+            sentence = _("%(code)s cannot be taken as well as %(other)s (%(where)s).")
+            reason = sentence % {"code": code, "other": other, "where": where}
+            sentence = _("Remove %(other)s, or do without %(code)s.")
+            yield Fault("exclusion", reason, sentence % {"other": other, "code": code}, (other,))
     for other in plan.in_term(term) if course.meetings else ():
         if catalogue.clash(code, other, plan.season(catalogue, term)):
-            reason = _("%(code)s meets at the same time as %(other)s in term %(term)s.") % {
-                "code": code,
-                "other": other,
-                "term": term,
-            }
+            sentence = _("%(code)s meets at the same time as %(other)s in term %(term)s.")
+            reason = sentence % {"code": code, "other": other, "term": term}
             yield Fault("clash", reason, _("Take one of them in another term."), (other,))
     for most in catalogue.maximums:
         counts = course.credits and code in catalogue.matching(most.among)
@@ -262,21 +232,16 @@ def faults_of_course(
             reason = _(
                 "%(title)s allows %(credits)g credits; with %(code)s there are %(held)g."
             ) % {"title": most.title, "credits": most.credits, "code": code, "held": held}
-            remedy = _("Remove a course of %(among)s, or do without %(code)s.") % {
-                "among": listed(most.among),
-                "code": code,
-            }
+            sentence = _("Remove a course of %(among)s, or do without %(code)s.")
+            remedy = sentence % {"among": listed(most.among), "code": code}
             yield Fault("maximum", reason, remedy, (code,))
 
 
 def _not_offered(catalogue: Catalogue, plan: Plan, course: Course) -> Fault:
     term = plan.courses[course.code]
     terms = [t for t in plan.open_terms if plan.offers(catalogue, course.code, t)]
-    reason = _("%(code)s is not offered in term %(term)s (%(season)s).") % {
-        "code": course.code,
-        "term": term,
-        "season": plan.season(catalogue, term),
-    }
+    sentence = _("%(code)s is not offered in term %(term)s (%(season)s).")
+    reason = sentence % {"code": course.code, "term": term, "season": plan.season(catalogue, term)}
     remedy = _("It runs in no open term of this plan: choose another course.")
     return Fault(
         "term_offered",
@@ -312,16 +277,11 @@ def _unmet(catalogue: Catalogue, plan: Plan, code: str, gap: Rule) -> Fault:
     elif any(isinstance(leaf, Requisite) and leaf.in_time(term, term) for leaf in leaves(gap)):
         remedy = _("First plan %(rule)s.") % {"rule": describe(gap)}
     elif term > plan.first_open_term:
-        remedy = _("First plan %(rule)s before term %(term)s, or take %(code)s later.") % {
-            "rule": describe(gap),
-            "term": term,
-            "code": code,
-        }
+        sentence = _("First plan %(rule)s before term %(term)s, or take %(code)s later.")
+        remedy = sentence % {"rule": describe(gap), "term": term, "code": code}
     else:
-        remedy = _("Take %(code)s in a later term, after %(rule)s.") % {
-            "code": code,
-            "rule": describe(gap),
-        }
+        sentence = _("Take %(code)s in a later term, after %(rule)s.")
+        remedy = sentence % {"code": code, "rule": describe(gap)}
     return Fault("prerequisite", " ".join(notes), remedy, tuple(named))
 
 
@@ -331,22 +291,15 @@ def _over_cap(catalogue: Catalogue, plan: Plan, course: Course) -> Fault:
     ways = []
     if course.credits <= cap:
         short, codes = load - cap, ", ".join(rest.in_term(term))
-        ways.append(
-            _("free %(short)g credits there (it holds %(codes)s)")
-            % {"short": short, "codes": codes}
-        )
+        sentence = _("free %(short)g credits there (it holds %(codes)s)")
+        ways.append(sentence % {"short": short, "codes": codes})
     offered = (t for t in plan.open_terms if plan.offers(catalogue, course.code, t))
     if roomy := [t for t in offered if rest.room(catalogue, t) >= course.credits]:
-        ways.append(
-            _("try term %(roomy)s, where it runs and there is room") % {"roomy": listed(roomy)}
-        )
+        sentence = _("try term %(roomy)s, where it runs and there is room")
+        ways.append(sentence % {"roomy": listed(roomy)})
     remedy = _(", or ").join(ways) or _("choose a smaller course")
-    reason = _("With %(code)s, term %(term)s holds %(load)g credits; the cap is %(cap)g.") % {
-        "code": course.code,
-        "term": term,
-        "load": load,
-        "cap": cap,
-    }
+    sentence = _("With %(code)s, term %(term)s holds %(load)g credits; the cap is %(cap)g.")
+    reason = sentence % {"code": course.code, "term": term, "load": load, "cap": cap}
     return Fault("credit_cap", reason, f"{remedy[0].upper()}{remedy[1:]}.", (*rest.in_term(term),))
 
 
@@ -355,3 +308,9 @@ def listed(items: Iterable[object], word: str = "") -> str:
     word = word or _("or")
     *most, last = map(str, items)
     return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def first_few(names: Sequence[str]) -> str:
+    """As in "A, B and 3 more"."""
+    more = [_("%d more") % (len(names) - MAX_NAMED)] if len(names) > MAX_NAMED else []
+    return listed([*names[:MAX_NAMED], *more], _("and"))

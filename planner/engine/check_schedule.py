@@ -17,34 +17,25 @@ def faults_of_schedule(
     whole = plan.adding(schedule.courses)
     for code, term in schedule.courses.items():
         if code in plan.courses or (code, term) in goal.avoid:
-            yield Fault(
-                "goal",
-                _("%(code)s may not be added to term %(term)s.") % {"code": code, "term": term},
-                _("Leave that course out."),
-            )
+            text = _("%(code)s may not be added to term %(term)s.") % {"code": code, "term": term}
+            yield Fault("goal", text, _("Leave that course out."))
         yield from faults_of_course(catalogue, whole, code, schedule.filler)
     for term, credits in schedule.filler.items():
         size = catalogue.filler_credits
         room = whole.room(catalogue, term) if size and term in plan.filler_terms else 0
         if not 0 < credits <= room or credits % size:
-            reason = _("Term %(term)s cannot hold %(credits)g credits of electives.") % {
-                "term": term,
-                "credits": credits,
-            }
+            sentence = _("Term %(term)s cannot hold %(credits)g credits of electives.")
+            reason = sentence % {"term": term, "credits": credits}
             yield Fault("credit_cap", reason, _("Leave them out."))
     for code in goal.courses:
         if code not in whole.courses:
-            yield Fault(
-                "goal", _("%(code)s is not taken.") % {"code": code}, _("Add that course."), (code,)
-            )
+            sentence = _("%(code)s is not taken.")
+            yield Fault("goal", sentence % {"code": code}, _("Add that course."), (code,))
     for track in goal.tracks:
         yield from _track_faults(catalogue, whole, track, schedule.counted.get(track.code, ()))
         if gap := missing(catalogue, whole, track.requires, whole.end, schedule.filler):
-            yield Fault(
-                "track",
-                _("%(name)s still needs %(rule)s.") % {"name": track.name, "rule": describe(gap)},
-                _("Add courses."),
-            )
+            text = _("%(name)s still needs %(rule)s.") % {"name": track.name, "rule": describe(gap)}
+            yield Fault("track", text, _("Add courses."))
 
 
 def survives(catalogue: Catalogue, plan: Plan, schedule: Schedule, code: str) -> bool:
@@ -74,10 +65,8 @@ def _track_faults(
     for index, wanted in enumerate(track.groups):
         credits = [catalogue.credits(place.code) for place in places if place.group == index]
         if sum(credits) < wanted.credits or len(credits) < wanted.count:
-            reason = _("%(title)s of %(name)s is short.") % {
-                "title": wanted.title,
-                "name": track.name,
-            }
+            sentence = _("%(title)s of %(name)s is short.")
+            reason = sentence % {"title": wanted.title, "name": track.name}
             yield Fault("track", reason, _("Add courses from its list."))
 
 
@@ -92,19 +81,13 @@ def faults_of_counting(
         fits = fits and plan.may_count(catalogue, track, Place(code, group, slot))
         use = code, group if track.groups[group].shared else None
         if not fits or code not in plan.courses or (group, slot) in slots or use in uses:
-            yield Fault(
-                "track",
-                _("%(code)s cannot count where it is put.") % {"code": code},
-                _("Leave that course out."),
-                (code,),
-            )
+            sentence = _("%(code)s cannot count where it is put.")
+            yield Fault("track", sentence % {"code": code}, _("Leave that course out."), (code,))
         slots.add((group, slot))
         uses.add(use)
     for most in track.maximums:
         codes = ({place.code for place in places} - plan.exempt) & catalogue.matching(most.among)
         if sum(map(catalogue.credits, codes)) > most.credits:
-            yield Fault(
-                "track",
-                _("%(title)s of %(name)s is exceeded.") % {"title": most.title, "name": track.name},
-                _("Count fewer courses there."),
-            )
+            sentence = _("%(title)s of %(name)s is exceeded.")
+            reason = sentence % {"title": most.title, "name": track.name}
+            yield Fault("track", reason, _("Count fewer courses there."))

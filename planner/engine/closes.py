@@ -77,10 +77,8 @@ class _Pick:
         if not lost or not self._is(Status.CLOSED, as_it_stands, Goal((track,))):
             return None
         some = [*lost[:4], _("%d more of its courses") % (len(lost) - 4)] if len(lost) > 5 else lost
-        reason = _("%(name)s stays open, but %(some)s can no longer be taken.") % {
-            "name": track.name,
-            "some": listed(some, _("and")),
-        }
+        sentence = _("%(name)s stays open, but %(some)s can no longer be taken.")
+        reason = sentence % {"name": track.name, "some": listed(some, _("and"))}
         return Narrowed(track.code, lost, reason)
 
     def _is(self, status: Status, plan: Plan, goal: Goal, like: Schedule | None = None) -> bool:
@@ -120,11 +118,8 @@ class _Pick:
             fewer = tuple(code for code in codes if code != spare)
             if not route.courses.keys().isdisjoint(fewer) and self._needs(track, fewer, terms):
                 codes = fewer
-        reason = _("%(name)s needs %(codes)s, which %(course)s excludes.") % {
-            "name": track.name,
-            "codes": listed(codes),
-            "course": self.course,
-        }
+        sentence = _("%(name)s needs %(codes)s, which %(course)s excludes.")
+        reason = sentence % {"name": track.name, "codes": listed(codes), "course": self.course}
         return Closed(track.code, "excluded", codes, reason)
 
     def _no_room(self, track: Track, route: Schedule) -> Closed | None:

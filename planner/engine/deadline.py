@@ -25,10 +25,8 @@ class Deadline:
     def text(self) -> str:
         if not self.courses:
             return _("add one of its courses by term %(term)s") % {"term": self.term}
-        return _("take %(courses)s by term %(term)s") % {
-            "courses": listed(self.courses),
-            "term": self.term,
-        }
+        sentence = _("take %(courses)s by term %(term)s")
+        return sentence % {"courses": listed(self.courses), "term": self.term}
 
 
 def last_safe_moment(search: Search, plan: Plan, track: Track) -> Deadline | None:

@@ -10,6 +10,7 @@ import networkx as nx
 from handrail.i18n import gettext as _
 from planner.engine.answers import Status
 from planner.engine.catalogue import Catalogue, Course, Degree, Group, Track
+from planner.engine.check import first_few
 from planner.engine.metrics import requisite_graph
 from planner.engine.plan import Goal, Plan
 from planner.engine.rules import Branch, Prerequisite, Requisite, Rule, named_codes
@@ -50,11 +51,8 @@ def impossible_tracks(search: Search, known: list[Finding]) -> Iterator[Finding]
     for track in (t for t in catalogue.tracks.values() if t.code not in explained):
         status = search.reach(empty, Goal((track,))).status
         if status is Status.UNKNOWN:
-            yield Finding(
-                "unsettled",
-                track.code,
-                _("The search for %(name)s ran out of time.") % {"name": track.name},
-            )
+            sentence = _("The search for %(name)s ran out of time.")
+            yield Finding("unsettled", track.code, sentence % {"name": track.name})
         elif status is not Status.OPEN:
             text = _(
                 "%(name)s cannot be finished in %(term_count)s terms of %(credit_cap)g "
@@ -76,14 +74,8 @@ def _why(search: Search, empty: Plan, track: Track) -> str:
     listed = (code for code in track.courses if code in catalogue.courses)
     beyond = [c for c in listed if search.reach(empty, Goal(courses=(c,))).status is Status.CLOSED]
     if beyond:
-        return _("Of its courses, no plan can hold %(beyond)s.") % {"beyond": _some(beyond)}
+        return _("Of its courses, no plan can hold %(beyond)s.") % {"beyond": first_few(beyond)}
     return _("Each of its courses can be taken, but not enough of them together.")
-
-
-def _some(codes: list[str]) -> str:
-    return ", ".join(codes[:6]) + (
-        " " + _("and %(count)d more") % {"count": len(codes) - 6} if len(codes) > 6 else ""
-    )
 
 
 def _unavoidable(rule: Rule | None) -> Iterator[Requisite]:
@@ -187,10 +179,8 @@ def _loops(catalogue: Catalogue, in_cycles: set[str], takeable: set[str]) -> Ite
         first = min(part)
         if (len(part) > 1 or graph.has_edge(first, first)) and not part & in_cycles:
             effect = _("Each can still be taken") if part <= takeable else _("Not all can be taken")
-            text = _("The rules of %(part)s form a cycle. %(effect)s.") % {
-                "part": _some(sorted(part)),
-                "effect": effect,
-            }
+            sentence = _("The rules of %(part)s form a cycle. %(effect)s.")
+            text = sentence % {"part": first_few(sorted(part)), "effect": effect}
             yield Finding("cycle", first, text)
 
 
@@ -204,10 +194,8 @@ def _of_course(
 ) -> Iterator[Finding]:
     code, named = course.code, named_codes(course.requires)
     if absent := _absent(catalogue, named):
-        text = _("The rule of %(code)s names %(absent)s, which the catalogue does not have.") % {
-            "code": code,
-            "absent": _some(absent),
-        }
+        sentence = _("The rule of %(code)s names %(absent)s, which the catalogue does not have.")
+        text = sentence % {"code": code, "absent": first_few(absent)}
         yield Finding("missing_code", code, text)
     if not _runs(catalogue, course):
         runs = (
@@ -215,12 +203,8 @@ def _of_course(
             if course.terms
             else _("has no term")
         )
-        yield Finding(
-            "never_offered",
-            code,
-            _("%(code)s %(runs)s, so it is never offered to a plan.")
-            % {"code": code, "runs": runs},
-        )
+        sentence = _("%(code)s %(runs)s, so it is never offered to a plan.")
+        yield Finding("never_offered", code, sentence % {"code": code, "runs": runs})
     elif course.credits > catalogue.credit_cap:
         text = _("%(code)s has %(credits)g credits, and a term holds %(credit_cap)g.") % {
             "code": code,
@@ -231,10 +215,8 @@ def _of_course(
     elif code not in takeable | in_cycles:
         lost = [other for other in named if other not in takeable]
         if set(lost) - set(absent):
-            text = _("%(code)s can never be taken, since it depends on %(lost)s.") % {
-                "code": code,
-                "lost": _some(lost),
-            }
+            sentence = _("%(code)s can never be taken, since it depends on %(lost)s.")
+            text = sentence % {"code": code, "lost": first_few(lost)}
             yield Finding("cannot_be_taken", code, text)
 
 
@@ -243,19 +225,14 @@ def _of_groups(
 ) -> Iterator[Finding]:
     listed = [code for group in holder.groups for slot in group.slots for code in slot]
     if absent := _absent(catalogue, listed):
-        text = _("%(name)s lists %(absent)s, which the catalogue does not have.") % {
-            "name": holder.name,
-            "absent": _some(absent),
-        }
+        sentence = _("%(name)s lists %(absent)s, which the catalogue does not have.")
+        text = sentence % {"name": holder.name, "absent": first_few(absent)}
         yield Finding("missing_code", holder.code, text)
     for group in holder.groups:
         if shortfall := _shortfall(catalogue, group, takeable):
             title = group.title or _("a group")
-            text = _("%(name)s is impossible: “%(title)s” %(shortfall)s") % {
-                "name": holder.name,
-                "title": title,
-                "shortfall": shortfall,
-            }
+            sentence = _("%(name)s is impossible: “%(title)s” %(shortfall)s")
+            text = sentence % {"name": holder.name, "title": title, "shortfall": shortfall}
             yield Finding("impossible_track", holder.code, text)
             return
 
@@ -272,17 +249,11 @@ def _shortfall(catalogue: Catalogue, group: Group, takeable: set[str]) -> str:
         repeatable = len(each) > len(usable)
         sizes += each if repeatable or "*" in "".join(slot) else sorted(each)[-1:]
         lost += [] if usable else slot
-    reason = " " + _("No plan can hold %(lost)s.") % {"lost": _some(lost)} if lost else ""
+    reason = " " + _("No plan can hold %(lost)s.") % {"lost": first_few(lost)} if lost else ""
     if (have := sum(sizes)) < group.credits:
-        return _("needs %(credits)g credits, and %(have)g can be had.%(reason)s") % {
-            "credits": group.credits,
-            "have": have,
-            "reason": reason,
-        }
+        sentence = _("needs %(credits)g credits, and %(have)g can be had.%(reason)s")
+        return sentence % {"credits": group.credits, "have": have, "reason": reason}
     if len(sizes) < group.count:
-        return _("needs %(count)s courses, and %(other_count)s can be had.%(reason)s") % {
-            "count": group.count,
-            "other_count": len(sizes),
-            "reason": reason,
-        }
+        sentence = _("needs %(count)s courses, and %(other_count)s can be had.%(reason)s")
+        return sentence % {"count": group.count, "other_count": len(sizes), "reason": reason}
     return ""

@@ -106,9 +106,8 @@ def _courses(
         with cells.collecting_faults(faults, row):
             code, credits = codes[_id(row)], cells.credits_in(row, "credit hours")
             if credits is None:
-                raise BadValue(
-                    _("%(code)s has no credit hours: give a number, or 0.") % {"code": code}
-                )
+                sentence = _("%(code)s has no credit hours: give a number, or 0.")
+                raise BadValue(sentence % {"code": code})
             title = " ".join(row["course name"].split()) or code
             courses[code] = Course(code, title, credits, calendar, _requires(row, codes))
             if term := cells.count_in(row, "term", 40):

@@ -25,11 +25,8 @@ def collecting_faults(faults: list[Problem], row: Row) -> Iterator[None]:
 def unread_columns(table: Table) -> Iterator[Problem]:
     filled = (name for name in table.others if any(row.others[name] for row in table.rows))
     if columns := ", ".join(filled):
-        yield Problem(
-            table.name,
-            _("Not read: %(columns)s. Such a column has no effect on plans.")
-            % {"columns": columns},
-        )
+        sentence = _("Not read: %(columns)s. Such a column has no effect on plans.")
+        yield Problem(table.name, sentence % {"columns": columns})
 
 
 def credits_in(row: Row, column: str) -> float | None:
@@ -49,10 +46,8 @@ def credits_in(row: Row, column: str) -> float | None:
 def count_in(row: Row, column: str, most: int) -> int | None:
     number = row.number(column)
     if number is not None and (number % 1 or not 0 <= number <= most):
-        raise BadValue(
-            _('In the column %(column)s, "%(cell)s" must be a whole number to %(most)s.')
-            % {"column": column, "cell": row[column], "most": most}
-        )
+        sentence = _('In the column %(column)s, "%(cell)s" must be a whole number to %(most)s.')
+        raise BadValue(sentence % {"column": column, "cell": row[column], "most": most})
     return None if number is None else int(number)
 
 

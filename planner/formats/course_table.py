@@ -123,18 +123,12 @@ class CourseTables:
     def _keep(self, course: Course, row: Row, courses: dict[str, Course]) -> None:
         first = self.places.setdefault(course.code, row.where)
         if courses.setdefault(course.code, course) != course:
-            raise BadValue(
-                _("%(code)s is also in %(first)s, with other details. Keep one row.")
-                % {"code": course.code, "first": first}
-            )
+            sentence = _("%(code)s is also in %(first)s, with other details. Keep one row.")
+            raise BadValue(sentence % {"code": course.code, "first": first})
         if first != row.where:
-            self.problems.append(
-                Problem(
-                    row.where,
-                    _("%(code)s repeats %(first)s: read once.")
-                    % {"code": course.code, "first": first},
-                )
-            )
+            sentence = _("%(code)s repeats %(first)s: read once.")
+            text = sentence % {"code": course.code, "first": first}
+            self.problems.append(Problem(row.where, text))
 
     def _course(self, row: Row, table: Table) -> Course:
         code = self.codes.known(row["code"])
@@ -143,10 +137,8 @@ class CourseTables:
         if len(code) > 60 or len(self.codes.titles[code]) > 300:
             raise BadValue(_("A code may have 60 characters and a title 300: shorten it."))
         if first_take(code) != code:
-            raise BadValue(
-                _("%(code)s would mean a repeat of %(first_take)s: leave out the #.")
-                % {"code": code, "first_take": first_take(code)}
-            )
+            sentence = _("%(code)s would mean a repeat of %(first_take)s: leave out the #.")
+            raise BadValue(sentence % {"code": code, "first_take": first_take(code)})
         credits = cells.credits_in(row, "credits")
         if credits is None:
             raise BadValue(_("%(code)s has no credits: give a number, or 0.") % {"code": code})
@@ -174,10 +166,8 @@ class CourseTables:
             ) % {"code": code, "written": written}
             self.problems.append(Problem(row.where, text))
         elif re.search(r"[(\[]", written):
-            text = _('%(code)s: the note in "%(written)s" was not read.') % {
-                "code": code,
-                "written": written,
-            }
+            sentence = _('%(code)s: the note in "%(written)s" was not read.')
+            text = sentence % {"code": code, "written": written}
             self.problems.append(Problem(row.where, text))
         return join(AllOf, parts) if parts else None
 

@@ -60,10 +60,8 @@ def some_of(count: int, parts: Sequence[Rule]) -> Rule:
     if count > 0 and any(isinstance(part, CourseCount) for part in parts):
         return CourseCount(count, _names(parts))
     if not 0 < count <= len(set(parts)):
-        raise Ambiguous(
-            _("It asks for %(count)s of a list of %(other_count)s: correct the number")
-            % {"count": count, "other_count": len(set(parts))}
-        )
+        sentence = _("It asks for %(count)s of a list of %(other_count)s: correct the number")
+        raise Ambiguous(sentence % {"count": count, "other_count": len(set(parts))})
     return AtLeast(count, tuple(dict.fromkeys(parts)))
 
 

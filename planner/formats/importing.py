@@ -33,19 +33,16 @@ def read_catalogue(
         raise UnusableFile(_("There is no CSV, XLSX or JSON file to read. Check the folder."))
     if any(name.lower().endswith(".json") for name in files):
         if tables := [name for name in files if name.lower().endswith((".csv", ".tsv", ".xlsx"))]:
-            raise UnusableFile(
-                _("%(tables)s cannot be read with JSON files: import it by itself.")
-                % {"tables": tables[0]}
-            )
+            sentence = _("%(tables)s cannot be read with JSON files: import it by itself.")
+            raise UnusableFile(sentence % {"tables": tables[0]})
         return read_handbook(files, encoding)
     books = {name: read_sheets(data, name, encoding=encoding) for name, data in files.items()}
     encodings = {name: s.encoding for name, sheets in books.items() for s in sheets if s.encoding}
     for name, sheets in books.items():
         if curriculum := next(filter(is_analytics, sheets), None):
             if len(files) > 1:
-                raise UnusableFile(
-                    _("%(name)s is a whole curriculum: import it by itself.") % {"name": name}
-                )
+                sentence = _("%(name)s is a whole curriculum: import it by itself.")
+                raise UnusableFile(sentence % {"name": name})
             return replace(read_analytics(curriculum), encodings=encodings)
     return replace(_read_tables(list(books.values()), base, calendar), encodings=encodings)
 

@@ -98,9 +98,8 @@ class _Parser:
             raise self.stuck()
         condition = None if UNDERGRADUATE.fullmatch(found[0]) else Assumed(found[0])
         if condition:
-            self.doubts.append(
-                _("%(found)s cannot be checked, and is assumed met.") % {"found": found[0]}
-            )
+            sentence = _("%(found)s cannot be checked, and is assumed met.")
+            self.doubts.append(sentence % {"found": found[0]})
         return condition
 
     def courses(self, count: int, items: list[str]) -> Rule:

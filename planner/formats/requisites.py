@@ -127,17 +127,11 @@ def _clause(text: str, codes: Codes, timing: Timing | None) -> ParsedRule:
 def _assumed(text: str, why: str, *, faulty: bool = False, least: Rule | None = None) -> ParsedRule:
     text, faults = plain(text), (f"{why}.",) if faulty else ()
     if least is None:
-        return ParsedRule(
-            Assumed(text),
-            (_('%(why)s. So "%(text)s" is assumed met.') % {"why": why, "text": text[:300]},),
-            faults,
-        )
+        sentence = _('%(why)s. So "%(text)s" is assumed met.')
+        return ParsedRule(Assumed(text), (sentence % {"why": why, "text": text[:300]},), faults)
     rule = describe(least)
-    doubt = _('%(why)s. Until then, "%(text)s" requires %(rule)s, and the rest is assumed met.') % {
-        "why": why,
-        "text": text[:300],
-        "rule": rule,
-    }
+    sentence = _('%(why)s. Until then, "%(text)s" requires %(rule)s, and the rest is assumed met.')
+    doubt = sentence % {"why": why, "text": text[:300], "rule": rule}
     return ParsedRule(join(AllOf, [least, Assumed(text)]), (doubt,), faults)
 
 

@@ -10,15 +10,8 @@ from planner.formats.codes import squash
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 SEASONS = (
-    "fall",
-    "autumn",
-    "michaelmas",
-    "winter",
-    "hilary",
-    "lent",
-    "spring",
-    "easter",
-    "trinity",
+    *("fall", "autumn", "michaelmas", "winter", "hilary", "lent"),
+    *("spring", "easter", "trinity"),
 )
 EVERY_TERM = {"all", "any", "both", "every", "allterms", "anyterm", "everyterm", "always", "매학기"}
 NO_TERM = {"never", "notoffered", "tba", "tbd"}
@@ -86,9 +79,8 @@ def parse_meetings(text: str, terms: Sequence[str] = ()) -> tuple[Meeting, ...]:
         days = [_day(word) for word in re.findall("[A-Za-z]+", found["days"])] if found else []
         start, end = (_minutes(found["start"]), _minutes(found["end"])) if found else (-1, -1)
         if not found or -1 in days or not 0 <= start < end <= 24 * 60:
-            raise BadValue(
-                _('"%(item)s" is not a class time: write it like Mon 14:00-15:30.') % {"item": item}
-            )
+            sentence = _('"%(item)s" is not a class time: write it like Mon 14:00-15:30.')
+            raise BadValue(sentence % {"item": item})
         term = found["term"] or ""
         meetings += [Meeting(day, start, end, spelling.get(squash(term), term)) for day in days]
     return tuple(meetings)

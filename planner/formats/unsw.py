@@ -116,23 +116,19 @@ def _find(given: Files, encodings: dict[str, str]) -> dict[str, tuple[str, objec
         content = _load(name, data, encodings[name]) if name in encodings else None
         kind = name if name in MARKER_KEYS else _kind(content)
         if kind and found.setdefault(kind, (name, content))[1] != content:
-            raise UnusableFile(
-                _("%(found)s and %(name)s both look like %(kind)s. Give only one.")
-                % {"found": found[kind][0], "name": name, "kind": kind}
-            )
+            sentence = _("%(found)s and %(name)s both look like %(kind)s. Give only one.")
+            raise UnusableFile(sentence % {"found": found[kind][0], "name": name, "kind": kind})
     if COURSES not in found:
-        raise UnusableFile(
-            _(
-                "No list of courses is in %(given)s. Give %(courses)s, %(conditions)s and "
-                "%(tracks)s, or the folder that holds them."
-            )
-            % {
-                "given": ", ".join(given) or _("that folder"),
-                "courses": COURSES,
-                "conditions": CONDITIONS,
-                "tracks": TRACKS,
-            }
-        )
+        text = _(
+            "No list of courses is in %(given)s. Give %(courses)s, %(conditions)s and "
+            "%(tracks)s, or the folder that holds them."
+        ) % {
+            "given": ", ".join(given) or _("that folder"),
+            "courses": COURSES,
+            "conditions": CONDITIONS,
+            "tracks": TRACKS,
+        }
+        raise UnusableFile(text)
     return found
 
 
@@ -141,10 +137,8 @@ def _load(name: str, data: bytes, encoding: str) -> object:
     try:
         return parse_json(text)
     except (ValueError, RecursionError) as error:
-        raise UnusableFile(
-            _("%(name)s is not valid JSON (%(error)s). Export it again.")
-            % {"name": name, "error": error}
-        ) from error
+        sentence = _("%(name)s is not valid JSON (%(error)s). Export it again.")
+        raise UnusableFile(sentence % {"name": name, "error": error}) from error
 
 
 def _kind(content: object) -> str | None:
@@ -161,10 +155,8 @@ def _entries(
         return {}
     path, content = files[name]
     if not isinstance(content, dict) or (name == COURSES and not content):
-        raise UnusableFile(
-            _("%(path)s should hold an object with an entry per code. Export it again.")
-            % {"path": path}
-        )
+        sentence = _("%(path)s should hold an object with an entry per code. Export it again.")
+        raise UnusableFile(sentence % {"path": path})
     adapter, entries = TypeAdapter(shape), {}
     for code, entry in content.items():
         try:
@@ -172,10 +164,9 @@ def _entries(
         except ValidationError as error:
             first = error.errors()[0]
             where = ".".join(map(str, [code, *first["loc"]]))
-            raise UnusableFile(
-                _("%(path)s, at %(where)s: %(msg)s. Correct that entry.")
-                % {"path": path, "where": where, "msg": first["msg"]}
-            ) from error
+            sentence = _("%(path)s, at %(where)s: %(msg)s. Correct that entry.")
+            text = sentence % {"path": path, "where": where, "msg": first["msg"]}
+            raise UnusableFile(text) from error
     return entries
 
 
@@ -197,19 +188,11 @@ def _course(
     elif not condition:
         requires = parse_requisites(entry.raw_requirements).rule
     if requires == Assumed(text):
-        problems.append(
-            Problem(
-                code,
-                _('Its rule was not understood, and is assumed met: "%(text)s"') % {"text": text},
-            )
-        )
+        sentence = _('Its rule was not understood, and is assumed met: "%(text)s"')
+        problems.append(Problem(code, sentence % {"text": text}))
     if prose := entry.exclusions.get("leftover_plaintext"):
-        problems.append(
-            Problem(
-                code,
-                _('An exclusion is in prose, and is not applied: "%(prose)s"') % {"prose": prose},
-            )
-        )
+        sentence = _('An exclusion is in prose, and is not applied: "%(prose)s"')
+        problems.append(Problem(code, sentence % {"prose": prose}))
     return Course(
         code,
         _plain(entry.title),
@@ -270,9 +253,8 @@ def _doubts(course: Course, courses: dict[str, Course]) -> Iterator[str]:
         )
         yield _("It %(runs)s, so it cannot be planned.") % {"runs": runs}
     if absent := [code for code in named_codes(course.requires) if code not in courses]:
-        yield _("Its rule names %(absent)s, which the catalogue does not have.") % {
-            "absent": ", ".join(absent)
-        }
+        sentence = _("Its rule names %(absent)s, which the catalogue does not have.")
+        yield sentence % {"absent": ", ".join(absent)}
 
 
 def _track(code: str, entry: _Track, courses: dict[str, Course], problems: list[Problem]) -> Track:
@@ -289,9 +271,8 @@ def _track(code: str, entry: _Track, courses: dict[str, Course], problems: list[
         else:
             groups.append(Group(_plain(group.title), credits, _slots(keys, courses)))
             if absent := [name for name in named if name not in courses]:
-                text = _("It lists %(absent)s, which the catalogue does not have.") % {
-                    "absent": ", ".join(absent)
-                }
+                sentence = _("It lists %(absent)s, which the catalogue does not have.")
+                text = sentence % {"absent": ", ".join(absent)}
                 problems.append(Problem(where, text))
     return Track(code, _plain(entry.name), tuple(groups), entry.type, tuple(assumed))
 

@@ -42,18 +42,14 @@ class Import:
         parsed, target = self.parsed, self.target
         try:
             row = catalogues.store(
-                parsed.catalogue,
-                name=target.name,
-                edition=target.edition,
-                quarters=parsed.quarters,
+                parsed.catalogue, name=target.name, edition=target.edition, quarters=parsed.quarters
             )
             for name, value in target.settings.items():
                 setattr(row, name, value)
             row.clean_fields()
         except ValidationError as error:
-            raise UnusableFile(
-                _("Nothing was saved. %(messages)s") % {"messages": " ".join(error.messages)}
-            ) from error
+            sentence = _("Nothing was saved. %(messages)s")
+            raise UnusableFile(sentence % {"messages": " ".join(error.messages)}) from error
         row.save()
         return row
 
@@ -93,12 +89,10 @@ def prepare(files: Files, target: Target, alone: ParsedCatalogue | None = None) 
     if stored:
         parsed = read_upload(read_catalogue, files, catalogues.load(stored), *options)
     elif not parsed.catalogue.courses:
-        raise UnusableFile(
-            _(
-                "These files hold no courses, and there is no catalogue “%(name)s” to add "
-                "to. Import them with the courses, or give that catalogue's name and "
-                "edition."
-            )
-            % {"name": target.name}
+        sentence = _(
+            "These files hold no courses, and there is no catalogue “%(name)s” to add "
+            "to. Import them with the courses, or give that catalogue's name and "
+            "edition."
         )
+        raise UnusableFile(sentence % {"name": target.name})
     return Import(parsed, target, stored)

@@ -29,10 +29,8 @@ def edition_for(shared: Shared) -> models.Catalogue:
     """Such links are old, so where several catalogues have had the name, it means the oldest."""
     if found := catalogues.ever_named(shared.catalogue):
         return found[0]
-    raise UnusableFile(
-        _("This plan follows “%(name)s”, which is not a catalogue here. Ask for a new link.")
-        % {"name": shared.catalogue}
-    )
+    sentence = _("This plan follows “%(name)s”, which is not a catalogue here. Ask for a new link.")
+    raise UnusableFile(sentence % {"name": shared.catalogue})
 
 
 @dataclass

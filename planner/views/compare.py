@@ -15,7 +15,7 @@ from handrail.history.models import Document
 from handrail.pages.viewing import signed_in, viewer_of
 from planner.services.context import PlanContext
 from planner.services.summary import PlanSummary
-from planner.views.checked_summary import checked_summary
+from planner.views.page import checked_summary
 from planner.workbench import planner
 
 MAX_PLANS = 4

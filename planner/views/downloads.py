@@ -19,7 +19,7 @@ from planner.services.context import PlanContext
 from planner.services.payloads import Survey
 from planner.services.summary import PlannedCourse, PlanSummary, summarise
 from planner.state import PlanState
-from planner.views.checked_summary import checked_summary
+from planner.views.page import checked_summary
 from planner.workbench import planner
 
 FORMAT = "handrail-plan/1"

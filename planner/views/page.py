@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from django.http import QueryDict
 from pydantic import BaseModel, ValidationError
 
-from handrail.actions import Viewer
+from handrail.actions import Viewer, perform
 from handrail.pages.calls import Logged, latest_reply
 from planner.services.context import PlanContext
 from planner.services.payloads import Survey
@@ -80,3 +80,11 @@ class PlanPage:
             return shape.model_validate(last.reply.data) if last else None
         except ValidationError:
             return None  # Logged by another release, in another shape.
+
+
+def checked_summary(viewer: Viewer[PlanState], context: PlanContext) -> PlanSummary:
+    """For downloads and pages that do not refresh: it waits until a worker checks the tracks."""
+    if (survey := viewer.known(survey_tracks, context.solver_input)) is None:
+        perform(viewer.user, viewer.document, "plan_status")
+        survey = viewer.known(survey_tracks, context.solver_input)
+    return summarise(context, survey or Survey())

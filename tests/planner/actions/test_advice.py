@@ -38,7 +38,7 @@ def test_options_stand_side_by_side(student):
     options = [{"course": "NUM-201", "term": 3}, {"course": "GEOM-201", "term": 3}]
     text = student.ok("compare_options", options=options).text
     assert "NUM-201 in term 3 closes (1): Graphics" in text
-    assert "GEOM-201 in term 3 keeps, unlike another (1): Graphics" in text
+    assert "GEOM-201 in term 3 keeps open what another option closes (1): Graphics" in text
 
 
 @pytest.mark.parametrize("objective", ["fewest_credits", "soonest_finish", "evenest_load"])
