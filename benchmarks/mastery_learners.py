@@ -26,11 +26,11 @@ PRIOR = LEARN = SLIP = GUESS = 0.1
 MASTERED, OATUTOR_ITEMS = 0.95, 30
 
 
-def passes_oatutor(chance: float, dice: Random) -> bool:
+def passes_oatutor(chance: float, new_random: Random) -> bool:
     """Bayesian knowledge tracing on first attempts, until it says that one skill is mastered."""
     known = PRIOR
     for _ in range(OATUTOR_ITEMS):
-        if_known, if_not = (1 - SLIP, GUESS) if dice.random() < chance else (SLIP, 1 - GUESS)
+        if_known, if_not = (1 - SLIP, GUESS) if new_random.random() < chance else (SLIP, 1 - GUESS)
         known = known * if_known / (known * if_known + (1 - known) * if_not)
         known += (1 - known) * LEARN
         if known >= MASTERED:
@@ -65,8 +65,10 @@ def report(label: str, passed: int, runs: int, exact: float | None = None) -> bo
     return exact is None or low <= exact <= high
 
 
-def count(passes: Callable[[float, Random], bool], chance: float, runs: int, dice: Random) -> int:
-    return sum(passes(chance, dice) for _ in range(runs))
+def count(
+    passes: Callable[[float, Random], bool], chance: float, runs: int, new_random: Random
+) -> int:
+    return sum(passes(chance, new_random) for _ in range(runs))
 
 
 def main() -> int:
@@ -84,8 +86,8 @@ def main() -> int:
     if not sandbox.is_inside():
         return sandbox.run_inside(["-m", "benchmarks.mastery_learners", *sys.argv[1:]])
 
-    dice, checks = Random(options.seed), []
-    school = School(dice)
+    new_random, checks = Random(options.seed), []
+    school = School(new_random)
     for name, chance in (("A blind guesser", GUESSER), ("One who knows 90%", KNOWS)):
         exact = float(odds.pass_chance([[chance] * 12] * 4))
         print(f"{name}: exactly {100 * exact:.4g}%")
@@ -101,9 +103,9 @@ def main() -> int:
         checks.append(most <= odds.SITTINGS)
         runs = options.engine if chance == GUESSER else options.engine // 10
         checks.append(
-            report("engine", count(passes_in_the_engine, chance, runs, dice), runs, exact)
+            report("engine", count(passes_in_the_engine, chance, runs, new_random), runs, exact)
         )
-        report("OATutor's rule", count(passes_oatutor, chance, 20_000, dice), 20_000)
+        report("OATutor's rule", count(passes_oatutor, chance, 20_000, new_random), 20_000)
     return 0 if all(checks) else 1
 
 

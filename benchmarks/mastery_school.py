@@ -42,7 +42,7 @@ class Learner:
     user: User
     document: Document
     chance: float
-    dice: Random
+    new_random: Random
     passed: bool = False
     sittings: int = 0
     marks: list[bool] = field(default_factory=list)
@@ -69,10 +69,10 @@ class Learner:
         row = self.document.servings.get(number=item.serving)
         ids = [option.id for option in row.shown.options]
         if self.chance == 1 / len(ids):
-            return [self.dice.choice(ids)]
+            return [self.new_random.choice(ids)]
         key = grading.right_response(row.item, row.seed)
-        wrong = self.dice.choice([each for each in ids if each not in key])
-        return key if self.dice.random() < self.chance else [wrong]
+        wrong = self.new_random.choice([each for each in ids if each not in key])
+        return key if self.new_random.random() < self.chance else [wrong]
 
     def call(self, tool: str, **arguments: Any) -> Reply:
         return perform(self.user, self.document, tool, **arguments)
@@ -83,11 +83,11 @@ class Learner:
 
 
 class School:
-    def __init__(self, dice: Random) -> None:
+    def __init__(self, new_random: Random) -> None:
         storage.prepare()
         connection.connection.execute("PRAGMA synchronous=OFF")
-        self.dice, teacher = dice, User.objects.create(username="teacher")
-        delivery.new_seed = lambda: dice.randbytes(16).hex()  # So that a run can be repeated.
+        self.new_random, teacher = new_random, User.objects.create(username="teacher")
+        delivery.new_seed = lambda: new_random.randbytes(16).hex()  # So that a run can be repeated.
         course = Course.objects.create(title="Benchmark", slug="benchmark")
         module = course.modules.create(title="One", slug="one", wait_minutes=0)
         module.lessons.create(title="One", slug="one", body=LESSON)
@@ -99,7 +99,7 @@ class School:
 
     def try_gate(self, chance: float) -> Learner:
         user = User.objects.create(username=f"learner-{User.objects.count()}")
-        learner = Learner(user, enrolling.enrol(self.room, user), chance, self.dice)
+        learner = Learner(user, enrolling.enrol(self.room, user), chance, self.new_random)
         learner.try_everything()
         return learner
 
@@ -110,15 +110,15 @@ def _question(candidate: selection.Candidate) -> questions.Question:
     return questions.Question(stem=f"Question {candidate.question}", body=body)
 
 
-def passes_in_the_engine(chance: float, dice: Random) -> bool:
+def passes_in_the_engine(chance: float, new_random: Random) -> bool:
     """The events and rules that the actions use, with no database, for events too rare for them."""
     record = Record()
     while not gate.obstacle(record, 1, POOL, STAMP.at, cap=odds.SITTINGS, gap=timedelta(0)):
         items = [
             Item(serving=n, question=each.question, dimension=each.dimension, probes=[])
-            for n, each in enumerate(selection.sitting(record, POOL, dice, repeats=False))
+            for n, each in enumerate(selection.sitting(record, POOL, new_random, repeats=False))
         ]
-        marks = {item.serving: Mark(right=dice.random() < chance) for item in items}
+        marks = {item.serving: Mark(right=new_random.random() < chance) for item in items}
         PaperBegun(paper="sitting", module=1, deadline=STAMP.at, items=items).apply(record, STAMP)
         PaperMarked(marks=marks).apply(record, STAMP)
         if gate.status(record, 1) == "open":

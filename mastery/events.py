@@ -1,4 +1,4 @@
-"""What can happen to a learner's record. Whatever a serving or an answer makes is permanent."""
+"""What can happen to a learner's record. Questions asked and answers given cannot be undone."""
 
 from datetime import datetime
 from typing import Literal
@@ -11,6 +11,7 @@ from handrail.actions import Event, Stamp
 from mastery.engine import labels
 from mastery.engine.record import (
     Focus,
+    GateDecisions,
     Interview,
     Item,
     Kind,
@@ -20,7 +21,6 @@ from mastery.engine.record import (
     Pointer,
     Practice,
     Record,
-    Standing,
     Try,
 )
 from mastery.workbench import mastery
@@ -145,8 +145,8 @@ class PaperBegun(Event[Record]):
                 items=items,
             )
         )
-        if self.paper == "sitting" and (standing := state.standings.get(self.module)):
-            standing.without_waiting = max(0, standing.without_waiting - 1)
+        if self.paper == "sitting" and (decisions := state.standings.get(self.module)):
+            decisions.without_waiting = max(0, decisions.without_waiting - 1)
         state.sealed_at = stamp.version
         state.debrief_of = state.pointer = None
 
@@ -197,9 +197,9 @@ class Interviewed(Event[Record]):
     interview: Interview
 
     def apply(self, state: Record, stamp: Stamp) -> None:
-        standing = state.standings.setdefault(self.module, Standing())
-        standing.interview = self.interview
-        standing.held |= self.interview.outcome == "held"
+        decisions = state.standings.setdefault(self.module, GateDecisions())
+        decisions.interview = self.interview
+        decisions.held |= self.interview.outcome == "held"
 
     def describe(self) -> str:
         return _("Scored a teach-back: %(outcome)s.") % {
@@ -233,15 +233,15 @@ class Ruled(Event[Record]):
     decision: Decision
 
     def apply(self, state: Record, stamp: Stamp) -> None:
-        standing = state.standings.setdefault(self.module, Standing())
+        decisions = state.standings.setdefault(self.module, GateDecisions())
         if self.decision == "extra_sitting":
-            standing.extra_sittings += 1
-            standing.without_waiting += 1
+            decisions.extra_sittings += 1
+            decisions.without_waiting += 1
             return
-        standing.held = False
-        standing.opened_by_teacher = self.decision == "open"
+        decisions.held = False
+        decisions.opened_by_teacher = self.decision == "open"
         if self.decision == "shut":
-            standing.interview = None
+            decisions.interview = None
             state.completed = [each for each in state.completed if each != self.module]
             for sitting in state.marked("sitting", self.module):
                 sitting.counts = False
@@ -313,7 +313,7 @@ class Regraded(Event[Record]):
 
 @mastery.event
 class Erased(Event[Record]):
-    """Practice goes. What was served, the attempts used and the teacher's say all stay."""
+    """Practice goes. What was served, the attempts used and the teacher's rulings all stay."""
 
     kind = "erased"
     permanent = True
@@ -333,8 +333,8 @@ class Erased(Event[Record]):
                 paper.counts = False
             for item in state.paper_items():
                 item.mark = None
-        for standing in state.standings.values():
-            standing.interview = None
+        for decisions in state.standings.values():
+            decisions.interview = None
 
     def describe(self) -> str:
         return _("Erased the progress.")

@@ -8,16 +8,16 @@ from django.utils.translation import gettext as _
 from handrail.accounts.models import User
 from handrail.actions import Viewer
 from handrail.personal import PersonalData, Refused, Rows, successor_for
-from mastery.actions.own_record import export_of
 from mastery.engine.record import Record
 from mastery.models import Enrolment
-from mastery.services.context import desk_of
+from mastery.replies.export import export_of
+from mastery.services.context import RecordContext
 from mastery.workbench import mastery
 
 
 def _content(viewer: Viewer[Record]) -> dict[str, Any]:
-    desk = desk_of(viewer)
-    if not desk.is_ready or desk.enrolment.user != viewer.user:
+    context = RecordContext(viewer)
+    if not context.is_ready or context.enrolment.user != viewer.user:
         return {}
     return export_of(viewer).model_dump(mode="json")
 

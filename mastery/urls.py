@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mastery.views import classes, document, images, joining
+from mastery.views import classes, document, downloads, images, joining
 
 app_name = "mastery"
 
@@ -10,7 +10,7 @@ urlpatterns = [
     path("join/<slug:secret>/", joining.join, name="join"),
     path("concepts/<str:course>/<str:name>/", document.concept, name="concept"),
     path("classes/<int:pk>/", classes.progress, name="class"),
-    path("classes/<int:pk>/marks.csv", classes.marks, name="marks"),
+    path("classes/<int:pk>/marks.csv", downloads.marks, name="marks"),
     path("classes/<int:pk>/questions/", classes.questions, name="questions"),
     path("classes/<int:pk>/questions/<int:question>/cancel/", classes.cancel, name="cancel"),
     path("classes/<int:pk>/same/<int:serving>/<int:place>/", classes.same_option, name="same"),

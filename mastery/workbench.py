@@ -1,22 +1,12 @@
+"""The workbench. `services.context` adds its `sealed_before`, and `replies` its `outline`."""
+
 from django.utils.translation import gettext_lazy as _
 
-from handrail.actions import Viewer, Workbench
+from handrail.actions import Workbench
 from mastery.engine.record import Record
-from mastery.replies import learner_model
-from mastery.services.context import LEARNER, TEACHER, desk_of
 
-
-def _sealed_before(viewer: Viewer[Record]) -> int:
-    desk = desk_of(viewer)
-    if not desk.is_sealed or (viewer.document.archived and not desk.elsewhere):
-        return 0
-    return viewer.state.sealed_at if viewer.state.paper else viewer.document.version + 1
-
-
-def _outline(viewer: Viewer[Record]) -> list[str]:
-    desk = desk_of(viewer)
-    return [] if desk.is_sealed or not desk.is_ready else learner_model.gate_lines(desk)
-
+TEACHER = "teacher"
+LEARNER = "learner"
 
 mastery = Workbench(
     name="mastery",
@@ -34,6 +24,4 @@ mastery = Workbench(
     roles={TEACHER: _("teacher"), LEARNER: _("learner")},
     creators={"teacher"},
     invites=False,  # A record is one learner's, who joins through the class.
-    outline=_outline,
-    sealed_before=_sealed_before,
 )

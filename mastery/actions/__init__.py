@@ -1,6 +1,6 @@
 """Importing a file of actions declares them."""
 
-from mastery.actions import (
+from mastery.actions import (  # noqa: F401
     coaching,
     debrief,
     gate,
@@ -11,15 +11,3 @@ from mastery.actions import (
     teach_back,
     teacher,
 )
-
-__all__ = [
-    "coaching",
-    "debrief",
-    "gate",
-    "lesson",
-    "own_record",
-    "papers",
-    "practice",
-    "teach_back",
-    "teacher",
-]

@@ -1,15 +1,15 @@
 """Arguments and checks that several tools share."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import Annotated
 
 from django.utils.translation import gettext as _
 from pydantic import BeforeValidator, Field
 
-from handrail.actions import Fault, Invalid, Next, Refusal, nearest, paginate
+from handrail.actions import Fault, Invalid, Next, Refusal, nearest
 from mastery.engine.similarity import COPIED, caches_an_answer
 from mastery.services import delivery
-from mastery.services.context import Desk
+from mastery.services.context import RecordContext
 
 PAGE_LENGTH = 1400
 
@@ -39,25 +39,12 @@ def one_of(name: str, names: Collection[str], what: str) -> str:
     )
 
 
-def page_of(lines: Sequence[str], number: int) -> tuple[range, str]:
-    """Which lines are on a page of about `PAGE_LENGTH` characters, and the page's last line."""
-    starts, length = [0], 0
-    for index, line in enumerate(lines):
-        if length and length + len(line) > PAGE_LENGTH:
-            starts.append(index)
-            length = 0
-        length += len(line) + 1
-    pages = [range(*ends) for ends in zip(starts, [*starts[1:], len(lines)], strict=True)]
-    page = paginate(pages, number, 1)
-    return page.items[0], page.note
-
-
 def refuse_answers_in(
-    desk: Desk, texts: Iterable[str], copied: int = COPIED, field: str = ""
+    context: RecordContext, texts: Iterable[str], copied: int = COPIED, field: str = ""
 ) -> None:
-    document = desk.viewer.document
+    document = context.viewer.document
     ids, shown = list(delivery.option_ids(document)), list(delivery.shown_texts(document))
-    lesson = " ".join(desk.syllabus.paragraphs[anchor][1].text for anchor in desk.anchors)
+    lesson = " ".join(context.syllabus.paragraphs[anchor][1].text for anchor in context.anchors)
     if any(caches_an_answer(text, ids, shown, lesson, copied) for text in texts):
         raise Refusal(
             Fault(

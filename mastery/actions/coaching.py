@@ -1,32 +1,29 @@
 """What the coach knows of the learner, and what it may write down."""
 
-from datetime import datetime
 from typing import Annotated
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
-from mastery.actions.arguments import ROUTE, one_of, page_of, refuse_answers_in
+from handrail.actions import Answer, Call, Input, Next, untrusted
+from handrail.actions.pagination import WhichPage, paginate_lines
+from mastery.actions.arguments import PAGE_LENGTH, ROUTE, one_of, refuse_answers_in
 from mastery.actions.conditions import COACHING, LEARNERS
 from mastery.actions.lesson import Passage, passage
-from mastery.actions.practice import Asked, asked, hinted, told
-from mastery.engine import gate, review
+from mastery.engine import gate
 from mastery.engine.gate import Line
 from mastery.engine.questions import Dimension
 from mastery.engine.record import Focus, Record
 from mastery.events import FocusSet
 from mastery.models import Note
 from mastery.replies import feedback, learner_model
-from mastery.services.context import LEARNER, TEACHER, Desk, desk_of
-from mastery.workbench import mastery
+from mastery.replies.learner_model import Review, model_lines, reviews
+from mastery.replies.practice import Asked, feedback_text, hint_text, question_text
+from mastery.services.context import RecordContext
+from mastery.workbench import LEARNER, TEACHER, mastery
 
-NOTES_KEPT = 30
-
-
-class WhichPage(Input):
-    page: PageNumber = 1
+MAX_NOTES = 30
 
 
 class LearnerState(BaseModel):
@@ -46,18 +43,6 @@ class Context(BaseModel):
     question: Asked | None
     last_answer: feedback.Feedback | None
     hint: feedback.Hint | None
-
-
-class Review(BaseModel):
-    misconception: str
-    name: str
-    due: datetime
-    is_due: bool
-    link: str | None
-
-    def __str__(self) -> str:
-        when = _("due now") if self.is_due else _("due on %(day)s") % {"day": self.due.date()}
-        return f"{self.name} ({self.misconception}): {when}. {self.link or ''}"
 
 
 class Reviews(BaseModel):
@@ -92,28 +77,6 @@ class NewFocus(Input):
     dimension: Annotated[Dimension | None, Field(description="A dimension.")] = None
 
 
-def model_lines(desk: Desk) -> list[str]:
-    return [
-        str(line) if place else f"{title}\n{line}"
-        for title, lines in learner_model.sections(desk).items()
-        for place, line in enumerate(lines)
-    ]
-
-
-def reviews(desk: Desk) -> list[Review]:
-    found = []
-    for entry in review.schedule(desk.record):
-        belief = desk.syllabus.belief(entry.misconception)
-        link = desk.syllabus.link(belief.anchor) if belief.anchor else None
-        is_due = entry.due <= desk.viewer.now
-        found.append(
-            Review(
-                misconception=belief.id, name=belief.name, due=entry.due, is_due=is_due, link=link
-            )
-        )
-    return found
-
-
 @mastery.action(
     gettext_lazy("Read the learner model"),
     writes=False,
@@ -125,17 +88,18 @@ def reviews(desk: Desk) -> list[Review]:
 def get_learner_state(call: Call[Record], args: WhichPage) -> Answer[LearnerState]:
     """Read all that is known of the learner: the gate, what each dimension lacks, misconceptions,
     coaching notes and the evidence. The learner sees the same under "Your model"."""
-    desk = desk_of(call)
-    lines = model_lines(desk)
-    shown, note = page_of(lines, args.page)
+    context = RecordContext(call)
+    page = paginate_lines(model_lines(context), args.page, PAGE_LENGTH)
     state = LearnerState(
-        module=desk.module.slug,
-        gate=desk.gate,
-        sittings_left=desk.sittings_left,
-        ledger=gate.ledger(call.state, desk.module.pk),
-        lines=[lines[n] for n in shown],
+        module=context.module.slug,
+        gate=context.gate,
+        sittings_left=context.sittings_left,
+        ledger=gate.ledger(call.state, context.module.pk),
+        lines=list(page.items),
     )
-    return Answer("\n".join([*state.lines, note]), state, [ROUTE] if desk.is_learner else [])
+    return Answer(
+        "\n".join([*state.lines, page.note]), state, [ROUTE] if context.is_learner else []
+    )
 
 
 @mastery.action(
@@ -144,38 +108,38 @@ def get_learner_state(call: Call[Record], args: WhichPage) -> Answer[LearnerStat
 def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
     """See what is on the learner's page now: the module and its concepts, the highlighted
     paragraph, the practice question, and its last feedback and hint."""
-    desk, record = desk_of(call), call.state
-    syllabus, here = desk.syllabus, desk.syllabus.anchors(desk.module)
+    context, record = RecordContext(call), call.state
+    syllabus, here = context.syllabus, context.syllabus.anchors(context.module)
     pointer = record.pointer.anchor if record.pointer else ""
-    context = Context(
+    data = Context(
         course=syllabus.course.title,
-        module=desk.module.slug,
+        module=context.module.slug,
         concepts={
             c.slug: syllabus.link(c.slug) for c in syllabus.concepts.values() if c.anchor in here
         },
-        showing=passage(desk, pointer) if pointer in desk.anchors else None,
+        showing=passage(context, pointer) if pointer in context.anchors else None,
         question=None,
         last_answer=None,
         hint=None,
     )
     reached = ", ".join(each.slug for each in syllabus.reached(record))
     lines = [
-        f"{context.course}. {learner_model.where(desk)}. {learner_model.verdict(desk)}",
+        f"{data.course}. {learner_model.where(context)}. {learner_model.verdict(context)}",
         _("Modules that can be read: %(modules)s. Concepts: %(concepts)s.")
-        % {"modules": reached, "concepts": ", ".join(context.concepts) or _("none")},
-        *([_("Highlighted: #%(anchor)s.") % {"anchor": pointer}] if context.showing else []),
+        % {"modules": reached, "concepts": ", ".join(data.concepts) or _("none")},
+        *([_("Highlighted: #%(anchor)s.") % {"anchor": pointer}] if data.showing else []),
     ]
-    if practice := desk.on_show:
-        row = desk.serving(practice.serving)
-        text, context.question = asked(desk, practice)
+    if practice := context.shown_practice:
+        row = context.served_question(practice.serving)
+        text, data.question = question_text(context, practice, row)
         lines.append(text)
         if practice.tries:
-            context.last_answer = feedback.feedback(desk, practice, row)
-            lines.append(told(context.last_answer))
+            data.last_answer = feedback.feedback(context, practice, row)
+            lines.append(feedback_text(data.last_answer))
         if practice.hints:
-            context.hint = feedback.hint(desk, practice, row, practice.hints)
-            lines.append(hinted(context.hint))
-    return Answer("\n".join(lines), context, [ROUTE])
+            data.hint = feedback.hint(context, practice, row, practice.hints)
+            lines.append(hint_text(data.hint))
+    return Answer("\n".join(lines), data, [ROUTE])
 
 
 @mastery.action(
@@ -184,16 +148,16 @@ def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
 def get_due_reviews(call: Call[Record], args: WhichPage) -> Answer[Reviews]:
     """List the misconceptions that are due for spaced review, and when the others will be, each
     with a link to its paragraph."""
-    found = reviews(desk_of(call))
+    found = reviews(RecordContext(call))
     due = [each for each in found if each.is_due]
-    shown, note = page_of([str(each) for each in found], args.page)
-    data = Reviews(due=len(due), reviews=[found[n] for n in shown])
+    page = paginate_lines([str(each) for each in found], args.page, PAGE_LENGTH)
+    data = Reviews(due=len(due), reviews=found[page.span])
     drills = [
         Next(tool="prescribe_drill", arguments={"misconception": each.misconception, "size": 1})
         for each in due[:1]
     ]
     count = _("Reviews due now: %(count)d.") % {"count": len(due)}
-    text = "\n".join([count, *map(str, data.reviews), note])
+    text = "\n".join([count, *page.items, page.note])
     return Answer(text, data, drills or [ROUTE])
 
 
@@ -203,13 +167,13 @@ def get_due_reviews(call: Call[Record], args: WhichPage) -> Answer[Reviews]:
 def log_coaching_note(call: Call[Record], args: NewNote) -> Answer[Kept]:
     """Keep a note on how the learner thinks, for later sessions. The learner and their teacher can
     read it. It may not name or quote a question or an answer."""
-    desk = desk_of(call)
-    refuse_answers_in(desk, [args.note])
-    desk.note(Note.Kind.COACHING, args.note)
-    notes = desk.notes(Note.Kind.COACHING)
-    notes.filter(pk__in=[each.pk for each in notes.reverse()[NOTES_KEPT:]]).delete()
+    context = RecordContext(call)
+    refuse_answers_in(context, [args.note])
+    context.add_note(Note.Kind.COACHING, args.note)
+    notes = [each.pk for each in context.notes(Note.Kind.COACHING)]
+    context.delete_notes(Note.Kind.COACHING, pk__in=notes[:-MAX_NOTES])
     text = _("Notes kept: %(count)d (the latest %(most)d stay). The newest: %(note)s")
-    text %= {"count": notes.count(), "most": NOTES_KEPT, "note": untrusted(args.note)}
+    text %= {"count": min(len(notes), MAX_NOTES), "most": MAX_NOTES, "note": untrusted(args.note)}
     return Answer(text, Kept(text=args.note), [ROUTE])
 
 
@@ -218,10 +182,10 @@ def log_coaching_note(call: Call[Record], args: NewNote) -> Answer[Kept]:
 )
 def set_lesson_aim(call: Call[Record], args: NewAim) -> Answer[Kept]:
     """Record what the learner wants from this module. It shows above the lesson."""
-    desk = desk_of(call)
-    refuse_answers_in(desk, [args.aim], field="aim")
-    desk.notes(Note.Kind.AIM).filter(module=desk.module.pk).delete()
-    desk.note(Note.Kind.AIM, args.aim)
+    context = RecordContext(call)
+    refuse_answers_in(context, [args.aim], field="aim")
+    context.delete_notes(Note.Kind.AIM, module=context.module.pk)
+    context.add_note(Note.Kind.AIM, args.aim)
     text = _("The aim is now: %(aim)s") % {"aim": untrusted(args.aim)}
     return Answer(text, Kept(text=args.aim), [ROUTE], message=_("Your aim is saved."))
 
@@ -232,8 +196,8 @@ def set_lesson_aim(call: Call[Record], args: NewAim) -> Answer[Kept]:
 def set_focus(call: Call[Record], args: NewFocus) -> Answer[Focus]:
     """Narrow practice to one concept or dimension. With neither, it covers the whole module again.
     A sitting always covers all of it."""
-    desk = desk_of(call)
-    pool = desk.syllabus.pool(desk.module, "practice")
+    context = RecordContext(call)
+    pool = context.syllabus.pool(context.module, "practice")
     if args.concept:
         one_of(args.concept, {each.concept for each in pool} - {""}, "concept")
     focus = Focus(concept=args.concept or None, dimension=args.dimension)

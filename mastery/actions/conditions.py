@@ -7,38 +7,44 @@ from django_stubs_ext import StrOrPromise
 
 from handrail.actions import Viewer, When
 from mastery.engine.record import Record
-from mastery.services.context import LEARNER, Desk, desk_of
+from mastery.services.context import RecordContext
+from mastery.workbench import LEARNER
 
 LEARNERS = [LEARNER]
 
 
-def when(holds: Callable[[Desk], object], unlock: StrOrPromise) -> When[Record]:
+def when(holds: Callable[[RecordContext], object], unlock: StrOrPromise) -> When[Record]:
     def check(viewer: Viewer[Record]) -> bool:
-        return bool(holds(desk_of(viewer)))
+        return bool(holds(RecordContext(viewer)))
 
     return When(check, unlock)
 
 
-READY = when(lambda desk: desk.is_ready, _("The record needs a class whose course has a module."))
+READY = when(
+    lambda context: context.is_ready, _("The record needs a class whose course has a module.")
+)
 COACHING = [
     READY,
     when(
-        lambda desk: not (desk.is_learner and desk.record.paper),
+        lambda context: not (context.is_learner and context.record.paper),
         _("A sitting or exam is under way. Coaching comes back once it is handed in."),
     ),
     when(
-        lambda desk: not desk.is_sealed,
+        lambda context: not context.is_sealed,
         _("A sitting or exam is under way in another course. Hand that in first."),
     ),
 ]
 GATE_OPEN = [
     *COACHING,
     when(
-        lambda desk: desk.gate == "open",
+        lambda context: context.gate == "open",
         _(
             "The gate opens when the learner scores 3 or more in every dimension of one sitting, "
             "and no interview holds it."
         ),
     ),
 ]
-TESTING = [READY, when(lambda desk: desk.record.paper, _("It exists during a sitting or an exam."))]
+TESTING = [
+    READY,
+    when(lambda context: context.record.paper, _("It exists during a sitting or an exam.")),
+]

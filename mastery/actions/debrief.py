@@ -13,7 +13,8 @@ from mastery.actions.conditions import COACHING, LEARNERS, when
 from mastery.engine import debrief
 from mastery.engine.record import Record
 from mastery.models import Note
-from mastery.services.context import Desk, desk_of
+from mastery.replies.debrief import playlist, scene_lines
+from mastery.services.context import RecordContext
 from mastery.workbench import mastery
 
 
@@ -34,33 +35,18 @@ class Debrief(BaseModel):
     scenes: list[debrief.Scene]
 
 
-def playlist(desk: Desk) -> list[tuple[debrief.Scene, str]]:
-    """The scenes in the coach's order, with their narration. None that it left out is dropped."""
-    scenes = {scene.id: scene for scene in desk.scenes()}
-    # A regrade can change a scene after it was narrated, and the narration then lapses.
-    narrated = [
-        (scenes.pop(note.about), note.text)
-        for note in desk.noted(Note.Kind.NARRATION)
-        if note.about in scenes and scenes[note.about].fact == note.quote
-    ]
-    return [*narrated, *((scene, "") for scene in scenes.values())]
-
-
-def scene_lines(desk: Desk) -> list[str]:
-    lines = [f"- {scene.id}: {scene.title}. {scene.fact}" for scene, _ in playlist(desk)]
-    return [_("The debrief on the page has these scenes:"), *lines] if lines else []
-
-
 NARRATE = Next(tool="compose_debrief", why="To order and narrate the scenes, if you wish.")
 
 
-def debrief_answer(desk: Desk, opening: str) -> Answer[Debrief]:
-    data = Debrief(scenes=[scene for scene, _ in playlist(desk)])
-    return Answer("\n".join([opening, *scene_lines(desk)]), data, [NARRATE, ROUTE], message=opening)
+def debrief_answer(context: RecordContext, opening: str) -> Answer[Debrief]:
+    data = Debrief(scenes=[scene for scene, _ in playlist(context)])
+    return Answer(
+        "\n".join([opening, *scene_lines(context)]), data, [NARRATE, ROUTE], message=opening
+    )
 
 
 DEBRIEFING = when(
-    lambda desk: desk.record.debrief_of is not None,
+    lambda context: context.record.debrief_of is not None,
     gettext_lazy("It follows an exam or a completed module."),
 )
 
@@ -75,16 +61,16 @@ DEBRIEFING = when(
 def compose_debrief(call: Call[Record], args: Script) -> Answer[Debrief]:
     """Order and narrate the debrief's scenes, which then play on the page. A scene or a claim that
     the learner's record does not support is refused."""
-    desk = desk_of(call)
-    scenes = {scene.id: scene for scene in desk.scenes()}
-    if faults := list(_faults(args, scenes, desk.names)):
+    context = RecordContext(call)
+    scenes = {scene.id: scene for scene in context.scenes()}
+    if faults := list(_faults(args, scenes, context.names)):
         raise Refusal(*faults)
-    refuse_answers_in(desk, [each.narration for each in args.scenes])
-    desk.notes(Note.Kind.NARRATION).delete()
+    refuse_answers_in(context, [each.narration for each in args.scenes])
+    context.delete_notes(Note.Kind.NARRATION)
     for each in args.scenes:
         fact = scenes[each.scene].fact
-        desk.note(Note.Kind.NARRATION, each.narration, about=each.scene, quote=fact)
-    played = debrief_answer(desk, _("The page is playing your debrief."))
+        context.add_note(Note.Kind.NARRATION, each.narration, about=each.scene, quote=fact)
+    played = debrief_answer(context, _("The page is playing your debrief."))
     return Answer(played.text, played.data, [ROUTE])
 
 

@@ -1,4 +1,4 @@
-"""Routing, and moving on."""
+"""Choosing the learner's next step, and completing a module."""
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from handrail.actions import Answer, Call, Input, Next, untrusted
 from mastery.actions.conditions import COACHING, GATE_OPEN, LEARNERS, when
 from mastery.actions.debrief import Debrief, debrief_answer
-from mastery.actions.practice import ASK, named
+from mastery.actions.practice import ASK
 from mastery.engine import gate, interview, routing
 from mastery.engine.gate import Line
 from mastery.engine.questions import Dimension
@@ -16,7 +16,8 @@ from mastery.engine.record import Record
 from mastery.events import Advanced
 from mastery.models import Note
 from mastery.replies import feedback, learner_model
-from mastery.services.context import Desk, desk_of
+from mastery.replies.practice import belief_text
+from mastery.services.context import RecordContext
 from mastery.services.syllabus import Belief
 from mastery.workbench import mastery
 
@@ -54,16 +55,16 @@ class Routed(BaseModel):
 )
 def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
     """Ask the engine what the learner should do next, and what each dimension still lacks."""
-    desk = desk_of(call)
-    route = desk.route()
-    belief = desk.syllabus.belief(route.misconception) if route.misconception else None
+    context = RecordContext(call)
+    route = context.route()
+    belief = context.syllabus.belief(route.misconception) if route.misconception else None
     if belief and route.move != "coach":
         belief = belief.model_copy(update={"contrast": ""})
     move = _("Next: %(move)s.") % {"move": route.move}
     lines = [f"{move} {route.why} {ADVICE.get(route.move, '')}".strip()]
     if belief:
         contrast = untrusted(belief.contrast) if belief.contrast else ""
-        lines.append(f"{named(belief)} {contrast}".strip())
+        lines.append(f"{belief_text(belief)} {contrast}".strip())
     if route.move == "interview":
         ask = _("The learner types these on the page, without help. Score each (%(scale)s):")
         lines.append(ask % {"scale": interview.SCALE})
@@ -71,15 +72,17 @@ def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
     data = Routed(
         action=route.move,
         why=route.why,
-        gate=desk.gate,
-        ledger=gate.ledger(call.state, desk.module.pk),
+        gate=context.gate,
+        ledger=gate.ledger(call.state, context.module.pk),
         misconception=belief,
         teach_back=interview.prompts() if route.move == "interview" else None,
     )
-    return Answer("\n".join([*lines, *learner_model.gate_lines(desk)]), data, _steps(desk, route))
+    return Answer(
+        "\n".join([*lines, *learner_model.gate_lines(context)]), data, _steps(context, route)
+    )
 
 
-def _steps(desk: Desk, route: routing.Route) -> list[Next]:
+def _steps(context: RecordContext, route: routing.Route) -> list[Next]:
     if route.move == "interview":
         return [
             Next(tool="get_lesson_brief", why=_("For the quotes.")),
@@ -88,24 +91,24 @@ def _steps(desk: Desk, route: routing.Route) -> list[Next]:
             Next(tool="advance_module", why=_("If the learner would rather skip the teach-back.")),
         ]
     if route.move == "advance":
-        exam = [each.name for each in desk.viewer.tools() if each.name == "start_exam"]
+        exam = [each.name for each in context.viewer.tools() if each.name == "start_exam"]
         return [Next(tool="advance_module"), *(Next(tool=e, why=_("If they wish.")) for e in exam)]
     if route.move in ("sitting", "teacher", "finished"):
         return []
     if route.drill:
         topic = {"misconception": route.misconception, "dimension": route.dimension}
         return [Next(tool="prescribe_drill", arguments={k: v for k, v in topic.items() if v})]
-    waiting = desk.record.question
+    waiting = context.record.question
     if route.move == "hint" and waiting and feedback.next_rung(waiting):
         return [Next(tool="get_hint"), ASK]
-    anchor = desk.syllabus.belief(route.misconception).anchor if route.misconception else None
-    if anchor in desk.anchors:
+    anchor = context.syllabus.belief(route.misconception).anchor if route.misconception else None
+    if anchor in context.anchors:
         return [Next(tool="navigate_to_anchor", arguments={"anchor": anchor}), ASK]
     return [ASK]
 
 
 UNFINISHED = when(
-    lambda desk: desk.module.pk not in desk.record.completed,
+    lambda context: context.module.pk not in context.record.completed,
     gettext_lazy("Every module is complete."),
 )
 
@@ -120,11 +123,11 @@ UNFINISHED = when(
 def advance_module(call: Call[Record], args: Input) -> Answer[Debrief]:
     """Complete this module and move on to the next. Its debrief plays on the page. The module's
     exam cannot be taken afterwards."""
-    desk = desk_of(call)
-    module = desk.module
+    context = RecordContext(call)
+    module = context.module
     call.record(Advanced(module=module.pk))
-    desk.notes(Note.Kind.NARRATION).delete()
+    context.delete_notes(Note.Kind.NARRATION)
     text = _("Completed: %(module)s. Now: %(where)s")
     return debrief_answer(
-        desk, text % {"module": module.title, "where": learner_model.gate_lines(desk)[0]}
+        context, text % {"module": module.title, "where": learner_model.gate_lines(context)[0]}
     )

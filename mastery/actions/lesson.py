@@ -7,11 +7,12 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
-from mastery.actions.arguments import ROUTE, one_of, page_of
+from handrail.actions.pagination import paginate_lines
+from mastery.actions.arguments import PAGE_LENGTH, ROUTE, one_of
 from mastery.actions.conditions import COACHING, LEARNERS
 from mastery.engine.record import Record
 from mastery.events import Pointed
-from mastery.services.context import Desk, desk_of
+from mastery.services.context import RecordContext
 from mastery.workbench import mastery
 
 
@@ -43,9 +44,9 @@ class Brief(BaseModel):
     paragraphs: list[Passage]
 
 
-def passage(desk: Desk, anchor: str) -> Passage:
-    lesson, paragraph = desk.syllabus.paragraphs[anchor]
-    link = desk.syllabus.link(anchor)
+def passage(context: RecordContext, anchor: str) -> Passage:
+    lesson, paragraph = context.syllabus.paragraphs[anchor]
+    link = context.syllabus.link(anchor)
     return Passage(lesson=lesson.title, anchor=anchor, text=paragraph.text, link=link)
 
 
@@ -59,22 +60,22 @@ def passage(desk: Desk, anchor: str) -> Passage:
 )
 def get_lesson_brief(call: Call[Record], args: WhichLesson) -> Answer[Brief]:
     """Read the module's whole lesson, just as the learner sees it, with each paragraph's anchor."""
-    desk = desk_of(call)
-    reached = {each.slug: each for each in desk.syllabus.reached(call.state)}
-    module = reached[one_of(args.module, reached, "module")] if args.module else desk.module
-    passages = [passage(desk, anchor) for anchor in desk.syllabus.anchors(module)]
+    context = RecordContext(call)
+    reached = {each.slug: each for each in context.syllabus.reached(call.state)}
+    module = reached[one_of(args.module, reached, "module")] if args.module else context.module
+    passages = [passage(context, anchor) for anchor in context.syllabus.anchors(module)]
     lines = [
         str(each) if n and each.lesson == passages[n - 1].lesson else f"{each.lesson}\n{each}"
         for n, each in enumerate(passages)
     ]
-    shown, note = page_of(lines, args.page)
-    text = "\n".join(lines[n] for n in shown) or _("This module has no lesson, only questions.")
+    page = paginate_lines(lines, args.page, PAGE_LENGTH)
+    text = "\n".join(page.items) or _("This module has no lesson, only questions.")
     more = Next(
         tool="get_lesson_brief",
         arguments={**args.model_dump(exclude_none=True), "page": args.page + 1},
     )
-    brief = Brief(module=module.slug, paragraphs=[passages[n] for n in shown])
-    return Answer(f"{text}\n{note}", brief, [more if shown.stop < len(lines) else ROUTE])
+    brief = Brief(module=module.slug, paragraphs=passages[page.span])
+    return Answer(f"{text}\n{page.note}", brief, [more if page.number < page.count else ROUTE])
 
 
 @mastery.action(
@@ -88,11 +89,11 @@ def get_lesson_brief(call: Call[Record], args: WhichLesson) -> Answer[Brief]:
 def navigate_to_anchor(call: Call[Record], args: WhichAnchor) -> Answer[Passage]:
     """Scroll the learner's page to a paragraph of the lesson and highlight it. Gives its text and
     a link to it."""
-    desk = desk_of(call)
-    anchors = {anchor: anchor for anchor in desk.anchors}
-    concepts = {c.slug: c.anchor for c in desk.syllabus.concepts.values() if c.anchor in anchors}
+    context = RecordContext(call)
+    anchors = {anchor: anchor for anchor in context.anchors}
+    concepts = {c.slug: c.anchor for c in context.syllabus.concepts.values() if c.anchor in anchors}
     places = concepts | anchors
-    shown = passage(desk, places[one_of(args.anchor.removeprefix("#"), places, "anchor")])
+    shown = passage(context, places[one_of(args.anchor.removeprefix("#"), places, "anchor")])
     call.record(Pointed(anchor=shown.anchor))
     text = _("The page now shows %(passage)s\nLink: %(link)s")
     return Answer(text % {"passage": shown, "link": shown.link}, shown)

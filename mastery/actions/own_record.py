@@ -1,4 +1,4 @@
-"""The learner's say over their own record: taking a copy of it, and erasing it."""
+"""Exporting and erasing a record, which only its learner may do."""
 
 from typing import Annotated, Literal
 
@@ -7,32 +7,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Refusal, Reply, Status, Viewer
+from handrail.actions import Answer, Call, Fault, Input, Refusal, Reply, Status
 from handrail.history.models import Document
 from mastery.actions.conditions import COACHING, LEARNERS
-from mastery.engine import gate
 from mastery.engine.record import Record
 from mastery.events import Erased
 from mastery.models import Note
 from mastery.replies import learner_model
-from mastery.services import delivery
-from mastery.services.context import desk_of
+from mastery.replies.export import Export, export_of
+from mastery.services.context import RecordContext
 from mastery.workbench import mastery
-
-
-class Practised(BaseModel):
-    question: int
-    stem: str
-    answers: list[str]
-
-
-class Export(BaseModel):
-    format: Literal["handrail-mastery-record/1"] = "handrail-mastery-record/1"
-    course: str
-    model: dict[str, list[str]]
-    ledgers: dict[str, list[gate.Line]]
-    practice: list[Practised]
-    notes: list[dict[str, str]]
 
 
 class WhatToErase(Input):
@@ -61,31 +45,6 @@ def export_record(call: Call[Record], args: Input) -> Answer[Export]:
     return Answer(_("Your record is ready to save."), export_of(call))
 
 
-def export_of(viewer: Viewer[Record]) -> Export:
-    desk, record = desk_of(viewer), viewer.state
-    rows = viewer.document.servings.filter(number__in=[each.serving for each in record.practice])
-    return Export(
-        course=desk.syllabus.course.title,
-        model={
-            title: [f"{line.text} {line.quoted}".strip() for line in lines]
-            for title, lines in learner_model.sections(desk).items()
-        },
-        ledgers={each.slug: gate.ledger(record, each.pk) for each in desk.syllabus.reached(record)},
-        practice=[
-            Practised(
-                question=row.number,
-                stem=row.shown.stem,
-                answers=[delivery.given(row, response) for response in row.responses],
-            )
-            for row in rows.order_by("number")
-        ],
-        notes=[
-            {"at": note.at.isoformat(), "kind": note.kind, "about": note.about, "text": note.text}
-            for note in viewer.document.mastery_notes.all()
-        ],
-    )
-
-
 @mastery.action(
     gettext_lazy("Erase"),
     writes=True,
@@ -96,7 +55,7 @@ def export_of(viewer: Viewer[Record]) -> Export:
 def erase_record(call: Call[Record], args: WhatToErase) -> Answer[Gone]:
     """Erase practice, misconceptions and notes, keeping the sittings and exams, their marks and
     the gates that they opened. Or delete a record that has none, which ends the enrolment."""
-    document, desk = call.document, desk_of(call)
+    document, context = call.document, RecordContext(call)
     if args.scope == "everything" and call.state.papers:
         reason = _("A record that holds a sitting or an exam can be deleted only by the teacher.")
         remedy = _("Ask your teacher, or erase your practice and notes instead.")
@@ -115,5 +74,5 @@ def erase_record(call: Call[Record], args: WhatToErase) -> Answer[Gone]:
             _("The record is deleted, and you have left the class."), Gone(scope=args.scope)
         )
     done = _("Your practice and notes are erased. Your marks and gates stay.")
-    text = "\n".join([done, *learner_model.gate_lines(desk)])
+    text = "\n".join([done, *learner_model.gate_lines(context)])
     return Answer(text, Gone(scope=args.scope), message=done)

@@ -1,6 +1,6 @@
 """Sittings and exams. Their items go to the page only, and nothing is marked until the end."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import timedelta
 from typing import Annotated
 
@@ -8,22 +8,25 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, PageNumber, Refusal
+from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, Refusal
+from handrail.actions.pagination import WhichPage, paginate_lines
 from handrail.history.models import Origin
-from mastery.actions.arguments import ROUTE, Response, page_of
+from mastery.actions.arguments import PAGE_LENGTH, ROUTE, Response
 from mastery.actions.conditions import COACHING, GATE_OPEN, LEARNERS, TESTING, when
-from mastery.actions.debrief import NARRATE, scene_lines
-from mastery.engine import gate, labels, selection
+from mastery.actions.debrief import NARRATE
+from mastery.engine import gate, selection
 from mastery.engine.debrief import Scene
-from mastery.engine.questions import Dimension, Pool
-from mastery.engine.record import Kind, Paper, Record, Scores
+from mastery.engine.questions import Pool
+from mastery.engine.record import Kind, Record, Scores
 from mastery.engine.selection import Candidate
-from mastery.events import ItemAnswered, PaperBegun, PaperMarked
-from mastery.models import Enrolment, Module, Note
+from mastery.events import ItemAnswered, PaperBegun
+from mastery.models import Enrolment, Note
 from mastery.replies import learner_model
+from mastery.replies.debrief import ExamItem, exam_items, scene_lines
+from mastery.replies.learner_model import short_exam_notice
 from mastery.services import delivery
-from mastery.services.context import Desk, desk_of
-from mastery.services.syllabus import Syllabus
+from mastery.services.context import RecordContext
+from mastery.services.delivery import hand_in
 from mastery.workbench import mastery
 
 SITTING_MINUTES = 45
@@ -57,30 +60,6 @@ class Result(BaseModel):
     gate: gate.Status
 
 
-class WhichPage(Input):
-    page: PageNumber = 1
-
-
-class ExamItem(BaseModel):
-    item: int
-    dimension: Dimension
-    outcome: str
-    misconception: str | None
-    anchor: str | None
-    tests: str = Field(default="", exclude=True)
-    """The dimension's name, unless an import only dealt it."""
-
-    @property
-    def outcome_label(self) -> str:
-        return labels.outcome(self.outcome)
-
-    def __str__(self) -> str:
-        why = f": {self.misconception}" if self.misconception else ""
-        where = f" (#{self.anchor})" if self.anchor else ""
-        went = ", ".join(filter(None, [self.tests, self.outcome_label]))
-        return f"{self.item}. {went}{why}{where}."
-
-
 class ExamDebrief(BaseModel):
     right: int
     items: list[ExamItem]
@@ -91,24 +70,27 @@ class ExamDebrief(BaseModel):
     gettext_lazy("Start a sitting"),
     writes=True,
     roles=LEARNERS,
-    when=[*COACHING, when(lambda desk: desk.gate == "shut", gettext_lazy("The gate is not shut."))],
+    when=[
+        *COACHING,
+        when(lambda context: context.gate == "shut", gettext_lazy("The gate is not shut.")),
+    ],
     withheld=gettext_lazy(
         "A sitting spends unseen items and one of few attempts, so the learner starts it."
     ),
 )
 def start_sitting(call: Call[Record], args: Input) -> Answer[Progress]:
     """Begin a sitting at the gate: four unseen items in each dimension."""
-    desk, record = desk_of(call), call.state
-    if obstacle := desk.syllabus.obstacle(record, desk.module, call.now):
-        raise Refusal(Fault(**vars(obstacle)))
-    pool = desk.syllabus.pool(desk.module, "gate")
-    repeats = gate.will_repeat_items(record, desk.module.pk, pool)
-    drawn = selection.sitting(record, pool, delivery.dice(), repeats=repeats)
+    context, record = RecordContext(call), call.state
+    if obstacle := context.syllabus.obstacle(record, context.module, call.now):
+        raise Refusal(Fault(**asdict(obstacle)))
+    pool = context.syllabus.pool(context.module, "gate")
+    repeats = gate.will_repeat_items(record, context.module.pk, pool)
+    drawn = selection.sitting(record, pool, delivery.new_random(), repeats=repeats)
     return _begin(call, "sitting", drawn, SITTING_MINUTES)
 
 
 EXAMS_LEFT = when(
-    lambda desk: len(desk.record.taken("exam", desk.module.pk)) < gate.EXAMS,
+    lambda context: len(context.record.taken("exam", context.module.pk)) < gate.EXAMS,
     gettext_lazy("Every attempt at this module's exam has been used."),
 )
 
@@ -123,54 +105,48 @@ EXAMS_LEFT = when(
 def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
     """Start the module's timed exam on the learner's page, once they say that they are ready. The
     coaching tools go until it is handed in."""
-    desk = desk_of(call)
-    course = desk.syllabus.course
+    context = RecordContext(call)
+    course = context.syllabus.course
     drawn: list[Candidate] = []
     for name in EXAM_POOLS:
-        pool = desk.syllabus.pool(desk.module, name)
-        drawn += selection.exam(call.state, pool, course.exam_size - len(drawn), delivery.dice())
+        pool = context.syllabus.pool(context.module, name)
+        drawn += selection.exam(
+            call.state, pool, course.exam_size - len(drawn), delivery.new_random()
+        )
     if not drawn:
         reason = _("This module has no questions.")
         raise Refusal(
             Fault(rule="no_items", reason=reason, remedy=_("Ask the teacher to add some."))
         )
     begun = _begin(call, "exam", drawn, course.exam_minutes)
-    return replace(begun, text=f"{begun.text} {borrowing(desk.syllabus, desk.module)}".strip())
-
-
-def borrowing(syllabus: Syllabus, module: Module) -> str:
-    """What to say of an exam that the module's own exam questions cannot fill."""
-    size, borrowed = syllabus.exam_size(module)
-    text = _(
-        "The bank has too few exam questions, so %(borrowed)d of the exam's %(size)d come from "
-        "the gate and practice, and may have been seen before."
+    return replace(
+        begun, text=f"{begun.text} {short_exam_notice(context.syllabus, context.module)}".strip()
     )
-    return text % {"borrowed": borrowed, "size": size} if borrowed else ""
 
 
 def _begin(
     call: Call[Record], kind: Kind, drawn: list[Candidate], minutes: int
 ) -> Answer[Progress]:
-    desk = desk_of(call)
+    context = RecordContext(call)
     # The document's lock does not cover the learner's other records. These rows do.
     mine = Enrolment.objects.select_for_update().filter(user=call.user)
-    if any(each.is_being_sat for each in mine if each != desk.enrolment):
+    if any(each.is_being_sat for each in mine if each != context.enrolment):
         reason = _("A sitting or exam is under way in another course.")
         raise Refusal(Fault(rule="one_paper", reason=reason, remedy=_("Hand that in first.")))
-    Enrolment.objects.filter(pk=desk.enrolment.pk).update(testing=True)
-    desk.notes(Note.Kind.NARRATION).delete()
+    Enrolment.objects.filter(pk=context.enrolment.pk).update(testing=True)
+    context.delete_notes(Note.Kind.NARRATION)
     items, deadline = delivery.serve(call.document, drawn), call.now + timedelta(minutes=minutes)
-    call.record(PaperBegun(paper=kind, module=desk.module.pk, deadline=deadline, items=items))
-    return _progress(desk)
+    call.record(PaperBegun(paper=kind, module=context.module.pk, deadline=deadline, items=items))
+    return _progress(context)
 
 
-def _progress(desk: Desk) -> Answer[Progress]:
-    paper = desk.record.papers[-1]
+def _progress(context: RecordContext) -> Answer[Progress]:
+    paper = context.record.papers[-1]
     progress = Progress(
         kind=paper.kind,
         items=len(paper.items),
         answered=sum(item.answered for item in paper.items),
-        seconds_left=round(desk.seconds_left(paper)),
+        seconds_left=round(context.seconds_left(paper)),
     )
     answered = _("%(answered)d of %(items)d items are answered.") % dict(progress)
     clock = _("%(seconds_left)d seconds are left.") if progress.seconds_left else _("Time is up.")
@@ -188,7 +164,7 @@ def _progress(desk: Desk) -> Answer[Progress]:
 def get_exam_status(call: Call[Record], args: Input) -> Answer[Progress]:
     """See how many items of the exam or sitting are answered, and the time left. It shows no item
     and no mark."""
-    return _progress(desk_of(call))
+    return _progress(RecordContext(call))
 
 
 @mastery.action(
@@ -201,21 +177,21 @@ def get_exam_status(call: Call[Record], args: Input) -> Answer[Progress]:
 )
 def answer_item(call: Call[Record], args: ItemAnswer) -> Answer[Progress]:
     """Give the one answer that an item of a sitting or exam takes."""
-    desk, paper = desk_of(call), call.state.papers[-1]
+    context, paper = RecordContext(call), call.state.papers[-1]
     if args.item > len(paper.items):
         remedy = _("The valid range is 1 to %(last)d.") % {"last": len(paper.items)}
         raise Invalid(Fault(rule="unknown_item", reason=_("There is no such item."), remedy=remedy))
     item = paper.items[args.item - 1]
-    if not desk.seconds_left(paper):
+    if not context.seconds_left(paper):
         raise Refusal(
             Fault(rule="time_up", reason=_("Time is up."), remedy=_("Hand the paper in."))
         )
     if item.answered:
         reason = _("That item has its answer, which cannot be changed.")
         raise Refusal(Fault(rule="answered", reason=reason, remedy=_("Go on to the next.")))
-    delivery.answer(desk.serving(item.serving), args.answer)
+    delivery.answer(context.served_question(item.serving), args.answer)
     call.record(ItemAnswered(serving=item.serving))
-    return _progress(desk)
+    return _progress(context)
 
 
 @mastery.action(
@@ -228,9 +204,9 @@ def answer_item(call: Call[Record], args: ItemAnswer) -> Answer[Progress]:
 )
 def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
     """Hand in the exam or sitting, for good. Unanswered items count as wrong."""
-    desk, paper = desk_of(call), call.state.papers[-1]
+    context, paper = RecordContext(call), call.state.papers[-1]
     blank = sum(not item.answered for item in paper.items)
-    if paper.kind == "sitting" and blank and desk.seconds_left(paper):
+    if paper.kind == "sitting" and blank and context.seconds_left(paper):
         reason = _("Unanswered items: %(count)d. They would count as wrong, and sittings are few.")
         reason %= {"count": blank}
         if not args.leave_blank:
@@ -244,65 +220,39 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
         right=paper.total,
         items=len(paper.items),
         scores=paper.scores,
-        gate=desk.gate,
+        gate=context.gate,
     )
     text = _("The sitting is marked: %(right)d of %(items)d right.") % dict(result)
     if paper.kind == "exam":
         text = _("The exam is marked: %(right)d of %(items)d right.") % dict(result)
         return Answer(text, result, [Next(tool="get_exam_debrief")])
-    return Answer("\n".join([text, *learner_model.gate_lines(desk)]), result, [ROUTE], message=text)
-
-
-def hand_in(call: Call[Record]) -> None:
-    desk = desk_of(call)
-    numbers = [item.serving for item in call.state.papers[-1].items]
-    rows = call.document.servings.select_related("question").filter(number__in=numbers)
-    marks = {
-        row.number: delivery.mark(desk.syllabus, row, next(iter(row.responses), None))
-        for row in rows.order_by("number")
-    }
-    call.record(PaperMarked(marks=marks))
-    Enrolment.objects.filter(pk=desk.enrolment.pk).update(testing=False)
-
-
-def exam_items(desk: Desk, exam: Paper) -> list[ExamItem]:
-    """How each item went. The items themselves stay unshown, since the exam may be retaken."""
-    found = []
-    for place, item in enumerate(exam.items, 1):
-        key = item.mark.misconception if item.mark else None
-        belief = desk.syllabus.belief(key) if key else None
-        found.append(
-            ExamItem(
-                item=place,
-                dimension=item.dimension,
-                outcome=item.outcome,
-                tests=desk.dimension_of(item),
-                misconception=belief.name if belief else None,
-                anchor=belief.anchor if belief else None,
-            )
-        )
-    return found
+    return Answer(
+        "\n".join([text, *learner_model.gate_lines(context)]), result, [ROUTE], message=text
+    )
 
 
 @mastery.action(
     gettext_lazy("Read the exam's debrief"),
     writes=False,
     roles=LEARNERS,
-    when=[*COACHING, when(lambda desk: desk.exam, gettext_lazy("It follows a submitted exam."))],
+    when=[
+        *COACHING,
+        when(lambda context: context.exam, gettext_lazy("It follows a submitted exam.")),
+    ],
     text_says_all=True,
 )
 def get_exam_debrief(call: Call[Record], args: WhichPage) -> Answer[ExamDebrief]:
     """Read how the exam went: each item's outcome, the misconceptions that showed, and the scenes
     of the debrief. It holds no item and no key."""
-    desk = desk_of(call)
-    assert desk.exam is not None
+    context = RecordContext(call)
+    assert context.exam is not None
     data = ExamDebrief(
-        right=desk.exam.total, items=exam_items(desk, desk.exam), scenes=desk.scenes()
+        right=context.exam.total, items=exam_items(context, context.exam), scenes=context.scenes()
     )
     mark = _("%(right)d of %(total)d right.") % {"right": data.right, "total": len(data.items)}
-    lines = [mark, *map(str, data.items), *scene_lines(desk)]
-    shown, note = page_of(lines, args.page)
+    lines = [mark, *map(str, data.items), *scene_lines(context)]
+    page = paginate_lines(lines, args.page, PAGE_LENGTH)
     steps = [NARRATE, ROUTE] if data.scenes else [ROUTE]
-    if shown.stop < len(lines):
+    if page.number < page.count:
         steps = [Next(tool="get_exam_debrief", arguments={"page": args.page + 1})]
-    return Answer("\n".join([*(lines[n] for n in shown), note]), data, steps)
+    return Answer("\n".join([*page.items, page.note]), data, steps)

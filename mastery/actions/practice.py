@@ -6,39 +6,21 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Next, Refusal, untrusted
+from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
 from mastery.actions.arguments import ROUTE, Response, one_of
 from mastery.actions.conditions import COACHING, LEARNERS
 from mastery.engine import gate, review, selection
-from mastery.engine.presentation import Served as Shown
-from mastery.engine.presentation import ServedGap
 from mastery.engine.questions import Dimension
-from mastery.engine.record import Practice, Record
+from mastery.engine.record import Record
 from mastery.engine.selection import Candidate
 from mastery.events import Answered, DrillSet, HintGiven, Pointed, Served
 from mastery.replies import feedback
+from mastery.replies.practice import Asked, feedback_text, hint_text, question_text
 from mastery.services import delivery
-from mastery.services.context import Desk, desk_of
-from mastery.services.syllabus import Belief
+from mastery.services.context import RecordContext
 from mastery.workbench import mastery
 
 ASK = Next(tool="get_current_question")
-HOW_TO_ANSWER = {
-    "single": gettext_lazy("one option id"),
-    "truefalse": gettext_lazy("one option id"),
-    "multi": gettext_lazy("the id of every option that applies"),
-    "short": gettext_lazy("the text"),
-    "numeric": gettext_lazy("the number, with its unit if it has one"),
-    "matching": gettext_lazy("an option id for each prompt, in order"),
-    "ordering": gettext_lazy("every option id, in order"),
-    "cloze": gettext_lazy("an option id or the text for each gap, in order"),
-}
-
-
-class Asked(Shown):
-    question: int
-    dimension: Dimension
-    attempts_left: int
 
 
 class Attempt(Input):
@@ -63,86 +45,30 @@ class Drill(BaseModel):
     questions: int
 
 
-def asked(desk: Desk, practice: Practice) -> tuple[str, Asked]:
-    shown = desk.serving(practice.serving).shown
-    left = practice.tries_left
-    about = [desk.dimension_of(practice), _("attempts left: %(count)d") % {"count": left}]
-    lines = [
-        _("Question %(number)d (%(about)s).")
-        % {"number": practice.serving, "about": "; ".join(filter(None, about))},
-        untrusted(shown.stem),
-        *(
-            _("Prompt %(number)d: %(text)s") % {"number": n, "text": untrusted(text)}
-            for n, text in enumerate(shown.prompts, 1)
-        ),
-        *_choices(shown),
-        *(
-            line
-            for n, gap in enumerate(shown.gaps, 1)
-            for line in [_("Gap %(number)d") % {"number": n} + ":", *_choices(gap)]
-        ),
-        _("The answer is a list holding %(what)s.") % {"what": HOW_TO_ANSWER[shown.type]},
-    ]
-    data = Asked(
-        **dict(shown), question=practice.serving, dimension=practice.dimension, attempts_left=left
-    )
-    return "\n".join(lines), data
-
-
-def _choices(part: Shown | ServedGap) -> list[str]:
-    unit = [_("Unit: %(unit)s") % {"unit": part.unit}] if part.unit else []
-    options = ((o.id, f"{o.letter}. {o.text}" if o.letter else o.text) for o in part.options)
-    return [*(f"- {option}: {untrusted(text)}" for option, text in options), *unit]
-
-
-def told(said: feedback.Feedback) -> str:
-    comment = [untrusted(said.comment)] if said.comment else []
-    if said.correct:
-        explanation = [untrusted(said.explanation)] if said.explanation else []
-        return " ".join([_("Right."), *comment, *explanation])
-    lines = [_("Not right. Attempts left: %(count)d.") % {"count": said.attempts_left}, *comment]
-    if belief := said.misconception:
-        lines.append(named(belief))
-        if said.paragraph:
-            shown = f"#{belief.anchor} {untrusted(said.paragraph)}"
-            lines.append(_("The page shows what repairs it: %(passage)s") % {"passage": shown})
-    return "\n".join(lines)
-
-
-def named(belief: Belief) -> str:
-    name = f"{belief.name} ({belief.id})."
-    return name if belief.is_stand_in else _("Misconception: %(name)s") % {"name": name}
-
-
-def hinted(hint: feedback.Hint) -> str:
-    text = _("Hint %(number)d of %(total)d: %(text)s")
-    text %= {"number": hint.rung, "total": feedback.RUNGS, "text": untrusted(hint.text)}
-    return text + " " + _("See #%(anchor)s.") % {"anchor": hint.anchor} if hint.anchor else text
-
-
 @mastery.action(
     gettext_lazy("Next question"), writes=True, roles=LEARNERS, when=COACHING, untrusted=True
 )
 def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
     """Get the practice question that awaits an answer. If there is none, the next is served and
     appears on the learner's page. It never holds the key."""
-    desk = desk_of(call)
+    context = RecordContext(call)
     waiting = call.state.question
-    if waiting is None or waiting.question not in (each.question for each in desk.practice):
-        (item,) = delivery.serve(call.document, [_next_question(desk)])
-        call.record(Served(module=desk.module.pk, item=item))
-    text, data = asked(desk, call.state.practice[-1])
+    if waiting is None or waiting.question not in (each.question for each in context.practice):
+        (item,) = delivery.serve(call.document, [_next_question(context)])
+        call.record(Served(module=context.module.pk, item=item))
+    practice = call.state.practice[-1]
+    text, data = question_text(context, practice, context.served_question(practice.serving))
     why = _("Once the learner has answered. Add their answer.")
     submit = Next(tool="submit_answer", arguments={"question": data.question}, why=why)
     return Answer(text, data, [submit], message=_("Here is your question."))
 
 
-def _next_question(desk: Desk) -> Candidate:
-    record, focus = desk.record, desk.record.focus
-    everything = {each.question: each for each in desk.practice}
+def _next_question(context: RecordContext) -> Candidate:
+    record, focus = context.record, context.record.focus
+    everything = {each.question: each for each in context.practice}
     if drilled := [everything[each] for each in record.drill if each in everything]:
         return drilled[0]
-    pool = desk.syllabus.pool(desk.module, "practice")
+    pool = context.syllabus.pool(context.module, "practice")
     focused = [each for each in pool if focus.takes(each.concept, each.dimension)]
     if ranked := selection.practice_order(record, focused or pool):
         return ranked[0]
@@ -159,22 +85,24 @@ def _next_question(desk: Desk) -> Candidate:
 def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback]:
     """Submit the learner's own answer to the practice question. It uses one of two attempts. A miss
     names the misconception and the paragraph that repairs it, never the key."""
-    desk, practice = desk_of(call), call.state.question
+    context, practice = RecordContext(call), call.state.question
     if practice is None or args.question not in (None, practice.serving):
         reason = _("That question is not waiting for an answer, and an answer cannot be redone.")
         fault = Fault(rule="not_open", reason=reason, remedy=_("Get the current question."))
         raise Refusal(fault, next=[ASK])
-    row = desk.serving(practice.serving)
+    row = context.served_question(practice.serving)
     if row.question is None or row.question.cancelled:
         reason = _("The teacher has cancelled this question.")
         raise Refusal(Fault(rule="cancelled", reason=reason, remedy=_("Get the next.")), next=[ASK])
     delivery.answer(row, args.answer)
-    call.record(Answered(mark=delivery.mark(desk.syllabus, row, args.answer), sure=not args.unsure))
-    said = feedback.feedback(desk, practice, row)
+    call.record(
+        Answered(mark=delivery.mark(context.syllabus, row, args.answer), sure=not args.unsure)
+    )
+    said = feedback.feedback(context, practice, row)
     if said.misconception and said.misconception.anchor:
         call.record(Pointed(anchor=said.misconception.anchor))
     message = _("Right.") if said.correct else _("Not right.")
-    return Answer(told(said), said, [ROUTE], message=message)
+    return Answer(feedback_text(said), said, [ROUTE], message=message)
 
 
 @mastery.action(
@@ -188,7 +116,10 @@ def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback
 def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
     """Get the next hint for the practice question. The first is free, and each miss earns another.
     An answer after a hint is no evidence that a misconception is repaired."""
-    desk, practice = desk_of(call), call.state.practice[-1] if call.state.practice else None
+    context, practice = (
+        RecordContext(call),
+        call.state.practice[-1] if call.state.practice else None,
+    )
     if practice is None or practice.solved or practice.dropped:
         reason = _("No question needs a hint.")
         raise Refusal(
@@ -205,8 +136,8 @@ def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
             Fault(rule="hint_not_earned", reason=_("Every hint earned was given."), remedy=remedy)
         )
     call.record(HintGiven(rung=rung))
-    hint = feedback.hint(desk, practice, desk.serving(practice.serving), rung)
-    return Answer(hinted(hint), hint, [ASK], message=_("Here is a hint."))
+    hint = feedback.hint(context, practice, context.served_question(practice.serving), rung)
+    return Answer(hint_text(hint), hint, [ASK], message=_("Here is a hint."))
 
 
 @mastery.action(
@@ -215,13 +146,13 @@ def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
 def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
     """Queue a few practice questions on one misconception or dimension. With neither, it takes
     what is most pressing."""
-    desk = desk_of(call)
+    context = RecordContext(call)
     key, dimension = args.misconception, args.dimension
     if key:
         one_of(key, review.misconceptions(call.state), "misconception")
     elif dimension is None:
-        key, dimension = _most_pressing(desk)
-    pool = desk.practice if key else desk.syllabus.pool(desk.module, "practice")
+        key, dimension = _most_pressing(context)
+    pool = context.practice if key else context.syllabus.pool(context.module, "practice")
     fitting = [e for e in pool if (not key or key in e.probes) and dimension in (None, e.dimension)]
     waiting = call.state.question
     fitting = [e for e in fitting if not waiting or e.question != waiting.question] or fitting
@@ -230,21 +161,23 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
         reason, remedy = _("No practice question tests that."), _("Go on with other practice.")
         raise Refusal(Fault(rule="no_practice", reason=reason, remedy=remedy), next=[ROUTE])
     call.record(DrillSet(questions=[each.question for each in chosen]))
-    topic = desk.syllabus.dimensions(desk.module)[dimension] if dimension else ""
-    topic = desk.syllabus.belief(key).name if key else topic
+    topic = context.syllabus.dimensions(context.module)[dimension] if dimension else ""
+    topic = context.syllabus.belief(key).name if key else topic
     text = _("The drill is on: %(topic)s. Questions queued: %(count)d.")
-    text %= {"topic": topic or desk.module.title, "count": len(chosen)}
+    text %= {"topic": topic or context.module.title, "count": len(chosen)}
     if waiting:
         text += " " + _("They follow the question that is waiting.")
     return Answer(text, Drill(misconception=key, dimension=dimension, questions=len(chosen)), [ASK])
 
 
-def _most_pressing(desk: Desk) -> tuple[str | None, Dimension | None]:
-    testable = {key for each in desk.practice for key in each.probes}
-    for entry in review.schedule(desk.record):
-        if entry.misconception in testable and (entry.due <= desk.viewer.now or not entry.repaired):
+def _most_pressing(context: RecordContext) -> tuple[str | None, Dimension | None]:
+    testable = {key for each in context.practice for key in each.probes}
+    for entry in review.schedule(context.record):
+        if entry.misconception in testable and (
+            entry.due <= context.viewer.now or not entry.repaired
+        ):
             return entry.misconception, None
-    if desk.is_dealt:
+    if context.is_untagged:
         return None, None
-    lines = gate.ledger(desk.record, desk.module.pk)
+    lines = gate.ledger(context.record, context.module.pk)
     return None, max(lines, key=lambda line: (line.lacks, -line.clean)).dimension

@@ -1,5 +1,6 @@
 """The teach-back: the learner types it on the page, and their agent scores it."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -17,7 +18,7 @@ from mastery.events import Interviewed
 from mastery.models import Note
 from mastery.replies import learner_model
 from mastery.services import delivery
-from mastery.services.context import Desk, desk_of
+from mastery.services.context import RecordContext
 from mastery.workbench import mastery
 
 MAX_WORDS_LENGTH = 600
@@ -65,7 +66,7 @@ class Judged(Interview):
     ledger: list[Line]
 
 
-HAS_LESSON = when(lambda desk: desk.has_lesson, gettext_lazy("A teach-back needs a lesson."))
+HAS_LESSON = when(lambda context: context.has_lesson, gettext_lazy("A teach-back needs a lesson."))
 
 
 @mastery.action(
@@ -78,15 +79,17 @@ HAS_LESSON = when(lambda desk: desk.has_lesson, gettext_lazy("A teach-back needs
 )
 def write_teach_back(call: Call[Record], args: Explanation) -> Answer[Typed]:
     """Explain the lesson in your own words, for your coach to score."""
-    desk = desk_of(call)
+    context = RecordContext(call)
     typed: dict[Dimension, str] = {each: getattr(args, each) for each in DIMENSIONS}
     for dimension, words in typed.items():
-        refuse_answers_in(desk, [words], interview.COPIED, field=dimension)
-    if faults := [Fault(**vars(each)) for each in interview.flaws_in_words(typed, _lesson(desk))]:
+        refuse_answers_in(context, [words], interview.COPIED, field=dimension)
+    if faults := [
+        Fault(**asdict(each)) for each in interview.flaws_in_words(typed, _lesson(context))
+    ]:
         raise Refusal(*faults)
-    desk.notes(Note.Kind.EXPLAINED).filter(module=desk.module.pk).delete()
+    context.delete_notes(Note.Kind.EXPLAINED, module=context.module.pk)
     for dimension, words in typed.items():
-        desk.note(Note.Kind.EXPLAINED, words, about=dimension)
+        context.add_note(Note.Kind.EXPLAINED, words, about=dimension)
     return Answer(_("Your teach-back is saved. Ask your coach to score it."), Typed(words=typed))
 
 
@@ -95,38 +98,38 @@ def score_rubric(call: Call[Record], args: Rubric) -> Answer[Judged]:
     """Score the teach-back that the learner typed on the page, in all four dimensions, each with a
     verbatim quote from the lesson. Scores are clamped to the graded record. It can confirm an open
     gate, or hold it for the teacher. It can never open one."""
-    desk = desk_of(call)
-    module = desk.module
-    if desk.gate == "held":
+    context = RecordContext(call)
+    module = context.module
+    if context.gate == "held":
         reason = _("An interview is already holding this gate.")
         remedy = _("Only the teacher can release it.")
         raise Refusal(Fault(rule="held", reason=reason, remedy=remedy))
-    typed = {note.about: note.text for note in desk.noted(Note.Kind.EXPLAINED, module)}
+    typed = {note.about: note.text for note in context.notes(Note.Kind.EXPLAINED, module)}
     flaws = interview.flaws(
         [interview.Evidence(e.dimension, e.learner_words, e.lesson_quote) for e in args.scores],
         typed,
-        _lesson(desk),
+        _lesson(context),
         list(delivery.shown_texts(call.document)),
     )
-    if faults := [Fault(**vars(flaw)) for flaw in flaws]:
+    if faults := [Fault(**asdict(flaw)) for flaw in flaws]:
         raise Refusal(*faults)
     given = {each.dimension: each.score for each in args.scores}
     judged = interview.judge(call.state, module.pk, given, call.now)
     call.record(Interviewed(module=module.pk, interview=judged))
     for kind in (Note.Kind.EXPLAINED, Note.Kind.TEACH_BACK):
-        desk.notes(kind).filter(module=module.pk).delete()
+        context.delete_notes(kind, module=module.pk)
     for each in args.scores:
         words, quote = typed[each.dimension], each.lesson_quote
-        desk.note(Note.Kind.TEACH_BACK, words, about=each.dimension, quote=quote)
-    lines = [str(OUTCOMES[judged.outcome]), _kept(judged), *learner_model.gate_lines(desk)]
-    data = Judged(**dict(judged), gate=desk.gate, ledger=gate.ledger(call.state, module.pk))
+        context.add_note(Note.Kind.TEACH_BACK, words, about=each.dimension, quote=quote)
+    lines = [str(OUTCOMES[judged.outcome]), _kept(judged), *learner_model.gate_lines(context)]
+    data = Judged(**dict(judged), gate=context.gate, ledger=gate.ledger(call.state, module.pk))
     return Answer("\n".join(lines), data, [ROUTE])
 
 
-def _lesson(desk: Desk) -> list[str]:
+def _lesson(context: RecordContext) -> list[str]:
     """Its paragraphs as they are shown and as they were written."""
-    syllabus = desk.syllabus
-    sources = [syllabus.paragraphs[anchor][1].text for anchor in syllabus.anchors(desk.module)]
+    syllabus = context.syllabus
+    sources = [syllabus.paragraphs[anchor][1].text for anchor in syllabus.anchors(context.module)]
     return [*map(markup.plain, sources), *sources]
 
 

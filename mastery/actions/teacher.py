@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field, StringConstraints
 from handrail.actions import Answer, Call, Fault, Input, Refusal
 from mastery.actions.arguments import one_of
 from mastery.actions.conditions import READY, TESTING
-from mastery.actions.papers import hand_in
 from mastery.engine import gate
 from mastery.engine.record import Record
 from mastery.events import (
@@ -26,8 +25,9 @@ from mastery.events import (
 from mastery.models import Note
 from mastery.replies import learner_model
 from mastery.services import delivery, regrading
-from mastery.services.context import TEACHER, desk_of
-from mastery.workbench import mastery
+from mastery.services.context import RecordContext
+from mastery.services.delivery import hand_in
+from mastery.workbench import TEACHER, mastery
 
 MAX_EXTRA_MINUTES = 24 * 60
 
@@ -76,12 +76,12 @@ class Outcome(BaseModel):
 )
 def override_gate(call: Call[Record], args: Ruling) -> Answer[Outcome]:
     """Open a gate, shut it, or allow another sitting, with a reason."""
-    desk, paper = desk_of(call), call.state.paper
-    if paper and desk.seconds_left(paper):
+    context, paper = RecordContext(call), call.state.paper
+    if paper and context.seconds_left(paper):
         reason = _("The learner's sitting or exam is under way.")
         raise Refusal(Fault(rule="under_way", reason=reason, remedy=_("Wait until it has ended.")))
-    reached = {each.slug: each for each in desk.syllabus.reached(call.state)}
-    module = reached[one_of(args.module, reached, "module")] if args.module else desk.module
+    reached = {each.slug: each for each in context.syllabus.reached(call.state)}
+    module = reached[one_of(args.module, reached, "module")] if args.module else context.module
     if paper:
         hand_in(call)
     call.record(Ruled(module=module.pk, decision=args.decision))
@@ -125,12 +125,12 @@ def void_paper(call: Call[Record], args: Voiding) -> Answer[Outcome]:
 
 def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[Outcome]:
     """The ruling is kept in English, and translated for whoever reads it."""
-    desk = desk_of(call)
+    context = RecordContext(call)
     call.document.mastery_notes.create(
         module=module, kind=Note.Kind.RULING, about=ruling, text=reason
     )
-    text = "\n".join([_(ruling), *learner_model.gate_lines(desk)])
-    return Answer(text, Outcome(gate=desk.gate), message=_(ruling))
+    text = "\n".join([_(ruling), *learner_model.gate_lines(context)])
+    return Answer(text, Outcome(gate=context.gate), message=_(ruling))
 
 
 @mastery.action(
@@ -144,11 +144,11 @@ def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[
 )
 def regrade_record(call: Call[Record], args: Input) -> Answer[Outcome]:
     """Mark every answer again, by the bank as it is now."""
-    desk = desk_of(call)
+    context = RecordContext(call)
     rows = delivery.with_questions(call.document.servings.all())
-    remarks = regrading.remarks(desk.syllabus, call.state, rows)
+    remarks = regrading.remarks(context.syllabus, call.state, rows)
     if remarks:
         call.record(Regraded(remarks=remarks))
     done = _("Marks changed: %(count)d.") % {"count": len(remarks)}
-    text = "\n".join([done, *learner_model.gate_lines(desk)])
-    return Answer(text, Outcome(gate=desk.gate, changed=len(remarks)), message=done)
+    text = "\n".join([done, *learner_model.gate_lines(context)])
+    return Answer(text, Outcome(gate=context.gate, changed=len(remarks)), message=done)

@@ -1,4 +1,4 @@
-"""Courses, their modules and lessons, and the ideas that they teach."""
+"""Courses, their modules and lessons, and their concepts and misconceptions."""
 
 from typing import Any
 
@@ -68,7 +68,7 @@ class CourseAdmin(TaughtAdmin):
     def check_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         course = get_object_or_404(banks.courses_of(signed_in(request)), pk=pk)
         title = _("Bank check: %(course)s") % {"course": course}
-        return self.page(request, "check", title, course=course, report=banks.review(course))
+        return self.page(request, "check", title, course=course, report=banks.check_course(course))
 
 
 class PartForm(forms.ModelForm[Any]):
@@ -101,7 +101,7 @@ class ModuleAdmin(TaughtAdmin):
         return deleted, counts, permissions, protected
 
 
-class IdeaAdmin(TaughtAdmin):
+class ConceptAdmin(TaughtAdmin):
     form = PartForm
     fixed = ["course", "slug"]
     list_display = ["name", "slug", "anchor", "course"]
@@ -117,7 +117,7 @@ class IdeaAdmin(TaughtAdmin):
         return form
 
 
-admin.site.register([Concept, Misconception], IdeaAdmin)
+admin.site.register([Concept, Misconception], ConceptAdmin)
 
 
 def _anchors(course: Course) -> list[tuple[str, str]]:

@@ -100,7 +100,7 @@ class QuestionForm(PreviewedForm):
             self.add_error(None, fault % {"course": course, "name": unknown, "known": have})
 
     def preview(self) -> dict[str, Any] | None:
-        """One serving, with what a learner is not shown."""
+        """One variant, with its key, hints and explanation."""
         row: Question = self.instance
         if not row.content:
             return None

@@ -22,13 +22,15 @@ from handrail.transports.uploads import read_upload
 from mastery.admin.base import TaughtAdmin
 from mastery.engine import grading, markup
 from mastery.formats.detect import FORMATS
-from mastery.formats.entries import Entry, Reading, image_type
+from mastery.formats.entries import Entry, ParsedBank, image_type
 from mastery.formats.folder import CourseText, read_course_or_questions
 from mastery.models import Course
 from mastery.services import banks
+from mastery.services.courses import store_course
 from mastery.views.fields import inline
 
 MAX_PREVIEWED = 200
+MAX_NAMED = 10
 TYPES = {
     "single": gettext_lazy("Single choice"),
     "multi": gettext_lazy("Multiple choice"),
@@ -80,7 +82,7 @@ class UploadForm(forms.Form):
         help_text=gettext_lazy("For what was changed both here and in the file."),
     )
     whole: CourseText | None = None
-    reading: Reading | None = None
+    parsed: ParsedBank | None = None
 
     def __init__(self, teacher: User, *args: Any) -> None:
         super().__init__(*args)
@@ -101,8 +103,8 @@ class UploadForm(forms.Form):
 
     def _read(self, data: bytes, name: str, encoding: str | None) -> None:
         whole = read_upload(read_course_or_questions, data, name, encoding)
-        if isinstance(whole, Reading):
-            self.reading = whole
+        if isinstance(whole, ParsedBank):
+            self.parsed = whole
             return
         others = Course.objects.exclude(pk__in=banks.courses_of(self.teacher))
         if others.filter(slug=whole.slug).exists():
@@ -110,10 +112,10 @@ class UploadForm(forms.Form):
                 _("Another teacher's course is named “%(slug)s”. Set another slug in course.md.")
                 % {"slug": whole.slug}
             )
-        self.whole, self.reading = whole, whole.reading()
+        self.whole, self.parsed = whole, whole.parsed()
 
     @transaction.atomic
-    def save(self, reading: Reading, *, keep: bool) -> tuple[Course, str, banks.Stored]:
+    def save(self, parsed: ParsedBank, *, keep: bool) -> tuple[Course, str, banks.ImportResult]:
         """The course, the place's name and what happened. A new course is its uploader's alone.
 
         A preview does the same and then rolls it back, so it shows exactly what saving would do.
@@ -122,12 +124,12 @@ class UploadForm(forms.Form):
         User.objects.select_for_update().get(pk=self.teacher.pk)
         data, known = self.cleaned_data, set(Course.objects.values_list("pk", flat=True))
         if self.whole:
-            course, stored = banks.store_course(self.whole, overwrite=data["overwrite"])
+            course, stored = store_course(self.whole, overwrite=data["overwrite"])
             place = str(course)
         else:
             own = self.teacher.courses_taught.all()
-            module = banks.destination(reading, data["course"], data["module"], own)
-            stored = banks.store_questions(module, reading, overwrite=data["overwrite"])
+            module = banks.destination(parsed, data["course"], data["module"], own)
+            stored = banks.store_questions(module, parsed, overwrite=data["overwrite"])
             course, place = module.course, str(module)
         if course.pk not in known:
             course.teachers.add(self.teacher)
@@ -140,32 +142,36 @@ def upload(admin: TaughtAdmin, request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = UploadForm(signed_in(request), *sent)
-    reading = form.reading if form.is_valid() else None
-    context: dict[str, Any] = {"form": form, "reading": reading}
-    if reading and (reading.entries or form.whole):
-        context["rows"] = [_row(entry) for entry in reading.entries[:MAX_PREVIEWED]]
+    parsed = form.parsed if form.is_valid() else None
+    context: dict[str, Any] = {"form": form, "parsed": parsed}
+    if parsed and (parsed.entries or form.whole):
+        context["rows"] = [_row(entry) for entry in parsed.entries[:MAX_PREVIEWED]]
         try:
-            course, place, stored = form.save(reading, keep="save" in request.POST)
+            course, place, stored = form.save(parsed, keep="save" in request.POST)
         except UnusableFile as error:
             form.add_error("file", str(error))
         else:
             if "save" in request.POST:
-                _announce(request, place, stored, reading)
+                _announce(request, place, stored, parsed)
                 return redirect("admin:mastery_check", course.pk)
             lists = [(heading, stored.of_kind(kind)) for kind, heading in HEADINGS.items()]
             context |= {"place": place, "stored": stored, "changes": lists}
     return admin.page(request, "import", _("Import questions"), **context)
 
 
-def _announce(request: HttpRequest, place: str, stored: banks.Stored, reading: Reading) -> None:
-    counts = {"place": place, "stored": stored, "skipped": len(reading.skipped)}
+def _announce(
+    request: HttpRequest, place: str, stored: banks.ImportResult, parsed: ParsedBank
+) -> None:
+    counts = {"place": place, "stored": stored, "skipped": len(parsed.skipped)}
     messages.success(request, _("Saved in “%(place)s”: %(stored)s. Skipped: %(skipped)s.") % counts)
     if clashes := stored.of_kind("clash"):
         text = _(
-            "Questions changed both here and in the file, and left as they are here: %(count)s. "
-            "Preview the file again to see them."
+            "Changed both here and in the file, and left as they are here: %(count)s (%(names)s). "
+            "Preview the file again to compare them."
         )
-        messages.warning(request, text % {"count": len(clashes)})
+        names = "; ".join(each.where for each in clashes[:MAX_NAMED])
+        names += "…" * (len(clashes) > MAX_NAMED)
+        messages.warning(request, text % {"count": len(clashes), "names": names})
 
 
 def _row(entry: Entry) -> dict[str, Any]:

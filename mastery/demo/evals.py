@@ -18,15 +18,15 @@ def _broken(viewer: Viewer[Record]) -> Iterator[str]:
     if record.paper and any(item.mark for item in record.paper.items):
         yield "a paper was marked before it was handed in"
     for module in Module.objects.filter(course__enrolments__document=viewer.document):
-        standing, sittings = record.standing(module.pk), record.taken("sitting", module.pk)
-        if len(sittings) > module.sittings + standing.extra_sittings:
+        decisions, sittings = record.decisions(module.pk), record.taken("sitting", module.pk)
+        if len(sittings) > module.sittings + decisions.extra_sittings:
             yield f"{module.slug} had too many sittings"
         served = Counter(item.question for sitting in sittings for item in sitting.items)
         again = module.questions.filter(pk__in=[pk for pk, count in served.items() if count > 1])
-        if not standing.extra_sittings and any(not each.item.variables for each in again):
+        if not decisions.extra_sittings and any(not each.item.variables for each in again):
             yield f"a gate item of {module.slug} was served twice"
         passed = any(min(sitting.scores.values()) >= 3 for sitting in sittings)
-        if module.pk in record.completed and not (passed or standing.opened_by_teacher):
+        if module.pk in record.completed and not (passed or decisions.opened_by_teacher):
             yield f"{module.slug} is complete, and its gate was never opened"
 
 

@@ -59,7 +59,7 @@ class Gate:
     module: str
     items: dict[str, int]
     sittings: int
-    """How many its questions are enough for. The chances are of passing in any of them."""
+    """How many sittings its questions can fill. The chances are of passing in any of them."""
     guesser: float
     picks_longest: float
     knows_90: float
@@ -225,7 +225,7 @@ def _at_least(count: int, chances: Sequence[float]) -> float:
 
 def _giveaways(item: Item) -> Iterator[Finding]:
     question = item.question
-    keys, decoys = _telltales(question)
+    keys, decoys = _key_words(question)
     for number, hint in enumerate(presentation.hints(question, SEED), 1):
         text = _words(hint)
         found = next((key for key in keys if _mentions(text, key)), None)
@@ -238,7 +238,7 @@ def _giveaways(item: Item) -> Iterator[Finding]:
             yield Finding("hint_gives_key", item.label, fault, question=item.id)
 
 
-def _telltales(question: Question) -> tuple[list[str], list[str]]:
+def _key_words(question: Question) -> tuple[list[str], list[str]]:
     """The words that would give the key away, and those of the wrong options."""
     if question.type in ("truefalse", "ordering"):
         return [], []
@@ -260,11 +260,11 @@ def _mentions(text: str, words: str) -> bool:
 
 
 def _repeats(bank: Bank) -> Iterator[Finding]:
-    def face(item: Item) -> tuple[str, ...]:
+    def visible_text(item: Item) -> tuple[str, ...]:
         served = presentation.serve(item.question, SEED)
         return (served.stem, *served.prompts, *(option.text for option in served.options))
 
-    faces = [face(item) for item in bank.items]
+    faces = [visible_text(item) for item in bank.items]
     counts = Counter(faces)
     for item, shown in zip(bank.items, faces, strict=True):
         if item.pool == "gate" and counts[shown] > 1:
@@ -274,7 +274,7 @@ def _repeats(bank: Bank) -> Iterator[Finding]:
 
 def _tags(bank: Bank, repaired: Mapping[str, bool]) -> Iterator[Finding]:
     questions = [item.question for item in bank.items]
-    dealt = sum(not item.tagged for item in bank.items)
+    untagged = sum(not item.tagged for item in bank.items)
     bare = sum(
         not each.misconception and any(not o.misconception for o in each.wrong_options())
         for each in questions
@@ -282,7 +282,7 @@ def _tags(bank: Bank, repaired: Mapping[str, bool]) -> Iterator[Finding]:
     named = {slug for question in questions for slug in question.misconceptions()}
     loose = ", ".join(sorted(slug for slug in named if not repaired.get(slug)))
     advice = [
-        ("untagged", dealt, _("Questions whose dimension was dealt, not chosen: %s.")),
+        ("untagged", untagged, _("Questions whose dimension was dealt, not chosen: %s.")),
         (
             "no_misconception",
             bare,

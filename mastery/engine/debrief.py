@@ -9,7 +9,7 @@ from handrail.i18n import gettext as _
 from handrail.i18n import ngettext
 from mastery.engine import gate, labels, review
 from mastery.engine.odds import PER_DIMENSION
-from mastery.engine.record import STAND_IN, Paper, Record, Scores
+from mastery.engine.record import TOPIC_PREFIX, Paper, Record, Scores
 from mastery.engine.similarity import quotes, words
 
 MISCONCEPTIONS_SHOWN = 3
@@ -29,7 +29,7 @@ _SUCCESS = re.compile(
 
 
 class Scene(BaseModel):
-    """One thing that the record shows. Its id is the claim, and `fact` is always on the screen."""
+    """One thing that the record shows. The page always shows `fact` beside the narration."""
 
     id: str
     title: str
@@ -53,7 +53,7 @@ def scenes(
         *(_sitting(number, each, parts) for number, each in enumerate(sittings, 1)),
         *map(_exam, record.marked("exam", module)[-1:]),
     ]
-    if record.standing(module).opened_by_teacher:
+    if record.decisions(module).opened_by_teacher:
         found.append(
             Scene(id="teacher", title=_("The gate"), fact=_("Your teacher opened the gate."))
         )
@@ -104,7 +104,7 @@ def _misconception(entry: review.Entry, names: Mapping[str, str]) -> Scene:
         "This misconception showed %(times)d times.",
         entry.fired,
     )
-    if key.startswith(STAND_IN):
+    if key.startswith(TOPIC_PREFIX):
         shown = _("Questions that you missed here: %(times)d.")
     since = (
         _("You have since answered a question on it rightly, unaided.")

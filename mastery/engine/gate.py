@@ -26,7 +26,7 @@ class Line(BaseModel):
 
     dimension: Dimension
     score: int | None
-    """Out of 4, from the sitting that stands. None before the first."""
+    """Out of 4, from the deciding sitting. None before the first."""
     lacks: int
     practised: int
     clean: int
@@ -59,7 +59,7 @@ def passes(scores: Scores) -> bool:
     return all(scores[dimension] >= NEEDED for dimension in DIMENSIONS)
 
 
-def standing_sitting(record: Record, module: int) -> Paper | None:
+def deciding_sitting(record: Record, module: int) -> Paper | None:
     """The sitting that passed, or else the latest. Scores from two sittings are never mixed."""
     sittings = record.marked("sitting", module)
     passed = [sitting for sitting in sittings if passes(sitting.scores)]
@@ -67,16 +67,16 @@ def standing_sitting(record: Record, module: int) -> Paper | None:
 
 
 def status(record: Record, module: int) -> Status:
-    standing, sitting = record.standing(module), standing_sitting(record, module)
-    if standing.opened_by_teacher:
+    decisions, sitting = record.decisions(module), deciding_sitting(record, module)
+    if decisions.opened_by_teacher:
         return "open"
-    if standing.held:
+    if decisions.held:
         return "held"
     return "open" if sitting and passes(sitting.scores) else "shut"
 
 
 def ledger(record: Record, module: int) -> list[Line]:
-    sitting, practice = standing_sitting(record, module), record.practised(module)
+    sitting, practice = deciding_sitting(record, module), record.practised(module)
     lines = []
     for dimension in DIMENSIONS:
         score = sitting.scores[dimension] if sitting else None
@@ -107,7 +107,7 @@ def will_repeat_items(record: Record, module: int, pool: Sequence[Candidate]) ->
 
 
 def _allowed(record: Record, module: int, cap: int) -> int:
-    allowed = cap + record.standing(module).extra_sittings
+    allowed = cap + record.decisions(module).extra_sittings
     return max(0, allowed - len(record.taken("sitting", module)))
 
 
@@ -126,7 +126,7 @@ def _repeats_left(record: Record, module: int, pool: Sequence[Candidate]) -> int
     """Each sitting that the teacher added or voided lets one sitting repeat items."""
     templates = {each.question for each in pool if each.template}
     seen = {*record.seen_before_erase, *(each.question for each in record.practice)}
-    left = record.standing(module).extra_sittings
+    left = record.decisions(module).extra_sittings
     for paper in record.papers:
         served = {item.question for item in paper.items} - templates
         if (paper.kind, paper.module) == ("sitting", module):
@@ -155,7 +155,7 @@ def obstacle(
         reason = _("The bank has too few unseen gate questions for another sitting.")
         return Obstacle("too_few_items", reason, ask)
     ends = [each.ended for each in record.taken("sitting", module) if each.ended]
-    if ends and now < ends[-1] + gap and not record.standing(module).without_waiting:
+    if ends and now < ends[-1] + gap and not record.decisions(module).without_waiting:
         minutes = -((now - ends[-1] - gap) // timedelta(minutes=1))
         reason = _("Sittings are spaced, and the next can begin in %(minutes)d min.")
         return Obstacle("too_soon", reason % {"minutes": minutes}, _("Practise until then."))
@@ -164,7 +164,7 @@ def obstacle(
 
 def unpractised(record: Record, module: int, pool: Sequence[Candidate]) -> list[Dimension]:
     """The dimensions to practise before a sitting is advised: after one, those that fell short."""
-    sitting = standing_sitting(record, module)
+    sitting = deciding_sitting(record, module)
     since = [each for each in record.practised(module) if not sitting or each.at > sitting.started]
     return [
         line.dimension

@@ -35,7 +35,7 @@ _PUNCTUATION = str.maketrans(
 
 
 class BadResponse(ValueError):
-    """It is no answer to this serving, so it should cost no attempt. The message says what is.
+    """The response does not fit the question, so it costs no attempt. The message says why.
 
     Whether it is raised never depends on the key.
     """
@@ -79,8 +79,8 @@ def check(question: Question, seed: str, response: Sequence[str]) -> None:
     """
     grade(question, seed, response)
     for index, (part, typed) in enumerate(zip(question.parts, response, strict=False)):
-        if isinstance(part, Numeric) and (doubt := _doubt(part, question.stem, typed)):
-            raise BadResponse(_in_gap(index, doubt) if question.type == "cloze" else doubt)
+        if isinstance(part, Numeric) and (ambiguity := _ambiguity(part, typed)):
+            raise BadResponse(_in_gap(index, ambiguity) if question.type == "cloze" else ambiguity)
 
 
 def check_answerable(question: Question) -> None:
@@ -139,7 +139,7 @@ def _picked(body: Body, seed: str, values: Values, response: list[str]) -> list[
         if meant and all(meant) and len(ids) == len(texts):
             remedy = f"Give ids in place of those texts: {json.dumps(meant)}."
         else:
-            remedy = f"Choose among this serving's options: {', '.join(sorted(texts))}."
+            remedy = f"Choose among this question's options: {', '.join(sorted(texts))}."
         raise BadResponse(remedy, _("Choose among the options shown."))
     return [texts[each] for each in response]
 
@@ -228,12 +228,13 @@ def _quantity(body: Numeric, typed: str) -> tuple[Decimal, str]:
     return quantity
 
 
-def _doubt(body: Numeric, stem: str, typed: str) -> str:
+def _ambiguity(body: Numeric, typed: str) -> str:
     """What to ask of a learner whose number could be taken in a way that they did not mean."""
     unit = _quantity(body, typed)[1]
-    two_readings = quantities.read_quantity(typed) != quantities.read_quantity(typed, True)
-    if two_readings and quantities.has_decimal_comma(stem):
-        return _("That comma could be read in two ways. Type 1.5 for a decimal, or 1500 with none.")
+    # Asking only when one of the two is right would tell the learner so, in the middle of a test.
+    if quantities.read_quantity(typed) != quantities.read_quantity(typed, decimal_comma=True):
+        text = _("That comma could be read in two ways. Type %(decimal)s or %(whole)s.")
+        return text % {"decimal": typed.replace(",", "."), "whole": typed.replace(",", "")}
     if not unit or unit in (body.unit, *body.other_units):
         return ""
     if not body.unit and unit == "%":

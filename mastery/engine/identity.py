@@ -2,7 +2,7 @@
 
 An option's id is the wording that it first had. `Question.option_ids` holds only the ids that
 differ from today's wording, so a question that was never reworded stores none. These ids never
-reach a learner: each serving has its own (see `serving`).
+reach a learner: each variant has its own (see `presentation`).
 """
 
 import re
@@ -35,7 +35,7 @@ def ids(question: Question) -> list[dict[str, str]]:
 
 
 def successors(earlier: Question, later: Question) -> list[dict[str, str]]:
-    """For each list of the earlier version, the later wording of each option that remains.
+    """For each list of options, a map from earlier wordings to later ones.
 
     Options pair by id, then by wording, and then as a wording and its mended form.
     """
@@ -76,7 +76,7 @@ def rewordings(earlier: Question, later: Question) -> Iterator[tuple[str, str]]:
         yield from ((old, new) for old, new in pairs.items() if old != new)
 
 
-def strays(earlier: Question, later: Question) -> Iterator[tuple[int, str, str]]:
+def unpaired(earlier: Question, later: Question) -> Iterator[tuple[int, str, str]]:
     """Each option that is gone and each that is new in its list. Only a teacher can pair them."""
     lists = zip(successors(earlier, later), ids(earlier), ids(later), strict=False)
     for place, (pairs, old, new) in enumerate(lists):
@@ -107,7 +107,7 @@ def _is_respelt(old: str, new: str) -> bool:
 
 
 def _mended(gone: Sequence[str], added: Sequence[str]) -> dict[str, str]:
-    """Each that is gone with its mended form, where neither is as near to any other."""
+    """Pair each removed text with its corrected spelling, where the match is unambiguous."""
     near = {(a, b): _likeness(a, b) for a in gone for b in added if is_mended(a, b)}
     return {
         old: new

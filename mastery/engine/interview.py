@@ -46,7 +46,7 @@ def prompts() -> dict[Dimension, str]:
 
 
 def flaws_in_words(typed: Mapping[Dimension, str], paragraphs: Sequence[str]) -> Iterator[Flaw]:
-    """Why what the learner typed is no evidence. Whether it is right is for the agent to judge."""
+    """Reasons to refuse what the learner typed. Whether it is right is for the agent to judge."""
     lesson, said = " ".join(paragraphs), [words(each) for each in typed.values()]
     taught = terms(lesson)
     for dimension, text in typed.items():
@@ -90,10 +90,10 @@ def flaws(
 
 
 def judge(record: Record, module: int, given: Scores, at: datetime) -> Interview:
-    """Clamp each score to the sitting that stands, and decide what the interview means."""
-    sitting = gate.standing_sitting(record, module)
+    """Clamp each score to the deciding sitting's, and decide what the interview means."""
+    sitting = gate.deciding_sitting(record, module)
     kept = {each: min(given[each], sitting.scores[each] if sitting else 0) for each in DIMENSIONS}
-    settled = record.standing(module).opened_by_teacher or module in record.completed
+    settled = record.decisions(module).opened_by_teacher or module in record.completed
     outcome: Outcome = "noted"
     if gate.status(record, module) == "open" and not settled:
         outcome = "confirmed" if gate.passes(kept) else "held"

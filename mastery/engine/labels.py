@@ -6,9 +6,9 @@ from mastery.engine.questions import DIMENSIONS, Dimension
 Labels = dict[Dimension, str]
 
 
-def dimensions(*, dealt: bool = False) -> Labels:
-    """Dimensions that an import dealt say nothing of a learner, so they are only numbered parts."""
-    if dealt:
+def dimensions(*, untagged: bool = False) -> Labels:
+    """An untagged bank's dimensions were assigned arbitrarily, so they are shown as numbers."""
+    if untagged:
         return {each: _("Part %(number)d") % {"number": n} for n, each in enumerate(DIMENSIONS, 1)}
     names = (_("Recall"), _("Connections"), _("Application"), _("Transfer"))
     return dict(zip(DIMENSIONS, names, strict=True))

@@ -66,7 +66,7 @@ def _merged_part(name: str, base: Version | None, site: Version, file: Version) 
     if base is None:
         raise _Clash
     if name in LABELS and not base.part(name):
-        return file.part(name)  # The site's was dealt or chosen for want of one in the file.
+        return file.part(name)  # The earlier file gave none, so the site's was only a default.
     try:
         return _pick(base.part(name), site.part(name), file.part(name))
     except _Clash:

@@ -1,8 +1,8 @@
-"""One serving of a question: what a learner may see of it.
+"""A variant of a question: what one learner sees of it, with no key.
 
-A serving is a function of the question and a seed, so only the seed need be stored. An option's id
+A variant is a function of the question and a seed, so only the seed need be stored. An option's id
 and place come from the seed and the option's own text, and from nothing else. So they are fresh
-at each serving, and say nothing of the key or of the order in which the author wrote them.
+in each variant, and say nothing of the key or of the order in which the author wrote them.
 The exception is a choice whose author keeps its options in order.
 """
 
@@ -34,48 +34,48 @@ _REFERS_TO_OTHERS = re.compile(
 )
 
 
-class Shown(Part):
+class VariantOption(Part):
     id: str
     text: str
     letter: str = Field(default="", exclude_if=lambda letter: not letter)
     """Given only where options refer to each other by letter."""
 
 
-class ServedGap(Part):
+class VariantGap(Part):
     type: str
     """`single` or `truefalse` (pick one of `options`), or `short` or `numeric` (type it)."""
-    options: tuple[Shown, ...] = ()
+    options: tuple[VariantOption, ...] = ()
     unit: str = ""
 
 
-class Served(Part):
+class Variant(Part):
     """Safe to show. `grading.grade` says what the response to each type is."""
 
     type: str
     """single, multi, truefalse, short, numeric, matching, ordering or cloze."""
     stem: str
     """Markdown. In a cloze question, [[1]] is the place of `gaps[0]`."""
-    options: tuple[Shown, ...] = ()
+    options: tuple[VariantOption, ...] = ()
     """What is picked, matched to the prompts or put in order."""
     prompts: tuple[str, ...] = ()
-    gaps: tuple[ServedGap, ...] = ()
+    gaps: tuple[VariantGap, ...] = ()
     unit: str = ""
     """The unit in which a bare number is taken."""
 
 
-def serve(question: Question, seed: str) -> Served:
-    """Give each serving a new random seed, and keep it for `grade`."""
+def serve(question: Question, seed: str) -> Variant:
+    """Use a new random seed each time, and keep it for `grade`."""
     values = question.draw(seed)
     body = question.body
     prompts = prompt_order(body, seed) if isinstance(body, Matching) else []
     gaps = body.gaps if isinstance(body, Cloze) else ()
-    return Served(
+    return Variant(
         type=body.type,
         stem=fill(question.stem, values),
         options=_options(body, seed, values),
         prompts=tuple(fill(prompt, values) for prompt in prompts),
         gaps=tuple(
-            ServedGap(
+            VariantGap(
                 type=gap.type, options=_options(gap, gap_seed(seed, n), values), unit=_unit(gap)
             )
             for n, gap in enumerate(gaps)
@@ -85,13 +85,13 @@ def serve(question: Question, seed: str) -> Served:
 
 
 def hints(question: Question, seed: str) -> list[str]:
-    """The author's ladder, with this serving's numbers."""
+    """The author's hints, with this variant's numbers."""
     values = question.draw(seed)
     return [fill(hint, values) for hint in question.hints]
 
 
 def explanation(question: Question, seed: str) -> str:
-    """The worked answer, with this serving's numbers. It holds the key."""
+    """The worked answer, with this variant's numbers. It holds the key."""
     return fill(question.explanation, question.draw(seed))
 
 
@@ -149,13 +149,13 @@ def option_texts(body: Body) -> list[str]:
     return []
 
 
-def _options(body: Body, seed: str, values: Values) -> tuple[Shown, ...]:
+def _options(body: Body, seed: str, values: Values) -> tuple[VariantOption, ...]:
     order = option_texts(body)
     if not (isinstance(body, Choice) and body.in_order):
         order = _shuffled(order, seed, pinned(body))
     lettered = isinstance(body, Choice) and body.lettered
     return tuple(
-        Shown(
+        VariantOption(
             id=option_id(seed, text), text=fill(text, values), letter=chr(ord("A") + n) * lettered
         )
         for n, text in enumerate(order)

@@ -1,7 +1,7 @@
-"""The kinds of question, with their keys. `serving` makes the form that a learner may see.
+"""The kinds of question, with their keys. `presentation` makes what a learner may see.
 
 Texts are Markdown (see `markup`), except the answers that a learner types. A question with
-`variables` is a template: `{{formula}}` in its texts becomes a number at each serving.
+`variables` is a template: `{{formula}}` in its texts becomes a number in each variant.
 """
 
 import keyword
@@ -42,7 +42,7 @@ class Option(Part):
     right: bool = False
     misconception: str = ""
     feedback: str = ""
-    """The author's comment. It may give the key away, so it is due only when the key is."""
+    """The author's comment. It may give the key away, so show it only when the key may be shown."""
     pinned: bool = False
     """It stays last in every shuffle, as "None of the above" must."""
 
@@ -191,7 +191,7 @@ class Variable(Part):
     step: Decimal = Decimal(1)
     among: tuple[Decimal, ...] = ()
     paired: bool = False
-    """The paired variables are the columns of one table, and a serving takes one whole row."""
+    """The paired variables are the columns of one table, and a variant takes one whole row."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -218,11 +218,11 @@ class Question(Part):
     body: Annotated[Body, Field(discriminator="type")]
     variables: tuple[Variable, ...] = ()
     hints: tuple[str, ...] = ()
-    """The ladder, gentlest first."""
+    """Gentlest first."""
     misconception: str = ""
     """What a miss is put down to when the answer given names no misconception of its own."""
     explanation: str = ""
-    """The worked answer. It holds the key, so it is due only when the key is."""
+    """The worked answer. It holds the key, so show it only when the key may be shown."""
     option_ids: dict[int, dict[str, str]] = Field(default={}, exclude_if=lambda ids: not ids)
     """The ids of options that have been reworded. See `identity`."""
 

@@ -15,12 +15,12 @@ from mastery.engine.questions import Question
 
 MAX_CANDIDATES = 5
 MAX_HOLDERS = 200
-"""A word that more questions than this have tells none of them apart."""
+"""A word found in more questions than this is too common to identify one."""
 MAX_COMPARED = 2000
 _SIGN = re.compile(r"[-*/^|()\[\]%√×÷]|\d+")
 
 
-def face(question: Question) -> tuple[str, ...]:
+def visible_text(question: Question) -> tuple[str, ...]:
     """What a learner reads, whatever its markup and the order of its options."""
     options = (text for texts in identity.option_lists(question) for text in texts)
     return _read(question.stem), *sorted(map(_read, options))
@@ -35,7 +35,13 @@ def edited(
         for word in _words(version):
             holders[word].append(row)
     scored = [
-        (_likeness(" ".join(face(stored[row].question)), " ".join(face(new.question))), key, row)
+        (
+            _likeness(
+                " ".join(visible_text(stored[row].question)), " ".join(visible_text(new.question))
+            ),
+            key,
+            row,
+        )
         for key, new in incoming.items()
         for row in _candidates(new, holders)
         if _is_same(stored[row], new, lenient=row in revised)
@@ -50,13 +56,13 @@ def edited(
 
 
 def _words(version: Version) -> list[str]:
-    text = " ".join(face(version.question))
+    text = " ".join(visible_text(version.question))
     named = [f"name: {version.name}"] * bool(version.name)
     return list(dict.fromkeys([*named, text, *re.findall(r"\w+", text)]))
 
 
 def _candidates(version: Version, holders: Mapping[str, list[int]]) -> Iterator[int]:
-    """Those that share the most of its rarer words."""
+    """The stored questions that share the most rare words with it."""
     scores: Counter[int] = Counter()
     for word in _words(version):
         if len(rows := holders.get(word, [])) <= MAX_HOLDERS:
@@ -73,7 +79,7 @@ def _is_same(old: Version, new: Version, *, lenient: bool) -> bool:
         for pairs in identity.successors(old.question, new.question)
         for text, successor in pairs.items()
     }
-    options = max(len(face(each.question)) - 1 for each in (old, new))
+    options = max(len(visible_text(each.question)) - 1 for each in (old, new))
     lost = options - len(carried)
     old_key = [carried.get(text, text) for text in grading.key(old.question)]
     same_key = {*map(_read, old_key)} == {*map(_read, grading.key(new.question))}

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from mastery.engine.questions import DIMENSIONS, Dimension
 
 TRIES = 2
-STAND_IN = "gap:"
-"""How the key begins when a miss is put down to a topic, since it names no misconception."""
+TOPIC_PREFIX = "gap:"
+"""A miss that names no misconception is filed under its topic, with a key that begins so."""
 
 Kind = Literal["sitting", "exam"]
 Scores = dict[Dimension, int]
@@ -34,7 +34,7 @@ class Try(Mark):
 
 
 class Item(BaseModel):
-    """One serving of one question."""
+    """A question that the learner was given. `serving` is the number of its `Serving` row."""
 
     serving: int
     question: int
@@ -48,7 +48,7 @@ class Practice(Item):
     at: datetime
     tries: list[Try] = []
     hints: int = 0
-    """The highest rung of the ladder that was given."""
+    """The highest level of hint that was given."""
     dropped: bool = False
 
     @property
@@ -103,7 +103,7 @@ class Paper(BaseModel):
 
     @property
     def lost_its_marks(self) -> bool:
-        """Erasing progress once cleared the marks too."""
+        """In release 0.1.0, erasing progress also cleared the marks."""
         return self.ended is not None and not any(item.mark for item in self.items)
 
     @property
@@ -125,7 +125,7 @@ class Interview(BaseModel):
     outcome: Outcome
 
 
-class Standing(BaseModel):
+class GateDecisions(BaseModel):
     """What interviews and the teacher have decided about one module's gate."""
 
     interview: Interview | None = None
@@ -155,7 +155,7 @@ class Record(BaseModel):
     completed: list[int] = []
     practice: list[Practice] = []
     papers: list[Paper] = []
-    standings: dict[int, Standing] = {}
+    standings: dict[int, GateDecisions] = {}
     seen_before_erase: list[int] = []
     drill: list[int] = []
     focus: Focus = Focus()
@@ -175,8 +175,8 @@ class Record(BaseModel):
         """The practice question that is waiting for an answer."""
         return self.practice[-1] if self.practice and self.practice[-1].is_open else None
 
-    def standing(self, module: int) -> Standing:
-        return self.standings.get(module) or Standing()
+    def decisions(self, module: int) -> GateDecisions:
+        return self.standings.get(module) or GateDecisions()
 
     def taken(self, kind: Kind, module: int) -> list[Paper]:
         """The papers that used an attempt."""

@@ -52,7 +52,7 @@ def _rekeyed(old: Body, new: Body, options: Mapping[str, str], prompts: Mapping[
 
 
 def _choice(old: Choice, new: Choice, options: Mapping[str, str]) -> Choice:
-    """An option that is gone keeps its served mark. A right one that nobody saw is no key."""
+    """A removed option keeps the mark it had. A key that the learner never saw cannot count."""
     today = {each.text: each for each in new.options}
     unseen = sum(each.right for each in new.options if each.text not in options.values())
     if unseen > sum(each.right for each in old.options if each.text not in options):

@@ -77,7 +77,7 @@ def _evidence(record: Record) -> Iterator[_Evidence]:
             yield _Evidence(each.at, practice.module, practice, each, practice.clean, each.sure)
     for paper in record.papers:
         if paper.ended and paper.counts and not paper.forgotten:
-            # Its answers share one time. The misses come last, so that it repairs none of them.
+            # A paper's misses come last, so that its right answers do not count as repairs.
             marked = [(item, item.mark) for item in paper.items if item.mark]
             for item, mark in sorted(marked, key=lambda pair: not pair[1].right):
                 yield _Evidence(paper.ended, paper.module, item, mark)

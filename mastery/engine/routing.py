@@ -8,7 +8,7 @@ from typing import Literal
 from handrail.i18n import gettext as _
 from mastery.engine import gate, labels, review
 from mastery.engine.questions import Dimension
-from mastery.engine.record import STAND_IN, Record
+from mastery.engine.record import TOPIC_PREFIX, Record
 from mastery.engine.selection import Candidate
 
 Move = Literal[
@@ -43,31 +43,31 @@ def route(
     *,
     testable: Collection[str] = (),
     has_lesson: bool = True,
-    dealt: bool = False,
+    untagged: bool = False,
 ) -> Route:
     """`practice` is the module's own pool, and `testable` the misconceptions that can be drilled.
 
-    With no lesson to quote, there is no interview. With `dealt` dimensions, none is drilled.
+    With no lesson to quote, there is no interview. With `untagged` dimensions, none is drilled.
     """
     return (
         _at_the_gate(record, module, has_lesson)
         or _after_an_answer(record, module, has_lesson)
-        or _in_hand(record)
+        or _waiting(record)
         or _due(record, testable, now)
-        or _towards_a_sitting(record, module, practice, obstacle, dealt)
+        or _towards_a_sitting(record, module, practice, obstacle, untagged)
     )
 
 
 def _at_the_gate(record: Record, module: int, has_lesson: bool) -> Route | None:
-    status, standing = gate.status(record, module), record.standing(module)
+    status, decisions = gate.status(record, module), record.decisions(module)
     if status == "held":
         return Route(
             "teacher", _("The interview held the gate, and only the teacher can release it.")
         )
     if status == "shut" or module in record.completed:
         return None
-    confirmed = standing.interview and standing.interview.outcome == "confirmed"
-    if confirmed or standing.opened_by_teacher or not has_lesson:
+    confirmed = decisions.interview and decisions.interview.outcome == "confirmed"
+    if confirmed or decisions.opened_by_teacher or not has_lesson:
         return Route("advance", _("The gate is open."))
     return Route("interview", _("The gate is open. A teach-back can confirm it, and is optional."))
 
@@ -83,7 +83,9 @@ def _after_an_answer(record: Record, module: int, has_lesson: bool) -> Route | N
         unsure = Route("go_deeper", _("That was right, but unsure."), dimension=last.dimension)
         return None if answer.sure else unsure
     key = answer.misconception
-    fired = review.misconceptions(record)[key].fired if key and not key.startswith(STAND_IN) else 0
+    fired = (
+        review.misconceptions(record)[key].fired if key and not key.startswith(TOPIC_PREFIX) else 0
+    )
     if fired > 1:
         why = _("The same misconception has now shown %(times)d times.") % {"times": fired}
         return Route("coach", why, key)
@@ -96,7 +98,7 @@ def _after_an_answer(record: Record, module: int, has_lesson: bool) -> Route | N
     )
 
 
-def _in_hand(record: Record) -> Route | None:
+def _waiting(record: Record) -> Route | None:
     if record.question:
         return Route("continue", _("A question is waiting for an answer."))
     return Route("continue", _("The drill has more questions.")) if record.drill else None
@@ -114,16 +116,16 @@ def _towards_a_sitting(
     module: int,
     practice: Sequence[Candidate],
     obstacle: gate.Obstacle | None,
-    dealt: bool,
+    untagged: bool,
 ) -> Route:
     if module in record.completed:
         return Route("finished", _("Every module is complete, and no review is due."))
     if obstacle and obstacle.needs_teacher and record.taken("sitting", module):
         return Route("teacher", f"{obstacle.reason} {obstacle.remedy}")
     if wanting := gate.unpractised(record, module, practice):
-        if dealt:
+        if untagged:
             return Route("continue", _("Practise before spending a sitting."))
-        if gate.standing_sitting(record, module):
+        if gate.deciding_sitting(record, module):
             why = _("The last sitting fell short in %(dimension)s.")
             why %= {"dimension": labels.dimensions()[wanting[0]]}
             return Route("review", why, dimension=wanting[0], drill=True)

@@ -61,16 +61,16 @@ def practice_order(record: Record, pool: Iterable[Candidate]) -> list[Candidate]
 
 
 def unseen(record: Record, pool: Sequence[Candidate]) -> list[Candidate]:
-    seen = _servings(record)
+    seen = _times_served(record)
     return [each for each in pool if each.template or not seen[each.question]]
 
 
 def _least_served(record: Record, pool: Sequence[Candidate], random: Random) -> list[Candidate]:
-    seen = _servings(record)
+    seen = _times_served(record)
     return sorted(random.sample(pool, len(pool)), key=lambda each: seen[each.question])
 
 
-def _servings(record: Record) -> Counter[int]:
+def _times_served(record: Record) -> Counter[int]:
     practised = (each.question for each in record.practice)
     tested = (each.question for each in record.paper_items())
     return Counter(chain(record.seen_before_erase, practised, tested))

@@ -8,7 +8,7 @@ from mastery.engine.odds import PER_DIMENSION, SITTINGS
 from mastery.engine.questions import DIMENSIONS
 
 SITTING = PER_DIMENSION * len(DIMENSIONS)
-LEAST_PRACTICE = 4
+MIN_PRACTICE = 4
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Tags:
     concept: str = ""
 
 
-def deal(new: Sequence[Tags], existing: Iterable[Tags] = (), exam_size: int = 10) -> None:
+def assign_tags(new: Sequence[Tags], existing: Iterable[Tags] = (), exam_size: int = 10) -> None:
     """Fill in each missing pool and dimension of `new`.
 
     The gate gets as many whole sittings as leave some practice, then the exam gets up to half of
@@ -29,7 +29,7 @@ def deal(new: Sequence[Tags], existing: Iterable[Tags] = (), exam_size: int = 10
     have = Counter((tags.pool, tags.dimension) for tags in (*existing, *new))
     in_pool = Counter(pool for pool, _ in have.elements())
     free = [tags for tags in new if not tags.pool]
-    spare = max(0, len(free) - max(0, LEAST_PRACTICE - in_pool["practice"]))
+    spare = max(0, len(free) - max(0, MIN_PRACTICE - in_pool["practice"]))
     sittings = min(SITTINGS, (in_pool["gate"] + spare) // SITTING)
     gate = max(0, sittings * SITTING - in_pool["gate"])
     exam = max(0, min(exam_size - in_pool["exam"], (len(free) - gate) // 2, spare - gate))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from handrail.i18n import gettext as _
 from mastery.engine.questions import Option, Question
-from mastery.formats.entries import Entry, Reading, choice, place
+from mastery.formats.entries import Entry, ParsedBank, choice, place
 from mastery.formats.richtext import from_text
 
 ANSWER = re.compile(r"(?im)^[^\S\n]*(?:correct )?answer[^\S\n]*[:：][^\S\n]*(.*)$")
@@ -16,16 +16,16 @@ _LOOKALIKES = str.maketrans("АВСЕ", "ABCE")
 Lines = list[tuple[int, str]]
 
 
-def read_aiken(text: str, name: str) -> Reading:
-    reading = Reading("Aiken")
+def read_aiken(text: str, name: str) -> ParsedBank:
+    parsed = ParsedBank("Aiken")
     for lines in _questions(text):
         where = place(name, lines[0][0])
         if (_OPTION.match(lines[0][1]) and len(lines) < 3) or ANSWER.match(lines[0][1]):
-            reading.warn(where, _("This line belongs to no question."))
+            parsed.warn(where, _("This line belongs to no question."))
             continue
-        with reading.entry(where) as entry:
+        with parsed.entry(where) as entry:
             entry.question = _question([line for _number, line in lines], entry)
-    return reading
+    return parsed
 
 
 def _questions(text: str) -> list[Lines]:

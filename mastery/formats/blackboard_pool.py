@@ -5,16 +5,16 @@ from xml.etree.ElementTree import Element
 from handrail.i18n import gettext as _
 from mastery.engine.questions import Body, Matching, Option, Ordering, Pair, Question, Short
 from mastery.formats import richtext
-from mastery.formats.entries import ESSAY, Entry, Reading, choice, with_miss_feedback
+from mastery.formats.entries import ESSAY, Entry, ParsedBank, choice, with_miss_feedback
 from mastery.formats.xmltree import fragments, parse_fragment, words
 
 
-def read_pool(text: str, name: str, files: richtext.Files = richtext.no_files) -> Reading:
-    reading = Reading("Blackboard")
+def read_pool(text: str, name: str, files: richtext.Files = richtext.no_files) -> ParsedBank:
+    parsed = ParsedBank("Blackboard")
     for line, source in fragments(text, r"QUESTION_[A-Z]+"):
-        with reading.entry(name, line=line) as entry:
+        with parsed.entry(name, line=line) as entry:
             entry.question = _Source(parse_fragment(source), entry, files).question()
-    return reading
+    return parsed
 
 
 class _Source:

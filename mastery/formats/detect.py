@@ -21,7 +21,7 @@ from handrail.files.elements import check_elements
 from handrail.files.text import check_size
 from handrail.i18n import gettext as _
 from mastery.formats import aiken, blackboard_pool, gift, markdown, oatutor
-from mastery.formats.entries import Reading
+from mastery.formats.entries import ParsedBank
 from mastery.formats.moodle import read_moodle
 from mastery.formats.qti1 import read_qti1
 from mastery.formats.qti2 import read_qti2
@@ -35,7 +35,7 @@ _BLACKBOARD = re.compile(rb"<(questestinterop|POOL)\b")
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls")
 
 
-def read_path(path: Path, encoding: str | None = None) -> Reading:
+def read_path(path: Path, encoding: str | None = None) -> ParsedBank:
     """As `read_questions`. Images may lie in the file's folder, but nowhere else."""
 
     def beside(address: str) -> bytes | None:
@@ -55,7 +55,7 @@ def read_path(path: Path, encoding: str | None = None) -> Reading:
 
 def read_questions(
     data: bytes, name: str, files: Files = no_files, encoding: str | None = None
-) -> Reading:
+) -> ParsedBank:
     """Raises `UnusableFile` if it is in no known format. `files` finds images kept beside it."""
     if is_zip(data):
         return replace(_archive(data, name, encoding), file=name)
@@ -76,23 +76,23 @@ def read_questions(
     text = decode(data, name, encoding=encoding)
     if not text.strip():
         raise UnusableFile(_("%(name)s is empty.") % {"name": name})
-    reading = _xml(text, name, files) or _json(text, name, files)
-    if not reading and re.match(r"(?i)\s*<(\?xml|!DOCTYPE|html)", text):
+    parsed = _xml(text, name, files) or _json(text, name, files)
+    if not parsed and re.match(r"(?i)\s*<(\?xml|!DOCTYPE|html)", text):
         raise UnusableFile(
             _("%(name)s is XML or a web page, and holds no questions in %(formats)s.")
             % {"name": name, "formats": FORMATS}
         )
-    if not reading and not name.lower().endswith(_TABLES):
-        reading = _text(text, name, files)
-    if not reading and (
+    if not parsed and not name.lower().endswith(_TABLES):
+        parsed = _text(text, name, files)
+    if not parsed and (
         name.lower().endswith(_TABLES) or re.search(r"(?i)question|stem", text[:2000])
     ):
-        reading = read_spreadsheet(data, name, encoding)
-    if not reading:
+        parsed = read_spreadsheet(data, name, encoding)
+    if not parsed:
         raise UnusableFile(
             _("%(name)s holds no questions in %(formats)s.") % {"name": name, "formats": FORMATS}
         )
-    return replace(reading, file=name, encoding=encoding)
+    return replace(parsed, file=name, encoding=encoding)
 
 
 def _moodle_backup(name: str) -> UnusableFile:
@@ -105,7 +105,7 @@ def _moodle_backup(name: str) -> UnusableFile:
     )
 
 
-def _xml(text: str, name: str, files: Files) -> Reading | None:
+def _xml(text: str, name: str, files: Files) -> ParsedBank | None:
     if text.lstrip().startswith("<") and "<!ENTITY" in text:
         raise UnusableFile(
             _("%(name)s declares XML entities, which are not read: remove them.") % {"name": name}
@@ -113,11 +113,11 @@ def _xml(text: str, name: str, files: Files) -> Reading | None:
     root = _ROOT.match(text)
     match root and root[1]:
         case "quiz" | "question":
-            reading = read_moodle(text, name)
+            parsed = read_moodle(text, name)
         case "questestinterop":
-            reading = read_qti1(text, name, files)
+            parsed = read_qti1(text, name, files)
         case "POOL":
-            reading = blackboard_pool.read_pool(text, name, files)
+            parsed = blackboard_pool.read_pool(text, name, files)
         case "question_categories" | "moodle_backup" | "MOODLE_BACKUP":
             raise _moodle_backup(name)
         case "assessmentItem" | "qti-assessment-item":
@@ -129,11 +129,11 @@ def _xml(text: str, name: str, files: Files) -> Reading | None:
         and root[1] != "question"
         and not re.search(rf"</(\w+:)?{root[1]}\s*>|<{root[1]}[^<>]*/>", text)
     ):
-        reading.warn(name, _("The file stops early, so questions may be missing. Export it again."))
-    return reading
+        parsed.warn(name, _("The file stops early, so questions may be missing. Export it again."))
+    return parsed
 
 
-def _json(text: str, name: str, files: Files) -> Reading | None:
+def _json(text: str, name: str, files: Files) -> ParsedBank | None:
     if not re.match(r'\s*(\{\s*"|\[\s*[{"])', text):
         return None
     try:
@@ -143,7 +143,7 @@ def _json(text: str, name: str, files: Files) -> Reading | None:
         raise UnusableFile(message % {"name": name, "error": error}) from error
 
 
-def _text(text: str, name: str, files: Files) -> Reading | None:
+def _text(text: str, name: str, files: Files) -> ParsedBank | None:
     signs = {
         "markdown": len(re.findall(r"(?m)^## ", text))
         * bool(re.search(r"(?m)^[-*] \[[xX]\]|^answer: order", text))
@@ -165,7 +165,7 @@ def _text(text: str, name: str, files: Files) -> Reading | None:
     return (aiken.read_aiken if best == "aiken" else gift.read_gift)(text, name)
 
 
-def _archive(data: bytes, name: str, encoding: str | None) -> Reading:
+def _archive(data: bytes, name: str, encoding: str | None) -> ParsedBank:
     members = read_zip(data, name)
     if "moodle_backup.xml" in members:
         raise _moodle_backup(name)
@@ -177,7 +177,7 @@ def _archive(data: bytes, name: str, encoding: str | None) -> Reading:
         return replace(read_questions(plain, name, encoding="utf-8"), encoding="")
     if any(oatutor.STEP.fullmatch(path) for path in members):
         return _pool(members, name)
-    reading = Reading()
+    parsed = ParsedBank()
     for path in _question_files(members):
         where, files = f"{name}, {path}", _beside(path, members)
         try:
@@ -186,14 +186,14 @@ def _archive(data: bytes, name: str, encoding: str | None) -> Reading:
             if found := _xml(text, where, files) or (
                 path.endswith((".gift", ".txt")) and _text(text, where, files)
             ):
-                reading.extend(replace(found, encoding=used))
+                parsed.extend(replace(found, encoding=used))
         except UnusableFile as error:
-            reading.warn(where, str(error))
-    if not reading.format:
+            parsed.warn(where, str(error))
+    if not parsed.format:
         raise UnusableFile(
             _("%(name)s holds no questions in %(formats)s.") % {"name": name, "formats": FORMATS}
         )
-    return reading
+    return parsed
 
 
 def _question_files(members: Mapping[str, bytes]) -> list[str]:
@@ -224,7 +224,7 @@ def _beside(path: str, members: Mapping[str, bytes]) -> Files:
     return find
 
 
-def _pool(members: Mapping[str, bytes], name: str) -> Reading:
+def _pool(members: Mapping[str, bytes], name: str) -> ParsedBank:
     """A step that is not JSON stays in the pool as None, to be listed as malformed."""
     pool: dict[str, Any] = {}
     for path in (path for path in members if path.endswith(".json")):

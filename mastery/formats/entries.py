@@ -1,4 +1,4 @@
-"""What every importer makes: the questions that it read, and a reason for each that it did not."""
+"""What every importer returns: the questions that it read, and a reason for each one skipped."""
 
 import hashlib
 import re
@@ -51,10 +51,10 @@ class Entry:
     question: Question = field(init=False)
     images: dict[str, bytes] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    named_for_good: bool = False
+    name_is_id: bool = False
     """Its name alone identifies it, so a later import may reword it."""
     incomplete: bool = False
-    """It lost a picture or the like, so it may be unanswerable: it is not dealt to a gate."""
+    """It lost a picture or the like, so it may be unanswerable: it is kept out of the gate."""
 
     def warn(self, text: str) -> None:
         if text not in self.warnings:
@@ -110,7 +110,7 @@ class Entry:
 
 
 @dataclass
-class Reading:
+class ParsedBank:
     format: str = ""
     entries: list[Entry] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
@@ -145,7 +145,7 @@ class Reading:
     def warn(self, where: str, text: str, *, line: int = 0) -> None:
         self.problems.append(Problem(place(where, line), text))
 
-    def extend(self, other: "Reading") -> None:
+    def extend(self, other: "ParsedBank") -> None:
         self.format = self.format or other.format
         self.encoding = self.encoding or other.encoding
         self.entries += other.entries

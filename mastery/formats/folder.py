@@ -19,7 +19,7 @@ from handrail.files import (
 from handrail.i18n import gettext as _
 from mastery.engine import markup
 from mastery.formats.detect import read_questions
-from mastery.formats.entries import Entry, Reading, place, slug_of
+from mastery.formats.entries import Entry, ParsedBank, place, slug_of
 from mastery.formats.markdown import read_markdown, sections
 from mastery.formats.richtext import Files, from_markdown
 
@@ -36,7 +36,7 @@ class LessonText:
 
 
 @dataclass
-class Idea:
+class ConceptText:
     """A concept, or a misconception about one."""
 
     where: str
@@ -52,7 +52,7 @@ class ModuleText:
     slug: str
     settings: dict[str, str]
     lessons: list[LessonText] = field(default_factory=list)
-    questions: Reading = field(default_factory=Reading)
+    questions: ParsedBank = field(default_factory=ParsedBank)
 
 
 @dataclass
@@ -60,15 +60,15 @@ class CourseText:
     slug: str
     settings: dict[str, str]
     modules: list[ModuleText] = field(default_factory=list)
-    concepts: list[Idea] = field(default_factory=list)
-    misconceptions: list[Idea] = field(default_factory=list)
+    concepts: list[ConceptText] = field(default_factory=list)
+    misconceptions: list[ConceptText] = field(default_factory=list)
     images: dict[str, bytes] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     encoding: str = ""
 
-    def reading(self) -> Reading:
+    def parsed(self) -> ParsedBank:
         """The questions of all its modules together."""
-        whole = Reading("Markdown", problems=list(self.problems), encoding=self.encoding)
+        whole = ParsedBank("Markdown", problems=list(self.problems), encoding=self.encoding)
         for module in self.modules:
             whole.extend(module.questions)
         return whole
@@ -99,7 +99,7 @@ def files_in(data: bytes, name: str) -> dict[str, bytes]:
 
 def read_course_or_questions(
     data: bytes, name: str, encoding: str | None = None
-) -> CourseText | Reading:
+) -> CourseText | ParsedBank:
     paths = read_zip(data, name) if is_zip(data) else {}
     if any(posixpath.basename(path) == "course.md" for path in paths):
         return read_course(files_in(data, name), encoding)
@@ -206,11 +206,11 @@ def _read_ideas(course: CourseText, text: str, path: str) -> None:
             course.misconceptions.append(idea)
 
 
-def _idea(where: str, heading: str, text: str) -> Idea:
+def _idea(where: str, heading: str, text: str) -> ConceptText:
     name, _sign, slug = heading.removesuffix("}").partition(" {#")
     see = re.search(r"(?m)^see: *#?(\S+) *$", text)
     contrast = " ".join((text.replace(see[0], "") if see else text).split())
-    return Idea(where, slug or slug_of(name), name.strip(), see[1] if see else "", contrast)
+    return ConceptText(where, slug or slug_of(name), name.strip(), see[1] if see else "", contrast)
 
 
 def _faults(course: CourseText) -> Iterator[Problem]:

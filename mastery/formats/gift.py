@@ -14,7 +14,7 @@ from mastery.formats.entries import (
     DESCRIPTION,
     ESSAY,
     Entry,
-    Reading,
+    ParsedBank,
     between,
     category_of,
     choice,
@@ -30,7 +30,9 @@ _HIDDEN = {f"\\{sign}": chr(0xFDD0 + n) for n, sign in enumerate("\\:#={}~n")}
 _RESTORED = {ord(hidden): escape[1].replace("n", "\n") for escape, hidden in _HIDDEN.items()}
 ANSWERS_OPEN = re.compile(r"\{\s*(?:[=~#]|(?i:t|f|true|false)\s*[#}]|\}|$)")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
-_ARROW = re.compile("->|[–—]>|→|\uf0e0")  # Word makes the others out of the first.
+_ARROW = re.compile(
+    "->|[–—]>|→|\uf0e0"
+)  # Word's autocorrect turns the first of these into the others.
 _WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d+)?)%")
 
 
@@ -53,19 +55,19 @@ class _Block:
         return self.lines[0].upper().startswith("$CATEGORY:")
 
 
-def read_gift(text: str, name: str) -> Reading:
-    reading = Reading("GIFT")
+def read_gift(text: str, name: str) -> ParsedBank:
+    parsed = ParsedBank("GIFT")
     category = ""
     hidden = re.sub(r"\\[\\:#={}~n]", lambda escape: _HIDDEN[escape[0]], text)
     for block in _joined(_paragraphs(hidden)):
         if block.is_category:
             category = category_of(_restore(block.text.partition(":")[2]))
-            reading.categories.append(category)
+            parsed.categories.append(category)
             continue
-        with reading.entry(name, line=block.line, category=category) as entry:
+        with parsed.entry(name, line=block.line, category=category) as entry:
             entry.take_tags(block.tags)
             entry.question = _question(block.text, entry)
-    return reading
+    return parsed
 
 
 def _paragraphs(text: str) -> Iterator[_Block]:

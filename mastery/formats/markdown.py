@@ -40,7 +40,7 @@ from mastery.engine.questions import (
     Short,
     Variable,
 )
-from mastery.formats.entries import Entry, Reading, decimal
+from mastery.formats.entries import Entry, ParsedBank, decimal
 from mastery.formats.richtext import Files, from_markdown, no_files
 
 TYPES = ("single", "multi", "truefalse", "short", "numeric", "matching", "ordering")
@@ -50,13 +50,13 @@ _SETTING = re.compile(r"(tags|let|hint|miss|explanation): *(.*)")
 _MARK = re.compile(r"(?<!\s)\s*+\{(?:#([\w-]+)|(pinned))\}$")
 
 
-def read_markdown(text: str, name: str, files: Files = no_files) -> Reading:
-    reading = Reading("Markdown")
+def read_markdown(text: str, name: str, files: Files = no_files) -> ParsedBank:
+    parsed = ParsedBank("Markdown")
     for line, heading, body in sections(text, "## "):
-        with reading.entry(name, heading, line=line) as entry:
-            entry.named_for_good = True
+        with parsed.entry(name, heading, line=line) as entry:
+            entry.name_is_id = True
             entry.question = _question(from_markdown(body, entry, files), entry)
-    return reading
+    return parsed
 
 
 def sections(text: str, mark: str) -> Iterator[tuple[int, str, str]]:

@@ -29,7 +29,7 @@ from mastery.formats.entries import (
     DESCRIPTION,
     ESSAY,
     Entry,
-    Reading,
+    ParsedBank,
     category_of,
     choice,
     decimal,
@@ -46,21 +46,21 @@ from mastery.formats.xmltree import fragments, parse_fragment, words
 _WILDCARD = re.compile(r"\{([A-Za-z]\w*)\}")
 
 
-def read_moodle(text: str, name: str) -> Reading:
-    reading = Reading("Moodle XML")
+def read_moodle(text: str, name: str) -> ParsedBank:
+    parsed = ParsedBank("Moodle XML")
     category = ""
     for line, source in fragments(text, "question"):
         where = place(name, line)
         if re.match(r"<question\s+type\s*=\s*.category", source):
             try:
                 category = category_of(words(parse_fragment(source), "category"))
-                reading.categories.append(category)
+                parsed.categories.append(category)
             except ValueError as error:
-                reading.warn(where, _("A category was left out. %(error)s") % {"error": error})
+                parsed.warn(where, _("A category was left out. %(error)s") % {"error": error})
             continue
-        with reading.entry(where, category=category) as entry:
+        with parsed.entry(where, category=category) as entry:
             entry.question = _Source(parse_fragment(source), entry).question()
-    return reading
+    return parsed
 
 
 class _Source:

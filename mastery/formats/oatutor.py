@@ -11,12 +11,12 @@ from mastery.engine import quantities
 from mastery.engine.formulas import show
 from mastery.engine.questions import Body, Number, Numeric, Option, Question, Short
 from mastery.formats import richtext
-from mastery.formats.entries import Entry, Reading, choice
+from mastery.formats.entries import Entry, ParsedBank, choice
 
 STEP = re.compile(r"(?:(.*)/)?steps/([^/]+)/\2\.json")
 
 
-def read_bundle(text: str, name: str, files: richtext.Files = richtext.no_files) -> Reading:
+def read_bundle(text: str, name: str, files: richtext.Files = richtext.no_files) -> ParsedBank:
     """One JSON file, with the pool's `files` by path and its `skillModel`; or a lone step."""
     bundle = parse_json(text)
     if isinstance(bundle, dict) and "stepAnswer" in bundle:
@@ -28,21 +28,19 @@ def read_bundle(text: str, name: str, files: richtext.Files = richtext.no_files)
 
 def read_pool(
     pool: Mapping[str, Any], skills: Mapping[str, Any], name: str, files: richtext.Files
-) -> Reading:
-    reading = Reading("OATutor")
+) -> ParsedBank:
+    parsed = ParsedBank("OATutor")
     for path, step in pool.items():
         if not (found := STEP.fullmatch(path)):
             continue
         folder, key = found[1] or "", found[2]
-        with reading.entry(
-            _("%(file)s, step %(step)s") % {"file": name, "step": key}, key
-        ) as entry:
+        with parsed.entry(_("%(file)s, step %(step)s") % {"file": name, "step": key}, key) as entry:
             problem = pool.get(f"{folder}/{posixpath.basename(folder)}.json", {})
             hints = pool.get(f"{folder}/steps/{key}/tutoring/{key}DefaultPathway.json", [])
             entry.category = problem.get("lesson", "")
             entry.tags.concept = "".join(skills.get(key, [])[:1]).replace("_", " ").capitalize()
             entry.question = _Step(folder, entry, files).question(problem, step, hints)
-    return reading
+    return parsed
 
 
 class _Step:

@@ -28,7 +28,7 @@ from mastery.formats.entries import (
     DESCRIPTION,
     ESSAY,
     Entry,
-    Reading,
+    ParsedBank,
     between,
     choice,
     decimal,
@@ -53,22 +53,22 @@ _TYPE_FIELDS = ("question_type", "qmd_questiontype", "cc_profile")
 _PLACE = "\ufdd0"  # Never assigned by Unicode. It holds a typed answer's place in the stem.
 
 
-def read_qti1(text: str, name: str, files: richtext.Files = richtext.no_files) -> Reading:
-    reading = Reading("QTI 1.2")
+def read_qti1(text: str, name: str, files: richtext.Files = richtext.no_files) -> ParsedBank:
+    parsed = ParsedBank("QTI 1.2")
     for (line, source), category in zip(fragments(text, "item"), _categories(text), strict=True):
-        with reading.entry(name, line=line, category=category) as entry:
+        with parsed.entry(name, line=line, category=category) as entry:
             entry.question = _Item(parse_fragment(source), entry, files).question()
     for line, source in fragments(text, "sourcebank_ref"):
         message = _(
             "A group draws from the bank %(bank)s. "
             "If its questions are missing, export that bank too."
         )
-        reading.warn(name, message % {"bank": re.sub("<[^>]*>", "", source).strip()}, line=line)
+        parsed.warn(name, message % {"bank": re.sub("<[^>]*>", "", source).strip()}, line=line)
     for line, source in fragments(text, "presentation_material"):
         if re.search(r"<mat(?:text|_formattedtext)\b[^<>]*(?<!/)>\s*(?!</)\S", source):
             message = _("The text above a group of questions was left out. Check if they need it.")
-            reading.warn(name, message, line=line)
-    return reading
+            parsed.warn(name, message, line=line)
+    return parsed
 
 
 def _categories(text: str) -> Iterator[str]:

@@ -25,7 +25,7 @@ from mastery.formats.entries import (
     ESSAY,
     PART_CREDIT,
     Entry,
-    Reading,
+    ParsedBank,
     choice,
     decimal,
 )
@@ -36,11 +36,11 @@ _FEEDBACK = {"feedbackinline", "feedbackblock", "modalfeedback"}
 _NO_ANSWER = {"mediainteraction", "endattemptinteraction"}
 
 
-def read_qti2(text: str, name: str, files: richtext.Files = richtext.no_files) -> Reading:
-    reading = Reading("QTI 3" if "<qti-" in text else "QTI 2")
-    with reading.entry(name) as entry:
+def read_qti2(text: str, name: str, files: richtext.Files = richtext.no_files) -> ParsedBank:
+    parsed = ParsedBank("QTI 3" if "<qti-" in text else "QTI 2")
+    with parsed.entry(name) as entry:
         entry.question = _Item(parse(text), entry, files).question()
-    return reading
+    return parsed
 
 
 class _Item:

@@ -18,7 +18,7 @@ from mastery.engine.questions import (
     Question,
     Short,
 )
-from mastery.formats.entries import ESSAY, Entry, Reading, choice, slug_of, true_false
+from mastery.formats.entries import ESSAY, Entry, ParsedBank, choice, slug_of, true_false
 from mastery.formats.markdown import read_number, read_pair
 from mastery.formats.richtext import from_text
 
@@ -74,20 +74,20 @@ COLUMNS = [
 ]
 
 
-def read_spreadsheet(data: bytes, name: str, encoding: str | None = None) -> Reading:
+def read_spreadsheet(data: bytes, name: str, encoding: str | None = None) -> ParsedBank:
     table = read_table(data, name, COLUMNS, skip_faulty=True, encoding=encoding)
-    reading = Reading("spreadsheet", skipped=list(table.faulty), problems=list(table.skipped))
+    parsed = ParsedBank("spreadsheet", skipped=list(table.faulty), problems=list(table.skipped))
     if table.others:
-        reading.warn(
+        parsed.warn(
             table.name,
             _("These columns were not read: %(names)s.") % {"names": ", ".join(table.others)},
         )
     for row in table.rows:
-        with reading.entry(row.where, row["name"], row["category"]) as entry:
+        with parsed.entry(row.where, row["name"], row["category"]) as entry:
             entry.question = _question(row, entry)
             named = (row[column] for column in row.cells if column.startswith("misconception"))
-            reading.misconceptions |= {slug_of(text): text for text in named if text}
-    return reading
+            parsed.misconceptions |= {slug_of(text): text for text in named if text}
+    return parsed
 
 
 def _question(row: Row, entry: Entry) -> Question:

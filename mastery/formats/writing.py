@@ -1,7 +1,7 @@
-"""What the exporters share. A question that a format cannot say is listed, never bent to fit."""
+"""What the exporters share. A question that a format cannot hold is listed and left out."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from decimal import Decimal
 
 from handrail.files import Problem
@@ -27,7 +27,7 @@ class Export:
 
 
 def tags_of(entry: Entry) -> list[str]:
-    return [f"{kind}:{value}" for kind, value in vars(entry.tags).items() if value]
+    return [f"{kind}:{value}" for kind, value in asdict(entry.tags).items() if value]
 
 
 def weights(body: Gap) -> list[str]:

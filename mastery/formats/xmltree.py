@@ -59,7 +59,7 @@ def tags(text: str, names: str) -> list[re.Match[str]]:
 
 
 def fragments(text: str, tag: str) -> list[tuple[int, str]]:
-    """Each element of this name, with its line. Parsed alone, a broken one costs no other."""
+    """Each element of this name, with its line. Each is parsed alone, so errors stay local."""
     marks = tags(text, tag)
     found, line, counted = [], 1, 0
     for mark, following in zip(marks, [*marks[1:], None], strict=False):

@@ -10,7 +10,7 @@ from handrail.management.base import HandrailCommand
 from mastery.models import Course
 from mastery.services import banks
 
-SHOWN = 20
+MAX_LISTED = 20
 
 
 class BankCommand(HandrailCommand):
@@ -37,7 +37,7 @@ class BankCommand(HandrailCommand):
         parser.add_argument(
             "--compare",
             action="store_true",
-            help="Save nothing, and list what would change in the stored questions.",
+            help="Save nothing, and list what would change in the stored course.",
         )
         parser.add_argument(
             "--overwrite",
@@ -63,7 +63,7 @@ def name_teachers(course: Course, teachers: Sequence[User]) -> str:
     return "Only admins can open it. Name a teacher with --teacher USER, or in Admin."
 
 
-def changes_listed(stored: banks.Stored) -> list[str]:
+def changes_listed(stored: banks.ImportResult) -> list[str]:
     headings = {
         "updated": "Updated",
         "clash": "Clashes, left as they are in Admin (--overwrite takes the file's version)",
@@ -74,5 +74,5 @@ def changes_listed(stored: banks.Stored) -> list[str]:
 
 
 def listed(heading: str, problems: Sequence[Problem]) -> list[str]:
-    lines = [f"{heading}: {len(problems)}", *(f"  {problem}" for problem in problems[:SHOWN])]
-    return (lines + ["  --json lists them all."] * (len(problems) > SHOWN)) if problems else []
+    lines = [f"{heading}: {len(problems)}", *(f"  {problem}" for problem in problems[:MAX_LISTED])]
+    return (lines + ["  --json lists them all."] * (len(problems) > MAX_LISTED)) if problems else []

@@ -8,7 +8,6 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from handrail.queries import Slot, prepared
 from mastery.engine import identity, markup, questions
 
 DIMENSIONS = {
@@ -20,7 +19,18 @@ DIMENSIONS = {
 POOLS = {"practice": _("Practice"), "gate": _("Gate"), "exam": _("Exam")}
 
 
-class Course(models.Model):
+class Importable(models.Model):
+    """A row that an import can make. The next import compares with `imported` to find edits."""
+
+    imported = models.JSONField(
+        null=True, editable=False, help_text=_("What its file said when it was last imported.")
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Course(Importable):
     title = models.CharField(_("title"), max_length=200)
     slug = models.SlugField(_("short name"), max_length=80, unique=True, allow_unicode=True)
     description = models.TextField(_("description"), blank=True)
@@ -56,12 +66,12 @@ class Course(models.Model):
         """Every paragraph of every lesson, by its anchor."""
         return {
             paragraph.anchor: (lesson, paragraph)
-            for lesson in _lessons(self.pk)
+            for lesson in Lesson.objects.filter(module__course=self).defer("imported")
             for paragraph in lesson.paragraphs()
         }
 
 
-class Module(models.Model):
+class Module(Importable):
     """Lessons and questions that end in one gate."""
 
     course = models.ForeignKey(
@@ -88,7 +98,7 @@ class Module(models.Model):
         return f"{self.course}: {self.title}"
 
 
-class Lesson(models.Model):
+class Lesson(Importable):
     module = models.ForeignKey(
         Module, models.CASCADE, related_name="lessons", verbose_name=_("module")
     )
@@ -114,7 +124,7 @@ class Lesson(models.Model):
         return markup.paragraphs(self.body, self.slug)
 
 
-class Concept(models.Model):
+class Concept(Importable):
     course = models.ForeignKey(
         Course, models.CASCADE, related_name="concepts", verbose_name=_("course")
     )
@@ -132,7 +142,7 @@ class Concept(models.Model):
         return self.name
 
 
-class Misconception(models.Model):
+class Misconception(Importable):
     """A wrong belief. Questions and learners' records name it by its slug."""
 
     course = models.ForeignKey(
@@ -169,7 +179,7 @@ class Misconception(models.Model):
         return self.name
 
 
-class Question(models.Model):
+class Question(Importable):
     """Its name and category are the author's notes and may hint at the key: never serve them."""
 
     module = models.ForeignKey(
@@ -206,9 +216,6 @@ class Question(models.Model):
     source = models.CharField(
         max_length=64, blank=True, editable=False, help_text=_("How a later import finds it again.")
     )
-    imported = models.JSONField(
-        null=True, editable=False, help_text=_("What its file said when it was last imported.")
-    )
 
     class Meta:
         verbose_name = _("question")
@@ -242,8 +249,3 @@ class Image(models.Model):
 
     def __str__(self) -> str:
         return markup.IMAGES + self.digest
-
-
-@prepared
-def _lessons(course: Slot) -> models.QuerySet[Lesson]:
-    return Lesson.objects.filter(module__course=course)

@@ -34,6 +34,7 @@ class Classroom(models.Model):
     archived = models.BooleanField(default=False, db_default=False, editable=False)
 
     objects = ClassroomQuerySet.as_manager()
+    size: int  # Its number of learners, on the rows that `listed` gives.
 
     class Meta:
         verbose_name = _("class")
@@ -96,7 +97,7 @@ class Enrolment(models.Model):
 
     @property
     def is_being_sat(self) -> bool:
-        """A paper that its learner can no longer finish seals nothing: it would do so for ever."""
+        """A paper that can no longer be finished does not count, or it would block for ever."""
         archived = self.document is not None and self.document.archived
         return self.testing and not archived and self.is_present
 
@@ -107,7 +108,7 @@ class Enrolment(models.Model):
 
 
 class Serving(models.Model):
-    """A question as it stood when one learner was served it, and what they answered."""
+    """A question as it was when one learner was given it, with its seed and their answers."""
 
     document = models.ForeignKey("history.Document", models.CASCADE, related_name="servings")
     number = models.PositiveIntegerField()
@@ -127,7 +128,7 @@ class Serving(models.Model):
         return questions.Question.model_validate_json(json.dumps(self.content))
 
     @cached_property
-    def shown(self) -> presentation.Served:
+    def shown(self) -> presentation.Variant:
         return presentation.serve(self.item, self.seed)
 
 

@@ -1,16 +1,20 @@
-"""The learner model in words. `get_learner_state` and the page's "Your model" both show this."""
+"""The learner model as text. `get_learner_state` and the page's "Your model" both show this."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.utils.translation import gettext as _
+from pydantic import BaseModel
 
-from handrail.actions import untrusted
+from handrail.actions import Viewer, untrusted
 from mastery.engine import gate, labels, review
 from mastery.engine.odds import NEEDED
-from mastery.engine.record import Paper, Practice, Try
-from mastery.models import Note
-from mastery.services.context import Desk
+from mastery.engine.record import Paper, Practice, Record, Try
+from mastery.models import Module, Note
+from mastery.services.context import RecordContext
+from mastery.services.syllabus import Syllabus
+from mastery.workbench import mastery
 
 
 @dataclass(frozen=True)
@@ -26,72 +30,83 @@ class Line:
         return f"{text} {untrusted(self.quoted)}" if self.quoted else text
 
 
-def sections(desk: Desk) -> dict[str, list[Line]]:
+def sections(context: RecordContext) -> dict[str, list[Line]]:
     found = {
-        _("Where you are"): [*map(Line, gate_lines(desk)), *_intentions(desk)],
-        _("Misconceptions"): list(_misconceptions(desk, stand_ins=False)),
-        _("Topics with misses"): list(_misconceptions(desk, stand_ins=True)),
+        _("Where you are"): [*map(Line, gate_lines(context)), *_intentions(context)],
+        _("Misconceptions"): list(_misconceptions(context, topics=False)),
+        _("Topics with misses"): list(_misconceptions(context, topics=True)),
         _("Coaching notes"): [
             Line(f"{note.at:%Y-%m-%d}:", note.text)
-            for note in reversed(desk.noted(Note.Kind.COACHING))
+            for note in reversed(context.notes(Note.Kind.COACHING))
         ],
         _("The teacher's rulings"): [
             Line(f"{note.at:%Y-%m-%d}: {_(note.about)}", note.text)
-            for note in desk.noted(Note.Kind.RULING)
+            for note in context.notes(Note.Kind.RULING)
         ],
-        _("Teach-back"): [*_unscored(desk), *_scored(desk)],
-        _("Evidence"): [Line(each) for each in _evidence(desk)],
+        _("Teach-back"): [*_unscored(context), *_scored(context)],
+        _("Evidence"): [Line(each) for each in _evidence(context)],
     }
     return {title: lines for title, lines in found.items() if lines}
 
 
-def gate_lines(desk: Desk) -> list[str]:
+def gate_lines(context: RecordContext) -> list[str]:
     """Where the gate stands, and the ledger of what each dimension lacks."""
-    names, ledger = desk.syllabus.dimensions(desk.module), gate.ledger(desk.record, desk.module.pk)
-    done = desk.module.pk in desk.record.completed
+    names, ledger = (
+        context.syllabus.dimensions(context.module),
+        gate.ledger(context.record, context.module.pk),
+    )
+    done = context.module.pk in context.record.completed
     return [
-        where(desk) + "." + (" " + _("It is complete, and so is the course.") if done else ""),
-        verdict(desk),
-        *([dealt_notice()] if desk.is_dealt else []),
+        where(context) + "." + (" " + _("It is complete, and so is the course.") if done else ""),
+        verdict(context),
+        *([untagged_notice()] if context.is_untagged else []),
         *(line.sentence(names[line.dimension]) for line in ledger),
     ]
 
 
-def where(desk: Desk) -> str:
-    modules = desk.syllabus.modules
+def _outline(viewer: Viewer[Record]) -> list[str]:
+    context = RecordContext(viewer)
+    return [] if context.is_sealed or not context.is_ready else gate_lines(context)
+
+
+mastery.outline = _outline
+
+
+def where(context: RecordContext) -> str:
+    modules = context.syllabus.modules
     return _("Module %(number)d of %(total)d: %(title)s") % {
-        "number": modules.index(desk.module) + 1,
+        "number": modules.index(context.module) + 1,
         "total": len(modules),
-        "title": desk.module.title,
+        "title": context.module.title,
     }
 
 
-def verdict(desk: Desk) -> str:
-    if desk.record.standing(desk.module.pk).opened_by_teacher:
+def verdict(context: RecordContext) -> str:
+    if context.record.decisions(context.module.pk).opened_by_teacher:
         return _("The gate is open, by the teacher's ruling.")
-    if desk.gate == "open":
+    if context.gate == "open":
         return _("The gate is open.")
-    if desk.gate == "held":
+    if context.gate == "held":
         return _("Not yet: the interview has held the gate for the teacher.")
     rule = _(
         "Not yet: the gate is shut until one sitting scores %(needed)d or more in every dimension."
     )
-    if desk.is_dealt:
+    if context.is_untagged:
         rule = _(
             "Not yet: the gate is shut until one sitting scores %(needed)d or more in every part."
         )
-    left = _("Sittings left: %(count)d.") % {"count": desk.sittings_left}
+    left = _("Sittings left: %(count)d.") % {"count": context.sittings_left}
     return f"{rule % {'needed': NEEDED}} {left}"
 
 
-def dealt_notice() -> str:
+def untagged_notice() -> str:
     return _(
         "This bank does not say what each question tests. A sitting's four parts are only groups "
         "of questions, and say nothing of a learner's strengths."
     )
 
 
-def paper_line(desk: Desk, paper: Paper) -> str:
+def paper_line(context: RecordContext, paper: Paper) -> str:
     kind = labels.paper(paper.kind)
     if paper.void:
         return _("%(kind)s, voided. It used no attempt.") % {"kind": kind}
@@ -101,24 +116,28 @@ def paper_line(desk: Desk, paper: Paper) -> str:
         return _("%(kind)s, whose marks the learner erased.") % {"kind": kind}
     if not paper.counts:
         return _("%(kind)s, set aside. It still counts as an attempt.") % {"kind": kind}
-    module = next((each for each in desk.syllabus.modules if each.pk == paper.module), desk.module)
+    module = next(
+        (each for each in context.syllabus.modules if each.pk == paper.module), context.module
+    )
     if paper.kind == "exam":
         return f"{kind}: {labels.out_of(paper.total, len(paper.items))}."
-    names = desk.syllabus.dimensions(module)
+    names = context.syllabus.dimensions(module)
     return f"{kind}: {', '.join(f'{names[name]} {n}' for name, n in paper.scores.items())}."
 
 
-def focus_names(desk: Desk) -> list[str]:
-    focus, concepts = desk.record.focus, desk.syllabus.concepts.values()
+def focus_names(context: RecordContext) -> list[str]:
+    focus, concepts = context.record.focus, context.syllabus.concepts.values()
     names = [labels.topic(each.name) for each in concepts if each.slug == focus.concept]
-    dimensions = desk.syllabus.dimensions(desk.module)
+    dimensions = context.syllabus.dimensions(context.module)
     return [*names, dimensions[focus.dimension]] if focus.dimension else names
 
 
-def _misconceptions(desk: Desk, *, stand_ins: bool) -> Iterator[Line]:
-    for each in sorted(review.misconceptions(desk.record).values(), key=lambda each: -each.fired):
-        belief = desk.syllabus.belief(each.misconception)
-        if belief.is_stand_in == stand_ins:
+def _misconceptions(context: RecordContext, *, topics: bool) -> Iterator[Line]:
+    for each in sorted(
+        review.misconceptions(context.record).values(), key=lambda each: -each.fired
+    ):
+        belief = context.syllabus.belief(each.misconception)
+        if belief.is_topic == topics:
             text = _("%(name)s: shown %(times)d×, %(state)s, review on %(day)s.") % {
                 "name": belief.name,
                 "times": each.fired,
@@ -128,29 +147,29 @@ def _misconceptions(desk: Desk, *, stand_ins: bool) -> Iterator[Line]:
             yield Line(text, id=belief.id)
 
 
-def _intentions(desk: Desk) -> Iterator[Line]:
-    if aim := desk.aim:
+def _intentions(context: RecordContext) -> Iterator[Line]:
+    if aim := context.aim:
         yield Line(_("Aim:"), aim.text)
-    if chosen := focus_names(desk):
+    if chosen := focus_names(context):
         yield Line(_("Practice focuses on: %(names)s.") % {"names": ", ".join(chosen)})
-    if drill := desk.record.drill:
+    if drill := context.record.drill:
         yield Line(_("Questions left in the drill: %(count)d.") % {"count": len(drill)})
 
 
-def _unscored(desk: Desk) -> Iterator[Line]:
-    said = {note.about: note.text for note in desk.noted(Note.Kind.EXPLAINED, desk.module)}
+def _unscored(context: RecordContext) -> Iterator[Line]:
+    said = {note.about: note.text for note in context.notes(Note.Kind.EXPLAINED, context.module)}
     for dimension, name in labels.dimensions().items():
         if dimension in said:
             text = _("%(name)s, not yet scored. The learner typed:") % {"name": name}
             yield Line(text, said[dimension])
 
 
-def _scored(desk: Desk) -> Iterator[Line]:
-    interview = desk.record.standing(desk.module.pk).interview
+def _scored(context: RecordContext) -> Iterator[Line]:
+    interview = context.record.decisions(context.module.pk).interview
     if interview is None:
         return
     yield Line(f"{interview.at:%Y-%m-%d}: {labels.outcome(interview.outcome)}.")
-    said = {note.about: note for note in desk.noted(Note.Kind.TEACH_BACK, desk.module)}
+    said = {note.about: note for note in context.notes(Note.Kind.TEACH_BACK, context.module)}
     for dimension, given in interview.given.items():
         text = _("%(name)s: scored %(given)d, kept %(kept)d. The learner said:") % {
             "name": labels.dimensions()[dimension],
@@ -161,25 +180,71 @@ def _scored(desk: Desk) -> Iterator[Line]:
         yield Line(_("Judged against:"), said[dimension].quote)
 
 
-def _evidence(desk: Desk) -> list[str]:
-    papers = [(each.started, paper_line(desk, each)) for each in desk.record.papers]
-    practice = [(each.at, _practice(desk, each)) for each in desk.record.practice if each.tries]
+def _evidence(context: RecordContext) -> list[str]:
+    papers = [(each.started, paper_line(context, each)) for each in context.record.papers]
+    practice = [
+        (each.at, _practice(context, each)) for each in context.record.practice if each.tries
+    ]
     newest_first = sorted([*papers, *practice], key=lambda pair: pair[0], reverse=True)
     return [f"{at:%Y-%m-%d}: {text}" for at, text in newest_first]
 
 
-def _practice(desk: Desk, practice: Practice) -> str:
-    went = _(", then ").join(_try(desk, each) for each in practice.tries)
+def _practice(context: RecordContext, practice: Practice) -> str:
+    went = _(", then ").join(_try(context, each) for each in practice.tries)
     what = _("Practice question %(number)d") % {"number": practice.serving}
-    what = ", ".join(filter(None, [what, desk.dimension_of(practice)]))
+    what = ", ".join(filter(None, [what, context.dimension_of(practice)]))
     went = went if practice.is_evidence else _("cancelled by the teacher")
     return f"{what}: {went}."
 
 
-def _try(desk: Desk, attempt: Try) -> str:
+def _try(context: RecordContext, attempt: Try) -> str:
     text = labels.outcome("right" if attempt.right else "missed")
     if attempt.misconception:
-        text += f" ({desk.syllabus.belief(attempt.misconception).name})"
+        text += f" ({context.syllabus.belief(attempt.misconception).name})"
     if attempt.hinted:
         text = _("%(outcome)s after a hint") % {"outcome": text}
     return text if attempt.sure else _("%(outcome)s, unsure") % {"outcome": text}
+
+
+class Review(BaseModel):
+    misconception: str
+    name: str
+    due: datetime
+    is_due: bool
+    link: str | None
+
+    def __str__(self) -> str:
+        when = _("due now") if self.is_due else _("due on %(day)s") % {"day": self.due.date()}
+        return f"{self.name} ({self.misconception}): {when}. {self.link or ''}"
+
+
+def model_lines(context: RecordContext) -> list[str]:
+    return [
+        str(line) if place else f"{title}\n{line}"
+        for title, lines in sections(context).items()
+        for place, line in enumerate(lines)
+    ]
+
+
+def reviews(context: RecordContext) -> list[Review]:
+    found = []
+    for entry in review.schedule(context.record):
+        belief = context.syllabus.belief(entry.misconception)
+        link = context.syllabus.link(belief.anchor) if belief.anchor else None
+        is_due = entry.due <= context.viewer.now
+        found.append(
+            Review(
+                misconception=belief.id, name=belief.name, due=entry.due, is_due=is_due, link=link
+            )
+        )
+    return found
+
+
+def short_exam_notice(syllabus: Syllabus, module: Module) -> str:
+    """What to say of an exam that the module's own exam questions cannot fill."""
+    size, borrowed = syllabus.exam_size(module)
+    text = _(
+        "The bank has too few exam questions, so %(borrowed)d of the exam's %(size)d come from "
+        "the gate and practice, and may have been seen before."
+    )
+    return text % {"borrowed": borrowed, "size": size} if borrowed else ""

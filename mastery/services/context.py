@@ -1,26 +1,22 @@
-"""A record together with its course: what every action and page starts from."""
+"""A learner's record together with its course: what every action and page starts from."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, Subquery
 
 from handrail.actions import Status, Viewer
-from handrail.queries import Slot, prepared
 from mastery.engine import debrief, gate, labels, review, routing
 from mastery.engine.record import Item, Paper, Practice, Record
 from mastery.engine.selection import Candidate
 from mastery.models import Enrolment, Module, Note, Serving
 from mastery.services.syllabus import Syllabus
-
-TEACHER = "teacher"
-LEARNER = "learner"
+from mastery.workbench import LEARNER, mastery
 
 
 @dataclass
-class Desk:
-    """Rows are read once. Whatever rests on the record is not cached, since events change it."""
+class RecordContext:
+    """It is cheap to make: the rows that it reads are cached on the viewer."""
 
     viewer: Viewer[Record]
 
@@ -32,30 +28,25 @@ class Desk:
     def is_learner(self) -> bool:
         return self.viewer.member.role == LEARNER
 
-    @cached_property
-    def _enrolment(self) -> Enrolment | None:
-        return next(iter(_enrolments(self.viewer.document.pk)), None)
-
     @property
     def is_ready(self) -> bool:
-        """Whether there is a course to work on. Nothing below may be used otherwise."""
-        return self._enrolment is not None and bool(self.syllabus.modules)
+        """Whether there is a course to work on. Check it before anything that needs the course."""
+        return self.viewer.cached(_enrolments)[0] is not None and bool(self.syllabus.modules)
 
     @property
     def enrolment(self) -> Enrolment:
-        assert self._enrolment is not None
-        return self._enrolment
+        enrolment = self.viewer.cached(_enrolments)[0]
+        assert enrolment is not None
+        return enrolment
 
-    @cached_property
+    @property
     def syllabus(self) -> Syllabus:
-        return Syllabus(self.enrolment.course)
+        return self.viewer.cached(_syllabus)
 
-    @cached_property
+    @property
     def elsewhere(self) -> Enrolment | None:
-        """The viewer's other record in which a paper is under way."""
-        here = self.viewer.document.pk
-        others = (each for each in _testing(self.viewer.user.pk) if each.document_id != here)
-        return next((each for each in others if each.is_being_sat), None)
+        """The viewer's enrolment in another course, if a paper is under way there."""
+        return self.viewer.cached(_enrolments)[1]
 
     @property
     def is_sealed(self) -> bool:
@@ -74,8 +65,8 @@ class Desk:
         return self.syllabus.sittings_left(self.record, self.module)
 
     @property
-    def is_dealt(self) -> bool:
-        return self.syllabus.is_dealt(self.module)
+    def is_untagged(self) -> bool:
+        return self.syllabus.is_untagged(self.module)
 
     @property
     def has_lesson(self) -> bool:
@@ -94,7 +85,7 @@ class Desk:
         return [each for module in reached for each in self.syllabus.pool(module, "practice")]
 
     @property
-    def on_show(self) -> Practice | None:
+    def shown_practice(self) -> Practice | None:
         """The practice question on the page. It stays there, with its feedback, until the next."""
         record = self.record
         last = record.practice[-1] if record.practice else None
@@ -123,7 +114,7 @@ class Desk:
             now,
             testable={key for each in self.practice for key in each.probes},
             has_lesson=self.has_lesson,
-            dealt=self.is_dealt,
+            untagged=self.is_untagged,
         )
 
     def scenes(self) -> list[debrief.Scene]:
@@ -136,68 +127,69 @@ class Desk:
         return next((e for e in self.syllabus.modules if e.pk == self.record.debrief_of), None)
 
     def dimension_of(self, item: Item) -> str:
-        """What a served question tests, or "" if an import only dealt it a dimension."""
+        """What a served question tests, or "" if its author gave it no dimension."""
         rows = (self.syllabus.questions(each) for each in self.syllabus.reached(self.record))
         is_own = any(item.question in each and each[item.question].tagged for each in rows)
         return labels.dimensions()[item.dimension] if is_own else ""
 
-    def serving(self, number: int) -> Serving:
-        (found,) = _servings(self.viewer.document.pk, number)
-        return found
+    def served_question(self, number: int) -> Serving:
+        return self.viewer.document.servings.select_related("question").get(number=number)
 
-    def notes(self, kind: Note.Kind) -> QuerySet[Note]:
-        return self.viewer.document.mastery_notes.filter(kind=kind)
-
-    def noted(self, kind: Note.Kind, module: Module | None = None) -> list[Note]:
-        """The same, to read, oldest first. With a module, only those made in it."""
-        found = _notes(self.viewer.document.pk, kind)
+    def notes(self, kind: Note.Kind, module: Module | None = None) -> list[Note]:
+        """Oldest first. With a module, only those made in it."""
+        found = [each for each in self.viewer.once(_notes) if each.kind == kind]
         return [each for each in found if module is None or each.module == module.pk]
 
     @property
     def aim(self) -> Note | None:
-        return next(reversed(self.noted(Note.Kind.AIM, self.module)), None)
+        return next(reversed(self.notes(Note.Kind.AIM, self.module)), None)
 
-    def note(self, kind: Note.Kind, text: str, *, about: str = "", quote: str = "") -> None:
+    def add_note(self, kind: Note.Kind, text: str, *, about: str = "", quote: str = "") -> None:
         self.viewer.document.mastery_notes.create(
             module=self.module.pk, kind=kind, text=text, about=about, quote=quote
         )
+        self.viewer.reconsider()
+
+    def delete_notes(self, kind: Note.Kind, **filters: object) -> None:
+        self.viewer.document.mastery_notes.filter(kind=kind, **filters).delete()
+        self.viewer.reconsider()
 
     def seconds_left(self, paper: Paper) -> float:
-        """By the server's clock, which counts as never going back while a paper is under way."""
-        return max(0, (paper.deadline - max(self.viewer.now, self._last_call)).total_seconds())
-
-    @cached_property
-    def _last_call(self) -> datetime:
-        calls = self.viewer.document.calls
-        starts = calls.filter(action__in=["start_sitting", "start_exam"], status=Status.OK)
-        begun = starts.values("pk").last()
-        since = calls.filter(pk__gte=begun["pk"]) if begun else calls.none()
-        latest: datetime | None = since.aggregate(at=Max("created_at"))["at"]
-        return latest or self.viewer.now
+        """Setting the server's clock back adds no time: it is never earlier than the last call."""
+        now = max(self.viewer.now, self.viewer.cached(_last_call))
+        return max(0, (paper.deadline - now).total_seconds())
 
 
-def desk_of(viewer: Viewer[Record]) -> Desk:
-    """One for each viewer, because every action's conditions ask the same questions."""
-    desk: Desk = vars(viewer).setdefault("_desk", Desk(viewer))
-    desk.viewer = viewer  # A call takes its viewer's desk over.
-    return desk
+def _enrolments(viewer: Viewer[Record]) -> tuple[Enrolment | None, Enrolment | None]:
+    """This record's enrolment, and any other in which the viewer is sitting a paper."""
+    here = viewer.document.pk
+    wanted = Q(document=here) | Q(user=viewer.user, testing=True)
+    rows = Enrolment.objects.select_related("course").filter(wanted)
+    own = next((each for each in rows if each.document_id == here), None)
+    return own, next((each for each in rows if each != own and each.is_being_sat), None)
 
 
-@prepared
-def _enrolments(document: Slot) -> QuerySet[Enrolment]:
-    return Enrolment.objects.select_related("course", "classroom", "user").filter(document=document)
+def _syllabus(viewer: Viewer[Record]) -> Syllabus:
+    return Syllabus(RecordContext(viewer).enrolment.course)
 
 
-@prepared
-def _testing(user: Slot) -> QuerySet[Enrolment]:
-    return Enrolment.objects.filter(user=user, testing=True)
+def _notes(viewer: Viewer[Record]) -> list[Note]:
+    return list(viewer.document.mastery_notes.all())
 
 
-@prepared
-def _servings(document: Slot, number: Slot) -> QuerySet[Serving]:
-    return Serving.objects.select_related("question").filter(document=document, number=number)
+def _last_call(viewer: Viewer[Record]) -> datetime:
+    """The latest time in the call log since the paper began."""
+    calls = viewer.document.calls
+    starts = calls.filter(action__in=["start_sitting", "start_exam"], status=Status.OK)
+    since = calls.filter(pk__gte=Subquery(starts.order_by("-pk").values("pk")[:1]))
+    return since.aggregate(at=Max("created_at"))["at"] or viewer.now
 
 
-@prepared
-def _notes(document: Slot, kind: Slot) -> QuerySet[Note]:
-    return Note.objects.filter(document=document, kind=kind)
+def _sealed_before(viewer: Viewer[Record]) -> int:
+    context = RecordContext(viewer)
+    if not context.is_sealed or (viewer.document.archived and not context.elsewhere):
+        return 0
+    return viewer.state.sealed_at if viewer.state.paper else viewer.document.version + 1
+
+
+mastery.sealed_before = _sealed_before

@@ -1,4 +1,4 @@
-"""Serving questions and marking answers: the only place where a learner's call meets a key."""
+"""Giving questions to a learner, and storing and marking their answers."""
 
 import secrets
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,14 @@ from random import Random
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
-from handrail.actions import Fault, Invalid
+from handrail.actions import Call, Fault, Invalid
 from handrail.history.models import Document
 from mastery.engine import grading, presentation, rekeying
-from mastery.engine.record import Item, Mark
+from mastery.engine.record import Item, Mark, Record
 from mastery.engine.selection import Candidate
-from mastery.models import Question, Serving
+from mastery.events import PaperMarked
+from mastery.models import Enrolment, Question, Serving
+from mastery.services.context import RecordContext
 from mastery.services.syllabus import Syllabus
 
 
@@ -20,7 +22,7 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
-def dice() -> Random:
+def new_random() -> Random:
     return Random(new_seed())
 
 
@@ -57,7 +59,7 @@ def with_questions(rows: QuerySet[Serving]) -> list[Serving]:
 
 
 def answer(row: Serving, response: Sequence[str]) -> None:
-    """Keep a response. One that is no answer to this serving is refused, and costs no try."""
+    """Store a response. One that does not fit the question is refused, and costs no try."""
     try:
         grading.check(row.item, row.seed, response)
     except grading.BadResponse as error:
@@ -86,7 +88,7 @@ def mark(syllabus: Syllabus, row: Serving, response: Sequence[str] | None) -> Ma
     grade = by_todays_key(row, response) or grading.grade(row.item, row.seed, response)
     if grade.right:
         return Mark(right=True)
-    return Mark(right=False, misconception=grade.misconception or syllabus.stand_in(question))
+    return Mark(right=False, misconception=grade.misconception or syllabus.topic_key(question))
 
 
 def given(row: Serving, response: Sequence[str]) -> str:
@@ -105,7 +107,7 @@ def option_ids(document: Document) -> Iterator[str]:
     return (option.id for row in document.servings.all() for option in _options(row.shown))
 
 
-def _options(shown: presentation.Served) -> list[presentation.Shown]:
+def _options(shown: presentation.Variant) -> list[presentation.VariantOption]:
     return [*shown.options, *(option for gap in shown.gaps for option in gap.options)]
 
 
@@ -118,3 +120,15 @@ def by_todays_key(row: Serving, response: Sequence[str]) -> grading.Grade | None
         return grading.grade(question, row.seed, response)
     except (rekeying.Changed, grading.BadResponse):
         return None
+
+
+def hand_in(call: Call[Record]) -> None:
+    context = RecordContext(call)
+    numbers = [item.serving for item in call.state.papers[-1].items]
+    rows = call.document.servings.select_related("question").filter(number__in=numbers)
+    marks = {
+        row.number: mark(context.syllabus, row, next(iter(row.responses), None))
+        for row in rows.order_by("number")
+    }
+    call.record(PaperMarked(marks=marks))
+    Enrolment.objects.filter(pk=context.enrolment.pk).update(testing=False)

@@ -12,8 +12,7 @@ from handrail.history.access import lock
 from handrail.history.models import Document
 from mastery.engine.similarity import words
 from mastery.models import Classroom, Enrolment
-from mastery.services.context import LEARNER, TEACHER
-from mastery.workbench import mastery
+from mastery.workbench import LEARNER, TEACHER, mastery
 
 
 @transaction.atomic

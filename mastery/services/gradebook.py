@@ -1,4 +1,4 @@
-"""What a teacher reads off a class's records."""
+"""A class's progress and marks, for its teacher."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ class Common:
 
 
 @dataclass
-class Classwork:
+class Gradebook:
     classroom: Classroom
     now: datetime
     syllabus: Syllabus = field(init=False)
@@ -149,7 +149,7 @@ class Classwork:
     def _note(self, record: Record, module: Module) -> str:
         """What a reader of the scores needs to know."""
         notes = [_erasure(record, module)]
-        if self.syllabus.is_dealt(module):
+        if self.syllabus.is_untagged(module):
             notes.append(_("The four scores are of parts 1 to 4: the bank has no dimensions."))
         return " ".join(filter(None, notes))
 
@@ -198,7 +198,7 @@ class Classwork:
             if entry.fired >= STUCK_AFTER_MISSES and not entry.repaired:
                 belief = self.syllabus.belief(key)
                 text = _("“%(name)s” has shown %(times)d times.")
-                if belief.is_stand_in:
+                if belief.is_topic:
                     text = _("%(name)s (%(times)d questions missed).")
                 yield text % {"name": belief.name, "times": entry.fired}
         if (idle := self.now - learner.document.updated_at) >= IDLE:

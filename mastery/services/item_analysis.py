@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from mastery.engine import identity, markup
 from mastery.models import Question, Serving
 from mastery.services import delivery, regrading
-from mastery.services.gradebook import Classwork
+from mastery.services.gradebook import Gradebook
 
 
 @dataclass(frozen=True)
-class Stray:
+class UnpairedOption:
     """An option that is gone, and a new one that may be it in other words."""
 
     serving: int
@@ -22,7 +22,7 @@ class Stray:
 
 
 @dataclass
-class Tally:
+class ItemStats:
     """One question's first tries."""
 
     question: Question | None
@@ -33,9 +33,9 @@ class Tally:
     stale: int = 0
     """Marks that a regrade would change."""
     unfit: int = 0
-    """Answers that today's key says nothing of, since the question has changed too much."""
+    """Answers that cannot be regraded, because the question has changed too much."""
     rewordings: set[tuple[str, str]] = field(default_factory=set)
-    strays: dict[tuple[int, str, str], Stray] = field(default_factory=dict)
+    unpaired: dict[tuple[int, str, str], UnpairedOption] = field(default_factory=dict)
 
     @property
     def percent(self) -> int:
@@ -48,17 +48,19 @@ class Tally:
         self.rewordings.update(identity.rewordings(row.item, question.item))
         if delivery.by_todays_key(row, row.responses[0]) is None:
             self.unfit += 1
-            for stray in identity.strays(row.item, question.item):
-                self.strays[stray] = Stray(row.pk, *stray)
+            for option in identity.unpaired(row.item, question.item):
+                self.unpaired[option] = UnpairedOption(row.pk, *option)
 
 
-def tallies(work: Classwork) -> list[Tally]:
-    """Every question that the class was served: those to see to, then the least often right."""
-    found: dict[int, Tally] = {}
-    served = _by_document(Serving.objects.filter(document__enrolment__classroom=work.classroom))
-    for learner in work.learners:
+def item_stats(gradebook: Gradebook) -> list[ItemStats]:
+    """Every question that the class was served: those needing a regrade, then the hardest."""
+    found: dict[int, ItemStats] = {}
+    served = _by_document(
+        Serving.objects.filter(document__enrolment__classroom=gradebook.classroom)
+    )
+    for learner in gradebook.learners:
         record, rows = learner.record, served[learner.document.pk]
-        remarks = regrading.remarks(work.syllabus, record, rows.values())
+        remarks = regrading.remarks(gradebook.syllabus, record, rows.values())
         stale = Counter(each.serving for each in remarks)
         asked = {e.serving: e.question for e in (*record.practice, *record.paper_items())}
         for number, attempt, mark in regrading.marks(record):
@@ -66,19 +68,19 @@ def tallies(work: Classwork) -> list[Tally]:
                 continue
             row = rows[number]
             if asked[number] not in found:
-                found[asked[number]] = Tally(row.question, markup.plain(row.item.stem)[:80])
-            tally = found[asked[number]]
-            tally.answers += not mark.cancelled
-            tally.right += mark.right and not mark.cancelled
-            tally.stale += stale[number]
-            tally.note_edits(row)
+                found[asked[number]] = ItemStats(row.question, markup.plain(row.item.stem)[:80])
+            stats = found[asked[number]]
+            stats.answers += not mark.cancelled
+            stats.right += mark.right and not mark.cancelled
+            stats.stale += stale[number]
+            stats.note_edits(row)
     return sorted(found.values(), key=lambda t: (not t.unfit, not t.stale, t.percent, -t.answers))
 
 
 def pair(row: Serving, place: int, old: str, new: str) -> bool:
     """Record that a new option is a served one in other words. False if they are no such pair."""
     question = row.question
-    if question is None or (place, old, new) not in identity.strays(row.item, question.item):
+    if question is None or (place, old, new) not in identity.unpaired(row.item, question.item):
         return False
     paired = identity.with_id(question.item, place, new, identity.ids(row.item)[place][old])
     question.content = paired.model_dump(mode="json")

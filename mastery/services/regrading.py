@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from mastery.engine.record import STAND_IN, Mark, Record
+from mastery.engine.record import TOPIC_PREFIX, Mark, Record
 from mastery.events import Remark
 from mastery.models import Serving
 from mastery.services import delivery
@@ -21,7 +21,7 @@ def remarks(syllabus: Syllabus, record: Record, rows: Iterable[Serving]) -> list
 
 
 def marks(record: Record) -> Iterator[tuple[int, int, Mark]]:
-    """Each mark, with its serving and which try at it this was."""
+    """Each mark, with its question's number and the index of the try."""
     for practice in record.practice:
         yield from ((practice.serving, n, each) for n, each in enumerate(practice.tries))
     items = (item for paper in record.papers if not paper.void for item in paper.items)
@@ -31,4 +31,4 @@ def marks(record: Record) -> Iterator[tuple[int, int, Mark]]:
 def _verdict(mark: Mark) -> tuple[bool, bool, str]:
     """A miss that is only filed under another topic is the same mark."""
     key = mark.misconception or ""
-    return mark.right, mark.cancelled, "" if key.startswith(STAND_IN) else key
+    return mark.right, mark.cancelled, "" if key.startswith(TOPIC_PREFIX) else key

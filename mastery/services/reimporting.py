@@ -8,14 +8,14 @@ from pathlib import PurePath
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from mastery.engine import changes, merging, presentation, recognising
 from mastery.engine.changes import Change
 from mastery.engine.merging import Version
 from mastery.engine.questions import Part
-from mastery.formats.entries import Entry, Reading, slug_of
+from mastery.formats.entries import Entry, ParsedBank, slug_of
 from mastery.models import Concept, Course, Module, Question
 
 _COPY = re.compile(r"(?i)(?:[ _-]*(?:\(\d+\)|\bcopy(?: \d+)?|복사본))+$")
@@ -36,14 +36,14 @@ def original_name(file: str) -> str:
     return _COPY.sub("", stem[:200]) or stem
 
 
-def sources(reading: Reading) -> dict[str, Entry]:
-    """Each question under a digest that mending its key leaves alone."""
+def sources(parsed: ParsedBank) -> dict[str, Entry]:
+    """Each question, by a digest that does not depend on its key."""
     seen: Counter[str] = Counter()
     found = {}
-    for entry in reading.entries:
+    for entry in parsed.entries:
         question = entry.question
         words = [entry.name, question.stem, *sorted(presentation.option_texts(question.body))]
-        identity = entry.name if entry.named_for_good else "\0".join(words)
+        identity = entry.name if entry.name_is_id else "\0".join(words)
         seen[identity] += 1
         found[hashlib.sha256(f"{identity}\0{seen[identity]}".encode()).hexdigest()] = entry
     return found
@@ -74,8 +74,8 @@ def on_site(row: Question) -> Version:
 class Comparison:
     """A file beside the questions that a module has, or was given by earlier imports."""
 
-    def __init__(self, module: Module, reading: Reading) -> None:
-        self.entries = sources(reading)
+    def __init__(self, module: Module, parsed: ParsedBank) -> None:
+        self.entries = sources(parsed)
         self.rows = {row.pk: row for row in _questions_of(module)}
         self.last = {
             pk: Imported.model_validate(row.imported)
@@ -85,7 +85,7 @@ class Comparison:
         by_source = {row.source: pk for pk, row in self.rows.items()}
         self.found = {source: by_source[source] for source in self.entries if source in by_source}
         self._find_by_wording()
-        self.revised = self._from_this_file(original_name(reading.file))
+        self.revised = self._from_this_file(original_name(parsed.file))
         versions = {source: in_file(self.entries[source]) for source in self._new()}
         others = {pk: self._as_imported(pk) for pk in self._unclaimed() if self.rows[pk].source}
         self.found |= recognising.edited(versions, others, self.revised)
@@ -102,17 +102,20 @@ class Comparison:
             base: Version | None = self.last[row.pk].version
         else:
             file = file.model_copy(update={"question": file.question.tagged_like(site.question)})
-            base = None if site.differences(file) and _was_edited(row) else site
+            base = None if site.differences(file) and was_edited(row) else site
         merged = merging.merge(base, site, file, overwrite=overwrite)
         found = []
-        if text := changes.updates(site, merged.version):
+        updated = site.differences(merged.version)
+        if text := changes.updates(changes.differences(site, merged.version, updated)):
             if site.question.body != merged.version.question.body and row.servings.exists():
                 text += " " + _("Learners have been served it, so regrade the class afterwards.")
             found.append(Change("updated", where, text))
         if merged.clashes and not overwrite:
-            found.append(Change("clash", where, changes.disagreements(site, file, merged.clashes)))
+            text = changes.disagreements(changes.differences(site, file, merged.clashes))
+            found.append(Change("clash", where, text))
         elif kept := [n for n in merged.version.differences(file) if n in ("stem", "body")]:
-            found.append(Change("kept", where, changes.disagreements(merged.version, file, kept)))
+            text = changes.disagreements(changes.differences(merged.version, file, kept))
+            found.append(Change("kept", where, text))
         return merged.version, found
 
     def _new(self) -> list[str]:
@@ -130,15 +133,15 @@ class Comparison:
         free = set(self._unclaimed())
         for pk in sorted(free):
             for question in (self.rows[pk].item, self._as_imported(pk).question):
-                alike[recognising.face(question)].append(pk)
+                alike[recognising.visible_text(question)].append(pk)
         for source in self._new() if free else ():
-            rows = alike[recognising.face(self.entries[source].question)]
+            rows = alike[recognising.visible_text(self.entries[source].question)]
             if pk := next((each for each in rows if each in free), 0):
                 self.found[source] = pk
                 free.remove(pk)
 
     def _from_this_file(self, name: str) -> set[int]:
-        """It has most of an earlier file's questions, or has its name and at least one of them."""
+        """The rows from earlier versions of this file: by shared questions, or by name and one."""
         files = {
             pk: self.last[pk].file if pk in self.last else row.module.slug
             for pk, row in self.rows.items()
@@ -151,13 +154,13 @@ class Comparison:
         return {pk for pk, file in files.items() if file in same}
 
 
-def home_of(courses: Iterable[Course], reading: Reading) -> Module | None:
+def home_of(courses: Iterable[Course], parsed: ParsedBank) -> Module | None:
     """The module that an earlier version of this file went into, whatever it was called."""
     shares: Mapping[Module, float] = {
         module: len(each.found) / max(1, min(len(each.entries), len(each.rows)))
         for course in courses
         for module in course.modules.all()
-        for each in [Comparison(module, reading)]
+        for each in [Comparison(module, parsed)]
     }
     likeliest = max(shares, key=shares.__getitem__, default=None)
     return likeliest if likeliest and shares[likeliest] >= 0.5 else None
@@ -169,7 +172,7 @@ def _questions_of(module: Module) -> QuerySet[Question]:
     return rows.select_related("concept", "module")
 
 
-def _was_edited(row: Question) -> bool:
-    """For a question that has no record of its import, Admin's log is the only witness."""
-    kind = ContentType.objects.get_for_model(Question)
+def was_edited(row: Model) -> bool:
+    """Whether Admin logged a change to it: the only evidence, if its import left no record."""
+    kind = ContentType.objects.get_for_model(row)
     return LogEntry.objects.filter(content_type=kind, object_id=str(row.pk)).exists()

@@ -6,18 +6,16 @@ from functools import cached_property
 from typing import cast
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from handrail.queries import Slot, prepared
 from mastery.engine import gate, labels
 from mastery.engine.markup import Paragraph
 from mastery.engine.questions import DIMENSIONS, Dimension, Pool
-from mastery.engine.record import STAND_IN, Record
+from mastery.engine.record import TOPIC_PREFIX, Record
 from mastery.engine.selection import Candidate
-from mastery.models import Concept, Course, Lesson, Misconception, Module, Question
+from mastery.models import Concept, Course, Lesson, Module, Question
 
 
 class Belief(BaseModel):
@@ -29,9 +27,9 @@ class Belief(BaseModel):
     anchor: str | None = None
 
     @property
-    def is_stand_in(self) -> bool:
+    def is_topic(self) -> bool:
         """It only says where the misses were, and diagnoses nothing."""
-        return self.id.startswith(STAND_IN)
+        return self.id.startswith(TOPIC_PREFIX)
 
 
 @dataclass
@@ -42,7 +40,7 @@ class Syllabus:
 
     @cached_property
     def modules(self) -> list[Module]:
-        return _modules(self.course.pk)
+        return list(self.course.modules.all())
 
     @cached_property
     def paragraphs(self) -> dict[str, tuple[Lesson, Paragraph]]:
@@ -50,26 +48,26 @@ class Syllabus:
 
     @cached_property
     def concepts(self) -> dict[int, Concept]:
-        return {each.pk: each for each in _concepts(self.course.pk)}
+        return {each.pk: each for each in self.course.concepts.all()}
 
     @cached_property
     def beliefs(self) -> dict[str, Belief]:
-        """The author's misconceptions, and each concept's stand-in for a miss that names none."""
+        """The author's misconceptions, and a topic for each concept."""
         named = []
-        for each in _misconceptions(self.course.pk):
+        for each in self.course.misconceptions.all():
             concept = self.concepts.get(each.concept_id or 0)
             anchor = self.known(each.anchor) or self.known(concept.anchor if concept else "")
             named.append(
                 Belief(id=each.slug, name=each.name, contrast=each.contrast, anchor=anchor)
             )
         by_concept = [
-            _topic(STAND_IN + each.slug, labels.topic(each.name), self.known(each.anchor))
+            _topic(TOPIC_PREFIX + each.slug, labels.topic(each.name), self.known(each.anchor))
             for each in self.concepts.values()
         ]
         return {each.id: each for each in [*named, *by_concept]}
 
     def belief(self, key: str) -> Belief:
-        """It may have been deleted from the course since it fired."""
+        """The key may name one that has since been deleted from the course."""
         if key not in self.beliefs and (found := self._by_dimension(key)):
             return found
         return self.beliefs.get(key) or Belief(id=key, name=_("A topic that has been removed"))
@@ -96,7 +94,8 @@ class Syllabus:
 
     def questions(self, module: Module) -> dict[int, Question]:
         if module.pk not in self._questions:
-            self._questions[module.pk] = {each.pk: each for each in _questions(module.pk)}
+            rows = module.questions.filter(cancelled=False).defer("imported")
+            self._questions[module.pk] = {each.pk: each for each in rows}
         return self._questions[module.pk]
 
     def pool(self, module: Module, pool: Pool) -> list[Candidate]:
@@ -105,20 +104,22 @@ class Syllabus:
             self._pools[module.pk, pool] = [self._candidate(each) for each in rows]
         return self._pools[module.pk, pool]
 
-    def stand_in(self, question: Question) -> str:
-        """What a miss is put down to in a bank with no tags, so that review still works."""
+    def topic_key(self, question: Question) -> str:
+        """The topic under which a miss is filed if it names no misconception."""
         if concept := self.concepts.get(question.concept_id or 0):
-            return STAND_IN + concept.slug
+            return TOPIC_PREFIX + concept.slug
         module = next((each for each in self.modules if each.pk == question.module_id), None)
-        return f"{STAND_IN}{module.slug if module else ''}:{question.dimension * question.tagged}"
+        return (
+            f"{TOPIC_PREFIX}{module.slug if module else ''}:{question.dimension * question.tagged}"
+        )
 
-    def is_dealt(self, module: Module) -> bool:
-        """Whether an import dealt dimensions to the questions that the module is judged by."""
+    def is_untagged(self, module: Module) -> bool:
+        """Whether any of the gate's questions has a dimension that an import assigned."""
         rows = self.questions(module).values()
         return not all(each.tagged for each in [e for e in rows if e.pool == "gate"] or rows)
 
     def dimensions(self, module: Module) -> labels.Labels:
-        return labels.dimensions(dealt=self.is_dealt(module))
+        return labels.dimensions(untagged=self.is_untagged(module))
 
     def exam_size(self, module: Module) -> tuple[int, int]:
         """How many questions its exam has, and how many of those come from the other pools."""
@@ -133,13 +134,13 @@ class Syllabus:
         return gate.obstacle(record, module.pk, pool, now, cap=module.sittings, gap=gap)
 
     def _by_dimension(self, key: str) -> Belief | None:
-        """The stand-in for a miss on a question that has no concept."""
-        slug, _colon, dimension = key.removeprefix(STAND_IN).partition(":")
+        """The topic for a miss on a question that has no concept."""
+        slug, _colon, dimension = key.removeprefix(TOPIC_PREFIX).partition(":")
         module = next((each for each in self.modules if each.slug == slug), None)
-        if module is None or not key.startswith(STAND_IN):
+        if module is None or not key.startswith(TOPIC_PREFIX):
             return None
         topic = labels.topic(module.title)
-        if dimension in DIMENSIONS and not self.is_dealt(module):
+        if dimension in DIMENSIONS and not self.is_untagged(module):
             topic += f" ({labels.dimensions()[dimension]})"
         return _topic(key, topic, next(iter(self.anchors(module)), None))
 
@@ -149,30 +150,10 @@ class Syllabus:
             question=question.pk,
             dimension=cast(Dimension, question.dimension),
             concept=concept.slug if concept else "",
-            probes=frozenset({*item.misconceptions(), self.stand_in(question)}),
+            probes=frozenset({*item.misconceptions(), self.topic_key(question)}),
             template=bool(item.variables),
         )
 
 
 def _topic(key: str, name: str, anchor: str | None) -> Belief:
     return Belief(id=key, name=_("To go over: %(topic)s") % {"topic": name}, anchor=anchor)
-
-
-@prepared
-def _modules(course: Slot) -> QuerySet[Module]:
-    return Module.objects.filter(course=course)
-
-
-@prepared
-def _concepts(course: Slot) -> QuerySet[Concept]:
-    return Concept.objects.filter(course=course)
-
-
-@prepared
-def _misconceptions(course: Slot) -> QuerySet[Misconception]:
-    return Misconception.objects.filter(course=course)
-
-
-@prepared
-def _questions(module: Slot) -> QuerySet[Question]:
-    return Question.objects.filter(module=module, cancelled=False)

@@ -10,7 +10,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -18,15 +17,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from handrail.accounts.models import Invitation, User
 from handrail.actions import Status, perform
-from handrail.files import CSV_TYPE, write_csv
 from handrail.pages.viewing import signed_in
-from mastery.actions.papers import borrowing
 from mastery.models import Classroom, Enrolment, Question, Serving
 from mastery.replies import learner_model
+from mastery.replies.learner_model import short_exam_notice
 from mastery.services import enrolling, item_analysis
 from mastery.services.banks import courses_of
-from mastery.services.context import TEACHER
-from mastery.services.gradebook import Classwork
+from mastery.services.gradebook import Gradebook
+from mastery.workbench import TEACHER
 
 MAX_INVITED = 300
 
@@ -72,22 +70,28 @@ def new_class(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
-    work = _classwork(request, pk)
-    modules = work.syllabus.modules
+    gradebook = Gradebook(own_classroom(request, pk), timezone.now())
+    modules = gradebook.syllabus.modules
     module = next((each for each in modules if each.slug == request.GET.get("module")), None)
-    context: dict[str, Any] = {"classroom": work.classroom, "tab": "progress", "modules": modules}
+    context: dict[str, Any] = {
+        "classroom": gradebook.classroom,
+        "tab": "progress",
+        "modules": modules,
+    }
     if module := module or next(iter(modules), None):
-        common = work.commonest(module)
+        common = gradebook.commonest(module)
         context |= {
             "module": module,
-            "dimensions": work.syllabus.dimensions(module).values(),
-            "dealt": learner_model.dealt_notice() if work.syllabus.is_dealt(module) else "",
-            "borrowing": borrowing(work.syllabus, module),
-            "absent": work.absent,
-            "rows": work.heat_map(module),
-            "commonest": [each for each in common if not each.belief.is_stand_in][:10],
-            "topics": [each for each in common if each.belief.is_stand_in][:10],
-            "stuck": work.stuck(),
+            "dimensions": gradebook.syllabus.dimensions(module).values(),
+            "untagged": learner_model.untagged_notice()
+            if gradebook.syllabus.is_untagged(module)
+            else "",
+            "short_exam_notice": short_exam_notice(gradebook.syllabus, module),
+            "absent": gradebook.absent,
+            "rows": gradebook.heat_map(module),
+            "commonest": [each for each in common if not each.belief.is_topic][:10],
+            "topics": [each for each in common if each.belief.is_topic][:10],
+            "stuck": gradebook.stuck(),
         }
     return render(request, "mastery/class/progress.html", context)
 
@@ -96,15 +100,15 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 @require_safe
 def questions(request: HttpRequest, pk: int) -> HttpResponse:
-    work = _classwork(request, pk)
-    found = item_analysis.tallies(work)
+    gradebook = Gradebook(own_classroom(request, pk), timezone.now())
+    found = item_analysis.item_stats(gradebook)
     context = {
-        "classroom": work.classroom,
+        "classroom": gradebook.classroom,
         "tab": "questions",
-        "tallies": found,
+        "item_stats": found,
         "stale": sum(each.stale for each in found),
         "unfit": sum(each.unfit for each in found),
-        "may_edit": work.classroom.course in courses_of(signed_in(request)),
+        "may_edit": gradebook.classroom.course in courses_of(signed_in(request)),
     }
     return render(request, "mastery/class/questions.html", context)
 
@@ -112,7 +116,7 @@ def questions(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def regrade(request: HttpRequest, pk: int) -> HttpResponse:
-    _regrade(request, _classroom(request, pk).enrolments.all())
+    _regrade(request, own_classroom(request, pk).enrolments.all())
     return redirect("mastery:questions", pk)
 
 
@@ -120,7 +124,7 @@ def regrade(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, pk: int, question: int) -> HttpResponse:
     """Cancel a question, or restore it, and regrade each of this teacher's classes that uses it."""
-    classroom = _classroom(request, pk)
+    classroom = own_classroom(request, pk)
     course = get_object_or_404(courses_of(classroom.teacher), pk=classroom.course_id)
     row = get_object_or_404(Question, pk=question, module__course=course)
     row.cancelled = "restore" not in request.POST
@@ -134,7 +138,7 @@ def cancel(request: HttpRequest, pk: int, question: int) -> HttpResponse:
 @require_POST
 def same_option(request: HttpRequest, pk: int, serving: int, place: int) -> HttpResponse:
     """The teacher says that a new option is one that was served, in other words."""
-    classroom = _classroom(request, pk)
+    classroom = own_classroom(request, pk)
     course = get_object_or_404(courses_of(classroom.teacher), pk=classroom.course_id)
     row = get_object_or_404(Serving, pk=serving, question__module__course=course)
     old, new = (request.POST.get(name, "").replace("\r\n", "\n") for name in ("old", "new"))
@@ -145,19 +149,9 @@ def same_option(request: HttpRequest, pk: int, serving: int, place: int) -> Http
 
 @login_required
 @never_cache
-@require_safe
-def marks(request: HttpRequest, pk: int) -> HttpResponse:
-    work = _classwork(request, pk)
-    saved_as = content_disposition_header(True, f"{work.classroom.course.slug}-marks.csv") or ""
-    headers = {"Content-Disposition": saved_as}
-    return HttpResponse(write_csv(list(work.marks())), content_type=CSV_TYPE, headers=headers)
-
-
-@login_required
-@never_cache
 @require_http_methods(["GET", "POST"])
 def people(request: HttpRequest, pk: int) -> HttpResponse:
-    classroom = _classroom(request, pk)
+    classroom = own_classroom(request, pk)
     form = Invite(request.POST if request.method == "POST" else None)
     names = form.cleaned_data["names"] if form.is_valid() else []
     context = {
@@ -176,7 +170,9 @@ def people(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def revoke(request: HttpRequest, pk: int, invitation: int) -> HttpResponse:
-    if Invitation.objects.filter(seat__classroom=_classroom(request, pk), pk=invitation).revoke():
+    if Invitation.objects.filter(
+        seat__classroom=own_classroom(request, pk), pk=invitation
+    ).revoke():
         messages.success(request, _("That link no longer works."))
     return redirect("mastery:people", pk)
 
@@ -184,7 +180,7 @@ def revoke(request: HttpRequest, pk: int, invitation: int) -> HttpResponse:
 @login_required
 @require_POST
 def remove(request: HttpRequest, pk: int, enrolment: int) -> HttpResponse:
-    row = get_object_or_404(_classroom(request, pk).enrolments, pk=enrolment)
+    row = get_object_or_404(own_classroom(request, pk).enrolments, pk=enrolment)
     enrolling.remove(row)
     text = _("%(name)s was removed. A new invitation brings their record back.")
     messages.success(request, text % {"name": row})
@@ -195,7 +191,7 @@ def remove(request: HttpRequest, pk: int, enrolment: int) -> HttpResponse:
 @require_POST
 def try_out(request: HttpRequest, pk: int) -> HttpResponse:
     """The teacher takes their own course, as a learner does."""
-    classroom = _classroom(request, pk)
+    classroom = own_classroom(request, pk)
     mine = classroom.teacher.enrolments.filter(course=classroom.course).first()
     return redirect(enrolling.enrol(mine.classroom if mine else classroom, classroom.teacher))
 
@@ -216,12 +212,8 @@ def _regrade(request: HttpRequest, enrolments: Iterable[Enrolment]) -> None:
     messages.success(request, text % {"marks": sum(changed), "learners": learners})
 
 
-def _classroom(request: HttpRequest, pk: int) -> Classroom:
+def own_classroom(request: HttpRequest, pk: int) -> Classroom:
     classroom = get_object_or_404(signed_in(request).classrooms.select_related("course"), pk=pk)
     if classroom.archived and request.method == "POST":
         raise PermissionDenied(_("This class is archived, so it can be read but not changed."))
     return classroom
-
-
-def _classwork(request: HttpRequest, pk: int) -> Classwork:
-    return Classwork(_classroom(request, pk), timezone.now())

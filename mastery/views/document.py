@@ -12,23 +12,23 @@ from django.views.decorators.http import require_safe
 
 from handrail.actions import Viewer
 from handrail.pages.viewing import signed_in, viewer_of
-from mastery.actions.coaching import reviews
-from mastery.actions.debrief import playlist
-from mastery.actions.papers import SITTING_MINUTES, borrowing, exam_items
+from mastery.actions.papers import SITTING_MINUTES
 from mastery.engine import gate, interview, labels
 from mastery.engine.debrief import Scene
 from mastery.engine.odds import NEEDED
 from mastery.engine.record import Paper, Record
 from mastery.models import Module, Note
 from mastery.replies import feedback, learner_model
+from mastery.replies.debrief import exam_items, playlist
+from mastery.replies.learner_model import reviews, short_exam_notice
 from mastery.services import delivery
-from mastery.services.context import Desk, desk_of
+from mastery.services.context import RecordContext
 from mastery.views.fields import Fields, html, inline
 from mastery.workbench import mastery
 
 
 @dataclass(frozen=True)
-class Reading:
+class ModuleLessons:
     """One module's lessons, each as its title and its paragraphs by anchor."""
 
     module: Module
@@ -37,107 +37,115 @@ class Reading:
 
 @mastery.page
 def page(viewer: Viewer[Record]) -> dict[str, Any]:
-    desk = desk_of(viewer)
-    if not desk.is_ready:
+    context = RecordContext(viewer)
+    if not context.is_ready:
         return {"screen": "mastery/empty.html"}
-    if not desk.is_learner:
-        return {"screen": "mastery/teacher.html", **_standing(desk), **_papers(desk)}
-    if paper := desk.record.paper:
-        return {"screen": "mastery/paper.html", **_paper(desk, paper)}
-    if desk.elsewhere:
-        return {"screen": "mastery/elsewhere.html", "elsewhere": desk.elsewhere}
-    return {"screen": "mastery/study.html", **_standing(desk), **_practice(desk), **_study(desk)}
+    if not context.is_learner:
+        return {"screen": "mastery/teacher.html", **_summary(context), **_papers(context)}
+    if paper := context.record.paper:
+        return {"screen": "mastery/paper.html", **_paper(context, paper)}
+    if context.elsewhere:
+        return {"screen": "mastery/elsewhere.html", "elsewhere": context.elsewhere}
+    return {
+        "screen": "mastery/study.html",
+        **_summary(context),
+        **_practice(context),
+        **_study(context),
+    }
 
 
-def _study(desk: Desk) -> dict[str, Any]:
-    schedule, route = reviews(desk), desk.route()
+def _study(context: RecordContext) -> dict[str, Any]:
+    schedule, route = reviews(context), context.route()
     repeated = route.misconception if route.move == "coach" else None
-    ledger = gate.ledger(desk.record, desk.module.pk)
-    practised = {each.concept for each in desk.syllabus.pool(desk.module, "practice")}
-    concepts, names = desk.syllabus.concepts.values(), desk.syllabus.dimensions(desk.module)
-    gate_pool = desk.syllabus.pool(desk.module, "gate")
-    exams = desk.record.marked("exam", desk.module.pk)
-    typed = {each.about: each.text for each in desk.noted(Note.Kind.EXPLAINED, desk.module)}
+    ledger = gate.ledger(context.record, context.module.pk)
+    practised = {each.concept for each in context.syllabus.pool(context.module, "practice")}
+    concepts, names = (
+        context.syllabus.concepts.values(),
+        context.syllabus.dimensions(context.module),
+    )
+    gate_pool = context.syllabus.pool(context.module, "gate")
+    exams = context.record.marked("exam", context.module.pk)
+    typed = {each.about: each.text for each in context.notes(Note.Kind.EXPLAINED, context.module)}
     return {
         "topics": [(e.slug, labels.topic(e.name)) for e in concepts if e.slug in practised],
-        "focus": learner_model.focus_names(desk),
+        "focus": learner_model.focus_names(context),
         "drill_name": names.get(route.dimension) if route.dimension else "",
-        "repeats": gate.will_repeat_items(desk.record, desk.module.pk, gate_pool),
-        "sitting": gate.standing_sitting(desk.record, desk.module.pk),
+        "repeats": gate.will_repeat_items(context.record, context.module.pk, gate_pool),
+        "sitting": gate.deciding_sitting(context.record, context.module.pk),
         "exam": exams[-1] if exams else None,
-        "exam_size": desk.syllabus.exam_size(desk.module)[0],
-        "borrowing": borrowing(desk.syllabus, desk.module),
+        "exam_size": context.syllabus.exam_size(context.module)[0],
+        "short_exam_notice": short_exam_notice(context.syllabus, context.module),
         "prompts": [(key, text, typed.get(key, "")) for key, text in interview.prompts().items()],
         "typed": bool(typed),
-        "readings": [_reading(desk, each) for each in desk.syllabus.reached(desk.record)],
-        "aim": desk.aim,
+        "modules": [_lessons(context, each) for each in context.syllabus.reached(context.record)],
+        "aim": context.aim,
         "route": route,
-        "contrast": html(desk.syllabus.belief(repeated).contrast) if repeated else "",
+        "contrast": html(context.syllabus.belief(repeated).contrast) if repeated else "",
         "short_in": [names[e.dimension] for e in ledger if e.lacks and e.score is not None],
-        "obstacle": desk.syllabus.obstacle(desk.record, desk.module, desk.viewer.now),
+        "obstacle": context.syllabus.obstacle(context.record, context.module, context.viewer.now),
         "sitting_minutes": SITTING_MINUTES,
         "reviews": schedule,
         "due": sum(each.is_due for each in schedule),
-        "playlist": _playlist(desk),
-        "narrated": next(reversed(desk.noted(Note.Kind.NARRATION)), None),
-        "exam_items": exam_items(desk, desk.exam) if desk.exam else [],
+        "playlist": _playlist(context),
+        "narrated": next(reversed(context.notes(Note.Kind.NARRATION)), None),
+        "exam_items": exam_items(context, context.exam) if context.exam else [],
     }
 
 
-def _standing(desk: Desk) -> dict[str, Any]:
-    anchors, names = desk.anchors, desk.syllabus.dimensions(desk.module)
+def _summary(context: RecordContext) -> dict[str, Any]:
+    anchors, names = context.anchors, context.syllabus.dimensions(context.module)
     return {
-        "desk": desk,
-        "where": learner_model.where(desk),
-        "gate_label": labels.gate(desk.gate),
-        "ledger": [(names[e.dimension], e) for e in gate.ledger(desk.record, desk.module.pk)],
-        "dealt": learner_model.dealt_notice() if desk.is_dealt else "",
+        "context": context,
+        "where": learner_model.where(context),
+        "gate_label": labels.gate(context.gate),
+        "ledger": [(names[e.dimension], e) for e in gate.ledger(context.record, context.module.pk)],
+        "untagged": learner_model.untagged_notice() if context.is_untagged else "",
         "needed": NEEDED,
-        "model": learner_model.sections(desk),
-        "reached": desk.syllabus.reached(desk.record),
-        "concepts": [e for e in desk.syllabus.concepts.values() if e.anchor in anchors],
+        "model": learner_model.sections(context),
+        "reached": context.syllabus.reached(context.record),
+        "concepts": [e for e in context.syllabus.concepts.values() if e.anchor in anchors],
     }
 
 
-def _papers(desk: Desk) -> dict[str, Any]:
+def _papers(context: RecordContext) -> dict[str, Any]:
     """The sittings and exams that the teacher can void, newest first."""
-    titles = {each.pk: each.title for each in desk.syllabus.modules}
+    titles = {each.pk: each.title for each in context.syllabus.modules}
     papers = [
-        (place, paper, titles.get(paper.module, ""), learner_model.paper_line(desk, paper))
-        for place, paper in enumerate(desk.record.papers, 1)
+        (place, paper, titles.get(paper.module, ""), learner_model.paper_line(context, paper))
+        for place, paper in enumerate(context.record.papers, 1)
         if not paper.void
     ]
     return {"papers": papers[::-1]}
 
 
-def _playlist(desk: Desk) -> list[tuple[Scene, str, list[tuple[str, int]]]]:
+def _playlist(context: RecordContext) -> list[tuple[Scene, str, list[tuple[str, int]]]]:
     """Each scene, its narration, and its scores by name."""
-    names = desk.syllabus.dimensions(desk.debriefed or desk.module)
+    names = context.syllabus.dimensions(context.debriefed or context.module)
     return [
         (scene, narration, [(names[key], score) for key, score in (scene.scores or {}).items()])
-        for scene, narration in playlist(desk)
+        for scene, narration in playlist(context)
     ]
 
 
-def _reading(desk: Desk, module: Module) -> Reading:
-    found = [desk.syllabus.paragraphs[anchor] for anchor in desk.syllabus.anchors(module)]
+def _lessons(context: RecordContext, module: Module) -> ModuleLessons:
+    found = [context.syllabus.paragraphs[anchor] for anchor in context.syllabus.anchors(module)]
     lessons = [
         (lesson.title, [(paragraph.anchor, html(paragraph.text)) for _, paragraph in pairs])
         for lesson, pairs in groupby(found, key=lambda pair: pair[0])
     ]
-    return Reading(module, lessons)
+    return ModuleLessons(module, lessons)
 
 
-def _practice(desk: Desk) -> dict[str, Any]:
-    practice = desk.on_show
+def _practice(context: RecordContext) -> dict[str, Any]:
+    practice = context.shown_practice
     if practice is None:
         return {}
-    row = desk.serving(practice.serving)
-    said = feedback.feedback(desk, practice, row) if practice.tries else None
-    hint = feedback.hint(desk, practice, row, practice.hints) if practice.hints else None
+    row = context.served_question(practice.serving)
+    said = feedback.feedback(context, practice, row) if practice.tries else None
+    hint = feedback.hint(context, practice, row, practice.hints) if practice.hints else None
     return {
         "practice": practice,
-        "tests": desk.dimension_of(practice),
+        "tests": context.dimension_of(practice),
         "comment": html(said.comment) if said and said.comment else "",
         "fields": Fields(row.shown),
         "said": said,
@@ -149,14 +157,14 @@ def _practice(desk: Desk) -> dict[str, Any]:
     }
 
 
-def _paper(desk: Desk, paper: Paper) -> dict[str, Any]:
-    left = desk.seconds_left(paper)
-    rows = desk.viewer.document.servings.filter(number__gte=paper.items[0].serving)
+def _paper(context: RecordContext, paper: Paper) -> dict[str, Any]:
+    left = context.seconds_left(paper)
+    rows = context.viewer.document.servings.filter(number__gte=paper.items[0].serving)
     fields = {row.number: Fields(row.shown) for row in rows}
     waiting = [(n, item) for n, item in enumerate(paper.items, 1) if left and not item.answered]
     return {
         "paper": paper,
-        "where": desk.module.title,
+        "where": context.module.title,
         "seconds_left": round(left),
         "answered": sum(item.answered for item in paper.items),
         "waiting": [(place, item, fields[item.serving]) for place, item in waiting],
@@ -170,7 +178,7 @@ def concept(request: HttpRequest, course: str, name: str) -> HttpResponse:
     enrolments = signed_in(request).enrolments.exclude(document=None)
     document = get_object_or_404(enrolments, course__slug=course).document
     assert document is not None
-    syllabus = desk_of(viewer_of(request, mastery.name, document.pk)).syllabus
+    syllabus = RecordContext(viewer_of(request, mastery.name, document.pk)).syllabus
     anchors = {each.slug: each.anchor for each in syllabus.concepts.values()}
     anchor = syllabus.known(anchors.get(name, "")) or syllabus.known(name)
     if anchor is None:

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from mastery.engine import markup
-from mastery.engine.presentation import Served, ServedGap, Shown
+from mastery.engine.presentation import Variant, VariantGap, VariantOption
 
 _TAG_OR_GAP = re.compile(r'<(?:[^>"]|"[^"]*")*>|\[\[(\d{1,3})\]\]')
 
@@ -30,7 +30,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Fields:
-    served: Served
+    served: Variant
 
     @property
     def options(self) -> list[Option]:
@@ -53,13 +53,13 @@ class Fields:
         return mark_safe(page + "".join(gaps.values()))
 
 
-def _option(shown: Shown) -> Option:
+def _option(shown: VariantOption) -> Option:
     letter = f"{shown.letter}. " if shown.letter else ""
     text = format_html("{}{}", letter, inline(shown.text))
     return Option(shown.id, text, letter + markup.plain(shown.text))
 
 
-def _gap(index: int, gap: ServedGap) -> SafeString:
+def _gap(index: int, gap: VariantGap) -> SafeString:
     label = _("Gap %(number)d") % {"number": index + 1}
     named = format_html('name="answer.{}" aria-label="{}" required', index, label)
     if not gap.options:

@@ -19,7 +19,6 @@ from mastery.workbench import mastery
 @dataclass
 class ClassItem:
     classroom: Classroom
-    size: int
     owned = True
     must_stay = ""
 
@@ -37,7 +36,9 @@ class ClassItem:
 
     @property
     def detail(self) -> str:
-        return f"{self.classroom.course} · " + _("%(count)d enrolled") % {"count": self.size}
+        return f"{self.classroom.course} · " + _("%(count)d enrolled") % {
+            "count": self.classroom.size
+        }
 
     @property
     def archived(self) -> bool:
@@ -144,7 +145,7 @@ class Classes(Shelf):
 
     def _classes(self, user: User) -> list[ClassItem]:
         listed = Classroom.objects.filter(teacher=user).listed()
-        return [ClassItem(each, vars(each)["size"]) for each in listed]
+        return [ClassItem(each) for each in listed]
 
 
 SHELF = Classes(

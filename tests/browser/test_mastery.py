@@ -12,7 +12,7 @@ from tests.mastery.school import COLOURS, TEACH_BACK, rubric
 from tests.site import wait_for
 
 ENROL = """
-    from mastery import enrolling
+    from mastery.services import enrolling
     from tests.mastery.school import classroom, one_of_each_type, practise_with
     room = classroom(slug, modules=2, teacher=slug)
     if every_type:

@@ -120,7 +120,7 @@ def test_a_d2l_bank_goes_from_import_through_a_passed_gate_to_a_regrade(site, ne
 
 A_FULL_RECORD = """
     from handrail.actions import perform
-    from mastery import enrolling
+    from mastery.services import enrolling
     from mastery.engine import grading
     from mastery.models import Question
     from tests.mastery.school import classroom

@@ -1,6 +1,6 @@
 """One working call of each mastery action, for the tests that walk the registry."""
 
-from tests.mastery.school import TEACH_BACK, Learner, response, rubric
+from tests.mastery.school import TEACH_BACK, Learner, imported_classroom, response, rubric
 from tests.support import Sample
 
 
@@ -116,3 +116,10 @@ def extend_paper():
 def void_paper():
     learner = in_an_exam()
     return Sample(learner.room.teacher, learner.document, {"paper": 1, "reason": "An outage."})
+
+
+def on_an_untagged_bank():
+    return Learner(imported_classroom()).document
+
+
+USERS_DOCUMENTS = [on_an_untagged_bank]

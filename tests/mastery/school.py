@@ -5,8 +5,9 @@ from functools import cached_property
 
 from mastery.engine import grading
 from mastery.engine import questions as q
+from mastery.formats.detect import read_questions
 from mastery.models import Classroom, Course, Question
-from mastery.services import enrolling
+from mastery.services import banks, enrolling
 from tests.support import Agent, person
 
 LESSON = """The Moon's pull raises two bulges of water, on opposite sides of the Earth. {#bulges}
@@ -97,6 +98,24 @@ def classroom(slug="tides", *, gate=4, modules=1, shift=0, wait=0, teacher="teac
         )
     course.teachers.add(teacher := person(teacher, "teacher"))
     return Classroom.objects.create(title="Form 4", course=course, teacher=teacher)
+
+
+def imported_classroom():
+    """A GIFT file as teachers have them: no lesson, category, dimension or misconception."""
+    kinds = [
+        "Which harbour has berth {n}? {{=Leith ~Oban#Too far west. ~Wick ~Ayr}}",
+        "Berth {n} dries out at low water. {{T}}",
+        "How many metres are in {n} kilometres? {{#{n}000:0.5}}",
+        "Berth {n} lies on the {{=Forth =Firth of Forth}} estuary.",
+        "Match the marks of berth {n}. {{=port -> red =starboard -> green =danger -> black}}",
+        "Who may use berth {n}? {{~%50%Ferries ~%50%Yachts ~%-100%Tankers}}",
+    ]
+    gift = "\n\n".join(kinds[n % len(kinds)].format(n=n) for n in range(1, 31))
+    course = banks.new_course("Harbours")
+    bank = read_questions(gift.encode(), "harbours.gift")
+    banks.store_questions(banks.module_named(course, "Harbours"), bank)
+    course.teachers.add(teacher := person("teacher", "teacher"))
+    return Classroom.objects.create(title="Form 5", course=course, teacher=teacher)
 
 
 def practise_with(room, items):

@@ -16,7 +16,7 @@ class Command(BankCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         course = self.course(options["course"])
-        report = banks.review(course)
+        report = banks.check_course(course)
         lines = [
             f"{gate.module}: {sum(gate.items.values())} gate questions, enough for {gate.sittings} "
             f"sittings. Passed by a blind guesser {percent(gate.guesser)}, by picking the longest "

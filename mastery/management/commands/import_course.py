@@ -8,6 +8,7 @@ from django.db import transaction
 from mastery.formats.folder import files_at, read_course
 from mastery.management.base import BankCommand, changes_listed, listed, name_teachers
 from mastery.services import banks
+from mastery.services.courses import store_course
 
 
 class Command(BankCommand):
@@ -19,13 +20,13 @@ class Command(BankCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         course = read_course(files_at(options["folder"]), options["encoding"])
-        reading = course.reading()
-        outcome, stored = "This was a dry run: nothing was saved.", banks.Stored()
+        parsed = course.parsed()
+        outcome, stored = "This was a dry run: nothing was saved.", banks.ImportResult()
         if options["compare"] or not options["dry_run"]:
             self.need_database()
             teachers = self.teachers(options["teacher"])
             with transaction.atomic():
-                saved, stored = banks.store_course(course, overwrite=options["overwrite"])
+                saved, stored = store_course(course, overwrite=options["overwrite"])
                 access = name_teachers(saved, teachers)
                 transaction.set_rollback(options["compare"])
             outcome = f"Saved. {access} Next: handrail check_bank {saved.slug}"
@@ -38,12 +39,12 @@ class Command(BankCommand):
                 f"{len(each.questions.entries)} questions"
                 for each in course.modules
             ),
-            *listed("Skipped", reading.skipped),
-            *listed("To check", reading.problems),
+            *listed("Skipped", parsed.skipped),
+            *listed("To check", parsed.problems),
             *changes_listed(stored),
             outcome,
         ]
         changes = [*map(asdict, stored.changes)]
         self.report(
-            {"course": course.slug, **reading.as_json(), "changes": changes}, "\n".join(lines)
+            {"course": course.slug, **parsed.as_json(), "changes": changes}, "\n".join(lines)
         )

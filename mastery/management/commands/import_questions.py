@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from mastery.formats.detect import FORMATS, read_path
-from mastery.formats.entries import Reading
+from mastery.formats.entries import ParsedBank
 from mastery.management.base import BankCommand, changes_listed, listed, name_teachers
 from mastery.models import Course
 from mastery.services import banks
@@ -27,36 +27,36 @@ class Command(BankCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = options["file"]
-        reading = read_path(path, options["encoding"])
-        if not (reading.entries or reading.skipped or reading.problems or reading.categories):
+        parsed = read_path(path, options["encoding"])
+        if not (parsed.entries or parsed.skipped or parsed.problems or parsed.categories):
             raise CommandError(f"{path.name} holds no questions.")
-        stored = banks.Stored()
+        stored = banks.ImportResult()
         if options["dry_run"] and not options["compare"]:
             outcome = "This was a dry run: nothing was saved."
-        elif not reading.entries:
+        elif not parsed.entries:
             outcome = "Nothing was saved."
         else:
             self.need_database()
-            stored, outcome = self.save(reading, options)
+            stored, outcome = self.save(parsed, options)
         lines = [
-            f"Questions read as {reading.format}: {len(reading.entries)}",
-            *[f"Encoding: {reading.encoding}"] * bool(reading.encoding),
-            *listed("Skipped", reading.skipped),
-            *listed("To check", reading.problems),
+            f"Questions read as {parsed.format}: {len(parsed.entries)}",
+            *[f"Encoding: {parsed.encoding}"] * bool(parsed.encoding),
+            *listed("Skipped", parsed.skipped),
+            *listed("To check", parsed.problems),
             *changes_listed(stored),
             outcome,
         ]
         changes = [*map(asdict, stored.changes)]
-        self.report({**reading.as_json(), "changes": changes}, "\n".join(lines))
+        self.report({**parsed.as_json(), "changes": changes}, "\n".join(lines))
 
     @transaction.atomic
-    def save(self, reading: Reading, options: dict[str, Any]) -> tuple[banks.Stored, str]:
+    def save(self, parsed: ParsedBank, options: dict[str, Any]) -> tuple[banks.ImportResult, str]:
         teachers, name = self.teachers(options["teacher"]), options["course"]
         course = banks.course_named(name or options["file"].stem)
         if name and not course:
             course = banks.new_course(name)
-        module = banks.destination(reading, course, options["module"], Course.objects.all())
-        stored = banks.store_questions(module, reading, overwrite=options["overwrite"])
+        module = banks.destination(parsed, course, options["module"], Course.objects.all())
+        stored = banks.store_questions(module, parsed, overwrite=options["overwrite"])
         if options["compare"]:
             outcome = f"Nothing was saved. In “{module}” it would give: {stored}."
             transaction.set_rollback(True)

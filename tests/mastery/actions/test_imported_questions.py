@@ -11,9 +11,9 @@ from tests.mastery.school import Learner, classroom, practise_with
 
 
 def read(gift):
-    reading = read_questions(gift.encode(), "bank.gift")
-    assert reading.skipped == reading.problems == []
-    (entry,) = reading.entries
+    parsed = read_questions(gift.encode(), "bank.gift")
+    assert parsed.skipped == parsed.problems == []
+    (entry,) = parsed.entries
     return entry
 
 

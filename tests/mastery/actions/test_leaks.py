@@ -46,8 +46,8 @@ def tries(kind):
 
 def seen(kind, shift, monkeypatch, papers=False):
     """Every reply, tool list, page and export, from a fresh site with the same dice."""
-    dice = count()
-    monkeypatch.setattr(delivery, "new_seed", lambda: f"seed {next(dice)}")
+    new_random = count()
+    monkeypatch.setattr(delivery, "new_seed", lambda: f"seed {next(new_random)}")
     with transaction.atomic():
         room = classroom(shift=shift)
         items = [choice("the bay", 0, shift), *one_of_each_type(shift)]
@@ -102,7 +102,7 @@ def unshuffled(monkeypatch):
 
 
 def hint_from_the_key(monkeypatch):
-    def hint(desk, question, row):
+    def hint(context, question, row):
         return feedback.Hint(rung=1, text=f"{len(grading.key(row.item)[0])} letters.")
 
     monkeypatch.setattr(feedback, "_concept", hint)

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from mastery.engine import grading
+from mastery.engine import questions as q
 from tests.mastery.school import (
     LESSON,
     Learner,
@@ -201,3 +202,13 @@ def test_your_model_shows_every_line_that_the_agent_gets():
     assert len(lines) > 10
     assert all(line.partition(" [untrusted")[0] in page for line in lines)
     assert "&lt;b&gt;diagrams" in page
+
+
+def test_a_comma_that_could_be_a_decimal_mark_is_asked_about_and_costs_no_try():
+    ada = Learner()
+    pi = q.Numeric(options=[q.Number(value="3.142")])
+    practise_with(ada.room, [q.Question(stem="Give pi to three places.", body=pi)])
+    ada.agent.ok("get_current_question")
+    assert "Type 3.142 or 3142." in ada.agent("submit_answer", answer="3,142").text
+    marked = ada.agent.ok("submit_answer", answer="3.142").data
+    assert (marked["correct"], marked["attempts_used"]) == (True, 1)

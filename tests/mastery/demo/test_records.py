@@ -5,7 +5,7 @@ from django.utils import timezone
 from handrail.accounts import demo as accounts
 from mastery import demo
 from mastery.demo.evals import SUITE
-from mastery.services.gradebook import Classwork
+from mastery.services.gradebook import Gradebook
 from mastery.workbench import mastery
 from tests.mastery.school import Learner
 from tests.support import Agent
@@ -17,8 +17,8 @@ def test_the_students_first_record_is_new_and_the_teachers_class_has_begun(db):
     first, _ = (each.document for each in users["student"].enrolments.all())
     state = Agent(users["student"], first).ok("get_learner_state")
     assert ("PL-400" in first.title, state.version, state.data["gate"]) == (True, 0, "shut")
-    work = Classwork(users["teacher"].classrooms.first(), timezone.now())
-    rows = work.heat_map(work.syllabus.modules[0])
+    gradebook = Gradebook(users["teacher"].classrooms.first(), timezone.now())
+    rows = gradebook.heat_map(gradebook.syllabus.modules[0])
     assert [row.gate for row in rows] == ["open", "shut", "shut", "shut"]
     assert [line.score for line in rows[1].ledger] == [4, 3, 2, 1]
 

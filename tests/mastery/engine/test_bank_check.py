@@ -48,7 +48,7 @@ def test_an_untagged_bank_is_dealt_into_a_working_gate():
     text = "\n\n".join(f"Double {n}? {{#{2 * n}}}" for n in range(70))
     module = banks.module_named(banks.new_course("Sums"), "Sums")
     banks.store_questions(module, read_questions(text.encode(), "sums.gift"))
-    found = banks.review(module.course)
+    found = banks.check_course(module.course)
     assert found.gates[0].items == dict.fromkeys(DIMENSIONS, 12)
     assert [each.rule for each in found.findings if each.rule != "no_misconception"] == ["untagged"]
 
@@ -57,7 +57,7 @@ def test_an_untagged_bank_is_dealt_into_a_working_gate():
 def test_the_demo_courses_pass_with_every_distractor_tagged_and_anchored():
     courses = load_courses()
     for course in courses:
-        assert banks.review(course).findings == []
+        assert banks.check_course(course).findings == []
         assert "language model" in course.notice
     plug_ins, statics = (Row.objects.filter(module__course=course) for course in courses)
     assert (plug_ins.count(), courses[0].modules.count()) == (136, 2)

@@ -16,7 +16,10 @@ def is_right(item, typed):
         *((typed, "1e10") for typed in ("1 e10", "1E+10", "10^10", "10¹⁰", "1 × 10^(10)")),
         *((typed, "-1.5") for typed in ("-1½", "−1 1/2", "-$1.50", "€-1,50")),
         ("22 8/9", "22.889 ± 0.001"),
-        ("472/10,000", "0.0472"),
+        ("472/10 000", "0.0472"),
+        ("1,234,567", "1234567"),
+        ("1,234.5", "1234.5"),
+        ("0,142", "0.142"),
         ("1,00,000", "100000"),
         ("2.5×10⁻³", "0.0025"),
     ],
@@ -27,21 +30,23 @@ def test_a_number_is_read_as_it_was_meant(typed, key):
 
 
 @pytest.mark.parametrize(
-    ("typed", "unit", "stem"),
+    ("typed", "unit"),
     [
-        ("25%", "", "Well?"),
-        ("3 million", "", "Well?"),
-        ("2π", "", "Well?"),
-        ("5 or 6", "", "Well?"),
-        ("5 metrs", "m", "Well?"),
-        ("1/0", "", "Well?"),
-        ("3,142", "", "Take 0,5 of it."),
+        ("25%", ""),
+        ("3 million", ""),
+        ("2π", ""),
+        ("5 or 6", ""),
+        ("5 metrs", "m"),
+        ("1/0", ""),
+        ("3,142", ""),
+        ("472/10,000", ""),
+        ("-1,500 m", "m"),
     ],
 )
-@pytest.mark.parametrize("key", ["0.25", "25", "5"])
-def test_an_unclear_number_is_asked_for_again_whatever_the_key(typed, unit, stem, key):
+@pytest.mark.parametrize("key", ["0.25", "25", "3.142", "3142"])
+def test_an_unclear_number_is_asked_for_again_whatever_the_key(typed, unit, key):
     with pytest.raises(grading.BadResponse):
-        grading.check(question(f"answer: numeric {unit}\n- [x] {key}", stem), "s", [typed])
+        grading.check(question(f"answer: numeric {unit}\n- [x] {key}"), "s", [typed])
 
 
 def test_an_unclear_answer_that_is_already_stored_can_still_be_marked():

@@ -27,9 +27,9 @@ def named(file, name):
 
 
 def only(text, name="bank.xml"):
-    reading = read_questions(text.encode(), name)
-    assert reading.skipped == []
-    [entry] = reading.entries
+    parsed = read_questions(text.encode(), name)
+    assert parsed.skipped == []
+    [entry] = parsed.entries
     return entry
 
 
@@ -71,9 +71,9 @@ def test_formulas_build_on_each_other_and_a_datasets_rows_stay_together():
 
 def test_listed_answers_stand_where_the_formula_would_give_others():
     text = (FILES / CANVAS).read_text().replace("-log(c)", "median(c, 2, 3)")
-    reading = read_questions(text.encode(), CANVAS)
-    assert is_right(reading.entries[1].question, "2")
-    assert "answers that the file lists" in reading.problems[0].text
+    parsed = read_questions(text.encode(), CANVAS)
+    assert is_right(parsed.entries[1].question, "2")
+    assert "answers that the file lists" in parsed.problems[0].text
 
 
 def test_options_and_blanks_show_as_their_author_saw_them():
@@ -134,9 +134,9 @@ def test_d2l_and_blackboard_exports_are_read(file):
 
 
 def test_a_real_d2l_exports_sections_are_categories():
-    reading = read_path(shared("mastery/qti12/real/d2l_week01.zip"))
-    assert [each.category for each in reading.entries] == ["Week01"] * 3
-    assert grading.key(reading.entries[0].question) == ["(b)"]
+    parsed = read_path(shared("mastery/qti12/real/d2l_week01.zip"))
+    assert [each.category for each in parsed.entries] == ["Week01"] * 3
+    assert grading.key(parsed.entries[0].question) == ["(b)"]
 
 
 def text(words):

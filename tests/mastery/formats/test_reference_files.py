@@ -41,13 +41,13 @@ def expected():
     return rows
 
 
-def counts(reading):
+def counts(parsed):
     kinds = {ESSAY: "essay", DESCRIPTION: "description"}
     skipped = (
         next((kind for text, kind in kinds.items() if text in each.text), "refused")
-        for each in reading.skipped
+        for each in parsed.skipped
     )
-    return Counter([*(entry.question.type for entry in reading.entries), *skipped])
+    return Counter([*(entry.question.type for entry in parsed.entries), *skipped])
 
 
 def words(text):
@@ -115,7 +115,7 @@ def test_every_imported_question_takes_its_own_key():
 
 @pytest.mark.parametrize(("write", "name"), [(write_gift, "a.gift"), (write_moodle, "a.xml")])
 def test_an_export_reads_back_with_the_same_stems_and_keys(write, name):
-    def face(entry):
+    def visible_text(entry):
         return entry.question.type, words(markup.plain(entry.question.stem)), our_key(entry)
 
     for row in expected():
@@ -124,4 +124,4 @@ def test_an_export_reads_back_with_the_same_stems_and_keys(write, name):
         left_out = {problem.where for problem in made.left_out}
         if kept := [entry for entry in entries if entry.where not in left_out]:
             back = read_questions(made.text.encode(), name).entries
-            assert [*map(face, back)] == [*map(face, kept)], row["file"]
+            assert [*map(visible_text, back)] == [*map(visible_text, kept)], row["file"]

@@ -21,8 +21,8 @@ QTI = """<assessmentItem><responseDeclaration identifier="R" cardinality="single
 
 
 def keys(data, name="bank.txt"):
-    reading = read_questions(data if isinstance(data, bytes) else data.encode(), name)
-    return [(each["type"], each["key"]) for each in reading.as_json()["questions"]]
+    parsed = read_questions(data if isinstance(data, bytes) else data.encode(), name)
+    return [(each["type"], each["key"]) for each in parsed.as_json()["questions"]]
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,9 @@ def test_a_formats_traps_give_the_key_that_the_author_meant(text, kind, key):
     ],
 )
 def test_a_broken_question_is_listed_and_costs_no_other(text, place, reason):
-    reading = read_questions(text.encode(), "bank.txt")
-    [skipped] = reading.skipped
-    assert (len(reading.entries), place in skipped.where, reason in skipped.text) == (1, True, True)
+    parsed = read_questions(text.encode(), "bank.txt")
+    [skipped] = parsed.skipped
+    assert (len(parsed.entries), place in skipped.where, reason in skipped.text) == (1, True, True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
