@@ -35,10 +35,13 @@ EXTENDED = gettext_noop("The teacher gave more time.")
 VOIDED = gettext_noop("The teacher voided a sitting or exam, and gave the attempt back.")
 
 
-@mastery.event
-class Served(Event[Record]):
-    kind = "served"
+class Permanent(Event[Record]):
     permanent = True
+
+
+@mastery.event
+class Served(Permanent):
+    kind = "served"
 
     module: int
     item: Item
@@ -54,9 +57,8 @@ class Served(Event[Record]):
 
 
 @mastery.event
-class Answered(Event[Record]):
+class Answered(Permanent):
     kind = "answered"
-    permanent = True
 
     mark: Mark
     sure: bool
@@ -71,9 +73,8 @@ class Answered(Event[Record]):
 
 
 @mastery.event
-class HintGiven(Event[Record]):
+class HintGiven(Permanent):
     kind = "hint_given"
-    permanent = True
 
     rung: int
 
@@ -124,9 +125,8 @@ class DrillSet(Event[Record]):
 
 
 @mastery.event
-class PaperBegun(Event[Record]):
+class PaperBegun(Permanent):
     kind = "paper_begun"
-    permanent = True
 
     paper: Kind
     module: int
@@ -155,9 +155,8 @@ class PaperBegun(Event[Record]):
 
 
 @mastery.event
-class ItemAnswered(Event[Record]):
+class ItemAnswered(Permanent):
     kind = "item_answered"
-    permanent = True
 
     serving: int
 
@@ -170,9 +169,8 @@ class ItemAnswered(Event[Record]):
 
 
 @mastery.event
-class PaperMarked(Event[Record]):
+class PaperMarked(Permanent):
     kind = "paper_marked"
-    permanent = True
 
     marks: dict[int, Mark]
 
@@ -189,9 +187,8 @@ class PaperMarked(Event[Record]):
 
 
 @mastery.event
-class Interviewed(Event[Record]):
+class Interviewed(Permanent):
     kind = "interviewed"
-    permanent = True
 
     module: int
     interview: Interview
@@ -208,9 +205,8 @@ class Interviewed(Event[Record]):
 
 
 @mastery.event
-class Advanced(Event[Record]):
+class Advanced(Permanent):
     kind = "advanced"
-    permanent = True
 
     module: int
 
@@ -225,9 +221,8 @@ class Advanced(Event[Record]):
 
 
 @mastery.event
-class Ruled(Event[Record]):
+class Ruled(Permanent):
     kind = "ruled"
-    permanent = True
 
     module: int
     decision: Decision
@@ -251,9 +246,8 @@ class Ruled(Event[Record]):
 
 
 @mastery.event
-class PaperExtended(Event[Record]):
+class PaperExtended(Permanent):
     kind = "paper_extended"
-    permanent = True
 
     deadline: datetime
 
@@ -265,9 +259,8 @@ class PaperExtended(Event[Record]):
 
 
 @mastery.event
-class PaperVoided(Event[Record]):
+class PaperVoided(Permanent):
     kind = "paper_voided"
-    permanent = True
 
     paper: int
     """Its place among the record's papers, counted from 1."""
@@ -289,9 +282,8 @@ class Remark(BaseModel):
 
 
 @mastery.event
-class Regraded(Event[Record]):
+class Regraded(Permanent):
     kind = "regraded"
-    permanent = True
 
     remarks: list[Remark]
 
@@ -312,11 +304,10 @@ class Regraded(Event[Record]):
 
 
 @mastery.event
-class Erased(Event[Record]):
+class Erased(Permanent):
     """Practice goes. What was served, the attempts used and the teacher's rulings all stay."""
 
     kind = "erased"
-    permanent = True
 
     keeps_marks: bool = False
     """Marks, and the gates that they opened, stay too. Events from release 0.1.0 lack this."""

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from handrail.actions import Fault, Invalid, Next, Refusal, nearest
 from mastery.engine.similarity import COPIED, caches_an_answer
+from mastery.models import Module
 from mastery.services import delivery
 from mastery.services.context import RecordContext
 
@@ -37,6 +38,11 @@ def one_of(name: str, names: Collection[str], what: str) -> str:
     raise Invalid(
         Fault(rule=f"unknown_{what}", reason=reason, remedy=remedy, message=reason, field=what)
     )
+
+
+def reached_module(context: RecordContext, slug: str | None) -> Module:
+    reached = {each.slug: each for each in context.syllabus.reached(context.record)}
+    return reached[one_of(slug, reached, "module")] if slug else context.module
 
 
 def refuse_answers_in(

@@ -94,12 +94,11 @@ def get_learner_state(call: Call[Record], args: WhichPage) -> Answer[LearnerStat
         module=context.module.slug,
         gate=context.gate,
         sittings_left=context.sittings_left,
-        ledger=gate.ledger(call.state, context.module.pk),
+        ledger=context.ledger,
         lines=list(page.items),
     )
-    return Answer(
-        "\n".join([*state.lines, page.note]), state, [ROUTE] if context.is_learner else []
-    )
+    text = "\n".join([*page.items, page.note])
+    return Answer(text, state, [ROUTE] if context.is_learner else [])
 
 
 @mastery.action(
@@ -197,7 +196,7 @@ def set_focus(call: Call[Record], args: NewFocus) -> Answer[Focus]:
     """Narrow practice to one concept or dimension. With neither, it covers the whole module again.
     A sitting always covers all of it."""
     context = RecordContext(call)
-    pool = context.syllabus.pool(context.module, "practice")
+    pool = context.pool("practice")
     if args.concept:
         one_of(args.concept, {each.concept for each in pool} - {""}, "concept")
     focus = Focus(concept=args.concept or None, dimension=args.dimension)

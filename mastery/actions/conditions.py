@@ -1,6 +1,7 @@
 """When each tool exists. The server checks these on every call, whatever a tab or token holds."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -20,9 +21,7 @@ def when(holds: Callable[[RecordContext], object], unlock: StrOrPromise) -> When
     return When(check, unlock)
 
 
-READY = when(
-    lambda context: context.is_ready, _("The record needs a class whose course has a module.")
-)
+READY = when(attrgetter("is_ready"), _("The record needs a class whose course has a module."))
 COACHING = [
     READY,
     when(
@@ -44,7 +43,4 @@ GATE_OPEN = [
         ),
     ),
 ]
-TESTING = [
-    READY,
-    when(lambda context: context.record.paper, _("It exists during a sitting or an exam.")),
-]
+TESTING = [READY, when(attrgetter("record.paper"), _("It exists during a sitting or an exam."))]

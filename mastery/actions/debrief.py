@@ -40,9 +40,8 @@ NARRATE = Next(tool="compose_debrief", why="To order and narrate the scenes, if 
 
 def debrief_answer(context: RecordContext, opening: str) -> Answer[Debrief]:
     data = Debrief(scenes=[scene for scene, _ in playlist(context)])
-    return Answer(
-        "\n".join([opening, *scene_lines(context)]), data, [NARRATE, ROUTE], message=opening
-    )
+    text = "\n".join([opening, *scene_lines(context)])
+    return Answer(text, data, [NARRATE, ROUTE], message=opening)
 
 
 DEBRIEFING = when(

@@ -73,13 +73,12 @@ def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
         action=route.move,
         why=route.why,
         gate=context.gate,
-        ledger=gate.ledger(call.state, context.module.pk),
+        ledger=context.ledger,
         misconception=belief,
         teach_back=interview.prompts() if route.move == "interview" else None,
     )
-    return Answer(
-        "\n".join([*lines, *learner_model.gate_lines(context)]), data, _steps(context, route)
-    )
+    lines += learner_model.gate_lines(context)
+    return Answer("\n".join(lines), data, _steps(context, route))
 
 
 def _steps(context: RecordContext, route: routing.Route) -> list[Next]:
@@ -128,6 +127,5 @@ def advance_module(call: Call[Record], args: Input) -> Answer[Debrief]:
     call.record(Advanced(module=module.pk))
     context.delete_notes(Note.Kind.NARRATION)
     text = _("Completed: %(module)s. Now: %(where)s")
-    return debrief_answer(
-        context, text % {"module": module.title, "where": learner_model.gate_lines(context)[0]}
-    )
+    where = learner_model.gate_lines(context)[0]
+    return debrief_answer(context, text % {"module": module.title, "where": where})

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
 from handrail.actions.pagination import paginate_lines
-from mastery.actions.arguments import PAGE_LENGTH, ROUTE, one_of
+from mastery.actions.arguments import PAGE_LENGTH, ROUTE, one_of, reached_module
 from mastery.actions.conditions import COACHING, LEARNERS
 from mastery.engine.record import Record
 from mastery.events import Pointed
@@ -61,8 +61,7 @@ def passage(context: RecordContext, anchor: str) -> Passage:
 def get_lesson_brief(call: Call[Record], args: WhichLesson) -> Answer[Brief]:
     """Read the module's whole lesson, just as the learner sees it, with each paragraph's anchor."""
     context = RecordContext(call)
-    reached = {each.slug: each for each in context.syllabus.reached(call.state)}
-    module = reached[one_of(args.module, reached, "module")] if args.module else context.module
+    module = reached_module(context, args.module)
     passages = [passage(context, anchor) for anchor in context.syllabus.anchors(module)]
     lines = [
         str(each) if n and each.lesson == passages[n - 1].lesson else f"{each.lesson}\n{each}"

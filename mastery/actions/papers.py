@@ -23,15 +23,15 @@ from mastery.events import ItemAnswered, PaperBegun
 from mastery.models import Enrolment, Note
 from mastery.replies import learner_model
 from mastery.replies.debrief import ExamItem, exam_items, scene_lines
-from mastery.replies.learner_model import short_exam_notice
 from mastery.services import delivery
 from mastery.services.context import RecordContext
-from mastery.services.delivery import hand_in
 from mastery.workbench import mastery
 
 SITTING_MINUTES = 45
 EXAM_POOLS: tuple[Pool, ...] = ("exam", "gate", "practice")
 SUBMIT = Next(tool="submit_exam", why="Only when the learner says so, or time is up.")
+GATE_SHUT = when(lambda context: context.gate == "shut", gettext_lazy("The gate is not shut."))
+EXAM_MARKED = when(lambda context: context.exam, gettext_lazy("It follows a submitted exam."))
 
 
 class Progress(BaseModel):
@@ -70,10 +70,7 @@ class ExamDebrief(BaseModel):
     gettext_lazy("Start a sitting"),
     writes=True,
     roles=LEARNERS,
-    when=[
-        *COACHING,
-        when(lambda context: context.gate == "shut", gettext_lazy("The gate is not shut.")),
-    ],
+    when=[*COACHING, GATE_SHUT],
     withheld=gettext_lazy(
         "A sitting spends unseen items and one of few attempts, so the learner starts it."
     ),
@@ -83,7 +80,7 @@ def start_sitting(call: Call[Record], args: Input) -> Answer[Progress]:
     context, record = RecordContext(call), call.state
     if obstacle := context.syllabus.obstacle(record, context.module, call.now):
         raise Refusal(Fault(**asdict(obstacle)))
-    pool = context.syllabus.pool(context.module, "gate")
+    pool = context.pool("gate")
     repeats = gate.will_repeat_items(record, context.module.pk, pool)
     drawn = selection.sitting(record, pool, delivery.new_random(), repeats=repeats)
     return _begin(call, "sitting", drawn, SITTING_MINUTES)
@@ -109,19 +106,16 @@ def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
     course = context.syllabus.course
     drawn: list[Candidate] = []
     for name in EXAM_POOLS:
-        pool = context.syllabus.pool(context.module, name)
-        drawn += selection.exam(
-            call.state, pool, course.exam_size - len(drawn), delivery.new_random()
-        )
+        wanted = course.exam_size - len(drawn)
+        drawn += selection.exam(call.state, context.pool(name), wanted, delivery.new_random())
     if not drawn:
         reason = _("This module has no questions.")
         raise Refusal(
             Fault(rule="no_items", reason=reason, remedy=_("Ask the teacher to add some."))
         )
     begun = _begin(call, "exam", drawn, course.exam_minutes)
-    return replace(
-        begun, text=f"{begun.text} {short_exam_notice(context.syllabus, context.module)}".strip()
-    )
+    notice = learner_model.short_exam_notice(context.syllabus, context.module)
+    return replace(begun, text=f"{begun.text} {notice}".strip())
 
 
 def _begin(
@@ -214,7 +208,7 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
             raise Refusal(Fault(rule="unfinished", reason=reason, remedy=remedy, message=reason))
         if call.origin != Origin.PAGE:  # The page has asked already.
             call.confirm(_("Give up this sitting"), [reason])
-    hand_in(call)
+    delivery.hand_in(call)
     result = Result(
         kind=paper.kind,
         right=paper.total,
@@ -226,19 +220,15 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
     if paper.kind == "exam":
         text = _("The exam is marked: %(right)d of %(items)d right.") % dict(result)
         return Answer(text, result, [Next(tool="get_exam_debrief")])
-    return Answer(
-        "\n".join([text, *learner_model.gate_lines(context)]), result, [ROUTE], message=text
-    )
+    lines = [text, *learner_model.gate_lines(context)]
+    return Answer("\n".join(lines), result, [ROUTE], message=text)
 
 
 @mastery.action(
     gettext_lazy("Read the exam's debrief"),
     writes=False,
     roles=LEARNERS,
-    when=[
-        *COACHING,
-        when(lambda context: context.exam, gettext_lazy("It follows a submitted exam.")),
-    ],
+    when=[*COACHING, EXAM_MARKED],
     text_says_all=True,
 )
 def get_exam_debrief(call: Call[Record], args: WhichPage) -> Answer[ExamDebrief]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
 from mastery.actions.arguments import ROUTE, Response, one_of
 from mastery.actions.conditions import COACHING, LEARNERS
-from mastery.engine import gate, review, selection
+from mastery.engine import review, selection
 from mastery.engine.questions import Dimension
 from mastery.engine.record import Record
 from mastery.engine.selection import Candidate
@@ -68,7 +68,7 @@ def _next_question(context: RecordContext) -> Candidate:
     everything = {each.question: each for each in context.practice}
     if drilled := [everything[each] for each in record.drill if each in everything]:
         return drilled[0]
-    pool = context.syllabus.pool(context.module, "practice")
+    pool = context.pool("practice")
     focused = [each for each in pool if focus.takes(each.concept, each.dimension)]
     if ranked := selection.practice_order(record, focused or pool):
         return ranked[0]
@@ -95,9 +95,8 @@ def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback
         reason = _("The teacher has cancelled this question.")
         raise Refusal(Fault(rule="cancelled", reason=reason, remedy=_("Get the next.")), next=[ASK])
     delivery.answer(row, args.answer)
-    call.record(
-        Answered(mark=delivery.mark(context.syllabus, row, args.answer), sure=not args.unsure)
-    )
+    mark = delivery.mark(context.syllabus, row, args.answer)
+    call.record(Answered(mark=mark, sure=not args.unsure))
     said = feedback.feedback(context, practice, row)
     if said.misconception and said.misconception.anchor:
         call.record(Pointed(anchor=said.misconception.anchor))
@@ -116,10 +115,7 @@ def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback
 def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
     """Get the next hint for the practice question. The first is free, and each miss earns another.
     An answer after a hint is no evidence that a misconception is repaired."""
-    context, practice = (
-        RecordContext(call),
-        call.state.practice[-1] if call.state.practice else None,
-    )
+    context, practice = RecordContext(call), next(reversed(call.state.practice), None)
     if practice is None or practice.solved or practice.dropped:
         reason = _("No question needs a hint.")
         raise Refusal(
@@ -152,7 +148,7 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
         one_of(key, review.misconceptions(call.state), "misconception")
     elif dimension is None:
         key, dimension = _most_pressing(context)
-    pool = context.practice if key else context.syllabus.pool(context.module, "practice")
+    pool = context.practice if key else context.pool("practice")
     fitting = [e for e in pool if (not key or key in e.probes) and dimension in (None, e.dimension)]
     waiting = call.state.question
     fitting = [e for e in fitting if not waiting or e.question != waiting.question] or fitting
@@ -161,7 +157,7 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
         reason, remedy = _("No practice question tests that."), _("Go on with other practice.")
         raise Refusal(Fault(rule="no_practice", reason=reason, remedy=remedy), next=[ROUTE])
     call.record(DrillSet(questions=[each.question for each in chosen]))
-    topic = context.syllabus.dimensions(context.module)[dimension] if dimension else ""
+    topic = context.dimensions[dimension] if dimension else ""
     topic = context.syllabus.belief(key).name if key else topic
     text = _("The drill is on: %(topic)s. Questions queued: %(count)d.")
     text %= {"topic": topic or context.module.title, "count": len(chosen)}
@@ -173,11 +169,10 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
 def _most_pressing(context: RecordContext) -> tuple[str | None, Dimension | None]:
     testable = {key for each in context.practice for key in each.probes}
     for entry in review.schedule(context.record):
-        if entry.misconception in testable and (
-            entry.due <= context.viewer.now or not entry.repaired
-        ):
+        is_pressing = entry.due <= context.viewer.now or not entry.repaired
+        if is_pressing and entry.misconception in testable:
             return entry.misconception, None
     if context.is_untagged:
         return None, None
-    lines = gate.ledger(context.record, context.module.pk)
+    lines = context.ledger
     return None, max(lines, key=lambda line: (line.lacks, -line.clean)).dimension

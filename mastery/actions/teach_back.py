@@ -83,10 +83,8 @@ def write_teach_back(call: Call[Record], args: Explanation) -> Answer[Typed]:
     typed: dict[Dimension, str] = {each: getattr(args, each) for each in DIMENSIONS}
     for dimension, words in typed.items():
         refuse_answers_in(context, [words], interview.COPIED, field=dimension)
-    if faults := [
-        Fault(**asdict(each)) for each in interview.flaws_in_words(typed, _lesson(context))
-    ]:
-        raise Refusal(*faults)
+    if flaws := list(interview.flaws_in_words(typed, _lesson(context))):
+        raise Refusal(*(Fault(**asdict(each)) for each in flaws))
     context.delete_notes(Note.Kind.EXPLAINED, module=context.module.pk)
     for dimension, words in typed.items():
         context.add_note(Note.Kind.EXPLAINED, words, about=dimension)
@@ -111,7 +109,7 @@ def score_rubric(call: Call[Record], args: Rubric) -> Answer[Judged]:
         _lesson(context),
         list(delivery.shown_texts(call.document)),
     )
-    if faults := [Fault(**asdict(flaw)) for flaw in flaws]:
+    if faults := [Fault(**asdict(each)) for each in flaws]:
         raise Refusal(*faults)
     given = {each.dimension: each.score for each in args.scores}
     judged = interview.judge(call.state, module.pk, given, call.now)

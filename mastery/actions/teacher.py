@@ -8,25 +8,15 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, StringConstraints
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
-from mastery.actions.arguments import one_of
+from mastery import events
+from mastery.actions.arguments import reached_module
 from mastery.actions.conditions import READY, TESTING
 from mastery.engine import gate
 from mastery.engine.record import Record
-from mastery.events import (
-    EXTENDED,
-    RULINGS,
-    VOIDED,
-    Decision,
-    PaperExtended,
-    PaperVoided,
-    Regraded,
-    Ruled,
-)
 from mastery.models import Note
 from mastery.replies import learner_model
 from mastery.services import delivery, regrading
 from mastery.services.context import RecordContext
-from mastery.services.delivery import hand_in
 from mastery.workbench import TEACHER, mastery
 
 MAX_EXTRA_MINUTES = 24 * 60
@@ -53,7 +43,7 @@ class Voiding(Input):
 
 
 class Ruling(Input):
-    decision: Annotated[Decision, Field(description="What to do with the gate.")]
+    decision: Annotated[events.Decision, Field(description="What to do with the gate.")]
     reason: Reason
     module: Annotated[
         str | None, Field(description="An earlier module's id. The default is the current one.")
@@ -80,12 +70,11 @@ def override_gate(call: Call[Record], args: Ruling) -> Answer[Outcome]:
     if paper and context.seconds_left(paper):
         reason = _("The learner's sitting or exam is under way.")
         raise Refusal(Fault(rule="under_way", reason=reason, remedy=_("Wait until it has ended.")))
-    reached = {each.slug: each for each in context.syllabus.reached(call.state)}
-    module = reached[one_of(args.module, reached, "module")] if args.module else context.module
+    module = reached_module(context, args.module)
     if paper:
-        hand_in(call)
-    call.record(Ruled(module=module.pk, decision=args.decision))
-    return _ruled(call, module.pk, RULINGS[args.decision], args.reason)
+        delivery.hand_in(call)
+    call.record(events.Ruled(module=module.pk, decision=args.decision))
+    return _ruled(call, module.pk, events.RULINGS[args.decision], args.reason)
 
 
 @mastery.action(
@@ -99,8 +88,8 @@ def extend_paper(call: Call[Record], args: MoreTime) -> Answer[Outcome]:
     """Give more time for the sitting or exam that has not been handed in, with a reason."""
     paper = call.state.papers[-1]
     deadline = max(paper.deadline, call.now) + timedelta(minutes=args.minutes)
-    call.record(PaperExtended(deadline=deadline))
-    return _ruled(call, paper.module, EXTENDED, args.reason)
+    call.record(events.PaperExtended(deadline=deadline))
+    return _ruled(call, paper.module, events.EXTENDED, args.reason)
 
 
 @mastery.action(
@@ -118,9 +107,9 @@ def void_paper(call: Call[Record], args: Voiding) -> Answer[Outcome]:
         raise Refusal(Fault(rule="unknown_paper", reason=reason, remedy=remedy, field="paper"))
     paper = papers[args.paper - 1]
     if paper.ended is None:
-        hand_in(call)
-    call.record(PaperVoided(paper=args.paper))
-    return _ruled(call, paper.module, VOIDED, args.reason)
+        delivery.hand_in(call)
+    call.record(events.PaperVoided(paper=args.paper))
+    return _ruled(call, paper.module, events.VOIDED, args.reason)
 
 
 def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[Outcome]:
@@ -148,7 +137,7 @@ def regrade_record(call: Call[Record], args: Input) -> Answer[Outcome]:
     rows = delivery.with_questions(call.document.servings.all())
     remarks = regrading.remarks(context.syllabus, call.state, rows)
     if remarks:
-        call.record(Regraded(remarks=remarks))
+        call.record(events.Regraded(remarks=remarks))
     done = _("Marks changed: %(count)d.") % {"count": len(remarks)}
     text = "\n".join([done, *learner_model.gate_lines(context)])
     return Answer(text, Outcome(gate=context.gate, changed=len(remarks)), message=done)

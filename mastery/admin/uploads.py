@@ -152,17 +152,15 @@ def upload(admin: TaughtAdmin, request: HttpRequest) -> HttpResponse:
             form.add_error("file", str(error))
         else:
             if "save" in request.POST:
-                _announce(request, place, stored, parsed)
+                _announce(request, place, stored, len(parsed.skipped))
                 return redirect("admin:mastery_check", course.pk)
             lists = [(heading, stored.of_kind(kind)) for kind, heading in HEADINGS.items()]
             context |= {"place": place, "stored": stored, "changes": lists}
     return admin.page(request, "import", _("Import questions"), **context)
 
 
-def _announce(
-    request: HttpRequest, place: str, stored: banks.ImportResult, parsed: ParsedBank
-) -> None:
-    counts = {"place": place, "stored": stored, "skipped": len(parsed.skipped)}
+def _announce(request: HttpRequest, place: str, stored: banks.ImportResult, skipped: int) -> None:
+    counts = {"place": place, "stored": stored, "skipped": skipped}
     messages.success(request, _("Saved in “%(place)s”: %(stored)s. Skipped: %(skipped)s.") % counts)
     if clashes := stored.of_kind("clash"):
         text = _(

@@ -35,13 +35,7 @@ def edited(
         for word in _words(version):
             holders[word].append(row)
     scored = [
-        (
-            _likeness(
-                " ".join(visible_text(stored[row].question)), " ".join(visible_text(new.question))
-            ),
-            key,
-            row,
-        )
+        (_likeness(_joined(stored[row]), _joined(new)), key, row)
         for key, new in incoming.items()
         for row in _candidates(new, holders)
         if _is_same(stored[row], new, lenient=row in revised)
@@ -104,3 +98,7 @@ def _read(text: str) -> str:
 
 def _likeness(old: str, new: str) -> float:
     return SequenceMatcher(None, old[:MAX_COMPARED], new[:MAX_COMPARED]).ratio()
+
+
+def _joined(version: Version) -> str:
+    return " ".join(visible_text(version.question))

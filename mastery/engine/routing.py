@@ -83,9 +83,8 @@ def _after_an_answer(record: Record, module: int, has_lesson: bool) -> Route | N
         unsure = Route("go_deeper", _("That was right, but unsure."), dimension=last.dimension)
         return None if answer.sure else unsure
     key = answer.misconception
-    fired = (
-        review.misconceptions(record)[key].fired if key and not key.startswith(TOPIC_PREFIX) else 0
-    )
+    is_named = key and not key.startswith(TOPIC_PREFIX)
+    fired = review.misconceptions(record)[key].fired if key and is_named else 0
     if fired > 1:
         why = _("The same misconception has now shown %(times)d times.") % {"times": fired}
         return Route("coach", why, key)

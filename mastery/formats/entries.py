@@ -12,18 +12,8 @@ from handrail.files import Problem
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
 from mastery.engine import grading, markup, quantities
+from mastery.engine import questions as q
 from mastery.engine.formulas import PLAIN_NUMBER, show
-from mastery.engine.questions import (
-    DIMENSIONS,
-    POOLS,
-    Choice,
-    Number,
-    Numeric,
-    Option,
-    Question,
-    Short,
-    reason,
-)
 from mastery.engine.tagging import Tags
 
 ESSAY = gettext_noop("It is an essay, which only a person can mark.")
@@ -48,7 +38,7 @@ class Entry:
     name: str = ""
     category: str = ""
     tags: Tags = field(default_factory=Tags)
-    question: Question = field(init=False)
+    question: q.Question = field(init=False)
     images: dict[str, bytes] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     name_is_id: bool = False
@@ -82,19 +72,19 @@ class Entry:
             kind, _colon, value = (part.strip() for part in word.rpartition(":"))
             if kind == "concept":
                 self.tags.concept = value
-            elif kind in ("", "dimension") and value.lower() in DIMENSIONS:
+            elif kind in ("", "dimension") and value.lower() in q.DIMENSIONS:
                 self.tags.dimension = value.lower()
-            elif kind == "pool" and value.lower() in POOLS:
+            elif kind == "pool" and value.lower() in q.POOLS:
                 self.tags.pool = value.lower()
 
     def as_json(self) -> dict[str, Any]:
         body = self.question.body
         details: dict[str, Any] = {"key": [markup.plain(key) for key in grading.key(self.question)]}
-        if isinstance(body, Choice):
+        if isinstance(body, q.Choice):
             details["options"] = [markup.plain(option.text) for option in body.options]
-        elif isinstance(body, Short):
+        elif isinstance(body, q.Short):
             details["key"] = grading.key(self.question)
-        elif isinstance(body, Numeric):
+        elif isinstance(body, q.Numeric):
             right = [option for option in body.options if option.right]
             details["key"] = [option.value for option in right]
             details["tolerances"] = [show(each.tolerance) + "%" * each.percent for each in right]
@@ -135,7 +125,7 @@ class ParsedBank:
             yield entry
             grading.check_answerable(entry.question)
         except ValueError as error:
-            self.skipped.append(Problem(where, reason(error)))
+            self.skipped.append(Problem(where, q.reason(error)))
         except (ArithmeticError, LookupError, RecursionError, TypeError, AttributeError):
             self.skipped.append(Problem(where, _("Part of it is missing or malformed.")))
         else:
@@ -182,10 +172,10 @@ def slug_of(name: str) -> str:
 
 
 def choice(
-    options: Sequence[Option], entry: Entry, *, multi: bool = False, shuffle: bool = True
-) -> Choice:
+    options: Sequence[q.Option], entry: Entry, *, multi: bool = False, shuffle: bool = True
+) -> q.Choice:
     """A choice question, without the empty and repeated options that real banks have."""
-    merged: dict[str, Option] = {}
+    merged: dict[str, q.Option] = {}
     for option in options:
         if not option.text and not option.right:
             continue
@@ -196,7 +186,7 @@ def choice(
             )
         if option.text not in merged or option.right:
             merged[option.text] = option
-    body = Choice(
+    body = q.Choice(
         type="multi" if multi else "single", options=tuple(merged.values()), shuffle=shuffle
     )
     if body.lettered and len(merged) < len(options):
@@ -204,12 +194,12 @@ def choice(
     return body
 
 
-def with_miss_feedback(question: Question, text: str) -> Question:
+def with_miss_feedback(question: q.Question, text: str) -> q.Question:
     """Keep what another program shows after any wrong answer, without showing it as the key's."""
     body = question.body
     if not text:
         return question
-    if not isinstance(body, Choice):
+    if not isinstance(body, q.Choice):
         note = _("After a wrong answer: %(text)s") % {"text": text}
         explanation = f"{question.explanation}\n\n{note}".strip()
         return question.model_copy(update={"explanation": explanation})
@@ -220,25 +210,27 @@ def with_miss_feedback(question: Question, text: str) -> Question:
     return question.model_copy(update={"body": body.model_copy(update={"options": options})})
 
 
-def typed_answers(options: Iterable[Option], *, case_sensitive: bool = False) -> Short:
+def typed_answers(options: Iterable[q.Option], *, case_sensitive: bool = False) -> q.Short:
     """As Moodle takes them: a star stands for any text."""
     kept = tuple(option for option in options if option.right or option.text != "*")
     wildcards = any("*" in option.text for option in kept)
-    return Short(options=kept, case_sensitive=case_sensitive, wildcards=wildcards)
+    return q.Short(options=kept, case_sensitive=case_sensitive, wildcards=wildcards)
 
 
-def first_match(options: Sequence[Number]) -> Numeric:
+def first_match(options: Sequence[q.Number]) -> q.Numeric:
     """As Moodle takes them: a wrong answer listed before a right one is an exception to it."""
     rights = [option.right for option in options]
-    return Numeric(options=tuple(options), first_match=rights != sorted(rights, reverse=True))
+    return q.Numeric(options=tuple(options), first_match=rights != sorted(rights, reverse=True))
 
 
-def true_false(truth: bool, if_wrong: str = "", if_right: str = "") -> Choice:
+def true_false(truth: bool, if_wrong: str = "", if_right: str = "") -> q.Choice:
     options = (
-        Option(text=str(value), right=value == truth, feedback=[if_wrong, if_right][value == truth])
+        q.Option(
+            text=str(value), right=value == truth, feedback=[if_wrong, if_right][value == truth]
+        )
         for value in (True, False)
     )
-    return Choice(type="truefalse", options=tuple(options))
+    return q.Choice(type="truefalse", options=tuple(options))
 
 
 def earns_all(percent: Decimal, entry: Entry) -> bool:
@@ -266,10 +258,10 @@ def decimal(text: str, entry: Entry, beside: str = "") -> Decimal:
     return quantity[0]
 
 
-def between(low: Decimal, high: Decimal) -> Number:
+def between(low: Decimal, high: Decimal) -> q.Number:
     """A range as a midpoint and tolerance, without the float noise of 9.180000000000001."""
     low, high = sorted(Decimal(f"{bound:.14g}") for bound in (low, high))
-    return Number(value=show((low + high) / 2), tolerance=(high - low) / 2)
+    return q.Number(value=show((low + high) / 2), tolerance=(high - low) / 2)
 
 
 def category_of(path: str) -> str:

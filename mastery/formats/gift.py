@@ -30,9 +30,7 @@ _HIDDEN = {f"\\{sign}": chr(0xFDD0 + n) for n, sign in enumerate("\\:#={}~n")}
 _RESTORED = {ord(hidden): escape[1].replace("n", "\n") for escape, hidden in _HIDDEN.items()}
 ANSWERS_OPEN = re.compile(r"\{\s*(?:[=~#]|(?i:t|f|true|false)\s*[#}]|\}|$)")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
-_ARROW = re.compile(
-    "->|[–—]>|→|\uf0e0"
-)  # Word's autocorrect turns the first of these into the others.
+_ARROW = re.compile("->|[–—]>|→|\uf0e0")  # Word autocorrects the first into the others.
 _WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d+)?)%")
 
 

@@ -7,18 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from handrail.files import Problem
 from handrail.i18n import gettext as _
 from mastery.engine import formulas, markup
+from mastery.engine import questions as q
 from mastery.engine.formulas import show
-from mastery.engine.questions import (
-    Choice,
-    Cloze,
-    Matching,
-    Number,
-    Numeric,
-    Option,
-    Ordering,
-    Question,
-    Short,
-)
 from mastery.formats.entries import Entry, image_type
 from mastery.formats.writing import (
     Export,
@@ -71,34 +61,34 @@ def _gift(entry: Entry) -> str:
     return f"// {tags}\n" * bool(tags) + f"{title}[html]{rich(question.stem)}{{{inside}\n}}"
 
 
-def _gift_answers(question: Question, rich: Callable[[str], str]) -> Iterator[str]:
+def _gift_answers(question: q.Question, rich: Callable[[str], str]) -> Iterator[str]:
     body = question.body
-    if question.variables or isinstance(body, Ordering | Cloze):
+    if question.variables or isinstance(body, q.Ordering | q.Cloze):
         raise ValueError(_("GIFT has no templates, orderings or questions with gaps."))
-    if isinstance(body, Matching):
+    if isinstance(body, q.Matching):
         yield from (f"={rich(p.prompt)} -> {_escape(markup.plain(p.match))}" for p in body.pairs)
         yield from (f"= -> {_escape(markup.plain(extra.text))}" for extra in body.extras)
         return
-    if isinstance(body, Choice) and (truth := truth_of(body)) is not None:
+    if isinstance(body, q.Choice) and (truth := truth_of(body)) is not None:
         wrong_first = sorted(body.options, key=lambda option: option.right)
         yield str(truth).upper() + "".join(f"#{rich(o.feedback)}" for o in wrong_first).rstrip("#")
         return
-    if isinstance(body, Numeric):
+    if isinstance(body, q.Numeric):
         if body.unit:
             raise ValueError(_("GIFT has no units."))
         body = in_moodles_order(body)
         yield "#"
-    if isinstance(body, Choice) and body.lettered:
+    if isinstance(body, q.Choice) and body.lettered:
         raise ValueError(_("GIFT cannot keep options in order, and these refer to each other."))
-    if isinstance(body, Short) and (
+    if isinstance(body, q.Short) and (
         body.case_sensitive or any("->" in o.text for o in body.options)
     ):
         raise ValueError(_("GIFT's typed answers ignore case, and cannot hold “->”."))
-    options: Sequence[Option | Number] = body.options
+    options: Sequence[q.Option | q.Number] = body.options
     for option, weight in zip(options, weights(body), strict=True):
-        if isinstance(option, Number):
+        if isinstance(option, q.Number):
             line = f"=%{weight}%{show(formulas.evaluate(option.value, {}))}:{margin_of(option)}"
-        elif isinstance(body, Short):
+        elif isinstance(body, q.Short):
             line = f"=%{weight}%{_escape(typed_text(body, option))}"
         else:
             mark = f"~%{weight}%" if body.type == "multi" else "=" if option.right else "~"

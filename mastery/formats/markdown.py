@@ -22,24 +22,8 @@ from decimal import Decimal
 from typing import Any
 
 from handrail.i18n import gettext as _
+from mastery.engine import questions as q
 from mastery.engine.formulas import PLAIN_NUMBER, show
-from mastery.engine.questions import (
-    DIMENSIONS,
-    POOLS,
-    Body,
-    Choice,
-    Cloze,
-    Gap,
-    Matching,
-    Number,
-    Numeric,
-    Option,
-    Ordering,
-    Pair,
-    Question,
-    Short,
-    Variable,
-)
 from mastery.formats.entries import Entry, ParsedBank, decimal
 from mastery.formats.richtext import Files, from_markdown, no_files
 
@@ -74,7 +58,7 @@ def _lines(text: str) -> Iterator[tuple[int, str, bool]]:
         yield number, line, in_code
 
 
-def _question(text: str, entry: Entry) -> Question:
+def _question(text: str, entry: Entry) -> q.Question:
     stem: list[str] = []
     answers: list[str] = []
     settings: dict[str, list[str]] = {
@@ -88,14 +72,14 @@ def _question(text: str, entry: Entry) -> Question:
         else:
             stem.append(line)
     for tag in filter(None, map(str.strip, ",".join(settings["tags"]).split(","))):
-        kind = "dimension" if tag in DIMENSIONS else "pool" if tag in POOLS else "concept"
+        kind = "dimension" if tag in q.DIMENSIONS else "pool" if tag in q.POOLS else "concept"
         if getattr(entry.tags, kind):
             raise ValueError(
                 _("Its tags name more than one %(kind)s. Check “%(tag)s”.")
                 % {"kind": kind, "tag": tag}
             )
         setattr(entry.tags, kind, tag)
-    return Question(
+    return q.Question(
         stem="\n".join(stem),
         body=read_answers("\n".join(answers), entry),
         variables=read_variables("\n".join(settings["let"])),
@@ -111,15 +95,15 @@ class _Line:
     text: str
     feedback: str = ""
 
-    def option(self) -> Option:
+    def option(self) -> q.Option:
         text, marks = self.text.strip(), dict[str, Any]()
         while found := _MARK.search(text):
             marks |= {"misconception": found[1]} if found[1] else {"pinned": True}
             text = text[: found.start()]
-        return Option(text=text, right=self.right, feedback=self.feedback, **marks)
+        return q.Option(text=text, right=self.right, feedback=self.feedback, **marks)
 
 
-def read_answers(text: str, entry: Entry) -> Body:
+def read_answers(text: str, entry: Entry) -> q.Body:
     """One block of answers, or one for each [[gap]] of the stem."""
     blocks = [block for block in re.split(r"(?m)^(?=answer:)", text) if block.strip()]
     parts = [_part(block, entry) for block in blocks]
@@ -127,13 +111,13 @@ def read_answers(text: str, entry: Entry) -> Body:
         raise ValueError(_("It has no answers. Write each as “- [x] right” or “- [ ] wrong”."))
     if len(parts) == 1 and not blocks[0].startswith("answer: gap"):
         return parts[0]
-    gaps = [part for part in parts if isinstance(part, Gap)]
+    gaps = [part for part in parts if isinstance(part, q.Gap)]
     if len(gaps) < len(parts):
         raise ValueError(_("A gap is a choice, a short text or a number."))
-    return Cloze(gaps=tuple(gaps))
+    return q.Cloze(gaps=tuple(gaps))
 
 
-def _part(block: str, entry: Entry) -> Body:
+def _part(block: str, entry: Entry) -> q.Body:
     head = re.match(r"answer: *(?:gap\b *)?(\w*) *(.*)\n?", block)
     kind, extra = (head[1], head[2].strip()) if head else ("", "")
     lines = _answer_lines(block[head.end() :] if head else block)
@@ -141,19 +125,19 @@ def _part(block: str, entry: Entry) -> Body:
     kind = kind or ("multi" if sum(line.right for line in lines) > 1 else "single")
     match kind:
         case "single" | "multi" | "truefalse":
-            return Choice.model_validate(
+            return q.Choice.model_validate(
                 {"type": kind, "options": options, "shuffle": "in order" not in extra}
             )
         case "short":
             exact, wild = "case-sensitive" in extra, "wildcards" in extra
-            return Short(options=options, case_sensitive=exact, wildcards=wild)
+            return q.Short(options=options, case_sensitive=exact, wildcards=wild)
         case "numeric":
             return _numeric(options, extra, entry)
         case "matching":
             pairs = tuple(read_pair(option.text) for option in options if option.right)
-            return Matching(pairs=pairs, extras=tuple(each for each in options if not each.right))
+            return q.Matching(pairs=pairs, extras=tuple(each for each in options if not each.right))
         case "ordering":
-            return Ordering(steps=tuple(option.text for option in options))
+            return q.Ordering(steps=tuple(option.text for option in options))
     raise ValueError(
         _("“%(kind)s” is not a type of answer. They are: %(names)s.")
         % {"kind": kind, "names": ", ".join(TYPES)}
@@ -179,19 +163,19 @@ def _answer_lines(block: str) -> list[_Line]:
     return lines
 
 
-def read_pair(text: str) -> Pair:
+def read_pair(text: str) -> q.Pair:
     prompt, arrow, match = text.rpartition(" -> ")
     if not arrow:
         raise ValueError(_("Write “%(text)s” as “prompt -> match”.") % {"text": text[:60]})
-    return Pair(prompt=prompt, match=match)
+    return q.Pair(prompt=prompt, match=match)
 
 
-def _numeric(options: Sequence[Option], extra: str, entry: Entry) -> Numeric:
+def _numeric(options: Sequence[q.Option], extra: str, entry: Entry) -> q.Numeric:
     unit, *others = (part.strip() for part in extra.split(";"))
     named = (
         other.partition("=") for other in others if other not in ("", "required", "first match")
     )
-    return Numeric(
+    return q.Numeric(
         options=tuple(read_number(option, entry) for option in options),
         unit=unit,
         unit_required="required" in others,
@@ -200,12 +184,12 @@ def _numeric(options: Sequence[Option], extra: str, entry: Entry) -> Numeric:
     )
 
 
-def read_number(option: Option, entry: Entry) -> Number:
+def read_number(option: q.Option, entry: Entry) -> q.Number:
     """From an option whose text is "9.81", "9.81 ± 0.05" or "m*g +- 1%"."""
     value, margin, *_rest = [*re.split(r"±|\+/?-", option.text, maxsplit=1), "0"]
     if re.fullmatch(r"[-−–+]?[\d.,\s]+", value) and not PLAIN_NUMBER.fullmatch(value.strip()):
         value = show(decimal(value, entry, margin))
-    return Number(
+    return q.Number(
         value=value,
         tolerance=decimal(margin.strip().removesuffix("%"), entry),
         percent=margin.strip().endswith("%"),
@@ -213,60 +197,60 @@ def read_number(option: Option, entry: Entry) -> Number:
     )
 
 
-def read_variables(text: str) -> tuple[Variable, ...]:
+def read_variables(text: str) -> tuple[q.Variable, ...]:
     """From "a = 1..9; b = 0.5..2 step 0.25; c = 3, 4, 12; d = 4, 3, 5 paired"."""
     return tuple(_variable(part.strip()) for part in re.split("[;\n]", text) if part.strip())
 
 
-def _variable(text: str) -> Variable:
+def _variable(text: str) -> q.Variable:
     name, _sign, values = (part.strip() for part in text.partition("="))
     number = f"({PLAIN_NUMBER.pattern})"
     if found := re.fullmatch(
         rf"{number} *\.\. *{number}(?: +step +{number})?", values.replace("..", " .. ")
     ):
         low, high, step = (Decimal(each or 1) for each in found.groups())
-        return Variable(name=name, low=low, high=high, step=step)
+        return q.Variable(name=name, low=low, high=high, step=step)
     among = [value.strip() for value in values.removesuffix("paired").split(",")]
     if not all(PLAIN_NUMBER.fullmatch(value) for value in among):
         message = _("Write “%(text)s” as “a = 1..9”, “a = 1..9 step 0.5” or “a = 2, 3, 5”.")
         raise ValueError(message % {"text": text})
-    return Variable(name=name, among=tuple(map(Decimal, among)), paired=values.endswith("paired"))
+    return q.Variable(name=name, among=tuple(map(Decimal, among)), paired=values.endswith("paired"))
 
 
-def write_variables(variables: Sequence[Variable]) -> str:
-    def values(each: Variable) -> str:
+def write_variables(variables: Sequence[q.Variable]) -> str:
+    def values(each: q.Variable) -> str:
         among = ", ".join(map(show, each.among)) + " paired" * each.paired
         return among or f"{show(each.low)}..{show(each.high)} step {show(each.step)}"
 
     return "\n".join(f"{variable.name} = {values(variable)}" for variable in variables)
 
 
-def write_answers(body: Body, gap: str = "") -> str:
+def write_answers(body: q.Body, gap: str = "") -> str:
     """What `read_answers` reads back as the same body."""
     extra = ""
     match body:
-        case Cloze():
+        case q.Cloze():
             return "\n\n".join(write_answers(each, "gap ") for each in body.gaps)
-        case Ordering():
+        case q.Ordering():
             lines = [f"{n}. {_hang(step)}" for n, step in enumerate(body.steps, 1)]
-        case Matching():
+        case q.Matching():
             lines = [f"- [x] {_hang(f'{pair.prompt} -> {pair.match}')}" for pair in body.pairs]
             lines += map(_write_option, body.extras)
         case _:
             lines = [_write_option(option) for option in body.options]
-    if isinstance(body, Choice) and not body.shuffle:
+    if isinstance(body, q.Choice) and not body.shuffle:
         extra = "in order"
-    if isinstance(body, Short):
+    if isinstance(body, q.Short):
         extra = " ".join(["case-sensitive"] * body.case_sensitive + ["wildcards"] * body.wildcards)
-    if isinstance(body, Numeric):
+    if isinstance(body, q.Numeric):
         others = [f"{name} = {show(count)}" for name, count in body.other_units.items()]
         flags = ["required"] * body.unit_required + ["first match"] * body.first_match
         extra = "; ".join([body.unit, *flags, *others])
     return "\n".join([f"answer: {gap}{body.type} {extra}".strip(), *lines])
 
 
-def _write_option(option: Option | Number) -> str:
-    if isinstance(option, Number):
+def _write_option(option: q.Option | q.Number) -> str:
+    if isinstance(option, q.Number):
         margin = f" ± {show(option.tolerance)}{'%' * option.percent}"
         text = option.value + margin * bool(option.tolerance)
     else:

@@ -9,21 +9,8 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from handrail.i18n import gettext as _
+from mastery.engine import questions as q
 from mastery.engine.formulas import show
-from mastery.engine.questions import (
-    GAP,
-    Body,
-    Cloze,
-    Gap,
-    Matching,
-    Number,
-    Numeric,
-    Option,
-    Ordering,
-    Pair,
-    Question,
-    Variable,
-)
 from mastery.formats import richtext
 from mastery.formats.entries import (
     DESCRIPTION,
@@ -70,12 +57,12 @@ class _Source:
         self.root, self.entry = root, entry
         self.kind = root.get("type", "")
         self.files = {file.get("name"): words(file) for file in root.iter("file")}
-        self.gaps: list[Gap] = []
+        self.gaps: list[q.Gap] = []
         self.variables = _variables(root)
         entry.name = words(root, "name")
         entry.take_tags(words(tag) for tag in root.iter("tag"))
 
-    def question(self) -> Question:
+    def question(self) -> q.Question:
         mark = {"cloze": self.embedded, "multianswer": self.embedded}.get(self.kind, self.templated)
         stem = self.rich(self.root.find("questiontext"), mark)
         if old_image := words(self.root, "image_base64"):
@@ -84,8 +71,8 @@ class _Source:
             )
             stem += f"\n\n![]({shown})" if shown else ""
         if self.kind in ("gapselect", "ddwtos"):
-            stem = GAP.sub(self.selection, stem)
-        question = Question(
+            stem = q.GAP.sub(self.selection, stem)
+        question = q.Question(
             body=self.body(),
             stem=stem,
             variables=tuple(self.variables.values()),
@@ -94,7 +81,7 @@ class _Source:
         )
         return with_miss_feedback(question, self.miss_feedback())
 
-    def body(self) -> Body:
+    def body(self) -> q.Body:
         answers = self.root.findall("answer")
         match self.kind:
             case "multichoice" | "calculatedmulti" | "multichoiceset" | "oumultiresponse":
@@ -112,9 +99,9 @@ class _Source:
                 if words(self.root, "selecttype") not in ("", "ALL", "0"):
                     self.entry.warn(_("Moodle shows only some of its steps. Here all are shown."))
                 answers.sort(key=_fraction)
-                return Ordering(steps=tuple(map(self.rich, answers)))
+                return q.Ordering(steps=tuple(map(self.rich, answers)))
             case "cloze" | "multianswer" | "gapselect" | "ddwtos":
-                return Cloze(gaps=tuple(self.gaps))
+                return q.Cloze(gaps=tuple(self.gaps))
         unknown = _("The question type “%(type)s” has no counterpart here.") % {"type": self.kind}
         known = {"essay": _(ESSAY), "description": _(DESCRIPTION)}
         raise ValueError(known.get(self.kind, unknown))
@@ -149,9 +136,9 @@ class _Source:
 
         return re.sub(rf"\{{=((?:[^{{}}]|\{{\w+\}})+)\}}|{_WILDCARD.pattern}", placeholder, text)
 
-    def option(self, answer: Element, text: str, multi: bool = False) -> Option:
+    def option(self, answer: Element, text: str, multi: bool = False) -> q.Option:
         right = _fraction(answer) > 0 if multi else earns_all(_fraction(answer), self.entry)
-        return Option(text=text, right=right, feedback=self.rich(answer.find("feedback")))
+        return q.Option(text=text, right=right, feedback=self.rich(answer.find("feedback")))
 
     def miss_feedback(self) -> str:
         right, wrong = (self.rich(self.root.find(f"{e}feedback")) for e in ("correct", "incorrect"))
@@ -164,14 +151,14 @@ class _Source:
     def shuffles(self) -> bool:
         return words(self.root, "shuffleanswers").lower() not in ("false", "0")
 
-    def choice(self, answers: list[Element]) -> Body:
+    def choice(self, answers: list[Element]) -> q.Body:
         multi = words(self.root, "single").lower() in ("false", "0")
         multi = multi or self.kind in ("multichoiceset", "oumultiresponse")
         texts = (self.rich(each, partial(self.templated, answer=each)) for each in answers)
         options = [self.option(*each, multi) for each in zip(answers, texts, strict=True)]
         return choice(options, self.entry, multi=multi, shuffle=self.shuffles())
 
-    def true_false(self, answers: list[Element]) -> Body:
+    def true_false(self, answers: list[Element]) -> q.Body:
         if len(answers) != 2 or (_fraction(answers[0]) > 0) == (_fraction(answers[1]) > 0):
             raise ValueError(_("It needs two answers, of which one is right."))
         wrong, right = sorted(answers, key=_fraction)
@@ -179,7 +166,7 @@ class _Source:
         truth = word == "true" if word in ("true", "false") else right is answers[0]
         return true_false(truth, *(self.rich(each.find("feedback")) for each in (wrong, right)))
 
-    def numeric(self, answers: list[Element]) -> Numeric:
+    def numeric(self, answers: list[Element]) -> q.Numeric:
         units = {
             words(unit, "unit_name"): decimal(words(unit, "multiplier") or "1", self.entry)
             for unit in self.root.iter("unit")
@@ -189,7 +176,7 @@ class _Source:
             raise ValueError(_("Its key is *, so any answer would be right."))
         graded = words(self.root, "unitgradingtype") in ("1", "2")
         body = first_match([self.number(each) for each in answers if words(each, "text") != "*"])
-        return Numeric(
+        return q.Numeric(
             options=body.options,
             first_match=body.first_match,
             unit=own,
@@ -197,7 +184,7 @@ class _Source:
             other_units={name: count for name, count in units.items() if name != own},
         )
 
-    def number(self, answer: Element) -> Number:
+    def number(self, answer: Element) -> q.Number:
         text, margin = words(answer, "text") or (answer.text or ""), words(answer, "tolerance")
         tolerance = abs(decimal(margin or "0", self.entry))
         kind = words(answer, "tolerancetype")
@@ -205,7 +192,7 @@ class _Source:
             self.entry.warn(_("Its geometric tolerance was read as a percentage either way."))
         relative = kind in ("1", "3")
         value = _WILDCARD.sub(r"\1", text)
-        return Number(
+        return q.Number(
             value=value if self.variables else show(decimal(text, self.entry, margin)),
             tolerance=tolerance * 100 if relative else tolerance,
             percent=relative,
@@ -213,13 +200,13 @@ class _Source:
             feedback=self.rich(answer.find("feedback")),
         )
 
-    def matching(self) -> Matching:
+    def matching(self) -> q.Matching:
         rows = [
             (self.rich(row), self.rich(row.find("answer"))) for row in self.root.iter("subquestion")
         ]
-        return Matching(
-            pairs=tuple(Pair(prompt=prompt, match=match) for prompt, match in rows if prompt),
-            extras=tuple(Option(text=match) for prompt, match in rows if match and not prompt),
+        return q.Matching(
+            pairs=tuple(q.Pair(prompt=prompt, match=match) for prompt, match in rows if prompt),
+            extras=tuple(q.Option(text=match) for prompt, match in rows if match and not prompt),
         )
 
     def selection(self, mark: re.Match[str]) -> str:
@@ -227,13 +214,13 @@ class _Source:
         boxes = [*self.root.iter("selectoption"), *self.root.iter("dragbox")]
         right = boxes[int(mark[1]) - 1]
         group = [box for box in boxes if words(box, "group") == words(right, "group")]
-        options = [Option(text=self.rich(box), right=box is right) for box in group]
+        options = [q.Option(text=self.rich(box), right=box is right) for box in group]
         return self.keep(choice(options, self.entry, shuffle=self.shuffles()))
 
     def embedded(self, text: str) -> str:
         return take_gaps(text, self.entry, self.keep)
 
-    def keep(self, gap: Gap) -> str:
+    def keep(self, gap: q.Gap) -> str:
         self.gaps.append(gap)
         return f"[[{len(self.gaps)}]]"
 
@@ -258,13 +245,13 @@ def _fraction(answer: Element) -> Decimal:
     return Decimal(answer.get("fraction") or 0)
 
 
-def _variables(root: Element) -> dict[str, Variable]:
+def _variables(root: Element) -> dict[str, q.Variable]:
     """Moodle draws only from the values listed, and takes the same row of every list."""
     definitions = {words(each, "name"): each for each in root.iter("dataset_definition")}
     columns = {name: _values(each) for name, each in definitions.items()}
     rows = min((len(values) for values in columns.values() if values), default=0)
     return {
-        name: Variable(name=name, among=tuple(values[:rows]), paired=len(columns) > 1)
+        name: q.Variable(name=name, among=tuple(values[:rows]), paired=len(columns) > 1)
         if values
         else _range(name, definitions[name])
         for name, values in columns.items()
@@ -276,7 +263,7 @@ def _values(definition: Element) -> list[Decimal]:
     return [Decimal(words(item, "value")) for item in items]
 
 
-def _range(name: str, definition: Element) -> Variable:
+def _range(name: str, definition: Element) -> q.Variable:
     low, high = (Decimal(words(definition, end)) for end in ("minimum", "maximum"))
     step = Decimal(1).scaleb(-int(words(definition, "decimals") or 0))
-    return Variable(name=name, low=low, high=high, step=step)
+    return q.Variable(name=name, low=low, high=high, step=step)

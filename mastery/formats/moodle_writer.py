@@ -11,19 +11,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from handrail.files import Problem
 from handrail.i18n import gettext as _
 from mastery.engine import formulas, markup, presentation
+from mastery.engine import questions as q
 from mastery.engine.formulas import show
-from mastery.engine.questions import (
-    GAP,
-    Choice,
-    Cloze,
-    Gap,
-    Matching,
-    Number,
-    Numeric,
-    Option,
-    Ordering,
-    Short,
-)
 from mastery.formats.entries import Entry, image_type
 from mastery.formats.writing import (
     Export,
@@ -117,19 +106,19 @@ class _Moodle:
         if drawn and body.type not in ("numeric", "single", "multi"):
             raise ValueError(_("Moodle draws fresh numbers only in numeric and choice questions."))
         match body:
-            case Choice():
+            case q.Choice():
                 return self.choice(body)
-            case Numeric():
+            case q.Numeric():
                 self.numeric(in_moodles_order(body))
                 return "calculated" if drawn else "numerical"
-            case Short():
+            case q.Short():
                 _add(self.root, {"usecase": int(body.case_sensitive)})
                 for option, weight in zip(body.options, weights(body), strict=True):
                     self.weigh(
                         _add_text(self.root, "answer", typed_text(body, option)), option, weight
                     )
                 return "shortanswer"
-            case Matching():
+            case q.Matching():
                 rows = [(p.prompt, p.match) for p in body.pairs] + [
                     ("", e.text) for e in body.extras
                 ]
@@ -138,22 +127,22 @@ class _Moodle:
                         self.rich(self.root, "subquestion", prompt), "answer", markup.plain(match)
                     )
                 return "matching"
-            case Ordering():
+            case q.Ordering():
                 _add(self.root, {"selecttype": "ALL", "gradingtype": "ALL_OR_NOTHING"})
                 for place, step in enumerate(body.steps, 1):
                     self.rich(self.root, "answer", step).set("fraction", str(place))
                 return "ordering"
-            case Cloze():
-                stem[0].text = GAP.sub(
+            case q.Cloze():
+                stem[0].text = q.GAP.sub(
                     lambda n: _embedded(body.gaps[int(n[1]) - 1]), stem[0].text or ""
                 )
                 return "cloze"
 
-    def weigh(self, answer: Element, option: Option | Number, weight: str) -> None:
+    def weigh(self, answer: Element, option: q.Option | q.Number, weight: str) -> None:
         answer.set("fraction", weight)
         self.rich(answer, "feedback", option.feedback)
 
-    def choice(self, body: Choice) -> str:
+    def choice(self, body: q.Choice) -> str:
         if truth_of(body) is not None and not self.question.variables:
             for option in sorted(body.options, key=lambda each: each.text.lower(), reverse=True):
                 answer = _add_text(self.root, "answer", option.text.lower())
@@ -175,7 +164,7 @@ class _Moodle:
                 _add(answer, {"tolerance": 0, "tolerancetype": 2, **_digits(option.text)})
         return "calculatedmulti" if self.question.variables else "multichoice"
 
-    def numeric(self, body: Numeric) -> None:
+    def numeric(self, body: q.Numeric) -> None:
         for option, weight in zip(body.options, weights(body), strict=True):
             if self.question.variables:
                 answer = _add_text(self.root, "answer", _moodle_formula(option.value))
@@ -229,27 +218,29 @@ def _digits(text: str) -> dict[str, int]:
     return {"correctanswerformat": 1 + (found[1] == "sigfig"), "correctanswerlength": int(found[2])}
 
 
-def _shuffles(body: Choice) -> bool:
+def _shuffles(body: q.Choice) -> bool:
     """Moodle cannot keep one option last, so it then keeps them all in order."""
     return not (body.in_order or presentation.pinned(body))
 
 
-def _embedded(gap: Gap) -> str:
-    def answer(option: Option | Number) -> str:
-        if isinstance(option, Number):
+def _embedded(gap: q.Gap) -> str:
+    def answer(option: q.Option | q.Number) -> str:
+        if isinstance(option, q.Number):
             text = f"{show(formulas.evaluate(option.value, {}))}:{margin_of(option)}"
         else:
-            text = typed_text(gap, option) if isinstance(gap, Short) else markup.plain(option.text)
+            text = (
+                typed_text(gap, option) if isinstance(gap, q.Short) else markup.plain(option.text)
+            )
         feedback = f"#{_in_gap(markup.plain(option.feedback))}" if option.feedback else ""
         return ("=" if option.right else "%0%") + _in_gap(text) + feedback
 
     kind, after = (
-        "MULTICHOICE_S" if isinstance(gap, Choice) and _shuffles(gap) else "MULTICHOICE",
+        "MULTICHOICE_S" if isinstance(gap, q.Choice) and _shuffles(gap) else "MULTICHOICE",
         "",
     )
-    if isinstance(gap, Short):
+    if isinstance(gap, q.Short):
         kind = "SHORTANSWER_C" if gap.case_sensitive else "SHORTANSWER"
-    elif isinstance(gap, Numeric):
+    elif isinstance(gap, q.Numeric):
         if gap.unit_required:
             raise ValueError(_("A gap in Moodle cannot require a unit."))
         kind, after, gap = "NUMERICAL", f" {html.escape(gap.unit)}".rstrip(), in_moodles_order(gap)

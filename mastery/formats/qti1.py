@@ -8,20 +8,8 @@ from xml.etree.ElementTree import Element
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
 from mastery.engine import markup
+from mastery.engine import questions as q
 from mastery.engine.formulas import show
-from mastery.engine.questions import (
-    Body,
-    Cloze,
-    Gap,
-    Matching,
-    Number,
-    Numeric,
-    Option,
-    Ordering,
-    Pair,
-    Question,
-    Short,
-)
 from mastery.formats import qti1_formulas, richtext
 from mastery.formats.entries import (
     BLANK,
@@ -100,7 +88,7 @@ class _Item:
         self.scoring = Scoring(root, self.responses, entry)
         self.notes = {each.get("ident", ""): each for each in root.iter("itemfeedback")}
 
-    def question(self) -> Question:
+    def question(self) -> q.Question:
         if self.label in _UNMARKABLE:
             raise ValueError(_(_UNMARKABLE[self.label]))
         if not self.responses:
@@ -113,7 +101,7 @@ class _Item:
         on_miss = self.feedback(["general_incorrect_fb", "incorrect"])
         return with_miss_feedback(self.asked().model_copy(update=notes), on_miss)
 
-    def asked(self) -> Question:
+    def asked(self) -> q.Question:
         page = self.root.find(".//flow[@class='QUESTION_BLOCK']")
         marked = self.rich(self.root.find("presentation") if page is None else page)
         stem = marked.replace(_PLACE, "").strip()
@@ -122,7 +110,7 @@ class _Item:
         if self.root.find(".//respcond_extension/formula") is not None:
             return qti1_formulas.arithmetic(stem, self.root, self.entry)
         if self.label in ("matching_question", "matching"):
-            return Question(stem=stem, body=self.matching())
+            return q.Question(stem=stem, body=self.matching())
         blanks = [f"[{ident(each).removeprefix('response_')}]" for each in self.responses]
         if all(blank in stem for blank in blanks):
             for number, blank in enumerate(blanks, 1):
@@ -134,9 +122,9 @@ class _Item:
             in_text = not marked.endswith(_PLACE) or self.label == "fill in the blanks"
             stem = joined.replace(_PLACE, BLANK) if in_text else stem
             [response] = self.responses
-            return Question(stem=stem or self.rich(response), body=self.single(response))
+            return q.Question(stem=stem or self.rich(response), body=self.single(response))
         if not all(each.tag in _TYPED for each in self.responses):
-            return Question(stem=stem, body=self.matching())
+            return q.Question(stem=stem, body=self.matching())
         if self.label in ("short answer", "multi-short answer"):
             self.entry.warn(_("Its answers must be typed in the order in which the file has them."))
         joined += f" {_PLACE}" * (len(self.responses) - joined.count(_PLACE))
@@ -144,8 +132,8 @@ class _Item:
             joined = joined.replace(_PLACE, f"[[{number}]]", 1)
         return self.cloze(joined)
 
-    def cloze(self, stem: str) -> Question:
-        return Question(stem=stem, body=Cloze(gaps=tuple(map(self.blank, self.responses))))
+    def cloze(self, stem: str) -> q.Question:
+        return q.Question(stem=stem, body=q.Cloze(gaps=tuple(map(self.blank, self.responses))))
 
     def rich(self, element: Element | None) -> str:
         """The material inside, leaving out that of the responses and options within."""
@@ -173,10 +161,10 @@ class _Item:
         texts = (self.rich(self.notes.get(name)) for name in names if name)
         return "\n\n".join(dict.fromkeys(filter(None, texts)))
 
-    def options(self, response: Element) -> list[Option]:
+    def options(self, response: Element) -> list[q.Option]:
         keys, labels = self.scoring.keys(response), response.findall(".//response_label")
         return [
-            Option(
+            q.Option(
                 text=self.rich(label),
                 right=ident(label) in keys,
                 feedback=self.feedback(
@@ -187,7 +175,7 @@ class _Item:
             for label in labels
         ]
 
-    def single(self, response: Element) -> Body:
+    def single(self, response: Element) -> q.Body:
         if response.tag in _TYPED:
             return self.typed(response)
         if response.find(".//render_choice") is None:
@@ -202,7 +190,7 @@ class _Item:
             return body.model_copy(update={"type": "truefalse"})
         return body
 
-    def ordering(self, response: Element) -> Ordering:
+    def ordering(self, response: Element) -> q.Ordering:
         """D2L gives each step its place; the others list the steps in order."""
         steps = {ident(each): self.rich(each) for each in response.iter("response_label")}
         tests = self.scoring.right_tests(response)
@@ -210,9 +198,9 @@ class _Item:
             order = [t.attrib["respident"] for t in sorted(tests, key=lambda t: int(words(t)))]
         else:
             order = [*map(words, tests)]
-        return Ordering(steps=tuple(steps[key] for key in order))
+        return q.Ordering(steps=tuple(steps[key] for key in order))
 
-    def typed(self, response: Element) -> Gap:
+    def typed(self, response: Element) -> q.Gap:
         conditions = self.scoring.right(response)
         if not conditions:
             is_essay = not self.label or "essay" in self.label
@@ -221,7 +209,7 @@ class _Item:
         kind = "" if box is None else box.get("fibtype", "")
         if response.tag == "response_num" or kind in ("Decimal", "Integer", "Scientific"):
             numbers = (self.numbers(self.scoring.tests(each, response)) for each in conditions)
-            return Numeric(options=tuple(number for each in numbers for number in each))
+            return q.Numeric(options=tuple(number for each in numbers for number in each))
         tests = self.scoring.right_tests(response)
         if any(test.get("setmatch") == "Matches" for test in tests) or any(
             words(each, ".//answer_is_regexp") == "yes" for each in conditions
@@ -229,13 +217,13 @@ class _Item:
             raise ValueError(_("Its key is a regular expression, which has no counterpart here."))
         wildcards = any(test.tag != "varequal" for test in tests)
         keys = dict.fromkeys(_pattern(test) if wildcards else words(test) for test in tests)
-        return Short(
-            options=tuple(Option(text=key, right=True) for key in keys),
+        return q.Short(
+            options=tuple(q.Option(text=key, right=True) for key in keys),
             case_sensitive=any(test.get("case", "").lower() == "yes" for test in tests),
             wildcards=wildcards,
         )
 
-    def numbers(self, tests: list[Element]) -> list[Number]:
+    def numbers(self, tests: list[Element]) -> list[q.Number]:
         values = [(test.tag, decimal(words(test), self.entry)) for test in tests]
         lows = [value for tag, value in values if tag in ("vargte", "vargt")]
         highs = [value for tag, value in values if tag in ("varlte", "varlt")]
@@ -245,9 +233,9 @@ class _Item:
         exact = [
             v for tag, v in values if tag == "varequal" and not any(a <= v <= b for a, b in ranges)
         ]
-        return [*(between(*ends) for ends in ranges), *(Number(value=show(v)) for v in exact)]
+        return [*(between(*ends) for ends in ranges), *(q.Number(value=show(v)) for v in exact)]
 
-    def blank(self, response: Element) -> Gap:
+    def blank(self, response: Element) -> q.Gap:
         if response.tag != "response_lid":
             return self.typed(response)
         options = self.options(response)
@@ -255,10 +243,10 @@ class _Item:
         spellings = len({option.text.casefold() for option in options}) == 1
         if self.label == "fill_in_multiple_blanks_question" or spellings:
             texts = dict.fromkeys(markup.plain(option.text) for option in options if option.text)
-            return Short(options=tuple(Option(text=text, right=True) for text in texts))
+            return q.Short(options=tuple(q.Option(text=text, right=True) for text in texts))
         return choice(options, self.entry, shuffle=_shuffles(response))
 
-    def matching(self) -> Matching:
+    def matching(self) -> q.Matching:
         pairs, offered = [], list[str]()
         for prompt, texts, response in map(self.matching_row, self.responses):
             offered += texts
@@ -269,10 +257,10 @@ class _Item:
                 message = _("“%(prompt)s” has no right match, or has several.")
                 raise ValueError(message % {"prompt": markup.plain(prompt)[:60]})
             if prompt:
-                pairs.append(Pair(prompt=prompt, match=matches.pop()))
+                pairs.append(q.Pair(prompt=prompt, match=matches.pop()))
         used = {"", *(pair.match for pair in pairs)}
         extras = dict.fromkeys(text for text in offered if text not in used)
-        return Matching(pairs=tuple(pairs), extras=tuple(Option(text=text) for text in extras))
+        return q.Matching(pairs=tuple(pairs), extras=tuple(q.Option(text=text) for text in extras))
 
     def matching_row(self, response: Element) -> tuple[str, list[str], Element]:
         """Blackboard puts a prompt beside its response, and the matches in a block of their own."""

@@ -4,20 +4,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from xml.etree.ElementTree import Element
 
 from handrail.i18n import gettext as _
+from mastery.engine import questions as q
 from mastery.engine.formulas import show
-from mastery.engine.questions import (
-    Body,
-    Cloze,
-    Gap,
-    Matching,
-    Number,
-    Numeric,
-    Option,
-    Ordering,
-    Pair,
-    Question,
-    Short,
-)
 from mastery.formats import richtext
 from mastery.formats.entries import (
     BLANK,
@@ -49,7 +37,7 @@ class _Item:
         entry.name = root.get("title", "")
         self.declared = {each.get("identifier"): each for each in root.iter("responsedeclaration")}
 
-    def question(self) -> Question:
+    def question(self) -> q.Question:
         page = self.root.findall("itembody")[0]
         if any(words(each) for each in self.root.iter() if each.tag in _FEEDBACK):
             self.entry.warn(_("Its feedback was left out, since it may give the key away."))
@@ -65,12 +53,12 @@ class _Item:
         if self.root.find("assessmentstimulusref") is not None:
             self.entry.lose(_("A shared reading passage was left out."))
         body = self.body(asked)
-        return Question(stem=self.rich(page), body=body)
+        return q.Question(stem=self.rich(page), body=body)
 
     def rich(self, element: Element) -> str:
         return richtext.from_tree(element, self.entry, self.files)
 
-    def body(self, asked: list[Element]) -> Body:
+    def body(self, asked: list[Element]) -> q.Body:
         """It also takes the interactions out of the page, which leaves the stem."""
         if not asked:
             raise ValueError(_(DESCRIPTION))
@@ -78,14 +66,14 @@ class _Item:
             raise ValueError(_(ESSAY))
         first = asked[0]
         if len(asked) > 1 or first.tag == "inlinechoiceinteraction":
-            return Cloze(gaps=tuple(self.gap(each, n) for n, each in enumerate(asked, 1)))
+            return q.Cloze(gaps=tuple(self.gap(each, n) for n, each in enumerate(asked, 1)))
         if first.tag == "gapmatchinteraction":
             return self.gap_match(first)
         body = self.whole(first)
         _replace(first, BLANK if first.tag in _INLINE else "")
         return body
 
-    def whole(self, asked: Element) -> Body:
+    def whole(self, asked: Element) -> q.Body:
         match asked.tag:
             case "choiceinteraction" | "inlinechoiceinteraction":
                 return self.choice(asked)
@@ -93,15 +81,15 @@ class _Item:
                 return self.typed(asked)
             case "orderinteraction":
                 texts = self.texts(asked, "simplechoice")
-                return Ordering(steps=tuple(texts[key] for key in self.keys(asked)))
+                return q.Ordering(steps=tuple(texts[key] for key in self.keys(asked)))
             case "matchinteraction":
                 return self.matching(asked)
         kind = asked.tag.removesuffix("interaction")
         raise ValueError(_("QTI's %(kind)s interaction has no counterpart here.") % {"kind": kind})
 
-    def gap(self, asked: Element, number: int) -> Gap:
+    def gap(self, asked: Element, number: int) -> q.Gap:
         body = self.whole(asked)
-        if not isinstance(body, Gap) or body.type == "multi":
+        if not isinstance(body, q.Gap) or body.type == "multi":
             raise ValueError(_("It has several parts, and one of them cannot be a gap. Split it."))
         _replace(asked, f"[[{number}]]")
         return body
@@ -130,11 +118,11 @@ class _Item:
     def texts(self, parent: Element, tag: str) -> dict[str, str]:
         return {each.get("identifier", ""): self.rich(each) for each in parent.iter(tag)}
 
-    def choice(self, asked: Element) -> Gap:
+    def choice(self, asked: Element) -> q.Gap:
         keys = self.keys(asked)
         offered = [*asked.iter("simplechoice"), *asked.iter("inlinechoice")]
         options = [
-            Option(
+            q.Option(
                 text=self.rich(e),
                 right=e.get("identifier") in keys,
                 pinned=e.get("fixed") == "true",
@@ -145,12 +133,12 @@ class _Item:
         shuffle = asked.get("shuffle") not in ("false", "0")
         return choice(options, self.entry, multi=multi, shuffle=shuffle)
 
-    def typed(self, asked: Element) -> Gap:
+    def typed(self, asked: Element) -> q.Gap:
         keys, declaration = self.keys(asked), self.declaration(asked)
         if declaration.get("basetype") in ("float", "integer"):
-            return Numeric(options=tuple(self.number(key, asked) for key in keys))
-        options = tuple(Option(text=key, right=True) for key in keys)
-        return Short(options=options, case_sensitive=self.minds_case(declaration, keys))
+            return q.Numeric(options=tuple(self.number(key, asked) for key in keys))
+        options = tuple(q.Option(text=key, right=True) for key in keys)
+        return q.Short(options=options, case_sensitive=self.minds_case(declaration, keys))
 
     def minds_case(self, declaration: Element, keys: list[str]) -> bool:
         entries = list(declaration.iter("mapentry"))
@@ -164,7 +152,7 @@ class _Item:
         templates = (each.get("template", "") for each in self.root.iter("responseprocessing"))
         return self.root.find(".//match") is not None or "match_correct" in "".join(templates)
 
-    def number(self, key: str, asked: Element) -> Number:
+    def number(self, key: str, asked: Element) -> q.Number:
         value = show(decimal(key, self.entry))
         for test in self.root.iter("equal"):
             named = {each.get("identifier") for each in test}
@@ -176,7 +164,7 @@ class _Item:
                     self.entry.warn(
                         _("It has one tolerance below and another above. The first is used.")
                     )
-                return Number(
+                return q.Number(
                     value=value,
                     tolerance=tolerance,
                     percent=test.get("tolerancemode") == "relative",
@@ -184,9 +172,9 @@ class _Item:
         for test in self.root.iter("equalrounded"):
             if asked.get("responseidentifier") in {each.get("identifier") for each in test}:
                 return _rounding_to(Decimal(value), test)
-        return Number(value=value)
+        return q.Number(value=value)
 
-    def matching(self, asked: Element) -> Matching:
+    def matching(self, asked: Element) -> q.Matching:
         left, right = (
             self.texts(side, "simpleassociablechoice") for side in asked.iter("simplematchset")
         )
@@ -194,32 +182,34 @@ class _Item:
         if len({source for source, _target in links}) < len(links):
             raise ValueError(_("One of its prompts has several matches, and here each has one."))
         used = {target for _source, target in links}
-        return Matching(
-            pairs=tuple(Pair(prompt=left[source], match=right[target]) for source, target in links),
-            extras=tuple(Option(text=text) for key, text in right.items() if key not in used),
+        return q.Matching(
+            pairs=tuple(q.Pair(prompt=left[a], match=right[b]) for a, b in links),
+            extras=tuple(q.Option(text=text) for key, text in right.items() if key not in used),
         )
 
-    def gap_match(self, asked: Element) -> Cloze:
+    def gap_match(self, asked: Element) -> q.Cloze:
         texts = self.texts(asked, "gaptext")
         links = [key.split() for key in self.keys(asked)]
         gaps = []
         for number, gap in enumerate(list(asked.iter("gap")), 1):
             name = gap.get("identifier")
-            options = [Option(text=text, right=[key, name] in links) for key, text in texts.items()]
+            options = [
+                q.Option(text=text, right=[key, name] in links) for key, text in texts.items()
+            ]
             gaps.append(choice(options, self.entry))
             _replace(gap, f"[[{number}]]")
         for word in asked.iter("gaptext"):
             _replace(word, "")
-        return Cloze(gaps=tuple(gaps))
+        return q.Cloze(gaps=tuple(gaps))
 
 
-def _rounding_to(key: Decimal, test: Element) -> Number:
+def _rounding_to(key: Decimal, test: Element) -> q.Number:
     """The numbers that round to the same figures as the key."""
     places = int(test.attrib["figures"])
     if test.get("roundingmode") != "decimalPlaces":
         places -= key.adjusted() + 1
     step = Decimal(1).scaleb(-places)
-    return Number(value=show(key.quantize(step, ROUND_HALF_UP)), tolerance=step / 2)
+    return q.Number(value=show(key.quantize(step, ROUND_HALF_UP)), tolerance=step / 2)
 
 
 def _replace(element: Element, text: str) -> None:

@@ -6,18 +6,8 @@ from string import ascii_uppercase
 from handrail.files import Column, Row, read_table
 from handrail.i18n import gettext as _
 from mastery.engine import grading, quantities
+from mastery.engine import questions as q
 from mastery.engine.formulas import show
-from mastery.engine.questions import (
-    DIMENSIONS,
-    POOLS,
-    Body,
-    Matching,
-    Numeric,
-    Option,
-    Ordering,
-    Question,
-    Short,
-)
 from mastery.formats.entries import ESSAY, Entry, ParsedBank, choice, slug_of, true_false
 from mastery.formats.markdown import read_number, read_pair
 from mastery.formats.richtext import from_text
@@ -90,8 +80,8 @@ def read_spreadsheet(data: bytes, name: str, encoding: str | None = None) -> Par
     return parsed
 
 
-def _question(row: Row, entry: Entry) -> Question:
-    for column, allowed in (("dimension", DIMENSIONS), ("pool", POOLS)):
+def _question(row: Row, entry: Entry) -> q.Question:
+    for column, allowed in (("dimension", q.DIMENSIONS), ("pool", q.POOLS)):
         if row[column].lower() not in ("", *allowed):
             raise ValueError(
                 _("Its %(column)s is “%(value)s”. Use one of %(names)s.")
@@ -100,7 +90,7 @@ def _question(row: Row, entry: Entry) -> Question:
         setattr(entry.tags, column, row[column].lower())
     entry.tags.concept = row["concept"]
     hints = (row[column] for column in ("hint", "hint 1", "hint 2", "hint 3"))
-    return Question(
+    return q.Question(
         stem=from_text(row["question"]),
         body=_body(row, entry),
         hints=tuple(from_text(hint) for hint in hints if hint),
@@ -113,7 +103,7 @@ def _list(text: str) -> list[str]:
     return [part.strip() for part in re.split(r"[|\n]", text) if part.strip()]
 
 
-def _body(row: Row, entry: Entry) -> Body:
+def _body(row: Row, entry: Entry) -> q.Body:
     answer = row["answer"]
     offered = {letter: row[letter] for letter in LETTERS if row[letter]}
     offered = offered or dict(zip(ascii_uppercase, _list(row["options"]), strict=False))
@@ -125,12 +115,12 @@ def _body(row: Row, entry: Entry) -> Body:
         pairs = (
             re.sub(r"\s*(->|→)\s*", " -> ", text) for text in offered.values() or _list(answer)
         )
-        return Matching(pairs=tuple(read_pair(from_text(text)) for text in pairs))
+        return q.Matching(pairs=tuple(read_pair(from_text(text)) for text in pairs))
     if kind == "ordering":
         order = (
             [offered[key] for key in _keys(answer, offered, entry)] if answer and offered else []
         )
-        return Ordering(steps=tuple(map(from_text, order or offered.values() or _list(answer))))
+        return q.Ordering(steps=tuple(map(from_text, order or offered.values() or _list(answer))))
     if not answer:
         raise ValueError(_("Its answer is empty."))
     if kind == "truefalse":
@@ -143,7 +133,7 @@ def _body(row: Row, entry: Entry) -> Body:
     if kind == "numeric":
         return _numeric(row, entry)
     if kind == "short":
-        return Short(options=tuple(Option(text=text, right=True) for text in _list(answer)))
+        return q.Short(options=tuple(q.Option(text=text, right=True) for text in _list(answer)))
     if offered:
         keys = _keys(answer, offered, entry)
     else:
@@ -152,7 +142,7 @@ def _body(row: Row, entry: Entry) -> Body:
         }
         keys = [key for key in offered if key.endswith("\0")]
     options = [
-        Option(
+        q.Option(
             text=from_text(text),
             right=key in keys,
             misconception=slug_of(row.cells.get(f"misconception {key}", "")),
@@ -204,7 +194,7 @@ def _keys(answer: str, offered: dict[str, str], entry: Entry) -> list[str]:
     )
 
 
-def _numeric(row: Row, entry: Entry) -> Numeric:
+def _numeric(row: Row, entry: Entry) -> q.Numeric:
     unit, options = row["unit"], []
     for text in _list(row["answer"]):
         text, _sign, margin = text.partition("±")
@@ -226,5 +216,5 @@ def _numeric(row: Row, entry: Entry) -> Numeric:
             )
         elif unit and unit != "%":
             margin = margin.removeprefix(unit).removesuffix(unit)
-        options.append(read_number(Option(text=f"{text} ± {margin}", right=True), entry))
-    return Numeric(options=tuple(options), unit=unit)
+        options.append(read_number(q.Option(text=f"{text} ± {margin}", right=True), entry))
+    return q.Numeric(options=tuple(options), unit=unit)

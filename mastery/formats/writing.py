@@ -8,14 +8,7 @@ from handrail.files import Problem
 from handrail.i18n import gettext as _
 from mastery.engine import formulas, markup
 from mastery.engine.formulas import show
-from mastery.engine.questions import (
-    Choice,
-    Gap,
-    Number,
-    Numeric,
-    Option,
-    Short,
-)
+from mastery.engine.questions import Choice, Gap, Number, Numeric, Option, Short
 from mastery.formats.entries import Entry
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Viewer, untrusted
-from mastery.engine import gate, labels, review
+from mastery.engine import labels, review
 from mastery.engine.odds import NEEDED
 from mastery.engine.record import Paper, Practice, Record, Try
 from mastery.models import Module, Note
@@ -51,16 +51,12 @@ def sections(context: RecordContext) -> dict[str, list[Line]]:
 
 def gate_lines(context: RecordContext) -> list[str]:
     """Where the gate stands, and the ledger of what each dimension lacks."""
-    names, ledger = (
-        context.syllabus.dimensions(context.module),
-        gate.ledger(context.record, context.module.pk),
-    )
     done = context.module.pk in context.record.completed
     return [
         where(context) + "." + (" " + _("It is complete, and so is the course.") if done else ""),
         verdict(context),
         *([untagged_notice()] if context.is_untagged else []),
-        *(line.sentence(names[line.dimension]) for line in ledger),
+        *(line.sentence(context.dimensions[line.dimension]) for line in context.ledger),
     ]
 
 
@@ -116,26 +112,21 @@ def paper_line(context: RecordContext, paper: Paper) -> str:
         return _("%(kind)s, whose marks the learner erased.") % {"kind": kind}
     if not paper.counts:
         return _("%(kind)s, set aside. It still counts as an attempt.") % {"kind": kind}
-    module = next(
-        (each for each in context.syllabus.modules if each.pk == paper.module), context.module
-    )
     if paper.kind == "exam":
         return f"{kind}: {labels.out_of(paper.total, len(paper.items))}."
-    names = context.syllabus.dimensions(module)
+    names = context.syllabus.dimensions(context.syllabus.module(paper.module) or context.module)
     return f"{kind}: {', '.join(f'{names[name]} {n}' for name, n in paper.scores.items())}."
 
 
 def focus_names(context: RecordContext) -> list[str]:
     focus, concepts = context.record.focus, context.syllabus.concepts.values()
     names = [labels.topic(each.name) for each in concepts if each.slug == focus.concept]
-    dimensions = context.syllabus.dimensions(context.module)
-    return [*names, dimensions[focus.dimension]] if focus.dimension else names
+    return [*names, context.dimensions[focus.dimension]] if focus.dimension else names
 
 
 def _misconceptions(context: RecordContext, *, topics: bool) -> Iterator[Line]:
-    for each in sorted(
-        review.misconceptions(context.record).values(), key=lambda each: -each.fired
-    ):
+    entries = review.misconceptions(context.record).values()
+    for each in sorted(entries, key=lambda each: -each.fired):
         belief = context.syllabus.belief(each.misconception)
         if belief.is_topic == topics:
             text = _("%(name)s: shown %(times)d×, %(state)s, review on %(day)s.") % {
@@ -181,10 +172,9 @@ def _scored(context: RecordContext) -> Iterator[Line]:
 
 
 def _evidence(context: RecordContext) -> list[str]:
-    papers = [(each.started, paper_line(context, each)) for each in context.record.papers]
-    practice = [
-        (each.at, _practice(context, each)) for each in context.record.practice if each.tries
-    ]
+    record = context.record
+    papers = [(each.started, paper_line(context, each)) for each in record.papers]
+    practice = [(each.at, _practice(context, each)) for each in record.practice if each.tries]
     newest_first = sorted([*papers, *practice], key=lambda pair: pair[0], reverse=True)
     return [f"{at:%Y-%m-%d}: {text}" for at, text in newest_first]
 

@@ -7,6 +7,8 @@ from django.db.models import Max, Q, Subquery
 
 from handrail.actions import Status, Viewer
 from mastery.engine import debrief, gate, labels, review, routing
+from mastery.engine.gate import Line
+from mastery.engine.questions import Pool
 from mastery.engine.record import Item, Paper, Practice, Record
 from mastery.engine.selection import Candidate
 from mastery.models import Enrolment, Module, Note, Serving
@@ -61,6 +63,17 @@ class RecordContext:
         return gate.status(self.record, self.module.pk)
 
     @property
+    def ledger(self) -> list[Line]:
+        return gate.ledger(self.record, self.module.pk)
+
+    @property
+    def dimensions(self) -> labels.Labels:
+        return self.syllabus.dimensions(self.module)
+
+    def pool(self, name: Pool) -> list[Candidate]:
+        return self.syllabus.pool(self.module, name)
+
+    @property
     def sittings_left(self) -> int:
         return self.syllabus.sittings_left(self.record, self.module)
 
@@ -109,7 +122,7 @@ class RecordContext:
         return routing.route(
             self.record,
             module.pk,
-            self.syllabus.pool(module, "practice"),
+            self.pool("practice"),
             self.syllabus.obstacle(self.record, module, now),
             now,
             testable={key for each in self.practice for key in each.probes},
@@ -124,7 +137,7 @@ class RecordContext:
 
     @property
     def debriefed(self) -> Module | None:
-        return next((e for e in self.syllabus.modules if e.pk == self.record.debrief_of), None)
+        return self.syllabus.module(self.record.debrief_of)
 
     def dimension_of(self, item: Item) -> str:
         """What a served question tests, or "" if its author gave it no dimension."""

@@ -32,8 +32,8 @@ def store_course(text: CourseText, *, overwrite: bool = False) -> tuple[Course, 
     store_images(text.images)
     concepts = {}
     for each in text.concepts:
-        key, fields = {"course": course, "slug": each.slug}, {"name": each.name}
-        concepts[each.slug] = merge.put(Concept, key, fields | {"anchor": each.anchor})
+        fields = {"name": each.name, "anchor": each.anchor}
+        concepts[each.slug] = merge.put(Concept, {"course": course, "slug": each.slug}, fields)
     for each in text.misconceptions:
         key, owner = {"course": course, "slug": each.slug}, concepts[each.concept]
         fields = {"name": each.name, "anchor": each.anchor, "contrast": each.contrast}

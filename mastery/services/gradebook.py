@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
@@ -66,10 +66,10 @@ class Common:
 class Gradebook:
     classroom: Classroom
     now: datetime
-    syllabus: Syllabus = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.syllabus = Syllabus(self.classroom.course)
+    @cached_property
+    def syllabus(self) -> Syllabus:
+        return Syllabus(self.classroom.course)
 
     @cached_property
     def learners(self) -> list[Learner]:
@@ -84,8 +84,7 @@ class Gradebook:
         rows = []
         for learner in self.learners:
             record = learner.record
-            exams = record.marked("exam", module.pk)
-            best = max(exams, key=lambda exam: exam.total, default=None)
+            best = max(record.marked("exam", module.pk), key=lambda exam: exam.total, default=None)
             rows.append(
                 HeatRow(
                     learner=learner,

@@ -3,10 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
-
 from mastery.engine import identity, markup
-from mastery.models import Question, Serving
+from mastery.models import Classroom, Question, Serving
 from mastery.services import delivery, regrading
 from mastery.services.gradebook import Gradebook
 
@@ -55,9 +53,7 @@ class ItemStats:
 def item_stats(gradebook: Gradebook) -> list[ItemStats]:
     """Every question that the class was served: those needing a regrade, then the hardest."""
     found: dict[int, ItemStats] = {}
-    served = _by_document(
-        Serving.objects.filter(document__enrolment__classroom=gradebook.classroom)
-    )
+    served = _served_to(gradebook.classroom)
     for learner in gradebook.learners:
         record, rows = learner.record, served[learner.document.pk]
         remarks = regrading.remarks(gradebook.syllabus, record, rows.values())
@@ -88,8 +84,9 @@ def pair(row: Serving, place: int, old: str, new: str) -> bool:
     return True
 
 
-def _by_document(rows: QuerySet[Serving]) -> defaultdict[int, dict[int, Serving]]:
+def _served_to(classroom: Classroom) -> defaultdict[int, dict[int, Serving]]:
     found: defaultdict[int, dict[int, Serving]] = defaultdict(dict)
+    rows = Serving.objects.filter(document__enrolment__classroom=classroom)
     for row in delivery.with_questions(rows):
         found[row.document_id][row.number] = row
     return found

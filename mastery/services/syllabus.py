@@ -83,6 +83,9 @@ class Syllabus:
         """The address of a concept or a paragraph, the same for everyone who takes the course."""
         return settings.SITE_URL + reverse("mastery:concept", args=[self.course.slug, name])
 
+    def module(self, pk: int | None) -> Module | None:
+        return next((each for each in self.modules if each.pk == pk), None)
+
     def current(self, record: Record) -> Module:
         """The first module that is not complete, or else the last."""
         waiting = (each for each in self.modules if each.pk not in record.completed)
@@ -108,10 +111,9 @@ class Syllabus:
         """The topic under which a miss is filed if it names no misconception."""
         if concept := self.concepts.get(question.concept_id or 0):
             return TOPIC_PREFIX + concept.slug
-        module = next((each for each in self.modules if each.pk == question.module_id), None)
-        return (
-            f"{TOPIC_PREFIX}{module.slug if module else ''}:{question.dimension * question.tagged}"
-        )
+        module = self.module(question.module_id)
+        dimension = question.dimension if question.tagged else ""
+        return f"{TOPIC_PREFIX}{module.slug if module else ''}:{dimension}"
 
     def is_untagged(self, module: Module) -> bool:
         """Whether any of the gate's questions has a dimension that an import assigned."""

@@ -1,5 +1,3 @@
 """Importing this declares the record's page."""
 
-from mastery.views import document
-
-__all__ = ["document"]
+from mastery.views import document  # noqa: F401

@@ -70,14 +70,11 @@ def new_class(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
-    gradebook = Gradebook(own_classroom(request, pk), timezone.now())
+    classroom = own_classroom(request, pk)
+    gradebook = Gradebook(classroom, timezone.now())
     modules = gradebook.syllabus.modules
     module = next((each for each in modules if each.slug == request.GET.get("module")), None)
-    context: dict[str, Any] = {
-        "classroom": gradebook.classroom,
-        "tab": "progress",
-        "modules": modules,
-    }
+    context: dict[str, Any] = {"classroom": classroom, "tab": "progress", "modules": modules}
     if module := module or next(iter(modules), None):
         common = gradebook.commonest(module)
         context |= {
@@ -170,9 +167,8 @@ def people(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def revoke(request: HttpRequest, pk: int, invitation: int) -> HttpResponse:
-    if Invitation.objects.filter(
-        seat__classroom=own_classroom(request, pk), pk=invitation
-    ).revoke():
+    classroom = own_classroom(request, pk)
+    if Invitation.objects.filter(seat__classroom=classroom, pk=invitation).revoke():
         messages.success(request, _("That link no longer works."))
     return redirect("mastery:people", pk)
 

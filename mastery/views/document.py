@@ -46,31 +46,22 @@ def page(viewer: Viewer[Record]) -> dict[str, Any]:
         return {"screen": "mastery/paper.html", **_paper(context, paper)}
     if context.elsewhere:
         return {"screen": "mastery/elsewhere.html", "elsewhere": context.elsewhere}
-    return {
-        "screen": "mastery/study.html",
-        **_summary(context),
-        **_practice(context),
-        **_study(context),
-    }
+    study = _summary(context) | _practice(context) | _study(context)
+    return {"screen": "mastery/study.html", **study}
 
 
 def _study(context: RecordContext) -> dict[str, Any]:
     schedule, route = reviews(context), context.route()
     repeated = route.misconception if route.move == "coach" else None
-    ledger = gate.ledger(context.record, context.module.pk)
-    practised = {each.concept for each in context.syllabus.pool(context.module, "practice")}
-    concepts, names = (
-        context.syllabus.concepts.values(),
-        context.syllabus.dimensions(context.module),
-    )
-    gate_pool = context.syllabus.pool(context.module, "gate")
+    practised = {each.concept for each in context.pool("practice")}
+    concepts, names = context.syllabus.concepts.values(), context.dimensions
     exams = context.record.marked("exam", context.module.pk)
     typed = {each.about: each.text for each in context.notes(Note.Kind.EXPLAINED, context.module)}
     return {
         "topics": [(e.slug, labels.topic(e.name)) for e in concepts if e.slug in practised],
         "focus": learner_model.focus_names(context),
         "drill_name": names.get(route.dimension) if route.dimension else "",
-        "repeats": gate.will_repeat_items(context.record, context.module.pk, gate_pool),
+        "repeats": gate.will_repeat_items(context.record, context.module.pk, context.pool("gate")),
         "sitting": gate.deciding_sitting(context.record, context.module.pk),
         "exam": exams[-1] if exams else None,
         "exam_size": context.syllabus.exam_size(context.module)[0],
@@ -81,7 +72,7 @@ def _study(context: RecordContext) -> dict[str, Any]:
         "aim": context.aim,
         "route": route,
         "contrast": html(context.syllabus.belief(repeated).contrast) if repeated else "",
-        "short_in": [names[e.dimension] for e in ledger if e.lacks and e.score is not None],
+        "short_in": [names[e.dimension] for e in context.ledger if e.lacks and e.score is not None],
         "obstacle": context.syllabus.obstacle(context.record, context.module, context.viewer.now),
         "sitting_minutes": SITTING_MINUTES,
         "reviews": schedule,
@@ -93,12 +84,12 @@ def _study(context: RecordContext) -> dict[str, Any]:
 
 
 def _summary(context: RecordContext) -> dict[str, Any]:
-    anchors, names = context.anchors, context.syllabus.dimensions(context.module)
+    anchors, names = context.anchors, context.dimensions
     return {
         "context": context,
         "where": learner_model.where(context),
         "gate_label": labels.gate(context.gate),
-        "ledger": [(names[e.dimension], e) for e in gate.ledger(context.record, context.module.pk)],
+        "ledger": [(names[e.dimension], e) for e in context.ledger],
         "untagged": learner_model.untagged_notice() if context.is_untagged else "",
         "needed": NEEDED,
         "model": learner_model.sections(context),

@@ -45,9 +45,9 @@ def tries(kind):
 
 
 def seen(kind, shift, monkeypatch, papers=False):
-    """Every reply, tool list, page and export, from a fresh site with the same dice."""
-    new_random = count()
-    monkeypatch.setattr(delivery, "new_seed", lambda: f"seed {next(new_random)}")
+    """Every reply, tool list, page and export, from a fresh site with the same seeds."""
+    seeds = count()
+    monkeypatch.setattr(delivery, "new_seed", lambda: f"seed {next(seeds)}")
     with transaction.atomic():
         room = classroom(shift=shift)
         items = [choice("the bay", 0, shift), *one_of_each_type(shift)]

@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from mastery.demo.courses import FOLDERS
+from mastery.demo import FOLDERS
 from mastery.engine import grading
 from mastery.formats.detect import read_questions
 from mastery.models import Concept, Course, Image, Lesson, Misconception, Module, Question

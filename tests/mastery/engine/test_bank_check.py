@@ -1,11 +1,12 @@
 import pytest
 
-from mastery.demo.courses import load_courses
+from mastery.demo import FOLDERS
 from mastery.engine import bank_check
 from mastery.engine.questions import DIMENSIONS, Choice, Option, Question
 from mastery.formats.detect import read_questions
 from mastery.models import Question as Row
 from mastery.services import banks
+from mastery.services.courses import load_folder
 
 
 def report(texts=("aa", "bb", "cc", "dd"), key=None, count=48, hints=()):
@@ -55,7 +56,7 @@ def test_an_untagged_bank_is_dealt_into_a_working_gate():
 
 @pytest.mark.django_db
 def test_the_demo_courses_pass_with_every_distractor_tagged_and_anchored():
-    courses = load_courses()
+    courses = [load_folder(each) for each in FOLDERS]
     for course in courses:
         assert banks.check_course(course).findings == []
         assert "language model" in course.notice

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from handrail.accounts.models import Invitation
 from handrail.history import invitations
-from mastery.demo.courses import FOLDERS
+from mastery.demo import FOLDERS
 from mastery.models import Course, Enrolment
 from mastery.services import banks
 from tests.mastery.school import Learner, classroom
