@@ -171,11 +171,10 @@ class Shelf:
 
 def shelf_of(workbench: Workbench[Any]) -> Shelf:
     package = next(each for each in settings.WORKBENCHES if each.split(".")[-1] == workbench.name)
-    for name in ("views.shelf", "shelf"):
-        if module_has_submodule(import_module(package), name):
-            shelf: Shelf = import_module(f"{package}.{name}").SHELF
-            return shelf
-    return Shelf(workbench)
+    if not module_has_submodule(import_module(package), "views.shelf"):
+        return Shelf(workbench)
+    shelf: Shelf = import_module(f"{package}.views.shelf").SHELF
+    return shelf
 
 
 def as_id(text: str) -> int:
