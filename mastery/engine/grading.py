@@ -342,4 +342,6 @@ def _numeric_key(body: Numeric, values: Values) -> list[str]:
 def _number(option: Number, unit: str, values: Values) -> str:
     value = show(Decimal(f"{evaluate(option.value, values):.6g}")) if values else option.value
     margin = f" ± {show(option.tolerance)}{'%' * option.percent}" if option.tolerance else ""
+    if unit == "%" and option.percent and margin:
+        return _("%(key)s of that") % {"key": f"{value}%{margin}"}
     return f"{value}{margin} {unit}".strip()

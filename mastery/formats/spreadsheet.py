@@ -1,13 +1,14 @@
 """A table with a question in each row: CSV, TSV or XLSX."""
 
 import re
+from decimal import Decimal
 from string import ascii_uppercase
 
-from handrail.files import Column, Row, read_table
+from handrail.files import Column, Numeral, Row, read_table
 from handrail.i18n import gettext as _
 from mastery.engine import grading, quantities
 from mastery.engine import questions as q
-from mastery.engine.formulas import show
+from mastery.engine.formulas import PLAIN_NUMBER, show
 from mastery.formats.entries import ESSAY, Entry, ParsedBank, choice, slug_of, true_false
 from mastery.formats.markdown import read_number, read_pair
 from mastery.formats.richtext import from_text
@@ -24,6 +25,8 @@ TYPES = {
     "essay": "essay",
 }
 TRUTHS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False}
+_ACCOUNTING = re.compile(r"\((.+)\)|(.+)[-−]")
+_SYMBOLS = re.compile(r"(?=.*[a-z])(?:[A-Z][a-z]?\d*)+")
 COLUMNS = [
     Column("question", "stem", "question text", "prompt", "text", required=True),
     Column(
@@ -59,6 +62,7 @@ COLUMNS = [
     *(Column(f"hint {n}") for n in range(1, 4)),
     Column("name", "id", "title"),
     Column("category", "topic"),
+    Column("case sensitive", "match case"),
     Column("explanation", "feedback"),
     *map(Column, ("hint", "tolerance", "unit", "dimension", "pool", "concept", "misconception")),
 ]
@@ -133,7 +137,7 @@ def _body(row: Row, entry: Entry) -> q.Body:
     if kind == "numeric":
         return _numeric(row, entry)
     if kind == "short":
-        return q.Short(options=tuple(q.Option(text=text, right=True) for text in _list(answer)))
+        return _short(row, entry)
     if offered:
         keys = _keys(answer, offered, entry)
     else:
@@ -165,7 +169,7 @@ def _type(row: Row, has_options: bool) -> str:
         return "single"
     if row["answer"].lower() in ("true", "false"):
         return "truefalse"
-    quantity = quantities.read_quantity(row["answer"].partition("±")[0])
+    quantity = quantities.read_quantity(_with_sign(row["answer"].partition("±")[0]))
     is_bare = quantity and quantity[1] in ("", "%", *quantities.CURRENCIES)
     is_number = is_bare and not re.match(r"0\d", row["answer"])
     return "numeric" if is_number or row["tolerance"] or row["unit"] else "short"
@@ -198,7 +202,10 @@ def _numeric(row: Row, entry: Entry) -> q.Numeric:
     unit, options = row["unit"], []
     for text in _list(row["answer"]):
         text, _sign, margin = text.partition("±")
-        margin = (margin or row["tolerance"].lstrip("±") or "0").strip()
+        margin = (margin or _unrounded(row["tolerance"]).lstrip("±") or "0").strip()
+        if (signed := _with_sign(text)) != text:
+            entry.warn(_("“%(text)s” was read as %(number)s.") % {"text": text, "number": signed})
+            text = signed
         quantity = quantities.read_quantity(text, quantities.has_decimal_comma(margin))
         if quantity and (quantity[1] or "," not in text):
             unit = unit or quantity[1]
@@ -217,4 +224,42 @@ def _numeric(row: Row, entry: Entry) -> q.Numeric:
         elif unit and unit != "%":
             margin = margin.removeprefix(unit).removesuffix(unit)
         options.append(read_number(q.Option(text=f"{text} ± {margin}", right=True), entry))
+    if isinstance(row["answer"], Numeral) and PLAIN_NUMBER.fullmatch(options[0].value):
+        options = [_checked_for_rounding(options[0], row["answer"], entry)]
     return q.Numeric(options=tuple(options), unit=unit)
+
+
+def _with_sign(text: str) -> str:
+    """Spreadsheets may show a negative number as (5) or 5-."""
+    found = _ACCOUNTING.fullmatch(text.strip())
+    signed = f"-{found[1] or found[2]}" if found else text
+    return signed if quantities.read_quantity(signed) else text
+
+
+def _unrounded(cell: str) -> str:
+    """The number that a workbook's cell holds, where it may show fewer digits."""
+    if not isinstance(cell, Numeral):
+        return cell
+    return show(Decimal(str(cell.value)) * 100 ** ("%" in cell)) + "%" * ("%" in cell)
+
+
+def _checked_for_rounding(key: q.Number, cell: str, entry: Entry) -> q.Number:
+    """The key is the number shown, unless rounding has left nothing of it."""
+    shown, held = Decimal(key.value), Decimal(_unrounded(cell).removesuffix("%"))
+    if abs(held - shown) <= (abs(shown) * key.tolerance / 100 if key.percent else key.tolerance):
+        return key
+    text = _("Its answer's cell shows %(shown)s but holds %(held)s. The key is %(key)s.")
+    entry.warn(text % {"shown": cell, "held": show(held), "key": show(shown or held)})
+    return key.model_copy(update={"value": show(shown or held)})
+
+
+def _short(row: Row, entry: Entry) -> q.Short:
+    keys, exact = _list(row["answer"]), row.yes_no("case sensitive")
+    if exact is None and (symbol := next(filter(_SYMBOLS.fullmatch, keys), None)):
+        text = _(
+            "“%(upper)s” will be marked right for “%(key)s”. If case matters, add a column "
+            "“case sensitive” and put yes in it."
+        )
+        entry.warn(text % {"upper": symbol.upper(), "key": symbol})
+    options = tuple(q.Option(text=text, right=True) for text in keys)
+    return q.Short(options=options, case_sensitive=bool(exact))

@@ -34,7 +34,6 @@ class Classroom(models.Model):
     archived = models.BooleanField(default=False, db_default=False, editable=False)
 
     objects = ClassroomQuerySet.as_manager()
-    size: int  # Its number of learners, on the rows that `listed` gives.
 
     class Meta:
         verbose_name = _("class")

@@ -32,6 +32,10 @@ class ItemStats:
     """Marks that a regrade would change."""
     unfit: int = 0
     """Answers that cannot be regraded, because the question has changed too much."""
+    misses: list[tuple[str, str]] = field(default_factory=list)
+    """Each wrong answer, after its learner's name."""
+    changes: list[tuple[str, bool]] = field(default_factory=list)
+    """Each learner whose mark a regrade would reverse, and whether it would become right."""
     rewordings: set[tuple[str, str]] = field(default_factory=set)
     unpaired: dict[tuple[int, str, str], UnpairedOption] = field(default_factory=dict)
 
@@ -58,6 +62,7 @@ def item_stats(gradebook: Gradebook) -> list[ItemStats]:
         record, rows = learner.record, served[learner.document.pk]
         remarks = regrading.remarks(gradebook.syllabus, record, rows.values())
         stale = Counter(each.serving for each in remarks)
+        regraded = {each.serving: each.mark.right for each in remarks if not each.attempt}
         asked = {e.serving: e.question for e in (*record.practice, *record.paper_items())}
         for number, attempt, mark in regrading.marks(record):
             if attempt:
@@ -70,6 +75,10 @@ def item_stats(gradebook: Gradebook) -> list[ItemStats]:
             stats.right += mark.right and not mark.cancelled
             stats.stale += stale[number]
             stats.note_edits(row)
+            if not mark.right and row.responses:
+                stats.misses.append((str(learner.enrolment), delivery.given(row, row.responses[0])))
+            if regraded.get(number, mark.right) != mark.right:
+                stats.changes.append((str(learner.enrolment), not mark.right))
     return sorted(found.values(), key=lambda t: (not t.unfit, not t.stale, t.percent, -t.answers))
 
 

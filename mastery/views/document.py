@@ -42,6 +42,8 @@ def page(viewer: Viewer[Record]) -> dict[str, Any]:
         return {"screen": "mastery/empty.html"}
     if not context.is_learner:
         return {"screen": "mastery/teacher.html", **_summary(context), **_papers(context)}
+    if context.record.paper and viewer.document.archived and not context.elsewhere:
+        return {"screen": "mastery/model.html", **_summary(context)}
     if paper := context.record.paper:
         return {"screen": "mastery/paper.html", **_paper(context, paper)}
     if context.elsewhere:

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import Invitation, InvitationQuerySet, User
+from handrail.actions import perform
 from handrail.history.models import Document, Member
 from handrail.pages import archiving
 from handrail.pages.shelf import DocumentItem, Item, Shelf, as_id
 from mastery.models import Classroom, Enrolment
-from mastery.workbench import mastery
+from mastery.workbench import TEACHER, mastery
 
 
 @dataclass
@@ -57,8 +59,10 @@ class ClassItem:
     def archive(self) -> None:
         """Its invitations end, or one could move a learner's record from a class that runs."""
         Classroom.objects.filter(pk=self.classroom.pk).update(archived=True)
-        self._invitations().revoke()
+        # They lapse. Revoking them would take those who never joined off the marks.
+        self._invitations().usable().update(expires_at=timezone.now())
         for record in self._records():
+            _void_running_paper(record, self.classroom.teacher)
             archiving.archive(record)
 
     @transaction.atomic
@@ -77,7 +81,7 @@ class ClassItem:
 
     def _records(self) -> QuerySet[Document]:
         records = Document.objects.filter(enrolment__classroom=self.classroom)
-        return records.defer("cached_state").order_by("pk")
+        return records.order_by("pk")
 
     def _invitations(self) -> InvitationQuerySet:
         return Invitation.objects.filter(seat__classroom=self.classroom)
@@ -116,9 +120,24 @@ class RecordItem(DocumentItem):
             return ""
         return _("A record holds marks, so it is the teacher who removes a learner from a class.")
 
+    @transaction.atomic
+    def archive(self) -> None:
+        if self.owned:
+            _void_running_paper(self.member.document, self.member.user)
+        super().archive()
+
     @property
     def _enrolment(self) -> Enrolment | None:
         return getattr(self.member.document, "enrolment", None)
+
+
+def _void_running_paper(document: Document, teacher: User) -> None:
+    """In an archived record its clock would run on, while it could not be answered."""
+    record = mastery.stream.state_of(document)
+    is_running = record.paper and record.paper.deadline > timezone.now()
+    if is_running and document.members.filter(user=teacher, role=TEACHER).exists():
+        reason = _("The record was archived while it was under way.")
+        perform(teacher, document, "void_paper", paper=len(record.papers), reason=reason)
 
 
 class Classes(Shelf):

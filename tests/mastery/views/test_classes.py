@@ -217,3 +217,13 @@ def test_a_learner_who_deleted_their_record_stays_in_the_marks(site_db):
     ada = Learner()
     ada.page.ok("erase_record", scope="everything")
     assert [(row["name"], row["gate"]) for row in marks(ada.room)] == [("ada", "record deleted")]
+
+
+def test_the_questions_page_shows_wrong_answers_and_whose_mark_a_regrade_would_change():
+    ada = Learner()
+    ada.answer(False)
+    url, row = ada.room.get_absolute_url() + "questions/", ada.row(1)
+    assert 'ada: <q dir="auto">The ' in ada.teacher.client.get(url).text
+    row.question.cancelled = True
+    row.question.save()
+    assert "ada would gain this mark." in ada.teacher.client.get(url).text
