@@ -1,6 +1,7 @@
 """The student's record: results, transfer credit and waivers."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
@@ -137,13 +138,8 @@ def _fail(
     lost = all_dependents(context.catalogue, later, event.course) if held == event.term else []
     pin_edition(call, context)
     call.record(event)
-    for code in lost:
-        term = plan.courses[code]
-        call.record(
-            events.CourseSetAside(
-                course=code, term=term, failed=event.course, failed_term=event.term
-            )
-        )
+    set_aside = partial(events.CourseSetAside, failed=event.course, failed_term=event.term)
+    call.record(*(set_aside(course=code, term=plan.courses[code]) for code in lost))
     done = event.describe()
     if held is not None and held > event.term:
         done += " " + _("It stays in term %(term)d, as a second attempt.") % {"term": held}
@@ -191,11 +187,8 @@ def record_waiver(call: Call[PlanState], args: Waiver) -> Answer[PlanSummary]:
         return change(call, context, [events.WaiverSet(course=code, waived=not args.withdraw)])
     if args.withdraw:
         return change(call, context, [events.CourseRemoved(course=code, term=0)])
-    return change(
-        call,
-        context,
-        [events.CourseCredited(course=_creditable(context, code, exempt=True), exempt=True)],
-    )
+    credited = events.CourseCredited(course=_creditable(context, code, exempt=True), exempt=True)
+    return change(call, context, [credited])
 
 
 def _creditable(context: PlanContext, name: str, *, exempt: bool) -> str:

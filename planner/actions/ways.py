@@ -78,7 +78,8 @@ def explain_infeasibility(call: Call[PlanState], args: ClosedTrack) -> Answer[In
         step = Next(tool="plan_for_track", arguments=args.model_dump(include={"track", "also"}))
         text = wording.paged(head, wording.assumed(found.reach.assumed), args.page)
         return Answer(text, data, [step] if status == Status.OPEN else [])
-    lines = [*_blocker_lines(found.blocker), *_way_lines(context, ways)]
+    lines = _blocker_lines(found.blocker)
+    lines += (wording.clip(f"{n}. {w.text} {_price(context, w)}") for n, w in enumerate(ways, 1))
     lines += wording.assumed(text for way in ways for text in way.assumed)
     steps = [way.calls[0] for way in ways if not way.needs_release and len(way.calls) == 1]
     text = wording.paged(f"{head} {_extent(data)}", lines, args.page)
@@ -113,13 +114,6 @@ def _blocker_lines(blocker: Blocker | None) -> list[str]:
         wording.clip(
             (named if blocker.course else _("Rule %(rule)s. %(reason)s")) % asdict(blocker)
         )
-    ]
-
-
-def _way_lines(context: PlanContext, ways: list[WayOut]) -> list[str]:
-    return [
-        wording.clip(f"{number}. {way.text} {_price(context, way)}")
-        for number, way in enumerate(ways, 1)
     ]
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from handrail.files import UnusableFile, read_zip
 from planner.admin.forms import EncodingForm
-from planner.engine import rules
+from planner.engine.rules import describe
 from planner.formats.parsed import Files
 from planner.models import Catalogue, Review
 from planner.services import catalogues, imports, reviews
@@ -45,13 +45,7 @@ def start_preview(request: HttpRequest, files: Files, target: imports.Target) ->
         "changes": list(map(str, found)),
         "problems": list(map(str, prepared.parsed.problems)),
         "courses": [
-            [
-                c.code,
-                c.title,
-                c.credits,
-                ", ".join(c.terms),
-                c.requires and rules.describe(c.requires),
-            ]
+            [c.code, c.title, c.credits, ", ".join(c.terms), c.requires and describe(c.requires)]
             for c in list(read.courses.values())[:MAX_PREVIEWED_COURSES]
         ],
     }

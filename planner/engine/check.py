@@ -105,18 +105,13 @@ def faults_of_change(catalogue: Catalogue, before: Plan, after: Plan) -> list[Fa
         elif term:
             rule = after.rule(catalogue, code)
             gap = missing(catalogue, after, rule, term)
-            if gap and not _within(
-                gap, missing(catalogue, before, before.rule(catalogue, code), term)
-            ):
+            old_gap = gap and missing(catalogue, before, before.rule(catalogue, code), term)
+            if gap and not set(leaves(gap)) <= set(leaves(old_gap)):
                 sentence = _("%(code)s in term %(term)s would be left without %(rule)s.")
                 reason = sentence % {"code": code, "term": term, "rule": describe(gap)}
                 sentence = _("Move or remove %(code)s first.")
                 faults.append(Fault("depended_on", reason, sentence % {"code": code}, (code,)))
     return list(dict.fromkeys(faults))
-
-
-def _within(gap: Rule, old_gap: Rule | None) -> bool:
-    return set(leaves(gap)) <= set(leaves(old_gap))
 
 
 def missing(
