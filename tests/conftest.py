@@ -10,6 +10,30 @@ pytest.register_assert_rewrite("tests.site", "tests.support")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# The long files start first, so that both processes stay busy to the end.
+FIRST = (
+    "tests/handrail/actions/test_every_action.py",
+    "tests/handrail/server/",
+    "tests/evals/",
+    "tests/releases/",
+    "tests/browser/",
+    "tests/access/",
+    "tests/handrail/backup/",
+)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """Also keeps each folder's tests together, so that what they share is set up once."""
+
+    def place(item):
+        file = item.nodeid.partition("::")[0]
+        return [not file.startswith(start) for start in FIRST], file
+
+    result = yield
+    items.sort(key=place)
+    return result
+
 
 @pytest.fixture(scope="session")
 def django_db_keepdb(django_db_modify_db_settings):

@@ -20,6 +20,8 @@ import psycopg
 import pytest
 import redis
 
+from tests import migrated
+
 PATIENCE = 120
 
 
@@ -89,7 +91,8 @@ def _program(name):
 
 
 @contextmanager
-def postgresql():
+def postgresql(*, empty=False):
+    """Unless it is `empty`, its database and any made later start with Handrail's tables."""
     initdb, postgres, port = _program("initdb"), _program("postgres"), free_port()
     with tempfile.TemporaryDirectory(prefix="handrail-postgresql-") as folder:
         options = {"cwd": folder}
@@ -99,9 +102,18 @@ def postgresql():
         create = [initdb, "-D", "db", "-U", "handrail", "-A", "trust", "-E", "UTF8", "--no-locale"]
         subprocess.run([*create, "--no-sync"], check=True, capture_output=True, **options)
         command = [postgres, "-D", "db", "-F", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
-        url = f"postgresql://handrail@127.0.0.1:{port}/postgres"
-        with _running(Server(url, command, lambda u: psycopg.connect(u).close(), **options)) as one:
-            yield one
+        address = f"postgresql://handrail@127.0.0.1:{port}"
+
+        def connect():
+            return psycopg.connect(f"{address}/postgres", autocommit=True)
+
+        server = Server(f"{address}/site", command, lambda _url: connect().close(), **options)
+        with _running(server):
+            if not empty:
+                migrated.load_into(f"{address}/template1", Path(initdb).resolve().parent)
+            with connect() as connection:
+                connection.execute("CREATE DATABASE site")
+            yield server
 
 
 def redis_server():

@@ -7,6 +7,8 @@ import tempfile
 
 os.environ["HANDRAIL_DATA"] = _data = tempfile.mkdtemp(prefix="handrail-tests-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
+# pytest's first process sets it and the others inherit it, so it is one folder for the whole run.
+os.environ.setdefault("TEST_RUN_FOLDER", _data)
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES, INSTALLED_APPS, WORKBENCHES  # noqa: E402

@@ -11,10 +11,13 @@ Make a `Site` of your own only to stop it or to change its environment.
 
 import json
 import os
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import uuid
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, cached_property
 from http.client import HTTPConnection
@@ -28,6 +31,7 @@ from tests import migrated
 from tests.services import PATIENCE, free_port, wait_for
 
 ROOT = Path(__file__).resolve().parents[1]
+DATABASE = "handrail.sqlite3"
 PASSWORD = "a long test password"
 """Of everyone whom `Site.person` makes."""
 
@@ -59,6 +63,7 @@ class Site:
         self.data = Path(folder) / "data"
         self.log = Path(folder) / "serve.log"
         self.demo, self.options = demo, options
+        self._usual_demo = demo and not environment
         self.port = free_port()
         self.url = f"http://localhost:{self.port}"
         self.process = self._shell = None
@@ -80,8 +85,25 @@ class Site:
         self.stop()
 
     def start(self):
-        if not (self.data.exists() or "DATABASE_URL" in self.environment):
-            migrated.copy_to(self.data / "handrail.sqlite3")
+        if self.data.exists() or "DATABASE_URL" in self.environment:
+            return self._serve()
+        if self._usual_demo and "TEST_RUN_FOLDER" in os.environ:
+            return self._serve_demo(Path(os.environ["TEST_RUN_FOLDER"], "demo"))
+        migrated.copy_to(self.data / DATABASE)
+        return self._serve()
+
+    def _serve_demo(self, seeded):
+        """The run's first demo site really seeds the demo. Later ones start from a copy of it."""
+        with migrated.locked(seeded.with_suffix(".lock")):
+            if not seeded.exists():
+                migrated.copy_to(self.data / DATABASE)
+                self._serve()
+                _copy_running_site(self.data, seeded)
+                return self
+        shutil.copytree(seeded, self.data)
+        return self._serve()
+
+    def _serve(self):
         command = ["serve", "--port", str(self.port), *["--demo"] * self.demo, *self.options]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
@@ -243,6 +265,18 @@ class Remote:
     def _reply(self, method, path, body=None, **headers):
         response = self.person.request(method, f"/api/{self.app}/{self.id}/{path}", body, **headers)
         return Reply(**response.json(), http_status=response.status)
+
+
+def _copy_running_site(data, target):
+    from handrail.server.models import Worker
+
+    shutil.copytree(data, target, ignore=shutil.ignore_patterns(f"{DATABASE}*", "queue"))
+    with (
+        closing(sqlite3.connect(data / DATABASE)) as original,
+        closing(sqlite3.connect(target / DATABASE, isolation_level=None)) as copy,
+    ):
+        original.backup(copy)
+        copy.execute(f"DELETE FROM {Worker._meta.db_table}")
 
 
 def _handrail(command):

@@ -54,8 +54,8 @@ expect.set_options(timeout=PATIENCE_MS / 2)
 
 
 # Playwright keeps an event loop running, under which Django refuses to query. So it must have
-# stopped before the next module's tests begin.
-@pytest.fixture(scope="module")
+# stopped before another folder's tests begin.
+@pytest.fixture(scope="package")
 def chromium():
     """Gives the browser with or without WebMCP, and starts each only when it is first wanted."""
     program = next(filter(None, map(shutil.which, NAMES)), None)

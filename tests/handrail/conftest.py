@@ -20,6 +20,6 @@ def no_worker(monkeypatch):
         sent.append(queue)
         return True
 
-    for module in ("actions.suspension", "actions.sweep", "actions.worker"):
+    for module in ("actions.suspension", "actions.sweep", "actions.worker", "jobs.background"):
         monkeypatch.setattr(f"handrail.{module}.wake", wake)
     return sent

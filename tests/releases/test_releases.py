@@ -57,7 +57,7 @@ def test_its_database_upgrades_and_its_backup_makes_the_same_site_on_postgresql(
     (data / "secret-key").write_text(known["secret_key"])
     upgraded = opened(release, data.parent)
 
-    with services.postgresql() as server:
+    with services.postgresql(empty=True) as server:
         restored = opened(release, tmp_path, release / "site.backup", DATABASE_URL=server.url)
     assert tables(restored) == tables(upgraded)
 
