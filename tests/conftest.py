@@ -24,12 +24,15 @@ FIRST = (
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """Also keeps each folder's tests together, so that what they share is set up once."""
+    """Mark the tests that use the database, and keep each folder's tests together."""
 
     def place(item):
         file = item.nodeid.partition("::")[0]
         return [not file.startswith(start) for start in FIRST], file
 
+    for item in items:
+        if "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db"):
+            item.add_marker("database")
     result = yield
     items.sort(key=place)
     return result

@@ -48,7 +48,6 @@ def tables(backup):
 
 
 @each_release
-@pytest.mark.processes
 def test_its_database_upgrades_and_its_backup_makes_the_same_site_on_postgresql(release, tmp_path):
     (data := tmp_path / "old" / "data").mkdir(parents=True)
     database = lzma.decompress((release / "handrail.sqlite3.xz").read_bytes())

@@ -5,7 +5,7 @@ from django.db import connection
 from django.utils import timezone
 
 from handrail.actions import card_arguments
-from handrail.agents import tokens
+from handrail.actions.revoking import revoke
 from handrail.agents.models import Connection, Level
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Document
@@ -146,7 +146,7 @@ def test_a_batch_of_which_nothing_still_works_is_closed(agent, proposer):
     assert rules(proposer.follow(proposed)) == ["repeat"]
 
 
-@pytest.mark.parametrize("end", [tokens.revoke, lambda it: it.update(expires_at=timezone.now())])
+@pytest.mark.parametrize("end", [revoke, lambda it: it.update(expires_at=timezone.now())])
 @pytest.mark.parametrize("answer", ["accept", "check"])
 def test_a_batch_goes_with_its_agents_access(agent, proposer, end, answer):
     proposed = proposer("add_line", text="a")

@@ -45,7 +45,6 @@ def through_proxy(site, method, path, headers=(), **options):
     )
 
 
-@pytest.mark.processes
 def test_an_upload_to_one_machine_is_in_the_export_that_another_makes(machines):
     front, back = machines
     code = "from tests.lessonplan import samples; result = samples.finished().document.pk"
@@ -76,7 +75,6 @@ def test_an_upload_to_one_machine_is_in_the_export_that_another_makes(machines):
     assert "Contents/section0.xml" in ZipFile(BytesIO(download.content)).namelist()
 
 
-@pytest.mark.processes
 def test_only_probes_may_come_without_tls(machines):
     front = machines[0]
     assert front.request("GET", "/").headers["Location"] == f"https://{HOST}/"
@@ -86,7 +84,6 @@ def test_only_probes_may_come_without_tls(machines):
     assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
 
 
-@pytest.mark.processes
 def test_each_request_is_logged_and_counted_once_without_its_address(machines):
     front, route = machines[0], "/accounts/join/<slug:secret>/"
     answers = [through_proxy(front, "GET", "/accounts/join/hush/?q=hush") for _ in range(30)]
@@ -103,7 +100,6 @@ def test_each_request_is_logged_and_counted_once_without_its_address(machines):
     assert "hush" not in log
 
 
-@pytest.mark.processes
 def test_djangos_deployment_checks_find_nothing(tmp_path):
     site = Site(tmp_path, **PUBLIC, DJANGO_SETTINGS_MODULE="config.settings")
     result = site.run("check", "--deploy", "--fail-level=WARNING")

@@ -13,7 +13,6 @@ from tests import services
 from tests.site import Site, wait_for
 from tests.support import rules
 
-pytestmark = pytest.mark.processes
 on_postgresql = pytest.mark.parametrize("own", ["postgresql"], indirect=True)
 
 
