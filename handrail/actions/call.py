@@ -10,6 +10,7 @@ from handrail.actions.workbench import Viewer
 from handrail.approvals.card import Card
 from handrail.history.events import Event, S, Undone
 from handrail.history.models import CallRecord, StoredEvent
+from handrail.history.timeline import History
 from handrail.jobs.task import A, JobNeeded, Q, Task
 
 
@@ -58,8 +59,11 @@ class Call(Viewer[S]):
         return task.result.model_validate_json(job.result)
 
     def sentences(self) -> list[str]:
-        """What the call has recorded so far."""
-        return [self.workbench.stream.read(row).describe() for row in self.events]
+        """What the call has recorded so far. For an undo, each change that it would reverse."""
+        events = [self.workbench.stream.read(row) for row in self.events]
+        if events and isinstance(events[0], Undone):
+            return History(self.workbench.stream, self.document).preview(events[0].to)
+        return [event.describe() for event in events]
 
     def _stage(self, event: Event[S]) -> StoredEvent:
         if not self.action.writes:

@@ -64,6 +64,15 @@ class History:
             if changes
         ]
 
+    def preview(self, version: int) -> list[str]:
+        """Each change that returning to `version` would undo or redo, for an approval's card."""
+        undone, redone = self.tree.between(self.document.version, version)
+        self._load([*undone, *redone])
+        return [
+            *(_("To undo: %(change)s") % {"change": self.summary(each)} for each in undone),
+            *(_("To redo: %(change)s") % {"change": self.summary(each)} for each in redone),
+        ]
+
     def _explained(self, step: Step) -> Step:
         if not self.tree.is_undo(step.version):
             return step

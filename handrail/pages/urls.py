@@ -7,7 +7,7 @@ from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path
 
 from handrail.actions import workbenches
-from handrail.pages import document, home, organising
+from handrail.pages import archive_views, document, home
 from handrail.pages.approvals import approval, batch, security
 
 
@@ -25,8 +25,8 @@ def _own_routes() -> list[URLResolver]:
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
-    path("documents/", organising.organise, name="organise_documents"),
-    path("documents/delete/", organising.delete, name="delete_documents"),
+    path("documents/", archive_views.organise, name="organise_documents"),
+    path("documents/delete/", archive_views.delete, name="delete_documents"),
     path("approvals/<int:pk>/", approval.approval, name="approval"),
     path("proposals/<int:pk>/", batch.batch_page, name="batch"),
     path("accounts/approvals/", security.settings_page, name="approval_settings"),

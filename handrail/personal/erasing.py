@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.history.access import lock
-from handrail.personal import shared, traces
+from handrail.personal import core_data, unlinked_mentions
 from handrail.personal.declaration import PersonalData, Refused, of_workbenches, successor_for
 
 
@@ -31,14 +31,14 @@ def erase(users: Sequence[User], successor: User | None = None) -> None:
             lock(document)
         for each in declared:
             _leave(each, user, successor)
-        for rows in [*(rows for each in declared for rows in each.rows), *shared.ROWS]:
+        for rows in [*(rows for each in declared for rows in each.rows), *core_data.ROWS]:
             _forget_in_admin_log(found := rows.about(user))
             rows.erase(found)
         _forget_in_admin_log(account := User.objects.filter(pk=user.pk))
         account.delete()
     addresses = {user.email.lower() for user in users if user.email}
-    transaction.on_commit(lambda: traces.remove_letters(addresses))
-    transaction.on_commit(traces.empty_write_ahead_log)
+    transaction.on_commit(lambda: unlinked_mentions.remove_letters(addresses))
+    transaction.on_commit(unlinked_mentions.empty_write_ahead_log)
 
 
 def _leave(declared: PersonalData, user: User, successor: User | None) -> None:

@@ -15,21 +15,21 @@ from handrail.accounts.models import User
 from handrail.actions import Viewer
 from handrail.backup.values import as_json
 from handrail.history.models import Document, Member, StoredEvent
-from handrail.personal import shared
+from handrail.personal import core_data
 from handrail.personal.declaration import PersonalData, Refused, of_workbenches
 
 
 def export(user: User) -> str:
     declared = of_workbenches()
     tables: defaultdict[str, list[Any]] = defaultdict(list)
-    for rows in [*shared.ROWS, *(rows for each in declared for rows in each.rows)]:
+    for rows in [*core_data.ROWS, *(rows for each in declared for rows in each.rows)]:
         if rows.shows and (found := list(rows.about(user).values("pk", *rows.shows.split()))):
             tables[rows.label] += found
     data = {
         "format": "handrail-personal-data",
         "version": 1,
         "made_at": timezone.now(),
-        "account": {name: getattr(user, name) for name in shared.ACCOUNT.split()},
+        "account": {name: getattr(user, name) for name in core_data.ACCOUNT.split()},
         "documents": [document for each in declared for document in _documents(each, user)],
         "tables": tables,
     }

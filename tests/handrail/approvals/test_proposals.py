@@ -85,7 +85,7 @@ def test_what_is_permanent_gets_a_card_of_its_own_after_the_batch(agent, propose
 def test_a_proposed_undo_waits_for_a_card(agent, proposer):
     agent.ok("add_line", text="a")
     parked = proposer("undo_to", version=0)
-    assert Approval.objects.get().card.changes == ["Went back to version 0."]
+    assert Approval.objects.get().card.changes == ["To undo: Added a."]
     assert agent.state.lines == ["a"]
     decide(parked)
     assert agent.state.lines == []

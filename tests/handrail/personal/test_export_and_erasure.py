@@ -12,7 +12,7 @@ from django.test import Client
 from handrail.accounts.models import Invitation, User
 from handrail.history import invitations
 from handrail.history.models import Document
-from handrail.personal import Refused, shared
+from handrail.personal import Refused, core_data
 from handrail.personal.declaration import of_workbenches
 from handrail.personal.erasing import erase
 from handrail.personal.exporting import export
@@ -32,8 +32,8 @@ USERS = "/admin/accounts/user/"
 
 def declared():
     """The labels of the models that hold personal data, go with some that does, or hold none."""
-    personal = {rows.label for rows in shared.ROWS} | set(shared.HANDLED.split())
-    dependent, impersonal = set(shared.DEPENDENT.split()), set(shared.IMPERSONAL.split())
+    personal = {rows.label for rows in core_data.ROWS} | set(core_data.HANDLED.split())
+    dependent, impersonal = set(core_data.DEPENDENT.split()), set(core_data.IMPERSONAL.split())
     for each in of_workbenches():
         personal |= {rows.label for rows in each.rows}
         dependent |= {f"{each.workbench.name}.{name}" for name in each.dependent.split()}

@@ -3,7 +3,7 @@
 from django.apps import apps
 
 from handrail.personal.declaration import Rows
-from handrail.personal.traces import unused_invitations
+from handrail.personal.unlinked_mentions import unused_invitations
 
 _OAUTH = ("RefreshToken", "AccessToken", "IDToken", "Grant", "DeviceGrant", "Application")
 _ROWS = [
