@@ -30,7 +30,7 @@ class Placing(Input):
 
 EVERYONE = tuple(planner.roles)
 EDITORS = ("owner", "adviser")
-HAS_CATALOGUE: When[PlanState] = When(
+HAS_CATALOGUE = When[PlanState](
     lambda viewer: edition_of(viewer) is not None, _("Choose the plan's catalogue first.")
 )
 

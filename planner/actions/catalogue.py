@@ -35,8 +35,10 @@ def _has_choice(viewer: Viewer[PlanState]) -> bool:
     gettext_lazy("Choose a catalogue"),
     writes=True,
     when=[
-        When(_is_empty, gettext_lazy("A plan keeps its catalogue. Start a new plan for another.")),
-        When(_has_choice, gettext_lazy("This site has no other catalogue to choose.")),
+        When[PlanState](
+            _is_empty, gettext_lazy("A plan keeps its catalogue. Start a new plan for another.")
+        ),
+        When[PlanState](_has_choice, gettext_lazy("This site has no other catalogue to choose.")),
     ],
     text_says_all=True,
 )

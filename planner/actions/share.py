@@ -93,7 +93,9 @@ def revoke_link(call: Call[PlanState], args: WhichLink) -> Answer[LinksLeft]:
     gettext_lazy("Make a copy"),
     writes=True,
     when=[
-        When(lambda viewer: not viewer.document.version, gettext_lazy("Start a new plan first."))
+        When[PlanState](
+            lambda viewer: not viewer.document.version, gettext_lazy("Start a new plan first.")
+        )
     ],
     withheld=gettext_lazy("It reads another plan, which an agent may not have been given."),
     private=True,
