@@ -45,7 +45,7 @@ def reread_rules(apps: Any, schema_editor: Any) -> None:
                 row.requires = rules.to_json(new)
                 row.save(update_fields=["requires"])
                 edition.revision = uuid4()  # Results of earlier searches no longer hold.
-        edition.save(update_fields=["revision"])
+                edition.save(update_fields=["revision"])
 
 
 class Migration(migrations.Migration):
