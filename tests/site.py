@@ -82,6 +82,9 @@ class Site:
         return self.start()
 
     def __exit__(self, *error):
+        if self._shell:
+            self._shell.communicate(timeout=PATIENCE)
+            self._shell = None
         self.stop()
 
     def start(self):
@@ -122,9 +125,6 @@ class Site:
 
     def stop(self, how=signal.SIGTERM):
         """Returns the exit status."""
-        if self._shell:
-            self._shell.communicate(timeout=PATIENCE)
-            self._shell = None
         self.process.send_signal(how)
         return self.process.wait(PATIENCE)
 
