@@ -98,7 +98,7 @@ def _planner(people, prefix):
     track = Track("T", MARK, (Group(MARK, 8, (("A1",), ("A2",))),))
     edition = catalogues.store(Catalogue(f"{MARK} {prefix}", courses, {"T": track}, terms, 12, 4))
     plan = planner.create(student, LINES)
-    if catalogues.edition_of(planner.open(student, plan.pk).state) != edition:
+    if catalogues.edition_of(planner.open(student, plan.pk)) != edition:
         _do(student, plan, "choose_catalogue", catalogue=str(edition))
     _do(student, plan, "add_course", course="A1", term=1)
     plan.members.create(user=people["adviser"], role="adviser")
