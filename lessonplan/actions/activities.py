@@ -49,9 +49,15 @@ def add_activity(call: Call[PlanState], args: NewActivity) -> Answer[Changed]:
     """Add an activity to a stage of the lesson: at its end, unless `position` is given."""
     if not editing.tidy(args.content):
         remedy = _("Say what the class does.")
-        reason = _("`content` is blank.")
-        fault = Fault(rule="input", reason=reason, remedy=remedy, message=remedy, field="content")
-        raise Invalid(fault)
+        raise Invalid(
+            Fault(
+                rule="input",
+                reason=_("`content` is blank."),
+                remedy=remedy,
+                message=remedy,
+                field="content",
+            )
+        )
     before = _following(call.state.lines("activities"), args.stage, args.position)
     editing.add(call, "activities", given(args, "stage", *FIELDS["activities"]), before=before)
     return changed(call, "activities")

@@ -155,9 +155,16 @@ def set_lesson_meta(call: Call[PlanState], args: Meta) -> Answer[Changed]:
 def _rename(call: Call[PlanState], title: str) -> str:
     title = " ".join(editing.tidy(title).split())[:200]
     if not title:
-        reason, remedy = _("A plan needs a name."), _("Give one, or leave `title` out.")
-        fault = Fault(rule="input", reason=reason, remedy=remedy, message=reason, field="title")
-        raise Invalid(fault)
+        reason = _("A plan needs a name.")
+        raise Invalid(
+            Fault(
+                rule="input",
+                reason=reason,
+                remedy=_("Give one, or leave `title` out."),
+                message=reason,
+                field="title",
+            )
+        )
     if title != call.document.title:
         editing.rename(call, title)
     return _("The plan is now called “%(title)s”.") % {"title": title}

@@ -25,6 +25,8 @@ def test_each_limit_on_a_file_is_on_the_page():
     not_limits = {
         "handrail.files.problems.MAX_LISTED",
         "lessonplan.formats.errors.MAX_MEGABYTES",
+        "lessonplan.formats.forms.labels.MAX_LABEL_LENGTH",
+        "lessonplan.formats.standards.MAX_LENGTHS",
         "planner.formats.course_table.MAX_USUAL_TERMS",
     }
     assert defined - {name for *_, name in ROWS} == not_limits
