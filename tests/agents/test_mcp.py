@@ -71,7 +71,7 @@ def test_a_listener_hears_of_changes_until_it_is_revoked(site, notes):
         assert next_change() is not None
         assert mcp.tools()["unlock_notes"].meta == {"handrail/existsFor": [notes.id]}
         revoke = "revoking.revoke(User.objects.get(username=name).connections.all())"
-        site.python(f"from handrail.agents import tokens; {revoke}", name=notes.person.name)
+        site.python(f"from handrail.actions import revoking; {revoke}", name=notes.person.name)
         assert next_change() is None
 
 
