@@ -28,5 +28,6 @@ def test_each_limit_on_a_file_is_on_the_page():
         "lessonplan.formats.forms.labels.MAX_LABEL_LENGTH",
         "lessonplan.formats.standards.MAX_LENGTHS",
         "planner.formats.course_table.MAX_USUAL_TERMS",
+        "rota.formats.staff.MAX_LENGTHS",
     }
     assert defined - {name for *_, name in ROWS} == not_limits
