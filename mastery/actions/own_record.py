@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal, Reply, Status
@@ -46,7 +46,7 @@ def export_record(call: Call[Record], args: Input) -> Answer[Export]:
 
 
 @mastery.action(
-    gettext_lazy("Erase"),
+    pgettext_lazy("a learner's progress", "Erase"),
     writes=True,
     roles=LEARNERS,
     when=COACHING,

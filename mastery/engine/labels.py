@@ -39,7 +39,7 @@ def outcome(name: str) -> str:
         "cancelled": _("cancelled"),
         "noted": _("noted"),
         "confirmed": _("confirmed"),
-        "held": _("held"),
+        "held": _("held for the teacher"),
     }[name]
 
 
