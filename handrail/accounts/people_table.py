@@ -1,4 +1,4 @@
-"""ParsedPeople a table of people. It needs no database."""
+"""Reading a table of people. It needs no database."""
 
 import re
 import unicodedata
@@ -94,10 +94,8 @@ def _person(row: Row, usual_roles: Collection[str]) -> Person:
     email = _email(row["email"])
     first, last = _name(row["first name"]), _name(row["last name"])
     if not first and row["name"]:
-        first, last = (
-            _name(row["name"]),
-            "",
-        )  # A full name is not split into first and last, which would be a guess.
+        # A full name is not split into first and last, which would be a guess.
+        first, last = _name(row["name"]), ""
     roles = {_role(word) for word in split_list(row["roles"], ",;|/\n")} or usual_roles
     return Person(_username(row["username"], email), email, first, last, sorted(roles))
 

@@ -17,32 +17,3 @@ from handrail.actions.workbench import (
 )
 from handrail.history.events import Event, Stamp
 from handrail.jobs.task import Running
-
-__all__ = [
-    "Action",
-    "Answer",
-    "Call",
-    "Event",
-    "Fault",
-    "Input",
-    "Invalid",
-    "Next",
-    "PageNumber",
-    "Refusal",
-    "Reply",
-    "Running",
-    "Stamp",
-    "Status",
-    "Viewer",
-    "Waiting",
-    "When",
-    "WhichPage",
-    "Workbench",
-    "nearest",
-    "paginate",
-    "paginate_lines",
-    "perform",
-    "untrusted",
-    "workbench_named",
-    "workbenches",
-]

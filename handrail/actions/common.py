@@ -1,6 +1,7 @@
 """Tools that work the same on any document. A workbench opts into those that it wants."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from functools import partial
 from typing import Annotated, Any
 
 from django.conf import settings
@@ -12,10 +13,10 @@ from handrail.actions import log
 from handrail.actions.call import Call
 from handrail.actions.cancel import cancel
 from handrail.actions.pagination import WhichPage, paginate
-from handrail.actions.reply import UNFINISHED, Answer, Fault, Invalid, Next, Refusal, Reply
+from handrail.actions.reply import UNFINISHED, Answer, Invalid, Next, Refusal, Reply
 from handrail.actions.run import outcome
 from handrail.actions.schema import Input
-from handrail.actions.workbench import When, Workbench
+from handrail.actions.workbench import Workbench
 from handrail.history.models import CallRecord
 from handrail.history.timeline import History, Step, shortened
 
@@ -70,17 +71,17 @@ def undo(call: Call[Any], version: int) -> str:
     earliest = call.workbench.stream.earliest_undo(call.document)
     if earliest == current:
         reason = _("There is nothing that can be undone.")
-        raise Refusal(Fault(rule="undo", reason=reason, remedy=_("Make a new change instead.")))
+        raise Refusal.of("undo", reason, _("Make a new change instead."))
     remedy = _("The valid range is %(first)d to %(last)d.") % {
         "first": earliest,
         "last": current - 1,
     }
     if version >= current:
         reason = _("The document is at version %(version)d.") % {"version": current}
-        raise Invalid(Fault(rule="undo", reason=reason, remedy=remedy))
+        raise Invalid.of("undo", reason, remedy)
     if version < earliest:
         reason = _("What was done in version %(version)d cannot be undone.") % {"version": earliest}
-        raise Refusal(Fault(rule="undo", reason=reason, remedy=remedy))
+        raise Refusal.of("undo", reason, remedy)
     moved = History(call.workbench.stream, call.document).move(current, version)
     call.undo_to(version)
     back = _("Back at version %(version)d. Nothing is erased: going to version %(left)d redoes it.")
@@ -101,7 +102,7 @@ def cancel_call(call: Call[Any], args: WhichCall) -> Answer[Reply]:
     if record.status not in UNFINISHED:
         reason = _("That call has already ended.")
         remedy, message = _("check_call gives its outcome."), _("That has already ended.")
-        raise Refusal(Fault(rule="ended", reason=reason, remedy=remedy, message=message))
+        raise Refusal.of("ended", reason, remedy, message=message)
     cancel(record)
     reply = log.reply_of(record)
     text = _("The job was asked to stop.") if reply.status in UNFINISHED else reply.text
@@ -117,25 +118,17 @@ def _own_call(call: Call[Any], number: int) -> CallRecord:
         return record
     suspended = ", ".join(str(each.pk) for each in mine.filter(status__in=UNFINISHED)[:10])
     remedy = _("Calls that have not ended: %(calls)s.") % {"calls": suspended or _("none")}
-    raise Invalid(
-        Fault(rule="unknown_call", reason=_("You made no such call here."), remedy=remedy)
-    )
+    raise Invalid.of("unknown_call", _("You made no such call here."), remedy)
 
 
-def add_list_actions(
-    workbench: Workbench[Any], roles: Collection[str] = (), when: Sequence[When[Any]] = ()
-) -> None:
+def add_list_actions(workbench: Workbench[Any], roles: Collection[str] = ()) -> None:
     """Those who have this tool also see the timeline in the side panel."""
     title = gettext_lazy("List changes")
-    workbench.action(title, writes=False, roles=roles, when=when, text_says_all=True)(list_actions)
+    workbench.action(title, writes=False, roles=roles, text_says_all=True)(list_actions)
 
 
-def add_call_tools(workbench: Workbench[Any], when: Sequence[When[Any]] = ()) -> None:
+def add_call_tools(workbench: Workbench[Any]) -> None:
     """For a workbench with jobs or approvals, so that any agent can follow a call to its end."""
-    everyone = list(workbench.roles)
-    workbench.action(gettext_lazy("Check a call"), writes=False, roles=everyone, when=when)(
-        check_call
-    )
-    workbench.action(
-        gettext_lazy("Cancel a call"), writes=True, any_level=True, roles=everyone, when=when
-    )(cancel_call)
+    for_everyone = partial(workbench.action, roles=list(workbench.roles))
+    for_everyone(gettext_lazy("Check a call"), writes=False)(check_call)
+    for_everyone(gettext_lazy("Cancel a call"), writes=True, any_level=True)(cancel_call)

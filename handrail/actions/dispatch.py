@@ -8,6 +8,7 @@ dispatched again when that is settled, so nothing is ever decided on an outdated
 
 import json
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -102,7 +103,7 @@ def _decide(call: Call[Any]) -> Reply:
     arguments = _arguments(call)
     if not action.writes:
         answer = action.decide(call, arguments)
-        _require_approval(call, lifted=[])
+        require_approval(call)
         return _ok(call, answer, [])
 
     tools_before = {tool.name for tool in call.tools()}
@@ -121,7 +122,7 @@ def _decide(call: Call[Any]) -> Reply:
             if not lifted and proposing.fits_a_batch(call, wrote_rows=wrote_rows):
                 raise Proposed(reply())
             _propose_alone(call, lifted)
-        _require_approval(call, lifted)
+        require_approval(call, lifted)
         if call.events:
             workbench.stream.append(call.document, call.events, call.state)
     return reply()
@@ -178,12 +179,13 @@ def _tool_changes(before: set[str], after: set[str]) -> list[str]:
     return [text % {"names": ", ".join(sorted(names))} for text, names in changes if names]
 
 
-def _require_approval(call: Call[Any], lifted: list[str]) -> None:
+def require_approval(call: Call[Any], lifted: Sequence[str] = ()) -> None:
+    """Go on only if the call needs no card, or this very card was approved."""
     card = call.card
     if lifted:
         changes = card.changes if card else call.sentences()
         title = card.title if card else _("Lift a limit that was set on this document")
-        card = Card(title=title, changes=changes, lifted=lifted)
+        card = Card(title=title, changes=changes, lifted=list(lifted))
     if card is None:
         return
     approval = Approval.objects.filter(call=call.log).first() if call.log.pk else None

@@ -7,6 +7,7 @@ from http import HTTPStatus
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from handrail.actions.action import Action
 from handrail.actions.reply import UNFINISHED, Refusal, Reply, Status
 from handrail.actions.workbench import workbenches
 from handrail.history.models import CallRecord
@@ -15,12 +16,16 @@ from handrail.history.models import CallRecord
 MAX_LOGGED_ARGUMENTS_LENGTH = 20_000
 
 
+def action_of(record: CallRecord) -> Action | None:
+    """None for an unknown tool, or a workbench that is switched off."""
+    offered = {workbench.name: workbench.actions for workbench in workbenches()}
+    return offered.get(record.document.workbench, {}).get(record.action)
+
+
 def is_private(record: CallRecord) -> bool:
     """Whether the call's arguments and reply must stay out of the log that people read."""
-    for workbench in workbenches():
-        if workbench.name == record.document.workbench and record.action in workbench.actions:
-            return workbench.actions[record.action].private
-    return False
+    action = action_of(record)
+    return action is not None and action.private
 
 
 def open_handle(record: CallRecord) -> None:

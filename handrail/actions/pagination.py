@@ -7,7 +7,7 @@ from typing import Annotated, Generic, TypeVar
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from handrail.actions.reply import Fault, Invalid
+from handrail.actions.reply import Invalid
 from handrail.actions.schema import Input
 
 T = TypeVar("T")
@@ -61,6 +61,6 @@ def page_starts(lines: Sequence[str], characters: int) -> list[int]:
 def _page(items: Sequence[T], starts: Sequence[int], number: int) -> Page[T]:
     if number > len(starts):
         remedy = _("The valid range is 1 to %(last)d.") % {"last": len(starts)}
-        raise Invalid(Fault(rule="page", reason=_("There is no such page."), remedy=remedy))
+        raise Invalid.of("page", _("There is no such page."), remedy)
     span = slice(starts[number - 1], starts[number] if number < len(starts) else len(items))
     return Page(items[span], span, number, len(starts))

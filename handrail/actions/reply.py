@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from http import HTTPStatus
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
@@ -121,6 +121,22 @@ class Refusal(Exception):
         self.data = data
         self.next = next
         self.http_status = http_status or self.http_status
+
+    @classmethod
+    def of(
+        cls,
+        rule: str,
+        reason: str,
+        remedy: str,
+        *,
+        message: str = "",
+        field: str = "",
+        next: Sequence[Next] = (),
+        http_status: int | None = None,
+    ) -> Self:
+        """With a single `Fault`."""
+        fault = Fault(rule=rule, reason=reason, remedy=remedy, message=message, field=field)
+        return cls(fault, next=next, http_status=http_status)
 
     def reply(self, version: int | None = None) -> Reply:
         lines = [f"- {fault.reason} {fault.remedy} [{fault.rule}]" for fault in self.faults]

@@ -25,7 +25,7 @@ def validate(model: type[In], arguments: str) -> In:
     if _ESCAPED_NUL.search(arguments):
         reason = _("The arguments hold a NUL character, which cannot be stored.")
         message = _("The text holds a hidden character that cannot be stored. Type it again.")
-        raise Invalid(Fault(rule="input", reason=reason, remedy=_("Remove it."), message=message))
+        raise Invalid.of("input", reason, _("Remove it."), message=message)
     try:
         return model.model_validate_json(arguments, strict=True)
     except ValidationError as error:

@@ -10,6 +10,8 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from importlib import import_module
+from types import ModuleType
 from typing import Any, Generic, TypeVar, get_args, get_type_hints
 
 from django.conf import settings
@@ -18,6 +20,7 @@ from django.db import transaction
 from django.db.models import Q as Where
 from django.http import Http404
 from django.utils import timezone
+from django.utils.module_loading import module_has_submodule
 from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel
 
@@ -26,8 +29,7 @@ from handrail.actions import faults
 from handrail.actions.action import Action, Condition
 from handrail.actions.reply import Answer, Message, Reply
 from handrail.actions.wording import unquoted
-from handrail.agents.levels import ceiling
-from handrail.agents.models import Connection, Level
+from handrail.agents.models import Connection, Level, ceiling
 from handrail.approvals.models import Batch
 from handrail.history.access import membership
 from handrail.history.events import Event, S
@@ -235,6 +237,12 @@ class Workbench(Generic[S]):
     @property
     def owner_role(self) -> str:
         return next(iter(self.roles))
+
+    def module(self, name: str) -> ModuleType | None:
+        """One of its app's optional modules, such as `views.shelf`."""
+        package = next(each for each in settings.WORKBENCHES if each.split(".")[-1] == self.name)
+        exists = module_has_submodule(import_module(package), name)
+        return import_module(f"{package}.{name}") if exists else None
 
     def event(self, event_type: E) -> E:
         """Declare an event class."""

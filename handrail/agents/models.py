@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from handrail.accounts.models import User
 from handrail.accounts.roles import ROLES
 
 
@@ -72,6 +73,13 @@ class Ceiling(models.Model):
 
     def __str__(self) -> str:
         return f"{self.role or '*'}, {self.workbench or '*'}"
+
+
+def ceiling(user: User, workbench: str) -> Level:
+    """How far the institution lets a person's agents go."""
+    here = Ceiling.objects.filter(workbench__in=("", workbench)).values_list("role", "level")
+    levels = [level for role, level in here if not role or role in user.roles]
+    return Level(min(levels, default=Level.ACT))
 
 
 def _secure_origin(value: str) -> None:

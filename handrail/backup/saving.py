@@ -25,9 +25,8 @@ def save(path: Path) -> Manifest:
     with archive.writing(path) as file, _one_moment():
         migrations = sorted(schema.applied())
         tables = schema.tables_after(migrations, "The database")
-        tables.pop(
-            Worker._meta.db_table, None
-        )  # Heartbeats, which mean nothing on a restored site.
+        # Heartbeats, which mean nothing on a restored site.
+        tables.pop(Worker._meta.db_table, None)
         manifest = Manifest(
             release=version("handrail"),
             made_at=timezone.now(),

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, Generic
 
 from handrail.actions import Reply, Status, Viewer, workbenches
@@ -48,9 +46,5 @@ class Suite(Generic[S]):
 
 def suites() -> dict[str, Suite[Any]]:
     """By workbench."""
-    modules = {each.name: f"{each.name}.demo" for each in workbenches()}
-    return {
-        name: import_module(f"{package}.evals").SUITE
-        for name, package in modules.items()
-        if find_spec(name) and find_spec(package) and find_spec(f"{package}.evals")
-    }
+    modules = {each.name: each.module("demo.evals") for each in workbenches()}
+    return {name: module.SUITE for name, module in modules.items() if module}

@@ -10,6 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from pydantic import BaseModel
 
 from handrail.accounts.models import User
+from handrail.files import UnusableFile
 from handrail.server import storage
 
 
@@ -21,8 +22,8 @@ class HandrailCommand(BaseCommand):
     """
 
     requires_system_checks = ()
-    unusable: tuple[type[Exception], ...] = ()
-    """The app's own errors whose message is a sentence for the user."""
+    unusable: tuple[type[Exception], ...] = (UnusableFile,)
+    """The errors whose message is a sentence for the user."""
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)

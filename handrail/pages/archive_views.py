@@ -11,13 +11,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from handrail.actions import workbench_named
 from handrail.pages.approvals import presence
 from handrail.pages.shelf import Item, shelf_of
-from handrail.pages.viewing import signed_in
+from handrail.pages.viewing import private_form, signed_in
 
 MAX_ITEMS = 500
 MAX_TITLES = 3
@@ -47,9 +46,7 @@ def organise(request: HttpRequest) -> HttpResponse:
     return redirect(items[0].url if "stay" in request.POST else "home")
 
 
-@login_required
-@never_cache
-@require_http_methods(["GET", "POST"])
+@private_form
 @presence.required  # It cannot be undone, and it ends every limit that the document had.
 def delete(request: HttpRequest) -> HttpResponse:
     """Say what will go, and on a POST delete it. A person leaves whatever they do not own."""

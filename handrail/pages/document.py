@@ -1,9 +1,9 @@
 """A document's page, and the two routes that its scripts call."""
 
+import time
 from collections.abc import Mapping
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -14,14 +14,12 @@ from handrail.agents.models import ExposedOrigin
 from handrail.pages import poll_interval
 from handrail.pages.panel import Panel
 from handrail.pages.poll import poll
-from handrail.pages.viewing import viewer_of
+from handrail.pages.viewing import private_page, viewer_of
 from handrail.server.headers import content_security_policy
 from handrail.transports.webmcp import manifest
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def page(request: HttpRequest, app: str, id: int) -> HttpResponse:
     viewer = viewer_of(request, app, id)
     # Polled first, so that a change made during rendering shows in the next poll.
@@ -58,7 +56,7 @@ def render_document(
 @require_safe
 def live(request: HttpRequest, app: str, id: int) -> HttpResponse:
     latest = poll(viewer_of(request, app, id))
-    latest.pause = poll_interval.pause()
+    latest.pause = poll_interval.schedule.pause(time.monotonic())
     return JsonResponse(latest.model_dump())
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from handrail.actions.cancel import cancel, stop_jobs
 from handrail.jobs.models import Job
+from handrail.pages.admin_parts import NoAdding, NoChanging, NoDeleting
 from handrail.server.health import NO_QUEUE
 from handrail.server.models import Worker
 
@@ -19,19 +20,8 @@ from handrail.server.models import Worker
 admin.site.unregister([SocialApp, SocialToken])
 
 
-class ReadOnly:
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-
 @admin.register(Job)
-class JobAdmin(ReadOnly, admin.ModelAdmin[Job]):
+class JobAdmin(NoAdding, NoChanging, admin.ModelAdmin[Job]):
     list_display = fields = readonly_fields = (
         "id",
         "task",
@@ -79,7 +69,7 @@ class JobAdmin(ReadOnly, admin.ModelAdmin[Job]):
 
 
 @admin.register(Worker)
-class WorkerAdmin(ReadOnly, admin.ModelAdmin[Worker]):
+class WorkerAdmin(NoAdding, NoChanging, NoDeleting, admin.ModelAdmin[Worker]):
     list_display = ["name", "queue", "seen_at"]
     list_display_links = None
 

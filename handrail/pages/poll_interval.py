@@ -1,7 +1,6 @@
 """How soon a page should poll again. However many are open, polls get a small share of the site."""
 
 import threading
-import time
 from dataclasses import dataclass, field
 
 MIN_SECONDS, MAX_SECONDS = 1.0, 10.0
@@ -23,8 +22,4 @@ class PollSchedule:
             return round(self._last - now, 2)
 
 
-_schedule = PollSchedule()
-
-
-def pause() -> float:
-    return _schedule.pause(time.monotonic())
+schedule = PollSchedule()

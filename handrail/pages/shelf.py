@@ -6,13 +6,10 @@ docs/developers/building-a-page.md is the guide.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, Protocol
 
-from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from django.template.defaultfilters import date
-from django.utils.module_loading import module_has_submodule
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
@@ -170,11 +167,8 @@ class Shelf:
 
 
 def shelf_of(workbench: Workbench[Any]) -> Shelf:
-    package = next(each for each in settings.WORKBENCHES if each.split(".")[-1] == workbench.name)
-    if not module_has_submodule(import_module(package), "views.shelf"):
-        return Shelf(workbench)
-    shelf: Shelf = import_module(f"{package}.views.shelf").SHELF
-    return shelf
+    module = workbench.module("views.shelf")
+    return module.SHELF if module else Shelf(workbench)
 
 
 def as_id(text: str) -> int:

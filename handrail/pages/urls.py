@@ -1,9 +1,5 @@
 """The shared pages, and each workbench's own under its name."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
-from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path
 
 from handrail.actions import workbenches
@@ -12,14 +8,11 @@ from handrail.pages.approvals import approval, batch, security
 
 
 def _own_routes() -> list[URLResolver]:
-    packages = {package.rpartition(".")[2]: package for package in settings.WORKBENCHES}
     routes = []
     for workbench in workbenches():
-        package = packages[workbench.name]
-        if find_spec(f"{package}.views"):
-            import_module(f"{package}.views")  # It declares the workbench's page.
-        if find_spec(f"{package}.urls"):
-            routes.append(path(f"{workbench.name}/", include(f"{package}.urls")))
+        workbench.module("views")  # Importing it declares the workbench's page.
+        if urls := workbench.module("urls"):
+            routes.append(path(f"{workbench.name}/", include(urls)))
     return routes
 
 

@@ -30,14 +30,3 @@ ROWS = [rows for rows in _ROWS if rows.label.partition(".")[0] in _INSTALLED]
 ACCOUNT = (
     "username first_name last_name email language is_active date_joined last_login agent_seen_at"
 )
-HANDLED = "accounts.User history.Document history.StoredEvent sessions.Session"
-"""Exporting and erasing each deal with these by name."""
-DEPENDENT = """
-    history.Snapshot jobs.Job approvals.Proposal account.EmailConfirmation
-    socialaccount.SocialToken
-"""
-IMPERSONAL = """
-    agents.Ceiling agents.ExposedOrigin serving.Worker serving.Seeded serving.SiteKey serving.Tally
-    contenttypes.ContentType auth.Group auth.Group_permissions auth.Permission
-    socialaccount.SocialApp history.Submission
-"""

@@ -16,11 +16,13 @@ from handrail.approvals.card import Card
 from handrail.approvals.models import Approval, Given
 from handrail.history.models import Origin
 from handrail.pages import calls
+from handrail.pages.accounts import first_admin
 from handrail.pages.approvals import presence
 from handrail.pages.shelf import shelf_of
 from handrail.transports import forms
 
 register = template.Library()
+register.simple_tag(first_admin.is_needed, name="lacks_admin")
 
 
 @register.simple_tag(takes_context=True)

@@ -14,7 +14,7 @@ from ninja.errors import AuthenticationError, HttpError
 from ninja.openapi.schema import OpenAPISchema
 from pydantic import BaseModel
 
-from handrail.actions import Action, Fault, Invalid, Reply, Workbench, faults, log
+from handrail.actions import Action, Invalid, Reply, Workbench, faults, log
 from handrail.actions.cancel import cancel
 from handrail.actions.reply import Message
 from handrail.actions.run import outcome, run
@@ -148,7 +148,7 @@ def _view(workbench: Workbench[Any], name: str) -> Callable[[Request, int], Http
             arguments = request.body.decode().replace("\0", "\\u0000").strip() or "{}"
         except UnicodeDecodeError:
             reason, remedy = _("The body is not UTF-8 text."), _("Send JSON in UTF-8.")
-            raise Invalid(Fault(rule="input", reason=reason, remedy=remedy)) from None
+            raise Invalid.of("input", reason, remedy) from None
         reply = run(
             workbench,
             id,

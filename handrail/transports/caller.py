@@ -11,7 +11,7 @@ from ninja.security import HttpBearer, SessionAuth
 from handrail.accounts import agent_mark
 from handrail.accounts.models import User
 from handrail.actions import Viewer, Workbench
-from handrail.actions.reply import Fault, Invalid
+from handrail.actions.reply import Invalid
 from handrail.agents import tokens
 from handrail.agents.models import Connection
 from handrail.history.models import Origin
@@ -91,4 +91,4 @@ def wait_seconds(request: HttpRequest) -> float | None:
 
 def _bad_header(name: str, remedy: str) -> Invalid:
     reason = _("The %(name)s header cannot be read.") % {"name": name}
-    return Invalid(Fault(rule="header", reason=reason, remedy=remedy))
+    return Invalid.of("header", reason, remedy)

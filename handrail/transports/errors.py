@@ -10,7 +10,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.utils.translation import gettext as _
 from ninja.errors import AuthenticationError, HttpError
 
-from handrail.actions import Fault, Invalid, Refusal, faults
+from handrail.actions import Invalid, Refusal, faults
 from handrail.db.outages import is_outage
 
 logger = logging.getLogger(__name__)
@@ -18,8 +18,12 @@ logger = logging.getLogger(__name__)
 
 def too_large(most: int) -> Refusal:
     remedy = _("Send at most %(most)d bytes.") % {"most": most}
-    fault = Fault(rule="size", reason=_("The request is too large."), remedy=remedy)
-    return Invalid(fault, http_status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    return Invalid.of(
+        "size",
+        _("The request is too large."),
+        remedy,
+        http_status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    )
 
 
 def refusal_for(error: Exception | type[Exception]) -> Refusal:
@@ -32,13 +36,14 @@ def refusal_for(error: Exception | type[Exception]) -> Refusal:
             return faults.signed_out()
         case HttpError(status_code=HTTPStatus.FORBIDDEN):
             reason = _("The request has no valid CSRF token.")
-            fault = Fault(rule="csrf", reason=reason, remedy=_("Reload the page."))
-            return Refusal(fault, http_status=HTTPStatus.FORBIDDEN)
+            return Refusal.of(
+                "csrf", reason, _("Reload the page."), http_status=HTTPStatus.FORBIDDEN
+            )
         case RequestDataTooBig():
             return too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
         case RawPostDataException() | MultiPartParserError() | SuspiciousOperation() | BadRequest():
             reason, remedy = _("The arguments are not a JSON object."), _("Send JSON in UTF-8.")
-            return Invalid(Fault(rule="input", reason=reason, remedy=remedy))
+            return Invalid.of("input", reason, remedy)
         case _ if is_outage(error):
             logger.warning("The database is unavailable or full: %s", error)
             return faults.try_again()

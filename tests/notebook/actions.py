@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Event, Fault, Input, Refusal, Running, When, Workbench
+from handrail.actions import Answer, Call, Event, Input, Refusal, Running, When, Workbench
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
 
 
@@ -132,7 +132,7 @@ def read_notes(call: Call[Notes], args: Input) -> Answer[Notes]:
 def add_line(call: Call[Notes], args: Line) -> Answer[Notes]:
     """Add a line at the end."""
     if args.text in call.state.lines:
-        raise Refusal(Fault(rule="repeat", reason="That line is there.", remedy="Write another."))
+        raise Refusal.of("repeat", "That line is there.", "Write another.")
     call.record(LineAdded(text=args.text))
     return shown(call)
 

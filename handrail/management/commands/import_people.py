@@ -7,13 +7,12 @@ from django.core.management import CommandParser
 from handrail.accounts import importing
 from handrail.accounts.people_table import read_people
 from handrail.accounts.roles import ROLES
-from handrail.files import UnusableFile, read_bytes
+from handrail.files import read_bytes
 from handrail.management.base import HandrailCommand
 
 
 class Command(HandrailCommand):
     help = "Make accounts from a table with the columns username or email, name and roles."
-    unusable = (UnusableFile,)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", metavar="FILE", type=Path)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from handrail.accounts.models import Invitation, User
 from handrail.history import invitations
 from handrail.pages.accounts.user_admin import UserAdmin
+from handrail.pages.admin_parts import NoChanging
 
 # The groups are the site roles, and renaming one would take it from everyone who has it.
 admin.site.unregister(Group)
@@ -18,13 +19,10 @@ admin.site.register(User, UserAdmin)
 
 
 @admin.register(Invitation)
-class InvitationAdmin(admin.ModelAdmin[Invitation]):
+class InvitationAdmin(NoChanging, admin.ModelAdmin[Invitation]):
     list_display = ["__str__", "site_role", "created_by", "expires_at", "accepted_by", "revoked_at"]
     fields = ["note", "site_role"]
     actions = ["revoke"]
-
-    def has_change_permission(self, request: HttpRequest, obj: Invitation | None = None) -> bool:
-        return False
 
     def save_model(self, request: Any, obj: Invitation, form: Any, change: bool) -> None:
         obj.created_by = request.user

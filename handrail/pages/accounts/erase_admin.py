@@ -3,15 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.contrib.admin.models import DELETION, LogEntry
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import User
+from handrail.pages.admin_parts import admin_page
 from handrail.pages.viewing import signed_in
 from handrail.personal.declaration import Refused, of_workbenches
 from handrail.personal.erasing import erase
@@ -53,9 +54,5 @@ def erase_people(request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
         )
         for each in of_workbenches()
     ]
-    return render_page(request, "erase", _("Erase"), form=form, people=people, effects=effects)
-
-
-def render_page(request: HttpRequest, page: str, title: str, **context: Any) -> HttpResponse:
-    context |= {**admin.site.each_context(request), "title": title, "opts": User._meta}
-    return render(request, f"admin/accounts/user/{page}.html", context)
+    context = {"form": form, "people": people, "effects": effects}
+    return admin_page(request, User, "user/erase", _("Erase"), **context)

@@ -14,10 +14,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.accounts import importing
+from handrail.accounts.models import User
 from handrail.accounts.people_table import Person, read_people
 from handrail.accounts.roles import ROLES
 from handrail.files import ENCODINGS, MAX_BYTES, UnusableFile
-from handrail.pages.accounts.erase_admin import render_page
+from handrail.pages.admin_parts import EncodingForm, admin_page
 from handrail.pages.viewing import signed_in
 
 MAX_SHOWN = 500
@@ -26,15 +27,7 @@ MAX_CARRIED = 2_000_000
 _PEOPLE, _FILE = "people preview", "people file"
 
 
-class Encoding(forms.Form):
-    encoding = forms.ChoiceField(
-        label=gettext_lazy("Encoding"),
-        choices=[("", gettext_lazy("Detect it")), *ENCODINGS.items()],
-        required=False,
-    )
-
-
-class Upload(Encoding):
+class Upload(EncodingForm):
     file = forms.FileField(label=gettext_lazy("A CSV or XLSX file"))
     role = forms.ChoiceField(
         label=gettext_lazy("Role for rows that name none"),
@@ -55,7 +48,7 @@ def import_people(request: HttpRequest) -> HttpResponse:
     except signing.BadSignature:
         messages.error(request, _("Nothing was changed."))
         return redirect("admin:accounts_user_import")
-    return render_page(request, "import", _("Import people"), **context)
+    return admin_page(request, User, "user/import", _("Import people"), **context)
 
 
 def _read_upload(request: HttpRequest) -> dict[str, Any]:
@@ -71,12 +64,12 @@ def _read_upload(request: HttpRequest) -> dict[str, Any]:
         return {"form": form}
     carried = signing.dumps([b64encode(data).decode(), file.name, role], salt=_FILE, compress=True)
     if preview["encoding"] and len(carried) <= MAX_CARRIED:
-        preview |= {"carried": carried, "form": Encoding(initial={"encoding": encoding})}
+        preview |= {"carried": carried, "form": EncodingForm(initial={"encoding": encoding})}
     return preview
 
 
 def _read_again(request: HttpRequest) -> dict[str, Any]:
-    form, carried = Encoding(request.POST), request.POST["carried"]
+    form, carried = EncodingForm(request.POST), request.POST["carried"]
     data, name, role = signing.loads(carried, salt=_FILE)
     context = {"form": form, "carried": carried}
     if form.is_valid():
@@ -87,8 +80,8 @@ def _read_again(request: HttpRequest) -> dict[str, Any]:
     return context
 
 
-def _preview(data: bytes, name: str, role: str, encoding: str) -> dict[str, Any]:
-    reading = read_people(data, name, [role] if role else [], encoding=encoding or None)
+def _preview(data: bytes, name: str, role: str, encoding: str | None) -> dict[str, Any]:
+    reading = read_people(data, name, [role] if role else [], encoding=encoding)
     changes = importing.changes(reading.people)
     # Whoever would become an admin, and each account that would change, must not be cut off.
     changes.sort(key=lambda each: ("admin" not in each.new_roles, not each.alters_account))

@@ -19,7 +19,7 @@ from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN, ROLES
 from handrail.files import CSV_TYPE
 from handrail.pages.accounts import erase_admin, import_admin, password_links
-from handrail.pages.viewing import signed_in
+from handrail.pages.viewing import attachment, signed_in
 from handrail.personal import Refused, exporting
 
 Users = QuerySet[User]
@@ -82,9 +82,8 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         actions = super().get_actions(request)
-        actions.pop(
-            "delete_selected", None
-        )  # Django's delete would leave a person's documents behind. Erase does not.
+        # Django's delete would leave a person's documents behind. Erase does not.
+        actions.pop("delete_selected", None)
         return actions
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
@@ -127,9 +126,8 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
 
     @admin.action(description=_("Download password links"), permissions=["change"])
     def download_links(self, request: HttpRequest, users: Users) -> HttpResponse:
-        headers = {"Content-Disposition": 'attachment; filename="password-links.csv"'}
         table = password_links.table(users.filter(is_active=True))
-        return HttpResponse(table, CSV_TYPE, headers=headers)
+        return attachment(table, CSV_TYPE, "password-links.csv")
 
     @admin.action(description=_("Export one person's data"), permissions=["change"])
     def export(self, request: HttpRequest, users: Users) -> HttpResponse | None:

@@ -6,6 +6,7 @@ from django_stubs_ext import StrOrPromise
 
 from handrail.actions import revoking, workbenches
 from handrail.agents.models import Ceiling, Connection, ConnectionQuerySet, ExposedOrigin
+from handrail.pages.admin_parts import NoAdding, NoChanging
 
 admin.site.register(ExposedOrigin)
 
@@ -25,18 +26,12 @@ class CeilingAdmin(admin.ModelAdmin[Ceiling]):
 
 
 @admin.register(Connection)
-class ConnectionAdmin(admin.ModelAdmin[Connection]):
+class ConnectionAdmin(NoAdding, NoChanging, admin.ModelAdmin[Connection]):
     """People make these themselves. An admin can see them and revoke them."""
 
     list_display = ["name", "user", "level", "created_at", "expires_at", "revoked_at"]
     search_fields = ["name", "user__username"]
     actions = ["revoke"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Connection | None = None) -> bool:
-        return False
 
     @admin.action(description=_("Revoke the selected agents"), permissions=["delete"])
     def revoke(self, request: HttpRequest, queryset: ConnectionQuerySet) -> None:

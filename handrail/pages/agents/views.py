@@ -12,10 +12,9 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from handrail.actions import Status, revoking, workbenches
+from handrail.actions import Status, log, revoking, workbenches
 from handrail.agents import tokens
-from handrail.agents.levels import ceiling
-from handrail.agents.models import Connection, Level
+from handrail.agents.models import Connection, Level, ceiling
 from handrail.approvals import proof
 from handrail.history.models import CallRecord, Document
 from handrail.pages.agents.forms import TokenForm
@@ -56,10 +55,8 @@ class Shown:
 
 
 def _title(call: CallRecord) -> str:
-    for workbench in workbenches():
-        if workbench.name == call.document.workbench and call.action in workbench.actions:
-            return str(workbench.actions[call.action].title)
-    return _("Something that this site does not offer")
+    action = log.action_of(call)
+    return str(action.title) if action else _("Something that this site does not offer")
 
 
 @login_required

@@ -1,7 +1,7 @@
 from django.contrib import admin
-from django.http import HttpRequest
 
 from handrail.approvals.models import Passkey, ProofRule
+from handrail.pages.admin_parts import NoAdding
 
 
 @admin.register(ProofRule)
@@ -11,11 +11,8 @@ class ProofRuleAdmin(admin.ModelAdmin[ProofRule]):
 
 
 @admin.register(Passkey)
-class PasskeyAdmin(admin.ModelAdmin[Passkey]):
+class PasskeyAdmin(NoAdding, admin.ModelAdmin[Passkey]):
     """Deleting a lost passkey lets its owner add another with their password."""
 
     list_display = ["name", "user", "created_at"]
     readonly_fields = ["user"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False

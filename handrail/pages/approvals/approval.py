@@ -1,24 +1,19 @@
 """An approval's own page, where its card is also answered from a document's page."""
 
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from handrail.actions import log
 from handrail.actions.approving import answer
 from handrail.actions.cancel import cancel
 from handrail.approvals import proof
 from handrail.approvals.models import Approval, Given
-from handrail.pages.viewing import signed_in, viewer_of
+from handrail.pages.viewing import private_form, signed_in, viewer_of
 
 
-@login_required
-@never_cache
-@require_http_methods(["GET", "POST"])
+@private_form
 def approval(request: HttpRequest, pk: int) -> HttpResponse:
     mine = Approval.objects.filter(call__user=signed_in(request)).select_related("call__document")
     asked = get_object_or_404(mine, pk=pk)

@@ -6,23 +6,18 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from handrail.actions import Viewer, batch_review
 from handrail.approvals import proof
 from handrail.approvals.models import Batch, Proposal
-from handrail.pages.viewing import signed_in, viewer_of
+from handrail.pages.viewing import private_form, signed_in, viewer_of
 
 
-@login_required
-@never_cache
-@require_http_methods(["GET", "POST"])
+@private_form
 def batch_page(request: HttpRequest, pk: int) -> HttpResponse:
     document = get_object_or_404(Batch, pk=pk, document__members__user=signed_in(request)).document
     viewer = viewer_of(request, document.workbench, document.pk)

@@ -10,7 +10,6 @@ from pydantic import Field
 
 from handrail.actions import (
     Action,
-    Fault,
     Invalid,
     Reply,
     Status,
@@ -22,8 +21,7 @@ from handrail.actions import (
 from handrail.actions.run import run
 from handrail.actions.schema import Input, input_schema
 from handrail.actions.validation import validate
-from handrail.agents.levels import ceiling
-from handrail.agents.models import Connection, Level
+from handrail.agents.models import Connection, Level, ceiling
 from handrail.history.models import Document, Member, Origin
 
 LIST_DOCUMENTS = "list_documents"
@@ -170,7 +168,7 @@ def _choose(documents: list[Reach], name: str, document_id: int | None) -> Reach
     if len(fitting) > 1:
         reason = _("More than one document has this tool.")
         remedy = _("Give `document` as one of:") + "\n" + _lines(fitting)
-        raise Invalid(Fault(rule="which_document", reason=reason, remedy=remedy))
+        raise Invalid.of("which_document", reason, remedy)
     return fitting[0]
 
 

@@ -29,11 +29,23 @@ from tests.support import Agent, person
 
 USERS = "/admin/accounts/user/"
 
+HANDLED = "accounts.User history.Document history.StoredEvent sessions.Session"
+"""Exporting and erasing each deal with these by name."""
+DEPENDENT = """
+    history.Snapshot jobs.Job approvals.Proposal account.EmailConfirmation
+    socialaccount.SocialToken
+"""
+IMPERSONAL = """
+    agents.Ceiling agents.ExposedOrigin serving.Worker serving.Seeded serving.SiteKey serving.Tally
+    contenttypes.ContentType auth.Group auth.Group_permissions auth.Permission
+    socialaccount.SocialApp history.Submission
+"""
+
 
 def declared():
     """The labels of the models that hold personal data, go with some that does, or hold none."""
-    personal = {rows.label for rows in core_data.ROWS} | set(core_data.HANDLED.split())
-    dependent, impersonal = set(core_data.DEPENDENT.split()), set(core_data.IMPERSONAL.split())
+    personal = {rows.label for rows in core_data.ROWS} | set(HANDLED.split())
+    dependent, impersonal = set(DEPENDENT.split()), set(IMPERSONAL.split())
     for each in of_workbenches():
         personal |= {rows.label for rows in each.rows}
         dependent |= {f"{each.workbench.name}.{name}" for name in each.dependent.split()}
