@@ -15,9 +15,9 @@ from planner.engine.deadline import last_safe_moment
 from planner.engine.mip import OutOfTime
 from planner.engine.plan import Goal
 from planner.engine.related import graph
+from planner.engine.repairs import ways_out
 from planner.engine.route import best_route, major_beside
 from planner.engine.search import Search
-from planner.engine.ways import ways_out
 from planner.services.payloads import (
     Candidates,
     Deadlines,

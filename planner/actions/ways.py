@@ -13,7 +13,7 @@ from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
 from planner.engine.check import all_dependents, listed
 from planner.engine.credits import Amount
-from planner.engine.ways import Change, Kind, Way
+from planner.engine.repairs import Change, Kind, Way
 from planner.replies import wording
 from planner.services.context import PlanContext
 from planner.state import PlanState

@@ -16,8 +16,8 @@ from django.utils.translation import gettext as _
 
 from handrail.files import CSV_TYPE, UnusableFile, write_csv
 from planner.admin.forms import EditionForm, EncodingForm, ImportForm
+from planner.admin.impact_preview import ReviewedAdmin
 from planner.admin.importing import finish_import, require_import_permissions, start_preview
-from planner.admin.reviewed import ReviewedAdmin
 from planner.models import Catalogue, Review
 from planner.services import catalogues, reviews
 from planner.services.health_report import Report

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from handrail.files import BadValue
 from planner.admin.fields import text_field
-from planner.admin.reviewed import ReviewedAdmin
+from planner.admin.impact_preview import ReviewedAdmin
 from planner.engine import rules
 from planner.engine.catalogue import first_take
 from planner.engine.credits import exact

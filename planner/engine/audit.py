@@ -16,10 +16,10 @@ from planner.engine.check import (
 from planner.engine.check_schedule import faults_of_counting
 from planner.engine.credits import Amount, step_of
 from planner.engine.mip import OutOfTime, Program, Terms
-from planner.engine.places import add_places, group_sums
 from planner.engine.plan import Goal, Plan
 from planner.engine.rules import AllOf, Credits, Rule, Tally, describe
 from planner.engine.search import Search
+from planner.engine.slot_assignment import add_places, group_sums
 
 
 @dataclass(frozen=True)

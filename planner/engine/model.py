@@ -14,10 +14,10 @@ from itertools import combinations
 from planner.engine.answers import Place, Schedule
 from planner.engine.catalogue import Track
 from planner.engine.mip import Clock, Program, Terms
-from planner.engine.places import add_places, group_sums
 from planner.engine.plan import Goal
 from planner.engine.presolve import Presolve
 from planner.engine.rules import Branch, Requisite, Rule, Tally
+from planner.engine.slot_assignment import add_places, group_sums
 
 
 class Model:

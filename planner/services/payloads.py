@@ -8,8 +8,8 @@ from planner.engine.blocker import Blocker
 from planner.engine.credits import Amount
 from planner.engine.deadline import Deadline
 from planner.engine.related import Graph
+from planner.engine.repairs import Way
 from planner.engine.route import Objective, Route
-from planner.engine.ways import Way
 from planner.services.solver_input import SolverInput
 
 

@@ -18,10 +18,10 @@ from planner.engine.catalogue import Catalogue, Course, Group, Maximum, Meeting,
 from planner.engine.closes import what_closes
 from planner.engine.plan import Goal, Plan
 from planner.engine.related import related
+from planner.engine.repairs import ways_out
 from planner.engine.route import best_route
 from planner.engine.rules import AllOf, AnyOf, Assumed, AtLeast, Corequisite, Credits, Prerequisite
 from planner.engine.search import Search
-from planner.engine.ways import ways_out
 
 CODES = ["A1", "A2", "A3", "B1", "B2"]
 TERMS = 3
