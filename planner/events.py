@@ -166,6 +166,45 @@ class WaiverSet(Event[PlanState]):
 
 
 @planner.event
+class PermissionSet(Event[PlanState]):
+    kind = "permission_set"
+
+    course: str
+    condition: str
+    """In the catalogue's words."""
+    given: bool
+
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
+        others = set(state.permissions.pop(self.course, [])) - {self.condition}
+        if held := sorted(others | {self.condition} if self.given else others):
+            state.permissions[self.course] = held
+
+    def describe(self) -> str:
+        if self.given:
+            return _("Recorded for %(course)s: “%(condition)s”.") % self.model_dump()
+        return _("No longer recorded for %(course)s: “%(condition)s”.") % self.model_dump()
+
+
+@planner.event
+class TrackDeclared(Event[PlanState]):
+    kind = "track_declared"
+
+    track: str
+    name: str
+    declared: bool = True
+
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
+        state.declared.pop(self.track, None)
+        if self.declared:
+            state.declared[self.track] = self.name
+
+    def describe(self) -> str:
+        if self.declared:
+            return _("Declared %(name)s.") % {"name": self.name}
+        return _("%(name)s is no longer declared.") % {"name": self.name}
+
+
+@planner.event
 class TermCapSet(Event[PlanState]):
     kind = "term_cap_set"
 

@@ -196,6 +196,13 @@ class Degree(Award):
     tracks = models.JSONField(
         _("allowed tracks"), default=list, blank=True, help_text=_("Codes. Empty allows all.")
     )
+    max_shared_credits = models.FloatField(
+        _("limit on sharing"),
+        null=True,
+        blank=True,
+        validators=CREDITS,
+        help_text=_("The most credits that may count in two majors or minors. Empty allows any."),
+    )
 
     class Meta(Award.Meta):
         verbose_name = _("degree")

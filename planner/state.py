@@ -49,6 +49,10 @@ class PlanState(BaseModel):
     failed: list[Failure] = []
     waived: list[str] = []
     transfer_credits: Amount = 0
+    declared: dict[str, str] = {}
+    """The majors and minors that the student has declared, with their names."""
+    permissions: dict[str, list[str]] = {}
+    """For each course, the conditions that the site cannot check and that are recorded as met."""
     protected: dict[str, Protection] = {}
     together: bool = False
     """Whether one schedule must be able to finish all the protected tracks."""
@@ -80,6 +84,8 @@ class PlanState(BaseModel):
             caps=summer_caps | self.caps,
             start=catalogue.calendar.index(self.start) if self.start in catalogue.calendar else 0,
             summers=tuple(self.summers),
+            declared=tuple(sorted(code for code in self.declared if code in catalogue.tracks)),
+            permitted=frozenset((c, t) for c, texts in self.permissions.items() for t in texts),
             waived=frozenset(self.waived),
             exempt=frozenset(code for code, each in self.courses.items() if each.exempt),
             transfer_credits=self.transfer_credits,

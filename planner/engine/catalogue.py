@@ -129,6 +129,8 @@ class Degree:
     assumed: tuple[str, ...] = ()
     term_count: int = 0
     """How many terms it takes, or 0 for the catalogue's number."""
+    max_shared_credits: float | None = None
+    """The most credits that may count in more than one of a student's tracks, or None for any."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,6 +161,8 @@ class Catalogue:
     """How far above the cap a term may be allowed to go. By default, a third of the cap."""
     maximums: tuple[Maximum, ...] = ()
     """Limits on what a plan may hold. `resolve` takes them from the plan's degree."""
+    degree: Degree | None = None
+    """The plan's degree, once `resolve` has put its groups after each track's own."""
     majors: tuple[str, ...] = ()
     """The tracks of which the plan's degree requires one. `resolve` takes them from the degree."""
     _matches: dict[tuple[str, ...], frozenset[str]] = field(

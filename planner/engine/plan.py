@@ -29,6 +29,10 @@ class Plan:
     """The place of term 1 in the catalogue's calendar."""
     summers: tuple[int, ...] = ()
     """The numbers of its summer terms. They are counted like any other term."""
+    declared: tuple[str, ...] = ()
+    """The codes of the tracks that the student has declared."""
+    permitted: frozenset[tuple[str, str]] = frozenset()
+    """Each is a course, and one of its conditions that is recorded as met."""
     waived: frozenset[str] = frozenset()
     """The courses whose own requirement does not apply to this student."""
     exempt: frozenset[str] = frozenset()

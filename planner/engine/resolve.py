@@ -26,6 +26,7 @@ def resolve(catalogue: Catalogue, degree: str = "") -> Catalogue:
             for code, track in tracks.items()
         },
         maximums=catalogue.maximums + (chosen.maximums if chosen else ()),
+        degree=chosen or catalogue.degree,
         majors=_majors(chosen, tracks) if chosen else catalogue.majors,
         term_count=(chosen and chosen.term_count) or catalogue.term_count,
     )

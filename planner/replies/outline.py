@@ -21,6 +21,12 @@ def outline(plan: PlanState) -> list[str]:
             events.ResultRecorded(course=f.course, term=f.term, result="failed")
             for f in plan.failed
         ),
+        *(events.TrackDeclared(track=c, name=name) for c, name in plan.declared.items()),
+        *(
+            events.PermissionSet(course=code, condition=condition, given=True)
+            for code, conditions in plan.permissions.items()
+            for condition in conditions
+        ),
         *(events.TrackProtected(track=c, name=p.name) for c, p in plan.protected.items()),
     ]
     if plan.transfer_credits:

@@ -44,6 +44,9 @@ def rebuilding(plan: PlanState, edition: Catalogue) -> Iterator[Event[PlanState]
     yield from (events.WaiverSet(course=code, waived=True) for code in plan.waived)
     if plan.transfer_credits:
         yield events.TransferCreditsSet(credits=plan.transfer_credits)
+    yield from (events.TrackDeclared(track=c, name=name) for c, name in plan.declared.items())
+    for code, conditions in plan.permissions.items():
+        yield from (events.PermissionSet(course=code, condition=c, given=True) for c in conditions)
     yield from (events.TrackProtected(track=c, name=p.name) for c, p in plan.protected.items())
     if plan.together:
         yield events.TogetherSet(together=True)

@@ -33,6 +33,8 @@ class SolverInput(BaseModel):
     caps: dict[int, int]
     start: int
     summers: list[int]
+    declared: list[str] = []
+    permitted: list[tuple[str, str]] = []
     waived: list[str]
     exempt: list[str]
     transfer_credits: Amount
@@ -52,6 +54,8 @@ class SolverInput(BaseModel):
             caps=dict(sorted(plan.caps.items())),
             start=plan.start,
             summers=sorted(plan.summers),
+            declared=sorted(plan.declared),
+            permitted=sorted(plan.permitted),
             waived=sorted(plan.waived),
             exempt=sorted(plan.exempt),
             transfer_credits=plan.transfer_credits,
@@ -68,6 +72,8 @@ class SolverInput(BaseModel):
             self.caps,
             start=self.start,
             summers=tuple(self.summers),
+            declared=tuple(self.declared),
+            permitted=frozenset(self.permitted),
             waived=frozenset(self.waived),
             exempt=frozenset(self.exempt),
             transfer_credits=self.transfer_credits,
