@@ -77,6 +77,7 @@ class ResultRecorded(Event[PlanState]):
     course: str
     term: int
     result: Literal["completed", "failed", "planned"]
+    grade: str = ""
 
     def apply(self, state: PlanState, stamp: Stamp) -> None:
         known = state.failure(self.course, self.term)
@@ -84,7 +85,9 @@ class ResultRecorded(Event[PlanState]):
         state.failed = [each for each in state.failed if each != failure]
         if self.result != "failed":
             completed = self.result == "completed"
-            state.courses[self.course] = Placement(term=self.term, completed=completed)
+            state.courses[self.course] = Placement(
+                term=self.term, completed=completed, grade=self.grade
+            )
             return
         state.failed.append(failure)
         if state.terms.get(self.course) == self.term:
@@ -264,6 +267,7 @@ class PlanSet(Event[PlanState]):
 
     degree: str | None = None
     start: str | None = None
+    start_year: int | None = None
     length: int | None = None
     credit_cap: int | None = None
     current_term: int | None = None
@@ -276,6 +280,7 @@ class PlanSet(Event[PlanState]):
         sentences = {
             "degree": _("The degree is %(degree)s.") if self.degree else _("There is no degree."),
             "start": _("The plan starts in %(start)s."),
+            "start_year": _("Term 1 is in %(start_year)d."),
             "length": _("The plan has %(length)d terms, summers aside."),
             "credit_cap": _("The credit cap is %(credit_cap)d."),
             "current_term": _("The terms before term %(current_term)d are over."),

@@ -76,6 +76,49 @@ class Catalogue(models.Model):
         default=False,
         help_text=_("Let a course stand in for its equivalents."),
     )
+    grades = models.JSONField(
+        _("grade scale"),
+        default=list,
+        blank=True,
+        help_text=_(
+            "One grade a line, the best first, such as “B+ 3.3 from 87”, “F 0 from 0 fail” or "
+            "“P”. Empty means A+ to F on four points."
+        ),
+    )
+    pass_mark = models.PositiveSmallIntegerField(
+        _("pass mark"),
+        default=50,
+        blank=True,
+        validators=[MaxValueValidator(100)],
+        help_text=_("Out of 100. It is used where the grade scale gives no marks."),
+    )
+    retake_policy = models.CharField(
+        _("attempts in the GPA"),
+        max_length=10,
+        default="latest",
+        blank=True,
+        choices=[("latest", _("The latest")), ("best", _("The best")), ("all", _("All of them"))],
+        help_text=_("Which grades count when a course is taken again."),
+    )
+    residency = models.FloatField(
+        _("residency"),
+        default=0,
+        blank=True,
+        validators=CREDITS,
+        help_text=_("The credits of a degree that must be earned here, and not by transfer."),
+    )
+    standing_credits = models.JSONField(
+        _("standing by credits"),
+        default=list,
+        blank=True,
+        help_text=_("The credits for year 2, 3 and so on, such as 30, 60, 90. Empty goes by time."),
+    )
+    term_dates = models.JSONField(
+        _("term dates"),
+        default=list,
+        blank=True,
+        help_text=_("One term a line, with its first and last day, such as “Fall 08-25 12-18”."),
+    )
     # Links of 0.1.0 and import scripts know a catalogue by its name, which a registrar may change.
     former_names = models.JSONField(default=list, blank=True, editable=False)
     # Random, not counted: a rollback or a restore must never give other contents the same revision.

@@ -15,6 +15,7 @@ class Placement(BaseModel):
     completed: bool = False
     exempt: bool = False
     """It meets rules and tracks, but brings no credit."""
+    grade: str = ""
 
 
 class Failure(BaseModel):
@@ -37,6 +38,8 @@ class PlanState(BaseModel):
     degree: str = ""
     start: str = ""
     """The calendar's name for term 1, or "" for the first of the year."""
+    start_year: int | None = None
+    """The calendar year in which term 1 begins."""
     length: int | None = None
     """The number of terms, summers aside, or None for the catalogue's."""
     credit_cap: int | None = None
@@ -89,6 +92,8 @@ class PlanState(BaseModel):
             waived=frozenset(self.waived),
             exempt=frozenset(code for code, each in self.courses.items() if each.exempt),
             transfer_credits=self.transfer_credits,
+            grades={code: (each.grade,) for code, each in self.courses.items() if each.grade},
+            start_year=self.start_year,
         )
 
     def renumber(self, after: int, by: int) -> None:

@@ -7,12 +7,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import pairwise
 from sys import maxunicode
+from typing import NamedTuple
 
 from planner.engine.credits import step_of
+from planner.engine.grades import LETTERS, Grade, RetakePolicy, Scale
 from planner.engine.rules import Assumed, Credits, Prerequisite, Rule, leaves, named_codes
 
 MINOR_KINDS = {"minor", "certificate", "부전공"}
+AUTUMN = re.compile("fall|autumn|michaelmas", re.IGNORECASE)
 SUBJECT_GAP = re.compile(r"(?<=[^\W\d_])[ _.-]+(?=\d)")
 
 
@@ -31,6 +35,14 @@ class Meeting:
     def overlaps(self, other: "Meeting", season: str) -> bool:
         held = {self.term, other.term} <= {"", season}
         return held and self.day == other.day and self.start < other.end and other.start < self.end
+
+
+class TermDates(NamedTuple):
+    """When a term begins and ends each year, as "MM-DD"."""
+
+    term: str
+    begins: str
+    ends: str
 
 
 @dataclass(frozen=True)
@@ -159,6 +171,15 @@ class Catalogue:
     """The most credits in a summer term, or 0 for `credit_cap`."""
     overload_credits: int | None = None
     """How far above the cap a term may be allowed to go. By default, a third of the cap."""
+    grades: tuple[Grade, ...] = ()
+    """Its grade scale, the best first, or none for the usual letters."""
+    pass_mark: int = 50
+    retake_policy: RetakePolicy = "latest"
+    residency: float = 0
+    """The credits of a degree that must be earned here, and not by transfer."""
+    standing_credits: tuple[float, ...] = ()
+    """The credits that give standing in year 2, year 3 and so on; or none, to go by time."""
+    term_dates: tuple[TermDates, ...] = ()
     maximums: tuple[Maximum, ...] = ()
     """Limits on what a plan may hold. `resolve` takes them from the plan's degree."""
     degree: Degree | None = None
@@ -181,6 +202,27 @@ class Catalogue:
         """What a term may hold with an overload."""
         extra = self.overload_credits
         return self.credit_cap + (-(-self.credit_cap // 3) if extra is None else extra)
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale(self.grades or LETTERS, self.pass_mark)
+
+    @cached_property
+    def years_ahead(self) -> dict[str, int]:
+        """For each term's name, how many New Years lie between the year's first term and it.
+
+        Without dates, the terms that follow a fall or autumn term begin in the next year.
+        """
+        begins = {dates.term: dates.begins for dates in self.term_dates}
+        names = [*self.calendar, *filter(None, [self.summer])]
+        ahead = {names[0]: 0}
+        for before, name in pairwise(names):
+            if before in begins and name in begins:
+                turns = begins[name] < begins[before]
+            else:
+                turns = bool(AUTUMN.search(before)) and not AUTUMN.search(name)
+            ahead[name] = ahead[before] or int(turns)
+        return ahead
 
     def season(self, term: int) -> str:
         """Of a plan with no summer that starts with the year. `Plan.season` is for any plan."""

@@ -41,6 +41,10 @@ class Plan:
     """Credit from before the plan that is for no particular course."""
     waiting: int = 0
     """How many of the terms just before the first open one may still take free electives."""
+    grades: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The grades with which each course was passed: several, if it was retaken."""
+    start_year: int | None = None
+    """The calendar year in which term 1 begins, if the student has given it."""
 
     def __hash__(self) -> int:
         return self._hash
@@ -82,6 +86,24 @@ class Plan:
         if term in self.summers:
             return catalogue.summer
         return catalogue.season(self._regular(term) + self.start)
+
+    def calendar_year(self, catalogue: Catalogue, term: int) -> int | None:
+        if self.start_year is None:
+            return None
+        ahead = catalogue.years_ahead
+        years = (self._regular(term) + self.start - 1) // len(catalogue.calendar)
+        first = ahead[catalogue.calendar[self.start]]
+        return self.start_year + years + ahead.get(self.season(catalogue, term), 0) - first
+
+    def term_name(self, catalogue: Catalogue, term: int) -> str:
+        """As in "Fall 2027", or "Fall" while the year is not known."""
+        season, year = self.season(catalogue, term), self.calendar_year(catalogue, term)
+        return f"{season} {year}" if year else season
+
+    def meets_minimum(self, catalogue: Catalogue, code: str, minimum: int | str) -> bool | None:
+        """Whether its grade reaches the minimum. None while no grade settles it."""
+        verdicts = {catalogue.scale.meets(grade, minimum) for grade in self.grades.get(code, ())}
+        return True if True in verdicts else False if verdicts == {False} else None
 
     def offers(self, catalogue: Catalogue, code: str, term: int) -> bool:
         course = catalogue.courses.get(code)

@@ -15,8 +15,18 @@ from django.utils.translation import gettext as _
 from handrail.actions import Viewer
 from planner import models
 from planner.engine import rules
-from planner.engine.catalogue import Catalogue, Course, Degree, Group, Maximum, Meeting, Track
+from planner.engine.catalogue import (
+    Catalogue,
+    Course,
+    Degree,
+    Group,
+    Maximum,
+    Meeting,
+    TermDates,
+    Track,
+)
 from planner.engine.credits import exact
+from planner.engine.grades import Grade
 from planner.state import PlanState
 
 T = TypeVar("T")
@@ -25,6 +35,7 @@ Values = dict[str, Any]
 SETTINGS = (
     *("calendar", "credit_cap", "term_count", "filler_credits", "use_equivalents"),
     *("summer", "summer_cap", "overload_credits"),
+    *("grades", "pass_mark", "retake_policy", "residency", "standing_credits", "term_dates"),
 )
 
 
@@ -102,7 +113,7 @@ def build(values: Values) -> Catalogue:
         courses={row["code"]: _entry(Course, row) for row in values["courses"]},
         tracks={row["code"]: _entry(Track, row) for row in values["tracks"]},
         degrees={row["code"]: _entry(Degree, row) for row in values["degrees"]},
-        **{name: _value(name, values[name]) for name in SETTINGS},
+        **{name: _value(name, values[name]) for name in SETTINGS if name in values},
     )
 
 
@@ -116,6 +127,8 @@ def _value(name: str, value: Any) -> Any:
     parts: dict[str, type] = {"groups": Group, "maximums": Maximum, "meetings": Meeting}
     if name in parts:
         return tuple(_entry(parts[name], part) for part in value)
+    if row := {"grades": Grade, "term_dates": TermDates}.get(name):
+        return tuple(row(*item) for item in value)
     if name == "requires":
         return rules.from_json(value)
     if isinstance(value, list):

@@ -38,6 +38,8 @@ class SolverInput(BaseModel):
     waived: list[str]
     exempt: list[str]
     transfer_credits: Amount
+    grades: dict[str, tuple[str, ...]] = {}
+    start_year: int | None = None
     language: str = "en"
     """Answers hold sentences, so one is reused only in its own language."""
 
@@ -59,6 +61,8 @@ class SolverInput(BaseModel):
             waived=sorted(plan.waived),
             exempt=sorted(plan.exempt),
             transfer_credits=plan.transfer_credits,
+            grades=dict(sorted(plan.grades.items())),
+            start_year=plan.start_year,
             language=get_language() or "en",
         )
 
@@ -77,6 +81,8 @@ class SolverInput(BaseModel):
             waived=frozenset(self.waived),
             exempt=frozenset(self.exempt),
             transfer_credits=self.transfer_credits,
+            grades=self.grades,
+            start_year=self.start_year,
         )
 
     def search(self, job: Running, seconds: float | None = None) -> Search | None:
