@@ -184,6 +184,36 @@ class Course(Entry):
         blank=True,
         help_text=_("Such as: Mon 9:00-10:30; Spring: Thu 14-16. Overlapping courses clash."),
     )
+    max_credits = models.FloatField(
+        _("most credits"),
+        null=True,
+        blank=True,
+        validators=CREDITS,
+        help_text=_("Only if a student chooses the credits. The field above is then the least."),
+    )
+    credit_options = models.JSONField(
+        _("credit options"),
+        default=list,
+        blank=True,
+        help_text=_("The only amounts allowed, such as 2 or 4. Empty allows any in the range."),
+    )
+    attributes = models.JSONField(
+        _("attributes"),
+        default=list,
+        blank=True,
+        help_text=_("Such as Writing. A requirement names these courses as @Writing."),
+    )
+    cross_listed = models.JSONField(
+        _("cross-listed as"), default=list, blank=True, help_text=_("Other codes of this course.")
+    )
+    years = models.JSONField(
+        _("years offered"),
+        default=list,
+        blank=True,
+        help_text=_("Such as: odd years; until 2028; Spring: even years. Empty means every year."),
+    )
+    # The published text for which a registrar wrote `requires`. Importing it again changes nothing.
+    mended_text = models.TextField(null=True, editable=False)  # noqa: DJ001
 
     class Meta(Entry.Meta):
         verbose_name = pgettext_lazy("planner", "course")

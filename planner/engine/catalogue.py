@@ -46,6 +46,22 @@ class TermDates(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Years:
+    """The calendar years in which a course runs."""
+
+    term: str = ""
+    """The name of the one term for which it holds, or "" for all."""
+    parity: str = ""
+    """Either "odd" or "even", or "" for both."""
+    first: int | None = None
+    last: int | None = None
+
+    def __contains__(self, year: int) -> bool:
+        in_step = self.parity in ("", "odd" if year % 2 else "even")
+        return in_step and (self.first or year) <= year <= (self.last or year)
+
+
+@dataclass(frozen=True)
 class Course:
     code: str
     title: str
@@ -60,6 +76,26 @@ class Course:
     repeats: int = 1
     """How many times it may be taken for credit."""
     meetings: tuple[Meeting, ...] = ()
+    max_credits: float | None = None
+    """With variable credits, the most that a student may choose. `credits` is then the least."""
+    credit_options: tuple[float, ...] = ()
+    """The only amounts allowed, as in "2 or 4". Empty allows any in the range."""
+    attributes: tuple[str, ...] = ()
+    """Such as "Writing". The pattern `@Writing` matches the courses that have it."""
+    cross_listed: tuple[str, ...] = ()
+    """Other codes of this very course. They stand in for it, whatever `use_equivalents` says."""
+    years: tuple[Years, ...] = ()
+    """Limits on `terms`, all of which hold."""
+
+    def allows_credits(self, amount: float) -> bool:
+        if self.credit_options:
+            return amount in self.credit_options
+        return self.credits <= amount <= (self.max_credits or self.credits)
+
+    def runs_in(self, season: str, year: int) -> bool:
+        """Whether it is offered in the term of that name in that calendar year."""
+        limits = (years for years in self.years if years.term in ("", season))
+        return season in self.terms and all(year in years for years in limits)
 
 
 @dataclass(frozen=True)
@@ -245,7 +281,7 @@ class Catalogue:
 
     def stand_ins(self, code: str) -> tuple[str, ...]:
         """The courses that satisfy a mention of this one, itself first."""
-        return (code, *self._equivalents.get(code, ())) if self.use_equivalents else (code,)
+        return (code, *self._equivalents.get(code, ()))
 
     def named(self, code: str) -> tuple[str, ...]:
         """The courses that this one's requirement names, with their stand-ins."""
@@ -277,7 +313,7 @@ class Catalogue:
                 code
                 for pattern in map(_compact, patterns)
                 for spelling, code in self._starting(re.split(r"[*?\[]", pattern)[0])
-                if fnmatchcase(spelling, pattern)
+                if fnmatchcase(spelling, pattern) and (spelling[0] == "@") == (pattern[0] == "@")
             )
         return self._matches[patterns]
 
@@ -289,9 +325,11 @@ class Catalogue:
 
     @cached_property
     def _spellings(self) -> list[tuple[str, str]]:
-        """Each code under its own spelling and its compact one, in order."""
+        """Each code under its own spelling and its compact one, and under its attributes."""
         takes = ((first_take(code), code) for code in self.courses)
-        return sorted({(s, code) for base, code in takes for s in (base.upper(), _compact(base))})
+        codes = {(s, code) for base, code in takes for s in (base.upper(), _compact(base))}
+        courses = self.courses.values()
+        return sorted(codes | {(_compact(f"@{a}"), c.code) for c in courses for a in c.attributes})
 
     @cached_property
     def credit_step(self) -> float:
@@ -314,8 +352,11 @@ class Catalogue:
 
     @cached_property
     def _equivalents(self) -> dict[str, tuple[str, ...]]:
-        courses = self.courses.values() if self.use_equivalents else ()
-        return _both_ways((c.code, other) for c in courses for other in c.equivalents)
+        return _both_ways(
+            (c.code, other)
+            for c in self.courses.values()
+            for other in (*c.cross_listed, *(c.equivalents if self.use_equivalents else ()))
+        )
 
     @cached_property
     def _conflicts(self) -> dict[str, tuple[str, ...]]:
@@ -324,6 +365,10 @@ class Catalogue:
             for course in self.courses.values()
             for other in (*course.excludes, *self.stand_ins(course.code))
         )
+
+
+def is_pattern(name: str) -> bool:
+    return "*" in name or "?" in name or name.startswith("@")
 
 
 def take(code: str, number: int) -> str:

@@ -9,7 +9,7 @@ import networkx as nx
 
 from handrail.i18n import gettext as _
 from planner.engine.answers import Status
-from planner.engine.catalogue import Catalogue, Course, Degree, Group, Track
+from planner.engine.catalogue import Catalogue, Course, Degree, Group, Track, is_pattern
 from planner.engine.check import first_few
 from planner.engine.metrics import requisite_graph
 from planner.engine.plan import Goal, Plan
@@ -185,7 +185,7 @@ def _loops(catalogue: Catalogue, in_cycles: set[str], takeable: set[str]) -> Ite
 
 
 def _absent(catalogue: Catalogue, codes: list[str]) -> list[str]:
-    named = (code for code in dict.fromkeys(codes) if not {"*", "?"} & set(code))
+    named = (code for code in dict.fromkeys(codes) if not is_pattern(code))
     return [c for c in named if catalogue.courses.keys().isdisjoint(catalogue.stand_ins(c))]
 
 
@@ -241,13 +241,13 @@ def _shortfall(catalogue: Catalogue, group: Group, takeable: set[str]) -> str:
     sizes: list[float] = []
     lost: list[str] = []
     for slot in group.slots:
-        names = {*slot, *catalogue.matching(slot)} if "*" in "".join(slot) else set(slot)
+        names = {*slot, *catalogue.matching(slot)} if any(map(is_pattern, slot)) else set(slot)
         usable = {other for code in names for other in catalogue.stand_ins(code)} & takeable
         each = [
             catalogue.credits(c) for c in usable for _take in range(catalogue.courses[c].repeats)
         ]
         repeatable = len(each) > len(usable)
-        sizes += each if repeatable or "*" in "".join(slot) else sorted(each)[-1:]
+        sizes += each if repeatable or any(map(is_pattern, slot)) else sorted(each)[-1:]
         lost += [] if usable else slot
     reason = " " + _("No plan can hold %(lost)s.") % {"lost": first_few(lost)} if lost else ""
     if (have := sum(sizes)) < group.credits:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
 
-from planner.engine.catalogue import Catalogue, Course, Degree, Group, Track, take
+from planner.engine.catalogue import Catalogue, Course, Degree, Group, Track, is_pattern, take
 from planner.engine.rules import AllOf, Credits, Prerequisite, Rule
 
 
@@ -16,7 +16,7 @@ def resolve(catalogue: Catalogue, degree: str = "") -> Catalogue:
     chosen = catalogue.degrees.get(degree)
     tracks = _tracks_of(catalogue, chosen) if chosen else catalogue.tracks
     repeats = any(course.repeats > 1 for course in catalogue.courses.values())
-    if not (chosen or repeats or any(_is_pattern(c) for t in tracks.values() for c in t.courses)):
+    if not (chosen or repeats or any(is_pattern(c) for t in tracks.values() for c in t.courses)):
         return catalogue
     return replace(
         catalogue,
@@ -70,10 +70,6 @@ def _takes(course: Course) -> Iterator[Course]:
         )
 
 
-def _is_pattern(name: str) -> bool:
-    return "*" in name or "?" in name
-
-
 def _spelt_out(catalogue: Catalogue, group: Group) -> Group:
     def takes(code: str) -> list[str]:
         times = catalogue.courses[code].repeats if code in catalogue.courses else 1
@@ -84,7 +80,7 @@ def _spelt_out(catalogue: Catalogue, group: Group) -> Group:
         codes = [
             code
             for name in slot
-            for code in (sorted(catalogue.matching((name,))) if _is_pattern(name) else [name])
+            for code in (sorted(catalogue.matching((name,))) if is_pattern(name) else [name])
         ]
         for each in [[code] for code in codes] if len(slot) == 1 else [codes]:
             slots += (tuple(filter(None, nth)) for nth in zip_longest(*map(takes, each)))

@@ -59,7 +59,8 @@ class Corequisite:
 class Credits:
     """Credits from earlier terms: of any course, or of those matching a pattern in `among`.
 
-    A pattern is a code, in which `*` stands for any characters and `?` for one.
+    A pattern is a code, in which `*` stands for any characters and `?` for one; or `@` and
+    the name of an attribute.
     """
 
     amount: float
@@ -92,6 +93,21 @@ class Assumed:
     """A condition that cannot be read or known, in its original words. It counts as met."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Permission(Assumed):
+    """Somebody's consent, such as the instructor's, which is asked for course by course."""
+
+
+@dataclass(frozen=True)
+class InProgram(Assumed):
+    """A limit to the students of one of some degrees or tracks.
+
+    `programs` holds codes or names as the text gives them, which the catalogue may not know.
+    """
+
+    programs: tuple[str, ...] = ()
 
 
 Branch: TypeAlias = AllOf | AnyOf | AtLeast
@@ -175,6 +191,10 @@ def to_json(rule: Rule | None) -> dict[str, Any] | None:
             return {"courses": count, "from": list(among)}
         case Year(year):
             return {"year": year}
+        case Permission(text):
+            return {"permission": text}
+        case InProgram(text, programs):
+            return {"programs": list(programs), "text": text}
         case Assumed(text):
             return {"assumed": text}
 
@@ -195,8 +215,8 @@ def _read(tree: object) -> Rule:
     raise ValueError(
         f'{tree!r:.80} is not a requirement. Write {{"course": code}}, {{"coreq": code}}, '
         '{"all": [...]}, {"any": [...]}, {"at_least": n, "of": [...]}, '
-        '{"credits": n, "from": [patterns]}, {"courses": n, "from": [patterns]}, {"year": n} '
-        'or {"assumed": text}.'
+        '{"credits": n, "from": [patterns]}, {"courses": n, "from": [patterns]}, {"year": n}, '
+        '{"permission": text}, {"programs": [codes], "text": text} or {"assumed": text}.'
     )
 
 
@@ -228,6 +248,10 @@ def _recognise(tree: object) -> Rule | None:
             return CourseCount(amount, tuple(among)) if amount > 0 and among else None
         case {"year": int(year)} if year > 0:
             return Year(year)
+        case {"permission": str(text)}:
+            return Permission(text)
+        case {"programs": [*names], "text": str(text)} if all(type(n) is str for n in names):
+            return InProgram(text, tuple(names))
         case {"assumed": str(text)}:
             return Assumed(text)
     return None

@@ -24,6 +24,7 @@ from planner.engine.catalogue import (
     Meeting,
     TermDates,
     Track,
+    Years,
 )
 from planner.engine.credits import exact
 from planner.engine.grades import Grade
@@ -37,6 +38,7 @@ SETTINGS = (
     *("summer", "summer_cap", "overload_credits"),
     *("grades", "pass_mark", "retake_policy", "residency", "standing_credits", "term_dates"),
 )
+PARTS: dict[str, type] = {"groups": Group, "maximums": Maximum, "meetings": Meeting, "years": Years}
 
 
 def editions(viewer: Viewer[PlanState]) -> list[models.Catalogue]:
@@ -124,11 +126,10 @@ def _entry(kind: type[T], row: Values) -> T:
 
 
 def _value(name: str, value: Any) -> Any:
-    parts: dict[str, type] = {"groups": Group, "maximums": Maximum, "meetings": Meeting}
-    if name in parts:
-        return tuple(_entry(parts[name], part) for part in value)
     if row := {"grades": Grade, "term_dates": TermDates}.get(name):
         return tuple(row(*item) for item in value)
+    if name in PARTS:
+        return tuple(_entry(PARTS[name], part) for part in value)
     if name == "requires":
         return rules.from_json(value)
     if isinstance(value, list):
@@ -140,8 +141,8 @@ def _columns(entry: Course | Track | Degree | Group | Maximum) -> Values:
     values = {field.name: getattr(entry, field.name) for field in fields(entry)}
     if "requires" in values:
         values["requires"] = rules.to_json(values["requires"])
-    if "meetings" in values:
-        values["meetings"] = list(map(asdict, values["meetings"]))
+    for name in values.keys() & {"meetings", "years"}:
+        values[name] = list(map(asdict, values[name]))
     return {name: value for name, value in values.items() if name not in ("groups", "maximums")}
 
 
