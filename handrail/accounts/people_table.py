@@ -37,6 +37,7 @@ _ROLE_WORDS = {
     **{word: role for role in ROLES for word in (role, f"{role}s")},
     **{"learner": "student", "pupil": "student", "학생": "student"},
     **{"instructor": "teacher", "lecturer": "teacher", "교사": "teacher"},
+    **{"advisor": "adviser", "advisors": "adviser", "지도교수": "adviser"},
     **{"employee": "staff", "직원": "staff"},
 }
 
