@@ -1,6 +1,6 @@
 """Importing a module declares its actions."""
 
-from lessonplan.actions import (  # noqa: F401
+from lessonplan.actions import (
     activities,
     comments,
     contract,

@@ -9,9 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, faults, untrusted
-from handrail.actions.dispatch import ApprovalNeeded
-from handrail.approvals.models import Approval
+from handrail.actions import Answer, Call, Input, Next, untrusted
 from lessonplan.engine.record import Kind, LessonPlan
 from lessonplan.engine.text import file_name
 from lessonplan.formats.forms.mapping import Unplaced
@@ -86,20 +84,9 @@ def _hand_in(call: Call[PlanState], kind: Kind | None, format: Format) -> Answer
     plan = ready_plan(call, kind)
     if changes := unreviewed.sentences(call, plan.kind):
         call.confirm(_("Export the plan with changes that have not been reviewed"), changes)
-        _await_approval(call)
     file = _export(call, plan, format)
     head = _("%(name)s is ready. Download it from %(url)s")
     return _answer(head % {"name": untrusted(file.filename), "url": file.url}, plan, file)
-
-
-def _await_approval(call: Call[PlanState]) -> None:
-    """A write's card is raised once it has run. An export's must come before its file is made."""
-    assert call.card, "Call `confirm` first."
-    approval = Approval.objects.filter(call=call.log).first() if call.log.pk else None
-    if approval is None:
-        raise ApprovalNeeded(call.card)
-    if approval.version != call.document.version:
-        raise faults.approval_outdated()
 
 
 def _export(

@@ -1,3 +1,3 @@
 """Pages, downloads and forms. Importing this package declares the plan's page."""
 
-from lessonplan.views import document  # noqa: F401
+from lessonplan.views import document
