@@ -97,6 +97,7 @@ PAGES = {
     **_same(PLAN, "/planner/{planner}/plan.csv", "/planner/{planner}/plan.xlsx"),
     **_same(PLAN, *(f"/planner/{{planner}}/?view={view}" for view in ("track", "setup", "share"))),
     "/planner/{planner}/?course=A1&q=a": PLAN,
+    "/rota/{rota}/private/": ROTA,
     "/rota/new/": {"manager", "stranger"},
     **_same(
         ROTA,
@@ -128,6 +129,7 @@ PAGES = {
                     "regrade/",
                     "try/",
                 ),
+                "same/{serving}/0/",
                 *("people/", "people/{invitation}/revoke/", "people/{enrolment}/remove/"),
             )
         ),

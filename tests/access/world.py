@@ -159,6 +159,7 @@ def _mastery(people, prefix):
         "slug": course.slug,
         "question": module.questions.get(pool="practice").pk,
         "enrolment": room.enrolments.get().pk,
+        "serving": record.servings.get().pk,
         "seat": seat,
         "image": Image.objects.get_or_create(digest="0" * 64, defaults=picture)[0].pk,
     }

@@ -12,6 +12,8 @@ OWNERS = {"planner": "student", "rota": "manager", "mastery": "student", "lesson
 SEED = """
     from importlib import import_module
     from handrail.history.access import documents_of
+    # Only in a demo account does a click still approve after a WebMCP call.
+    User.objects.filter(username__in=names.values()).update(is_demo=True, password="!")
     users = {role: User.objects.get(username=name) for role, name in names.items()}
     import_module(f"{app}.demo").seed(users)
     result = documents_of(users[owner], app).earliest("pk").pk

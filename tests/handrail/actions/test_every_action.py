@@ -151,7 +151,8 @@ def repeats(agent, action, arguments):
     assert (first.status, first.version) == (second.status, second.version)
     if first.status == "awaiting_approval":
         assert action.approval, "Declare it with approval=True."
-        first = decide(first)
+        assert decide(first).status == "ok"
+        first = agent.follow(first)
     assert first.status == "ok", first.text
     again = send(agent)
     assert (again.status, again.version) == ("ok", first.version)
