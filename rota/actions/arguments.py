@@ -38,7 +38,7 @@ def _is_set_up(viewer: Viewer[RotaState]) -> bool:
     return bool(viewer.state.dated and viewer.state.people and viewer.state.shifts)
 
 
-SET_UP = When(_is_set_up, gettext_lazy("Set the dates, and add a shift and a person."))
+SET_UP = When[RotaState](_is_set_up, gettext_lazy("Set the dates, and add a shift and a person."))
 PUBLISHED = When[RotaState](
     lambda viewer: bool(viewer.state.published), gettext_lazy("Nothing is published yet.")
 )

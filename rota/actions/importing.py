@@ -160,7 +160,7 @@ def _is_empty(state: RotaState) -> bool:
     writes=True,
     private=True,
     when=[
-        When(
+        When[RotaState](
             lambda viewer: _is_empty(viewer.state), gettext_lazy("Start a new rota to import into.")
         )
     ],

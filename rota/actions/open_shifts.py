@@ -150,7 +150,7 @@ class Decision(Input):
     writes=True,
     approval=True,
     when=[
-        When(
+        When[RotaState](
             lambda v: bool(swapping.offers(v, Offer.Status.ACCEPTED)),
             gettext_lazy("No swap waits."),
         )

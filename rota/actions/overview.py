@@ -8,8 +8,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, When
-from handrail.actions.common import WhichPage
-from handrail.actions.pagination import paginate_lines
+from handrail.actions.pagination import WhichPage, paginate_lines
 from rota.actions.arguments import Handle, handle_of, refuse
 from rota.engine.entities import Shift
 from rota.engine.wording import n_people, n_shifts, number
@@ -120,7 +119,11 @@ class Schedule(BaseModel):
 @rota.action(
     gettext_lazy("Read the roster"),
     writes=False,
-    when=[When(lambda v: bool(v.state.draft or v.state.publication), gettext_lazy("Solve first."))],
+    when=[
+        When[RotaState](
+            lambda v: bool(v.state.draft or v.state.publication), gettext_lazy("Solve first.")
+        )
+    ],
     text_says_all=True,
 )
 def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Schedule]:

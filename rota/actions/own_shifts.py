@@ -8,8 +8,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next
-from handrail.actions.common import WhichPage
-from handrail.actions.pagination import paginate_lines
+from handrail.actions.pagination import WhichPage, paginate_lines
 from rota.actions.arguments import LINKED, ShiftId, me, shift_of
 from rota.engine.entities import WEEKDAYS, Weekday
 from rota.engine.grid import RosterIndex

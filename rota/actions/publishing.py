@@ -37,7 +37,7 @@ def _is_ready(viewer: Viewer[RotaState]) -> bool:
     return draft.unpublished and draft.verdict.valid
 
 
-READY = When(
+READY = When[RotaState](
     _is_ready,
     gettext_lazy(
         "It needs a draft that keeps the hard rules, was solved or kept since they "
@@ -154,7 +154,7 @@ def close_stale_offers(call: Call[RotaState], publication: Publication) -> None:
     gettext_lazy("Start the next period"),
     writes=True,
     when=[
-        When(
+        When[RotaState](
             lambda viewer: viewer.state.publication is not None,
             gettext_lazy("Publish this period first."),
         )

@@ -183,7 +183,11 @@ class ExplainInput(Input):
 @rota.action(
     gettext_lazy("Explain the clash"),
     writes=False,
-    when=[When(_is_infeasible, gettext_lazy("It exists only while the last solve is infeasible."))],
+    when=[
+        When[RotaState](
+            _is_infeasible, gettext_lazy("It exists only while the last solve is infeasible.")
+        )
+    ],
     text_says_all=True,
 )
 def explain_conflict(call: Call[RotaState], args: ExplainInput) -> Answer[Conflict]:

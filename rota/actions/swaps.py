@@ -8,8 +8,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, model_validator
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
-from handrail.actions.common import WhichPage
-from handrail.actions.pagination import paginate_lines
+from handrail.actions.pagination import WhichPage, paginate_lines
 from rota import tasks
 from rota.actions.arguments import (
     LINKED,
@@ -309,7 +308,9 @@ class WhichOffer(Input):
     roles=[STAFF],
     when=[
         LINKED,
-        When(_is_offered, gettext_lazy("No swap is offered to you now. It may have been taken.")),
+        When[RotaState](
+            _is_offered, gettext_lazy("No swap is offered to you now. It may have been taken.")
+        ),
     ],
     text_says_all=True,
 )
@@ -339,7 +340,7 @@ def _withdrawable(viewer: Viewer[RotaState]) -> list[Offer]:
     writes=True,
     roles=[MANAGER, STAFF],
     when=[
-        When(
+        When[RotaState](
             lambda viewer: bool(_withdrawable(viewer)),
             gettext_lazy("There is no offer to withdraw."),
         )

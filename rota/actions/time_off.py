@@ -8,8 +8,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, Viewer, When
-from handrail.actions.common import WhichPage
-from handrail.actions.pagination import paginate_lines
+from handrail.actions.pagination import WhichPage, paginate_lines
 from rota import tasks
 from rota.actions.arguments import LINKED, SET_UP, ShiftId, invalid, me, refuse, shift_of
 from rota.engine.entities import Period
@@ -156,7 +155,7 @@ class Withdrawn(BaseModel):
     gettext_lazy("Withdraw"),
     writes=True,
     roles=[STAFF],
-    when=[LINKED, When(_has_waiting, gettext_lazy("You have no request that waits."))],
+    when=[LINKED, When[RotaState](_has_waiting, gettext_lazy("You have no request that waits."))],
     text_says_all=True,
 )
 def withdraw_time_off(call: Call[RotaState], args: WhichRequest) -> Answer[Withdrawn]:
@@ -225,7 +224,7 @@ class Decision(WhichRequest):
     gettext_lazy("Answer a request"),
     writes=True,
     when=[
-        When(
+        When[RotaState](
             lambda viewer: bool(time_off.waiting(viewer)),
             gettext_lazy("No request for time off waits."),
         )

@@ -4,7 +4,7 @@ from datetime import date
 
 from django import template
 
-from rota.engine.wording import date_name, number
+from rota.engine.wording import date_name, number, weekday
 from rota.formats import wording
 from rota.services import time_off
 
@@ -13,7 +13,7 @@ register.filter("named", wording.named)
 register.filter("period", wording.period)
 register.filter("times", wording.times)
 register.filter("figure", number)
-register.filter("weekday", wording.weekday)
+register.filter("weekday", weekday)
 register.filter("when", time_off.when)
 
 

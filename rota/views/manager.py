@@ -22,7 +22,7 @@ from rota.state import RotaState
 from rota.views import rule_form
 from rota.views.roster import RosterTab, whole_number
 
-TABS = {
+TABS: dict[str, StrOrPromise] = {
     "roster": gettext_lazy("Roster"),
     "rules": gettext_lazy("Rules"),
     "people": gettext_lazy("People"),
@@ -30,7 +30,7 @@ TABS = {
     "requests": gettext_lazy("Requests"),
     "files": gettext_lazy("Files"),
 }
-OWN_TAB = {"own_shifts": gettext_lazy("My shifts")}
+OWN_TAB: dict[str, StrOrPromise] = {"own_shifts": gettext_lazy("My shifts")}
 RULES_A_PAGE = 60
 ZONES = sorted(available_timezones())
 

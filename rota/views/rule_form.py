@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from handrail.transports.forms import Field, fields
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules import Kind
-from rota.formats import wording
+from rota.engine.wording import weekday
 from rota.state import RotaState
 from rota.views.rule_words import CHOICES, EXPLANATIONS, HELP, LABELS, TITLES
 from rota.workbench import rota
@@ -88,7 +88,7 @@ def _days(state: RotaState) -> list[tuple[str, str]]:
     period = state.period
     near = range(min(period.days, MAX_DATES_OFFERED) if state.dated else 0)
     return [
-        *((day, _("Every %(weekday)s") % {"weekday": wording.weekday(day)}) for day in WEEKDAYS),
+        *((day, _("Every %(weekday)s") % {"weekday": weekday(day)}) for day in WEEKDAYS),
         *((str(period.date_of(day)), period.day_name(day)) for day in near),
     ]
 
@@ -100,6 +100,6 @@ def _reword(field: Field, properties: dict[str, Any]) -> None:
     if name == "weight" and properties[name].get("default"):
         field.help, field.required = _("The penalty points for each breach."), True
     if name == "week_start":
-        field.choices = [(day, wording.weekday(day)) for day in WEEKDAYS]
+        field.choices = [(day, weekday(day)) for day in WEEKDAYS]
     elif "enum" in properties[name]:
         field.choices = [(value, str(CHOICES.get(value, text))) for value, text in field.choices]

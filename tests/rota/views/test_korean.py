@@ -13,7 +13,7 @@ from tests.rota.cast import FRI, MON, TUE, Cafe, slot, upload
 # What the manager typed, and words that are the same in Korean.
 KEPT = re.compile(
     r"Corner cafe \(demo data\)|\b(open|mid|close|keyholder|barista|food_safety|boss|worker\S*)|"
-    r"Working Time Regulations|Directive|Europe/London|CSV|XLSX|JSON|Enter|Delete|EU|EC|http\S+",
+    r"Working Time Regulations|Directive|Europe/London|CSV|XLSX|JSON|Enter|Delete|EU|EC|AI|http\S+",
     re.ASCII,
 )
 # The names of encodings, and the English headings that a staff file may have.
