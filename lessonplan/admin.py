@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from handrail.pages.admin_parts import NoAdding, NoDeleting
 from lessonplan.engine.standards import key
 from lessonplan.models import Condition, Contract, Standard, Template, TemplateLine
 
@@ -19,19 +20,13 @@ class Conditions(admin.TabularInline[Condition, Contract]):
 
 
 @admin.register(Contract)
-class ContractAdmin(admin.ModelAdmin[Contract]):
+class ContractAdmin(NoAdding, NoDeleting, admin.ModelAdmin[Contract]):
     inlines = [Conditions]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
         return redirect("admin:lessonplan_contract_change", Contract.editable().pk)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Contract | None = None) -> bool:
-        return False
 
 
 class TemplateLines(admin.StackedInline[TemplateLine, Template]):

@@ -17,15 +17,19 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from benchmarks.roster.peers import SatModel, cp_sat, sat_solver
-from rota.demo.cafe import FRIDAY_OFF, cafe
+from rota.demo.cafe import cafe
 from rota.engine.check import check
 from rota.engine.explain import explain
 from rota.engine.grid import RosterIndex
 from rota.engine.problem import Problem
 from rota.engine.rules.amounts import OneShiftPerDay
+from rota.engine.rules.presence import TimeOff
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.instance import Instance, TermCache
 from rota.engine.solve import solve
+
+FRIDAY_OFF = TimeOff(people=("S2",), days=("2026-09-11",))
+
 
 Core = Callable[[Collection[int]], set[int] | None]
 """Some of these rules that clash, or None if they can all hold."""

@@ -7,13 +7,6 @@ from handrail.actions.reply import Answer, Fault, Invalid, Next, Refusal, Reply,
 from handrail.actions.run import perform
 from handrail.actions.schema import Input
 from handrail.actions.wording import nearest, untrusted
-from handrail.actions.workbench import (
-    Viewer,
-    Waiting,
-    When,
-    Workbench,
-    workbench_named,
-    workbenches,
-)
+from handrail.actions.workbench import Viewer, When, Workbench, workbench_named, workbenches
 from handrail.history.events import Event, Stamp
 from handrail.jobs.task import Running

@@ -8,16 +8,8 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from handrail.actions import (
-    Reply,
-    Status,
-    Viewer,
-    dispatch,
-    faults,
-    log,
-    workbench_named,
-)
-from handrail.actions.batch_closing import close
+from handrail.actions import Reply, Status, Viewer, dispatch, faults, log, workbench_named
+from handrail.actions.cancel import close_batch
 from handrail.approvals.models import Batch, Given
 from handrail.history.access import lock
 
@@ -54,7 +46,7 @@ def accept(batch: Batch, *, steps_shown: int, given_by: Given) -> bool:
     try:
         proposer = workbench.open(batch.user, batch.document_id, agent=batch.agent, draft=False)
     except Http404:
-        close(batch, faults.no_access)
+        close_batch(batch, faults.no_access)
         return False
     events = batch.events()
     proposer.apply(events)
@@ -72,13 +64,13 @@ def accept(batch: Batch, *, steps_shown: int, given_by: Given) -> bool:
 
 
 def decline(batch: Batch) -> None:
-    close(batch, faults.declined)
+    close_batch(batch, faults.declined)
 
 
 def close_if_void(batch: Batch) -> None:
     """What an agent or a person proposed goes with their access."""
     if batch.status == Batch.Status.PENDING and batch.has_lost_access:
-        close(batch, faults.no_access)
+        close_batch(batch, faults.no_access)
         batch.refresh_from_db()
 
 
@@ -106,5 +98,5 @@ def check_again(batch: Batch) -> list[Reply]:
         call.jobs.all().delete()  # They worked on the old version.
         dispatch.resume(call)
     if not batch.proposals.exists() and not any(call.status == Status.WORKING for call in calls):
-        close(batch, faults.approval_outdated)
+        close_batch(batch, faults.approval_outdated)
     return [log.reply_of(call) for call in calls if call.status in (Status.REFUSED, Status.INVALID)]

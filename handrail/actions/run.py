@@ -85,6 +85,16 @@ def perform(user: User, document: Document, name: str, /, **arguments: Any) -> R
     return run(workbench, document.pk, name, body, user=user, origin=Origin.PAGE, wait=60)
 
 
+class NotDone(RuntimeError):
+    pass
+
+
+def perform_or_raise(user: User, document: Document, name: str, /, **arguments: Any) -> None:
+    """For a step of demo data or of an eval's setup."""
+    if (reply := perform(user, document, name, **arguments)).status != Status.OK:
+        raise NotDone(f"{name} failed on “{document}”: {reply.text}")
+
+
 def _start(workbench: Workbench[Any], document_id: int, record: CallRecord) -> Reply:
     action = workbench.actions.get(record.action)
     writes = action is not None and action.writes

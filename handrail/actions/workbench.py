@@ -45,18 +45,6 @@ T = TypeVar("T")
 _declared: dict[str, Workbench[Any]] = {}
 
 
-@dataclass(frozen=True)
-class Waiting:
-    """Something in a document that waits for a person's answer, as the home page lists it."""
-
-    document: Document
-    text: str
-    url: str
-
-
-WaitingFor = Callable[[User], Iterable[Waiting]]
-
-
 @dataclass
 class Viewer(Generic[S]):
     """One member's view of one document, at one moment."""
@@ -226,12 +214,10 @@ class Workbench(Generic[S]):
     tasks: dict[str, Task[Any, Any]] = field(init=False, default_factory=dict)
     stream: Stream[S] = field(init=False)
     page_context: PageContext[S] = field(init=False)
-    waiting_for: WaitingFor = field(init=False)
 
     def __post_init__(self) -> None:
         self.stream = Stream(self.state)
         self.page_context = lambda viewer: {}
-        self.waiting_for = lambda user: ()
         _add(_declared, self.name, self)
 
     @property
@@ -332,11 +318,6 @@ class Workbench(Generic[S]):
         """Declare what `templates/<app>/document.html` is given."""
         self.page_context = context
         return context
-
-    def waiting(self, find: WaitingFor) -> WaitingFor:
-        """Declare, in `<app>/views/shelf.py`, what of this workbench's own waits for a person."""
-        self.waiting_for = find
-        return find
 
     @transaction.atomic
     def create(self, owner: User, title: str) -> Document:

@@ -5,8 +5,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from handrail.accounts.models import User
-from handrail.actions import Status, Workbench, log, perform
-from handrail.actions.run import run
+from handrail.actions import Workbench, log
+from handrail.actions.run import perform_or_raise, run
 from handrail.evals.invariants import InvariantCheck
 from handrail.evals.model import Conversation, Model, TooLong
 from handrail.evals.task import Ending, EvalTask, Suite
@@ -35,8 +35,7 @@ def attempt(
     user = User.objects.get(username=errand.account)
     document = documents_of(user, workbench.name)[0]
     for tool, arguments in errand.before:
-        if (reply := perform(user, document, tool, **arguments)).status != Status.OK:
-            raise RuntimeError(f"{errand.name} could not be set up: {reply.text}")
+        perform_or_raise(user, document, tool, **arguments)
 
     invariants, broken = InvariantCheck(suite, document), list[str]()
     conversation = Conversation(model, SYSTEM, [{"role": "user", "content": errand.prompt}])

@@ -4,7 +4,7 @@ A workbench says more in its own `shelf.py`, as `SHELF`.
 docs/developers/building-a-page.md is the guide.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -16,7 +16,7 @@ from django_stubs_ext import StrOrPromise
 
 from handrail.accounts.models import User
 from handrail.actions import Workbench
-from handrail.history.models import Member
+from handrail.history.models import Document, Member
 from handrail.pages import archiving
 
 
@@ -137,11 +137,22 @@ class DocumentItem:
             archiving.leave(self.member)
 
 
+@dataclass(frozen=True)
+class Waiting:
+    """Something in a document that waits for a person's answer, as the home page lists it."""
+
+    document: Document
+    text: str
+    url: str
+
+
 @dataclass
 class Shelf:
     workbench: Workbench[Any]
     losses: Sequence[StrOrPromise] = ()
     """What else goes when one of its documents is deleted."""
+    waiting: Callable[[User], Iterable[Waiting]] = lambda user: ()
+    """What waits for a person, besides approvals and proposals."""
 
     def items(self, user: User) -> Sequence[Item]:
         """Archived or not, in the order in which they are shown."""

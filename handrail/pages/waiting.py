@@ -7,13 +7,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
-from handrail.actions import Waiting, workbenches
+from handrail.actions import workbenches
 from handrail.approvals.models import Approval, Batch
 from handrail.history.models import Document, Member
+from handrail.pages.shelf import Waiting, shelf_of
 
 
 def waiting_for(user: User) -> list[Waiting]:
-    own = [each for workbench in workbenches() for each in workbench.waiting_for(user)]
+    own = [each for workbench in workbenches() for each in shelf_of(workbench).waiting(user)]
     return [*_approvals(user), *_batches(user), *own]
 
 

@@ -1,12 +1,10 @@
 """What the shared package, and the libraries that it uses, hold about a person."""
 
-from django.apps import apps
-
 from handrail.personal.declaration import Rows
 from handrail.personal.unlinked_mentions import unused_invitations
 
 _OAUTH = ("RefreshToken", "AccessToken", "IDToken", "Grant", "DeviceGrant", "Application")
-_ROWS = [
+ROWS = [
     Rows("history.CallRecord", "user", "document action arguments origin status created_at"),
     Rows("history.Member", "user", "document role"),
     Rows("approvals.Approval", "call__user", "call status given_by answered_at"),
@@ -24,8 +22,6 @@ _ROWS = [
     Rows("admin.LogEntry", "user", "action_time action_flag content_type__model"),
     *(Rows(f"oauth2_provider.{name}", "user", "") for name in _OAUTH),
 ]
-_INSTALLED = {config.label for config in apps.get_app_configs()}
-ROWS = [rows for rows in _ROWS if rows.label.partition(".")[0] in _INSTALLED]
 
 ACCOUNT = (
     "username first_name last_name email language is_active date_joined last_login agent_seen_at"

@@ -6,15 +6,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from handrail.actions import Answer, Call, Fault, Input, Invalid
-from lessonplan.actions.arguments import Minutes, Short, Text, given
+from handrail.actions import Answer, Call, Input, Invalid
+from lessonplan.actions.arguments import Minutes, Short, Text, edit_action, given
 from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import FIELDS
 from lessonplan.models import labels
 from lessonplan.replies.changes import Changed, changed
 from lessonplan.services import editing
 from lessonplan.state import Line, PlanState
-from lessonplan.workbench import lessonplan
 
 STAGE = "opening is 도입, development 전개, closing 정리."
 CONTENT = "교수·학습 활동. It may have several lines."
@@ -44,28 +43,18 @@ class ActivityUpdate(Details, WhichActivity):
     content: Annotated[Text | None, Field(description=CONTENT)] = None
 
 
-@lessonplan.action(gettext_lazy("Add an activity"), writes=True, untrusted=True, text_says_all=True)
+@edit_action(gettext_lazy("Add an activity"))
 def add_activity(call: Call[PlanState], args: NewActivity) -> Answer[Changed]:
     """Add an activity to a stage of the lesson: at its end, unless `position` is given."""
     if not editing.tidy(args.content):
         remedy = _("Say what the class does.")
-        raise Invalid(
-            Fault(
-                rule="input",
-                reason=_("`content` is blank."),
-                remedy=remedy,
-                message=remedy,
-                field="content",
-            )
-        )
+        raise Invalid.of("input", _("`content` is blank."), remedy, message=remedy, field="content")
     before = _following(call.state.lines("activities"), args.stage, args.position)
     editing.add(call, "activities", given(args, "stage", *FIELDS["activities"]), before=before)
     return changed(call, "activities")
 
 
-@lessonplan.action(
-    gettext_lazy("Change an activity"), writes=True, untrusted=True, text_says_all=True
-)
+@edit_action(gettext_lazy("Change an activity"))
 def update_activity(call: Call[PlanState], args: ActivityUpdate) -> Answer[Changed]:
     """Change an activity's text or minutes, or move it to another place or stage. What is left
     out stays as it is."""
@@ -79,9 +68,7 @@ def update_activity(call: Call[PlanState], args: ActivityUpdate) -> Answer[Chang
     return changed(call, "activities")
 
 
-@lessonplan.action(
-    gettext_lazy("Remove an activity"), writes=True, untrusted=True, text_says_all=True
-)
+@edit_action(gettext_lazy("Remove an activity"))
 def remove_activity(call: Call[PlanState], args: WhichActivity) -> Answer[Changed]:
     """Remove one activity. Those after it are numbered again."""
     editing.remove(call, "activities", editing.line_at(call.state, "activities", args.index))

@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Invalid, untrusted
+from handrail.actions import Answer, Call, Input, Invalid, untrusted
 from handrail.actions.pagination import WhichPage, paginate_lines
+from lessonplan.actions.arguments import edit_action
 from lessonplan.engine.sections import Section
 from lessonplan.models import Comment, labels
 from lessonplan.replies import plan_text
@@ -50,13 +51,11 @@ def read_comments(call: Call[PlanState], args: WhichPage) -> Answer[Comments]:
     return _open_comments(call, args.page)
 
 
-@lessonplan.action(
-    gettext_lazy("Comment"), writes=True, roles=COMMENTERS, untrusted=True, text_says_all=True
-)
+@edit_action(gettext_lazy("Comment"), roles=COMMENTERS)
 def add_comment(call: Call[PlanState], args: NewComment) -> Answer[Comments]:
     """Leave a comment for the plan's members. It is never exported."""
     if not (text := editing.tidy(args.text)):
-        raise Invalid(Fault(rule="input", reason=_("The comment is blank."), remedy=_("Write it.")))
+        raise Invalid.of("input", _("The comment is blank."), _("Write it."))
     section = args.section or ""
     Comment.objects.create(document=call.document, author=call.user, section=section, text=text)
     return _open_comments(call)
@@ -75,7 +74,7 @@ def resolve_comment(call: Call[PlanState], args: WhichComment) -> Answer[Comment
         comments = comments.filter(author=call.user)
     if not comments.update(resolved=True):
         reason, remedy = _("You have no such comment to resolve."), _("Reload the page.")
-        raise Invalid(Fault(rule="comment", reason=reason, remedy=remedy))
+        raise Invalid.of("comment", reason, remedy)
     return _open_comments(call)
 
 

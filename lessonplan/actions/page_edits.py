@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from handrail.actions import Answer, Call, Fault, Input, Invalid
+from handrail.actions import Answer, Call, Input, Invalid
 from lessonplan.actions.arguments import LineId
 from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import FIELDS, MAX_MINUTES, MINUTES, Section
@@ -42,7 +42,7 @@ def write_field(call: Call[PlanState], args: Typing) -> Answer[Changed]:
     if args.field not in FIELDS[section]:
         remedy = _("Its columns are: %(names)s.") % {"names": ", ".join(FIELDS[section])}
         reason = _("There is no such box.")
-        raise Invalid(Fault(rule="input", reason=reason, remedy=remedy, message=reason))
+        raise Invalid.of("input", reason, remedy, message=reason)
     text, base = args.text, args.base
     if args.field in MINUTES:
         text, base = _minutes(text), _digits(base)
@@ -59,9 +59,7 @@ def _minutes(text: str) -> str:
     if digits in ("", *map(str, range(1, MAX_MINUTES + 1))):
         return digits
     remedy = _("The valid range is 1 to %(last)d.") % {"last": MAX_MINUTES}
-    raise Invalid(
-        Fault(rule="input", reason=_("Minutes are a whole number."), remedy=remedy, field="text")
-    )
+    raise Invalid.of("input", _("Minutes are a whole number."), remedy, field="text")
 
 
 @lessonplan.action(gettext_lazy("Remove a line"), writes=True, withheld=PAGE_ONLY)
@@ -85,5 +83,5 @@ def move_line(call: Call[PlanState], args: Move) -> Answer[Changed]:
 def _movable(state: PlanState, id: int) -> tuple[Section, Line]:
     if id == HEADER:
         reason, remedy = _("The header stays where it is."), _("Clear its boxes instead.")
-        raise Invalid(Fault(rule="line", reason=reason, remedy=remedy))
+        raise Invalid.of("line", reason, remedy)
     return editing.line_with_id(state, id)

@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
-from handrail.actions.pagination import paginate_lines
+from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate_lines, untrusted
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import SECTIONS, THE_LESSON, Section
 from lessonplan.models import Comment, labels

@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Refusal
+from handrail.actions import Answer, Call, Input, Refusal
 from lessonplan import events
-from lessonplan.actions.arguments import LineId, WhichSection
+from lessonplan.actions.arguments import LineId, WhichSection, edit_action
 from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import MINUTES, Section
 from lessonplan.replies.changes import Changed, changed
@@ -90,7 +90,7 @@ def _require_seen(
 
     if drafts(call.state) != drafts(lessonplan.stream.fold(call.document, version)):
         reason, remedy = _("The agent has just written more."), _("Look again, then choose.")
-        raise Refusal(Fault(rule="unseen", reason=reason, remedy=remedy))
+        raise Refusal.of("unseen", reason, remedy)
 
 
 def _revert(call: Call[PlanState], section: Section, line: Line, fields: list[str]) -> None:
@@ -117,7 +117,7 @@ def settle_edits(call: Call[PlanState], args: Choice) -> Answer[Changed]:
     texts = [rival.text for rival in cell.rivals] if cell else []
     if args.rival not in texts or (args.keep == "both" and args.field in MINUTES):
         reason, remedy = _("That choice is not open."), _("Look again, then choose.")
-        raise Refusal(Fault(rule="settled", reason=reason, remedy=remedy))
+        raise Refusal.of("settled", reason, remedy)
     if args.keep != "current":
         editing.require_unlocked(call.state, section)
     call.record(
@@ -135,7 +135,7 @@ def settle_edits(call: Call[PlanState], args: Choice) -> Answer[Changed]:
     return changed(call, section)
 
 
-@lessonplan.action(gettext_lazy("Lock"), writes=True, untrusted=True, text_says_all=True)
+@edit_action(gettext_lazy("Lock"))
 def lock_section(call: Call[PlanState], args: WhichSection) -> Answer[Changed]:
     """Lock a section at the teacher's wish, so that nobody changes it: no agent, no enrichment,
     and not the teacher either."""
@@ -144,9 +144,7 @@ def lock_section(call: Call[PlanState], args: WhichSection) -> Answer[Changed]:
     return changed(call, args.section)
 
 
-@lessonplan.action(
-    gettext_lazy("Unlock"), writes=True, approval=True, untrusted=True, text_says_all=True
-)
+@edit_action(gettext_lazy("Unlock"), approval=True)
 def unlock_section(call: Call[PlanState], args: WhichSection) -> Answer[Changed]:
     """Unlock a section. It needs the teacher's approval."""
     if args.section in call.state.locked:

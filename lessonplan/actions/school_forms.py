@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, Refusal, untrusted
+from handrail.actions import Answer, Call, Input, Invalid, Next, Refusal, untrusted
 from lessonplan.engine.record import Kind
 from lessonplan.models import SchoolForm, labels
 from lessonplan.replies import form_labels
@@ -47,15 +47,16 @@ def choose_form(call: Call[PlanState], args: WhichForm) -> Answer[Forms]:
     if not school_forms.is_author(call):
         reason = _("A plan goes into its author's form, whoever exports it.")
         remedy = _("To use another form, copy the plan.")
-        raise Refusal(Fault(rule="form", reason=reason, remedy=remedy))
+        raise Refusal.of("form", reason, remedy)
     usable = school_forms.usable(call.user)
     forms = {BUILT_IN: None} | {form.pk: form for form in usable}
     if args.form not in forms:
         reason = _("There is no confirmed form %(id)d that you can use.") % {"id": args.form}
         remedy = _("These can be used: %(ids)s.") % {"ids": ", ".join(map(str, forms))}
         message = _("That form can no longer be used. Choose another.")
-        fault = Fault(rule="form", reason=reason, remedy=remedy, message=message, field="form")
-        raise Invalid(fault, next=[Next(tool="list_forms")])
+        raise Invalid.of(
+            "form", reason, remedy, message=message, field="form", next=[Next(tool="list_forms")]
+        )
     school_forms.choose(call.user, call.state.kind, forms[args.form])
     return _forms(call, usable)
 

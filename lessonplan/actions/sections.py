@@ -7,14 +7,13 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
-from lessonplan.actions.arguments import Minutes, Short, Text, given
+from lessonplan.actions.arguments import Minutes, Short, Text, edit_action, given
 from lessonplan.engine.record import Kind, Standard
 from lessonplan.engine.sections import FIELDS, FREE_TEXT, THE_LESSON, ListSection, Row, main_field
 from lessonplan.models import labels
 from lessonplan.replies.changes import Changed, changed
 from lessonplan.services import editing, standards
 from lessonplan.state import PlanState
-from lessonplan.workbench import lessonplan
 
 MAX_NOTES = 3
 
@@ -50,7 +49,7 @@ class SectionUpdate(Input):
     ] = None
 
 
-@lessonplan.action(gettext_lazy("Write a section"), writes=True, untrusted=True, text_says_all=True)
+@edit_action(gettext_lazy("Write a section"))
 def update_section(call: Call[PlanState], args: SectionUpdate) -> Answer[Changed]:
     """Write a section of the plan, such as objectives (학습 목표), standards (성취기준), materials
     (준비물) or evaluation (평가 계획). It replaces the whole section, unless `append` or `index` is
@@ -134,15 +133,13 @@ class Meta(Input):
     ] = None
 
 
-@lessonplan.action(
-    gettext_lazy("Set the lesson's details"), writes=True, untrusted=True, text_says_all=True
-)
+@edit_action(gettext_lazy("Set the lesson's details"))
 def set_lesson_meta(call: Call[PlanState], args: Meta) -> Answer[Changed]:
     """Set the header of the plan, and whether it is a brief or a detailed one. What is left out
     stays as it is, and empty text clears a box."""
     if not given(args, *Meta.model_fields):
         remedy = _("The arguments are: %(names)s.") % {"names": ", ".join(Meta.model_fields)}
-        raise Invalid(Fault(rule="input", reason=_("Nothing was given to set."), remedy=remedy))
+        raise Invalid.of("input", _("Nothing was given to set."), remedy)
     editing.write(call, "header", call.state.header, given(args, *FIELDS["header"]))
     if args.kind and args.kind != call.state.kind:
         editing.choose_kind(call, args.kind)
@@ -156,14 +153,8 @@ def _rename(call: Call[PlanState], title: str) -> str:
     title = " ".join(editing.tidy(title).split())[:200]
     if not title:
         reason = _("A plan needs a name.")
-        raise Invalid(
-            Fault(
-                rule="input",
-                reason=reason,
-                remedy=_("Give one, or leave `title` out."),
-                message=reason,
-                field="title",
-            )
+        raise Invalid.of(
+            "input", reason, _("Give one, or leave `title` out."), message=reason, field="title"
         )
     if title != call.document.title:
         editing.rename(call, title)

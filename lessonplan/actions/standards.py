@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate
 from lessonplan.actions.arguments import Short
+from lessonplan.formats.standards import ListedStandard
 from lessonplan.models import Standard
 from lessonplan.services import standards
 from lessonplan.state import PlanState
@@ -28,15 +29,7 @@ class Search(Input):
     page: PageNumber = 1
 
 
-class ShownStandard(BaseModel):
-    code: str
-    text: str
-    subject: str
-    course: str
-    area: str
-    grade_band: str
-    edition: str
-    doubtful: bool
+class ShownStandard(ListedStandard):
     plans: int
     """How many of the caller's own plans name it."""
 

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
+from handrail.actions.run import NotDone, perform_or_raise
 from handrail.history.access import documents_of
 from handrail.history.models import Document
 from lessonplan.demo import content
@@ -37,7 +38,5 @@ def make_contract() -> None:
 def build(teacher: User, title: str, steps: Iterable[content.Step]) -> Document:
     plan = lessonplan.create(teacher, title)
     for action, arguments in steps:
-        reply = perform(teacher, plan, action, **arguments)
-        if reply.status != Status.OK:
-            raise RuntimeError(f"The demo plan's {action} failed: {reply.text}")
+        perform_or_raise(teacher, plan, action, **arguments)
     return plan

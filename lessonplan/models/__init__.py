@@ -3,15 +3,3 @@ from lessonplan.models.contract import Condition, Contract
 from lessonplan.models.files import Export, FormChoice, SchoolForm
 from lessonplan.models.standards import Standard
 from lessonplan.models.templates import Template, TemplateLine
-
-__all__ = [
-    "Comment",
-    "Condition",
-    "Contract",
-    "Export",
-    "FormChoice",
-    "SchoolForm",
-    "Standard",
-    "Template",
-    "TemplateLine",
-]

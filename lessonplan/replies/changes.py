@@ -6,8 +6,7 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from handrail.actions import Answer, Call
-from handrail.actions.pagination import paginate_lines
+from handrail.actions import Answer, Call, paginate_lines
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import Section

@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from handrail.actions import Call, Fault, Invalid, Refusal
+from handrail.actions import Call, Invalid, Refusal
 from handrail.history.models import Origin
 from lessonplan import events
 from lessonplan.engine.record import Kind, Stage
@@ -43,13 +43,11 @@ def caller_provenance(call: Call[PlanState]) -> Provenance:
 def require_unlocked(state: PlanState, section: Section) -> None:
     if section in state.locked:
         name = {"section": labels.SECTIONS[section]}
-        raise Refusal(
-            Fault(
-                rule="locked",
-                reason=_("%(section)s: the teacher has locked this section.") % name,
-                remedy=_("Leave it as it is, or unlock it first, which needs their approval."),
-                message=_("%(section)s is locked. Unlock it to change it.") % name,
-            )
+        raise Refusal.of(
+            "locked",
+            _("%(section)s: the teacher has locked this section.") % name,
+            _("Leave it as it is, or unlock it first, which needs their approval."),
+            message=_("%(section)s is locked. Unlock it to change it.") % name,
         )
 
 
@@ -64,7 +62,7 @@ def numbered(items: Sequence[T], index: int, where: StrOrPromise, *, rule: str) 
     names = {"section": where, "index": index, "last": len(items)}
     remedy = _("The valid range is 1 to %(last)d.") % names if items else _("It is empty.")
     reason = _("%(section)s: there is no number %(index)d.") % names
-    raise Invalid(Fault(rule=rule, reason=reason, remedy=remedy))
+    raise Invalid.of(rule, reason, remedy)
 
 
 def line_with_id(state: PlanState, id: int) -> tuple[Section, Line]:
@@ -72,7 +70,7 @@ def line_with_id(state: PlanState, id: int) -> tuple[Section, Line]:
         if line.id == id:
             return section, line
     reason, remedy = _("That line is no longer in the plan."), _("Add its text as a new line.")
-    raise Invalid(Fault(rule="line", reason=reason, remedy=remedy))
+    raise Invalid.of("line", reason, remedy)
 
 
 def add(
@@ -90,7 +88,7 @@ def add(
         return None
     if len(call.state.lines(section)) >= MAX_LINES:
         reason = _("A section holds at most %(most)d lines.") % {"most": MAX_LINES}
-        raise Refusal(Fault(rule="size", reason=reason, remedy=_("Remove or join some.")))
+        raise Refusal.of("size", reason, _("Remove or join some."))
     stage = cast(Stage, row.get("stage") or "development") if section == "activities" else None
     # Ids include the version so that none is reused after an undo: a late save could hit it.
     id = max(call.state.last_id, call.document.version * 10_000) + 1

@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
-from handrail.actions import Fault, Invalid
+from handrail.actions import Invalid
 from handrail.history.models import Document
 from lessonplan.engine import record
 from lessonplan.engine.standards import bands_of, key, names_a_grade, split_code
@@ -59,7 +59,7 @@ def _of_grade(rows: QuerySet[Standard], grade: str) -> QuerySet[Standard]:
     if bands := bands_of(grade):
         return rows.filter(band__in=bands)
     remedy = _("Write it as in 초4, 중2, 고1 or 4학년, or as a year from 1 to 12.")
-    raise Invalid(Fault(rule="grade", reason=_("That grade cannot be read."), remedy=remedy))
+    raise Invalid.of("grade", _("That grade cannot be read."), remedy)
 
 
 def not_in_our_list(code: str) -> str:
@@ -97,7 +97,7 @@ def resolve(line: str, subject: str) -> tuple[dict[str, str], str]:
         choices = "; ".join(f"[{each.code}] {each.course} {each.edition}" for each in meant)
         reason = _("[%(code)s] names more than one standard.") % {"code": code}
         remedy = _("Give one of: %(names)s.") % {"names": choices}
-        raise Invalid(Fault(rule="which_standard", reason=reason, remedy=remedy))
+        raise Invalid.of("which_standard", reason, remedy)
     return meant[0].row, doubt(meant[0].code) if meant[0].doubtful else ""
 
 

@@ -1,16 +1,14 @@
 """Downloading and previewing an exported file, for the plan's members."""
 
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from handrail.actions import Refusal, faults
 from handrail.history.models import Origin
-from handrail.pages.viewing import signed_in
+from handrail.pages.viewing import attachment, private_page, signed_in
 from handrail.transports.api import respond
 from handrail.transports.caller import ByToken, Caller
 from lessonplan.formats.preview import Drawing, draw
@@ -52,14 +50,10 @@ def download(request: HttpRequest, id: int, pk: int, format: str) -> HttpRespons
     else:
         return redirect_to_login(request.get_full_path())
     export = _export(caller, id, pk, format)
-    response = HttpResponse(bytes(export.content), content_type=_TYPES[format])
-    response["Content-Disposition"] = content_disposition_header(True, export.name) or ""
-    return response
+    return attachment(bytes(export.content), _TYPES[format], export.name)
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def preview(request: HttpRequest, id: int, pk: int) -> HttpResponse:
     """The file as a printable page, or as a fragment when the plan's page asks for it."""
     export = _export(_person(request), id, pk)
@@ -69,8 +63,6 @@ def preview(request: HttpRequest, id: int, pk: int) -> HttpResponse:
     return render(request, f"lessonplan/files/{template}.html", context)
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def preview_styles(request: HttpRequest, id: int, pk: int) -> HttpResponse:
     return HttpResponse(_drawing(_export(_person(request), id, pk)).css, content_type="text/css")

@@ -1,6 +1,6 @@
 """Importing a file of actions declares them."""
 
-from mastery.actions import (  # noqa: F401
+from mastery.actions import (
     coaching,
     debrief,
     gate,

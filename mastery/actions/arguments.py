@@ -6,7 +6,7 @@ from typing import Annotated
 from django.utils.translation import gettext as _
 from pydantic import BeforeValidator, Field
 
-from handrail.actions import Fault, Invalid, Next, Refusal, nearest
+from handrail.actions import Invalid, Next, Refusal, nearest
 from mastery.engine.similarity import COPIED, caches_an_answer
 from mastery.models import Module
 from mastery.services import delivery
@@ -35,9 +35,7 @@ def one_of(name: str, names: Collection[str], what: str) -> str:
     remedy = _("Leave it out.")
     if names:
         remedy = _("The nearest are: %(names)s.") % {"names": ", ".join(nearest(name, names, 5))}
-    raise Invalid(
-        Fault(rule=f"unknown_{what}", reason=reason, remedy=remedy, message=reason, field=what)
-    )
+    raise Invalid.of(f"unknown_{what}", reason, remedy, message=reason, field=what)
 
 
 def reached_module(context: RecordContext, slug: str | None) -> Module:
@@ -52,12 +50,10 @@ def refuse_answers_in(
     ids, shown = list(delivery.option_ids(document)), list(delivery.shown_texts(document))
     lesson = " ".join(context.syllabus.paragraphs[anchor][1].text for anchor in context.anchors)
     if any(caches_an_answer(text, ids, shown, lesson, copied) for text in texts):
-        raise Refusal(
-            Fault(
-                rule="answer_cache",
-                reason=_("It names a question or an answer, or copies from a question."),
-                remedy=_("Keep to how the learner thinks, and leave questions and options out."),
-                message=_("Leave the questions and their answers out of this."),
-                field=field,
-            )
+        raise Refusal.of(
+            "answer_cache",
+            _("It names a question or an answer, or copies from a question."),
+            _("Keep to how the learner thinks, and leave questions and options out."),
+            message=_("Leave the questions and their answers out of this."),
+            field=field,
         )

@@ -6,10 +6,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, untrusted
-from handrail.actions.pagination import WhichPage, paginate_lines
+from handrail.actions import Answer, Call, Input, Next, WhichPage, paginate_lines, untrusted
 from mastery.actions.arguments import PAGE_LENGTH, ROUTE, one_of, refuse_answers_in
-from mastery.actions.conditions import COACHING, LEARNERS
+from mastery.actions.conditions import COACHING, learner_action
 from mastery.actions.lesson import Passage, passage
 from mastery.engine import gate
 from mastery.engine.gate import Line
@@ -101,9 +100,7 @@ def get_learner_state(call: Call[Record], args: WhichPage) -> Answer[LearnerStat
     return Answer(text, state, [ROUTE] if context.is_learner else [])
 
 
-@mastery.action(
-    gettext_lazy("Read the page"), writes=False, roles=LEARNERS, when=COACHING, untrusted=True
-)
+@learner_action(gettext_lazy("Read the page"), writes=False, untrusted=True)
 def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
     """See what is on the learner's page now: the module and its concepts, the highlighted
     paragraph, the practice question, and its last feedback and hint."""
@@ -141,9 +138,7 @@ def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
     return Answer("\n".join(lines), data, [ROUTE])
 
 
-@mastery.action(
-    gettext_lazy("What is due"), writes=False, roles=LEARNERS, when=COACHING, text_says_all=True
-)
+@learner_action(gettext_lazy("What is due"), writes=False, text_says_all=True)
 def get_due_reviews(call: Call[Record], args: WhichPage) -> Answer[Reviews]:
     """List the misconceptions that are due for spaced review, and when the others will be, each
     with a link to its paragraph."""
@@ -160,9 +155,7 @@ def get_due_reviews(call: Call[Record], args: WhichPage) -> Answer[Reviews]:
     return Answer(text, data, drills or [ROUTE])
 
 
-@mastery.action(
-    gettext_lazy("Add a note"), writes=True, roles=LEARNERS, when=COACHING, text_says_all=True
-)
+@learner_action(gettext_lazy("Add a note"), writes=True, text_says_all=True)
 def log_coaching_note(call: Call[Record], args: NewNote) -> Answer[Kept]:
     """Keep a note on how the learner thinks, for later sessions. The learner and their teacher can
     read it. It may not name or quote a question or an answer."""
@@ -176,9 +169,7 @@ def log_coaching_note(call: Call[Record], args: NewNote) -> Answer[Kept]:
     return Answer(text, Kept(text=args.note), [ROUTE])
 
 
-@mastery.action(
-    gettext_lazy("Set my aim"), writes=True, roles=LEARNERS, when=COACHING, text_says_all=True
-)
+@learner_action(gettext_lazy("Set my aim"), writes=True, text_says_all=True)
 def set_lesson_aim(call: Call[Record], args: NewAim) -> Answer[Kept]:
     """Record what the learner wants from this module. It shows above the lesson."""
     context = RecordContext(call)
@@ -189,9 +180,7 @@ def set_lesson_aim(call: Call[Record], args: NewAim) -> Answer[Kept]:
     return Answer(text, Kept(text=args.aim), [ROUTE], message=_("Your aim is saved."))
 
 
-@mastery.action(
-    gettext_lazy("Set the focus"), writes=True, roles=LEARNERS, when=COACHING, text_says_all=True
-)
+@learner_action(gettext_lazy("Set the focus"), writes=True, text_says_all=True)
 def set_focus(call: Call[Record], args: NewFocus) -> Answer[Focus]:
     """Narrow practice to one concept or dimension. With neither, it covers the whole module again.
     A sitting always covers all of it."""

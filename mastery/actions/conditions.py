@@ -1,6 +1,7 @@
 """When each tool exists. The server checks these on every call, whatever a tab or token holds."""
 
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 
 from django.utils.translation import gettext_lazy as _
@@ -9,7 +10,7 @@ from django_stubs_ext import StrOrPromise
 from handrail.actions import Viewer, When
 from mastery.engine.record import Record
 from mastery.services.context import RecordContext
-from mastery.workbench import LEARNER
+from mastery.workbench import LEARNER, mastery
 
 LEARNERS = [LEARNER]
 
@@ -18,7 +19,7 @@ def when(holds: Callable[[RecordContext], object], unlock: StrOrPromise) -> When
     def check(viewer: Viewer[Record]) -> bool:
         return bool(holds(RecordContext(viewer)))
 
-    return When(check, unlock)
+    return When[Record](check, unlock)
 
 
 READY = when(attrgetter("is_ready"), _("The record needs a class whose course has a module."))
@@ -44,3 +45,5 @@ GATE_OPEN = [
     ),
 ]
 TESTING = [READY, when(attrgetter("record.paper"), _("It exists during a sitting or an exam."))]
+
+learner_action = partial(mastery.action, roles=LEARNERS, when=COACHING)

@@ -9,13 +9,12 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
 from mastery.actions.arguments import ROUTE, refuse_answers_in
-from mastery.actions.conditions import COACHING, LEARNERS, when
+from mastery.actions.conditions import COACHING, learner_action, when
 from mastery.engine import debrief
 from mastery.engine.record import Record
 from mastery.models import Note
 from mastery.replies.debrief import playlist, scene_lines
 from mastery.services.context import RecordContext
-from mastery.workbench import mastery
 
 
 class Narrated(Input):
@@ -50,10 +49,9 @@ DEBRIEFING = when(
 )
 
 
-@mastery.action(
+@learner_action(
     gettext_lazy("Narrate the debrief"),
     writes=True,
-    roles=LEARNERS,
     when=[*COACHING, DEBRIEFING],
     text_says_all=True,
 )

@@ -6,7 +6,7 @@ from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input, Next, untrusted
-from mastery.actions.conditions import COACHING, GATE_OPEN, LEARNERS, when
+from mastery.actions.conditions import GATE_OPEN, learner_action, when
 from mastery.actions.debrief import Debrief, debrief_answer
 from mastery.actions.practice import ASK
 from mastery.engine import gate, interview, routing
@@ -19,7 +19,6 @@ from mastery.replies import feedback, learner_model
 from mastery.replies.practice import belief_text
 from mastery.services.context import RecordContext
 from mastery.services.syllabus import Belief
-from mastery.workbench import mastery
 
 ADVICE: dict[routing.Move, StrOrPromise] = {
     "hint": gettext_lazy("Ask how they reasoned, give the hint, and let them try again."),
@@ -45,14 +44,7 @@ class Routed(BaseModel):
     teach_back: dict[Dimension, str] | None
 
 
-@mastery.action(
-    gettext_lazy("What next"),
-    writes=False,
-    roles=LEARNERS,
-    when=COACHING,
-    untrusted=True,
-    text_says_all=True,
-)
+@learner_action(gettext_lazy("What next"), writes=False, untrusted=True, text_says_all=True)
 def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
     """Ask the engine what the learner should do next, and what each dimension still lacks."""
     context = RecordContext(call)
@@ -112,10 +104,9 @@ UNFINISHED = when(
 )
 
 
-@mastery.action(
+@learner_action(
     gettext_lazy("Complete the module"),
     writes=True,
-    roles=LEARNERS,
     when=[*GATE_OPEN, UNFINISHED],
     text_says_all=True,
 )

@@ -6,14 +6,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, untrusted
-from handrail.actions.pagination import paginate_lines
+from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate_lines, untrusted
 from mastery.actions.arguments import PAGE_LENGTH, ROUTE, one_of, reached_module
-from mastery.actions.conditions import COACHING, LEARNERS
+from mastery.actions.conditions import learner_action
 from mastery.engine.record import Record
 from mastery.events import Pointed
 from mastery.services.context import RecordContext
-from mastery.workbench import mastery
 
 
 class WhichLesson(Input):
@@ -50,14 +48,7 @@ def passage(context: RecordContext, anchor: str) -> Passage:
     return Passage(lesson=lesson.title, anchor=anchor, text=paragraph.text, link=link)
 
 
-@mastery.action(
-    gettext_lazy("Read the lesson"),
-    writes=False,
-    roles=LEARNERS,
-    when=COACHING,
-    untrusted=True,
-    text_says_all=True,
-)
+@learner_action(gettext_lazy("Read the lesson"), writes=False, untrusted=True, text_says_all=True)
 def get_lesson_brief(call: Call[Record], args: WhichLesson) -> Answer[Brief]:
     """Read the module's whole lesson, just as the learner sees it, with each paragraph's anchor."""
     context = RecordContext(call)
@@ -77,14 +68,7 @@ def get_lesson_brief(call: Call[Record], args: WhichLesson) -> Answer[Brief]:
     return Answer(f"{text}\n{page.note}", brief, [more if page.number < page.count else ROUTE])
 
 
-@mastery.action(
-    gettext_lazy("Show a paragraph"),
-    writes=True,
-    roles=LEARNERS,
-    when=COACHING,
-    untrusted=True,
-    text_says_all=True,
-)
+@learner_action(gettext_lazy("Show a paragraph"), writes=True, untrusted=True, text_says_all=True)
 def navigate_to_anchor(call: Call[Record], args: WhichAnchor) -> Answer[Passage]:
     """Scroll the learner's page to a paragraph of the lesson and highlight it. Gives its text and
     a link to it."""

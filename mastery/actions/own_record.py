@@ -7,16 +7,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Refusal, Reply, Status
+from handrail.actions import Answer, Call, Input, Refusal, Reply, Status
 from handrail.history.models import Document
-from mastery.actions.conditions import COACHING, LEARNERS
+from mastery.actions.conditions import learner_action
 from mastery.engine.record import Record
 from mastery.events import Erased
 from mastery.models import Note
 from mastery.replies import learner_model
 from mastery.replies.export import Export, export_of
 from mastery.services.context import RecordContext
-from mastery.workbench import mastery
 
 
 class WhatToErase(Input):
@@ -30,11 +29,9 @@ class Gone(BaseModel):
     scope: str
 
 
-@mastery.action(
+@learner_action(
     gettext_lazy("Export"),
     writes=False,
-    roles=LEARNERS,
-    when=COACHING,
     private=True,
     withheld=gettext_lazy(
         "A copy of the record is the learner's to take, and to share if they choose."
@@ -45,11 +42,9 @@ def export_record(call: Call[Record], args: Input) -> Answer[Export]:
     return Answer(_("Your record is ready to save."), export_of(call))
 
 
-@mastery.action(
+@learner_action(
     pgettext_lazy("a learner's progress", "Erase"),
     writes=True,
-    roles=LEARNERS,
-    when=COACHING,
     withheld=gettext_lazy("Erasing cannot be undone, so only the learner does it."),
 )
 def erase_record(call: Call[Record], args: WhatToErase) -> Answer[Gone]:
@@ -59,7 +54,7 @@ def erase_record(call: Call[Record], args: WhatToErase) -> Answer[Gone]:
     if args.scope == "everything" and call.state.papers:
         reason = _("A record that holds a sitting or an exam can be deleted only by the teacher.")
         remedy = _("Ask your teacher, or erase your practice and notes instead.")
-        raise Refusal(Fault(rule="marks", reason=reason, remedy=remedy))
+        raise Refusal.of("marks", reason, remedy)
     call.record(Erased(keeps_marks=True))
     # A mark that stands must be open to a regrade, which needs its answer.
     marked = [item.serving for item in call.state.paper_items()]

@@ -12,7 +12,7 @@ from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, Refusal
 from handrail.actions.pagination import WhichPage, paginate_lines
 from handrail.history.models import Origin
 from mastery.actions.arguments import PAGE_LENGTH, ROUTE, Response
-from mastery.actions.conditions import COACHING, GATE_OPEN, LEARNERS, TESTING, when
+from mastery.actions.conditions import COACHING, GATE_OPEN, TESTING, learner_action, when
 from mastery.actions.debrief import NARRATE
 from mastery.engine import gate, selection
 from mastery.engine.debrief import Scene
@@ -25,7 +25,6 @@ from mastery.replies import learner_model
 from mastery.replies.debrief import ExamItem, exam_items, scene_lines
 from mastery.services import delivery
 from mastery.services.context import RecordContext
-from mastery.workbench import mastery
 
 SITTING_MINUTES = 45
 EXAM_POOLS: tuple[Pool, ...] = ("exam", "gate", "practice")
@@ -66,10 +65,9 @@ class ExamDebrief(BaseModel):
     scenes: list[Scene]
 
 
-@mastery.action(
+@learner_action(
     gettext_lazy("Start a sitting"),
     writes=True,
-    roles=LEARNERS,
     when=[*COACHING, GATE_SHUT],
     withheld=gettext_lazy(
         "A sitting spends unseen items and one of few attempts, so the learner starts it."
@@ -92,12 +90,8 @@ EXAMS_LEFT = when(
 )
 
 
-@mastery.action(
-    gettext_lazy("Start the exam"),
-    writes=True,
-    roles=LEARNERS,
-    when=[*GATE_OPEN, EXAMS_LEFT],
-    text_says_all=True,
+@learner_action(
+    gettext_lazy("Start the exam"), writes=True, when=[*GATE_OPEN, EXAMS_LEFT], text_says_all=True
 )
 def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
     """Start the module's timed exam on the learner's page, once they say that they are ready. The
@@ -110,9 +104,7 @@ def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
         drawn += selection.exam(call.state, context.pool(name), wanted, delivery.new_random())
     if not drawn:
         reason = _("This module has no questions.")
-        raise Refusal(
-            Fault(rule="no_items", reason=reason, remedy=_("Ask the teacher to add some."))
-        )
+        raise Refusal.of("no_items", reason, _("Ask the teacher to add some."))
     begun = _begin(call, "exam", drawn, course.exam_minutes)
     notice = learner_model.short_exam_notice(context.syllabus, context.module)
     return replace(begun, text=f"{begun.text} {notice}".strip())
@@ -126,7 +118,7 @@ def _begin(
     mine = Enrolment.objects.select_for_update().filter(user=call.user)
     if any(each.is_being_sat for each in mine if each != context.enrolment):
         reason = _("A sitting or exam is under way in another course.")
-        raise Refusal(Fault(rule="one_paper", reason=reason, remedy=_("Hand that in first.")))
+        raise Refusal.of("one_paper", reason, _("Hand that in first."))
     Enrolment.objects.filter(pk=context.enrolment.pk).update(testing=True)
     context.delete_notes(Note.Kind.NARRATION)
     items, deadline = delivery.serve(call.document, drawn), call.now + timedelta(minutes=minutes)
@@ -152,19 +144,16 @@ def _progress(context: RecordContext) -> Answer[Progress]:
     return Answer(f"{where} {answered} {clock % dict(progress)}", progress, steps, message=answered)
 
 
-@mastery.action(
-    gettext_lazy("Check progress"), writes=False, roles=LEARNERS, when=TESTING, text_says_all=True
-)
+@learner_action(gettext_lazy("Check progress"), writes=False, when=TESTING, text_says_all=True)
 def get_exam_status(call: Call[Record], args: Input) -> Answer[Progress]:
     """See how many items of the exam or sitting are answered, and the time left. It shows no item
     and no mark."""
     return _progress(RecordContext(call))
 
 
-@mastery.action(
+@learner_action(
     gettext_lazy("Lock in this answer"),
     writes=True,
-    roles=LEARNERS,
     when=TESTING,
     private=True,
     withheld=gettext_lazy("Only the learner answers the items of a sitting or exam."),
@@ -174,27 +163,20 @@ def answer_item(call: Call[Record], args: ItemAnswer) -> Answer[Progress]:
     context, paper = RecordContext(call), call.state.papers[-1]
     if args.item > len(paper.items):
         remedy = _("The valid range is 1 to %(last)d.") % {"last": len(paper.items)}
-        raise Invalid(Fault(rule="unknown_item", reason=_("There is no such item."), remedy=remedy))
+        raise Invalid.of("unknown_item", _("There is no such item."), remedy)
     item = paper.items[args.item - 1]
     if not context.seconds_left(paper):
-        raise Refusal(
-            Fault(rule="time_up", reason=_("Time is up."), remedy=_("Hand the paper in."))
-        )
+        raise Refusal.of("time_up", _("Time is up."), _("Hand the paper in."))
     if item.answered:
         reason = _("That item has its answer, which cannot be changed.")
-        raise Refusal(Fault(rule="answered", reason=reason, remedy=_("Go on to the next.")))
+        raise Refusal.of("answered", reason, _("Go on to the next."))
     delivery.answer(context.served_question(item.serving), args.answer)
     call.record(ItemAnswered(serving=item.serving))
     return _progress(context)
 
 
-@mastery.action(
-    gettext_lazy("Hand in"),
-    writes=True,
-    approval=True,
-    roles=LEARNERS,
-    when=TESTING,
-    text_says_all=True,
+@learner_action(
+    gettext_lazy("Hand in"), writes=True, approval=True, when=TESTING, text_says_all=True
 )
 def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
     """Hand in the exam or sitting, for good. Unanswered items count as wrong."""
@@ -205,7 +187,7 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
         reason %= {"count": blank}
         if not args.leave_blank:
             remedy = _("Let the learner finish, or set leave_blank if they give up.")
-            raise Refusal(Fault(rule="unfinished", reason=reason, remedy=remedy, message=reason))
+            raise Refusal.of("unfinished", reason, remedy, message=reason)
         if call.origin != Origin.PAGE:  # The page has asked already.
             call.confirm(_("Give up this sitting"), [reason])
     delivery.hand_in(call)
@@ -224,10 +206,9 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
     return Answer("\n".join(lines), result, [ROUTE], message=text)
 
 
-@mastery.action(
+@learner_action(
     gettext_lazy("Read the exam's debrief"),
     writes=False,
-    roles=LEARNERS,
     when=[*COACHING, EXAM_MARKED],
     text_says_all=True,
 )

@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
+from handrail.actions import Answer, Call, Input, Next, Refusal
 from mastery.actions.arguments import ROUTE, Response, one_of
-from mastery.actions.conditions import COACHING, LEARNERS
+from mastery.actions.conditions import learner_action
 from mastery.engine import review, selection
 from mastery.engine.questions import Dimension
 from mastery.engine.record import Record
@@ -18,7 +18,6 @@ from mastery.replies import feedback
 from mastery.replies.practice import Asked, feedback_text, hint_text, question_text
 from mastery.services import delivery
 from mastery.services.context import RecordContext
-from mastery.workbench import mastery
 
 ASK = Next(tool="get_current_question")
 
@@ -45,9 +44,7 @@ class Drill(BaseModel):
     questions: int
 
 
-@mastery.action(
-    gettext_lazy("Next question"), writes=True, roles=LEARNERS, when=COACHING, untrusted=True
-)
+@learner_action(gettext_lazy("Next question"), writes=True, untrusted=True)
 def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
     """Get the practice question that awaits an answer. If there is none, the next is served and
     appears on the learner's page. It never holds the key."""
@@ -73,27 +70,21 @@ def _next_question(context: RecordContext) -> Candidate:
     if ranked := selection.practice_order(record, focused or pool):
         return ranked[0]
     reason = _("This module has no practice questions.")
-    raise Refusal(
-        Fault(rule="no_practice", reason=reason, remedy=_("Ask the teacher to add some.")),
-        next=[ROUTE],
-    )
+    raise Refusal.of("no_practice", reason, _("Ask the teacher to add some."), next=[ROUTE])
 
 
-@mastery.action(
-    gettext_lazy("Check my answer"), writes=True, roles=LEARNERS, when=COACHING, untrusted=True
-)
+@learner_action(gettext_lazy("Check my answer"), writes=True, untrusted=True)
 def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback]:
     """Submit the learner's own answer to the practice question. It uses one of two attempts. A miss
     names the misconception and the paragraph that repairs it, never the key."""
     context, practice = RecordContext(call), call.state.question
     if practice is None or args.question not in (None, practice.serving):
         reason = _("That question is not waiting for an answer, and an answer cannot be redone.")
-        fault = Fault(rule="not_open", reason=reason, remedy=_("Get the current question."))
-        raise Refusal(fault, next=[ASK])
+        raise Refusal.of("not_open", reason, _("Get the current question."), next=[ASK])
     row = context.served_question(practice.serving)
     if row.question is None or row.question.cancelled:
         reason = _("The teacher has cancelled this question.")
-        raise Refusal(Fault(rule="cancelled", reason=reason, remedy=_("Get the next.")), next=[ASK])
+        raise Refusal.of("cancelled", reason, _("Get the next."), next=[ASK])
     delivery.answer(row, args.answer)
     mark = delivery.mark(context.syllabus, row, args.answer)
     call.record(Answered(mark=mark, sure=not args.unsure))
@@ -104,23 +95,14 @@ def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback
     return Answer(feedback_text(said), said, [ROUTE], message=message)
 
 
-@mastery.action(
-    gettext_lazy("Hint"),
-    writes=True,
-    roles=LEARNERS,
-    when=COACHING,
-    untrusted=True,
-    text_says_all=True,
-)
+@learner_action(gettext_lazy("Hint"), writes=True, untrusted=True, text_says_all=True)
 def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
     """Get the next hint for the practice question. The first is free, and each miss earns another.
     An answer after a hint is no evidence that a misconception is repaired."""
     context, practice = RecordContext(call), next(reversed(call.state.practice), None)
     if practice is None or practice.solved or practice.dropped:
         reason = _("No question needs a hint.")
-        raise Refusal(
-            Fault(rule="not_open", reason=reason, remedy=_("Get a question.")), next=[ASK]
-        )
+        raise Refusal.of("not_open", reason, _("Get a question."), next=[ASK])
     rung = feedback.next_rung(practice)
     if rung is None:
         remedy = (
@@ -128,17 +110,13 @@ def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
             if practice.is_open
             else _("Get the next question.")
         )
-        raise Refusal(
-            Fault(rule="hint_not_earned", reason=_("Every hint earned was given."), remedy=remedy)
-        )
+        raise Refusal.of("hint_not_earned", _("Every hint earned was given."), remedy)
     call.record(HintGiven(rung=rung))
     hint = feedback.hint(context, practice, context.served_question(practice.serving), rung)
     return Answer(hint_text(hint), hint, [ASK], message=_("Here is a hint."))
 
 
-@mastery.action(
-    gettext_lazy("Drill"), writes=True, roles=LEARNERS, when=COACHING, text_says_all=True
-)
+@learner_action(gettext_lazy("Drill"), writes=True, text_says_all=True)
 def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
     """Queue a few practice questions on one misconception or dimension. With neither, it takes
     what is most pressing."""
@@ -155,7 +133,7 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
     chosen = selection.practice_order(call.state, fitting)[: args.size]
     if not chosen:
         reason, remedy = _("No practice question tests that."), _("Go on with other practice.")
-        raise Refusal(Fault(rule="no_practice", reason=reason, remedy=remedy), next=[ROUTE])
+        raise Refusal.of("no_practice", reason, remedy, next=[ROUTE])
     call.record(DrillSet(questions=[each.question for each in chosen]))
     topic = context.dimensions[dimension] if dimension else ""
     topic = context.syllabus.belief(key).name if key else topic

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
 from mastery.actions.arguments import ROUTE, refuse_answers_in
-from mastery.actions.conditions import COACHING, LEARNERS, when
+from mastery.actions.conditions import COACHING, learner_action, when
 from mastery.engine import gate, interview, markup
 from mastery.engine.gate import Line
 from mastery.engine.questions import DIMENSIONS, Dimension
@@ -19,7 +19,6 @@ from mastery.models import Note
 from mastery.replies import learner_model
 from mastery.services import delivery
 from mastery.services.context import RecordContext
-from mastery.workbench import mastery
 
 MAX_WORDS_LENGTH = 600
 
@@ -69,10 +68,9 @@ class Judged(Interview):
 HAS_LESSON = when(lambda context: context.has_lesson, gettext_lazy("A teach-back needs a lesson."))
 
 
-@mastery.action(
+@learner_action(
     gettext_lazy("Save my teach-back"),
     writes=True,
-    roles=LEARNERS,
     when=[*COACHING, HAS_LESSON],
     private=True,
     withheld=gettext_lazy("A teach-back is evidence only if the words are the learner's own."),
@@ -91,7 +89,7 @@ def write_teach_back(call: Call[Record], args: Explanation) -> Answer[Typed]:
     return Answer(_("Your teach-back is saved. Ask your coach to score it."), Typed(words=typed))
 
 
-@mastery.action(gettext_lazy("Score a teach-back"), writes=True, roles=LEARNERS, when=COACHING)
+@learner_action(gettext_lazy("Score a teach-back"), writes=True)
 def score_rubric(call: Call[Record], args: Rubric) -> Answer[Judged]:
     """Score the teach-back that the learner typed on the page, in all four dimensions, each with a
     verbatim quote from the lesson. Scores are clamped to the graded record. It can confirm an open
@@ -101,7 +99,7 @@ def score_rubric(call: Call[Record], args: Rubric) -> Answer[Judged]:
     if context.gate == "held":
         reason = _("An interview is already holding this gate.")
         remedy = _("Only the teacher can release it.")
-        raise Refusal(Fault(rule="held", reason=reason, remedy=remedy))
+        raise Refusal.of("held", reason, remedy)
     typed = {note.about: note.text for note in context.notes(Note.Kind.EXPLAINED, module)}
     flaws = interview.flaws(
         [interview.Evidence(e.dimension, e.learner_words, e.lesson_quote) for e in args.scores],

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, StringConstraints
 
-from handrail.actions import Answer, Call, Fault, Input, Refusal
+from handrail.actions import Answer, Call, Input, Refusal
 from mastery import events
 from mastery.actions.arguments import reached_module
 from mastery.actions.conditions import READY, TESTING
@@ -69,7 +69,7 @@ def override_gate(call: Call[Record], args: Ruling) -> Answer[Outcome]:
     context, paper = RecordContext(call), call.state.paper
     if paper and context.seconds_left(paper):
         reason = _("The learner's sitting or exam is under way.")
-        raise Refusal(Fault(rule="under_way", reason=reason, remedy=_("Wait until it has ended.")))
+        raise Refusal.of("under_way", reason, _("Wait until it has ended."))
     module = reached_module(context, args.module)
     if paper:
         delivery.hand_in(call)
@@ -104,7 +104,7 @@ def void_paper(call: Call[Record], args: Voiding) -> Answer[Outcome]:
     papers = call.state.papers
     if args.paper > len(papers) or papers[args.paper - 1].void:
         reason, remedy = _("There is no such sitting or exam to void."), _("Choose another.")
-        raise Refusal(Fault(rule="unknown_paper", reason=reason, remedy=remedy, field="paper"))
+        raise Refusal.of("unknown_paper", reason, remedy, field="paper")
     paper = papers[args.paper - 1]
     if paper.ended is None:
         delivery.hand_in(call)

@@ -5,8 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import ForeignKey, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -54,10 +53,6 @@ class TaughtAdmin(admin.ModelAdmin[Any]):
     ) -> Any:
         rows = taught(request, db_field.related_model).select_related()
         return super().formfield_for_foreignkey(db_field, request, queryset=rows, **kwargs)
-
-    def page(self, request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
-        shared = self.admin_site.each_context(request) | {"opts": self.opts, "title": title}
-        return TemplateResponse(request, f"admin/mastery/{name}.html", shared | context)
 
 
 class PreviewedForm(forms.ModelForm[Any]):

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import User
 from handrail.accounts.roles import ADMIN
+from handrail.pages.admin_parts import admin_page
 from handrail.pages.viewing import signed_in
 from mastery.admin.base import PreviewedForm, TaughtAdmin, check_concept, taught
 from mastery.admin.uploads import upload
@@ -57,18 +58,17 @@ class CourseAdmin(TaughtAdmin):
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
         return [
-            path("import/", guarded(self.import_view), name="mastery_import"),
+            path("import/", guarded(upload), name="mastery_import"),
             path("<int:pk>/check/", guarded(self.check_view), name="mastery_check"),
             *super().get_urls(),
         ]
 
-    def import_view(self, request: HttpRequest) -> HttpResponse:
-        return upload(self, request)
-
     def check_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         course = get_object_or_404(banks.courses_of(signed_in(request)), pk=pk)
         title = _("Bank check: %(course)s") % {"course": course}
-        return self.page(request, "check", title, course=course, report=banks.check_course(course))
+        return admin_page(
+            request, Course, "check", title, course=course, report=banks.check_course(course)
+        )
 
 
 class PartForm(forms.ModelForm[Any]):

@@ -6,11 +6,12 @@ from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from handrail.pages.admin_parts import admin_page
+from handrail.pages.viewing import attachment
 from mastery.admin.base import TaughtAdmin
 from mastery.admin.question_form import QuestionForm
 from mastery.engine import identity, markup
@@ -149,12 +150,12 @@ class QuestionAdmin(TaughtAdmin):
             title %= {"count": len(made.left_out)}
             button = _("Download the other %(count)d") % {"count": made.written}
             return self._ask(request, title, button if made.written else "", problems=made.left_out)
-        saved_as = content_disposition_header(True, f"questions.{kind}") or ""
-        headers = {"Content-Disposition": saved_as, "Content-Type": f"{media_type}; charset=utf-8"}
-        return HttpResponse(made.text, headers=headers)
+        return attachment(made.text, f"{media_type}; charset=utf-8", f"questions.{kind}")
 
     def _ask(self, request: HttpRequest, title: str, button: str, **context: Any) -> HttpResponse:
         """A page that runs the same action on the same rows again, with `confirmed`."""
         names = ("action", "select_across", "_selected_action")
         carried = [(name, value) for name in names for value in request.POST.getlist(name)]
-        return self.page(request, "confirm", title, button=button, carried=carried, **context)
+        return admin_page(
+            request, Question, "confirm", title, button=button, carried=carried, **context
+        )

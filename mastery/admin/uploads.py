@@ -1,7 +1,5 @@
 """Uploading a bank, or a zipped course. Preview reads the file and saves nothing."""
 
-import base64
-import re
 from typing import Any
 
 from django import forms
@@ -17,12 +15,12 @@ from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import User
 from handrail.files import ENCODINGS, MAX_BYTES, UnusableFile
+from handrail.pages.admin_parts import admin_page
 from handrail.pages.viewing import signed_in
 from handrail.transports.uploads import read_upload
-from mastery.admin.base import TaughtAdmin
-from mastery.engine import grading, markup
+from mastery.engine import grading
 from mastery.formats.detect import FORMATS
-from mastery.formats.entries import Entry, ParsedBank, image_type
+from mastery.formats.entries import Entry, ParsedBank
 from mastery.formats.folder import CourseText, read_course_or_questions
 from mastery.models import Course
 from mastery.services import banks
@@ -137,8 +135,8 @@ class UploadForm(forms.Form):
         return course, place, stored
 
 
-def upload(admin: TaughtAdmin, request: HttpRequest) -> HttpResponse:
-    if not admin.has_add_permission(request):
+def upload(request: HttpRequest) -> HttpResponse:
+    if not request.user.has_perm("mastery.add_course"):
         raise PermissionDenied
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = UploadForm(signed_in(request), *sent)
@@ -156,7 +154,7 @@ def upload(admin: TaughtAdmin, request: HttpRequest) -> HttpResponse:
                 return redirect("admin:mastery_check", course.pk)
             lists = [(heading, stored.of_kind(kind)) for kind, heading in HEADINGS.items()]
             context |= {"place": place, "stored": stored, "changes": lists}
-    return admin.page(request, "import", _("Import questions"), **context)
+    return admin_page(request, Course, "import", _("Import questions"), **context)
 
 
 def _announce(request: HttpRequest, place: str, stored: banks.ImportResult, skipped: int) -> None:
@@ -173,12 +171,9 @@ def _announce(request: HttpRequest, place: str, stored: banks.ImportResult, skip
 
 
 def _row(entry: Entry) -> dict[str, Any]:
-    def embedded(address: re.Match[str]) -> str:
-        data = entry.images.get(address[1], b"")
-        return f"data:{image_type(data)};base64,{base64.b64encode(data).decode()}"
 
     def shown(text: str) -> str:
-        return mark_safe(markup.IMAGE.sub(embedded, inline(text)))
+        return mark_safe(entry.embed_images(inline(text)))
 
     question = entry.question
     key = grading.key(question)

@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib.auth.hashers import make_password
 
 from handrail.accounts.models import User
-from handrail.actions import Status, perform
+from handrail.actions.run import perform_or_raise
 from handrail.history.models import Document
 from mastery.engine import grading
 from mastery.engine.questions import Dimension
@@ -79,6 +79,4 @@ class Classmate:
         return key[::-1] if row.item.type in ("ordering", "matching") else ["0"] * len(key)
 
     def _do(self, tool: str, **arguments: Any) -> None:
-        reply = perform(self.user, self.document, tool, **arguments)
-        if reply.status != Status.OK:
-            raise RuntimeError(f"A demo learner's {tool} failed: {reply.text}")
+        perform_or_raise(self.user, self.document, tool, **arguments)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -53,6 +54,15 @@ class Entry:
     def lose(self, loss: str) -> None:
         self.incomplete = True
         self.warn(loss + " " + _("Check that the question can be answered without it."))
+
+    def embed_images(self, text: str) -> str:
+        """The text with each of its pictures in place of that picture's address."""
+
+        def data_url(address: re.Match[str]) -> str:
+            data = self.images.get(address[1], b"")
+            return f"data:{image_type(data)};base64,{b64encode(data).decode()}"
+
+        return markup.IMAGE.sub(data_url, text)
 
     def keep_image(self, data: bytes | None, name: str) -> str:
         """The address at which it will be shown, or "" if it cannot be."""

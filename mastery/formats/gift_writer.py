@@ -1,6 +1,5 @@
 """Writing GIFT."""
 
-import base64
 import re
 from collections.abc import Callable, Iterator, Sequence
 
@@ -9,7 +8,7 @@ from handrail.i18n import gettext as _
 from mastery.engine import formulas, markup
 from mastery.engine import questions as q
 from mastery.engine.formulas import show
-from mastery.formats.entries import Entry, image_type
+from mastery.formats.entries import Entry
 from mastery.formats.writing import (
     Export,
     as_html,
@@ -44,12 +43,9 @@ def _escape(text: str) -> str:
 
 
 def _gift(entry: Entry) -> str:
-    def inline(found: re.Match[str]) -> str:
-        data = entry.images.get(found[1], b"")
-        return f"data:{image_type(data)};base64,{base64.b64encode(data).decode()}"
 
     def rich(text: str) -> str:
-        page = markup.IMAGE.sub(inline, as_html(text))
+        page = entry.embed_images(as_html(text))
         return _escape(re.sub("^%", "&#37;", page))
 
     question = entry.question

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.core.management import CommandError, CommandParser
 
 from handrail.accounts.models import User
-from handrail.files import Problem, UnusableFile
+from handrail.files import Problem
 from handrail.management.base import HandrailCommand
 from mastery.models import Course
 from mastery.services import banks
@@ -14,8 +14,6 @@ MAX_LISTED = 20
 
 
 class BankCommand(HandrailCommand):
-    unusable = (UnusableFile,)
-
     def add_teacher_argument(self, parser: CommandParser) -> None:
         parser.add_argument(
             "--teacher",

@@ -1,17 +1,2 @@
 from mastery.models.bank import Concept, Course, Image, Lesson, Misconception, Module, Question
 from mastery.models.classes import Classroom, Enrolment, Note, Seat, Serving
-
-__all__ = [
-    "Classroom",
-    "Concept",
-    "Course",
-    "Enrolment",
-    "Image",
-    "Lesson",
-    "Misconception",
-    "Module",
-    "Note",
-    "Question",
-    "Seat",
-    "Serving",
-]

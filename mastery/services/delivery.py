@@ -7,7 +7,7 @@ from random import Random
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
-from handrail.actions import Call, Fault, Invalid
+from handrail.actions import Call, Invalid
 from handrail.history.models import Document
 from mastery.engine import grading, presentation, rekeying
 from mastery.engine.record import Item, Mark, Record
@@ -63,14 +63,13 @@ def answer(row: Serving, response: Sequence[str]) -> None:
     try:
         grading.check(row.item, row.seed, response)
     except grading.BadResponse as error:
-        fault = Fault(
-            rule="answer",
-            reason=_("That does not fit the question."),
-            remedy=str(error),
+        raise Invalid.of(
+            "answer",
+            _("That does not fit the question."),
+            str(error),
             message=error.message,
             field="answer",
-        )
-        raise Invalid(fault) from None
+        ) from None
     row.responses.append(list(response))
     row.save(update_fields=["responses"])
 

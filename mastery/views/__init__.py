@@ -1,3 +1,3 @@
 """Importing this declares the record's page."""
 
-from mastery.views import document  # noqa: F401
+from mastery.views import document

@@ -12,12 +12,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 
 from handrail.accounts.models import Invitation, User
 from handrail.actions import Status, perform
-from handrail.pages.viewing import signed_in
+from handrail.pages.viewing import private_form, private_page, signed_in
 from mastery.models import Classroom, Enrolment, Question, Serving
 from mastery.replies import learner_model
 from mastery.replies.learner_model import short_exam_notice
@@ -66,9 +65,7 @@ def new_class(request: HttpRequest) -> HttpResponse:
     return render(request, "mastery/class/new.html", {"form": form})
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
     classroom = own_classroom(request, pk)
     gradebook = Gradebook(classroom, timezone.now())
@@ -93,9 +90,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "mastery/class/progress.html", context)
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def questions(request: HttpRequest, pk: int) -> HttpResponse:
     gradebook = Gradebook(own_classroom(request, pk), timezone.now())
     found = item_analysis.item_stats(gradebook)
@@ -144,9 +139,7 @@ def same_option(request: HttpRequest, pk: int, serving: int, place: int) -> Http
     return redirect("mastery:questions", pk)
 
 
-@login_required
-@never_cache
-@require_http_methods(["GET", "POST"])
+@private_form
 def people(request: HttpRequest, pk: int) -> HttpResponse:
     classroom = own_classroom(request, pk)
     form = Invite(request.POST if request.method == "POST" else None)

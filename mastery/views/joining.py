@@ -1,10 +1,7 @@
 """The page that an invitation to a class opens."""
 
-from http import HTTPStatus
 from typing import Any
 
-from django.contrib.auth import login
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -12,7 +9,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from handrail.accounts.models import User
 from handrail.history import invitations
-from handrail.pages.accounts.invitation import NewAccount
+from handrail.pages.accounts.invitation import NewAccount, accept, gone
 from mastery.models import Seat
 from mastery.services import enrolling
 
@@ -28,7 +25,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitations.find(secret)
     seat = Seat.objects.filter(invitation=invitation).first() if invitation else None
     if seat is None:
-        return _gone(request)
+        return gone(request)
     user = request.user if isinstance(request.user, User) else None
     if user == seat.classroom.teacher:
         return redirect(seat.classroom)  # A teacher who tries the link does not use it up.
@@ -40,21 +37,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     form = NewAccount(request.POST if posted else None, label_suffix="")
     stranger = user is not None and not enrolling.goes_by(user, name)
     if posted and (user or form.is_valid()) and (not stranger or "is_me" in request.POST):
-        return _accept(request, seat, user or form.save(commit=False))
+        joiner = user or form.save(commit=False)
+        return accept(
+            request, seat.invitation, joiner, lambda who: enrolling.enrol(classroom, who, name)
+        )
     return render(request, "mastery/join.html", context | {"form": form, "stranger": stranger})
-
-
-def _accept(request: HttpRequest, seat: Seat, user: User) -> HttpResponse:
-    try:
-        with transaction.atomic():
-            invitations.accept(seat.invitation, user)
-            document = enrolling.enrol(seat.classroom, user, seat.invitation.note)
-    except invitations.Spent:
-        return _gone(request)
-    if not request.user.is_authenticated:
-        login(request, user)
-    return redirect(document)
-
-
-def _gone(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/invitation_gone.html", status=HTTPStatus.NOT_FOUND)

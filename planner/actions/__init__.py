@@ -1,6 +1,6 @@
 """The planner's tools. Importing them declares them, in the order in which they are listed."""
 
-# ruff: noqa: F401, I001
+# ruff: noqa: I001
 from planner.actions import status, search, closes, compare, requirement, audit, routes, ways
 from planner.actions import courses, record, terms, protect, history, catalogue, share, preview
 from planner.replies import outline

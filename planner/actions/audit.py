@@ -5,8 +5,7 @@ from dataclasses import asdict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber
-from handrail.actions.pagination import WhichPage
+from handrail.actions import Answer, Call, Input, Next, PageNumber, WhichPage
 from planner.actions.arguments import TrackName, read_action
 from planner.engine.answers import Status
 from planner.engine.audit import Requirement

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
+from handrail.actions import Answer, Call, Input, Next, Refusal
 from planner.actions.arguments import CourseName, Placing, write_action
 from planner.actions.writes import change
 from planner.engine.check import all_dependents, dependents, faults_of_adding
@@ -64,7 +64,7 @@ def move_course(call: Call[PlanState], args: Placing) -> Answer[PlanSummary]:
     context.check_term(args.term)
     if (old := context.plan.courses[code]) == args.term:
         reason = _("%(code)s is already in term %(term)d.") % {"code": code, "term": old}
-        raise Refusal(Fault(rule="already_planned", reason=reason, remedy=_("Nothing is needed.")))
+        raise Refusal.of("already_planned", reason, _("Nothing is needed."))
     return change(call, context, [CourseMoved(course=code, old_term=old, term=args.term)])
 
 
@@ -77,7 +77,7 @@ def swap_course(call: Call[PlanState], args: Swap) -> Answer[PlanSummary]:
         reason = _("%(code)s is held from before the plan, and has no term.") % {"code": old}
         message = reason + " " + _("Remove it instead.")
         remedy = _("Use remove_course.")
-        raise Refusal(Fault(rule="no_term", reason=reason, remedy=remedy, message=message))
+        raise Refusal.of("no_term", reason, remedy, message=message)
     added = CourseAdded(course=unplanned(context, args.replacement, term, "replacement"), term=term)
     return change(call, context, [CourseRemoved(course=old, term=term), added])
 
@@ -122,12 +122,10 @@ def planned(context: PlanContext, name: str) -> str:
     if code in context.plan.courses:
         return code
     held = wording.short_list(list(context.plan.courses), 600) or _("nothing")
-    raise Refusal(
-        Fault(
-            rule="not_planned",
-            reason=_("%(code)s is not in the plan.") % {"code": code},
-            remedy=_("The plan holds: %(codes)s.") % {"codes": held},
-        )
+    raise Refusal.of(
+        "not_planned",
+        _("%(code)s is not in the plan.") % {"code": code},
+        _("The plan holds: %(codes)s.") % {"codes": held},
     )
 
 
@@ -137,5 +135,5 @@ def _unfinished(context: PlanContext, name: str) -> str:
         reason = _("%(code)s is completed.") % {"code": code}
         remedy = _("If that is a mistake, first call record_result with the result “planned”.")
         message = reason + " " + _("If that is a mistake, take back the result first.")
-        raise Refusal(Fault(rule="completed", reason=reason, remedy=remedy, message=message))
+        raise Refusal.of("completed", reason, remedy, message=message)
     return code

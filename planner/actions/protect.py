@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Next, Refusal
-from planner.actions.arguments import HAS_CATALOGUE, TrackName
+from planner.actions.arguments import TrackName, write_action
 from planner.actions.writes import conclude, joint_status, pin_edition, survey
 from planner.engine.answers import Status
 from planner.events import TogetherSet, TrackProtected, TrackReleased
@@ -16,7 +16,6 @@ from planner.services.context import PlanContext
 from planner.services.lookup import find
 from planner.services.summary import PlanSummary
 from planner.state import PlanState
-from planner.workbench import planner
 
 
 class Instruction(Input):
@@ -32,13 +31,7 @@ class Instruction(Input):
     ] = None
 
 
-@planner.action(
-    gettext_lazy("Protect a track"),
-    writes=True,
-    when=[HAS_CATALOGUE],
-    approval=True,
-    text_says_all=True,
-)
+@write_action(gettext_lazy("Protect a track"), roles=["owner"], approval=True)
 def protect_track(call: Call[PlanState], args: Instruction) -> Answer[PlanSummary]:
     """Keep a track (a major or minor) reachable: any change that would close it is then refused,
     whoever asks. Releasing it again needs the student's approval."""
@@ -83,17 +76,19 @@ def _protect(call: Call[PlanState], context: PlanContext, code: str) -> str:
     words = {"track": context.label(code)}
     if code in call.state.protected:
         reason = _("%(track)s is already protected.") % words
-        raise Refusal(
-            Fault(rule="already_protected", reason=reason, remedy=_("Nothing is needed."))
-        )
+        raise Refusal.of("already_protected", reason, _("Nothing is needed."))
     reach = survey(call, context).of(code)
     if (status := reach.status) != Status.OPEN:
         reason, remedy = _why_not(status)
         if reach.terms_needed:
             reason = "%(track)s: " + wording.too_long(reach.terms_needed)
             remedy = _("First give the plan more terms, or choose its degree.")
-        fault = Fault(rule=f"track_{status}", reason=reason % words, remedy=remedy)
-        raise Refusal(fault, next=[Next(tool="explain_infeasibility", arguments={"track": code})])
+        raise Refusal.of(
+            f"track_{status}",
+            reason % words,
+            remedy,
+            next=[Next(tool="explain_infeasibility", arguments={"track": code})],
+        )
     pin_edition(call, context)
     call.record(TrackProtected(track=code, name=context.label(code)))
     return _("%(track)s is protected: any change that would close it will be refused.") % words
@@ -121,7 +116,7 @@ def _release(call: Call[PlanState], code: str) -> str:
     if code not in protected:
         names = wording.short_list([each.name for each in protected.values()]) or _("none")
         remedy = _("Protected: %(tracks)s.") % {"tracks": names}
-        raise Refusal(Fault(rule="not_protected", reason=_("It is not protected."), remedy=remedy))
+        raise Refusal.of("not_protected", _("It is not protected."), remedy)
     words = {"track": protected[code].name}
     call.confirm(
         _("Stop protecting %(track)s") % words,

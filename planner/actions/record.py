@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field, field_validator
 
-from handrail.actions import Answer, Call, Event, Fault, Input, Invalid, Refusal
+from handrail.actions import Answer, Call, Event, Input, Invalid, Refusal
 from planner import events
 from planner.actions.arguments import CourseName, TermNumber, write_action
 from planner.actions.writes import change, conclude, pin_edition
@@ -122,7 +122,7 @@ def _term_of(context: PlanContext, code: str) -> int:
         return term
     reason = _("%(code)s is in no term of the plan.") % {"code": code}
     remedy = _("Give the term in which it was taken.")
-    raise Invalid(Fault(rule="not_planned", reason=reason, remedy=remedy, field="term"))
+    raise Invalid.of("not_planned", reason, remedy, field="term")
 
 
 def _fail(
@@ -133,7 +133,7 @@ def _fail(
     if held is not None and held < event.term:
         reason = _("The plan holds %(course)s from before term %(term)d.") % event.model_dump()
         remedy = _("Give the term in which it was taken, or move it there first.")
-        raise Refusal(Fault(rule="already_planned", reason=reason, remedy=remedy))
+        raise Refusal.of("already_planned", reason, remedy)
     later = replace(plan, first_open_term=max(plan.first_open_term, event.term + 1))
     lost = all_dependents(context.catalogue, later, event.course) if held == event.term else []
     pin_edition(call, context)
@@ -163,7 +163,7 @@ def record_transfer(call: Call[PlanState], args: Transfer) -> Answer[PlanSummary
     if not facts:
         remedy = _("Give `course`, `credits` or both.")
         reason = _("No credit is named.")
-        raise Invalid(Fault(rule="nothing_given", reason=reason, remedy=remedy, message=reason))
+        raise Invalid.of("nothing_given", reason, remedy, message=reason)
     lines = [event.describe() for event in facts]
     if (old := context.state.transfer_credits) and args.credits not in (None, old):
         replaced = _("This replaces the %(old)g recorded before. To keep both, record %(sum)g.")
@@ -182,7 +182,7 @@ def record_waiver(call: Call[PlanState], args: Waiver) -> Answer[PlanSummary]:
         words = {"code": code}
         there, absent = _("%(code)s has that waiver already."), _("%(code)s has no such waiver.")
         reason = (absent if args.withdraw else there) % words
-        raise Refusal(Fault(rule="waiver", reason=reason, remedy=_("Nothing is needed.")))
+        raise Refusal.of("waiver", reason, _("Nothing is needed."))
     if not whole:
         return change(call, context, [events.WaiverSet(course=code, waived=not args.withdraw)])
     if args.withdraw:
@@ -196,5 +196,5 @@ def _creditable(context: PlanContext, name: str, *, exempt: bool) -> str:
     held = context.state.courses.get(code)
     if held and (held.completed or (held.term == 0 and held.exempt == exempt)):
         reason = _("%(code)s is already on the record.") % {"code": code}
-        raise Refusal(Fault(rule="already_held", reason=reason, remedy=_("Nothing is needed.")))
+        raise Refusal.of("already_held", reason, _("Nothing is needed."))
     return code

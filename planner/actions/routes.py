@@ -102,7 +102,7 @@ def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[PlanSummary]
     else:
         remedy = _("Give the `courses` that plan_for_track proposed, or a `track`.")
         reason = _("No route is given.")
-        raise Invalid(Fault(rule="nothing_given", reason=reason, remedy=remedy, message=reason))
+        raise Invalid.of("nothing_given", reason, remedy, message=reason)
     events = [CourseAdded(course=code, term=term) for code, term in courses.items()]
     done = _("Courses added: %(count)d. One undo takes them all out.") % {"count": len(courses)}
     why = _("Only if they should all be taken out again.")
@@ -148,7 +148,7 @@ def _best(call: Call[PlanState], context: PlanContext, query: GoalQuery) -> dict
         raise Refusal(fault, next=steps)
     if not proposal.route.courses:
         reason = _("The planned courses already finish it.")
-        raise Refusal(Fault(rule="track_complete", reason=reason, remedy=_("Nothing is needed.")))
+        raise Refusal.of("track_complete", reason, _("Nothing is needed."))
     return proposal.route.courses
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Fault, Input, Invalid, Refusal, When
+from handrail.actions import Answer, Call, Input, Invalid, Refusal, When
 from handrail.files import UnusableFile
 from planner.actions.arguments import write_action
 from planner.services.context import PlanContext
@@ -84,7 +84,7 @@ def revoke_link(call: Call[PlanState], args: WhichLink) -> Answer[LinksLeft]:
     if args.link and not count:
         reason = _("This plan has no such link.")
         remedy = _("Its links: %(links)s.") % {"links": ", ".join(map(str, left)) or _("none")}
-        raise Invalid(Fault(rule="unknown_link", reason=reason, remedy=remedy, message=reason))
+        raise Invalid.of("unknown_link", reason, remedy, message=reason)
     text = _("Links taken back: %(count)d. Links that still open: %(left)d.")
     return Answer(text % {"count": count, "left": len(left)}, LinksLeft(links=left))
 
@@ -111,6 +111,6 @@ def copy_plan(call: Call[PlanState], args: Source) -> Answer[Copied]:
             source, edition = plan_behind(link), link.catalogue
     except (Http404, UnusableFile):
         reason, remedy = _("There is no such plan to copy."), _("Ask for a new link.")
-        raise Refusal(Fault(rule="no_source", reason=reason, remedy=remedy)) from None
+        raise Refusal.of("no_source", reason, remedy) from None
     call.record(*rebuilding(source, edition))
     return Answer(_("This is your own copy."), Copied(courses=len(source.courses)))

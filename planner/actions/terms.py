@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from handrail.actions import Answer, Call, Event, Fault, Input, Invalid, Refusal
+from handrail.actions import Answer, Call, Event, Input, Invalid, Refusal
 from planner.actions.arguments import TermNumber, write_action
 from planner.actions.writes import conclude, new_violations, pin_edition, protection_faults
 from planner.engine.plan import MAX_TERMS
@@ -82,12 +82,12 @@ def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[PlanSummary]:
         remedy = (
             remedy if places else _("There is no other place, unless the plan gets more terms.")
         )
-        raise Invalid(Fault(rule="summer", reason=there if args.remove else room, remedy=remedy))
+        raise Invalid.of("summer", there if args.remove else room, remedy)
     if not args.remove:
         return _reshape(call, context, SummerAdded(term=term))
     if held := [*plan.in_term(term), *(f.course for f in call.state.failed if f.term == term)]:
         reason = _("That summer term holds %(codes)s.") % {"codes": wording.short_list(held)}
-        raise Refusal(Fault(rule="summer", reason=reason, remedy=_("Empty it first.")))
+        raise Refusal.of("summer", reason, _("Empty it first."))
     return _reshape(call, context, SummerRemoved(term=term))
 
 
@@ -100,7 +100,7 @@ def set_plan(call: Call[PlanState], args: Settings) -> Answer[PlanSummary]:
     if not args.model_dump(exclude_none=True):
         remedy = _("Give at least one of: %(names)s.") % {"names": ", ".join(Settings.model_fields)}
         reason = _("Nothing is set.")
-        raise Invalid(Fault(rule="nothing_given", reason=reason, remedy=remedy, message=reason))
+        raise Invalid.of("nothing_given", reason, remedy, message=reason)
     failed = (failure.term for failure in call.state.failed)
     shortest = max([len(plan.summers) + 1, *plan.courses.values(), *plan.summers, *failed])
     _check_range("terms", args.terms, shortest, MAX_TERMS)
@@ -118,7 +118,7 @@ def set_plan(call: Call[PlanState], args: Settings) -> Answer[PlanSummary]:
     )
     if plan.summers and event.start not in (None, plan.season(catalogue, 1)):
         reason = _("The plan's summer terms would no longer follow the end of a year.")
-        raise Refusal(Fault(rule="summer", reason=reason, remedy=_("Remove them first.")))
+        raise Refusal.of("summer", reason, _("Remove them first."))
     return _reshape(call, context, event)
 
 
@@ -126,9 +126,7 @@ def _check_range(name: str, value: int | None, least: int, most: int) -> None:
     if value is not None and not least <= value <= most:
         reason = _("`%(name)s` cannot be %(value)d in this plan.") % {"name": name, "value": value}
         remedy = _("The valid range is %(first)d to %(last)d.") % {"first": least, "last": most}
-        raise Invalid(
-            Fault(rule=f"{name}_range", reason=reason, remedy=remedy, message=remedy, field=name)
-        )
+        raise Invalid.of(f"{name}_range", reason, remedy, message=remedy, field=name)
 
 
 def _reshape(

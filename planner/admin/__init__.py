@@ -1,5 +1,3 @@
 """The registrar's pages. Everything is typed as plain text."""
 
 from planner.admin import editions, entries
-
-__all__ = ["editions", "entries"]

@@ -7,15 +7,15 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
-from django.utils.http import content_disposition_header
 from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from handrail.files import CSV_TYPE, UnusableFile, write_csv
-from planner.admin.forms import EditionForm, EncodingForm, ImportForm
+from handrail.pages.admin_parts import EncodingForm, admin_page
+from handrail.pages.viewing import attachment
+from planner.admin.forms import EditionForm, ImportForm
 from planner.admin.impact_preview import ReviewedAdmin
 from planner.admin.importing import finish_import, require_import_permissions, start_preview
 from planner.models import Catalogue, Review
@@ -68,10 +68,6 @@ class CatalogueAdmin(ReviewedAdmin):
             *super().get_urls(),
         ]
 
-    def page(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-        context |= self.admin_site.each_context(request) | {"title": title, "opts": self.opts}
-        return TemplateResponse(request, f"admin/planner/{template}.html", context)
-
     def import_view(self, request: HttpRequest) -> HttpResponse:
         require_import_permissions(request)
         into = request.GET.get("into", "")
@@ -85,7 +81,9 @@ class CatalogueAdmin(ReviewedAdmin):
                 return redirect(start_preview(request, form.cleaned_data["upload"], form.target))
             except UnusableFile as error:
                 form.add_error("upload", forms.ValidationError(str(error).splitlines()))
-        return self.page(request, "form", _("Import a catalogue"), form=form, button=_("Preview"))
+        return admin_page(
+            request, Catalogue, "form", _("Import a catalogue"), form=form, button=_("Preview")
+        )
 
     def edition_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         require_import_permissions(request)
@@ -101,7 +99,7 @@ class CatalogueAdmin(ReviewedAdmin):
             messages.success(request, _("Made “%s”. Existing plans keep their edition.") % copy)
             return redirect("admin:planner_catalogue_changelist")
         title = _("Copy “%s” as a new edition") % source
-        return self.page(request, "form", title, form=form, button=_("Copy"))
+        return admin_page(request, Catalogue, "form", title, form=form, button=_("Copy"))
 
     def health_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_view_permission(request):
@@ -121,12 +119,14 @@ class CatalogueAdmin(ReviewedAdmin):
         if review.kind != Review.Kind.HEALTH:
             impact = Impact.model_validate_json(review.result) if review.result else None
             context["encoding_form"] = EncodingForm(initial=review.details.get("target"))
-            return self.page(request, "review", _("Before you save"), impact=impact, **context)
+            return admin_page(
+                request, Catalogue, "review", _("Before you save"), impact=impact, **context
+            )
         report = Report.model_validate_json(review.result) if review.result else None
         if report and "csv" in request.GET:
             return _metrics(report)
         title = _("Health of %s") % review.catalogue
-        return self.page(request, "health", title, report=report, **context)
+        return admin_page(request, Catalogue, "health", title, report=report, **context)
 
 
 def _metrics(report: Report) -> HttpResponse:
@@ -139,9 +139,5 @@ def _metrics(report: Report) -> HttpResponse:
         "complexity": _("Complexity").lower(),
     }
     rows = ([getattr(course, name) for name in columns] for course in report.courses)
-    download = content_disposition_header(True, f"{report.catalogue} metrics.csv")
-    return HttpResponse(
-        write_csv([list(columns.values()), *rows]),
-        CSV_TYPE,
-        headers={"Content-Disposition": download},
-    )
+    table = write_csv([list(columns.values()), *rows])
+    return attachment(table, CSV_TYPE, f"{report.catalogue} metrics.csv")

@@ -5,7 +5,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from handrail.files import ENCODINGS, MAX_BYTES
+from handrail.files import MAX_BYTES
+from handrail.pages.admin_parts import EncodingForm
 from planner.admin.fields import CommaList
 from planner.engine.plan import MAX_TERMS
 from planner.formats.parsed import Files
@@ -28,15 +29,6 @@ class SeveralFiles(forms.FileField):
         if len({upload.name for upload in uploads}) < len(uploads):
             raise forms.ValidationError(_("Two files have the same name. Rename one."))
         return {upload.name: upload.read() for upload in uploads}
-
-
-class EncodingForm(forms.Form):
-    encoding = forms.TypedChoiceField(
-        label=_("Encoding"),
-        choices=[("", _("Detect it")), *ENCODINGS.items()],
-        required=False,
-        empty_value=None,
-    )
 
 
 class ImportForm(EncodingForm):

@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from handrail.files import UnusableFile, read_zip
-from planner.admin.forms import EncodingForm
+from handrail.pages.admin_parts import EncodingForm
 from planner.engine.rules import describe
 from planner.formats.parsed import Files
 from planner.models import Catalogue, Review

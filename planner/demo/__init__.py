@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
+from handrail.actions.run import NotDone, perform_or_raise
 from handrail.history.access import documents_of
 from handrail.history.models import Document
 from planner import models
@@ -25,12 +26,8 @@ def seed(users: Mapping[str, User]) -> None:
     _build(student, TITLE, edition or catalogues.store(CATALOGUE), FIRST_PLAN)
     if unsw := models.Catalogue.objects.filter(name="UNSW", degrees__code=UNSW_DEGREE).first():
         # A registrar may have edited it since, and that must not keep the site from starting.
-        with suppress(_Refused):
+        with suppress(NotDone):
             _build(student, UNSW_TITLE, unsw, UNSW_PLAN, UNSW_DEGREE)
-
-
-class _Refused(RuntimeError):
-    pass
 
 
 def _build(
@@ -45,15 +42,9 @@ def _build(
     viewer = planner.open(student, plan.pk)
     state = viewer.state
     if catalogues.edition_of(viewer) != edition:
-        _do(student, plan, "choose_catalogue", catalogue=str(edition))
+        perform_or_raise(student, plan, "choose_catalogue", catalogue=str(edition))
     if degree and not state.degree:
-        _do(student, plan, "set_plan", degree=degree)
+        perform_or_raise(student, plan, "set_plan", degree=degree)
     for course, term in courses.items():
         if course not in state.courses:
-            _do(student, plan, "add_course", course=course, term=term)
-
-
-def _do(student: User, plan: Document, action: str, **arguments: object) -> None:
-    reply = perform(student, plan, action, **arguments)
-    if reply.status != Status.OK:
-        raise _Refused(f"The demo plan's {action} failed: {reply.text}")
+            perform_or_raise(student, plan, "add_course", course=course, term=term)

@@ -42,7 +42,7 @@ class PlanContext:
         if (context := cls.find(viewer)) is None:
             reason = _("This plan has no catalogue.")
             remedy = _("Call plan_status.")
-            raise Refusal(Fault(rule="no_catalogue", reason=reason, remedy=remedy, message=reason))
+            raise Refusal.of("no_catalogue", reason, remedy, message=reason)
         return context
 
     @property
@@ -107,7 +107,7 @@ class PlanContext:
         if term > self.plan.term_count:
             reason = _("This plan has no such term.")
             remedy = _("The valid range is 1 to %(last)d.") % {"last": self.plan.term_count}
-            raise Invalid(Fault(rule="term_range", reason=reason, remedy=remedy, field="term"))
+            raise Invalid.of("term_range", reason, remedy, field="term")
 
 
 def as_faults(found: Iterable[answers.Fault]) -> list[Fault]:

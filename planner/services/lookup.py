@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from handrail.actions import Fault, Invalid, nearest
+from handrail.actions import Invalid, nearest
 from planner.engine.catalogue import Catalogue, Course, Track, first_take
 from planner.formats.codes import squash as squash_code
 
@@ -47,13 +47,11 @@ def find(name: str, titles: Mapping[str, str], kind: str, noun: str, field: str 
     if found:
         reason = _("More than one %(noun)s is called “%(name)s”.") % words
         remedy = _("Give the code of one: %(names)s.") % {"names": _labels(found[:8], titles)}
-        raise Invalid(
-            Fault(rule=f"ambiguous_{kind}", reason=reason, remedy=remedy, field=field or kind)
-        )
+        raise Invalid.of(f"ambiguous_{kind}", reason, remedy, field=field or kind)
     reason = _("There is no %(noun)s “%(name)s”.") % words
     near = _labels(nearest_codes(name, titles), titles) or _("none")
     remedy = _("The nearest are: %(names)s.") % {"names": near}
-    raise Invalid(Fault(rule=f"unknown_{kind}", reason=reason, remedy=remedy, field=field or kind))
+    raise Invalid.of(f"unknown_{kind}", reason, remedy, field=field or kind)
 
 
 def nearest_codes(name: str, titles: Mapping[str, str]) -> list[str]:

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from handrail.history.access import documents_of
 from handrail.history.models import Document
-from handrail.pages.viewing import signed_in, viewer_of
+from handrail.pages.viewing import private_page, signed_in, viewer_of
 from planner.services.context import PlanContext
 from planner.services.summary import PlanSummary
 from planner.views.page import checked_summary
@@ -21,9 +18,7 @@ from planner.workbench import planner
 MAX_PLANS = 4
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def compare_plans(request: HttpRequest) -> HttpResponse:
     mine = list(documents_of(signed_in(request), planner.name).order_by("-updated_at"))
     asked = [each for each in mine if str(each.pk) in request.GET.getlist("plan")]

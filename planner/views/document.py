@@ -2,14 +2,11 @@
 
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from handrail.pages.document import render_document
 from handrail.pages.poll import poll
-from handrail.pages.viewing import signed_in, viewer_of
+from handrail.pages.viewing import private_page, signed_in, viewer_of
 from planner.services import catalogues
 from planner.services.context import PlanContext
 from planner.views.course_search import course_search, course_sheet
@@ -19,9 +16,7 @@ from planner.views.track import track_view, usual_track
 from planner.workbench import planner
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def plan_page(request: HttpRequest, id: int) -> HttpResponse:
     viewer = viewer_of(request, planner.name, id)
     # Read before the rest, so that a change made during rendering triggers another refresh.

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from handrail.actions import Viewer
 from handrail.files.writing import CSV_TYPE, XLSX_TYPE, Value, write_csv, write_xlsx
-from handrail.pages.viewing import viewer_of
+from handrail.pages.viewing import attachment, private_page, viewer_of
 from planner.engine.answers import Status
 from planner.services.context import PlanContext
 from planner.services.payloads import Survey
@@ -25,18 +21,14 @@ from planner.workbench import planner
 FORMAT = "handrail-plan/1"
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def as_csv(request: HttpRequest, id: int) -> HttpResponse:
     viewer, context = _open(request, id)
     rows = _courses(context, summarise(context, Survey()))
     return _download(viewer, write_csv(rows), CSV_TYPE, "csv")
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def as_xlsx(request: HttpRequest, id: int) -> HttpResponse:
     viewer, context = _open(request, id)
     plan = checked_summary(viewer, context)
@@ -66,8 +58,7 @@ def _open(request: HttpRequest, document_id: int) -> tuple[Viewer[PlanState], Pl
 
 def _download(viewer: Viewer[PlanState], content: bytes, kind: str, suffix: str) -> HttpResponse:
     name = f"{slugify(viewer.document.title, allow_unicode=True) or 'plan'}.{suffix}"
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(content, kind, headers={"Content-Disposition": disposition})
+    return attachment(content, kind, name)
 
 
 def _courses(context: PlanContext, plan: PlanSummary) -> Iterator[Sequence[Value]]:

@@ -6,13 +6,12 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
 from handrail.files import UnusableFile
-from handrail.pages.viewing import signed_in, viewer_of
+from handrail.pages.viewing import private_form, signed_in, viewer_of
 from planner.formats.link import Shared, decode, token_in
 from planner.models import ShareLink
 from planner.replies.outline import outline
@@ -23,9 +22,7 @@ from planner.services.link_steps import sentence
 from planner.workbench import planner
 
 
-@login_required
-@never_cache
-@require_http_methods(["GET", "POST"])
+@private_form
 def open_link(request: HttpRequest) -> HttpResponse:
     """Only a POST makes the copy: mail programs and chat previews open links unasked."""
     text = request.GET.get("plan", "")

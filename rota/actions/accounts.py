@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.accounts.models import Invitation
-from handrail.actions import Answer, Call, Input
+from handrail.actions import Answer, Call, Input, Invalid
 from handrail.history import invitations
-from rota.actions.arguments import Handle, invalid
+from rota.actions.arguments import Handle
 from rota.actions.people import Who, row_for
 from rota.models import Employee
 from rota.state import RotaState
@@ -70,7 +70,7 @@ def link_account(call: Call[RotaState], args: Account) -> Answer[Link]:
         _relink(row)
         return Answer(_("No account is %(handle)s now.") % {"handle": row.handle}, Link())
     if (member := call.document.members.filter(pk=args.member).first()) is None:
-        raise invalid(
+        raise Invalid.of(
             "unknown_member", _("There is no such member."), _("Invite them first."), field="member"
         )
     for other in Employee.objects.signed_in_as(member.user).filter(document=call.document):

@@ -5,8 +5,9 @@ No refusal repeats what it was given: that may be a name.
 
 import datetime as dt
 import re
-from collections.abc import Callable, Collection, Iterable
-from typing import Annotated
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from typing import Annotated, TypeVar
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -15,10 +16,13 @@ from pydantic import Field
 from handrail.actions import Call, Fault, Input, Invalid, Refusal, Viewer, When
 from rota.engine.entities import Assignment, Period, Shift
 from rota.engine.wording import listed
-from rota.models import Employee
+from rota.models import Employee, Offer, TimeOff
 from rota.services import people
 from rota.services.drafts import first_open_day
 from rota.state import Publication, RotaState
+from rota.workbench import STAFF, rota
+
+Row = TypeVar("Row", Offer, TimeOff)
 
 Handle = Annotated[str, Field(max_length=40, description="A person's handle, such as S3.")]
 ShiftId = Annotated[str, Field(max_length=40, description="A shift's id, such as close.")]
@@ -47,19 +51,13 @@ LINKED = When[RotaState](
     gettext_lazy("Ask the manager to link your account to you, under People."),
 )
 
+staff_action = partial(rota.action, roles=[STAFF], when=[LINKED])
+
 
 def me(call: Call[RotaState]) -> Employee:
     row = people.own_row(call)
     assert row is not None, "Declare the action with when=[LINKED]."
     return row
-
-
-def refuse(rule: str, reason: str, remedy: str, *, message: str = "", field: str = "") -> Refusal:
-    return Refusal(Fault(rule=rule, reason=reason, remedy=remedy, message=message, field=field))
-
-
-def invalid(rule: str, reason: str, remedy: str, *, message: str = "", field: str = "") -> Invalid:
-    return Invalid(Fault(rule=rule, reason=reason, remedy=remedy, message=message, field=field))
 
 
 def unknown(what: str, known: Collection[str], field: str = "") -> Fault:
@@ -85,6 +83,15 @@ def _one_of(what: str, given: str, known: Collection[str]) -> str:
     return given if given in alike else alike[0]
 
 
+def numbered(rows: Sequence[Row], number: int, rule: str, reason: str, remedy: str) -> Row:
+    """The offer or request with this number. `remedy` is given the others' as `numbers`."""
+    for row in rows:
+        if row.pk == number:
+            return row
+    numbers = listed(str(row.pk) for row in rows)
+    raise Refusal.of(rule, reason, remedy % {"numbers": numbers}, message=reason)
+
+
 def handle_of(state: RotaState, given: str) -> str:
     return _one_of("person", given, state.people)
 
@@ -100,7 +107,7 @@ def day_of(period: Period, given: dt.date) -> int:
             "start": period.start,
             "last": last,
         }
-        raise invalid("date", _("That date is outside the period."), valid, field="date")
+        raise Invalid.of("date", _("That date is outside the period."), valid, field="date")
     return day
 
 
@@ -132,9 +139,9 @@ def publication_of(call: Call[RotaState], day: dt.date) -> Publication:
             "first": first,
             "last": last,
         }
-        raise invalid("date", _("No roster is published for that date."), valid, field="date")
+        raise Invalid.of("date", _("No roster is published for that date."), valid, field="date")
     if day < (today := first_open_day(state, call.now)):
-        raise refuse(
+        raise Refusal.of(
             "past",
             _("That day has passed."),
             _("Give a date from %(today)s on.") % {"today": today},
@@ -147,7 +154,7 @@ def free_of_names(call: Call[RotaState], *texts: str, field: str) -> None:
     rows = list(people.employees(call.document))
     if any(people.names_someone(text, rows) for text in texts):
         reason = _("That has a person's name in it, and agents can read shifts and skills.")
-        raise refuse("privacy", reason, _("Call it something else."), field=field)
+        raise Refusal.of("privacy", reason, _("Call it something else."), field=field)
     if any(re.search(r"\bS\d+\b", text, re.ASCII) for text in texts):
         reason = _("An S with a number stands for a person on this rota.")
-        raise refuse("handle", reason, _("Call it something else."), field=field)
+        raise Refusal.of("handle", reason, _("Call it something else."), field=field)

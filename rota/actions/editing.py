@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
-from rota.actions.arguments import SET_UP, Slot, assignment_of, refuse
+from rota.actions.arguments import SET_UP, Slot, assignment_of
 from rota.engine.check import changes
 from rota.engine.entities import Assignment, Period, Roster
 from rota.engine.rules.presence import Pinned
@@ -91,7 +91,7 @@ def pin_shift(call: Call[RotaState], args: Pin) -> Answer[Summary]:
         return conclude(call, wording.rule(numbers[0], pin), rule_ids=numbers)
     numbers = [number for number, each in state.pins.items() if each == pin]
     if not numbers:
-        raise refuse(
+        raise Refusal.of(
             "pin",
             _("That shift is not pinned."),
             _("list_constraints gives the pins."),

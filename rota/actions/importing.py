@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, When
+from handrail.actions import Answer, Call, Input, Invalid, When
 from handrail.files import UnusableFile, is_zip, read_zip, split_list
-from rota.actions.arguments import SET_UP, invalid
+from rota.actions.arguments import SET_UP
 from rota.actions.editing import redraft
 from rota.actions.people import row_for, set_pay, set_skills_and_contract
 from rota.engine.old_receipts import is_old
@@ -65,11 +65,11 @@ def _opened(args: Upload) -> Iterator[bytes]:
             read_zip(data, args.name, max_bytes=MAX_UNPACKED)
         yield data
     except binascii.Error:
-        raise invalid(
+        raise Invalid.of(
             "file", _("The file did not arrive as base64."), _("Choose the file again.")
         ) from None
     except UnusableFile as error:
-        raise invalid("file", str(error), _("Then try again.")) from None
+        raise Invalid.of("file", str(error), _("Then try again.")) from None
 
 
 class StaffFile(Upload):
@@ -173,7 +173,7 @@ def import_roster(call: Call[RotaState], args: Upload) -> Answer[Summary]:
     problem = file.problem
     if not all(HANDLE.fullmatch(each.id) for each in problem.people):
         reason = _("The file lists some people by name, which agents would then see.")
-        raise invalid("privacy", reason, _("Put a code such as S3 in place of each name."))
+        raise Invalid.of("privacy", reason, _("Put a code such as S3 in place of each name."))
     if file.receipt and is_old(file.receipt):
         problem = problem.with_rules(*missing_shift_limits(problem.rules.values()))
     _load(call, problem)
@@ -213,7 +213,7 @@ def _load(call: Call[RotaState], problem: Problem) -> None:
         if not isinstance(rule, WageBudget):
             set_rule(call, rule, number)
         elif call.state.budget:
-            raise invalid("file", _("It has more than one wage budget."), _("Keep one of them."))
+            raise Invalid.of("file", _("It has more than one wage budget."), _("Keep one of them."))
         else:
             amount = {"amount": Decimal(f"{rule.amount:.2f}")}
             Budget.objects.update_or_create(document=call.document, defaults=amount)

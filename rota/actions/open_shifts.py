@@ -14,20 +14,20 @@ from rota.actions.arguments import (
     Day,
     ShiftId,
     me,
+    numbered,
     publication_of,
-    refuse,
     shift_of,
+    staff_action,
 )
 from rota.actions.publishing import budget_warnings, close_stale_offers
 from rota.engine.results import Breach, Changes
-from rota.engine.wording import listed
 from rota.events import DraftFollowed, Swapped
 from rota.formats import wording
 from rota.models import Offer
 from rota.services import mail, notices, swapping
 from rota.services.drafts import as_published
 from rota.state import RotaState
-from rota.workbench import STAFF, rota
+from rota.workbench import rota
 
 OfferId = Annotated[int, Field(ge=1, le=2**31, description="The offer's number.")]
 
@@ -71,7 +71,7 @@ def still_to_work(call: Call[RotaState], offer: Offer) -> None:
     for day, name in ((offer.date, offer.shift), (offer.return_date, offer.return_shift)):
         shift = shifts.get(name)
         if day and shift and period.span(period.day_of(day), shift.start, shift.end)[1] <= call.now:
-            raise refuse("past", _("That shift has ended."), _("Pick another."))
+            raise Refusal.of("past", _("That shift has ended."), _("Pick another."))
 
 
 def _legal(call: Call[RotaState], offer: Offer, taker: str) -> Changes:
@@ -113,7 +113,7 @@ def post_open_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
         .grid()
         .runs(publication.period.day_of(args.date), shift)
     ):
-        raise refuse(
+        raise Refusal.of(
             "shift", _("That shift does not run on that day."), _("Pick another."), field="shift"
         )
     offer = Offer.objects.create(document=call.document, date=args.date, shift=shift)
@@ -124,9 +124,7 @@ def post_open_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
     )
 
 
-@rota.action(
-    gettext_lazy("Claim"), writes=True, roles=[STAFF], when=[LINKED, PUBLISHED], text_says_all=True
-)
+@staff_action(gettext_lazy("Claim"), writes=True, when=[LINKED, PUBLISHED], text_says_all=True)
 def claim_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
     """Take an open shift, if that breaks no hard rule. The first to claim it gets it. It cannot be
     undone."""
@@ -137,7 +135,7 @@ def claim_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
         if (offer.date, offer.shift) == (args.date, shift) and (offer.pk or not claimed):
             return take(call, offer, who)
     reason = _("That shift is not open. It may have been taken.")
-    raise refuse("taken", reason, _("See list_swaps."), message=reason)
+    raise Refusal.of("taken", reason, _("See list_swaps."), message=reason)
 
 
 class Decision(Input):
@@ -161,14 +159,8 @@ def decide_swap(call: Call[RotaState], args: Decision) -> Answer[Offered]:
     """Give the manager's yes or no to a swap or claim that waits. A yes changes the published
     roster, so it is checked again and needs their approval."""
     waiting = swapping.offers(call, Offer.Status.ACCEPTED)
-    if (offer := next((each for each in waiting if each.pk == args.offer), None)) is None:
-        numbers, reason = listed(str(each.pk) for each in waiting), _("No such swap waits.")
-        raise refuse(
-            "unknown_offer",
-            reason,
-            _("These do: %(numbers)s.") % {"numbers": numbers},
-            message=reason,
-        )
+    reason, remedy = _("No such swap waits."), _("These do: %(numbers)s.")
+    offer = numbered(waiting, args.offer, "unknown_offer", reason, remedy)
     if not args.allow:
         return _turn_down(call, offer)
     changes, was = _legal(call, offer, offer.taker), publication_of(call, offer.date)

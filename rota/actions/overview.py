@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, When
+from handrail.actions import Answer, Call, Input, Next, PageNumber, Refusal, When
 from handrail.actions.pagination import WhichPage, paginate_lines
-from rota.actions.arguments import Handle, handle_of, refuse
+from rota.actions.arguments import Handle, handle_of
 from rota.engine.entities import Shift
 from rota.engine.wording import n_people, n_shifts, number
 from rota.formats import counts, wording
@@ -134,7 +134,7 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
     if args.published:
         if state.publication is None:
             reason = _("This period is not published.")
-            raise refuse("unpublished", reason, _("Leave out `published`."), message=reason)
+            raise Refusal.of("unpublished", reason, _("Leave out `published`."), message=reason)
         roster, breaches, head = state.publication.roster, (), _publication_line(state)
     if args.person is not None:
         who = handle_of(state, args.person)

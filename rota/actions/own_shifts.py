@@ -7,9 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next
-from handrail.actions.pagination import WhichPage, paginate_lines
-from rota.actions.arguments import LINKED, ShiftId, me, shift_of
+from handrail.actions import Answer, Call, Input, Next, WhichPage, paginate_lines
+from rota.actions.arguments import ShiftId, me, shift_of, staff_action
 from rota.engine.entities import WEEKDAYS, Weekday
 from rota.engine.grid import RosterIndex
 from rota.engine.rules import Kind
@@ -21,7 +20,6 @@ from rota.services import notices, time_off
 from rota.services.drafts import as_published, days_gone, first_open_day
 from rota.services.rules import remove_rule, set_rule
 from rota.state import RotaState
-from rota.workbench import STAFF, rota
 
 
 class OwnShift(BaseModel):
@@ -38,9 +36,7 @@ class MyWork(BaseModel):
     availability: list[str]
 
 
-@rota.action(
-    gettext_lazy("My shifts"), writes=False, roles=[STAFF], when=[LINKED], text_says_all=True
-)
+@staff_action(gettext_lazy("My shifts"), writes=False, text_says_all=True)
 def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
     """Give your handle, your published shifts, your requests for time off and your availability."""
     state, row, today = call.state, me(call), first_open_day(call.state, call.now)
@@ -104,13 +100,7 @@ class SavedAvailability(BaseModel):
     availability: list[str]
 
 
-@rota.action(
-    gettext_lazy("Save my availability"),
-    writes=True,
-    roles=[STAFF],
-    when=[LINKED],
-    text_says_all=True,
-)
+@staff_action(gettext_lazy("Save my availability"), writes=True, text_says_all=True)
 def set_availability(call: Call[RotaState], args: Availability) -> Answer[SavedAvailability]:
     """Replace your weekly availability, which holds for rosters made from now on. For one date, or
     a shift that is already published, ask for time off or a swap."""

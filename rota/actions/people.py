@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Invalid
+from handrail.actions import Answer, Call, Input, Invalid, Refusal
 from handrail.files import split_list
-from rota.actions.arguments import Handle, free_of_names, handle_of, invalid, refuse, unknown
+from rota.actions.arguments import Handle, free_of_names, handle_of, unknown
 from rota.engine.entities import Name
 from rota.engine.wording import listed
 from rota.events import BudgetSet, PersonRemoved, PersonSet
@@ -83,7 +83,7 @@ def row_for(call: Call[RotaState], given: str | None) -> Employee:
         handle = handle_of(call.state, given)
         return Employee.objects.get_or_create(document=call.document, handle=handle)[0]
     if len(call.state.people) >= MAX_PEOPLE:
-        raise refuse(
+        raise Refusal.of(
             "size",
             _("There are %(count)s people already.") % {"count": MAX_PEOPLE},
             _("Split the rota by team."),
@@ -148,7 +148,7 @@ def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Summary]:
     """Add a person, or replace all of someone's details."""
     skills, row = split_list(args.skills), row_for(call, args.person)
     if any(len(skill) > MAX_LENGTHS["skill"] for skill in skills):
-        raise invalid(
+        raise Invalid.of(
             "input",
             _("A skill is too long."),
             _("Use up to %(longest)s characters.") % {"longest": MAX_LENGTHS["skill"]},
@@ -169,7 +169,7 @@ def _email(given: str) -> str:
             validate_email(address)
     except ValidationError:
         reason = _("That is not an email address.")
-        raise invalid("input", reason, _("Correct it or clear it."), field="email") from None
+        raise Invalid.of("input", reason, _("Correct it or clear it."), field="email") from None
     return address
 
 

@@ -3,8 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from handrail.actions import Answer, Call, Input, Viewer, When
-from rota.actions.arguments import refuse
+from handrail.actions import Answer, Call, Input, Refusal, Viewer, When
 from rota.actions.setup import turn_to
 from rota.engine.check import check
 from rota.engine.entities import Roster
@@ -81,7 +80,7 @@ def _changes_to_the_past(call: Call[RotaState]) -> list[str]:
         reason = _("The draft changes days that have passed since it was solved: %(days)s.") % {
             "days": days
         }
-        raise refuse("past", reason, _("Solve again."))
+        raise Refusal.of("past", reason, _("Solve again."))
     return [_("Warning: this changes days that have passed: %(days)s.") % {"days": days}]
 
 

@@ -6,9 +6,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, ValidationError
 
-from handrail.actions import Answer, Call, Input, Invalid, PageNumber
-from handrail.actions.pagination import paginate_lines
-from rota.actions.arguments import Handle, handle_of, invalid, refuse, unknown
+from handrail.actions import Answer, Call, Input, Invalid, PageNumber, Refusal, paginate_lines
+from rota.actions.arguments import Handle, handle_of, unknown
 from rota.engine.packs import PACKS
 from rota.engine.rules import AgentRule, Kind
 from rota.engine.rules.kind import MAX_WEIGHT
@@ -97,7 +96,7 @@ def _check(state: RotaState, rule: Kind) -> None:
         raise Invalid(*(unknown(*known[sort]) for sort in sorts))
     if state.dated and rule.carried(state.period.start) is None:
         remedy = _("Give dates from %(start)s on.") % {"start": state.period.start}
-        raise invalid(
+        raise Invalid.of(
             "date",
             _("All its dates are before the period, so it would do nothing."),
             remedy,
@@ -108,10 +107,14 @@ def _check(state: RotaState, rule: Kind) -> None:
 def _existing(state: RotaState, number: int) -> Kind:
     if state.budget and number == state.budget.id:
         reason = _("The wage budget is private, and so withheld from agents.")
-        raise refuse("withheld", reason, _("The manager can change it on the page, under Rules."))
+        raise Refusal.of(
+            "withheld", reason, _("The manager can change it on the page, under Rules.")
+        )
     if number not in state.all_rules:
         reason = _("There is no such rule.")
-        raise invalid("unknown_rule", reason, _("list_constraints numbers them."), message=reason)
+        raise Invalid.of(
+            "unknown_rule", reason, _("list_constraints numbers them."), message=reason
+        )
     return state.all_rules[number]
 
 
@@ -149,7 +152,7 @@ def _softened(rule: Kind, weight: float) -> tuple[Kind, ...]:
     try:
         return (rule.softened(weight),)
     except ValidationError as error:
-        raise refuse(
+        raise Refusal.of(
             "soften",
             first_faults(error),
             _("Replace it with set_constraint."),
@@ -163,7 +166,7 @@ def _smallest(call: Call[RotaState], number: int) -> tuple[Kind, ...]:
         if each.rule == number and each.relaxation:
             return each.relaxation.replacement
     reason = _("No smallest relaxation of that rule is known for the rules as they stand.")
-    raise refuse(
+    raise Refusal.of(
         "relaxation",
         reason,
         _("explain_conflict finds them, after an infeasible solve."),

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field, ValidationError
 
-from handrail.actions import Answer, Call, Input, Invalid
-from rota.actions.arguments import ShiftId, free_of_names, invalid, refuse, shift_of, unknown
+from handrail.actions import Answer, Call, Input, Invalid, Refusal
+from rota.actions.arguments import ShiftId, free_of_names, shift_of, unknown
 from rota.engine.entities import WEEKDAYS, ClockTime, Period, Shift, Weekday
 from rota.engine.wording import listed
 from rota.events import (
@@ -52,7 +52,7 @@ class Dates(Input):
 def set_period(call: Call[RotaState], args: Dates) -> Answer[Summary]:
     """Choose the period to work on: a new one, or a published one again. Each keeps its draft."""
     if not (call.state.dated or args.time_zone):
-        raise invalid(
+        raise Invalid.of(
             "time_zone",
             _("The rota has no time zone yet, and shifts need one to have real times."),
             _("Give `time_zone`, such as Europe/London. Ask the manager if you do not know it."),
@@ -75,7 +75,9 @@ def set_period(call: Call[RotaState], args: Dates) -> Answer[Summary]:
             else _("Choose a date between the years 1970 and 2200.")
         )
         remedy = _("Correct it and call again.")
-        raise invalid("input", first_faults(error), remedy, message=message, field=field) from None
+        raise Invalid.of(
+            "input", first_faults(error), remedy, message=message, field=field
+        ) from None
     if args.week_start not in (None, call.state.week_start):
         call.record(WeekStartSet(weekday=args.week_start))
     return turn_to(call, period)
@@ -92,7 +94,7 @@ def turn_to(call: Call[RotaState], period: Period) -> Answer[Summary]:
             remedy = _(
                 "Reopen that one as it is (from %(start)s, %(days)s days), or choose other dates."
             ) % {"start": other.start, "days": other.days}
-            raise refuse("published", reason, remedy, field="start")
+            raise Refusal.of("published", reason, remedy, field="start")
     if period != call.state.period or not call.state.dated:
         call.record(PeriodSet(period=period))
     return conclude(
@@ -125,7 +127,7 @@ def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Summary]:
             raise Invalid(unknown("shift", [each.id for each in state.shifts], field="shift"))
         _check_name(call, name, [each.id for each in state.shifts], field="shift")
         if len(state.shifts) >= MAX_SHIFTS:
-            raise refuse(
+            raise Refusal.of(
                 "size",
                 _("There are %(count)s shifts already.") % {"count": MAX_SHIFTS},
                 _("Remove one first."),
@@ -140,7 +142,7 @@ def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Summary]:
     )
     start, end = state.period.span(0, shift.start, shift.end)
     if dt.timedelta(minutes=shift.break_minutes) >= end - start:
-        raise invalid(
+        raise Invalid.of(
             "input",
             _("The break is as long as the shift."),
             _("Shorten the break."),
@@ -149,7 +151,7 @@ def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Summary]:
     for pin in state.pins.values():
         stranded = shift.weekdays and WEEKDAYS[pin.on.weekday()] not in shift.weekdays
         if stranded and pin.shift == shift.id and pin.on >= state.period.start:
-            raise refuse(
+            raise Refusal.of(
                 "pin",
                 pin.sentence(),
                 _("Keep that weekday, or release the pin first."),
@@ -168,7 +170,9 @@ def _check_name(call: Call[RotaState], name: str, taken: Iterable[str], field: s
     for other in taken:
         if other.casefold() == name.casefold():
             reason = _("There is already a shift called %(other)s.") % {"other": other}
-            raise refuse("exists", reason, _("Edit that one, or choose another name."), field=field)
+            raise Refusal.of(
+                "exists", reason, _("Edit that one, or choose another name."), field=field
+            )
     free_of_names(call, name, field=field)
 
 
@@ -204,7 +208,7 @@ def remove_shift(call: Call[RotaState], args: WhichShift) -> Answer[Summary]:
         if name in rule.names()["shifts"] and rule.carried(state.period.start)
     ]
     if naming:
-        raise refuse(
+        raise Refusal.of(
             "in_use",
             _("It is named in rule %(naming)s.") % {"naming": listed(naming)},
             _("Change those first."),

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
+from handrail.actions import Answer, Call, Input, Invalid, Next, PageNumber, Refusal, Viewer, When
 from handrail.actions.pagination import paginate_lines
 from rota import tasks
 from rota.actions.arguments import (
@@ -17,9 +17,7 @@ from rota.actions.arguments import (
     Handle,
     ShiftId,
     handle_of,
-    invalid,
     publication_of,
-    refuse,
     shift_of,
 )
 from rota.engine.problem import Baseline
@@ -85,12 +83,14 @@ def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None = No
     if running := call.running(tasks.solve):
         reason = _("A solve is already running, as call %(number)s.") % {"number": running.call_id}
         message = _("A solve is already running. Wait for it, or cancel it.")
-        raise refuse("solving", reason, _("Wait for it, or cancel it."), message=message)
+        raise Refusal.of("solving", reason, _("Wait for it, or cancel it."), message=message)
     if call.state.budget and (who := ", ".join(wages.unpaid(call.document.pk, call.state.people))):
         reason = _(
             "The wage budget cannot be checked, because there is no pay on record for %(people)s."
         ) % {"people": who}
-        raise refuse("pay", reason, _("Enter it under People, or remove the budget under Rules."))
+        raise Refusal.of(
+            "pay", reason, _("Enter it under People, or remove the budget under Rules.")
+        )
     found = call.compute(tasks.solve, _search(call, seconds, baseline))
     result = found.result
     kept = result.model_dump(include=set(Outcome.model_fields))
@@ -128,7 +128,7 @@ def repair_roster(call: Call[RotaState], args: Absence) -> Answer[Repaired]:
     wage budget does it need the manager's approval."""
     done = _note_absence(call, args)
     if (publication := call.state.publication) is None:
-        raise refuse(
+        raise Refusal.of(
             "unpublished", _("This period is not published."), _("Give a date, or solve it.")
         )
     gone = days_gone(call.state, publication.period, call.now)
@@ -159,7 +159,7 @@ def _note_absence(call: Call[RotaState], args: Absence) -> list[str]:
     if args.person is None:
         return done
     if args.date is None:
-        raise invalid(
+        raise Invalid.of(
             "input",
             _("`date` is missing."),
             _("Give their first day away."),

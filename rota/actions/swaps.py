@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, model_validator
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, Viewer, When
+from handrail.actions import Answer, Call, Input, Invalid, Next, PageNumber, Refusal, Viewer, When
 from handrail.actions.pagination import WhichPage, paginate_lines
 from rota import tasks
 from rota.actions.arguments import (
@@ -18,16 +18,15 @@ from rota.actions.arguments import (
     ShiftId,
     day_of,
     handle_of,
-    invalid,
     me,
+    numbered,
     publication_of,
-    refuse,
     shift_of,
+    staff_action,
 )
 from rota.actions.open_shifts import Offered, OfferId, illegal, still_to_work, take
 from rota.engine.results import Swap, Trial
 from rota.engine.rules.presence import Unavailable
-from rota.engine.wording import listed
 from rota.formats import counts, wording
 from rota.models import Offer
 from rota.replies import conflicts
@@ -67,12 +66,12 @@ def _offer(call: Call[RotaState], args: Proposal) -> tuple[Offer, Publication]:
     period, shift = publication.period, shift_of(publication.shifts, args.shift)
     if swapping.slot_in(period, who, args.date, shift) not in publication.roster:
         reason = _("You do not work that shift.")
-        raise refuse("not_yours", reason, _("my_shifts lists yours."), message=reason)
+        raise Refusal.of("not_yours", reason, _("my_shifts lists yours."), message=reason)
     offer = Offer(document=call.document, giver=who, date=args.date, shift=shift)
     if args.to is not None:
         offer.taker = handle_of(call.state, args.to)
         if offer.taker == who:
-            raise invalid(
+            raise Invalid.of(
                 "input",
                 _("`to` is you."),
                 _("Give a colleague's handle."),
@@ -106,12 +105,8 @@ class Options(BaseModel):
     """Where none is legal: with how many other changes it could be done."""
 
 
-@rota.action(
-    gettext_lazy("Find a swap"),
-    writes=False,
-    roles=[STAFF],
-    when=[LINKED, PUBLISHED],
-    text_says_all=True,
+@staff_action(
+    gettext_lazy("Find a swap"), writes=False, when=[LINKED, PUBLISHED], text_says_all=True
 )
 def find_swap(call: Call[RotaState], args: Search) -> Answer[Options]:
     """List who could take one of your shifts, or trade for it, with nothing else changed. With
@@ -205,9 +200,7 @@ def _with_changes(lines: list[str], trial: Trial) -> Answer[Options]:
     return Answer("\n".join(lines), Options(legal=[], other_changes=count or None))
 
 
-@rota.action(
-    gettext_lazy("Offer"), writes=True, roles=[STAFF], when=[LINKED, PUBLISHED], text_says_all=True
-)
+@staff_action(gettext_lazy("Offer"), writes=True, when=[LINKED, PUBLISHED], text_says_all=True)
 def offer_swap(call: Call[RotaState], args: Proposal) -> Answer[Offered]:
     """Offer one of your shifts to anyone, to one colleague, or in trade for one of theirs. It stays
     yours until the offer is accepted, and replaces your earlier offer of it."""
@@ -238,12 +231,8 @@ class SwapList(BaseModel):
     offers: list[ListedOffer]
 
 
-@rota.action(
-    gettext_lazy("List swaps"),
-    writes=False,
-    roles=[STAFF],
-    when=[LINKED, PUBLISHED],
-    text_says_all=True,
+@staff_action(
+    gettext_lazy("List swaps"), writes=False, when=[LINKED, PUBLISHED], text_says_all=True
 )
 def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[SwapList]:
     """List your own offers, the swaps offered to you and the open shifts, and whether you can take
@@ -302,10 +291,9 @@ class WhichOffer(Input):
     offer: OfferId
 
 
-@rota.action(
+@staff_action(
     gettext_lazy("Accept"),
     writes=True,
-    roles=[STAFF],
     when=[
         LINKED,
         When[RotaState](
@@ -318,13 +306,9 @@ def accept_swap(call: Call[RotaState], args: WhichOffer) -> Answer[Offered]:
     """Accept a swap. It is checked again on the roster as it is now, and the first to accept gets
     it. It cannot be undone."""
     who = me(call).handle
+    reason = _("That offer is not open to you. It may have been taken.")
     offered = swapping.offered_to(call, who)
-    if (offer := next((each for each in offered if each.pk == args.offer), None)) is None:
-        numbers = listed(str(each.pk) for each in offered)
-        reason = _("That offer is not open to you. It may have been taken.")
-        raise refuse(
-            "taken", reason, _("These are: %(numbers)s.") % {"numbers": numbers}, message=reason
-        )
+    offer = numbered(offered, args.offer, "taken", reason, _("These are: %(numbers)s."))
     return take(call, offer, who)
 
 
@@ -349,18 +333,9 @@ def _withdrawable(viewer: Viewer[RotaState]) -> list[Offer]:
 )
 def withdraw_swap(call: Call[RotaState], args: WhichOffer) -> Answer[Offered]:
     """Take back an offer or a claim of yours. A manager can take back any, open shifts too."""
-    own = {each.pk: each for each in _withdrawable(call)}
-    if args.offer not in own:
-        numbers, reason = (
-            listed(map(str, own)),
-            _("That is not an offer of yours that still stands."),
-        )
-        raise refuse(
-            "unknown_offer",
-            reason,
-            _("You can withdraw: %(numbers)s.") % {"numbers": numbers},
-            message=reason,
-        )
-    swapping.close(own[args.offer])
-    text = _("Withdrawn: %(swap)s") % {"swap": swapping.describe(own[args.offer])}
+    reason = _("That is not an offer of yours that still stands.")
+    remedy = _("You can withdraw: %(numbers)s.")
+    offer = numbered(_withdrawable(call), args.offer, "unknown_offer", reason, remedy)
+    swapping.close(offer)
+    text = _("Withdrawn: %(swap)s") % {"swap": swapping.describe(offer)}
     return Answer(text, Offered(offer=args.offer, status=Offer.Status.CLOSED))

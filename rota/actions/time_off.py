@@ -7,13 +7,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, Viewer, When
+from handrail.actions import Answer, Call, Input, Invalid, Next, Viewer, When
 from handrail.actions.pagination import WhichPage, paginate_lines
 from rota import tasks
-from rota.actions.arguments import LINKED, SET_UP, ShiftId, invalid, me, refuse, shift_of
+from rota.actions.arguments import LINKED, SET_UP, ShiftId, me, numbered, shift_of, staff_action
 from rota.engine.entities import Period
 from rota.engine.results import Possible, Trial
-from rota.engine.wording import listed
 from rota.events import TimeOffAnswered
 from rota.formats import counts, wording
 from rota.models import Offer, TimeOff
@@ -24,7 +23,7 @@ from rota.services.drafts import days_gone, first_open_day, problem_for
 from rota.services.people import own_row
 from rota.services.rules import add_rules
 from rota.state import RotaState
-from rota.workbench import STAFF, rota
+from rota.workbench import rota
 
 MAX_AHEAD = dt.timedelta(days=730)
 RequestId = Annotated[int, Field(ge=1, le=2**31, description="The request's number.")]
@@ -45,13 +44,7 @@ class RequestVerdict(BaseModel):
     blocking_rules: list[int]
 
 
-@rota.action(
-    gettext_lazy("Ask for time off"),
-    writes=True,
-    roles=[STAFF],
-    when=[LINKED, SET_UP],
-    private=True,
-)
+@staff_action(gettext_lazy("Ask for time off"), writes=True, when=[LINKED, SET_UP], private=True)
 def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[RequestVerdict]:
     """Ask the manager for time off, and learn at once whether a roster can allow it, or which rules
     block it. Either way the manager decides."""
@@ -92,7 +85,7 @@ def _cases(call: Call[RotaState], first: dt.date, last: dt.date) -> list[tasks.P
     oldest = min(each.start for each in [state.period, *(p.period for p in state.published)])
     earliest, latest = max(oldest, first_open_day(state, call.now)), state.period.start + MAX_AHEAD
     if not earliest <= first <= latest:
-        raise invalid(
+        raise Invalid.of(
             "date",
             _("That date is out of range."),
             _("Give one from %(earliest)s to %(latest)s.")
@@ -151,10 +144,9 @@ class Withdrawn(BaseModel):
     withdrawn: int
 
 
-@rota.action(
+@staff_action(
     gettext_lazy("Withdraw"),
     writes=True,
-    roles=[STAFF],
     when=[LINKED, When[RotaState](_has_waiting, gettext_lazy("You have no request that waits."))],
     text_says_all=True,
 )
@@ -172,16 +164,8 @@ def withdraw_time_off(call: Call[RotaState], args: WhichRequest) -> Answer[Withd
 
 
 def _among(requests: list[TimeOff], number: int) -> TimeOff:
-    for each in requests:
-        if each.pk == number:
-            return each
-    numbers, reason = listed(str(each.pk) for each in requests), _("No such request waits.")
-    raise refuse(
-        "unknown_request",
-        reason,
-        _("These do: %(numbers)s.") % {"numbers": numbers},
-        message=reason,
-    )
+    reason, remedy = _("No such request waits."), _("These do: %(numbers)s.")
+    return numbered(requests, number, "unknown_request", reason, remedy)
 
 
 class Waiting(BaseModel):

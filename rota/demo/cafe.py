@@ -9,7 +9,7 @@ from rota.engine.rules import Kind
 from rota.engine.rules.amounts import MaxShifts, MinShifts, OneShiftPerDay
 from rota.engine.rules.cover import AntiPair, Coverage
 from rota.engine.rules.fairness import Fairness
-from rota.engine.rules.presence import Preference, TimeOff, Unavailable
+from rota.engine.rules.presence import Preference, Unavailable
 from rota.engine.rules.rest import MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays
 
@@ -29,7 +29,6 @@ _STAFF = {
     "S10": ("barista food_safety", 24, 0, 5),
 }
 
-FRIDAY_OFF = TimeOff(people=("S2",), days=("2026-09-11",))
 """As rule 34, this makes the week impossible."""
 
 

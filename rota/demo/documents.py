@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from handrail.accounts.models import User
-from handrail.actions import Status, perform
+from handrail.actions.run import perform_or_raise
 from handrail.history.models import Document
 from rota.demo.cafe import cafe, next_monday
 from rota.demo.ward import ward
@@ -34,9 +34,7 @@ def document_of(problem: Problem, manager: User, title: str) -> Document:
     """A new rota that holds this problem, unsolved."""
     document = rota.create(manager, title)
     file = b64encode(write_roster_file(problem).encode()).decode()
-    reply = perform(manager, document, "import_roster", file=file)
-    if reply.status != Status.OK:
-        raise RuntimeError(reply.text)
+    perform_or_raise(manager, document, "import_roster", file=file)
     return document
 
 

@@ -27,7 +27,7 @@ def check_claim(problem: Problem, roster: Roster, claim: Assignment) -> tuple[Br
 
 
 def find_swaps(
-    problem: Problem, roster: Roster, give: Assignment, *, two_way: bool = True, from_day: int = 0
+    problem: Problem, roster: Roster, give: Assignment, *, from_day: int = 0
 ) -> Iterator[SwapVerdict]:
     """The legal swaps of one shift: handovers, then exchanges, the nearest day first.
 
@@ -36,10 +36,9 @@ def find_swaps(
     grid = problem.grid()
     before = check(problem, roster, grid)
     swaps = [Swap(give=give, to=each.id) for each in grid.people if each.id != give.person]
-    if two_way:
-        others = [each for each in roster if each.person != give.person and each.day >= from_day]
-        others.sort(key=lambda each: abs(each.day - give.day))
-        swaps += [Swap(give=give, to=each.person, take=each) for each in others]
+    others = [each for each in roster if each.person != give.person and each.day >= from_day]
+    others.sort(key=lambda each: abs(each.day - give.day))
+    swaps += [Swap(give=give, to=each.person, take=each) for each in others]
     for swap in swaps:
         if not misfits(roster, swap):
             verdict = _judge(problem, grid, roster, before, swap)

@@ -33,10 +33,10 @@ def is_benchmark(text: str) -> bool:
     return "SECTION_HORIZON" in text
 
 
-def read_benchmark(text: str, monday: date = MONDAY) -> Problem:
+def read_benchmark(text: str) -> Problem:
     """People keep the file's ids as their handles. Raises `UnusableFile`."""
     try:
-        return _Reader(_sections(text), monday).problem()
+        return _Reader(_sections(text)).problem()
     except ValidationError as error:
         message = _("The instance cannot be used. %(faults)s")
         raise UnusableFile(message % {"faults": first_faults(error)}) from None
@@ -91,10 +91,10 @@ def _whole(text: str) -> int:
 
 
 class _Reader:
-    def __init__(self, sections: dict[str, list[Row]], monday: date) -> None:
+    def __init__(self, sections: dict[str, list[Row]]) -> None:
         self.sections = sections
         with _line(sections["HORIZON"][0], 1) as (days,):
-            self.period = Period(start=monday, days=_whole(days))
+            self.period = Period(start=MONDAY, days=_whole(days))
         self.dates = [self.period.date_of(day).isoformat() for day in range(self.period.days)]
         self.shift_ids = {fields[0] for _number, fields in sections["SHIFTS"]}
         self.staff_ids = {fields[0] for _number, fields in sections["STAFF"]}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from handrail.i18n import gettext as _
@@ -69,9 +69,7 @@ def slot(within: Period, each: Assignment) -> str:
     return _("%(shift)s on %(day)s") % {"shift": each.shift, "day": within.day_name(each.day)}
 
 
-def days(
-    within: Period, shifts: Sequence[Shift], roster: Roster, which: Iterable[int] | None = None
-) -> list[str]:
+def days(within: Period, shifts: Sequence[Shift], roster: Roster) -> list[str]:
     """A line for each day: "Mon 7 Sep: open S4, S9; mid S6, S8"."""
     crews = defaultdict(list)
     for each in sorted(roster, key=lambda each: (len(each.person), each.person)):
@@ -81,7 +79,7 @@ def days(
         manned = [f"{s.id} {', '.join(crews[day, s.id])}" for s in shifts if crews[day, s.id]]
         return f"{within.day_name(day)}: {'; '.join(manned) or _('nobody')}"
 
-    return [line(day) for day in (range(within.days) if which is None else which)]
+    return [line(day) for day in range(within.days)]
 
 
 def changes(within: Period, made: Changes) -> list[str]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from django.core.management import CommandParser
 
-from handrail.files import UnusableFile
 from handrail.management.base import HandrailCommand
 from rota.formats.roster_file import MAX_BYTES, RosterFile, read_roster_file
 
@@ -22,8 +21,6 @@ def _seconds(text: str) -> float:
 
 
 class SolvingCommand(HandrailCommand):
-    unusable = (UnusableFile,)
-
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--seconds", type=_seconds, default=60, metavar="S", help="Default 60.")

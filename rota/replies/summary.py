@@ -7,7 +7,7 @@ from typing import Literal
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
-from handrail.actions import Answer, Call, Fault, Next, Refusal, Viewer
+from handrail.actions import Answer, Call, Next, Refusal, Viewer
 from rota.engine.entities import Period
 from rota.engine.results import Breach, Receipt
 from rota.engine.wording import n_days, number
@@ -146,7 +146,7 @@ def conclude(call: Call[RotaState], *done: str, rule_ids: Iterable[int] = ()) ->
     except ValidationError as error:
         message = _("That makes the rota too large. Shorten the period, or split the rota by team.")
         reason, remedy = first_faults(error), _("Or split the rota by team.")
-        raise Refusal(Fault(rule="size", reason=reason, remedy=remedy, message=message)) from None
+        raise Refusal.of("size", reason, remedy, message=message) from None
     data = summarise(draft)
     data.rule_ids = list(rule_ids)
     lines = [*done, headline(draft), *(f"- {line}" for line in data.broken), *outdated_lines(call)]

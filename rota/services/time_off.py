@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from handrail.actions import Call, Fault, Invalid, Viewer
+from handrail.actions import Call, Invalid, Viewer
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules import presence
 from rota.engine.wording import date_name, listed
@@ -22,15 +22,13 @@ MAX_DAYS_OFF = 92
 
 def rule(handle: str, first: date, last: date, shifts: Iterable[str]) -> presence.TimeOff:
     if not 0 <= (more := (last - first).days) < MAX_DAYS_OFF:
-        raise Invalid(
-            Fault(
-                rule="date",
-                reason=_("`until` is before `date`, or too long after it."),
-                remedy=_("Give 1 to %(count)s days.") % {"count": MAX_DAYS_OFF},
-                message=_("The last day cannot be before the first, or over %(count)s days in all.")
-                % {"count": MAX_DAYS_OFF},
-                field="until",
-            )
+        raise Invalid.of(
+            "date",
+            _("`until` is before `date`, or too long after it."),
+            _("Give 1 to %(count)s days.") % {"count": MAX_DAYS_OFF},
+            message=_("The last day cannot be before the first, or over %(count)s days in all.")
+            % {"count": MAX_DAYS_OFF},
+            field="until",
         )
     days = tuple((first + timedelta(days=day)).isoformat() for day in range(more + 1))
     return presence.TimeOff(people=(handle,), days=days, shifts=tuple(shifts))

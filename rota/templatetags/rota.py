@@ -4,7 +4,9 @@ from datetime import date
 
 from django import template
 
-from rota.engine.wording import date_name, number, weekday
+from handrail.files import ENCODINGS
+from rota.engine.entities import WEEKDAYS
+from rota.engine.wording import date_name, every, number, weekday
 from rota.formats import wording
 from rota.services import time_off
 
@@ -20,3 +22,13 @@ register.filter("when", time_off.when)
 @register.filter
 def day(value: date | str) -> str:
     return date_name(date.fromisoformat(str(value)))
+
+
+@register.simple_tag
+def encodings() -> list[tuple[str, str]]:
+    return list(ENCODINGS.items())
+
+
+@register.simple_tag
+def week_starts() -> list[tuple[str, str]]:
+    return [(day, every(day)) for day in WEEKDAYS]

@@ -3,13 +3,12 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from handrail.pages.approvals import presence
 from handrail.pages.document import render_document
 from handrail.pages.poll import poll
-from handrail.pages.viewing import viewer_of
+from handrail.pages.viewing import private_page, viewer_of
 from rota.models import Feed
 from rota.services import people
 from rota.views import private
@@ -19,9 +18,7 @@ from rota.views.staff import StaffPage
 from rota.workbench import MANAGER, rota
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def page(request: HttpRequest, id: int) -> HttpResponse:
     viewer = viewer_of(request, rota.name, id)
     hidden, names = people.hides_names(viewer), people.labels_for(viewer)

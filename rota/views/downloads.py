@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.crypto import salted_hmac
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -18,7 +16,7 @@ from handrail.actions import Viewer
 from handrail.files import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
 from handrail.files.writing import Rows
 from handrail.pages.approvals import presence
-from handrail.pages.viewing import viewer_of
+from handrail.pages.viewing import attachment, private_page, viewer_of
 from rota.engine.old_receipts import as_hashed, is_old
 from rota.formats import calendar, shift_list, staff
 from rota.formats.roster_file import write_roster_file
@@ -87,9 +85,7 @@ EXPORTS: dict[str, tuple[str, Callable[[Viewer[RotaState]], bytes]]] = {
 }
 
 
-@login_required
-@never_cache
-@require_safe
+@private_page
 def export(request: HttpRequest, id: int, name: str) -> HttpResponse:
     viewer = viewer_of(request, rota.name, id)
     if viewer.member.role != MANAGER or name not in EXPORTS:
@@ -103,8 +99,7 @@ def export(request: HttpRequest, id: int, name: str) -> HttpResponse:
             return redirect(presence.url(request.get_full_path()))
     content_type, write = EXPORTS[name]
     stem = slugify(f"{viewer.document.title} {viewer.state.period.start}", allow_unicode=True)
-    disposition = content_disposition_header(as_attachment=True, filename=f"{stem}-{name}")
-    return HttpResponse(write(viewer), content_type, headers={"Content-Disposition": disposition})
+    return attachment(write(viewer), content_type, f"{stem}-{name}")
 
 
 @never_cache

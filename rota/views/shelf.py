@@ -6,23 +6,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import User
-from handrail.actions import Viewer, Waiting
+from handrail.actions import Viewer
 from handrail.history.models import Member
-from handrail.pages.shelf import Shelf
+from handrail.pages.shelf import Shelf, Waiting
 from rota.models import Offer
 from rota.services import swapping, time_off
 from rota.workbench import MANAGER, rota
 
-SHELF = Shelf(
-    rota,
-    losses=[
-        gettext_lazy("Its staff list, with names, pay and notes, and every request and swap."),
-        gettext_lazy("Its published rosters. Calendar links stop working, and staff are not told."),
-    ],
-)
 
-
-@rota.waiting
 def _requests(user: User) -> Iterator[Waiting]:
     managed = Member.objects.filter(
         user=user, role=MANAGER, document__workbench=rota.name, document__archived=False
@@ -38,3 +29,13 @@ def _requests(user: User) -> Iterator[Waiting]:
         for text, count in counts:
             if count:
                 yield Waiting(document, text % {"count": count}, url)
+
+
+SHELF = Shelf(
+    rota,
+    losses=[
+        gettext_lazy("Its staff list, with names, pay and notes, and every request and swap."),
+        gettext_lazy("Its published rosters. Calendar links stop working, and staff are not told."),
+    ],
+    waiting=_requests,
+)

@@ -16,7 +16,6 @@ TABLES = (".csv", ".tsv", ".xlsx")
 
 class Command(HandrailCommand):
     help = "Import achievement standards. Importing them again updates them, and removes none."
-    unusable = (UnusableFile,)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="Or their folder.")

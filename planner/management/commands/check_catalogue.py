@@ -3,7 +3,6 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from handrail.files import UnusableFile
 from handrail.management.base import HandrailCommand
 from planner.formats.importing import read_catalogue
 from planner.formats.parsed import read_paths
@@ -14,7 +13,6 @@ from planner.services.health_report import health_report
 
 class Command(HandrailCommand):
     help = "Report on the health of a stored catalogue, or of one that is still in files."
-    unusable = (UnusableFile,)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="Or their folder.")

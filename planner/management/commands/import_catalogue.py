@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from handrail.files import UnusableFile, split_list
+from handrail.files import split_list
 from handrail.management.base import HandrailCommand
 from planner.engine.plan import MAX_TERMS
 from planner.formats.parsed import ParsedCatalogue, read_paths
@@ -16,7 +16,6 @@ from planner.services.impact import impact_of
 
 class Command(HandrailCommand):
     help = "Import a catalogue of courses and tracks. Importing it again updates it."
-    unusable = (UnusableFile,)
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument

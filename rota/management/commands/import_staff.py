@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
-from handrail.files import UnusableFile, read_bytes, split_list
+from handrail.files import read_bytes, split_list
 from handrail.history.models import Document, Member
 from handrail.management.base import HandrailCommand
 from rota.engine.wording import counted, listed
@@ -16,7 +16,6 @@ from rota.workbench import MANAGER, rota
 
 class Command(HandrailCommand):
     help = "Add the people in a CSV or XLSX file to a rota."
-    unusable = (UnusableFile,)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)

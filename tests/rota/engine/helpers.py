@@ -2,7 +2,10 @@
 
 from rota.engine.periods import Timeline
 from rota.engine.problem import Baseline
+from rota.engine.rules.presence import TimeOff
 from rota.engine.solve import solve
+
+FRIDAY_OFF = TimeOff(people=("S2",), days=("2026-09-11",))
 
 
 def repair(problem, published, *, from_day=0):

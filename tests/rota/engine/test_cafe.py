@@ -1,6 +1,6 @@
 import pytest
 
-from rota.demo.cafe import FRIDAY_OFF, cafe
+from rota.demo.cafe import cafe
 from rota.engine.check import check
 from rota.engine.entities import Assignment
 from rota.engine.explain import explain
@@ -10,7 +10,7 @@ from rota.engine.rules.presence import Pinned, TimeOff
 from rota.engine.solve import solve, verify
 from rota.engine.swaps import check_swap, find_swaps
 from rota.engine.what_if import swap_with_changes, try_rule, why_not
-from tests.rota.engine.helpers import repair
+from tests.rota.engine.helpers import FRIDAY_OFF, repair
 
 
 def friday(person, shift):

@@ -4,9 +4,10 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from rota.demo.cafe import FRIDAY_OFF, cafe
+from rota.demo.cafe import cafe
 from rota.formats.roster_file import write_roster_file
 from rota.management.commands import solve_roster, verify_receipt
+from tests.rota.engine.helpers import FRIDAY_OFF
 
 INSTANCE = """SECTION_HORIZON\r
 7\r
