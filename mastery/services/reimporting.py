@@ -11,7 +11,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from mastery.engine import changes, merging, presentation, recognising
+from mastery.engine import changes, merging, presentation, question_matching
 from mastery.engine.changes import Change
 from mastery.engine.merging import Version
 from mastery.engine.questions import Part
@@ -88,7 +88,7 @@ class Comparison:
         self.revised = self._from_this_file(original_name(parsed.file))
         versions = {source: in_file(self.entries[source]) for source in self._new()}
         others = {pk: self._as_imported(pk) for pk in self._unclaimed() if self.rows[pk].source}
-        self.found |= recognising.edited(versions, others, self.revised)
+        self.found |= question_matching.edited(versions, others, self.revised)
 
     def absent(self) -> list[Change]:
         text = _("It is no longer in the file, and is still in use. Cancel it if it should not be.")
@@ -133,9 +133,9 @@ class Comparison:
         free = set(self._unclaimed())
         for pk in sorted(free):
             for question in (self.rows[pk].item, self._as_imported(pk).question):
-                alike[recognising.visible_text(question)].append(pk)
+                alike[question_matching.visible_text(question)].append(pk)
         for source in self._new() if free else ():
-            rows = alike[recognising.visible_text(self.entries[source].question)]
+            rows = alike[question_matching.visible_text(self.entries[source].question)]
             if pk := next((each for each in rows if each in free), 0):
                 self.found[source] = pk
                 free.remove(pk)

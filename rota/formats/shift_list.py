@@ -11,7 +11,7 @@ from handrail.i18n import gettext as _
 from rota.engine import problem as engine
 from rota.engine.check import minutes_worked
 from rota.engine.entities import Assignment, Roster, Shift, in_order
-from rota.formats.left_out import how_it_was_read
+from rota.formats.import_notes import how_it_was_read
 from rota.formats.staff import name_key
 
 COLUMNS = [

@@ -23,7 +23,7 @@ from handrail.files.values import NO, YES, Numeral, day_comes_first
 from handrail.files.writing import Value
 from handrail.i18n import gettext as _
 from rota.engine.wording import date_name, number
-from rota.formats.left_out import how_it_was_read
+from rota.formats.import_notes import how_it_was_read
 from rota.formats.skills import Skills
 from rota.formats.staff_sheet import (
     NOT_A_PERSON,
