@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.utils import translation
 from hypothesis import settings
 
 from tests import migrated
@@ -46,6 +47,14 @@ def django_db_keepdb(django_db_modify_db_settings):
     if connection.vendor == "sqlite":
         migrated.copy_to(connection.settings_dict["TEST"]["NAME"])
     return connection.vendor == "sqlite"
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """A request leaves its language active, and for lesson plans that is Korean."""
+    with translation.override("en"):
+        yield
+    translation.deactivate()
 
 
 @pytest.fixture

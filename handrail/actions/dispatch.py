@@ -102,7 +102,11 @@ def _decide(call: Call[Any]) -> Reply:
     action, workbench = call.action, call.workbench
     arguments = _arguments(call)
     if not action.writes:
-        answer = action.decide(call, arguments)
+        try:
+            answer = action.decide(call, arguments)
+        except JobNeeded:
+            require_approval(call)  # First, or a declined export would leave its file.
+            raise
         require_approval(call)
         return _ok(call, answer, [])
 
