@@ -7,10 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber, When
-from handrail.actions.common import WhichPage
-from handrail.actions.pagination import paginate_lines
-from rota.actions.arguments import Handle, handle_of, refuse
+from handrail.actions import Answer, Call, Input, Next, PageNumber, Refusal, When
+from handrail.actions.pagination import WhichPage, paginate_lines
+from rota.actions.arguments import Handle, handle_of
 from rota.engine.entities import Shift
 from rota.engine.wording import n_people, n_shifts, number
 from rota.formats import counts, wording
@@ -120,7 +119,11 @@ class Schedule(BaseModel):
 @rota.action(
     gettext_lazy("Read the roster"),
     writes=False,
-    when=[When(lambda v: bool(v.state.draft or v.state.publication), gettext_lazy("Solve first."))],
+    when=[
+        When[RotaState](
+            lambda v: bool(v.state.draft or v.state.publication), gettext_lazy("Solve first.")
+        )
+    ],
     text_says_all=True,
 )
 def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Schedule]:
@@ -131,7 +134,7 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
     if args.published:
         if state.publication is None:
             reason = _("This period is not published.")
-            raise refuse("unpublished", reason, _("Leave out `published`."), message=reason)
+            raise Refusal.of("unpublished", reason, _("Leave out `published`."), message=reason)
         roster, breaches, head = state.publication.roster, (), _publication_line(state)
     if args.person is not None:
         who = handle_of(state, args.person)
