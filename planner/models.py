@@ -119,6 +119,11 @@ class Catalogue(models.Model):
         blank=True,
         help_text=_("One term a line, with its first and last day, such as “Fall 08-25 12-18”."),
     )
+    only_if_chosen = models.BooleanField(
+        _("only if chosen"),
+        default=False,
+        help_text=_("A new plan does not follow it unless its student chooses it."),
+    )
     # Links of 0.1.0 and import scripts know a catalogue by its name, which a registrar may change.
     former_names = models.JSONField(default=list, blank=True, editable=False)
     # Random, not counted: a rollback or a restore must never give other contents the same revision.

@@ -5,6 +5,9 @@ from django.utils.translation import gettext_lazy as _
 from handrail.actions import Workbench
 from planner.state import PlanState
 
+CASELOAD = "caseload"
+"""An adviser's role in the one document that is not a plan, but holds their caseload's tools."""
+
 
 def _limits(plan: PlanState) -> dict[str, str]:
     names = {code: plan.protected[code].name for code in sorted(plan.protected)}
@@ -27,7 +30,13 @@ planner = Workbench(
         "course, call what_this_closes and tell me which tracks I would lose."
     ),
     state=PlanState,
-    roles={"owner": _("student"), "adviser": _("adviser who proposes"), "reader": _("reader")},
+    roles={
+        "owner": _("student"),
+        "adviser": _("adviser who proposes"),
+        "reader": _("reader"),
+        CASELOAD: _("adviser with a caseload"),
+    },
+    assigned_roles={CASELOAD},
     proposers={"adviser"},
     while_archived={"revoke_link"},
     creators={"student"},

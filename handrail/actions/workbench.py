@@ -205,6 +205,10 @@ class Workbench(Generic[S]):
     """The roles whose writes are only proposals, until the document's owner accepts them."""
     invites: bool = True
     """Whether a document's owner may invite others into it. If not, the app adds its members."""
+    assigned_roles: Collection[str] = ()
+    """The roles that only the app gives. No invitation offers them."""
+    outside_changes: Callable[[Viewer[S]], object] = lambda viewer: None
+    """A value that differs when rows on the page were changed by no call on this document."""
     while_archived: Collection[str] = ()
     """The writes that an archived document still allows, since they leave its content alone."""
     language: str = ""

@@ -25,6 +25,7 @@ class BackgroundTask:
     name: str
     queue: Queue
     work: Work
+    is_due: Callable[[], bool] | None = None
 
     def enqueue(self, row_id: int) -> Job:
         """Queue a job for the row, unless one is already queued or running."""
@@ -37,11 +38,24 @@ class BackgroundTask:
         return job
 
 
-def background_task(name: str, queue: Queue) -> Callable[[Work], BackgroundTask]:
-    """Declare a task in a module that is imported at start-up. Jobs store its `name`."""
+def background_task(
+    name: str, queue: Queue, *, is_due: Callable[[], bool] | None = None
+) -> Callable[[Work], BackgroundTask]:
+    """Declare a task in a module that is imported at start-up. Jobs store its `name`.
+
+    With `is_due`, the site queues it by itself, for row 0, whenever that is true.
+    """
 
     def declare(work: Work) -> BackgroundTask:
-        TASKS[name] = BackgroundTask(name, queue, work)
+        TASKS[name] = BackgroundTask(name, queue, work, is_due)
         return TASKS[name]
 
     return declare
+
+
+def enqueue_due() -> None:
+    """Such a task runs again and again, so only its latest finished job is kept."""
+    for task in TASKS.values():
+        if task.is_due and task.is_due():
+            Job.objects.filter(task=task.name, status=Job.Status.DONE).delete()
+            task.enqueue(0)

@@ -59,6 +59,7 @@ def poll(viewer: Viewer[Any]) -> PollResult:
         viewer.member.role,
         tools,
         calls,
+        viewer.workbench.outside_changes(viewer),
         [(job.pk, job.cancel_requested) for job in unfinished],
     )
     return PollResult(

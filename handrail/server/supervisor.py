@@ -9,14 +9,18 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from itertools import count
 from typing import NoReturn, Self
 
 from django import db
 
 from handrail.actions.sweep import sweep
+from handrail.jobs.background import enqueue_due
 from handrail.server import health
 
 logger = logging.getLogger(__name__)
+
+DUE_EVERY_SECONDS = 5
 
 GRACE_SECONDS = 3
 SETTLED_SECONDS = 5
@@ -126,10 +130,13 @@ class Supervisor:
 
     def _sweep(self) -> None:
         unavailable = False
+        seconds = count()
         while not self._stopping.wait(1):
             try:
                 _note_alive()
                 sweep()
+                if next(seconds) % DUE_EVERY_SECONDS == 0:
+                    enqueue_due()
                 unavailable = False
             except db.Error as error:
                 if not unavailable:

@@ -9,7 +9,7 @@ from pydantic import Field
 from handrail.actions import Input, When
 from planner.services.catalogues import edition_of
 from planner.state import PlanState
-from planner.workbench import planner
+from planner.workbench import CASELOAD, planner
 
 CourseName = Annotated[
     str, Field(min_length=1, max_length=300, description="The course's code, in any letter case.")
@@ -28,7 +28,7 @@ class Placing(Input):
     term: TermNumber
 
 
-EVERYONE = tuple(planner.roles)
+EVERYONE = tuple(role for role in planner.roles if role != CASELOAD)
 EDITORS = ("owner", "adviser")
 HAS_CATALOGUE = When[PlanState](
     lambda viewer: edition_of(viewer) is not None, _("Choose the plan's catalogue first.")

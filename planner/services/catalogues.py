@@ -51,8 +51,9 @@ def _all_editions(viewer: Viewer[PlanState]) -> list[models.Catalogue]:
 
 
 def edition_of(viewer: Viewer[PlanState]) -> models.Catalogue | None:
-    """The plan's own catalogue. A plan that has chosen none uses the site's only one."""
-    found = [each for each in editions(viewer) if viewer.state.catalogue in (None, each.pk)]
+    """The plan's own catalogue. A plan that has chosen none uses the site's only usual one."""
+    chosen = viewer.state.catalogue
+    found = [e for e in editions(viewer) if (e.pk == chosen if chosen else not e.only_if_chosen)]
     return found[0] if len(found) == 1 else None
 
 

@@ -13,14 +13,15 @@ from handrail.pages.viewing import private_page, signed_in, viewer_of
 from planner.services.context import PlanContext
 from planner.services.summary import PlanSummary
 from planner.views.page import checked_summary
-from planner.workbench import planner
+from planner.workbench import CASELOAD, planner
 
 MAX_PLANS = 4
 
 
 @private_page
 def compare_plans(request: HttpRequest) -> HttpResponse:
-    mine = list(documents_of(signed_in(request), planner.name).order_by("-updated_at"))
+    documents = documents_of(signed_in(request), planner.name).exclude(members__role=CASELOAD)
+    mine = list(documents.order_by("-updated_at"))
     asked = [each for each in mine if str(each.pk) in request.GET.getlist("plan")]
     chosen = sorted(asked[:MAX_PLANS] or mine[:2], key=lambda each: each.pk)
     plans = [_summary(request, document) for document in chosen]

@@ -28,6 +28,7 @@ class Invite(forms.Form):
         super().__init__(data, label_suffix="")
         # The owner's role comes last, so that it is never given by oversight.
         owner, *others = workbench.roles.items()
+        others = [each for each in others if each[0] not in workbench.assigned_roles]
         self.fields["role"] = forms.ChoiceField(label=_("Role"), choices=[*others, owner])
 
 
