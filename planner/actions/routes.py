@@ -160,7 +160,7 @@ def _described(context: PlanContext, query: GoalQuery, proposal: Proposal) -> Pr
         objective=query.objective,
         status=route.status,
         courses=[Placing(course=code, term=term) for code, term in courses.items()],
-        credits=sum(map(context.catalogue.credits, courses)),
+        credits=sum(map(context.catalogue.load, courses)),
         last_term=max(courses.values(), default=0),
         peak_load=max(
             (after.load(context.catalogue, term) for term in courses.values()), default=0

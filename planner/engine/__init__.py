@@ -3,6 +3,8 @@
 `rules`, `catalogue`, `plan`   what is asked about
 `credits`                      whole, half and quarter credits
 `resolve`                      spells out repeats, patterns and a degree's rules
+`variants`                     adds sizes of courses, retakes and standing by credits
+`grades`                       a grade scale, minimum grades and the GPA
 `answers`                      what comes back
 `check`                        the plain checker: `faults_of_adding`, `dependents`, `violations`
 `check_schedule`               the same checker, for a whole schedule

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from handrail.i18n import gettext as _
-from planner.engine.catalogue import Group, Track
-from planner.engine.check import faults_of_adding, first_few, listed
+from planner.engine.catalogue import RETAKE, Group, Track
+from planner.engine.check import faults_of_adding, first_few, listed, too_low
 from planner.engine.plan import Goal, Plan
 from planner.engine.presolve import Presolve
 from planner.engine.rules import Branch, Requisite, Rule, describe
@@ -107,6 +107,8 @@ def _unmet(presolve: Presolve, chain: tuple[str, ...], name: str, rule: Rule, te
         sentence = _("%(name)s needs %(rule)s, and too few of those can be had in time.")
         note = sentence % {"name": name, "rule": describe(rule)}
         return replace(found, reason=f"{found.reason} {note}")
+    if low := too_low(presolve.catalogue, presolve.plan, rule):
+        return _trace(presolve, (low[0] + RETAKE, *chain), term - 1)
     if isinstance(rule, Requisite) and not rule.in_time(term, term) and rule.code not in chain:
         return _trace(presolve, (rule.code, *chain), term - 1)
     if isinstance(rule, Requisite) and rule.code not in chain and _stuck(presolve, rule.code, term):

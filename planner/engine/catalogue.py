@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import pairwise
@@ -17,6 +17,9 @@ from planner.engine.rules import Assumed, Credits, Prerequisite, Rule, leaves, n
 
 MINOR_KINDS = {"minor", "certificate", "부전공"}
 AUTUMN = re.compile("fall|autumn|michaelmas", re.IGNORECASE)
+RETAKE = "#retake"
+"""Ends the code of a further attempt at a passed course. It loads a term, and earns nothing."""
+SIZE = re.compile(r"#[0-9.]+cr$")
 SUBJECT_GAP = re.compile(r"(?<=[^\W\d_])[ _.-]+(?=\d)")
 
 
@@ -91,6 +94,14 @@ class Course:
         if self.credit_options:
             return amount in self.credit_options
         return self.credits <= amount <= (self.max_credits or self.credits)
+
+    def retake(self) -> "Course":
+        return replace(
+            Course(self.code + RETAKE, f"{self.title} (retake)", 0, self.terms),
+            requires=Prerequisite(self.code),
+            meetings=self.meetings,
+            years=self.years,
+        )
 
     def runs_in(self, season: str, year: int) -> bool:
         """Whether it is offered in the term of that name in that calendar year."""
@@ -268,16 +279,31 @@ class Catalogue:
         """0 for a course that has left the catalogue, so that old plans stay readable."""
         return self.courses[code].credits if code in self.courses else 0
 
+    def load(self, code: str) -> float:
+        """The room that it takes in a term."""
+        return self.credits(code.removesuffix(RETAKE))
+
+    def course(self, code: str) -> Course | None:
+        """Any course can be retaken, but `courses` lists only the retakes that a rule may need."""
+        if (course := self.courses.get(code)) or not code.endswith(RETAKE):
+            return course
+        first = self.courses.get(code.removesuffix(RETAKE))
+        return first.retake() if first else None
+
+    def sizes(self, code: str) -> tuple[str, ...]:
+        """The codes of a course for each amount of credit that it allows, the smallest first."""
+        return self._sizes.get(unsized(code), (code,))
+
     def conflicts(self, code: str) -> tuple[str, ...]:
         """The courses that cannot be in a plan with this one, whichever of the two says so."""
         return self._conflicts.get(code, ())
 
     def clash(self, code: str, other: str, season: str) -> bool:
         """Whether the two meet at the same time in a term of that name."""
-        if code == other or code not in self.courses or other not in self.courses:
+        first, second = self.course(code), self.course(other)
+        if code == other or not first or not second:
             return False
-        theirs = self.courses[other].meetings
-        return any(a.overlaps(b, season) for a in self.courses[code].meetings for b in theirs)
+        return any(a.overlaps(b, season) for a in first.meetings for b in second.meetings)
 
     def stand_ins(self, code: str) -> tuple[str, ...]:
         """The courses that satisfy a mention of this one, itself first."""
@@ -326,7 +352,7 @@ class Catalogue:
     @cached_property
     def _spellings(self) -> list[tuple[str, str]]:
         """Each code under its own spelling and its compact one, and under its attributes."""
-        takes = ((first_take(code), code) for code in self.courses)
+        takes = ((first_take(code), code) for code in self.courses if not code.endswith(RETAKE))
         codes = {(s, code) for base, code in takes for s in (base.upper(), _compact(base))}
         courses = self.courses.values()
         return sorted(codes | {(_compact(f"@{a}"), c.code) for c in courses for a in c.attributes})
@@ -351,19 +377,29 @@ class Catalogue:
         return tuple(c.code for c in self.courses.values() if not size or c.credits % size)
 
     @cached_property
+    def _sizes(self) -> dict[str, tuple[str, ...]]:
+        sizes: dict[str, tuple[str, ...]] = {}
+        for code in self.courses:
+            if (base := unsized(code)) != code:
+                sizes[base] = (*sizes.get(base, (base,)), code)
+        return sizes
+
+    @cached_property
     def _equivalents(self) -> dict[str, tuple[str, ...]]:
         return _both_ways(
-            (c.code, other)
+            (c.code, size)
             for c in self.courses.values()
-            for other in (*c.cross_listed, *(c.equivalents if self.use_equivalents else ()))
+            for other in (c.code, *c.cross_listed, *(c.equivalents if self.use_equivalents else ()))
+            for size in self.sizes(other)
         )
 
     @cached_property
     def _conflicts(self) -> dict[str, tuple[str, ...]]:
         return _both_ways(
-            (course.code, other)
+            (course.code, size)
             for course in self.courses.values()
             for other in (*course.excludes, *self.stand_ins(course.code))
+            for size in self.sizes(other)
         )
 
 
@@ -376,7 +412,18 @@ def take(code: str, number: int) -> str:
     return code if number == 1 else f"{code}#{number}"
 
 
+def sized(code: str, credits: float) -> str:
+    """The code of a course of variable credits, taken for more than its least: RES-490#3cr."""
+    return f"{code}#{credits:g}cr"
+
+
+def unsized(code: str) -> str:
+    return SIZE.sub("", code) if "#" in code else code
+
+
 def first_take(code: str) -> str:
+    """The course's own code, without any mark of a repeat, a size or a retake."""
+    code = unsized(code.removesuffix(RETAKE))
     base, mark, number = code.rpartition("#")
     return base if mark and number.isdigit() else code
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from handrail.i18n import gettext as _
 from planner.engine.answers import Fault
-from planner.engine.catalogue import Catalogue, Course
+from planner.engine.catalogue import RETAKE, Catalogue, Course
 from planner.engine.plan import Plan
 from planner.engine.rules import (
     AllOf,
@@ -15,6 +15,7 @@ from planner.engine.rules import (
     Credits,
     Prerequisite,
     Requisite,
+    Residency,
     Rule,
     Tally,
     Year,
@@ -123,7 +124,7 @@ def missing(
 ) -> Rule | None:
     """The part of the rule that the plan leaves unmet in that term, or None if it is met."""
     if isinstance(rule, Requisite):
-        for code in catalogue.stand_ins(rule.code):
+        for code in plan.satisfying(catalogue, rule):
             if code in plan.courses and rule.in_time(plan.courses[code], term):
                 return None
         return rule
@@ -153,6 +154,9 @@ def earned(
     earlier = {code for code, taken in plan.courses.items() if taken < term}
     if isinstance(rule, Credits):
         earlier -= plan.exempt
+    if isinstance(rule, Residency):
+        here = sum(catalogue.credits(code) for code in earlier if plan.courses[code])
+        return here + sum(n for t, n in filler.items() if t < term)
     if rule.among:
         return sum(
             rule.worth(catalogue.credits(c)) for c in earlier & catalogue.matching(rule.among)
@@ -163,7 +167,8 @@ def earned(
 
 def assumptions(catalogue: Catalogue, plan: Plan, codes: Iterable[str]) -> list[str]:
     """The conditions of these planned courses that are met only by being assumed."""
-    return [
+    codes = list(codes)
+    return assumed_years(catalogue, plan, codes) + [
         f"{code}: {text}"
         for code in codes
         if plan.courses[code] and catalogue.may_assume(code)
@@ -173,10 +178,18 @@ def assumptions(catalogue: Catalogue, plan: Plan, codes: Iterable[str]) -> list[
     ]
 
 
+def assumed_years(catalogue: Catalogue, plan: Plan, codes: Iterable[str]) -> list[str]:
+    return [
+        _("%(code)s: it runs that year, which the plan's start year would settle") % {"code": code}
+        for code in codes
+        if plan.assumes_year(catalogue, code)
+    ]
+
+
 def assumed_conditions(catalogue: Catalogue, plan: Plan, rule: Rule | None, term: int) -> list[str]:
     if isinstance(rule, Assumed):
         return [rule.text]
-    if isinstance(rule, Prerequisite) and rule.min_mark:
+    if isinstance(rule, Prerequisite) and not plan.has_grade_for(catalogue, rule):
         return [describe(rule)]
     if not isinstance(rule, Branch):
         return []
@@ -191,7 +204,7 @@ def faults_of_course(
     catalogue: Catalogue, plan: Plan, code: str, filler: Mapping[int, float]
 ) -> Iterator[Fault]:
     """The faults of one course, in a plan that already holds it."""
-    course, term = catalogue.courses.get(code), plan.courses[code]
+    course, term = catalogue.course(code), plan.courses[code]
     if course is None:
         reason = _("%(code)s is not in the catalogue.") % {"code": code}
         yield Fault("unknown_course", reason, _("Choose another course."), (code,))
@@ -206,7 +219,7 @@ def faults_of_course(
         yield _not_offered(catalogue, plan, course)
     if gap := missing(catalogue, plan, plan.rule(catalogue, code), term, filler):
         yield _unmet(catalogue, plan, code, gap)
-    if course.credits and plan.load(catalogue, term) > plan.cap(term):
+    if catalogue.load(code) and plan.load(catalogue, term) > plan.cap(term):
         yield _over_cap(catalogue, plan, course)
     for other in catalogue.conflicts(code):
         if other in plan.courses:
@@ -236,7 +249,11 @@ def _not_offered(catalogue: Catalogue, plan: Plan, course: Course) -> Fault:
     term = plan.courses[course.code]
     terms = [t for t in plan.open_terms if plan.offers(catalogue, course.code, t)]
     sentence = _("%(code)s is not offered in term %(term)s (%(season)s).")
-    reason = sentence % {"code": course.code, "term": term, "season": plan.season(catalogue, term)}
+    reason = sentence % {
+        "code": course.code,
+        "term": term,
+        "season": plan.term_name(catalogue, term),
+    }
     remedy = _("It runs in no open term of this plan: choose another course.")
     return Fault(
         "term_offered",
@@ -259,15 +276,20 @@ def _unmet(catalogue: Catalogue, plan: Plan, code: str, gap: Rule) -> Fault:
             else:
                 note = _("Earlier terms hold %(have)g of the %(need)g courses: %(short)g short.")
             notes.append(note % {"have": have, "need": leaf.amount, "short": leaf.amount - have})
-    named = named_codes(gap)
+    named, low = named_codes(gap), too_low(catalogue, plan, gap)
     notes += [
-        _("%(c)s is in term %(when)s.") % {"c": c, "when": plan.courses[c]}
+        _("The grade in %(c)s is too low.") % {"c": c}
+        if c in low
+        else _("%(c)s is in term %(when)s.") % {"c": c, "when": plan.courses[c]}
         for c in named
         if c in plan.courses
     ]
     if absent := [c for c in named if c not in catalogue.courses]:
         notes.append(_("The catalogue has no %(absent)s.") % {"absent": listed(absent)})
-    if isinstance(gap, Year):
+    if low:
+        sentence = _("Retake %(low)s: add it again, in a term before %(code)s.")
+        remedy = sentence % {"low": listed(low), "code": code}
+    elif isinstance(gap, Year):
         remedy = _("Take %(code)s in year %(year)s or later.") % {"code": code, "year": gap.year}
     elif any(isinstance(leaf, Requisite) and leaf.in_time(term, term) for leaf in leaves(gap)):
         remedy = _("First plan %(rule)s.") % {"rule": describe(gap)}
@@ -280,16 +302,23 @@ def _unmet(catalogue: Catalogue, plan: Plan, code: str, gap: Rule) -> Fault:
     return Fault("prerequisite", " ".join(notes), remedy, tuple(named))
 
 
+def too_low(catalogue: Catalogue, plan: Plan, rule: Rule) -> list[str]:
+    """The passed courses whose grade is below a minimum that the rule asks for."""
+    requisites = (leaf for leaf in leaves(rule) if isinstance(leaf, Requisite))
+    codes = (code for leaf in requisites for code in plan.satisfying(catalogue, leaf))
+    return [code.removesuffix(RETAKE) for code in codes if code.endswith(RETAKE)]
+
+
 def _over_cap(catalogue: Catalogue, plan: Plan, course: Course) -> Fault:
     term, rest = plan.courses[course.code], plan.without(course.code)
     load, cap = plan.load(catalogue, term), plan.cap(term)
     ways = []
-    if course.credits <= cap:
+    if catalogue.load(course.code) <= cap:
         short, codes = load - cap, ", ".join(rest.in_term(term))
         sentence = _("free %(short)g credits there (it holds %(codes)s)")
         ways.append(sentence % {"short": short, "codes": codes})
     offered = (t for t in plan.open_terms if plan.offers(catalogue, course.code, t))
-    if roomy := [t for t in offered if rest.room(catalogue, t) >= course.credits]:
+    if roomy := [t for t in offered if rest.room(catalogue, t) >= catalogue.load(course.code)]:
         sentence = _("try term %(roomy)s, where it runs and there is room")
         ways.append(sentence % {"roomy": listed(roomy)})
     remedy = _(", or ").join(ways) or _("choose a smaller course")

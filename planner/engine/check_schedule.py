@@ -45,7 +45,7 @@ def survives(catalogue: Catalogue, plan: Plan, schedule: Schedule, code: str) ->
     """
     term, added = plan.courses[code], schedule.courses
     beside = [other for other, t in added.items() if t == term]
-    load = sum(map(catalogue.credits, beside)) + schedule.filler.get(term, 0)
+    load = sum(map(catalogue.load, beside)) + schedule.filler.get(term, 0)
     return not (
         code in added
         or load > plan.room(catalogue, term)

@@ -126,11 +126,11 @@ class _Pick:
         catalogue = self.search.catalogue
         codes, room = self._same_term(route), self.after.room(catalogue, self.term)
         for rival in codes:
-            if sum(map(catalogue.credits, codes)) > room and not self._needs(
+            if sum(map(catalogue.load, codes)) > room and not self._needs(
                 track, [rival], [self.term]
             ):
                 codes = tuple(code for code in codes if code != rival)
-        if sum(map(catalogue.credits, codes)) <= room:
+        if sum(map(catalogue.load, codes)) <= room:
             return None
         reason = _(
             "%(name)s needs %(codes)s in term %(term)s, and %(course)s leaves too "

@@ -114,7 +114,7 @@ class _Greedy:
 
     def _put(self, code: str, term: int) -> bool:
         self.steps += 1
-        credits = self.catalogue.credits(code)
+        credits = self.catalogue.load(code)
         if self.steps > MAX_STEPS or code in self.added or (code, term) in self.avoid:
             return False
         if credits > self.room[term] or any(map(self._has, self.catalogue.conflicts(code))):
@@ -134,7 +134,7 @@ class _Greedy:
     def _undo(self, mark: int) -> bool:
         while len(self.added) > mark:
             code, term = self.added.popitem()
-            self.room[term] += self.catalogue.credits(code)
+            self.room[term] += self.catalogue.load(code)
         return False
 
     def _meet(self, rule: Rule | bool, term: int) -> bool:
@@ -143,7 +143,7 @@ class _Greedy:
         if isinstance(rule, Requisite):
             return self._holds(rule, term) or any(
                 self._put(code, t)
-                for code in self.catalogue.stand_ins(rule.code)
+                for code in self.presolve.plan.satisfying(self.catalogue, rule)
                 for t in self._terms(code)
                 if rule.in_time(t, term)
             )
@@ -156,7 +156,7 @@ class _Greedy:
     def _holds(self, rule: Rule, term: int) -> bool:
         return isinstance(rule, Requisite) and any(
             code in self.added and rule.in_time(self.added[code], term)
-            for code in self.catalogue.stand_ins(rule.code)
+            for code in self.presolve.plan.satisfying(self.catalogue, rule)
         )
 
     def _rank(self, rule: Rule, term: int) -> tuple[bool, bool]:

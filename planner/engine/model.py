@@ -86,7 +86,7 @@ class Model:
         loads: dict[int, Terms] = defaultdict(list)
         for code, terms in self.takes.items():
             for term, variable in terms.items():
-                loads[term].append((variable, self.catalogue.credits(code)))
+                loads[term].append((variable, self.catalogue.load(code)))
         for term, variable in self.filler.items():
             loads[term].append((variable, self.sizes[term]))
         return loads
@@ -143,7 +143,8 @@ class Model:
     def _met(self, rule: Rule, term: int, *, once: bool = False) -> Terms:
         """A sum that is positive only if the rule holds; with `once`, it is at most 1."""
         if isinstance(rule, Requisite) and not once:
-            takes = (self.takes.get(code, {}) for code in self.catalogue.stand_ins(rule.code))
+            codes = self.plan.satisfying(self.catalogue, rule)
+            takes = (self.takes.get(code, {}) for code in codes)
             return [(v, 1) for terms in takes for t, v in terms.items() if rule.in_time(t, term)]
         gate = self.program.variable()
         self._require(rule, term, gate)

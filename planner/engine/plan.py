@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Self
 
 from planner.engine.answers import Place
-from planner.engine.catalogue import Catalogue, Track
-from planner.engine.rules import Rule
+from planner.engine.catalogue import RETAKE, Catalogue, Track
+from planner.engine.rules import Prerequisite, Requisite, Rule
 
 MAX_TERMS = 40
 
@@ -106,8 +106,34 @@ class Plan:
         return True if True in verdicts else False if verdicts == {False} else None
 
     def offers(self, catalogue: Catalogue, code: str, term: int) -> bool:
-        course = catalogue.courses.get(code)
-        return course is not None and self.season(catalogue, term) in course.terms
+        """While the plan has no start year, a course is taken to run in every year."""
+        course, season = catalogue.course(code), self.season(catalogue, term)
+        if course is None or season not in course.terms:
+            return False
+        year = self.calendar_year(catalogue, term) if course.years else None
+        return year is None or course.runs_in(season, year)
+
+    def assumes_year(self, catalogue: Catalogue, code: str) -> bool:
+        """Whether this course of an open term runs only in some years, and its year is unknown."""
+        course, term = catalogue.course(code), self.courses[code]
+        if not (course and course.years) or self.start_year or term < self.first_open_term:
+            return False
+        return any(years.term in ("", self.season(catalogue, term)) for years in course.years)
+
+    def satisfying(self, catalogue: Catalogue, rule: Requisite) -> tuple[str, ...]:
+        """The courses that can meet it. One whose grade is too low gives way to its retake."""
+        codes = catalogue.stand_ins(rule.code)
+        if not (self.grades and isinstance(rule, Prerequisite) and (least := rule.min_mark)):
+            return codes
+        return tuple(
+            code + RETAKE if self.meets_minimum(catalogue, code, least) is False else code
+            for code in codes
+        )
+
+    def has_grade_for(self, catalogue: Catalogue, rule: Prerequisite) -> bool:
+        """Whether it asks for no grade, or a recorded one is known to reach its minimum."""
+        least, codes = rule.min_mark, catalogue.stand_ins(rule.code)
+        return not least or any(self.meets_minimum(catalogue, code, least) for code in codes)
 
     def _regular(self, term: int) -> int:
         return term - sum(summer <= term for summer in self.summers) if self.summers else term
@@ -150,7 +176,7 @@ class Plan:
         return self._by_term.get(term, [])
 
     def load(self, catalogue: Catalogue, term: int) -> float:
-        return sum(map(catalogue.credits, self.in_term(term)))
+        return sum(map(catalogue.load, self.in_term(term)))
 
     def room(self, catalogue: Catalogue, term: int) -> float:
         return max(0, self.cap(term) - self.load(catalogue, term))

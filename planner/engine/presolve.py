@@ -6,7 +6,7 @@ on demand, so courses that have no bearing on a question are never visited.
 
 from collections.abc import Iterable, Iterator
 
-from planner.engine.catalogue import Catalogue, Course, Group, Track
+from planner.engine.catalogue import RETAKE, Catalogue, Course, Group, Track
 from planner.engine.check import earned
 from planner.engine.plan import Plan
 from planner.engine.rules import (
@@ -64,9 +64,8 @@ class Presolve:
 
     def options(self, slot: Iterable[str]) -> list[str]:
         """The courses, planned or still possible, that could fill a slot."""
-        if self.catalogue.use_equivalents:
-            slot = (c for code in slot for c in self.catalogue.stand_ins(code))
-        return list(filter(self.possible, dict.fromkeys(slot)))
+        codes = (c for code in slot for c in self.catalogue.stand_ins(code))
+        return list(filter(self.possible, dict.fromkeys(codes)))
 
     def slack(self, group: Group) -> float:
         """The credits that the group could do without. Below 0 it cannot be completed."""
@@ -103,7 +102,7 @@ class Presolve:
         """The courses that a rule names, outright or by pattern."""
         for leaf in leaves(None if isinstance(rule, bool) else rule):
             if isinstance(leaf, Requisite):
-                yield from self.catalogue.stand_ins(leaf.code)
+                yield from self.plan.satisfying(self.catalogue, leaf)
             elif isinstance(leaf, Tally) and leaf.among:
                 yield from sorted(self.catalogue.matching(leaf.among))
 
@@ -135,11 +134,13 @@ class Presolve:
         return self._fitting[code]
 
     def _room_for(self, course: Course) -> list[int]:
+        load = self.catalogue.load(course.code)
         return [
             term
             for term, season in self._seasons.items()
             if season in course.terms
-            and course.credits <= self.room[term]
+            and load <= self.room[term]
+            and (not course.years or self.plan.offers(self.catalogue, course.code, term))
             and not (course.meetings and self._clashes(course.code, term))
         ]
 
@@ -148,6 +149,8 @@ class Presolve:
         return any(self.catalogue.clash(code, other, self._seasons[term]) for other in rivals)
 
     def _barred(self, code: str) -> bool:
+        if code.endswith(RETAKE):
+            return code.removesuffix(RETAKE) not in self.plan.grades
         return not self.plan.courses.keys().isdisjoint(self.catalogue.conflicts(code)) or any(
             code in codes and self.catalogue.credits(code) > left for codes, left in self.allowances
         )
@@ -183,7 +186,7 @@ class Presolve:
         return short <= 0 or (spare >= 0 and AtLeast(short, tuple(left)))
 
     def _reduce_requisite(self, rule: Requisite, term: int) -> Rule | bool:
-        codes, planned = self.catalogue.stand_ins(rule.code), self.plan.courses
+        codes, planned = self.plan.satisfying(self.catalogue, rule), self.plan.courses
         for code in codes:
             if code in planned and rule.in_time(planned[code], term):
                 return True

@@ -6,19 +6,21 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from planner.engine.catalogue import Catalogue, Course, Degree, Group, Track, is_pattern, take
-from planner.engine.rules import AllOf, Credits, Prerequisite, Rule
+from planner.engine.rules import AllOf, Credits, Prerequisite, Residency, Rule
+from planner.engine.variants import with_standing, with_variants
 
 
 @lru_cache(maxsize=32)
 def resolve(catalogue: Catalogue, degree: str = "") -> Catalogue:
-    """With a course for each repeat, a slot for each match of a pattern, and the degree's rules
-    in each of its tracks. Resolving the result again changes nothing."""
+    """With a course for each repeat, size and retake, a slot for each match of a pattern, and the
+    degree's rules in each of its tracks. Resolving the result again changes nothing."""
+    catalogue = with_standing(catalogue)
     chosen = catalogue.degrees.get(degree)
     tracks = _tracks_of(catalogue, chosen) if chosen else catalogue.tracks
     repeats = any(course.repeats > 1 for course in catalogue.courses.values())
     if not (chosen or repeats or any(is_pattern(c) for t in tracks.values() for c in t.courses)):
-        return catalogue
-    return replace(
+        return with_variants(catalogue)
+    resolved = replace(
         catalogue,
         courses={c.code: c for course in catalogue.courses.values() for c in _takes(course)},
         tracks={
@@ -30,17 +32,19 @@ def resolve(catalogue: Catalogue, degree: str = "") -> Catalogue:
         majors=_majors(chosen, tracks) if chosen else catalogue.majors,
         term_count=(chosen and chosen.term_count) or catalogue.term_count,
     )
+    return with_variants(resolved)
 
 
 def _tracks_of(catalogue: Catalogue, degree: Degree) -> dict[str, Track]:
     allowed = [t for t in catalogue.tracks.values() if t.code in degree.tracks or not degree.tracks]
     total = Credits(degree.credits) if degree.credits else None
+    residency = Residency(catalogue.residency) if catalogue.residency else None
     return {
         track.code: replace(
             track,
             groups=track.groups + degree.groups,
             assumed=track.assumed + degree.assumed,
-            requires=_both(track.requires, total),
+            requires=_all(track.requires, total, residency),
         )
         for track in allowed or [Track(degree.code, degree.name, (), "degree")]
     }
@@ -52,8 +56,9 @@ def _majors(degree: Degree, tracks: Mapping[str, Track]) -> tuple[str, ...]:
     return tuple(code for code in codes if not tracks[code].is_minor)
 
 
-def _both(first: Rule | None, second: Rule | None) -> Rule | None:
-    return AllOf((first, second)) if first and second else first or second
+def _all(*rules: Rule | None) -> Rule | None:
+    parts = tuple(filter(None, rules))
+    return AllOf(parts) if parts[1:] else next(iter(parts), None)
 
 
 def _takes(course: Course) -> Iterator[Course]:

@@ -172,7 +172,7 @@ class _Router:
         catalogue, after = self.search.catalogue, self.plan.adding(schedule.courses)
         terms = set(schedule.courses.values())
         value = {
-            "fewest_credits": sum(map(catalogue.credits, schedule.courses)),
+            "fewest_credits": sum(map(catalogue.load, schedule.courses)),
             "soonest_finish": max(terms, default=0),
             "evenest_load": max((after.load(catalogue, term) for term in terms), default=0),
         }[self.objective]

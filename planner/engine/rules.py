@@ -34,7 +34,7 @@ class AtLeast:
 
 @dataclass(frozen=True)
 class Prerequisite:
-    """The course, in an earlier term. A mark or grade cannot be known ahead, so it is assumed."""
+    """The course, in an earlier term. A minimum mark or grade is assumed until it is known."""
 
     code: str
     min_mark: int | str | None = None
@@ -68,6 +68,18 @@ class Credits:
 
     def worth(self, credits: float) -> float:
         return credits
+
+
+@dataclass(frozen=True)
+class Residency(Credits):
+    """Credits earned here, and not by transfer. `resolve` makes it from the catalogue's setting."""
+
+
+@dataclass(frozen=True)
+class Standing(Credits):
+    """What `resolve` makes of a `Year` in a catalogue whose standing goes by credits."""
+
+    year: int = 0
 
 
 @dataclass(frozen=True)
@@ -144,6 +156,11 @@ def describe(rule: Rule, *, nested: bool = False) -> str:
                 if strict
                 else _("%(code)s in the same term or earlier") % {"code": code}
             )
+        case Residency(amount):
+            return _("%g credits earned here") % amount
+        case Standing(amount, year=year):
+            sentence = _("year %(year)s standing (%(amount)g credits)")
+            return sentence % {"year": year, "amount": amount}
         case Credits(amount, among):
             courses = ", ".join(among)
             return (

@@ -69,6 +69,7 @@ class Search:
         # A shorter plan or a lower cap is the student's choice, so it makes nothing impossible.
         length = max(plan.term_count - len(plan.summers), self.catalogue.term_count)
         empty = Plan({}, length, max(plan.credit_cap, self.catalogue.credit_cap), start=plan.start)
+        empty = replace(empty, start_year=plan.start_year)
         if (at_best := self.status(empty, goal)) is not Status.CLOSED:
             return CLOSED if at_best is Status.OPEN else Verdict(Status.UNKNOWN)
         return Verdict(Status.IMPOSSIBLE, terms_needed=self._terms_needed(empty, goal))
