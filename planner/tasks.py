@@ -65,15 +65,16 @@ def weigh_pick(pick: Pick, job: Running) -> Effect:
     job.report(_("Working out what %(course)s closes") % {"course": pick.course})
     plan, together = pick.solver_input.plan, _goal(search, pick.together)
     found = what_closes(search, plan, pick.course, pick.term, pick.tracks)
-    joint = search.reach(plan.adding({pick.course: pick.term}), together).status
+    after = plan.adding({pick.course: pick.term})
+    joint = search.status(after, together)
     return Effect(
         closed=list(found.closed),
         narrowed=list(found.narrowed),
         still_open=list(found.still_open),
         unknown=list(found.unknown),
         complete=found.complete and joint is not Status.UNKNOWN,
-        assumed={code: list(found.after[code].assumed) for code in found.still_open},
-        splits=joint is not Status.OPEN and search.reach(plan, together).status != Status.CLOSED,
+        assumed={code: list(search.track(after, code).assumed) for code in found.still_open},
+        splits=joint is not Status.OPEN and search.status(plan, together) != Status.CLOSED,
     )
 
 
@@ -83,10 +84,10 @@ def preview_picks(candidates: Candidates, job: Running) -> Previews:
     if (search := candidates.solver_input.search(job)) is None:
         return Previews()
     plan, found = candidates.solver_input.plan, Previews()
-    before = search.tracks(plan)
+    before = search.statuses(plan)
     at_stake = [c for c, v in before.items() if v.status in (Status.OPEN, Status.UNKNOWN)]
     for course, term in candidates.picks:
-        after = search.tracks(plan.adding({course: term}), at_stake)
+        after = search.statuses(plan.adding({course: term}), at_stake)
         lost = [code for code in at_stake if after[code].status is not Status.OPEN]
         unknown = [c for c in lost if Status.UNKNOWN in (before[c].status, after[c].status)]
         closed = [code for code in lost if code not in unknown]
@@ -132,14 +133,14 @@ def propose_route(query: GoalQuery, job: Running) -> Proposal:
     plan, goal = query.solver_input.plan, _goal(search, query.tracks, query.courses)
     if major := major_beside(search, plan, goal, [code for codes in query.keep for code in codes]):
         goal = replace(goal, tracks=(*goal.tracks, major))
-    proposal = Proposal(status=search.reach(plan, goal).status, major=major.code if major else "")
+    proposal = Proposal(status=search.status(plan, goal), major=major.code if major else "")
     with suppress(OutOfTime):
         if proposal.status is Status.CLOSED:
             proposal.blocker = blocker(search, plan, goal)
         proposal.route = best_route(search, plan, goal, query.objective, _binding(search, query))
     if query.tracks and proposal.route.courses:
-        before = [c for c, v in search.tracks(plan).items() if v.status is Status.OPEN]
-        after = search.tracks(plan.adding(proposal.route.courses), before)
+        before = [c for c, v in search.statuses(plan).items() if v.status is Status.OPEN]
+        after = search.statuses(plan.adding(proposal.route.courses), before)
         proposal.closes = [code for code in before if after[code].status is Status.CLOSED]
     return proposal
 
@@ -167,7 +168,7 @@ def _goal(search: Search, tracks: Iterable[str], courses: Iterable[str] = ()) ->
 def _binding(search: Search, query: GoalQuery) -> list[Goal]:
     """The protected goals, less any that an edit of the catalogue has already closed."""
     goals, plan = (_goal(search, codes) for codes in query.keep), query.solver_input.plan
-    return [goal for goal in goals if search.reach(plan, goal).status is not Status.CLOSED]
+    return [goal for goal in goals if search.status(plan, goal) is not Status.CLOSED]
 
 
 def _reach(verdict: Verdict) -> Reach:

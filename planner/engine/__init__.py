@@ -10,6 +10,8 @@
 `check_schedule`               the same checker, for a whole schedule
 `search`                       `Search(catalogue, seconds=, cancelled=, cache=)`, whose
                                `.track(plan, code)` is a Verdict and `.tracks(plan)` one per code
+`conditions`, `fewest`         what a schedule relies on unchecked, and how to rely on least
+`programs`, `sharing`          limits to a program, and on what counts in two tracks
 `cache`                        what a worker keeps between searches
 `presolve`, `greedy`, `model`  the search's steps: pruning, a heuristic and the integer program
 `closes`                       `what_closes(search, plan, course, term, tracks=None)`: Consequences

@@ -56,7 +56,7 @@ class Verdict:
     status: Status
     schedule: Schedule | None = None
     assumed: tuple[str, ...] = ()
-    """The unchecked conditions that the schedule depends on, each as "CODE: original text"."""
+    """If there are any, it is open only if they hold. Each is "CODE: original text"."""
     terms_needed: int | None = None
     """For a track that only needs more terms: a number of terms in which it can be finished."""
 
@@ -88,6 +88,7 @@ class Consequences:
     """What one pick does. Tracks are given by code."""
 
     before: Mapping[str, Verdict]
+    """As `Search.statuses` gives them, without their conditions."""
     after: Mapping[str, Verdict]
     closed: tuple[Closed, ...]
     narrowed: tuple[Narrowed, ...]

@@ -1,24 +1,26 @@
 """The degree audit: which planned course counts towards which requirement."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from handrail.i18n import gettext as _
-from planner.engine.answers import Place
-from planner.engine.catalogue import Catalogue, Group, Track
+from planner.engine.answers import Counted, Place, Schedule
+from planner.engine.catalogue import Catalogue, DegreeGroup, Group, Track, is_placeholder
 from planner.engine.check import (
-    assumed_conditions,
     assumptions,
     distinct_faults,
     earned,
     missing,
     with_requisites,
 )
-from planner.engine.check_schedule import faults_of_counting
+from planner.engine.check_schedule import faults_of_counting, faults_of_sharing, shared_courses
+from planner.engine.conditions import unread
 from planner.engine.credits import Amount, step_of
 from planner.engine.mip import OutOfTime, Program, Terms
 from planner.engine.plan import Goal, Plan
 from planner.engine.rules import AllOf, Credits, Rule, Tally, describe
 from planner.engine.search import Search
+from planner.engine.sharing import limit_sharing
 from planner.engine.slot_assignment import add_places, group_sums
 
 
@@ -36,6 +38,8 @@ class Requirement:
     """The planned courses that count here."""
     options: tuple[str, ...] = ()
     """While it is unmet: the courses outside the plan that its empty slots list."""
+    part: str = ""
+    """The name of the track or degree that asks for it."""
 
 
 @dataclass(frozen=True)
@@ -48,41 +52,71 @@ class Audit:
     assumed: tuple[str, ...]
     problems: tuple[str, ...] = ()
     """The rules broken by planned courses that it depends on. With any, it is not complete."""
+    tracks: tuple[str, ...] = ()
+    """All that it covers."""
+    shared: tuple[str, ...] = ()
+    """The courses that count in more than one of them."""
 
 
-def audit(search: Search, plan: Plan, track: Track) -> Audit:
-    """The matching that meets the most, whatever the order of entry. Can raise OutOfTime."""
+def audit(search: Search, plan: Plan, *tracks: Track) -> Audit:
+    """The matching that meets the most, whatever the order of entry. Can raise OutOfTime.
+
+    Several tracks are matched together, within their degree's limit on sharing.
+    """
     catalogue = search.catalogue
-    places = _match(search, plan, track)
-    if any(faults_of_counting(catalogue, plan, track, places)):
-        raise RuntimeError(f"The checker rejected the audit {places}.")
-    parts = track.requires.parts if isinstance(track.requires, AllOf) else [track.requires]
-    requirements = (
-        *(
-            _of_group(catalogue, plan, group, [p for p in places if p.group == index])
-            for index, group in enumerate(track.groups)
-        ),
-        *(_of_rule(catalogue, plan, part) for part in parts if part),
-        *([_of_majors(search, plan)] if track.is_minor and catalogue.majors else []),
-    )
-    counted = sorted({place.code for place in places})
-    of_track = (*track.assumed, *assumed_conditions(catalogue, plan, track.requires, plan.end))
-    problems = _problems(catalogue, plan, track, counted)
+    matched = _match(search, plan, tracks)
+    faults = [f for t in tracks for f in faults_of_counting(catalogue, plan, t, matched[t.code])]
+    if faults or any(faults_of_sharing(catalogue, plan, tracks, matched)):
+        raise RuntimeError(f"The checker rejected the audit {matched}.")
+    requirements = _requirements(catalogue, plan, tracks, matched)
+    if catalogue.majors and all(track.is_minor for track in tracks):
+        requirements.append(_of_majors(search, plan))
+    counted = sorted({place.code for places in matched.values() for place in places})
+    problems = _problems(catalogue, plan, tracks, counted)
+    conditions = search.conditions(plan).avoidable(Goal(tracks), Schedule({}, matched))
+    if any(map(is_placeholder, plan.courses)) and any(track.requires for track in tracks):
+        conditions.append(_("a real elective takes the place of each placeholder"))
     return Audit(
-        track.code,
+        tracks[0].code,
         all(requirement.met for requirement in requirements) and not problems,
-        requirements,
+        tuple(requirements),
         tuple(sorted(plan.courses.keys() - counted)),
-        (*(f"{track.code}: {text}" for text in of_track), *assumptions(catalogue, plan, counted)),
+        (*conditions, *unread(catalogue, tracks)),
         problems,
+        tuple(track.code for track in tracks),
+        tuple(shared_courses(tracks, matched)),
     )
+
+
+def _requirements(
+    catalogue: Catalogue, plan: Plan, tracks: Sequence[Track], matched: Counted
+) -> list[Requirement]:
+    """Each track's own, and then, once, those of the degree."""
+    rules = [t.requires.parts if isinstance(t.requires, AllOf) else (t.requires,) for t in tracks]
+    degree = catalogue.degree.name if catalogue.degree else ""
+    own, common = [], []
+    for track, parts in zip(tracks, rules, strict=True):
+        found = []
+        for index, group in enumerate(track.groups):
+            places = [place for place in matched[track.code] if place.group == index]
+            found.append(
+                (_of_group(catalogue, plan, group, places), isinstance(group, DegreeGroup))
+            )
+        for part in filter(None, parts):
+            of_all = bool(degree) and all(part in others for others in rules)
+            found.append((_of_rule(catalogue, plan, part), of_all))
+        own += [replace(each, part=track.name) for each, of_degree in found if not of_degree]
+        if track is tracks[0]:
+            common = [replace(each, part=degree) for each, of_degree in found if of_degree]
+    return own + common
 
 
 def _problems(
-    catalogue: Catalogue, plan: Plan, track: Track, counted: list[str]
+    catalogue: Catalogue, plan: Plan, tracks: Sequence[Track], counted: list[str]
 ) -> tuple[str, ...]:
-    """Any planned course may count towards the track's own rule, such as a total of credits."""
-    codes = plan.courses if track.requires else with_requisites(catalogue, plan, counted)
+    """Any planned course may count towards a track's own rule, such as a total of credits."""
+    whole = any(track.requires for track in tracks)
+    codes = plan.courses if whole else with_requisites(catalogue, plan, counted)
     return tuple(distinct_faults(catalogue, plan, codes).values())
 
 
@@ -97,19 +131,30 @@ def _of_majors(search: Search, plan: Plan) -> Requirement:
     return Requirement(sentence % {"name": done.name}, 1, 1, "rule", True)
 
 
-def _match(search: Search, plan: Plan, track: Track) -> tuple[Place, ...]:
-    program = Program()
+def _match(search: Search, plan: Plan, tracks: Sequence[Track]) -> Counted:
+    catalogue, program = search.catalogue, Program()
     as_it_stands = search.presolve(replace(plan, first_open_term=plan.end))
-    places = add_places(program, as_it_stands, track, lambda code: [])
-    # Progress comes first, then whole groups, and then counting no more courses than are needed.
-    per_group = len(places) + 1
-    per_credit = per_group * (len(track.groups) + 1)
-    finest = step_of([search.catalogue.credit_step, *(group.credits for group in track.groups)])
-    cost: Terms = [(variable, 1) for variable in places.values()]
-    for index, group in enumerate(track.groups if places else ()):
+    places = {t.code: add_places(program, as_it_stands, t, lambda code: []) for t in tracks}
+    limit_sharing(program, catalogue, tracks, places, plan.exempt)
+    # Progress comes first, then whole groups, and then counting the fewest and surest courses.
+    doubt = {
+        code: 1 + (term >= plan.first_open_term) + 2 * bool(assumptions(catalogue, plan, [code]))
+        for code, term in plan.courses.items()
+    }
+    cost: Terms = [(v, doubt[p.code]) for each in places.values() for p, v in each.items()]
+    # The degree's groups are the same in every track, so only the first's are weighed.
+    groups = [
+        (group, group_sums(catalogue, places[track.code], index))
+        for track in tracks
+        for index, group in enumerate(track.groups if places[track.code] else ())
+        if track is tracks[0] or not isinstance(group, DegreeGroup)
+    ]
+    per_group = sum(weight for _variable, weight in cost) + 1
+    per_credit = per_group * (len(groups) + 1)
+    finest = step_of([catalogue.credit_step, *(group.credits for group, _sums in groups)])
+    for group, sums in groups:
         met = program.variable()
         cost.append((met, -per_group))
-        sums = group_sums(search.catalogue, places, index)
         for counted, need in zip(sums, (group.credits, group.count), strict=True):
             step = step_of([need, *(worth for _variable, worth in counted)])
             progress = program.variable(need / step)
@@ -119,7 +164,10 @@ def _match(search: Search, plan: Plan, track: Track) -> tuple[Place, ...]:
     best = program.minimise(cost, search.clock)
     if best is None or best.cost > best.bound:
         raise OutOfTime
-    return tuple(place for place, variable in places.items() if best.values[variable])
+    return {
+        code: tuple(place for place, variable in each.items() if best.values[variable])
+        for code, each in places.items()
+    }
 
 
 def _of_group(catalogue: Catalogue, plan: Plan, group: Group, places: list[Place]) -> Requirement:

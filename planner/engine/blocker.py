@@ -38,7 +38,11 @@ def blocker(search: Search, plan: Plan, goal: Goal) -> Blocker:
                 return _short(presolve, track, group)
         if not presolve.reduce(track.requires, plan.end) and track.requires:
             return _unmet(presolve, (), track.name, track.requires, plan.end)
-    return _crowded(search, plan, goal)
+    found, degree = _crowded(search, plan, goal), search.catalogue.degree
+    if goal.tracks[1:] and degree and degree.max_shared_credits is not None:
+        note = _("At most %g credits may count in more than one track.") % degree.max_shared_credits
+        return replace(found, reason=f"{found.reason} {note}")
+    return found
 
 
 def _short(presolve: Presolve, track: Track, group: Group) -> Blocker:

@@ -15,6 +15,8 @@ from planner.engine.credits import step_of
 from planner.engine.grades import LETTERS, Grade, RetakePolicy, Scale
 from planner.engine.rules import Assumed, Credits, Prerequisite, Rule, leaves, named_codes
 
+PLACEHOLDER = "PLACEHOLDER"
+"""The code of an elective that is still to be chosen. It counts in totals, and nowhere else."""
 MINOR_KINDS = {"minor", "certificate", "부전공"}
 AUTUMN = re.compile("fall|autumn|michaelmas", re.IGNORECASE)
 RETAKE = "#retake"
@@ -135,6 +137,13 @@ class Group:
 
 
 @dataclass(frozen=True)
+class DegreeGroup(Group):
+    """A group of the degree, as each of its tracks holds it."""
+
+    position: int = 0
+
+
+@dataclass(frozen=True)
 class Maximum:
     """At most so many credits of the courses that match a code or pattern in `among`."""
 
@@ -152,7 +161,7 @@ class Track:
     groups: tuple[Group, ...]
     kind: str = "major"
     assumed: tuple[str, ...] = ()
-    """Its conditions that could not be read, in their original words. They count as met."""
+    """Its conditions that could not be read, in their original words."""
     maximums: tuple[Maximum, ...] = ()
     """Limits on what counts in its groups. More may be taken."""
     requires: Rule | None = None
@@ -231,6 +240,8 @@ class Catalogue:
     """Limits on what a plan may hold. `resolve` takes them from the plan's degree."""
     degree: Degree | None = None
     """The plan's degree, once `resolve` has put its groups after each track's own."""
+    other_programs: frozenset[str] = frozenset()
+    """The codes and names, in lower case, of the degrees and tracks that the degree rules out."""
     majors: tuple[str, ...] = ()
     """The tracks of which the plan's degree requires one. `resolve` takes them from the degree."""
     _matches: dict[tuple[str, ...], frozenset[str]] = field(
@@ -352,7 +363,8 @@ class Catalogue:
     @cached_property
     def _spellings(self) -> list[tuple[str, str]]:
         """Each code under its own spelling and its compact one, and under its attributes."""
-        takes = ((first_take(code), code) for code in self.courses if not code.endswith(RETAKE))
+        real = (c for c in self.courses if not (c.endswith(RETAKE) or is_placeholder(c)))
+        takes = ((first_take(code), code) for code in real)
         codes = {(s, code) for base, code in takes for s in (base.upper(), _compact(base))}
         courses = self.courses.values()
         return sorted(codes | {(_compact(f"@{a}"), c.code) for c in courses for a in c.attributes})
@@ -366,6 +378,7 @@ class Catalogue:
     def electives(self) -> tuple[Course, ...]:
         """The courses with credits, those with no requirement or exclusion first."""
         courses = (course for course in self.courses.values() if course.credits)
+        courses = (course for course in courses if not is_placeholder(course.code))
         return tuple(
             sorted(courses, key=lambda c: (bool(c.requires), bool(self.conflicts(c.code)), c.code))
         )
@@ -405,6 +418,10 @@ class Catalogue:
 
 def is_pattern(name: str) -> bool:
     return "*" in name or "?" in name or name.startswith("@")
+
+
+def is_placeholder(code: str) -> bool:
+    return first_take(code) == PLACEHOLDER
 
 
 def take(code: str, number: int) -> str:

@@ -1,27 +1,28 @@
 """The plain checker. It searches for nothing, and shares no logic with the solver it judges."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from handrail.i18n import gettext as _
 from planner.engine.answers import Fault
 from planner.engine.catalogue import RETAKE, Catalogue, Course
 from planner.engine.plan import Plan
 from planner.engine.rules import (
-    AllOf,
-    AnyOf,
     Assumed,
-    AtLeast,
     Branch,
     Credits,
+    InProgram,
     Prerequisite,
     Requisite,
     Residency,
     Rule,
     Tally,
     Year,
+    alternatives,
     describe,
     leaves,
     named_codes,
+    some_of,
 )
 
 MAX_NAMED = 8
@@ -34,7 +35,7 @@ def faults_of_adding(catalogue: Catalogue, plan: Plan, code: str, term: int) -> 
         sentence = _("%(code)s is already in term %(when)s.")
         reason = sentence % {"code": code, "when": plan.courses[code]}
         return [Fault("already_planned", reason, _("Move it, if another term is wanted."), (code,))]
-    return list(faults_of_course(catalogue, plan.adding({code: term}), code, NO_FILLER))
+    return list(faults_of_course(catalogue, plan.adding({code: term}), code, binding=True))
 
 
 def violations(catalogue: Catalogue, plan: Plan) -> dict[str, list[Fault]]:
@@ -72,7 +73,7 @@ def dependents(catalogue: Catalogue, plan: Plan, code: str) -> list[Fault]:
     rest = plan.without(code)
     faults = []
     for other, term in sorted(rest.courses.items(), key=lambda item: -item[1]):
-        rule = plan.rule(catalogue, other) if term else None
+        rule = binding_rule(catalogue, plan, other) if term else None
         gap = missing(catalogue, rest, rule, term)
         if gap and gap != missing(catalogue, plan, rule, term):
             sentence = _("%(other)s in term %(term)s depends on %(code)s: it needs %(rule)s.")
@@ -100,19 +101,46 @@ def faults_of_change(catalogue: Catalogue, before: Plan, after: Plan) -> list[Fa
     faults: list[Fault] = []
     for code, term in after.courses.items():
         if before.courses.get(code) != term:
-            found = faults_of_course(catalogue, after, code, NO_FILLER)
+            found = faults_of_course(catalogue, after, code, binding=True)
             # Credit from elsewhere was earned under other rules.
             faults += (fault for fault in found if term or fault.rule == "exclusion")
         elif term:
-            rule = after.rule(catalogue, code)
+            rule = binding_rule(catalogue, after, code)
             gap = missing(catalogue, after, rule, term)
-            old_gap = gap and missing(catalogue, before, before.rule(catalogue, code), term)
+            old_gap = gap and missing(
+                catalogue, before, binding_rule(catalogue, before, code), term
+            )
             if gap and not set(leaves(gap)) <= set(leaves(old_gap)):
                 sentence = _("%(code)s in term %(term)s would be left without %(rule)s.")
                 reason = sentence % {"code": code, "term": term, "rule": describe(gap)}
                 sentence = _("Move or remove %(code)s first.")
                 faults.append(Fault("depended_on", reason, sentence % {"code": code}, (code,)))
     return list(dict.fromkeys(faults))
+
+
+def binding_rule(catalogue: Catalogue, plan: Plan, code: str) -> Rule | None:
+    """The part of a course's rule that can be checked. "A or consent" asks for A."""
+
+    def readable(rule: Rule | None) -> Rule | None:
+        if isinstance(rule, Assumed):
+            return None if plan.holds(catalogue, rule) is None else rule
+        if not isinstance(rule, Branch):
+            return rule
+        parts = tuple(filter(None, map(readable, rule.parts)))
+        return some_of(min(rule.count, len(parts)), parts)
+
+    rule = plan.rule(catalogue, code)
+    return readable(rule) if catalogue.may_assume(code) else rule
+
+
+def permissions_wanted(catalogue: Catalogue, plan: Plan, code: str, term: int) -> list[str]:
+    """The conditions that, once recorded, could stand in for what the course lacks there."""
+    if not missing(catalogue, plan, binding_rule(catalogue, plan, code), term):
+        return []
+    gap = missing(catalogue, replace(plan, strict=True), plan.rule(catalogue, code), term)
+    return list(
+        dict.fromkeys(c.text for c in alternatives(gap) if plan.holds(catalogue, c) is None)
+    )
 
 
 def missing(
@@ -128,19 +156,16 @@ def missing(
             if code in plan.courses and rule.in_time(plan.courses[code], term):
                 return None
         return rule
-    if rule is None or isinstance(rule, Assumed):
+    if rule is None:
         return None
+    if isinstance(rule, Assumed):
+        return None if plan.may_rely_on(catalogue, rule) else rule
     if isinstance(rule, Year):
         return None if plan.year(catalogue, term) >= rule.year else rule
     if isinstance(rule, Tally):
         return None if earned(catalogue, plan, rule, term, filler) >= rule.amount else rule
     gaps = tuple([gap for p in rule.parts if (gap := missing(catalogue, plan, p, term, filler))])
-    short = rule.count - (len(rule.parts) - len(gaps))
-    if short <= 0:
-        return None
-    if short == len(gaps):
-        return gaps[0] if short == 1 else AllOf(gaps)
-    return AnyOf(gaps) if short == 1 else AtLeast(short, gaps)
+    return some_of(rule.count - (len(rule.parts) - len(gaps)), gaps)
 
 
 def earned(
@@ -165,15 +190,17 @@ def earned(
     return sum(map(catalogue.credits, earlier)) + unnamed
 
 
-def assumptions(catalogue: Catalogue, plan: Plan, codes: Iterable[str]) -> list[str]:
-    """The conditions of these planned courses that are met only by being assumed."""
+def assumptions(
+    catalogue: Catalogue, plan: Plan, codes: Iterable[str], filler: Mapping[int, float] = NO_FILLER
+) -> list[str]:
+    """The unchecked conditions that these planned courses rely on. A past term has none."""
     codes = list(codes)
     return assumed_years(catalogue, plan, codes) + [
         f"{code}: {text}"
         for code in codes
-        if plan.courses[code] and catalogue.may_assume(code)
+        if plan.courses[code] >= plan.first_open_term and catalogue.may_assume(code)
         for text in assumed_conditions(
-            catalogue, plan, plan.rule(catalogue, code), plan.courses[code]
+            catalogue, plan, plan.rule(catalogue, code), plan.courses[code], filler
         )
     ]
 
@@ -186,24 +213,38 @@ def assumed_years(catalogue: Catalogue, plan: Plan, codes: Iterable[str]) -> lis
     ]
 
 
-def assumed_conditions(catalogue: Catalogue, plan: Plan, rule: Rule | None, term: int) -> list[str]:
+def assumed_conditions(
+    catalogue: Catalogue,
+    plan: Plan,
+    rule: Rule | None,
+    term: int,
+    filler: Mapping[int, float] = NO_FILLER,
+) -> list[str]:
     if isinstance(rule, Assumed):
-        return [rule.text]
+        return [rule.text] if plan.holds(catalogue, rule) is None else []
     if isinstance(rule, Prerequisite) and not plan.has_grade_for(catalogue, rule):
         return [describe(rule)]
     if not isinstance(rule, Branch):
         return []
-    met = [part for part in rule.parts if not missing(catalogue, plan, part, term)]
+    met = [part for part in rule.parts if not missing(catalogue, plan, part, term, filler)]
     parts = met if len(met) >= rule.count else rule.parts
-    options = sorted((assumed_conditions(catalogue, plan, part, term) for part in parts), key=len)
+    options = sorted((assumed_conditions(catalogue, plan, p, term, filler) for p in parts), key=len)
     chosen = options[: rule.count] if parts is met else options
-    return [text for texts in chosen for text in texts]
+    return list(dict.fromkeys(text for texts in chosen for text in texts))
 
 
 def faults_of_course(
-    catalogue: Catalogue, plan: Plan, code: str, filler: Mapping[int, float]
+    catalogue: Catalogue,
+    plan: Plan,
+    code: str,
+    filler: Mapping[int, float] = NO_FILLER,
+    *,
+    binding: bool = False,
 ) -> Iterator[Fault]:
-    """The faults of one course, in a plan that already holds it."""
+    """The faults of one course, in a plan that already holds it.
+
+    With `binding`, as for any change of a plan, no unchecked condition stands in for a course.
+    """
     course, term = catalogue.course(code), plan.courses[code]
     if course is None:
         reason = _("%(code)s is not in the catalogue.") % {"code": code}
@@ -217,8 +258,9 @@ def faults_of_course(
         yield Fault("term_range", sentence % {"term": term}, remedy)
     elif not plan.offers(catalogue, code, term):
         yield _not_offered(catalogue, plan, course)
-    if gap := missing(catalogue, plan, plan.rule(catalogue, code), term, filler):
-        yield _unmet(catalogue, plan, code, gap)
+    rule = binding_rule(catalogue, plan, code) if binding else plan.rule(catalogue, code)
+    if gap := missing(catalogue, plan, rule, term, filler):
+        yield _unmet(catalogue, plan, code, gap, binding=binding)
     if catalogue.load(code) and plan.load(catalogue, term) > plan.cap(term):
         yield _over_cap(catalogue, plan, course)
     for other in catalogue.conflicts(code):
@@ -262,7 +304,7 @@ def _not_offered(catalogue: Catalogue, plan: Plan, course: Course) -> Fault:
     )
 
 
-def _unmet(catalogue: Catalogue, plan: Plan, code: str, gap: Rule) -> Fault:
+def _unmet(catalogue: Catalogue, plan: Plan, code: str, gap: Rule, *, binding: bool) -> Fault:
     term = plan.courses[code]
     notes = [
         _("%(code)s in term %(term)s still needs %(rule)s.")
@@ -289,6 +331,9 @@ def _unmet(catalogue: Catalogue, plan: Plan, code: str, gap: Rule) -> Fault:
     if low:
         sentence = _("Retake %(low)s: add it again, in a term before %(code)s.")
         remedy = sentence % {"low": listed(low), "code": code}
+    elif catalogue.degree and all(isinstance(leaf, InProgram) for leaf in leaves(gap)):
+        notes.append(_("This plan's degree is %(name)s.") % {"name": catalogue.degree.name})
+        remedy = _("Choose another course, unless an exception is granted and recorded.")
     elif isinstance(gap, Year):
         remedy = _("Take %(code)s in year %(year)s or later.") % {"code": code, "year": gap.year}
     elif any(isinstance(leaf, Requisite) and leaf.in_time(term, term) for leaf in leaves(gap)):
@@ -299,6 +344,9 @@ def _unmet(catalogue: Catalogue, plan: Plan, code: str, gap: Rule) -> Fault:
     else:
         sentence = _("Take %(code)s in a later term, after %(rule)s.")
         remedy = sentence % {"code": code, "rule": describe(gap)}
+    if binding and (wanted := permissions_wanted(catalogue, plan, code, term)):
+        sentence = _("Or, once you have it, record this in its place: %(conditions)s.")
+        remedy += " " + sentence % {"conditions": listed(f"“{text}”" for text in wanted)}
     return Fault("prerequisite", " ".join(notes), remedy, tuple(named))
 
 

@@ -1,10 +1,11 @@
 """The plain checker's verdict on a whole schedule: does it keep every rule and meet its goal?"""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from handrail.i18n import gettext as _
-from planner.engine.answers import Fault, Place, Schedule
-from planner.engine.catalogue import Catalogue, Track
+from planner.engine.answers import Counted, Fault, Place, Schedule
+from planner.engine.catalogue import Catalogue, DegreeGroup, Track
 from planner.engine.check import faults_of_course, missing
 from planner.engine.plan import Goal, Plan
 from planner.engine.rules import describe
@@ -31,6 +32,7 @@ def faults_of_schedule(
         if code not in whole.courses:
             sentence = _("%(code)s is not taken.")
             yield Fault("goal", sentence % {"code": code}, _("Add that course."), (code,))
+    yield from faults_of_sharing(catalogue, plan, goal.tracks, schedule.counted)
     for track in goal.tracks:
         yield from _track_faults(catalogue, whole, track, schedule.counted.get(track.code, ()))
         if gap := missing(catalogue, whole, track.requires, whole.end, schedule.filler):
@@ -91,3 +93,31 @@ def faults_of_counting(
             sentence = _("%(title)s of %(name)s is exceeded.")
             reason = sentence % {"title": most.title, "name": track.name}
             yield Fault("track", reason, _("Count fewer courses there."))
+
+
+def shared_courses(tracks: Sequence[Track], counted: Counted) -> list[str]:
+    """The courses that count in the groups of more than one track. The degree's are no track's."""
+    uses = Counter[str]()
+    for track in tracks:
+        places = counted.get(track.code, ())
+        uses.update({p.code for p in places if not isinstance(track.groups[p.group], DegreeGroup)})
+    return sorted(code for code, times in uses.items() if times > 1)
+
+
+def faults_of_sharing(
+    catalogue: Catalogue, plan: Plan, tracks: Sequence[Track], counted: Counted
+) -> Iterator[Fault]:
+    """Tracks that are finished together fill the degree's groups once, and share only so much."""
+    if not (catalogue.degree and tracks[1:]):
+        return
+    limit = catalogue.degree.max_shared_credits
+    shared = set(shared_courses(tracks, counted)) - plan.exempt
+    too_much = limit is not None and sum(map(catalogue.credits, shared)) > limit
+    fillings: dict[int, set[frozenset[tuple[str, int]]]] = {}
+    for track in tracks:
+        for index, group in enumerate(track.groups):
+            if isinstance(group, DegreeGroup) and not group.shared:
+                here = ((p.code, p.slot) for p in counted.get(track.code, ()) if p.group == index)
+                fillings.setdefault(group.position, set()).add(frozenset(here))
+    if too_much or any(len(ways) > 1 for ways in fillings.values()):
+        yield Fault("track", _("Too much counts twice."), _("Count fewer courses there."))

@@ -21,9 +21,9 @@ def what_closes(
     """
     if course in plan.courses or course not in search.catalogue.courses:
         raise ValueError(f"{course} must be in the catalogue and not yet in the plan.")
-    before = search.tracks(plan, tracks)
+    before = search.statuses(plan, tracks)
     pick = _Pick(search, plan, plan.adding({course: term}), course, term, before)
-    after = search.tracks(pick.after, before)
+    after = search.statuses(pick.after, before)
     by_code = search.catalogue.tracks
     still_open = tuple(code for code, now in after.items() if now.status is Status.OPEN)
     unknown = tuple(

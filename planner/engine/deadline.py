@@ -15,7 +15,7 @@ MAX_ROUNDS = 8
 
 @dataclass(frozen=True)
 class Deadline:
-    """Unless one of `courses` is added by `term`, the track closes. Until then it can wait."""
+    """Unless one of `courses` is added by `term`, the track closes, or comes to need a condition."""
 
     term: int
     courses: tuple[str, ...]
@@ -34,6 +34,10 @@ def last_safe_moment(search: Search, plan: Plan, track: Track) -> Deadline | Non
     goal = Goal((track,))
     if not (route := search.schedule(plan, goal)):
         return None
+    if search.is_sure(plan, goal):
+        # Waiting is not safe if it leaves the track to depend on somebody's permission.
+        plan = replace(plan, strict=True)
+        route = search.schedule(plan, goal) or route
     while route.courses:
         # A route that starts in some term shows that nothing is needed in the terms before it.
         term = min(route.courses.values())
@@ -55,7 +59,7 @@ def _one_of(
         return Goal((track,), avoid=frozenset((code, t) for code in some for t in terms))
 
     def due(some: list[str]) -> bool:
-        return search.reach(plan, without(some)).status is Status.CLOSED
+        return search.status(plan, without(some)) is Status.CLOSED
 
     if alone := next((code for code in codes if due([code])), None):
         return (alone,)

@@ -1,10 +1,10 @@
 """Making up a total of credits with courses that nothing else asks for."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from planner.engine.answers import Schedule
-from planner.engine.catalogue import Catalogue
+from planner.engine.catalogue import Catalogue, is_placeholder
 from planner.engine.check import earned, faults_of_adding, missing
 from planner.engine.plan import Goal, Plan
 from planner.engine.presolve import Presolve
@@ -46,35 +46,26 @@ def _unmet_totals(
                 yield term, leaf
 
 
-def elective(
-    catalogue: Catalogue,
-    plan: Plan,
-    goal: Goal,
-    term: int,
-    size: int = 0,
-    excluded: Collection[str] = (),
-) -> str | None:
-    """A course, of that size if one is given, that the rules allow in the term."""
+def elective(catalogue: Catalogue, plan: Plan, goal: Goal, term: int) -> str | None:
+    """A course that the rules allow in the term."""
     if not (room := plan.room(catalogue, term)) or term not in plan.open_terms:
         return None
     season = plan.season(catalogue, term)
     fitting = (
         course.code
         for course in catalogue.electives
-        if season in course.terms and course.credits <= room and size in (0, course.credits)
+        if season in course.terms and course.credits <= room
     )
-    free = (code for code in fitting if code not in excluded and (code, term) not in goal.avoid)
+    free = (code for code in fitting if (code, term) not in goal.avoid)
     return next((code for code in free if not faults_of_adding(catalogue, plan, code, term)), None)
 
 
-def named(
-    catalogue: Catalogue, plan: Plan, goal: Goal, schedule: Schedule, excluded: Collection[str] = ()
-) -> Schedule | None:
-    """With a real course in place of each free elective, or None if there are too few."""
-    courses, size = dict(schedule.courses), catalogue.filler_credits
-    for term, credits in sorted(schedule.filler.items()):
-        for _ in range(int(credits // size)):
-            if not (code := elective(catalogue, plan.adding(courses), goal, term, size, excluded)):
-                return None
-            courses[code] = term
+def with_placeholders(catalogue: Catalogue, plan: Plan, schedule: Schedule) -> Schedule | None:
+    """With a placeholder for each free elective, or None if there are too few."""
+    size = catalogue.filler_credits
+    terms = [t for t, n in sorted(schedule.filler.items()) for _ in range(int(n // size))]
+    free = [c for c in catalogue.courses if is_placeholder(c) and c not in plan.courses]
+    if len(free) < len(terms):
+        return None
+    courses = {**schedule.courses, **dict(zip(free, terms, strict=False))}
     return replace(schedule, courses=courses, filler={})

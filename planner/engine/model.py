@@ -17,6 +17,7 @@ from planner.engine.mip import Clock, Program, Terms
 from planner.engine.plan import Goal
 from planner.engine.presolve import Presolve
 from planner.engine.rules import Branch, Requisite, Rule, Tally
+from planner.engine.sharing import limit_sharing
 from planner.engine.slot_assignment import add_places, group_sums
 
 
@@ -28,14 +29,18 @@ class Model:
         *,
         count_credits: bool = False,
         any_size: bool = False,
+        odd_sizes: bool = True,
         program: Program | None = None,
         also: Iterable[str] = (),
     ) -> None:
-        """Several models may share a `program`. `also` are further courses to make room for."""
+        """Several models may share a `program`. `also` are further courses to make room for.
+
+        Without `odd_sizes` only filler makes up a total, so finding nothing proves nothing.
+        """
         self.presolve, self.catalogue, self.plan = presolve, presolve.catalogue, presolve.plan
         self.goal = goal
         self.count_credits = count_credits
-        self.exact = count_credits and not any_size
+        self.exact = count_credits and odd_sizes and not any_size
         self.program = program or Program()
         self.takes = {
             code: {
@@ -59,6 +64,7 @@ class Model:
         self._add_clashes()
         self._add_caps()
         self.places = {track.code: self._add_track(track) for track in goal.tracks}
+        limit_sharing(self.program, self.catalogue, goal.tracks, self.places, self.plan.exempt)
         for code in goal.courses:
             if code not in self.plan.courses:
                 self.program.at_least(self._taken(code), 1)
@@ -69,7 +75,7 @@ class Model:
         if values is None:
             return None
         schedule = replace(self.read(values), filler={})
-        return schedule if self.count_credits else self._trimmed(schedule)
+        return schedule if self.count_credits else self.trimmed(schedule)
 
     def read(self, values: list[int]) -> Schedule:
         return Schedule(
@@ -174,7 +180,7 @@ class Model:
             self._require(rule, self.plan.end, gate)
         return places
 
-    def _trimmed(self, schedule: Schedule) -> Schedule:
+    def trimmed(self, schedule: Schedule) -> Schedule:
         """Without the courses that the solver added and that no requirement uses."""
         counted = (place.code for places in schedule.counted.values() for place in places)
         queue = [*self.goal.courses, *counted, *self._named_by_tracks()]

@@ -7,7 +7,8 @@ from typing import Self
 
 from planner.engine.answers import Place
 from planner.engine.catalogue import RETAKE, Catalogue, Track
-from planner.engine.rules import Prerequisite, Requisite, Rule
+from planner.engine.programs import admits
+from planner.engine.rules import Assumed, InProgram, Prerequisite, Requisite, Rule, given
 
 MAX_TERMS = 40
 
@@ -33,6 +34,8 @@ class Plan:
     """The codes of the tracks that the student has declared."""
     permitted: frozenset[tuple[str, str]] = frozenset()
     """Each is a course, and one of its conditions that is recorded as met."""
+    strict: bool = False
+    """Whether a condition that cannot be checked fails. Otherwise a search may rely on it."""
     waived: frozenset[str] = frozenset()
     """The courses whose own requirement does not apply to this student."""
     exempt: frozenset[str] = frozenset()
@@ -141,7 +144,25 @@ class Plan:
     def rule(self, catalogue: Catalogue, code: str) -> Rule | None:
         """What the course asks of this student."""
         course = catalogue.courses.get(code)
-        return course.requires if course and code not in self.waived else None
+        rule = course.requires if course and code not in self.waived else None
+        return given(rule, self._permissions[code]) if code in self._permissions else rule
+
+    @cached_property
+    def _permissions(self) -> dict[str, set[str]]:
+        texts: dict[str, set[str]] = {}
+        for code, text in self.permitted:
+            texts.setdefault(code, set()).add(text)
+        return texts
+
+    def holds(self, catalogue: Catalogue, condition: Assumed) -> bool | None:
+        """None if it cannot be checked."""
+        if isinstance(condition, InProgram):
+            return admits(catalogue, self.declared, condition.programs)
+        return None
+
+    def may_rely_on(self, catalogue: Catalogue, condition: Assumed) -> bool:
+        known = self.holds(catalogue, condition)
+        return not self.strict if known is None else known
 
     def credits(self, catalogue: Catalogue, among: tuple[str, ...] = ()) -> float:
         """All that it holds, or what it holds of the courses that match a pattern."""

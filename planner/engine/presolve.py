@@ -58,9 +58,12 @@ class Presolve:
         left = self._needs.get((code, term))
         if left is None:
             left = self._needs[code, term] = term in self.fitting(code) and self.reduce(
-                self.plan.rule(self.catalogue, code), term
+                self.rule(code), term
             )
         return left
+
+    def rule(self, code: str) -> Rule | None:
+        return self.plan.rule(self.catalogue, code)
 
     def options(self, slot: Iterable[str]) -> list[str]:
         """The courses, planned or still possible, that could fill a slot."""
@@ -159,8 +162,10 @@ class Presolve:
         """What is left of any rule in that term: True if nothing, False if it cannot be met."""
         if isinstance(rule, Requisite):
             return self._reduce_requisite(rule, term)
-        if rule is None or isinstance(rule, Assumed):
+        if rule is None:
             return True
+        if isinstance(rule, Assumed):
+            return self.plan.may_rely_on(self.catalogue, rule)
         if isinstance(rule, Branch):
             return self._reduce_branch(rule, term)
         if isinstance(rule, Year):

@@ -83,7 +83,7 @@ def graph(search: Search, plan: Plan, track: Track) -> Graph:
             listed=code in track.courses,
             term=plan.courses.get(code),
             route_term=route.courses.get(code) if route else None,
-            reachable=search.reach(plan, Goal(courses=(code,))).status is not Status.CLOSED,
+            reachable=search.status(plan, Goal(courses=(code,))) is not Status.CLOSED,
             blocking=code in chain,
         )
         for code in codes

@@ -72,7 +72,7 @@ def ways_out(search: Search, plan: Plan, goal: Goal, keep: Sequence[Goal] = ()) 
             found.extend(finder.larger_changes())
     except OutOfTime:
         complete = False
-    now = search.tracks(plan)
+    now = search.statuses(plan)
     at_stake = [c for c, v in now.items() if v.status in (Status.OPEN, Status.UNKNOWN)]
     ways = [_priced(finder, change, after, at_stake, keep) for change, after in found]
     ways.sort(key=lambda way: (way.protected, len(way.closes), way.terms, way.credits))
@@ -83,7 +83,7 @@ def _priced(
     finder: "_Finder", change: Change, after: Plan, at_stake: list[str], keep: Sequence[Goal]
 ) -> Way:
     search, plan, catalogue = finder.search, finder.plan, finder.search.catalogue
-    then = {c: search.reach(after, Goal((catalogue.tracks[c],))).status for c in at_stake}
+    then = {c: search.status(after, Goal((catalogue.tracks[c],))) for c in at_stake}
     given_up = sum(map(catalogue.credits, plan.courses.keys() - after.courses.keys()))
     return Way(
         change,
@@ -91,7 +91,7 @@ def _priced(
         terms=after.term_count - plan.term_count,
         closes=tuple(code for code, status in then.items() if status is Status.CLOSED),
         unknown=tuple(code for code, status in then.items() if status is Status.UNKNOWN),
-        protected=any(search.reach(after, goal).status is not Status.OPEN for goal in keep),
+        protected=any(search.keeps(plan, after, goal) is not Status.OPEN for goal in keep),
         assumed=search.reach(after, finder.goal).assumed,
     )
 

@@ -8,12 +8,13 @@ from planner.engine.answers import Schedule, Status
 from planner.engine.catalogue import Track
 from planner.engine.check_schedule import faults_of_schedule
 from planner.engine.credits import Amount
-from planner.engine.electives import named
+from planner.engine.electives import with_placeholders
+from planner.engine.fewest import ConditionModel
 from planner.engine.mip import OutOfTime, Solution, Terms
 from planner.engine.model import Model
 from planner.engine.plan import Goal, Plan
-from planner.engine.presolve import Presolve
 from planner.engine.search import Search
+from planner.engine.superseded import superseded
 
 Objective: TypeAlias = Literal["fewest_credits", "soonest_finish", "evenest_load"]
 
@@ -58,7 +59,7 @@ def best_route(
     search: Search, plan: Plan, goal: Goal, objective: Objective, keep: Sequence[Goal] = ()
 ) -> Route:
     """After the route, each goal of `keep` can still be met."""
-    if search.reach(plan, goal).status is Status.CLOSED:
+    if search.status(plan, goal) is Status.CLOSED:
         return Route("infeasible")
     try:
         return _Router(search, plan, goal, objective, keep).find()
@@ -77,36 +78,63 @@ class _Router:
     keep: Sequence[Goal]
     guarded: bool = False
     count_credits: bool = False
-    presolve: Presolve = field(init=False)
+    odd_sizes: bool = field(init=False)
+    """Whether real courses may make up a total. They do only where placeholders cannot."""
+    proved: bool = True
+    fewest: int = 0
+    """No route has fewer avoidable conditions."""
 
     def find(self) -> Route:
-        catalogue = self.search.catalogue
-        self.presolve = self.search.presolve(self.plan)
-        while solved := self._solve():
+        conditions = self.search.conditions(self.plan)
+        self.odd_sizes = not self.search.catalogue.filler_credits
+        while (solved := self._solve()) or (self.count_credits and not self.odd_sizes):
+            if solved is None:
+                self.odd_sizes = True
+                continue
             draft, best = solved
             schedule = self._completed(draft)
+            # While credits go uncounted, "72 credits or consent" seems to need no consent.
+            if schedule and not self.count_credits:
+                sure = len(conditions.avoidable(self.goal, schedule)) <= self.fewest
+                schedule = schedule if sure else None
             if schedule and self._keeps(schedule):
                 return self._route(schedule, draft, best)
             if schedule and not self.guarded:
                 self.guarded = True
             elif not self.count_credits:
                 self.count_credits = True
-            elif self.presolve.catalogue.filler_credits:
-                # No real courses could replace the filler, so model every elective.
-                self.presolve = Presolve(replace(catalogue, filler_credits=0), self.plan)
             else:
-                # A protected goal relies on filler, which this model lacks: nothing is proved.
-                raise OutOfTime
+                raise OutOfTime  # The free electives lie in past terms: nothing is proved.
         return Route("infeasible")
 
+    def _model(self, goal: Goal, route: Model | None = None) -> ConditionModel:
+        return ConditionModel(
+            self.search.conditions(self.plan),
+            goal,
+            count_credits=self.count_credits,
+            odd_sizes=self.odd_sizes,
+            program=route.program if route else None,
+            also=route.takes if route else (),
+        )
+
     def _solve(self) -> tuple[Schedule, Solution] | None:
-        model = Model(self.presolve, self.goal, count_credits=self.count_credits)
+        """The fewest conditions come first, then no pointless course, and then the objective."""
+        model, clock = self._model(self.goal), self.search.clock
         for goal in self.keep if self.guarded else ():
             self._guard(model, goal)
         cost, tie_break = self._costs(model)
-        clock = self.search.clock
+        values: list[int] = []
+        self.proved, self.fewest = True, 0
+        for first in filter(None, (model.cost(), self._pointless(model))):
+            found = model.program.minimise(first, clock.part(0.3 * clock.require()), values)
+            if found is None:
+                return None
+            model.program.at_most(first, found.cost)
+            values = found.values
+            self.proved &= found.cost <= found.bound
+            self.fewest = model.count(values)
         # Some of the time is kept back, to check whatever has been found by then.
-        if (best := model.program.minimise(cost, clock.part(0.8 * clock.require()))) is None:
+        if not (best := model.program.minimise(cost, clock.part(0.8 * clock.require()), values)):
             return None
         model.program.at_most(cost, best.cost)
         try:
@@ -116,17 +144,24 @@ class _Router:
             neater = best
         return model.read(neater.values), best
 
+    def _pointless(self, model: Model) -> Terms:
+        since = superseded(model.catalogue, self.plan)
+        takes = ((code, model.takes[code]) for code in since if code in model.takes)
+        return [(v, 1) for code, terms in takes for t, v in terms.items() if t >= since[code]]
+
     def _guard(self, route: Model, goal: Goal) -> None:
         """Ask for a second schedule, which holds the route and goes on to meet the goal."""
-        program = route.program
-        onward = Model(
-            self.presolve, goal, count_credits=self.count_credits, program=program, also=route.takes
-        )
+        program, onward = route.program, self._model(goal, route)
         for code, terms in route.takes.items():
             for term, variable in terms.items():
                 program.at_least([(onward.takes[code][term], 1), (variable, -1)], 0)
         for term, variable in route.filler.items():
             program.at_least([(onward.filler[term], 1), (variable, -1)], 0)
+        if self.search.is_sure(self.plan, goal):
+            for condition, variable in onward.relied.items():
+                if not (condition.is_routine or condition.owner in self.plan.courses):
+                    taken = route.takes.get(condition.owner, {}).values()
+                    program.at_least([*((v, 1) for v in taken), (variable, -1)], 0)
 
     def _costs(self, model: Model) -> tuple[Terms, Terms]:
         """The objective, and what decides between routes that tie on it."""
@@ -135,6 +170,9 @@ class _Router:
         # Fewer credits come first, then fewer and earlier courses.
         weight = self.plan.term_count * 2
         neat = [(v, n * weight + term) for term, load in loads.items() for v, n in load]
+        # A real course is named only where a placeholder would not do.
+        real = (v for terms in model.takes.values() for v in terms.values() if model.filler)
+        neat += ((variable, weight) for variable in real)
         if self.objective == "fewest_credits":
             return credits, neat
         step = model.catalogue.credit_step if self.objective == "evenest_load" else 1
@@ -152,18 +190,14 @@ class _Router:
 
     def _completed(self, draft: Schedule) -> Schedule | None:
         catalogue = self.search.catalogue
-        goals = [self.goal, *self.keep]
-        listed = (code for goal in goals for track in goal.tracks for code in track.courses)
-        needed = self.presolve.closure(listed) if draft.filler else []
-        excluded = {other for code in needed for other in catalogue.conflicts(code)}
-        schedule = named(catalogue, self.plan, self.goal, draft, excluded)
+        schedule = with_placeholders(catalogue, self.plan, draft)
         if schedule is None or any(faults_of_schedule(catalogue, self.plan, self.goal, schedule)):
             return None
         return schedule
 
     def _keeps(self, schedule: Schedule) -> bool:
         after = self.plan.adding(schedule.courses)
-        found = {self.search.reach(after, goal).status for goal in self.keep}
+        found = {self.search.keeps(self.plan, after, goal) for goal in self.keep}
         if Status.UNKNOWN in found:
             raise OutOfTime
         return Status.CLOSED not in found
@@ -177,7 +211,7 @@ class _Router:
             "evenest_load": max((after.load(catalogue, term) for term in terms), default=0),
         }[self.objective]
         return Route(
-            "optimal" if value <= best.bound else "timeout",
+            "optimal" if self.proved and value <= best.bound else "timeout",
             dict(sorted(schedule.courses.items(), key=lambda item: (item[1], item[0]))),
             value,
             best.bound,

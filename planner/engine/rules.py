@@ -1,6 +1,6 @@
 """Requirement trees: what a course asks of the terms before it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -102,7 +102,7 @@ class Year:
 
 @dataclass(frozen=True)
 class Assumed:
-    """A condition that cannot be read or known, in its original words. It counts as met."""
+    """A condition that cannot be read or known, in its original words."""
 
     text: str
 
@@ -141,6 +141,34 @@ def named_codes(rule: Rule | None) -> list[str]:
     return list(dict.fromkeys(leaf.code for leaf in leaves(rule) if isinstance(leaf, Requisite)))
 
 
+def given(rule: Rule | None, texts: Collection[str]) -> Rule | None:
+    """What is left of the rule once the conditions with these texts are met."""
+    if isinstance(rule, Assumed):
+        return None if rule.text in texts else rule
+    if not isinstance(rule, Branch):
+        return rule
+    left = tuple(filter(None, (given(part, texts) for part in rule.parts)))
+    return some_of(rule.count - (len(rule.parts) - len(left)), left)
+
+
+def some_of(count: int, parts: tuple[Rule, ...]) -> Rule | None:
+    """The simplest rule that asks for so many of the parts."""
+    if count <= 0:
+        return None
+    if count == len(parts):
+        return parts[0] if count == 1 else AllOf(parts)
+    return AnyOf(parts) if count == 1 else AtLeast(count, parts)
+
+
+def alternatives(rule: Rule | None) -> list[Assumed]:
+    """The conditions that are offered in place of something else, as in "A or consent"."""
+    if not isinstance(rule, Branch):
+        return []
+    if rule.count < len(rule.parts):
+        return [leaf for leaf in leaves(rule) if isinstance(leaf, Assumed)]
+    return [leaf for part in rule.parts for leaf in alternatives(part)]
+
+
 def describe(rule: Rule, *, nested: bool = False) -> str:
     """The rule in words, such as "A and (B or C)"."""
     match rule:
@@ -175,6 +203,8 @@ def describe(rule: Rule, *, nested: bool = False) -> str:
             return text % {"count": count, "courses": ", ".join(among)}
         case Year(year):
             return _("year %(year)s standing") % {"year": year}
+        case Permission(text) | InProgram(text):
+            return f'"{text}"'
         case Assumed(text):
             return _('"%s" (assumed)') % text
     if len(rule.parts) == rule.count == 1:

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from time import monotonic
 
-from handrail.i18n import gettext as _
 from planner.engine.answers import Schedule, Status, Verdict
 from planner.engine.cache import LruCache, SearchCache
 from planner.engine.catalogue import Catalogue
-from planner.engine.check import assumed_conditions, assumptions, violations, with_requisites
 from planner.engine.check_schedule import faults_of_schedule, survives
+from planner.engine.conditions import Conditions
 from planner.engine.electives import add_electives
+from planner.engine.fewest import with_fewest
 from planner.engine.greedy import guess
 from planner.engine.mip import Clock, OutOfTime
 from planner.engine.model import Model
@@ -53,7 +53,7 @@ class Search:
         self.clock = Clock(monotonic() + seconds, cancelled)
         self._cache = cache or SearchCache()
         self._presolves = LruCache[Plan, Presolve](24)
-        self._has_violations: dict[Plan, bool] = {}
+        self._conditions = LruCache[Plan, Conditions](24)
         self._steps: dict[Plan, _Step | None] = {}
 
     def tracks(self, plan: Plan, codes: Iterable[str] | None = None) -> dict[str, Verdict]:
@@ -61,28 +61,82 @@ class Search:
         codes = self.catalogue.tracks if codes is None else codes
         return {code: self.track(plan, code) for code in codes}
 
+    def statuses(self, plan: Plan, codes: Iterable[str] | None = None) -> dict[str, Verdict]:
+        """The same statuses, found sooner: each has any schedule, and names no conditions."""
+        codes = self.catalogue.tracks if codes is None else codes
+        return {code: self._track(plan, code, self._settle) for code in codes}
+
     def track(self, plan: Plan, code: str) -> Verdict:
+        return self._track(plan, code, self.reach)
+
+    def _track(self, plan: Plan, code: str, judge: Callable[[Plan, Goal], Verdict]) -> Verdict:
         goal = Goal((self.catalogue.tracks[code],))
-        verdict = self.reach(plan, goal)
+        verdict = judge(plan, goal)
         if verdict.status is not Status.CLOSED:
             return verdict
         # A shorter plan or a lower cap is the student's choice, so it makes nothing impossible.
         length = max(plan.term_count - len(plan.summers), self.catalogue.term_count)
         empty = Plan({}, length, max(plan.credit_cap, self.catalogue.credit_cap), start=plan.start)
         empty = replace(empty, start_year=plan.start_year)
+        empty = replace(empty, declared=plan.declared, permitted=plan.permitted)
         if (at_best := self.status(empty, goal)) is not Status.CLOSED:
             return CLOSED if at_best is Status.OPEN else Verdict(Status.UNKNOWN)
         return Verdict(Status.IMPOSSIBLE, terms_needed=self._terms_needed(empty, goal))
 
     def reach(self, plan: Plan, goal: Goal) -> Verdict:
-        """Open, closed or unknown, for any goal."""
+        """Open, closed or unknown, for any goal. An open one names the fewest conditions."""
         verdict = self._settle(plan, goal)
         if verdict.schedule is None:
             return verdict
         if (full := self._cache.explained.get((plan, goal))) is None:
-            assumed = self.assumed(plan, goal, verdict.schedule)
-            full = self._cache.explained.put((plan, goal), replace(verdict, assumed=assumed))
+            schedule = self._surest(plan, goal, verdict.schedule)
+            self._cache.verdicts(plan)[goal] = Verdict(Status.OPEN, schedule)
+            full = Verdict(Status.OPEN, schedule, self.assumed(plan, goal, schedule))
+            self._cache.explained.put((plan, goal), full)
         return full
+
+    def is_sure(self, plan: Plan, goal: Goal) -> bool:
+        """Whether it is shown to be open with no condition, grades aside, on a course to come."""
+        like = self._settle(plan, goal).schedule
+        if like is None or not any(faults_of_schedule(self.catalogue, _strict(plan), goal, like)):
+            return like is not None
+        return self.status(_strict(plan), goal, like) is Status.OPEN
+
+    def keeps(self, before: Plan, after: Plan, goal: Goal) -> Status:
+        """A protected goal's status after a change. If it was sure, it must stay so."""
+        return self.status(_strict(after) if self.is_sure(before, goal) else after, goal)
+
+    def assumed(self, plan: Plan, goal: Goal, schedule: Schedule) -> tuple[str, ...]:
+        return self.conditions(plan).of(goal, schedule)
+
+    def conditions(self, plan: Plan) -> Conditions:
+        return self._conditions.get(plan) or self._conditions.put(
+            plan, Conditions(self.catalogue, plan)
+        )
+
+    def _surest(self, plan: Plan, goal: Goal, schedule: Schedule) -> Schedule:
+        """One with the fewest conditions or, if time runs out, the fewest that were found."""
+        conditions = self.conditions(plan)
+
+        def count(each: Schedule) -> int:
+            return len(conditions.avoidable(goal, each))
+
+        if not count(schedule) or count(schedule) <= (least := self._floor(plan, goal)):
+            return schedule
+        strict = self._settle(_strict(plan), goal, schedule)
+        schedule = min(schedule, strict.schedule or schedule, key=count)
+        least = max(least, int(strict.status is Status.CLOSED))
+        return with_fewest(conditions, goal, schedule, least, self.clock)
+
+    def _floor(self, plan: Plan, goal: Goal) -> int:
+        """An allowed pick that has no condition cannot make a goal need fewer."""
+        step = self._step(plan)
+        if not (step and step.allowed) or goal.avoid or self.conditions(plan).doubtful:
+            return 0
+        before = plan.without(step.course)
+        earlier = self._cache.explained.get((before, goal))
+        schedule = earlier.schedule if earlier else None
+        return len(self.conditions(before).avoidable(goal, schedule)) if schedule else 0
 
     def status(self, plan: Plan, goal: Goal, like: Schedule | None = None) -> Status:
         """The status that `reach` gives, found sooner. `like` is a schedule to start from."""
@@ -175,30 +229,9 @@ class Search:
         faults = faults_of_schedule(self.catalogue, presolve.plan, goal, schedule)
         return None if any(faults) else schedule
 
-    def assumed(self, plan: Plan, goal: Goal, schedule: Schedule) -> tuple[str, ...]:
-        """The unchecked conditions that the schedule depends on, and those of its requisites."""
-        catalogue, whole = self.catalogue, plan.adding(schedule.courses)
-        counted = [place.code for places in schedule.counted.values() for place in places]
-        codes = with_requisites(catalogue, plan, [*schedule.courses, *counted, *goal.courses])
-        of_tracks = [
-            f"{track.code}: {text}"
-            for track in goal.tracks
-            for text in (
-                *track.assumed,
-                *assumed_conditions(catalogue, whole, track.requires, whole.end),
-            )
-        ]
-        if plan not in self._has_violations:
-            self._has_violations[plan] = bool(violations(catalogue, plan))
-        broken = violations(catalogue, whole) if self._has_violations[plan] else {}
-        excused = [
-            _("%(code)s: an exception is granted. %(reason)s")
-            % {"code": code, "reason": fault.reason}
-            for code in codes
-            if code in plan.courses
-            for fault in broken.get(code, ())
-        ]
-        return (*excused, *of_tracks, *assumptions(catalogue, whole, codes))
+
+def _strict(plan: Plan) -> Plan:
+    return replace(plan, strict=True)
 
 
 def _too_few_credits(presolve: Presolve, goal: Goal) -> bool:

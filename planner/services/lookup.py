@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from handrail.actions import Invalid, nearest
-from planner.engine.catalogue import Catalogue, Course, Track, first_take
+from planner.engine.catalogue import Catalogue, Course, Track, first_take, is_placeholder
 from planner.formats.codes import squash as squash_code
 
 MAX_ECHO_LENGTH = 60
@@ -76,5 +76,6 @@ def matching_courses(catalogue: Catalogue, query: str) -> list[Course]:
         for course in catalogue.courses.values()
         for text in [squash(course.code + course.title)]
         if all(word in text for word in words) and first_take(course.code) == course.code
+        if query or not is_placeholder(course.code)
     ]
     return sorted(found, key=lambda c: (not squash(c.code).startswith(whole), c.code))
