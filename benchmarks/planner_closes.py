@@ -62,15 +62,15 @@ def ours(
 ) -> float:
     """A worker with a memory has surveyed the plan before the pick, as it does on every write."""
     if cache:
-        Search(catalogue, seconds=SECONDS, cache=cache).tracks(case.plan, majors)
+        Search(catalogue, seconds=SECONDS, cache=cache).statuses(case.plan, majors)
     start = process_time()
     search = Search(catalogue, seconds=SECONDS, cache=cache)
     if reasons:
         answer = what_closes(search, case.plan, case.course, case.term, majors)
         before, after = answer.before, answer.after
     else:
-        before = search.tracks(case.plan, majors)
-        after = search.tracks(case.plan.adding({case.course: case.term}), majors)
+        before = search.statuses(case.plan, majors)
+        after = search.statuses(case.plan.adding({case.course: case.term}), majors)
     taken = process_time() - start
     was, now = ({c for c in v if v[c].status is Status.OPEN} for v in (before, after))
     _insist((now, was - now) == (case.open_after, case.closes), case)

@@ -15,7 +15,7 @@ MAX_ROUNDS = 8
 
 @dataclass(frozen=True)
 class Deadline:
-    """Unless one of `courses` is added by `term`, the track closes, or comes to need a condition."""
+    """Unless one of `courses` is added by `term`, the track closes or needs a condition."""
 
     term: int
     courses: tuple[str, ...]
