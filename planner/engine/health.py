@@ -49,7 +49,7 @@ def impossible_tracks(search: Search, known: list[Finding]) -> Iterator[Finding]
     catalogue, empty = search.catalogue, Plan.on(search.catalogue)
     explained = {finding.subject for finding in known if finding.kind == "impossible_track"}
     for track in (t for t in catalogue.tracks.values() if t.code not in explained):
-        status = search.reach(empty, Goal((track,))).status
+        status = search.status(empty, Goal((track,)))
         if status is Status.UNKNOWN:
             sentence = _("The search for %(name)s ran out of time.")
             yield Finding("unsettled", track.code, sentence % {"name": track.name})
@@ -69,10 +69,10 @@ def impossible_tracks(search: Search, known: list[Finding]) -> Iterator[Finding]
 def _why(search: Search, empty: Plan, track: Track) -> str:
     catalogue = search.catalogue
     longer = Plan({}, empty.term_count + len(catalogue.calendar), empty.credit_cap)
-    if search.reach(longer, Goal((track,))).status is Status.OPEN:
+    if search.status(longer, Goal((track,))) is Status.OPEN:
         return _("One more year would be enough.")
     listed = (code for code in track.courses if code in catalogue.courses)
-    beyond = [c for c in listed if search.reach(empty, Goal(courses=(c,))).status is Status.CLOSED]
+    beyond = [c for c in listed if search.status(empty, Goal(courses=(c,))) is Status.CLOSED]
     if beyond:
         return _("Of its courses, no plan can hold %(beyond)s.") % {"beyond": first_few(beyond)}
     return _("Each of its courses can be taken, but not enough of them together.")

@@ -121,7 +121,7 @@ class _PlanCheck:
         if not tracks.keys() >= set(codes):
             return Status.CLOSED
         search = Search(self.catalogue, seconds=SECONDS_PER_PLAN, cancelled=self.cancelled)
-        return search.reach(self.plan, Goal(tuple(tracks[code] for code in codes))).status
+        return search.status(self.plan, Goal(tuple(tracks[code] for code in codes)))
 
 
 def _judge(

@@ -53,7 +53,7 @@ def test_all_102_picks_agree(unsw):
 
 
 def test_a_four_year_track_is_told_from_one_that_the_catalogue_breaks(unsw):
-    found = Search(unsw, seconds=600).statuses(Plan.on(unsw), ["SENGAH", "MGMTJ1", "CHEMA1"])
+    found = Search(unsw, seconds=600).tracks(Plan.on(unsw), ["SENGAH", "MGMTJ1", "CHEMA1"])
     assert {code: (v.status, v.terms_needed) for code, v in found.items()} == {
         "SENGAH": ("impossible", 12),
         "MGMTJ1": ("impossible", None),
