@@ -3,6 +3,7 @@
 from django.db.models import Q
 
 from handrail.personal import PersonalData, Rows
+from planner.services import caseloads
 from planner.workbench import planner
 
 PERSONAL_DATA = PersonalData(
@@ -19,5 +20,6 @@ PERSONAL_DATA = PersonalData(
         Rows("planner.PlanSubmission", "student", "version status submitted_at decided_at note"),
     ],
     dependent="Assessment",
+    hand_over=lambda user, successor: caseloads.forget(user),
     impersonal="Catalogue Course Track Degree Group Maximum",
 )

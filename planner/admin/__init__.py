@@ -1,3 +1,3 @@
 """The registrar's pages. Everything is typed as plain text."""
 
-from planner.admin import editions, entries
+from planner.admin import advising, editions, entries

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from handrail.files import CSV_TYPE, UnusableFile, write_csv
 from handrail.pages.admin_parts import EncodingForm, admin_page
 from handrail.pages.viewing import attachment
+from planner.admin.advising import demand_view
 from planner.admin.forms import EditionForm, ImportForm
 from planner.admin.impact_preview import ReviewedAdmin
 from planner.admin.importing import finish_import, require_import_permissions, start_preview
@@ -45,6 +46,7 @@ class CatalogueAdmin(ReviewedAdmin):
     def tools(self, row: Catalogue) -> str:
         links = {
             _("Health report"): reverse("admin:planner_health", args=[row.pk]),
+            _("Next term's demand"): reverse("admin:planner_demand", args=[row.pk]),
             _("Update from files"): reverse("admin:planner_import", query={"into": row.pk}),
             _("New edition"): reverse("admin:planner_edition", args=[row.pk]),
         }
@@ -64,6 +66,7 @@ class CatalogueAdmin(ReviewedAdmin):
             path("import/", guard(self.import_view), name="planner_import"),
             path("review/<int:pk>/", guard(self.review_view), name="planner_review"),
             path("<int:pk>/health/", guard(self.health_view), name="planner_health"),
+            path("<int:pk>/demand/", guard(demand_view), name="planner_demand"),
             path("<int:pk>/edition/", guard(self.edition_view), name="planner_edition"),
             *super().get_urls(),
         ]

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from handrail.accounts.models import User
+from handrail.accounts.roles import ADVISER
 from handrail.actions import Status, perform
 from handrail.actions.run import NotDone, perform_or_raise
 from handrail.history.access import documents_of
 from handrail.history.models import Document
 from planner import models
+from planner.demo import advising
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
 from planner.services import catalogues
 from planner.workbench import planner
@@ -28,6 +30,8 @@ def seed(users: Mapping[str, User]) -> None:
         # A registrar may have edited it since, and that must not keep the site from starting.
         with suppress(NotDone):
             _build(student, UNSW_TITLE, unsw, UNSW_PLAN, UNSW_DEGREE)
+    if adviser := users.get(ADVISER):
+        advising.seed(student, adviser)
 
 
 def _build(

@@ -33,7 +33,10 @@ class PlanContext:
     def find(cls, viewer: Viewer[PlanState]) -> Self | None:
         if (edition := catalogues.edition_of(viewer)) is None:
             return None
-        state = viewer.state.model_copy(deep=True)
+        return cls.on(edition, viewer.state.model_copy(deep=True))
+
+    @classmethod
+    def on(cls, edition: models.Catalogue, state: PlanState) -> Self:
         catalogue = resolve(catalogues.load(edition), state.degree)
         return cls(edition, catalogue, state.plan(catalogue), state)
 

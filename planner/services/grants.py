@@ -4,17 +4,20 @@ On a site with no advisers, a student's own record of one is taken as granted.
 """
 
 from collections.abc import Iterable
+from textwrap import shorten
 from typing import Literal, NamedTuple, cast
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from handrail.actions import Event, Viewer
+from handrail.actions import Viewer
 from handrail.history.models import Member
-from planner import events
 from planner.models import Advisee, Grant
 from planner.services.catalogues import edition_of
-from planner.state import PlanState
+from planner.state import Placement, PlanState
 from planner.workbench import planner
+
+MAX_NOTE_LENGTH = 200
 
 Waives = Literal["prerequisites", "course", "condition"]
 
@@ -26,27 +29,35 @@ class Waiver(NamedTuple):
     waives: Waives
     condition: str = ""
 
-    def event(self) -> Event[PlanState]:
-        """The event that puts it in a plan."""
-        if self.waives == "condition":
-            return events.PermissionSet(course=self.course, condition=self.condition, given=True)
-        if self.waives == "course":
-            return events.CourseCredited(course=self.course, exempt=True)
-        return events.WaiverSet(course=self.course, waived=True)
+    @property
+    def label(self) -> str:
+        return {
+            "prerequisites": _("the prerequisites of %(course)s waived"),
+            "course": _("%(course)s waived, with no credit"),
+            "condition": _("“%(condition)s” for %(course)s"),
+        }[self.waives] % self._asdict()
 
 
 def what_ifs(viewer: Viewer[PlanState]) -> list[Waiver]:
     """The plan's waivers and permissions that no adviser has granted. All others are granted."""
-    if not (held := waivers_in(viewer.state)) or not viewer.cached(_site_has_advisers):
+    if not (held := waivers_in(viewer.state)) or not viewer.cached(site_has_advisers):
         return []
     return [waiver for waiver in held if waiver not in viewer.once(granted_to_student)]
+
+
+def what_if_note(viewer: Viewer[PlanState]) -> str:
+    """What any answer about the plan has to say first, or "" if it relies on no what-if."""
+    if not (labels := [each.label for each in what_ifs(viewer)]):
+        return ""
+    sentence = _("This plan is a what-if until an adviser grants: %(what)s.")
+    return sentence % {"what": shorten("; ".join(labels), MAX_NOTE_LENGTH, placeholder="…")}
 
 
 def has_advisers() -> bool:
     return Advisee.objects.exists()
 
 
-def _site_has_advisers(viewer: Viewer[PlanState]) -> bool:
+def site_has_advisers(viewer: Viewer[PlanState]) -> bool:
     return has_advisers()
 
 
@@ -79,14 +90,21 @@ def waivers_in(state: PlanState) -> list[Waiver]:
     )
 
 
-def without(state: PlanState, waivers: Iterable[Waiver]) -> PlanState:
-    """A copy of the plan that does not rely on these."""
+def on_record(state: PlanState, granted: Iterable[Waiver], what_ifs: Iterable[Waiver]) -> PlanState:
+    """A copy of the plan without its what-ifs, and with the grants that it does not use yet."""
     state = state.model_copy(deep=True)
-    for course, waives, condition in waivers:
+    for course, waives, condition in what_ifs:
         if waives == "condition":
             state.permissions[course].remove(condition)
         elif waives == "course":
             del state.courses[course]
         else:
             state.waived.remove(course)
+    for course, waives, condition in granted:
+        if waives == "condition":
+            state.permissions.setdefault(course, []).append(condition)
+        elif waives == "course":
+            state.courses.setdefault(course, Placement(term=0, exempt=True))
+        else:
+            state.waived.append(course)
     return state

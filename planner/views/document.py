@@ -7,18 +7,22 @@ from django.http import HttpRequest, HttpResponse
 from handrail.pages.document import render_document
 from handrail.pages.poll import poll
 from handrail.pages.viewing import private_page, signed_in, viewer_of
-from planner.services import catalogues
+from planner.services import catalogues, grants
 from planner.services.context import PlanContext
+from planner.views.caseload import adviser_view, caseload_view
 from planner.views.course_search import course_search, course_sheet
 from planner.views.overview import overview
 from planner.views.page import Ask, PlanPage
 from planner.views.track import track_view, usual_track
-from planner.workbench import planner
+from planner.workbench import CASELOAD, planner
 
 
 @private_page
 def plan_page(request: HttpRequest, id: int) -> HttpResponse:
     viewer = viewer_of(request, planner.name, id)
+    if viewer.member.role == CASELOAD:
+        shown = caseload_view(viewer, request.GET)
+        return render_document(request, viewer, "planner/caseload.html", shown)
     # Read before the rest, so that a change made during rendering triggers another refresh.
     values: dict[str, Any] = {"poll": poll(viewer), "editions": catalogues.other_editions(viewer)}
     if context := PlanContext.find(viewer):
@@ -29,6 +33,7 @@ def plan_page(request: HttpRequest, id: int) -> HttpResponse:
             "ask_survey": None if page.survey else Ask("plan_status", {}),
             "sheet": course_sheet(page),
             "may_create": signed_in(request).has_role(*planner.creators),
+            "what_ifs": grants.what_if_note(viewer),
             **_view(page),
         }
     return render_document(request, viewer, "planner/document.html", values)
@@ -42,6 +47,8 @@ def _view(page: PlanPage) -> dict[str, Any]:
         return {"view": view, **track_view(page, track)}
     if view == "setup":
         return {"view": view, **_setup(page.context)}
+    if view == "adviser" and page.viewer.member.role == planner.owner_role:
+        return {"view": view, **adviser_view(page.viewer)}
     if view == "share":
         return {"view": view, "links": page.viewer.document.share_links.all()}
     return {"view": "plan", **overview(page), **course_search(page)}

@@ -27,7 +27,7 @@ from mastery.services import enrolling
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.rules import Prerequisite
 from planner.models import Review
-from planner.services import catalogues, reviews
+from planner.services import assigning, catalogues, reviews
 from planner.workbench import planner
 from rota.demo.documents import add_cafe
 from rota.services.people import employees
@@ -44,6 +44,7 @@ SITE_ROLES = {
     **{role: [role] for role in ("student", "manager", "staff", "teacher", "admin")},
     "stranger": ["student", "manager", "staff", "teacher"],
     "adviser": [],
+    "assigned": ["adviser"],
     "reader": [],
     "copier": [],
 }
@@ -106,7 +107,10 @@ def _planner(people, prefix):
     proposed = _do(people["adviser"], plan, "add_course", "awaiting_approval", course="A3", term=2)
     invitation = Invitation(created_by=student, document=plan, member_role="reader", note=MARK)
     review = reviews.start(Review.Kind.HEALTH, edition, user=people["admin"])
+    assigning.assign({student.pk: [people["assigned"].pk]})
+    _do(student, plan, "submit_plan")
     return {
+        "caseload": people["assigned"].memberships.get().document_id,
         "planner": plan.pk,
         "catalogue": edition.pk,
         "review": review.pk,

@@ -1,9 +1,10 @@
 """One working call of each planner action, for the tests that walk the registry."""
 
+from handrail.jobs.background import enqueue_due
 from planner.demo.catalogue import CATALOGUE
 from planner.services import catalogues
 from planner.workbench import planner
-from tests.planner.small import ECTS, plan_from
+from tests.planner.small import ECTS, adviser_of, plan_from
 from tests.support import Agent, Sample, person
 
 
@@ -146,6 +147,38 @@ def copy_plan():
 
 def preview_courses():
     return started(picks=[{"course": "CALC-101", "term": 1}])
+
+
+def submit_plan():
+    sample = started()
+    adviser_of(sample.user)
+    return sample
+
+
+approval_status = submit_plan
+
+
+def advised(**arguments):
+    plan = started()
+    adviser = adviser_of(plan.user)
+    Agent(plan.user, plan.document).ok("submit_plan")
+    enqueue_due()
+    return Sample(adviser.user, adviser.document, arguments)
+
+
+list_caseload = course_demand = advised
+
+
+def review_plan():
+    return advised(student="owner")
+
+
+def decide_plan():
+    return advised(student="owner", version=1, approve=True)
+
+
+def grant_waiver():
+    return advised(student="owner", course="CALC-102")
 
 
 def in_fractional_credits():

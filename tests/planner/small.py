@@ -8,7 +8,7 @@ from django.test import Client
 from planner.engine.catalogue import Catalogue, Course
 from planner.formats.parsed import read_paths
 from planner.formats.unsw import read_handbook
-from planner.services import catalogues, imports
+from planner.services import assigning, catalogues, imports
 from planner.workbench import planner
 from tests.support import Agent, person
 
@@ -27,6 +27,13 @@ def plan_on(courses, *tracks, **options):
     catalogues.store(Catalogue("Small", courses, tracks, CALENDAR, 12, 4, **options))
     owner = person("owner", "student")
     return Agent(owner, planner.create(owner, "Plan"))
+
+
+def adviser_of(*students, name="adviser"):
+    """The agent of an adviser whose caseload they are."""
+    adviser = person(name, "adviser")
+    assigning.assign({student.pk: [adviser.pk] for student in students})
+    return Agent(adviser, adviser.memberships.get(role="caseload").document)
 
 
 def add(plan, **terms):
