@@ -1,12 +1,13 @@
 """What can happen to a plan. Courses and tracks are named by their codes."""
 
-from typing import Literal
+from typing import Self
 
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
+from planner.engine.catalogue import RETAKE
 from planner.engine.credits import Amount
-from planner.state import Failure, Placement, PlanState, Protection
+from planner.state import Failure, Outcome, Placement, PlanState, Protection, Retake
 from planner.workbench import planner
 
 
@@ -33,6 +34,8 @@ class CourseAdded(Event[PlanState]):
     term: int
 
     def apply(self, state: PlanState, stamp: Stamp) -> None:
+        for placement in state.courses.values():
+            placement.set_aside.pop(self.course, None)
         state.courses[self.course] = Placement(term=self.term)
 
     def describe(self) -> str:
@@ -47,7 +50,7 @@ class CourseRemoved(Event[PlanState]):
     term: int
 
     def apply(self, state: PlanState, stamp: Stamp) -> None:
-        state.courses.pop(self.course, None)
+        state.release(self.course)
 
     def describe(self) -> str:
         if not self.term:
@@ -76,34 +79,62 @@ class ResultRecorded(Event[PlanState]):
 
     course: str
     term: int
-    result: Literal["completed", "failed", "planned"]
+    result: Outcome
     grade: str = ""
+    retake: bool = False
+    """Whether the course had been passed before. That pass stays as it is."""
+
+    @classmethod
+    def of(cls, attempt: Failure | Retake) -> Self:
+        facts = attempt.model_dump(include={"course", "term", "grade"})
+        if isinstance(attempt, Retake):
+            return cls(**facts, result="completed", retake=True)
+        return cls(**facts, result="withdrawn" if attempt.withdrawn else "failed")
 
     def apply(self, state: PlanState, stamp: Stamp) -> None:
-        known = state.failure(self.course, self.term)
-        failure = known or Failure(course=self.course, term=self.term)
+        course, term, completed = self.course, self.term, self.result == "completed"
+        failure = state.failure(course, term) or Failure(course=course, term=term)
         state.failed = [each for each in state.failed if each != failure]
-        if self.result != "failed":
-            completed = self.result == "completed"
-            state.courses[self.course] = Placement(
-                term=self.term, completed=completed, grade=self.grade
+        state.retaken = [r for r in state.retaken if (r.course, r.term) != (course, term)]
+        if (planned := state.courses.get(course + RETAKE)) and planned.term == term:
+            del state.courses[course + RETAKE]
+        held = state.courses.get(course)
+        if self.result in ("failed", "withdrawn"):
+            failure.grade, failure.withdrawn = self.grade, self.result == "withdrawn"
+            state.failed.append(failure)
+            if held and held.term == term:
+                state.release(course)
+        elif not self.retake:
+            aside = held.set_aside if held and completed else {}
+            state.courses[course] = Placement(
+                term=term, completed=completed, grade=self.grade, set_aside=aside
             )
-            return
-        state.failed.append(failure)
-        if state.terms.get(self.course) == self.term:
-            del state.courses[self.course]
+        elif completed:
+            state.retaken.append(Retake(course=course, term=term, grade=self.grade))
+        else:
+            state.courses[course + RETAKE] = Placement(term=term)
 
     def describe(self) -> str:
-        return {
-            "completed": _("Completed %(course)s in term %(term)d."),
+        passed = _("Completed %(course)s in term %(term)d.")
+        sentence = {
+            "completed": _("Passed %(course)s again in term %(term)d.") if self.retake else passed,
             "failed": _("Failed %(course)s in term %(term)d."),
+            "withdrawn": _("Withdrew from %(course)s in term %(term)d."),
             "planned": _("%(course)s in term %(term)d has no result yet."),
         }[self.result] % self.model_dump()
+        return _with_grade(sentence, self.grade)
+
+
+def _with_grade(sentence: str, grade: str) -> str:
+    return f"{sentence} {_('Grade: %s.') % grade}" if grade else sentence
 
 
 @planner.event
 class CourseSetAside(Event[PlanState]):
-    """Taken out because a course that it needs was failed. That failure remembers it."""
+    """Taken out because a course that it needs was not passed, or not well enough.
+
+    That result remembers it.
+    """
 
     kind = "course_set_aside"
 
@@ -116,6 +147,8 @@ class CourseSetAside(Event[PlanState]):
         state.courses.pop(self.course, None)
         if failure := state.failure(self.failed, self.failed_term):
             failure.set_aside[self.course] = self.term
+        elif passed := state.courses.get(self.failed):
+            passed.set_aside[self.course] = self.term
 
     def describe(self) -> str:
         return _("Took %(course)s out of term %(term)d, as it needs %(failed)s.") % dict(self)
@@ -127,14 +160,16 @@ class CourseCredited(Event[PlanState]):
 
     course: str
     exempt: bool = False
+    grade: str = ""
 
     def apply(self, state: PlanState, stamp: Stamp) -> None:
-        state.courses[self.course] = Placement(term=0, exempt=self.exempt)
+        state.courses[self.course] = Placement(term=0, exempt=self.exempt, grade=self.grade)
 
     def describe(self) -> str:
         if self.exempt:
             return _("Waived %(course)s: it counts as done, with no credit.") % self.model_dump()
-        return _("Recorded transfer credit for %(course)s.") % self.model_dump()
+        sentence = _("Recorded transfer credit for %(course)s.") % self.model_dump()
+        return _with_grade(sentence, self.grade)
 
 
 @planner.event

@@ -1,12 +1,17 @@
 """A plan, as the fold of its events."""
 
+from dataclasses import replace
 from datetime import datetime
+from typing import Literal, TypeAlias
 
+from django.utils import timezone
 from pydantic import BaseModel
 
 from planner.engine.catalogue import Catalogue
 from planner.engine.credits import Amount
 from planner.engine.plan import Plan
+
+Outcome: TypeAlias = Literal["completed", "failed", "withdrawn", "planned"]
 
 
 class Placement(BaseModel):
@@ -16,11 +21,25 @@ class Placement(BaseModel):
     exempt: bool = False
     """It meets rules and tracks, but brings no credit."""
     grade: str = ""
+    set_aside: dict[str, int] = {}
+    """The later courses that its grade was too low for, with the terms that they had."""
+
+
+class Retake(BaseModel):
+    """A further pass of a course. It brings a grade, and no more credit."""
+
+    course: str
+    term: int
+    grade: str = ""
 
 
 class Failure(BaseModel):
+    """An attempt that earned nothing."""
+
     course: str
     term: int
+    grade: str = ""
+    withdrawn: bool = False
     set_aside: dict[str, int] = {}
     """The later courses that it took out of the plan, with the terms that they had."""
 
@@ -50,6 +69,7 @@ class PlanState(BaseModel):
     current_term: int = 1
     courses: dict[str, Placement] = {}
     failed: list[Failure] = []
+    retaken: list[Retake] = []
     waived: list[str] = []
     transfer_credits: Amount = 0
     declared: dict[str, str] = {}
@@ -67,19 +87,39 @@ class PlanState(BaseModel):
 
     @property
     def first_open_term(self) -> int:
-        """A term that has a result is over, and so are all before it."""
+        """A term that has a result is over, and so are all before it.
+
+        A student withdraws during a term, so that leaves the term itself open.
+        """
         over = [each.term for each in self.courses.values() if each.completed]
-        over += [failure.term for failure in self.failed]
+        over += [failure.term - failure.withdrawn for failure in self.failed]
+        over += [retake.term for retake in self.retaken]
         return max([self.current_term, *(term + 1 for term in over)])
 
     def failure(self, course: str, term: int) -> Failure | None:
         return next((f for f in self.failed if (f.course, f.term) == (course, term)), None)
 
+    @property
+    def grades(self) -> dict[str, tuple[str, ...]]:
+        """The grades with which each course was passed. A retake's is "" if none was given."""
+        grades: dict[str, tuple[str, ...]]
+        grades = {code: (each.grade,) for code, each in self.courses.items() if each.grade}
+        for retake in self.retaken:
+            grades[retake.course] = (*grades.get(retake.course, ()), retake.grade)
+        return grades
+
+    def release(self, course: str) -> None:
+        """Take the course out. If it was passed again, that pass becomes the one that counts."""
+        self.courses.pop(course, None)
+        if again := [each for each in self.retaken if each.course == course]:
+            self.retaken.remove(first := min(again, key=lambda each: each.term))
+            self.courses[course] = Placement(term=first.term, completed=True, grade=first.grade)
+
     def plan(self, catalogue: Catalogue) -> Plan:
-        """The engine's plan, given `resolve(catalogue, self.degree)`."""
+        """The engine's plan, given `resolve(catalogue, self.degree)`, as it stands today."""
         cap = min(self.credit_cap or catalogue.credit_cap, catalogue.credit_cap)
         summer_caps = dict.fromkeys(self.summers, min(catalogue.summer_cap or cap, cap))
-        return Plan(
+        plan = Plan(
             self.terms,
             term_count=(self.length or catalogue.term_count) + len(self.summers),
             credit_cap=cap,
@@ -92,9 +132,11 @@ class PlanState(BaseModel):
             waived=frozenset(self.waived),
             exempt=frozenset(code for code, each in self.courses.items() if each.exempt),
             transfer_credits=self.transfer_credits,
-            grades={code: (each.grade,) for code, each in self.courses.items() if each.grade},
+            grades=self.grades,
             start_year=self.start_year,
         )
+        ended = plan.terms_ended(catalogue, timezone.localdate())
+        return replace(plan, first_open_term=ended + 1) if ended >= plan.first_open_term else plan
 
     def renumber(self, after: int, by: int) -> None:
         """Shift every term that follows that one, as a summer term comes or goes."""
@@ -105,7 +147,8 @@ class PlanState(BaseModel):
         entries: list[Placement | Failure] = [*self.courses.values(), *self.failed]
         for entry in entries:
             entry.term = shifted(entry.term)
-        for failure in self.failed:
-            failure.set_aside = {code: shifted(term) for code, term in failure.set_aside.items()}
+            entry.set_aside = {code: shifted(term) for code, term in entry.set_aside.items()}
+        for retake in self.retaken:
+            retake.term = shifted(retake.term)
         self.caps = {shifted(term): cap for term, cap in self.caps.items()}
         self.summers = [shifted(term) for term in self.summers]

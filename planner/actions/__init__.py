@@ -2,6 +2,7 @@
 
 # ruff: noqa: I001
 from planner.actions import status, search, closes, compare, requirement, audit, routes, ways
-from planner.actions import courses, record, terms, protect, history, catalogue, share, preview
+from planner.actions import courses, results, transcript, record
+from planner.actions import terms, protect, history, catalogue, share, preview
 from planner.actions import submit, caseload, decisions
 from planner.replies import outline

@@ -18,6 +18,10 @@ TrackName = Annotated[
     str, Field(min_length=1, max_length=400, description="The track's name or code.")
 ]
 TermNumber = Annotated[int, Field(ge=1, description="The plan's term, counted from 1.")]
+ChosenCredits = Annotated[
+    float | None,
+    Field(ge=0, le=1000, description="For a course of variable credits. By default, its least."),
+]
 OtherTracks = Annotated[
     list[TrackName], Field(max_length=4, description="Other tracks to finish as well.")
 ]

@@ -7,15 +7,20 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Next, Refusal
-from planner.actions.arguments import CourseName, Placing, write_action
+from planner.actions.arguments import ChosenCredits, CourseName, Placing, write_action
 from planner.actions.writes import change
+from planner.engine.catalogue import RETAKE
 from planner.engine.check import all_dependents, dependents, faults_of_adding
 from planner.events import CourseAdded, CourseMoved, CourseRemoved
 from planner.replies import wording
 from planner.services.context import PlanContext, as_faults
-from planner.services.lookup import find_course, squash
+from planner.services.lookup import find_course, find_size, squash
 from planner.services.summary import PlanSummary
 from planner.state import PlanState
+
+
+class Addition(Placing):
+    credits: ChosenCredits = None
 
 
 class Removal(Input):
@@ -31,12 +36,15 @@ class Swap(Input):
 
 
 @write_action(gettext_lazy("Add a course"))
-def add_course(call: Call[PlanState], args: Placing) -> Answer[PlanSummary]:
+def add_course(call: Call[PlanState], args: Addition) -> Answer[PlanSummary]:
     """Put a course in a term of the plan. It must meet its prerequisites, be offered then, fit the
-    credit cap, clash with no planned course and leave every protected track open."""
+    credit cap, clash with no planned course and leave every protected track open. A passed
+    course whose grade is too low for a rule is added as a retake."""
     context = PlanContext.of(call)
     code = unplanned(context, args.course, args.term)
-    words = {"code": code, "title": context.catalogue.courses[code].title, "term": args.term}
+    if args.credits is not None:
+        code = find_size(context.catalogue, code, args.credits)
+    words = {"code": code, "title": find_course(context.catalogue, code).title, "term": args.term}
     done = _("Added %(code)s (%(title)s) to term %(term)d.") % words
     try:
         return change(call, context, [CourseAdded(course=code, term=args.term)], done=done)
@@ -110,6 +118,12 @@ def unplanned(context: PlanContext, name: str, term: int, field: str = "course")
             and context.plan.courses[code] in context.plan.open_terms
         )
         faults = as_faults(faults_of_adding(context.catalogue, context.plan, code, term))
+        if code in context.plan.grades:
+            why = _("Only to take it again for a better grade.")
+            again = Next(
+                tool="add_course", arguments={"course": code + RETAKE, "term": term}, why=why
+            )
+            raise Refusal(*faults, next=[again])
         raise Refusal(*faults, next=[move] if movable else [])
     return code
 
@@ -118,7 +132,7 @@ def planned(context: PlanContext, name: str) -> str:
     # A course that has left the catalogue can still be taken out of a plan.
     gone = (code for code in context.plan.courses if code not in context.catalogue.courses)
     code = next((code for code in gone if squash(code) == squash(name)), None)
-    code = code or find_course(context.catalogue, name).code
+    code = code or context.held_size(find_course(context.catalogue, name).code)
     if code in context.plan.courses:
         return code
     held = wording.short_list(list(context.plan.courses), 600) or _("nothing")
@@ -131,6 +145,8 @@ def planned(context: PlanContext, name: str) -> str:
 
 def _unfinished(context: PlanContext, name: str) -> str:
     code = planned(context, name)
+    if code + RETAKE in context.plan.courses:
+        return code + RETAKE
     if context.state.courses[code].completed:
         reason = _("%(code)s is completed.") % {"code": code}
         remedy = _("If that is a mistake, first call record_result with the result “planned”.")

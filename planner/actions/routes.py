@@ -130,6 +130,8 @@ def _given(context: PlanContext, placings: list[Placing]) -> dict[str, int]:
     for each in sorted(placings, key=lambda each: each.term):
         context.check_term(each.term)
         code, plan = find_course(context.catalogue, each.course).code, context.plan.adding(courses)
+        if code in context.plan.grades:
+            code = context.next_take(code)
         if code in plan.courses:
             takes = sum(first_take(held) == code for held in plan.courses)
             code = again if (again := take(code, takes + 1)) in context.catalogue.courses else code

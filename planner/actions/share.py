@@ -20,7 +20,10 @@ RowNumber = Annotated[int, Field(ge=1, lt=2**63)]
 
 class Sharing(Input):
     results: Annotated[
-        bool, Field(description="True also shows which courses were completed or failed.")
+        bool,
+        Field(
+            description="True also shows the grades, and which courses were completed or failed."
+        ),
     ] = False
 
 

@@ -9,11 +9,12 @@ from pydantic import Field
 from handrail.actions import Answer, Call, Event, Input, Invalid, Refusal
 from planner.actions.arguments import TermNumber, write_action
 from planner.actions.writes import conclude, new_violations, pin_edition, protection_faults
-from planner.engine.plan import MAX_TERMS
+from planner.engine.plan import FIRST_YEAR, LAST_YEAR, MAX_TERMS
 from planner.events import PlanSet, SummerAdded, SummerRemoved, TermCapSet
 from planner.replies import wording
 from planner.services.context import PlanContext
 from planner.services.lookup import find
+from planner.services.record import attempts
 from planner.services.summary import PlanSummary
 from planner.state import PlanState
 
@@ -46,6 +47,10 @@ class Settings(Input):
     ] = None
     starts_in: Annotated[
         str | None, Field(min_length=1, max_length=60, description="Term 1's name, such as Spring.")
+    ] = None
+    start_year: Annotated[
+        int | None,
+        Field(ge=FIRST_YEAR, le=LAST_YEAR, description="The calendar year in which term 1 begins."),
     ] = None
     degree: Annotated[
         str | None, Field(max_length=400, description="The degree's name or code, or “” for none.")
@@ -85,7 +90,7 @@ def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[PlanSummary]:
         raise Invalid.of("summer", there if args.remove else room, remedy)
     if not args.remove:
         return _reshape(call, context, SummerAdded(term=term))
-    if held := [*plan.in_term(term), *(f.course for f in call.state.failed if f.term == term)]:
+    if held := [each.course for each in attempts(call.state) if each.term == term]:
         reason = _("That summer term holds %(codes)s.") % {"codes": wording.short_list(held)}
         raise Refusal.of("summer", reason, _("Empty it first."))
     return _reshape(call, context, SummerRemoved(term=term))
@@ -93,25 +98,28 @@ def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[PlanSummary]:
 
 @write_action(gettext_lazy("Set up the plan"))
 def set_plan(call: Call[PlanState], args: Settings) -> Answer[PlanSummary]:
-    """Set the plan's length, a personal credit cap, the current term, the term in which it starts,
-    or the degree whose rules surround the tracks. What is left out stays as it is."""
+    """Set the plan's length, a personal credit cap, the current term, the term and year in which it
+    starts, or the degree whose rules surround the tracks. What is left out stays as it is."""
     context = PlanContext.of(call)
     plan, catalogue = context.plan, context.catalogue
     if not args.model_dump(exclude_none=True):
         remedy = _("Give at least one of: %(names)s.") % {"names": ", ".join(Settings.model_fields)}
         reason = _("Nothing is set.")
         raise Invalid.of("nothing_given", reason, remedy, message=reason)
-    failed = (failure.term for failure in call.state.failed)
-    shortest = max([len(plan.summers) + 1, *plan.courses.values(), *plan.summers, *failed])
+    used = (each.term for each in attempts(call.state))
+    shortest = max([len(plan.summers) + 1, *plan.summers, *used])
     _check_range("terms", args.terms, shortest, MAX_TERMS)
     _check_range("credit_cap", args.credit_cap, 1, catalogue.credit_cap)
-    earliest = call.state.model_copy(update={"current_term": 1}).first_open_term
-    _check_range("current_term", args.current_term, earliest, (args.terms or plan.term_count) + 1)
+    earliest = call.state.model_copy(update={"current_term": 1})
+    earliest.start_year = args.start_year or earliest.start_year
+    first = earliest.plan(catalogue).first_open_term
+    _check_range("current_term", args.current_term, first, (args.terms or plan.term_count) + 1)
     degrees = {code: degree.name for code, degree in catalogue.degrees.items()}
     seasons = {name: name for name in catalogue.calendar}
     event = PlanSet(
         degree=args.degree and find(args.degree, degrees, "degree", _("degree")),
         start=args.starts_in and find(args.starts_in, seasons, "term", _("term"), "starts_in"),
+        start_year=args.start_year,
         length=args.terms and args.terms - len(plan.summers),
         credit_cap=args.credit_cap,
         current_term=args.current_term,

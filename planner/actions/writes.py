@@ -141,6 +141,24 @@ def change(
     return changed(context, survey(call, was), survey(call, context), " ".join(lines))
 
 
+def conclude_fact(call: Call[PlanState], was: PlanContext, lines: list[str]) -> Answer[PlanSummary]:
+    """Give the state after something that has happened, which no rule or protection can refuse."""
+    context = PlanContext.of(call)
+    before, after = survey(call, was), survey(call, context)
+    old = distinct_faults(was.catalogue, was.plan, was.plan.courses)
+    found = distinct_faults(context.catalogue, context.plan, context.plan.courses)
+    new = [reason for key, reason in found.items() if key not in old]
+    notes = [_("No longer fits: %s") % wording.short_list(new)] if new else []
+    if lost := [
+        protection.name
+        for code, protection in context.state.protected.items()
+        if after.of(code).status in _LOST and before.of(code).status not in _LOST
+    ]:
+        sentence = _("A protection cannot change what has happened: %(tracks)s is now closed.")
+        notes.append(sentence % {"tracks": wording.short_list(lost)})
+    return changed(context, before, after, " ".join([*lines, *notes]))
+
+
 def conclude(
     call: Call[PlanState], was: PlanContext | None, done: str, steps: Sequence[Next] = ()
 ) -> Answer[PlanSummary]:

@@ -19,6 +19,7 @@ from planner.admin.advising import demand_view
 from planner.admin.forms import EditionForm, ImportForm
 from planner.admin.impact_preview import ReviewedAdmin
 from planner.admin.importing import finish_import, require_import_permissions, start_preview
+from planner.admin.settings import CatalogueForm
 from planner.models import Catalogue, Review
 from planner.services import catalogues, reviews
 from planner.services.health_report import Report
@@ -27,6 +28,7 @@ from planner.services.impact import Impact, ever_followed
 
 @admin.register(Catalogue)
 class CatalogueAdmin(ReviewedAdmin):
+    form = CatalogueForm
     list_display = ["name", "edition", "term_count", "credit_cap", "contents", "tools"]
 
     @admin.display(description=gettext_lazy("contents"))

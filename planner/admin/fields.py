@@ -1,5 +1,6 @@
 """Form fields that show stored JSON as the text that a registrar would type."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -12,6 +13,7 @@ from handrail.files import BadValue, split_list
 from planner.engine import rules
 from planner.engine.catalogue import Meeting
 from planner.engine.credits import exact
+from planner.formats import settings
 from planner.formats.requisites import write_requisites
 from planner.formats.timetable import parse_meetings, write_meetings
 
@@ -80,10 +82,46 @@ class Credits(forms.FloatField):
         return exact(value) if isinstance(value, float) else value
 
 
+class Parsed(Typed):
+    parse: Callable[[str], Any]
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return self.parse(super().clean(value))
+        except BadValue as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class Grades(Parsed):
+    widget = forms.Textarea(attrs={"rows": 8, "cols": 30})
+    parse = staticmethod(settings.parse_grades)
+
+    def write(self, value: Any) -> str:
+        return settings.write_grades(value)
+
+
+class Standing(Parsed):
+    widget = CommaList.widget
+    parse = staticmethod(settings.parse_standing)
+
+    def write(self, value: Any) -> str:
+        return ", ".join(f"{credits:g}" for credits in value)
+
+
+class Dates(Parsed):
+    parse = staticmethod(settings.parse_term_dates)
+
+    def write(self, value: Any) -> str:
+        return "\n".join(map(" ".join, value))
+
+
 AS_TEXT: dict[str, type[forms.Field]] = {
     **dict.fromkeys(["calendar", "terms", "excludes", "equivalents", "tracks", "among"], CommaList),
     "assumed": LineList,
     "slots": Slots,
+    "grades": Grades,
+    "standing_credits": Standing,
+    "term_dates": Dates,
     "requires": Requirement,
     "meetings": Meetings,
     "credits": Credits,

@@ -266,6 +266,17 @@ class Catalogue:
         return Scale(self.grades or LETTERS, self.pass_mark)
 
     @cached_property
+    def minimums(self) -> dict[str, set[int | str]]:
+        """For each course, the minimum grades that some rule asks of it."""
+        rules = (each.requires for kind in (self.courses, self.tracks) for each in kind.values())
+        minimums = defaultdict(set)
+        for leaf in (leaf for rule in rules for leaf in leaves(rule)):
+            if isinstance(leaf, Prerequisite) and leaf.min_mark:
+                for code in self.stand_ins(leaf.code):
+                    minimums[code].add(leaf.min_mark)
+        return dict(minimums)
+
+    @cached_property
     def years_ahead(self) -> dict[str, int]:
         """For each term's name, how many New Years lie between the year's first term and it.
 

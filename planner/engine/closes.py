@@ -19,7 +19,7 @@ def what_closes(
 
     The pick is taken as made. Whether it is allowed is for `check.faults_of_adding` to say.
     """
-    if course in plan.courses or course not in search.catalogue.courses:
+    if course in plan.courses or not search.catalogue.course(course):
         raise ValueError(f"{course} must be in the catalogue and not yet in the plan.")
     before = search.statuses(plan, tracks)
     pick = _Pick(search, plan, plan.adding({course: term}), course, term, before)

@@ -7,6 +7,9 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal, NamedTuple, TypeAlias
 
 MAX_MARK = 100
+MAX_POINTS = 10
+"""A number up to this may be grade points, and not a mark."""
+WITHDRAWALS = {"W", "WD", "WP", "WDN"}
 _MARK = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?) ?%?")
 _MINUS = str.maketrans("\u2212\u2013\u2010", "---")
 
@@ -49,7 +52,7 @@ class Scale:
     def read(self, text: str) -> str | None:
         """The grade as the scale spells it, or None if it is not on the scale."""
         text = "".join(text.translate(_MINUS).split())
-        if named := self._named(text):
+        if named := self._named(text) or self._same_number(text):
             return named.name
         return None if (mark := as_mark(text)) is None else f"{mark:g}"
 
@@ -68,6 +71,11 @@ class Scale:
     def passes(self, grade: str) -> bool:
         band = self.band(grade)
         return band.passes if band else (self.mark(grade) or 0) >= self.pass_mark
+
+    def may_be_points(self, grade: str) -> bool:
+        """Whether a number such as 3.7 would be misread if it were taken as a mark out of 100."""
+        top = max((each.lowest_mark or 0 for each in self.grades), default=0) or self.pass_mark
+        return 0 < (self.mark(grade) or 0) <= MAX_POINTS and top > 2 * MAX_POINTS
 
     def points(self, grade: str) -> float | None:
         return band.points if (band := self.band(grade)) else None
@@ -96,6 +104,11 @@ class Scale:
             return True
         next_up = (g.lowest_mark for g in self.grades if (g.lowest_mark or 0) > band.lowest_mark)
         return False if any((mark or 0) <= least for mark in next_up) else None
+
+    def _same_number(self, text: str) -> Grade | None:
+        """On a scale whose grades are numbers, "2" and "2,0" are the grade "2.0"."""
+        number = as_mark(text)
+        return next((g for g in self.grades if number and as_mark(g.name) == number), None)
 
     def _named(self, text: str) -> Grade | None:
         return next((g for g in self.grades if g.name.casefold() == text.casefold()), None)

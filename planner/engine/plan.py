@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from typing import Self
 
@@ -11,6 +12,7 @@ from planner.engine.programs import admits
 from planner.engine.rules import Assumed, InProgram, Prerequisite, Requisite, Rule, given
 
 MAX_TERMS = 40
+FIRST_YEAR, LAST_YEAR = 1950, 2199
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,23 @@ class Plan:
         """As in "Fall 2027", or "Fall" while the year is not known."""
         season, year = self.season(catalogue, term), self.calendar_year(catalogue, term)
         return f"{season} {year}" if year else season
+
+    def dates(self, catalogue: Catalogue, term: int) -> tuple[date, date] | None:
+        """Its first and last day, if the catalogue has dates and the plan a start year."""
+        year, season = self.calendar_year(catalogue, term), self.season(catalogue, term)
+        days = next((each for each in catalogue.term_dates if each.term == season), None)
+        if not (year and days):
+            return None
+        last = f"{year + (days.ends < days.begins)}-{days.ends}"
+        return date.fromisoformat(f"{year}-{days.begins}"), date.fromisoformat(last)
+
+    def terms_ended(self, catalogue: Catalogue, today: date) -> int:
+        """How many terms the dates show to be over. One with no dates ends when the next begins."""
+        ended = 0
+        for term in range(1, self.end) if self.start_year and catalogue.term_dates else ():
+            if (days := self.dates(catalogue, term)) and days[0] <= today:
+                ended = term - (today <= days[1])
+        return ended
 
     def meets_minimum(self, catalogue: Catalogue, code: str, minimum: int | str) -> bool | None:
         """Whether its grade reaches the minimum. None while no grade settles it."""

@@ -10,22 +10,15 @@ from itertools import count, takewhile
 
 from planner.engine.catalogue import RETAKE, Catalogue, Course, sized
 from planner.engine.credits import exact
-from planner.engine.rules import Branch, Prerequisite, Rule, Standing, Year, leaves
+from planner.engine.rules import Branch, Rule, Standing, Year
 
 
 def with_variants(catalogue: Catalogue) -> Catalogue:
     """With a course for each larger size of a course, and for each retake that a rule may need."""
     courses = catalogue.courses.values()
     catalogue = _adding(catalogue, [size for c in courses for size in _sizes(catalogue, c)])
-    rules = [*(c.requires for c in courses), *(t.requires for t in catalogue.tracks.values())]
-    graded = dict.fromkeys(
-        code
-        for rule in rules
-        for leaf in leaves(rule)
-        if isinstance(leaf, Prerequisite) and leaf.min_mark
-        for code in catalogue.stand_ins(leaf.code)
-    )
-    return _adding(catalogue, list(filter(None, (catalogue.course(c + RETAKE) for c in graded))))
+    retakes = (catalogue.course(code + RETAKE) for code in catalogue.minimums)
+    return _adding(catalogue, list(filter(None, retakes)))
 
 
 def _adding(catalogue: Catalogue, courses: list[Course]) -> Catalogue:

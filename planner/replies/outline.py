@@ -10,17 +10,16 @@ from planner.workbench import planner
 
 def outline(plan: PlanState) -> list[str]:
     settings: dict[str, object] = {
-        name: getattr(plan, name) or None for name in ("degree", "start", "length", "credit_cap")
+        name: getattr(plan, name) or None
+        for name in ("degree", "start", "start_year", "length", "credit_cap")
     }
     settings["current_term"] = plan.current_term if plan.current_term > 1 else None
     facts: list[Event[PlanState]] = [
         *(events.PlanSet.model_validate({k: v}) for k, v in settings.items() if v is not None),
         *(events.TermCapSet(term=term, cap=cap) for term, cap in sorted(plan.caps.items())),
         *(events.WaiverSet(course=code, waived=True) for code in plan.waived),
-        *(
-            events.ResultRecorded(course=f.course, term=f.term, result="failed")
-            for f in plan.failed
-        ),
+        *map(events.ResultRecorded.of, plan.failed),
+        *map(events.ResultRecorded.of, plan.retaken),
         *(events.TrackDeclared(track=c, name=name) for c, name in plan.declared.items()),
         *(
             events.PermissionSet(course=code, condition=condition, given=True)
@@ -47,8 +46,12 @@ planner.outline = lambda viewer: outline(viewer.state)
 def _course(plan: PlanState, code: str) -> str:
     placement = plan.courses[code]
     if not placement.term:
-        return events.CourseCredited(course=code, exempt=placement.exempt).describe()
-    words = {"term": placement.term, "course": code}
+        return events.CourseCredited(
+            course=code, exempt=placement.exempt, grade=placement.grade
+        ).describe()
+    words = {"term": placement.term, "course": code, "grade": placement.grade}
+    if placement.grade:
+        return _("Term %(term)d: %(course)s, completed with %(grade)s") % words
     if placement.completed:
         return _("Term %(term)d: %(course)s, completed") % words
     return _("Term %(term)d: %(course)s") % words

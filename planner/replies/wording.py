@@ -62,11 +62,15 @@ def assumed(texts: Iterable[str]) -> list[str]:
 def _course(course: PlannedCourse) -> str:
     if course.exempt:
         return _("%(code)s (waived, no credit)") % dict(course)
+    if course.grade:
+        return _("%(code)s (completed, %(grade)s)") % dict(course)
     return _("%(code)s (completed)") % dict(course) if course.completed else course.code
 
 
 def term_line(term: Term) -> str:
     failed = [_("%(code)s (failed)") % {"code": code} for code in term.failed]
+    failed += [_("%(code)s (withdrawn)") % {"code": code} for code in term.withdrawn]
+    failed += [_("%(code)s (passed again)") % {"code": code} for code in term.retaken]
     codes = ", ".join([*map(_course, term.courses), *failed]) or _("empty")
     words = {**dict(term), "codes": codes}
     if term.past:
@@ -78,7 +82,8 @@ def term_line(term: Term) -> str:
 
 def term_lines(plan: PlanSummary) -> list[str]:
     def plain(term: Term) -> bool:
-        return not (term.courses or term.past or term.summer) and term.cap == plan.credit_cap
+        used = term.courses or term.withdrawn or term.past or term.summer
+        return not used and term.cap == plan.credit_cap
 
     held = list(map(_course, plan.transferred))
     if plan.transfer_credits:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from handrail.actions import Fault, Invalid, Refusal, Viewer
 from planner import models
 from planner.engine import answers
-from planner.engine.catalogue import Catalogue, first_take, take
+from planner.engine.catalogue import RETAKE, Catalogue, first_take, take
 from planner.engine.check import faults_of_adding
 from planner.engine.plan import Plan
 from planner.engine.resolve import resolve
@@ -79,11 +79,25 @@ class PlanContext:
     def about(self, track: str) -> TrackQuery:
         return TrackQuery(solver_input=self.solver_input, track=track)
 
+    def held_size(self, code: str) -> str:
+        """The code under which the plan holds a course of variable credits, or else this one."""
+        return next((c for c in self.catalogue.sizes(code) if c in self.plan.courses), code)
+
     def next_take(self, code: str) -> str:
-        """The code itself or, of a repeatable course that is planned, that of its next take."""
+        """The code itself or, of a course that the plan holds, that of its next take.
+
+        A repeatable course has one, and so has a course whose grade is too low for some rule.
+        """
+        catalogue, plan = self.catalogue, self.plan
+        if (held := self.held_size(code)) not in plan.courses:
+            return code
         takes = (take(first_take(code), number) for number in count(1))
-        free = next(each for each in takes if each not in self.plan.courses)
-        return free if code in self.plan.courses and free in self.catalogue.courses else code
+        free = next(each for each in takes if self.held_size(each) not in plan.courses)
+        if free in catalogue.courses:
+            return free
+        minimums = catalogue.minimums.get(held, ())
+        low = any(plan.meets_minimum(catalogue, held, least) is False for least in minimums)
+        return held + RETAKE if low else held
 
     def fitting_terms(self, code: str) -> list[int]:
         """Where the catalogue's rules allow the course now. It may still close a track."""

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from handrail.actions import Invalid, nearest
-from planner.engine.catalogue import Catalogue, Course, Track, first_take, is_placeholder
+from planner.engine.catalogue import RETAKE, Catalogue, Course, Track, first_take, is_placeholder
 from planner.formats.codes import squash as squash_code
 
 MAX_ECHO_LENGTH = 60
@@ -22,8 +22,21 @@ def squash(name: str) -> str:
 
 
 def find_course(catalogue: Catalogue, name: str, field: str = "course") -> Course:
+    if name.casefold().endswith(RETAKE):
+        return find_course(catalogue, name[: -len(RETAKE)], field).retake()
     titles = {code: course.title for code, course in catalogue.courses.items()}
     return catalogue.courses[find(name, titles, "course", pgettext("planner", "course"), field)]
+
+
+def find_size(catalogue: Catalogue, code: str, credits: float) -> str:
+    """The code of the course when it is taken for so many credits."""
+    sizes = {catalogue.load(size): size for size in catalogue.sizes(code)}
+    if credits not in sizes:
+        words = {"code": first_take(code), "credits": credits}
+        reason = _("%(code)s cannot be taken for %(credits)g credits.") % words
+        remedy = _("It allows: %s.") % ", ".join(f"{size:g}" for size in sizes)
+        raise Invalid.of("credits_range", reason, remedy, field="credits")
+    return sizes[credits]
 
 
 def find_track(catalogue: Catalogue, name: str) -> Track:

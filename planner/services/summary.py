@@ -1,11 +1,12 @@
 """A summary of a plan's terms and tracks, which replies and the page both show."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
+from planner.engine.catalogue import RETAKE
 from planner.engine.check import assumptions, violations
 from planner.engine.credits import Amount
 from planner.services.context import PlanContext
@@ -19,6 +20,8 @@ class PlannedCourse(BaseModel):
     problems: list[str]
     """The rules that it breaks now that the catalogue has been edited."""
     completed: bool = False
+    grade: str = ""
+    retake: bool = False
     exempt: bool = False
     waived: bool = False
     """Whether its prerequisites are waived."""
@@ -32,6 +35,10 @@ class Term(BaseModel):
     cap: int
     courses: list[PlannedCourse]
     failed: list[str] = []
+    withdrawn: list[str] = []
+    retaken: list[str] = []
+    begins: date | None = None
+    ends: date | None = None
     set_aside: dict[str, list[str]] = {}
     """For each failed course, those that it took out and that are not planned again."""
     past: bool = False
@@ -85,28 +92,35 @@ def _terms(context: PlanContext) -> list[Term]:
     }
     # A catalogue that was shortened must not hide the courses beyond its end.
     last = max([plan.term_count, *plan.courses.values()])
-    return [
-        Term(
-            number=number,
-            name=plan.season(catalogue, number),
-            credits=plan.load(catalogue, number),
-            cap=plan.cap(number),
-            courses=[_planned(context, code, problems) for code in plan.in_term(number)],
-            failed=[each.course for each in context.state.failed if each.term == number],
-            set_aside={
-                each.course: [code for code in each.set_aside if code not in plan.courses]
-                for each in context.state.failed
-                if each.term == number
-            },
-            past=number < plan.first_open_term,
-            summer=number in plan.summers,
-        )
-        for number in range(1, last + 1)
-    ]
+    return [_term(context, number, problems) for number in range(1, last + 1)]
+
+
+def _term(context: PlanContext, number: int, problems: Mapping[str, list[str]]) -> Term:
+    catalogue, plan, state = context.catalogue, context.plan, context.state
+    unearned = [each for each in state.failed if each.term == number]
+    begins, ends = plan.dates(catalogue, number) or (None, None)
+    return Term(
+        number=number,
+        name=plan.term_name(catalogue, number),
+        credits=plan.load(catalogue, number),
+        cap=plan.cap(number),
+        courses=[_planned(context, code, problems) for code in plan.in_term(number)],
+        failed=[each.course for each in unearned if not each.withdrawn],
+        withdrawn=[each.course for each in unearned if each.withdrawn],
+        retaken=[each.course for each in state.retaken if each.term == number],
+        begins=begins,
+        ends=ends,
+        set_aside={
+            each.course: [code for code in each.set_aside if code not in plan.courses]
+            for each in unearned
+        },
+        past=number < plan.first_open_term,
+        summer=number in plan.summers,
+    )
 
 
 def _planned(context: PlanContext, code: str, problems: Mapping[str, list[str]]) -> PlannedCourse:
-    course = context.catalogue.courses.get(code)
+    course = context.catalogue.course(code)
     placement = context.state.courses[code]
     return PlannedCourse(
         code=code,
@@ -114,6 +128,8 @@ def _planned(context: PlanContext, code: str, problems: Mapping[str, list[str]])
         credits=0 if placement.exempt else context.catalogue.credits(code),
         problems=problems.get(code, []),
         completed=placement.completed,
+        grade=placement.grade,
+        retake=code.endswith(RETAKE),
         exempt=placement.exempt,
         waived=code in context.plan.waived,
         assumed=assumptions(context.catalogue, context.plan, [code]),

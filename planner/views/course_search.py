@@ -7,7 +7,7 @@ from handrail.actions.pagination import paginate
 from planner.actions.closes import Closes
 from planner.actions.compare import Comparison
 from planner.actions.requirement import Requirement
-from planner.engine.catalogue import Course
+from planner.engine.catalogue import RETAKE, Course
 from planner.engine.check import all_dependents, faults_of_adding
 from planner.engine.rules import describe
 from planner.services.lookup import matching_courses, nearest_codes
@@ -118,7 +118,7 @@ def _comparison(page: PlanPage) -> dict[str, Any]:
 def course_sheet(page: PlanPage) -> dict[str, Any] | None:
     """All about the course that the address names, planned or not."""
     context, code = page.context, page.query.get("course", "")
-    course, placement = context.catalogue.courses.get(code), context.state.courses.get(code)
+    course, placement = context.catalogue.course(code), context.state.courses.get(code)
     if course is None:
         return {"code": code, "placement": placement} if placement else None
     terms = context.fitting_terms(context.next_take(code))
@@ -131,6 +131,8 @@ def course_sheet(page: PlanPage) -> dict[str, Any] | None:
         "requires": describe(course.requires) if course.requires else "",
         "excludes": context.catalogue.conflicts(code),
         "placement": placement,
+        "sizes": [context.catalogue.credits(size) for size in context.catalogue.sizes(code)],
+        "retake": code + RETAKE if code in context.plan.grades else "",
         "waived": code in context.plan.waived,
         "failed": [each.term for each in context.state.failed if each.course == code],
         "needed_by": all_dependents(context.catalogue, context.plan, code) if placement else [],

@@ -13,6 +13,7 @@ from planner.views.caseload import adviser_view, caseload_view
 from planner.views.course_search import course_search, course_sheet
 from planner.views.overview import overview
 from planner.views.page import Ask, PlanPage
+from planner.views.record import record_view
 from planner.views.track import track_view, usual_track
 from planner.workbench import CASELOAD, planner
 
@@ -49,6 +50,8 @@ def _view(page: PlanPage) -> dict[str, Any]:
         return {"view": view, **_setup(page.context)}
     if view == "adviser" and page.viewer.member.role == planner.owner_role:
         return {"view": view, **adviser_view(page.viewer)}
+    if view == "record":
+        return {"view": view, **record_view(page)}
     if view == "share":
         return {"view": view, "links": page.viewer.document.share_links.all()}
     return {"view": "plan", **overview(page), **course_search(page)}

@@ -11,8 +11,10 @@ from handrail.actions import Viewer
 from handrail.files.writing import CSV_TYPE, XLSX_TYPE, Value, write_csv, write_xlsx
 from handrail.pages.viewing import attachment, private_page, viewer_of
 from planner.engine.answers import Status
+from planner.replies.record import result_word
 from planner.services.context import PlanContext
 from planner.services.payloads import Survey
+from planner.services.record import attempts
 from planner.services.summary import PlannedCourse, PlanSummary, summarise
 from planner.state import PlanState
 from planner.views.page import checked_summary
@@ -65,11 +67,13 @@ def _courses(context: PlanContext, plan: PlanSummary) -> Iterator[Sequence[Value
     """The credits column sums to the plan's total."""
     yield (
         *(_("term"), _("season"), _("code"), _("title"), _("credits")),
-        *(_("status"), _("notes"), _("format")),
+        *(_("status"), _("notes"), _("format"), _("grade")),
     )
     transferred = _("transferred")
+    ended = (each for each in attempts(context.state) if each.result != "planned")
+    unearned = [each for each in ended if each.retake or each.result != "completed"]
     if plan.transfer_credits:
-        yield 0, "", "", _("Unassigned credit"), plan.transfer_credits, transferred, "", FORMAT
+        yield 0, "", "", _("Unassigned credit"), plan.transfer_credits, transferred, "", FORMAT, ""
     for course in plan.transferred:
         yield 0, "", *_cells(course, _("waived") if course.exempt else transferred)
     for term in plan.terms:
@@ -80,18 +84,17 @@ def _courses(context: PlanContext, plan: PlanSummary) -> Iterator[Sequence[Value
                 else pgettext("result", "planned")
             )
             yield term.number, term.name, *_cells(course, status)
-        for code in term.failed:
-            title = (
-                context.catalogue.courses[code].title if code in context.catalogue.courses else ""
-            )
-            yield term.number, term.name, code, title, 0, pgettext("result", "failed"), "", FORMAT
+        for each in (each for each in unearned if each.term == term.number):
+            known = context.catalogue.course(each.course)
+            cells = each.course, known.title if known else "", 0, result_word(each.result)
+            yield term.number, term.name, *cells, "", FORMAT, each.grade
 
 
 def _cells(course: PlannedCourse, status: str) -> Sequence[Value]:
     notes = [*course.problems, *(_("Assumed: %s") % text for text in course.assumed)]
     if course.waived:
         notes.append(_("Its prerequisites are waived."))
-    return course.code, course.title, course.credits, status, " ".join(notes), FORMAT
+    return course.code, course.title, course.credits, status, " ".join(notes), FORMAT, course.grade
 
 
 def _tracks(plan: PlanSummary) -> Iterator[Sequence[Value]]:

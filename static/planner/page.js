@@ -35,4 +35,9 @@ delegate("click", "button[data-calls]", async (button) => {
 delegate("click", "button[data-print]", async (button) => {
   await go(button.dataset.print);
   print();
+  // Grades print when they are asked for, and not the next time too.
+  if ("once" in button.dataset) await go("?view=record");
 });
+
+// One form serves the preview and the import, so that the transcript is given only once.
+delegate("click", "button[data-runs]", (button) => (button.form.dataset.tool = button.dataset.runs));

@@ -111,6 +111,16 @@ def record_result():
     return started(course="PROG-101", result="completed")
 
 
+show_record = started
+
+
+def preview_transcript():
+    return started(text="term,code,grade\n1,PROG-101,B+")
+
+
+import_transcript = preview_transcript
+
+
 def record_transfer():
     return started(course="CALC-101", credits=6)
 
