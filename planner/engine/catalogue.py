@@ -341,7 +341,7 @@ class Catalogue:
     def asks_a_total(self, code: str) -> bool:
         """Whether its requirement mentions credits from any courses."""
         if code not in self._totals:
-            parts = leaves(self.courses[code].requires)
+            parts = leaves(self.courses[code].requires if code in self.courses else None)
             self._totals[code] = any(isinstance(p, Credits) and not p.among for p in parts)
         return self._totals[code]
 

@@ -162,7 +162,7 @@ class Plan:
 
     def rule(self, catalogue: Catalogue, code: str) -> Rule | None:
         """What the course asks of this student."""
-        course = catalogue.courses.get(code)
+        course = catalogue.course(code)
         rule = course.requires if course and code not in self.waived else None
         return given(rule, self._permissions[code]) if code in self._permissions else rule
 

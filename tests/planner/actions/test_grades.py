@@ -90,8 +90,12 @@ def test_a_route_retakes_the_course_which_loads_a_term_and_earns_nothing(plan):
 def test_a_course_that_no_rule_needs_is_retaken_only_when_that_is_asked_for(plan):
     grade(plan, "X", 1, "C")
     (step,) = plan("add_course", course="X", term=2).next
-    plan.ok(step.tool, **step.arguments)
-    assert "Course X (retake)" in page_of(plan)
+    for tool in ("what_this_closes", step.tool):
+        plan.ok(tool, **step.arguments)
+    plan.ok("explain_requirement", course="Y#retake")
+    plan.ok("compare_options", options=[{"course": "Y#retake"}, {"course": "Z"}])
+    assert "still needs Y" in plan("add_course", course="Y#retake", term=2).text
+    assert "Course X (retake)" in page_of(plan, "course=X%23retake")
     plan.ok("remove_course", course="X")
     assert plan.state.terms == {"X": 1}
 
