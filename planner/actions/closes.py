@@ -101,7 +101,7 @@ def _answer(context: PlanContext, state: PlanState, code: str, term: int, effect
     closed = sorted(effect.closed, key=lambda each: each.track not in state.protected)
     return Closes(
         course=code,
-        title=context.catalogue.courses[code].title,
+        title=find_course(context.catalogue, code).title,
         term=term,
         closed=[loss(each.track, each.reason, each.blocking) for each in closed],
         narrowed=[loss(each.track, each.reason, each.lost) for each in effect.narrowed],
