@@ -58,16 +58,24 @@ def _solves(presolve: Presolve, goal: Goal) -> bool:
 
 
 def ours(
-    catalogue: Catalogue, majors: list[str], cache: SearchCache | None, case: Case, *, reasons: bool
+    catalogue: Catalogue,
+    majors: list[str],
+    cache: SearchCache | None,
+    case: Case,
+    *,
+    reasons: bool,
+    conditions: bool = False,
 ) -> float:
     """A worker with a memory has surveyed the plan before the pick, as it does on every write."""
     if cache:
-        Search(catalogue, seconds=SECONDS, cache=cache).statuses(case.plan, majors)
+        Search(catalogue, seconds=SECONDS, cache=cache).tracks(case.plan, majors)
     start = process_time()
     search = Search(catalogue, seconds=SECONDS, cache=cache)
     if reasons:
         answer = what_closes(search, case.plan, case.course, case.term, majors)
         before, after = answer.before, answer.after
+        if conditions:
+            search.tracks(case.plan.adding({case.course: case.term}), answer.still_open)
     else:
         before = search.statuses(case.plan, majors)
         after = search.statuses(case.plan.adding({case.course: case.term}), majors)
@@ -97,6 +105,9 @@ def main() -> int:
         "baseline, our HiGHS options": partial(baseline, catalogue, majors, tuned=True),
         "verdicts": partial(ours, catalogue, majors, SearchCache(), reasons=False),
         "with reasons": partial(ours, catalogue, majors, SearchCache(), reasons=True),
+        "with conditions": partial(
+            ours, catalogue, majors, SearchCache(), reasons=True, conditions=True
+        ),
         "with reasons, cold": partial(ours, catalogue, majors, None, reasons=True),
         "with reasons, 10x courses": partial(
             ours, enlarged(catalogue, 10), majors, SearchCache(), reasons=True

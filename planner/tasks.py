@@ -13,7 +13,7 @@ from planner.engine.blocker import blocker
 from planner.engine.closes import what_closes
 from planner.engine.deadline import last_safe_moment
 from planner.engine.mip import OutOfTime
-from planner.engine.plan import Goal
+from planner.engine.plan import Goal, Plan
 from planner.engine.related import graph
 from planner.engine.repairs import ways_out
 from planner.engine.route import best_route, major_beside
@@ -48,6 +48,7 @@ def survey_tracks(solver_input: SolverInput, job: Running) -> Survey:
     for done, track in enumerate(tracks.values()):
         job.report(_("Checking %(track)s") % {"track": track.name}, done / len(tracks))
         survey.tracks[track.code] = _reach(search.track(plan, track.code))
+        survey.tracks[track.code].sure = search.is_sure(plan, Goal((track,)))
     return survey
 
 
@@ -74,6 +75,7 @@ def weigh_pick(pick: Pick, job: Running) -> Effect:
         unknown=list(found.unknown),
         complete=found.complete and joint is not Status.UNKNOWN,
         assumed={code: list(search.track(after, code).assumed) for code in found.still_open},
+        unsure=_unsure(search, plan, after, found.still_open),
         splits=joint is not Status.OPEN and search.status(plan, together) != Status.CLOSED,
     )
 
@@ -91,7 +93,11 @@ def preview_picks(candidates: Candidates, job: Running) -> Previews:
         lost = [code for code in at_stake if after[code].status is not Status.OPEN]
         unknown = [c for c in lost if Status.UNKNOWN in (before[c].status, after[c].status)]
         closed = [code for code in lost if code not in unknown]
-        found.picks.append(Preview(course=course, term=term, closed=closed, unknown=unknown))
+        kept = (code for code in at_stake if code not in lost)
+        unsure = _unsure(search, plan, plan.adding({course: term}), kept)
+        found.picks.append(
+            Preview(course=course, term=term, closed=closed, unknown=unknown, unsure=unsure)
+        )
     found.complete = not any(pick.unknown for pick in found.picks)
     return found
 
@@ -117,11 +123,14 @@ def detail_track(about: TrackQuery, job: Running) -> Detail:
         return detail
     track = search.catalogue.tracks[about.track]
     with suppress(OutOfTime):
-        detail.audit = audit(search, plan, track)
+        declared = sorted(_goal(search, plan.declared).tracks, key=lambda each: each.is_minor)
+        covered = tuple(declared) if track in declared else (track,)
+        detail.audit = audit(search, plan, *covered)
+        detail.together = _reach(search.reach(plan, Goal(covered)))
         detail.status = search.track(plan, track.code).status
         detail.graph = graph(search, plan, track)
         detail.deadline = last_safe_moment(search, plan, track)
-        detail.complete = detail.status is not Status.UNKNOWN
+        detail.complete = Status.UNKNOWN not in (detail.status, detail.together.status)
     return detail
 
 
@@ -163,6 +172,13 @@ def find_ways_out(query: GoalQuery, job: Running) -> Explanation:
 
 def _goal(search: Search, tracks: Iterable[str], courses: Iterable[str] = ()) -> Goal:
     return Goal(tuple(search.catalogue.tracks[code] for code in tracks), tuple(courses))
+
+
+def _unsure(search: Search, before: Plan, after: Plan, tracks: Iterable[str]) -> list[str]:
+    goals = {code: _goal(search, [code]) for code in tracks}
+    return [
+        c for c, g in goals.items() if search.is_sure(before, g) and not search.is_sure(after, g)
+    ]
 
 
 def _binding(search: Search, query: GoalQuery) -> list[Goal]:

@@ -5,4 +5,5 @@ from planner.actions import status, search, closes, compare, requirement, audit,
 from planner.actions import courses, results, transcript, record
 from planner.actions import terms, protect, history, catalogue, share, preview
 from planner.actions import submit, caseload, decisions
+from planner.actions import declare, permission
 from planner.replies import outline

@@ -1,69 +1,47 @@
 """How far each track has come, and how long it can wait."""
 
-from dataclasses import asdict
-
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext
+from django.utils.translation import gettext_lazy
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, WhichPage
-from planner.actions.arguments import TrackName, read_action
+from planner.actions.arguments import TrackOrDeclared, named_or_declared, read_action
 from planner.engine.answers import Status
-from planner.engine.audit import Requirement
+from planner.engine.check import listed
 from planner.replies import wording
+from planner.replies.audit import audit_head, audit_lines
 from planner.services.context import PlanContext
-from planner.services.lookup import find_track
 from planner.services.payloads import Deadlines, Detail
+from planner.services.stages import stages
 from planner.state import PlanState
 from planner.tasks import detail_track, find_deadlines
 
 
 class WhichTrack(Input):
-    track: TrackName
+    track: TrackOrDeclared = None
     page: PageNumber = 1
 
 
 @read_action(gettext_lazy("Audit a track"))
 def audit_track(call: Call[PlanState], args: WhichTrack) -> Answer[Detail]:
     """The degree audit: match the plan's courses to the requirements of a track and of the plan's
-    degree, and say what is met and what is still short."""
+    degree, and say what is met and what is still short. Declared tracks are audited together. It
+    tells earned, in-progress, planned and unverified courses apart."""
     context = PlanContext.of(call)
-    code = find_track(context.catalogue, args.track).code
-    detail = call.compute(detail_track, context.about(code))
-    words = {"track": context.label(code), "status": wording.status_words()[detail.status]}
+    code = named_or_declared(context, args.track)[0]
+    found = stages(call, context)
+    detail = call.compute(detail_track, context.about(code)).model_copy(update={"stages": found})
     if (audit := detail.audit) is None:
-        return Answer(_("The audit of %(track)s ran out of time. Try again.") % words, detail)
-    lines = [*map(wording.clip, audit.problems), *map(_line, audit.requirements)]
-    if detail.deadline:
-        lines.append(_("Last safe moment: %(text)s.") % {"text": detail.deadline.text})
-    lines += wording.full_list(_("In none of its groups"), audit.unused)
-    lines += wording.assumed(audit.assumed)
+        text = _("The audit of %(track)s ran out of time. Try again.")
+        return Answer(text % {"track": context.label(code)}, detail)
+    codes = audit.tracks or (code,)
+    status = detail.together.status if detail.together and codes[1:] else detail.status
+    head = audit_head(call, listed(map(context.label, codes), _("and")), status, detail)
+    text = wording.paged(head, audit_lines(context, detail, found, len(head)), args.page)
     if audit.complete:
-        head = _("The plan completes %(track)s.") % words
-        if audit.assumed:
-            head = _("The plan completes %(track)s only if what is assumed below holds.") % words
-        return Answer(wording.paged(head, lines, args.page), detail)
-    head = _("%(track)s is not complete. %(status)s.") % words
-    if audit.problems:
-        head = _("%(track)s is not complete: a course that it depends on breaks a rule.") % words
-    tool = "plan_for_track" if detail.status == Status.OPEN else "explain_infeasibility"
-    step = Next(tool=tool, arguments={"track": code})
-    return Answer(wording.paged(head, lines, args.page), detail, [step])
-
-
-def _line(each: Requirement) -> str:
-    words = {**asdict(each), "short": each.need - each.have}
-    if each.unit == "rule":
-        return wording.clip((_("Met: %(title)s.") if each.met else _("Unmet: %(title)s.")) % words)
-    words["unit"] = _("credits") if each.unit == "credits" else pgettext("planner", "courses")
-    met = _("%(title)s: met, %(have)g of %(need)g %(unit)s.")
-    short = _("%(title)s: %(have)g of %(need)g %(unit)s, %(short)g short.")
-    parts = [(met if each.met else short) % words]
-    if each.courses:
-        parts.append(_("Counted: %(codes)s.") % {"codes": wording.short_list(each.courses, 160)})
-    if each.options:
-        sentence = _("Choose from: %(codes)s.")
-        parts.append(sentence % {"codes": wording.short_list(each.options, 120)})
-    return " ".join(parts)
+        return Answer(text, detail)
+    tool = "plan_for_track" if status == Status.OPEN else "explain_infeasibility"
+    ask = {"track": codes[0], **({"also": list(codes[1:])} if codes[1:] else {})}
+    return Answer(text, detail, [Next(tool=tool, arguments=ask)])
 
 
 @read_action(gettext_lazy("List the last safe moments"))

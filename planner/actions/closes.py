@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Refusal
 from planner.actions.arguments import CourseName, TermNumber, read_action
-from planner.actions.writes import survey
+from planner.actions.writes import permission_steps, survey
 from planner.engine.check import assumptions, faults_of_adding
 from planner.replies import wording
+from planner.replies.conditions import provided, ungranted
 from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course
 from planner.services.payloads import Effect
@@ -56,12 +57,14 @@ class Closes(BaseModel):
     complete: bool
     assumed: list[str]
     catalogue_revision: UUID
+    unsure: list[NamedTrack] = []
+    """Those of `still_open` that the pick leaves to depend on a further condition."""
     splits: bool = False
     """Whether the tracks that are protected together would no longer be possible together."""
 
     @property
     def forbidden(self) -> bool:
-        return self.splits or any(track.protected for track in [*self.closed, *self.unknown])
+        return self.splits or any(t.protected for t in [*self.closed, *self.unknown, *self.unsure])
 
 
 @read_action(gettext_lazy("What does this close?"))
@@ -73,11 +76,12 @@ def what_this_closes(call: Call[PlanState], args: WhatIf) -> Answer[Closes]:
     term = args.term or context.likeliest_term(code)
     context.check_term(term)
     if faults := faults_of_adding(context.catalogue, context.plan, code, term):
-        raise Refusal(*as_faults(faults))
+        raise Refusal(*as_faults(faults), next=permission_steps(context, {code: term}))
     # The page shows the answer beside each track's present state, so have that found as well.
     survey(call, context)
     answer = weigh(call, context, code, term)
-    return Answer(wording.paged(_head(answer), _lines(answer), args.page), answer, _next(answer))
+    head = _head(answer, ungranted(call))
+    return Answer(wording.paged(head, _lines(answer), args.page), answer, _next(answer))
 
 
 def weigh(call: Call[PlanState], context: PlanContext, code: str, term: int) -> Closes:
@@ -110,11 +114,12 @@ def _answer(context: PlanContext, state: PlanState, code: str, term: int, effect
         complete=effect.complete,
         assumed=assumptions(context.catalogue, context.plan.adding({code: term}), [code]),
         catalogue_revision=context.edition.revision,
+        unsure=[named(track) for track in effect.unsure],
         splits=effect.splits,
     )
 
 
-def _head(answer: Closes) -> str:
+def _head(answer: Closes, what_ifs: list[str]) -> str:
     words = {
         **dict(answer),
         "names": wording.short_list([track.name for track in answer.closed], 450),
@@ -127,14 +132,18 @@ def _head(answer: Closes) -> str:
         parts = [_("It is not known whether %(course)s in term %(term)d closes a track.")]
     else:
         parts = [_("%(course)s in term %(term)d closes no track.")]
+    further = (text for track in answer.unsure for text in track.assumed)
+    first = provided(parts.pop() % words, [*what_ifs, *answer.assumed, *further])
     parts.append(_("Tracks still open: %(open)d, of which narrowed: %(narrowed)d."))
+    if conditional := sum(bool(track.assumed) for track in answer.still_open):
+        parts.append(_("Of these, open only on conditions: %d.") % conditional)
     if not answer.complete:
         parts.append(_("The search ran out of time, so more may be closed or narrowed."))
     if answer.splits and not any(track.protected for track in answer.closed):
         parts.append(_("The protected tracks would not stay possible together."))
     if answer.forbidden:
         parts.append(_("A protected track is at stake, so adding it will be refused."))
-    return " ".join(parts) % words
+    return f"{first} " + " ".join(parts) % words
 
 
 def _lines(answer: Closes) -> list[str]:
@@ -143,11 +152,12 @@ def _lines(answer: Closes) -> list[str]:
     return [
         *(wording.clip(closed % dict(track)) for track in answer.closed),
         *wording.full_list(_("Unknown"), [track.name for track in answer.unknown]),
+        *wording.full_list(
+            _("Left open only on a further condition"), [t.name for t in answer.unsure]
+        ),
         *wording.assumed(answer.assumed),
         *(wording.clip(narrowed % dict(track)) for track in answer.narrowed),
-        *wording.full_list(
-            _("Open on an assumption, as listed below"), [t.name for t in conditional]
-        ),
+        *wording.full_list(_("Open only on conditions"), [t.name for t in conditional]),
         *wording.assumed(
             t for track in conditional for t in track.assumed if t not in answer.assumed
         ),

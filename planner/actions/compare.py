@@ -12,6 +12,7 @@ from planner.actions.arguments import read_action
 from planner.actions.closes import Closes, NamedTrack, Option, weigh
 from planner.engine.check import faults_of_adding
 from planner.replies import wording
+from planner.replies.conditions import provided, ungranted
 from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course
 from planner.state import PlanState
@@ -61,7 +62,9 @@ def compare_options(call: Call[PlanState], args: Options) -> Answer[Comparison]:
         for effect in effects
         if not effect.forbidden
     ]
-    text = wording.paged(_("Each pick by itself:"), list(dict.fromkeys(lines)), args.page)
+    conditions = [*ungranted(call), *(text for effect in effects for text in effect.assumed)]
+    head = provided(_("Each pick is weighed by itself."), conditions)
+    text = wording.paged(head, list(dict.fromkeys(lines)), args.page)
     return Answer(text, Comparison(options=options), steps)
 
 
@@ -83,6 +86,7 @@ def _lines(option: ComparedOption, by_all: list[str]) -> list[str]:
         _("%(pick)s keeps open what another option closes"): [
             t for t in effect.still_open if t.name not in by_all
         ],
+        _("%(pick)s leaves open only on a further condition"): effect.unsure,
         _("%(pick)s narrows"): effect.narrowed,
         _("%(pick)s, unknown as time ran out"): effect.unknown,
     }

@@ -49,7 +49,7 @@ def add_course(call: Call[PlanState], args: Addition) -> Answer[PlanSummary]:
     try:
         return change(call, context, [CourseAdded(course=code, term=args.term)], done=done)
     except Refusal as refusal:
-        refusal.next = _where_it_fits(context, code, args.term)
+        refusal.next = [*_where_it_fits(context, code, args.term), *refusal.next]
         raise
 
 
@@ -87,7 +87,8 @@ def swap_course(call: Call[PlanState], args: Swap) -> Answer[PlanSummary]:
         remedy = _("Use remove_course.")
         raise Refusal.of("no_term", reason, remedy, message=message)
     added = CourseAdded(course=unplanned(context, args.replacement, term, "replacement"), term=term)
-    return change(call, context, [CourseRemoved(course=old, term=term), added])
+    done = _("Swapped %(old)s for %(course)s in term %(term)d.") % {"old": old, **dict(added)}
+    return change(call, context, [CourseRemoved(course=old, term=term), added], done=done)
 
 
 @write_action(gettext_lazy("Remove a course"))

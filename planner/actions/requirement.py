@@ -8,9 +8,10 @@ from handrail.actions import Answer, Call, Input, Next, PageNumber
 from planner.actions.arguments import CourseName, read_action
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
-from planner.engine.check import assumptions, missing
+from planner.engine.check import assumptions, binding_rule, missing
 from planner.engine.rules import describe, named_codes
 from planner.replies import wording
+from planner.replies.conditions import provided, ungranted
 from planner.services.context import PlanContext
 from planner.services.lookup import find_course
 from planner.services.payloads import GoalQuery
@@ -49,7 +50,9 @@ def explain_requirement(call: Call[PlanState], args: WhichCourse) -> Answer[Requ
     course = find_course(context.catalogue, args.course)
     code, plan = course.code, context.plan
     term = plan.courses.get(code)
-    gap = missing(context.catalogue, plan, plan.rule(context.catalogue, code), term or plan.end)
+    gap = missing(
+        context.catalogue, plan, binding_rule(context.catalogue, plan, code), term or plan.end
+    )
     found = Requirement(
         course=code,
         title=course.title,
@@ -65,7 +68,9 @@ def explain_requirement(call: Call[PlanState], args: WhichCourse) -> Answer[Requ
     lines = _rule_lines(context, found) + _chain_lines(found) + wording.assumed(found.assumed)
     if absent := [c for c in named_codes(gap) if c not in context.catalogue.courses]:
         lines += wording.full_list(_("Named by its rule, but missing from the catalogue"), absent)
-    return Answer(wording.paged(_head(found), lines, args.page), found, _next(found))
+    held = found.planned_term is not None or found.earliest_term
+    head = provided(_head(found), [*ungranted(call), *found.assumed] if held else [])
+    return Answer(wording.paged(head, lines, args.page), found, _next(found))
 
 
 def _search(call: Call[PlanState], context: PlanContext, found: Requirement) -> None:

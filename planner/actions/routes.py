@@ -1,5 +1,6 @@
 """Proposing a complete route to a track, and taking it."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -8,15 +9,24 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid, Next, PageNumber, Refusal
-from planner.actions.arguments import OtherTracks, Placing, TrackName, read_action, write_action
-from planner.actions.writes import change
+from planner.actions.arguments import (
+    OtherTracks,
+    Placing,
+    TrackName,
+    TrackOrDeclared,
+    named_or_declared,
+    read_action,
+    write_action,
+)
+from planner.actions.writes import change, permission_steps
 from planner.engine.answers import Status
-from planner.engine.catalogue import first_take, take
+from planner.engine.catalogue import first_take, is_placeholder, take
 from planner.engine.check import faults_of_adding
 from planner.engine.credits import Amount
 from planner.engine.route import Objective
 from planner.events import CourseAdded
 from planner.replies import wording
+from planner.replies.conditions import only_if, provided, ungranted
 from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course, find_track
 from planner.services.payloads import GoalQuery, Proposal
@@ -28,9 +38,13 @@ WhichObjective = Annotated[Objective, Field(description="What the route should b
 
 
 class RouteQuery(Input):
-    track: TrackName
+    track: TrackOrDeclared = None
     objective: WhichObjective = "fewest_credits"
     also: OtherTracks = []
+    alone: Annotated[
+        bool,
+        Field(description="True leaves out the declared tracks, to try another in their place."),
+    ] = False
     page: PageNumber = 1
 
 
@@ -64,10 +78,12 @@ class ProposedRoute(BaseModel):
 
 @read_action(gettext_lazy("Propose a route"))
 def plan_for_track(call: Call[PlanState], args: RouteQuery) -> Answer[ProposedRoute]:
-    """Propose every course that would finish a track, term by term: with the fewest credits, the
-    soonest finish or the evenest load. It keeps every protected track open. Changes nothing."""
+    """Propose every course that would finish a track and all that is declared, term by term: with
+    the fewest unchecked conditions, and then the fewest credits, soonest finish or evenest load. It
+    keeps every protected track open. Changes nothing."""
     context = PlanContext.of(call)
-    query = goal_query(context, [args.track, *args.also], args.objective)
+    names = [*named_or_declared(context, args.track), *args.also]
+    query = goal_query(context, names if args.alone else names + context.declared, args.objective)
     proposal = call.compute(propose_route, query)
     query = _with_major(query, proposal)
     route = _described(context, query, proposal)
@@ -75,19 +91,24 @@ def plan_for_track(call: Call[PlanState], args: RouteQuery) -> Answer[ProposedRo
         fault, steps = _no_route(context, query, proposal)
         route.summary = fault.reason
         return Answer(f"{fault.reason} {fault.remedy}", route, steps, message=fault.reason)
-    route.summary = _head(context, route)
+    route.summary = _head(context, route, ungranted(call))
     if proposal.major:
         added = _("The degree requires a major, so it takes %(track)s too. Another can be chosen.")
         route.summary += " " + added % {"track": context.label(proposal.major)}
-    lines = wording.schedule_lines(proposal.route.courses, {})
-    lines += wording.full_list(
-        _("Electives that only make up credits, which you may replace"), route.electives
-    )
+    real = {c: term for c, term in proposal.route.courses.items() if not is_placeholder(c)}
+    spare: dict[int, float] = defaultdict(int)
+    for code in proposal.route.courses.keys() - real.keys():
+        spare[proposal.route.courses[code]] += context.catalogue.credits(code)
+    lines = wording.schedule_lines(real, spare)
+    if spare:
+        lines.append(_("Each elective is held by a placeholder, until swap_course replaces it."))
     lines += wording.full_list(_("Taking it closes"), list(map(context.label, route.closes)))
     lines += wording.assumed(route.assumed)
     courses = [each.model_dump() for each in route.courses]
     step = Next(tool="apply_route", arguments={"courses": courses}, why=_("If the student agrees."))
-    return Answer(wording.paged(route.summary, lines, args.page), route, [step] if courses else [])
+    after = replace(context, plan=context.plan.adding(proposal.route.courses))
+    steps = [*permission_steps(after, proposal.route.courses)[1:], step] if courses else []
+    return Answer(wording.paged(route.summary, lines, args.page), route, steps)
 
 
 @write_action(gettext_lazy("Take a route"))
@@ -98,13 +119,15 @@ def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[PlanSummary]
     if args.courses:
         courses = _given(context, args.courses)
     elif args.track:
-        courses = _best(call, context, goal_query(context, [args.track], args.objective))
+        courses = _best(
+            call, context, goal_query(context, [args.track, *context.declared], args.objective)
+        )
     else:
         remedy = _("Give the `courses` that plan_for_track proposed, or a `track`.")
         reason = _("No route is given.")
         raise Invalid.of("nothing_given", reason, remedy, message=reason)
     events = [CourseAdded(course=code, term=term) for code, term in courses.items()]
-    done = _("Courses added: %(count)d. One undo takes them all out.") % {"count": len(courses)}
+    done = _("Courses added: %(count)d (one undo takes them all out).") % {"count": len(courses)}
     why = _("Only if they should all be taken out again.")
     undo = Next(tool="undo_to", arguments={"version": call.document.version}, why=why)
     answer = change(call, context, events, done=done)
@@ -174,10 +197,11 @@ def _described(context: PlanContext, query: GoalQuery, proposal: Proposal) -> Pr
     )
 
 
-def _head(context: PlanContext, route: ProposedRoute) -> str:
+def _head(context: PlanContext, route: ProposedRoute, what_ifs: list[str]) -> str:
     words = {**dict(route), "names": wording.short_list(list(map(context.label, route.tracks)))}
-    if not route.courses and route.assumed:
-        return _("The planned courses finish %(names)s only if what is assumed holds.") % words
+    conditions = [*what_ifs, *route.assumed]
+    if not route.courses and conditions:
+        return only_if(_("The planned courses finish %(names)s.") % words, conditions)
     if not route.courses:
         return _("The planned courses already finish %(names)s.") % words
     head = _(
@@ -191,7 +215,9 @@ def _head(context: PlanContext, route: ProposedRoute) -> str:
     }[route.objective]
     if route.status == "timeout":
         proof = _("Time ran out: a better one may exist, though none better than %(bound)g.")
-    return f"{head} {proof}" % words
+    elif conditions or route.electives:
+        proof += " " + _("That is among routes with as few conditions, and usual electives.")
+    return f"{provided(head % words, conditions)} {proof % words}"
 
 
 def _no_route(

@@ -11,11 +11,14 @@ from planner.actions.arguments import TrackName, read_action
 from planner.actions.writes import survey
 from planner.engine.answers import Status
 from planner.replies import wording
+from planner.replies.conditions import only_if, provided, ungranted
 from planner.services import catalogues
 from planner.services.context import PlanContext
 from planner.services.lookup import find_track
 from planner.services.summary import PlanSummary, TrackSummary, summarise
 from planner.state import PlanState
+
+MAX_TRACKS_EXPLAINED = 8
 
 
 class StatusQuery(Input):
@@ -36,16 +39,16 @@ def plan_status(call: Call[PlanState], args: StatusQuery) -> Answer[PlanSummary]
     if asked:
         track = next(track for track in plan.tracks if track.code == asked.code)
         head = f"{track.name}: {wording.status_words()[track.status]}."
+        if track.status == Status.OPEN and (conditions := [*ungranted(call), *track.assumed]):
+            head = only_if(_("%(track)s is open.") % {"track": track.name}, conditions)
         if track.terms_needed:
             head = f"{track.name}: {wording.too_long(track.terms_needed)}"
         tool = "plan_for_track" if track.status == Status.OPEN else "explain_infeasibility"
         step = Next(tool=tool, arguments={"track": track.code})
         return Answer(wording.paged(head, _track_lines(track), args.page), plan, [step])
-    head = (
-        _("%(catalogue)s: %(credits)g credits planned.") % dict(plan)
-        + " "
-        + wording.track_counts(plan)
-    )
+    conditions = [*ungranted(call), *_of_courses(plan)]
+    head = provided(_("%(catalogue)s: %(credits)g credits planned.") % dict(plan), conditions)
+    head += " " + wording.track_counts(plan)
     steps = [wording.find_courses()]
     if plan.degree:
         head += " " + _("Degree: %(degree)s.") % dict(plan)
@@ -66,20 +69,41 @@ def without_catalogue(call: Call[PlanState]) -> Answer[PlanSummary]:
 
 
 def _plan_lines(plan: PlanSummary) -> list[str]:
-    lines = wording.term_lines(plan)
+    """What the student has chosen, and what is closed, come before the long lists."""
+    chosen = [track for track in plan.tracks if track.declared or track.protected_since]
+    lines = [*map(_standing, chosen), *wording.term_lines(plan)]
     lines += [
         wording.clip(_("No longer fits the catalogue: %(problem)s") % {"problem": problem})
         for term in plan.terms
         for course in term.courses
         for problem in course.problems
     ]
+    conditional = [track for track in plan.tracks if track.assumed]
+    doubtful = [track.name for track in conditional]
     for status, heading in wording.status_words().items():
-        lines += wording.full_list(heading, wording.names_of(plan, status))
+        names = [name for name in wording.names_of(plan, status) if name not in doubtful]
+        lines += wording.full_list(heading, names)
+        if status == Status.OPEN:
+            lines += wording.full_list(_("Open only on conditions"), doubtful)
     lines += wording.longer_lines(plan)
-    conditional = [track.name for track in plan.tracks if track.assumed]
-    lines += wording.full_list(_("Open on an assumption, as listed below"), conditional)
-    texts = [text for term in plan.terms for course in term.courses for text in course.assumed]
-    return lines + wording.assumed([*texts, *(t for track in plan.tracks for t in track.assumed)])
+    if len(conditional) > MAX_TRACKS_EXPLAINED:
+        lines.append(_("Give `track` to see the conditions of one."))
+        conditional = chosen
+    return lines + wording.assumed(
+        [*_of_courses(plan), *(t for c in conditional for t in c.assumed)]
+    )
+
+
+def _of_courses(plan: PlanSummary) -> list[str]:
+    return [text for term in plan.terms for course in term.courses for text in course.assumed]
+
+
+def _standing(track: TrackSummary) -> str:
+    if not track.kind:
+        return _("%(track)s is not offered in this catalogue or degree.") % {"track": track.name}
+    if track.status == Status.OPEN:
+        return wording.clip(only_if(_("%(track)s is open.") % {"track": track.name}, track.assumed))
+    return f"{track.name}: {wording.status_words()[track.status]}."
 
 
 def _track_lines(track: TrackSummary) -> list[str]:
@@ -89,7 +113,7 @@ def _track_lines(track: TrackSummary) -> list[str]:
     if route := wording.schedule_lines(track.schedule, track.electives):
         lines += [_("One checked way to finish it, not the only one:"), *route]
     elif track.status == Status.OPEN and track.assumed:
-        lines.append(_("The planned courses finish it only if what is assumed holds."))
+        lines.append(_("The planned courses finish it only if its conditions hold."))
     elif track.status == Status.OPEN:
         lines.append(_("The planned courses already finish it."))
     return lines + wording.assumed(track.assumed)

@@ -12,6 +12,7 @@ from planner.actions.writes import conclude, new_violations, pin_edition, protec
 from planner.engine.plan import FIRST_YEAR, LAST_YEAR, MAX_TERMS
 from planner.events import PlanSet, SummerAdded, SummerRemoved, TermCapSet
 from planner.replies import wording
+from planner.replies.conditions import provided
 from planner.services.context import PlanContext
 from planner.services.lookup import find
 from planner.services.record import attempts
@@ -66,7 +67,7 @@ def set_term(call: Call[PlanState], args: TermCap) -> Answer[PlanSummary]:
         "credit_cap", args.credit_cap, 0, context.plan.max_credits(context.catalogue, args.term)
     )
     overloads = (args.credit_cap or 0) > context.catalogue.credit_cap
-    note = wording.assumed([_("permission to overload the term.")]) if overloads else []
+    note = [_("permission to overload the term.")] if overloads else []
     return _reshape(call, context, TermCapSet(term=args.term, cap=args.credit_cap), *note)
 
 
@@ -138,11 +139,11 @@ def _check_range(name: str, value: int | None, least: int, most: int) -> None:
 
 
 def _reshape(
-    call: Call[PlanState], was: PlanContext, event: Event[PlanState], *notes: str
+    call: Call[PlanState], was: PlanContext, event: Event[PlanState], *conditions: str
 ) -> Answer[PlanSummary]:
     pin_edition(call, was)
     call.record(event)
     context = PlanContext.of(call)
     if faults := new_violations(was, context) + protection_faults(call, was, context):
         raise Refusal(*faults)
-    return conclude(call, was, " ".join([event.describe(), *notes]))
+    return conclude(call, was, provided(event.describe(), conditions))

@@ -15,6 +15,7 @@ from planner.engine.check import all_dependents, listed
 from planner.engine.credits import Amount
 from planner.engine.repairs import Change, Kind, Way
 from planner.replies import wording
+from planner.replies.conditions import only_if, ungranted
 from planner.services.context import PlanContext
 from planner.state import PlanState
 from planner.tasks import find_ways_out
@@ -72,6 +73,9 @@ def explain_infeasibility(call: Call[PlanState], args: ClosedTrack) -> Answer[In
     head = _verdict(status) % {
         "names": listed(map(context.label, query.tracks), _("together with"))
     }
+    if status == Status.OPEN and (conditions := [*ungranted(call), *found.reach.assumed]):
+        names = listed(map(context.label, query.tracks), _("together with"))
+        head = only_if(_("%(track)s is open.") % {"track": names}, conditions)
     if found.reach.terms_needed:
         head = f"{context.label(query.tracks[0])}: {wording.too_long(found.reach.terms_needed)}"
     if status in (Status.OPEN, Status.UNKNOWN):
@@ -126,6 +130,8 @@ def _price(context: PlanContext, way: WayOut) -> str:
     parts = [_("%(credits)g credits, %(terms)d more terms; closes %(closes)s.")]
     if way.unknown:
         parts.append(_("Tracks not settled: %(unknown)d."))
+    if way.assumed:
+        parts.insert(0, _("It opens it only on conditions, listed below."))
     if way.needs_release:
         parts.append(_("A protection would have to be released first."))
     return " ".join(parts) % words

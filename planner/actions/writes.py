@@ -1,16 +1,18 @@
 """The steps that all writes share: check the rules and the protected tracks, then reply."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from handrail.actions import Answer, Call, Event, Fault, Next, Refusal, Viewer
 from planner.engine.answers import Status
-from planner.engine.check import assumptions, distinct_faults, faults_of_change
+from planner.engine.catalogue import is_placeholder
+from planner.engine.check import assumptions, distinct_faults, faults_of_change, permissions_wanted
 from planner.events import CatalogueChosen
 from planner.replies import wording
-from planner.replies.changes import changed, protection_fault
+from planner.replies.changes import changed, protection_fault, unsure_fault
+from planner.replies.conditions import provided, ungranted
 from planner.services.context import PlanContext, as_faults
 from planner.services.payloads import GoalQuery, Survey
 from planner.services.summary import PlanSummary
@@ -18,6 +20,7 @@ from planner.state import PlanState
 from planner.tasks import reach_together, survey_tracks, weigh_pick
 
 MAX_FAULTS = 12
+MAX_OFFERED = 2
 _LOST = (Status.CLOSED, Status.IMPOSSIBLE)
 
 
@@ -86,6 +89,11 @@ def protection_faults(
         protection_fault(context.state.protected[code], after.of(code).status, why.get(code, ""))
         for code in codes
     )
+    faults += (
+        unsure_fault(protection, after.of(code).assumed)
+        for code, protection in context.state.protected.items()
+        if before.of(code).sure and after.of(code).status == Status.OPEN and not after.of(code).sure
+    )
     return faults or _together_faults(call, was, context)
 
 
@@ -133,12 +141,36 @@ def change(
     placed = [code for code, term in plan.courses.items() if was.plan.courses.get(code) != term]
     is_pick = len(placed) == 1 and context.plan.without(*placed) == was.plan
     pick = (placed[0], plan.courses[placed[0]]) if is_pick else None
+    faults += _placeholder_faults(was, context)
     if faults := faults + protection_faults(call, was, context, pick):
-        raise Refusal(*faults)
-    lines = [done or wording.clip(" ".join(event.describe() for event in events))]
-    if assumed := assumptions(context.catalogue, plan, placed):
-        lines += wording.assumed(["; ".join(assumed)])
-    return changed(context, survey(call, was), survey(call, context), " ".join(lines))
+        raise Refusal(*faults, next=permission_steps(context, {c: plan.courses[c] for c in placed}))
+    done = done or wording.clip(" ".join(event.describe() for event in events))
+    done = provided(done, [*ungranted(call), *assumptions(context.catalogue, context.plan, placed)])
+    return changed(context, survey(call, was), survey(call, context), done)
+
+
+def permission_steps(context: PlanContext, courses: Mapping[str, int]) -> list[Next]:
+    """For a course that lacks what a permission could replace, both ways to get it."""
+    catalogue, plan = context.catalogue, context.plan
+    given, earned = _("Only if the student has it."), _("To meet its rule with courses.")
+    for code, term in courses.items():
+        if wanted := permissions_wanted(catalogue, plan, code, term):
+            records = ({"course": code, "condition": text} for text in wanted[:MAX_OFFERED])
+            return [
+                Next(tool="explain_requirement", arguments={"course": code}, why=earned),
+                *(Next(tool="record_permission", arguments=each, why=given) for each in records),
+            ]
+    return []
+
+
+def _placeholder_faults(was: PlanContext, context: PlanContext) -> list[Fault]:
+    reason, remedy = _("A placeholder is not a course."), _("Swap it for the real one first.")
+    return [
+        Fault(rule="placeholder", reason=reason, remedy=remedy)
+        for code, each in context.state.courses.items()
+        if is_placeholder(code) and (each.completed or not each.term)
+        if was.state.courses.get(code) != each
+    ]
 
 
 def conclude_fact(call: Call[PlanState], was: PlanContext, lines: list[str]) -> Answer[PlanSummary]:

@@ -195,7 +195,16 @@ class TrackAdmin(EntryAdmin):
 
 @admin.register(Degree)
 class DegreeAdmin(EntryAdmin):
-    fields = ["catalogue", "code", "name", "credits", "term_count", "tracks", "assumed"]
+    fields = [
+        "catalogue",
+        "code",
+        "name",
+        "credits",
+        "term_count",
+        "tracks",
+        "max_shared_credits",
+        "assumed",
+    ]
     list_display = ["code", "name", "catalogue"]
     search_fields = ["code", "name"]
     inlines = [GroupInline, MaximumInline]

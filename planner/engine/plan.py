@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from planner.engine.answers import Place
-from planner.engine.catalogue import RETAKE, Catalogue, Track
+from planner.engine.catalogue import RETAKE, Catalogue, Track, first_take
 from planner.engine.programs import admits
 from planner.engine.rules import Assumed, InProgram, Prerequisite, Requisite, Rule, given
 
@@ -164,7 +164,8 @@ class Plan:
         """What the course asks of this student."""
         course = catalogue.course(code)
         rule = course.requires if course and code not in self.waived else None
-        return given(rule, self._permissions[code]) if code in self._permissions else rule
+        texts = self._permissions.get(first_take(code)) if self.permitted else None
+        return given(rule, texts) if texts else rule
 
     @cached_property
     def _permissions(self) -> dict[str, set[str]]:

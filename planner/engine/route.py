@@ -170,9 +170,9 @@ class _Router:
         # Fewer credits come first, then fewer and earlier courses.
         weight = self.plan.term_count * 2
         neat = [(v, n * weight + term) for term, load in loads.items() for v, n in load]
-        # A real course is named only where a placeholder would not do.
-        real = (v for terms in model.takes.values() for v in terms.values() if model.filler)
-        neat += ((variable, weight) for variable in real)
+        # A real course is named only where a placeholder would not do, and comes before it.
+        real = (pair for terms in model.takes.values() for pair in terms.items() if model.filler)
+        neat += ((variable, weight + term) for term, variable in real)
         if self.objective == "fewest_credits":
             return credits, neat
         step = model.catalogue.credit_step if self.objective == "evenest_load" else 1

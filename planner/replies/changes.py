@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from handrail.actions import Answer, Fault, Next
 from planner.engine.answers import Status
 from planner.replies import wording
+from planner.replies.conditions import only_if
 from planner.services.context import PlanContext
 from planner.services.payloads import Survey
 from planner.services.summary import PlanSummary, summarise
@@ -32,6 +33,12 @@ def protection_fault(protection: Protection, status: Status, why: str = "") -> F
     protected = _("%(track)s has been protected since %(date)s.") % words
     message = f"{protected} {effect} {advice}"
     return Fault(rule=rule, reason=f"{cited} {effect}", remedy=remedy, message=message)
+
+
+def unsure_fault(protection: Protection, conditions: Sequence[str]) -> Fault:
+    claim = _("%(track)s is protected, and this would leave it open.") % {"track": protection.name}
+    remedy = _("Choose otherwise, record the permission first, or release the track.")
+    return Fault(rule="protection", reason=only_if(claim, conditions), remedy=remedy)
 
 
 def changed(
@@ -62,7 +69,10 @@ def _shifts(context: PlanContext, before: Survey, after: Survey) -> list[str]:
         (_("This closed: %(tracks)s."), Status.OPEN, Status.CLOSED),
         (_("This reopened: %(tracks)s."), Status.CLOSED, Status.OPEN),
     ]
-    return [
+    unsure = [c for c in after.having(Status.OPEN) if before.of(c).sure and not after.of(c).sure]
+    names = wording.short_list(list(map(context.label, unsure)), 300)
+    doubts = [_("Now open only on a further condition: %s.") % names] if unsure else []
+    return doubts + [
         sentence % {"tracks": wording.short_list(names, 300)}
         for sentence, old, new in shifts
         if (names := [context.label(c) for c in after.having(new) if before.of(c).status == old])

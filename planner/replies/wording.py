@@ -55,7 +55,7 @@ def status_words() -> dict[Status, str]:
 
 
 def assumed(texts: Iterable[str]) -> list[str]:
-    sentence = _("Assumed, not checked: %(text)s")
+    sentence = _("Condition, not checked: %(text)s")
     return [clip(sentence % {"text": text}) for text in dict.fromkeys(texts)]
 
 
@@ -100,6 +100,11 @@ def track_counts(plan: PlanSummary) -> str:
     counts = {status.value: len(names_of(plan, status)) for status in Status}
     counts["longer"] = sum(bool(track.terms_needed) for track in plan.tracks)
     parts = [_("Tracks: %(open)d open, %(closed)d closed")]
+    if conditional := sum(bool(track.assumed) for track in plan.tracks):
+        counts |= {"open": counts["open"] - conditional, "conditional": conditional}
+        parts = [
+            _("Tracks: %(open)d open, %(conditional)d open only on conditions, %(closed)d closed")
+        ]
     if counts["unknown"]:
         parts.append(_("%(unknown)d unknown"))
     if counts["longer"]:
@@ -107,6 +112,8 @@ def track_counts(plan: PlanSummary) -> str:
     if counts["impossible"]:
         parts.append(_("%(impossible)d impossible even from an empty plan"))
     text = ", ".join(parts) % counts + "."
+    if declared := [track.name for track in plan.tracks if track.declared]:
+        text += " " + _("Declared: %(tracks)s.") % {"tracks": short_list(declared)}
     if protected := [track.name for track in plan.tracks if track.protected_since]:
         sentence = _("Protected: %(tracks)s.")
         if protected[1:]:

@@ -14,6 +14,7 @@ from planner.engine.catalogue import RETAKE, Catalogue, first_take, take
 from planner.engine.check import faults_of_adding
 from planner.engine.plan import Plan
 from planner.engine.resolve import resolve
+from planner.engine.rules import Assumed, leaves
 from planner.services import catalogues
 from planner.services.payloads import Candidates, Pick, TrackQuery
 from planner.services.solver_input import SolverInput
@@ -63,6 +64,16 @@ class PlanContext:
     def kept_together(self) -> list[str]:
         """The protected tracks, if one schedule must finish them all, or else none."""
         return next((codes for codes in self.keep if codes[1:]), [])
+
+    @property
+    def declared(self) -> list[str]:
+        """The declared tracks that the catalogue and the degree offer, majors first."""
+        return sorted(self.plan.declared, key=lambda code: self.catalogue.tracks[code].is_minor)
+
+    def unrecorded(self, code: str) -> list[str]:
+        """The course's conditions that are neither recorded nor known to be met."""
+        found = (c for c in leaves(self.plan.rule(self.catalogue, code)) if isinstance(c, Assumed))
+        return list(dict.fromkeys(c.text for c in found if not self.plan.holds(self.catalogue, c)))
 
     def pick(self, course: str, term: int, tracks: list[str] | None = None) -> Pick:
         return Pick(

@@ -52,6 +52,9 @@ class Reach(BaseModel):
     schedule: dict[str, int] = {}
     electives: dict[int, Amount] = {}
     assumed: list[str] = []
+    """If there are any, it is open only if they hold. They are as few as can be."""
+    sure: bool = False
+    """Whether it is open with no condition, grades aside, on a course that is still to add."""
     terms_needed: int | None = None
     """For a track that only needs more terms: a number of terms in which it can be finished."""
 
@@ -76,6 +79,8 @@ class Effect(BaseModel):
     complete: bool = False
     assumed: dict[str, list[str]] = {}
     """The unchecked conditions that each open track depends on."""
+    unsure: list[str] = []
+    """The open tracks that the pick leaves to depend on a condition of a course still to add."""
     splits: bool = False
     """True if the pick may leave no one schedule that finishes all of `Pick.together`."""
 
@@ -85,6 +90,7 @@ class Preview(BaseModel):
     term: int
     closed: list[str]
     unknown: list[str]
+    unsure: list[str] = []
 
 
 class Previews(BaseModel):
@@ -103,6 +109,11 @@ class Detail(BaseModel):
 
     status: Status = Status.UNKNOWN
     audit: Audit | None = None
+    """Of a declared track, it covers all that is declared."""
+    together: Reach | None = None
+    """Whether all that the audit covers can be finished in one schedule."""
+    stages: dict[str, str] = {}
+    """For each planned course: earned, in_progress, planned or unverified."""
     graph: Graph | None = None
     deadline: Deadline | None = None
     complete: bool = False

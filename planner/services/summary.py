@@ -6,7 +6,7 @@ from datetime import date, datetime
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from planner.engine.catalogue import RETAKE
+from planner.engine.catalogue import RETAKE, Course, is_placeholder
 from planner.engine.check import assumptions, violations
 from planner.engine.credits import Amount
 from planner.services.context import PlanContext
@@ -50,6 +50,7 @@ class TrackSummary(Reach):
     name: str
     kind: str
     protected_since: datetime | None
+    declared: bool = False
 
 
 class PlanSummary(BaseModel):
@@ -124,7 +125,7 @@ def _planned(context: PlanContext, code: str, problems: Mapping[str, list[str]])
     placement = context.state.courses[code]
     return PlannedCourse(
         code=code,
-        title=course.title if course else _("No longer in the catalogue"),
+        title=title_of(course),
         credits=0 if placement.exempt else context.catalogue.credits(code),
         problems=problems.get(code, []),
         completed=placement.completed,
@@ -136,16 +137,24 @@ def _planned(context: PlanContext, code: str, problems: Mapping[str, list[str]])
     )
 
 
+def title_of(course: Course | None) -> str:
+    if course is None:
+        return _("No longer in the catalogue")
+    return _("An elective, to be chosen") if is_placeholder(course.code) else course.title
+
+
 def _tracks(context: PlanContext, survey: Survey) -> list[TrackSummary]:
     tracks, state = context.catalogue.tracks, context.state
-    # A protected track that has left the catalogue is still listed, so that it can be released.
+    # One that has left the catalogue is still listed, so that it can be released or withdrawn.
+    gone = state.declared | {code: each.name for code, each in state.protected.items()}
     return [
         TrackSummary(
             **dict(survey.of(code)),
             code=code,
-            name=context.label(code) if code in tracks else state.protected[code].name,
+            name=context.label(code) if code in tracks else gone[code],
             kind=tracks[code].kind if code in tracks else "",
+            declared=code in state.declared,
             protected_since=state.protected[code].since if code in state.protected else None,
         )
-        for code in dict.fromkeys([*tracks, *state.protected])
+        for code in dict.fromkeys([*tracks, *gone])
     ]

@@ -7,7 +7,7 @@ from handrail.actions.pagination import paginate
 from planner.actions.closes import Closes
 from planner.actions.compare import Comparison
 from planner.actions.requirement import Requirement
-from planner.engine.catalogue import RETAKE, Course
+from planner.engine.catalogue import RETAKE, Course, first_take
 from planner.engine.check import all_dependents, faults_of_adding
 from planner.engine.rules import describe
 from planner.services.lookup import matching_courses, nearest_codes
@@ -85,7 +85,9 @@ def _preview(page: PlanPage, candidates: list[Candidate]) -> Ask | None:
     for pick in found.picks:
         candidate = picks[pick.course, pick.term]
         candidate.checked, candidate.closes = True, page.names(pick.closed)
-        candidate.forbidden = not page.context.state.protected.keys().isdisjoint(pick.closed)
+        candidate.forbidden = not page.context.state.protected.keys().isdisjoint(
+            pick.closed + pick.unsure
+        )
     return None
 
 
@@ -133,6 +135,8 @@ def course_sheet(page: PlanPage) -> dict[str, Any] | None:
         "placement": placement,
         "sizes": [context.catalogue.credits(size) for size in context.catalogue.sizes(code)],
         "retake": code + RETAKE if code in context.plan.grades else "",
+        "conditions": context.unrecorded(code),
+        "permissions": context.state.permissions.get(first_take(code), []),
         "waived": code in context.plan.waived,
         "failed": [each.term for each in context.state.failed if each.course == code],
         "needed_by": all_dependents(context.catalogue, context.plan, code) if placement else [],

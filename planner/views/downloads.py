@@ -91,7 +91,7 @@ def _courses(context: PlanContext, plan: PlanSummary) -> Iterator[Sequence[Value
 
 
 def _cells(course: PlannedCourse, status: str) -> Sequence[Value]:
-    notes = [*course.problems, *(_("Assumed: %s") % text for text in course.assumed)]
+    notes = [*course.problems, *(_("Condition: %s") % text for text in course.assumed)]
     if course.waived:
         notes.append(_("Its prerequisites are waived."))
     return course.code, course.title, course.credits, status, " ".join(notes), FORMAT, course.grade
@@ -108,4 +108,5 @@ def _tracks(plan: PlanSummary) -> Iterator[Sequence[Value]]:
     for track in plan.tracks:
         protected = _("yes") if track.protected_since else _("no")
         assumed = "; ".join(track.assumed)
-        yield track.code, track.name, track.kind, statuses[track.status], protected, assumed
+        status = _("open only on conditions") if assumed else statuses[track.status]
+        yield track.code, track.name, track.kind, status, protected, assumed

@@ -37,7 +37,7 @@ def overview(page: PlanPage) -> dict[str, Any]:
 
 
 def _tracks(page: PlanPage) -> dict[str, Any]:
-    """If there are many tracks, only the protected get cards, and the rest fold by status."""
+    """If there are many tracks, only the chosen get cards, and the rest fold by status."""
     known = page.viewer.known(find_deadlines, page.context.solver_input)
     partial = page.answer("list_deadlines", Deadlines)
     deadlines = known or (partial if partial and not partial.complete else Deadlines())
@@ -48,26 +48,31 @@ def _tracks(page: PlanPage) -> dict[str, Any]:
         return {"cards": cards, "ask_deadlines": ask}
     headings = {
         Status.OPEN: pgettext("track", "Open"),
+        "conditional": _("Open only on conditions"),
         Status.CLOSED: pgettext("track", "Closed"),
         Status.UNKNOWN: _("Not checked yet"),
         Status.IMPOSSIBLE: _("Not possible in this many terms"),
     }
-    rest = sorted((c for c in cards if not c.track.protected_since), key=lambda c: c.track.name)
+    rest = sorted((c for c in cards if not _is_chosen(c.track)), key=lambda c: c.track.name)
     return {
-        "cards": [card for card in cards if card.track.protected_since],
+        "cards": [card for card in cards if _is_chosen(card.track)],
         "ask_deadlines": ask,
         "folds": [
             (status, heading, folded)
             for status, heading in headings.items()
-            if (folded := [card for card in rest if card.track.status == status])
+            if (folded := [card for card in rest if _fold(card.track) == status])
         ],
     }
 
 
+def _is_chosen(track: TrackSummary) -> bool:
+    return track.declared or track.protected_since is not None
+
+
 def _card(page: PlanPage, track: TrackSummary, deadlines: Deadlines, *, alone: bool) -> TrackCard:
-    """With `alone`, a protected track does not wait for the deadlines of all the others."""
+    """With `alone`, a chosen track does not wait for the deadlines of all the others."""
     deadline, ask = deadlines.tracks.get(track.code), None
-    if alone and track.protected_since and track.status == Status.OPEN and not deadline:
+    if alone and _is_chosen(track) and track.status == Status.OPEN and not deadline:
         if detail := page.viewer.known(detail_track, page.context.about(track.code)):
             deadline = detail.deadline
         else:
@@ -75,6 +80,10 @@ def _card(page: PlanPage, track: TrackSummary, deadlines: Deadlines, *, alone: b
     room = (t.number for t in page.plan.terms if not t.past and t.credits < t.cap)
     urgent = deadline is not None and deadline.term <= next(room, 0)
     return TrackCard(track, deadline, urgent, ask, _is_finished(page.context.catalogue, track))
+
+
+def _fold(track: TrackSummary) -> str:
+    return "conditional" if track.assumed else track.status
 
 
 def _is_finished(catalogue: Catalogue, track: TrackSummary) -> bool:

@@ -7,7 +7,12 @@ from typing import Any
 from planner.actions.routes import ProposedRoute
 from planner.actions.ways import Infeasibility
 from planner.engine.answers import Status
+from planner.engine.catalogue import is_placeholder
+from planner.engine.credits import exact
+from planner.replies.audit import sharing_line
+from planner.replies.conditions import ungranted
 from planner.services.payloads import Detail
+from planner.services.stages import by_stage, credits_by_stage, stage_names, stages
 from planner.services.summary import TrackSummary
 from planner.tasks import detail_track
 from planner.views.graph_layout import draw, simplified
@@ -23,6 +28,7 @@ def track_view(page: PlanPage, track: TrackSummary) -> dict[str, Any]:
     return {
         "track": track,
         "detail": detail,
+        **_audit(page, detail),
         "ask_detail": None if known else Ask("audit_track", {"track": track.code}),
         "drawing": draw(graph) if graph else None,
         **_route(page, track),
@@ -30,15 +36,38 @@ def track_view(page: PlanPage, track: TrackSummary) -> dict[str, Any]:
     }
 
 
+def _audit(page: PlanPage, detail: Detail | None) -> dict[str, Any]:
+    if not (detail and detail.audit):
+        return {}
+    found, names = stages(page.viewer, page.context), stage_names()
+    totals = credits_by_stage(page.context, found)
+    return {
+        "audited": page.names(detail.audit.tracks),
+        "conditions": [*ungranted(page.viewer), *detail.audit.assumed],
+        "totals": [(stage, names[stage], exact(total)) for stage, total in totals.items()],
+        "sharing": sharing_line(page.context, detail.audit),
+        "needs": [
+            (need, [(s, names[s], codes) for s, codes in by_stage(need.courses, found).items()])
+            for need in detail.audit.requirements
+        ],
+    }
+
+
 def usual_track(page: PlanPage, tracks: Iterable[TrackSummary]) -> TrackSummary:
-    """The one to show first: protected, a major, and with the most of the plan's courses."""
+    """The one to show first: declared, protected, a major, and with the most planned courses."""
     catalogue, planned = page.context.catalogue, page.context.plan.courses.keys()
     order = {code: place for place, code in enumerate(catalogue.majors)}
 
     def rank(each: TrackSummary) -> tuple[int, ...]:
         track = catalogue.tracks[each.code]
         held = len(planned & track.courses)
-        return not each.protected_since, track.is_minor, -held, order.get(each.code, 0)
+        return (
+            not each.declared,
+            not each.protected_since,
+            track.is_minor,
+            -held,
+            order.get(each.code, 0),
+        )
 
     return min(tracks, key=rank)
 
@@ -46,7 +75,7 @@ def usual_track(page: PlanPage, tracks: Iterable[TrackSummary]) -> TrackSummary:
 def _partial(page: PlanPage, code: str) -> Detail | None:
     """What was found before time ran out."""
     detail = page.answer("audit_track", Detail)
-    mine = detail and not detail.complete and detail.audit and detail.audit.track == code
+    mine = detail and not detail.complete and detail.audit and code in detail.audit.tracks
     return detail if mine else None
 
 
@@ -62,6 +91,7 @@ def _route(page: PlanPage, track: TrackSummary) -> dict[str, Any]:
             (term, [courses[each.course] for each in run if each.course in courses])
             for term, run in groupby(in_order, key=lambda each: each.term)
         ],
+        "route_placeholders": [each.course for each in in_order if is_placeholder(each.course)],
         "route_closes": page.names(route.closes),
         "route_courses": [each.model_dump() for each in route.courses],
     }

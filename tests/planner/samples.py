@@ -2,9 +2,10 @@
 
 from handrail.jobs.background import enqueue_due
 from planner.demo.catalogue import CATALOGUE
+from planner.engine.rules import Permission
 from planner.services import catalogues
 from planner.workbench import planner
-from tests.planner.small import ECTS, adviser_of, plan_from
+from tests.planner.small import ECTS, adviser_of, course, plan_from, plan_on
 from tests.support import Agent, Sample, person
 
 
@@ -123,6 +124,15 @@ import_transcript = preview_transcript
 
 def record_transfer():
     return started(course="CALC-101", credits=6)
+
+
+def declare_track():
+    return started(track="GRAPHICS")
+
+
+def record_permission():
+    plan = plan_on([course("A", Permission("consent of the instructor"))])
+    return Sample(plan.user, plan.document, {"course": "A"})
 
 
 def record_waiver():

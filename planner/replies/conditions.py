@@ -1,0 +1,42 @@
+"""Naming, in an answer's first sentence, what it relies on and the site cannot check."""
+
+import re
+from collections.abc import Iterable
+from textwrap import shorten
+
+from django.utils.translation import gettext as _
+
+from handrail.actions import Viewer
+from planner.replies.wording import short_list
+from planner.services.grants import what_ifs
+from planner.state import PlanState
+
+MAX_CONDITION_CHARACTERS = 110
+MAX_LIST_CHARACTERS = 340
+SENTENCE_END = re.compile(r"\.(\s+(?=[A-Z]).*)?$")
+
+
+def ungranted(viewer: Viewer[PlanState]) -> list[str]:
+    """A waiver or permission that no adviser has granted is a condition of the whole plan."""
+    return [_("an adviser grants this: %s") % each.label for each in what_ifs(viewer)]
+
+
+def only_if(claim: str, conditions: Iterable[str]) -> str:
+    """`claim` is one sentence, such as "Physics is open." With no conditions it stays as it is."""
+    return _joined(_("%(claim)s only if this holds: %(conditions)s."), claim, conditions)
+
+
+def provided(fact: str, conditions: Iterable[str]) -> str:
+    """The same for something that was done, such as "Added A to term 1."."""
+    return _joined(
+        _("%(claim)s, which stands only if this holds: %(conditions)s."), fact, conditions
+    )
+
+
+def _joined(sentence: str, claim: str, conditions: Iterable[str]) -> str:
+    brief = [
+        shorten(SENTENCE_END.sub("", text), MAX_CONDITION_CHARACTERS, placeholder="…")
+        for text in dict.fromkeys(conditions)
+    ]
+    words = {"claim": claim.removesuffix("."), "conditions": short_list(brief, MAX_LIST_CHARACTERS)}
+    return sentence % words if brief else claim
