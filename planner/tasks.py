@@ -48,7 +48,9 @@ def survey_tracks(solver_input: SolverInput, job: Running) -> Survey:
     for done, track in enumerate(tracks.values()):
         job.report(_("Checking %(track)s") % {"track": track.name}, done / len(tracks))
         survey.tracks[track.code] = _reach(search.track(plan, track.code))
-        survey.tracks[track.code].sure = search.is_sure(plan, Goal((track,)))
+        sure = survey.tracks[track.code].sure = search.is_sure(plan, Goal((track,)))
+        if not sure and search.clock.left() <= 0:
+            survey.tracks[track.code] = Reach()
     return survey
 
 

@@ -189,6 +189,8 @@ def _store_award(
     model: type[models.Track | models.Degree], edition: models.Catalogue, award: Track | Degree
 ) -> None:
     columns = _columns(award)
+    if columns.get("max_shared_credits", 0) is None:
+        del columns["max_shared_credits"]  # No file gives it, so it is the registrar's own.
     _check(model(**columns), "code", "name", "kind", "credits")
     row, new = model.objects.update_or_create(catalogue=edition, code=award.code, defaults=columns)
     if not new:

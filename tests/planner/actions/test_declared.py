@@ -2,11 +2,11 @@
 
 import pytest
 
-from planner.engine.catalogue import Degree, Group, Track, is_placeholder
+from planner.engine.catalogue import Catalogue, Degree, Group, Track, is_placeholder
 from planner.engine.rules import Assumed, Prerequisite
 from planner.services import catalogues
 from planner.workbench import planner
-from tests.planner.small import add, course, page_of, plan_on, read_unsw
+from tests.planner.small import CALENDAR, add, course, page_of, plan_on, read_unsw
 from tests.support import Agent, person, rules, shared
 
 pytestmark = pytest.mark.usefixtures("site_db")
@@ -113,3 +113,9 @@ def test_computer_science_at_unsw_keeps_every_readable_rule_and_answers_in_one_p
     assert "Requirements met:" in audit
     assert "Tracks: " in status
     assert "is open only if this holds" in status
+
+
+def test_importing_a_degree_again_keeps_its_limit_on_sharing():
+    with_major_and_minor(4)
+    again = Catalogue("Small", {}, {}, CALENDAR, 12, 4, degrees={"BA": Degree("BA", "Arts")})
+    assert catalogues.store(again).degrees.get().max_shared_credits == 4
