@@ -12,7 +12,7 @@ from planner.actions.arguments import CourseName, TermNumber, read_action
 from planner.actions.writes import permission_steps, survey
 from planner.engine.check import assumptions, faults_of_adding
 from planner.replies import wording
-from planner.replies.conditions import provided, ungranted
+from planner.replies.conditions import provided
 from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course
 from planner.services.payloads import Effect
@@ -80,7 +80,7 @@ def what_this_closes(call: Call[PlanState], args: WhatIf) -> Answer[Closes]:
     # The page shows the answer beside each track's present state, so have that found as well.
     survey(call, context)
     answer = weigh(call, context, code, term)
-    head = _head(answer, ungranted(call))
+    head = _head(answer)
     return Answer(wording.paged(head, _lines(answer), args.page), answer, _next(answer))
 
 
@@ -119,7 +119,7 @@ def _answer(context: PlanContext, state: PlanState, code: str, term: int, effect
     )
 
 
-def _head(answer: Closes, what_ifs: list[str]) -> str:
+def _head(answer: Closes) -> str:
     words = {
         **dict(answer),
         "names": wording.short_list([track.name for track in answer.closed], 450),
@@ -133,7 +133,7 @@ def _head(answer: Closes, what_ifs: list[str]) -> str:
     else:
         parts = [_("%(course)s in term %(term)d closes no track.")]
     further = (text for track in answer.unsure for text in track.assumed)
-    first = provided(parts.pop() % words, [*what_ifs, *answer.assumed, *further])
+    first = provided(parts.pop() % words, [*answer.assumed, *further])
     parts.append(_("Tracks still open: %(open)d, of which narrowed: %(narrowed)d."))
     if conditional := sum(bool(track.assumed) for track in answer.still_open):
         parts.append(_("Of these, open only on conditions: %d.") % conditional)

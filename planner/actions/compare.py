@@ -12,7 +12,7 @@ from planner.actions.arguments import read_action
 from planner.actions.closes import Closes, NamedTrack, Option, weigh
 from planner.engine.check import faults_of_adding
 from planner.replies import wording
-from planner.replies.conditions import provided, ungranted
+from planner.replies.conditions import provided
 from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course
 from planner.state import PlanState
@@ -62,7 +62,7 @@ def compare_options(call: Call[PlanState], args: Options) -> Answer[Comparison]:
         for effect in effects
         if not effect.forbidden
     ]
-    conditions = [*ungranted(call), *(text for effect in effects for text in effect.assumed)]
+    conditions = [text for effect in effects for text in effect.assumed]
     head = provided(_("Each pick is weighed by itself."), conditions)
     text = wording.paged(head, list(dict.fromkeys(lines)), args.page)
     return Answer(text, Comparison(options=options), steps)

@@ -12,7 +12,7 @@ from planner.actions.writes import conclude, pin_edition
 from planner.engine.answers import Status
 from planner.events import TrackDeclared
 from planner.replies import wording
-from planner.replies.conditions import only_if, ungranted
+from planner.replies.conditions import only_if
 from planner.services.context import PlanContext
 from planner.services.lookup import find
 from planner.services.payloads import GoalQuery
@@ -62,6 +62,6 @@ def _outcome(call: Call[PlanState], name: str) -> tuple[str, Next]:
         return text % words, Next(tool="explain_infeasibility", arguments=ask)
     if reach.status == Status.OPEN:
         claim = _("Declared %(name)s, and all that is declared can be finished.") % words
-        return only_if(claim, [*ungranted(call), *reach.assumed]), Next(tool="audit_track")
+        return only_if(claim, reach.assumed), Next(tool="audit_track")
     text = _("Declared %(name)s; time ran out to check that it can be finished.")
     return text % words, Next(tool="audit_track")

@@ -12,7 +12,7 @@ from planner.actions.writes import conclude, joint_status, pin_edition, survey
 from planner.engine.answers import Status
 from planner.events import TogetherSet, TrackProtected, TrackReleased
 from planner.replies import wording
-from planner.replies.conditions import only_if, ungranted
+from planner.replies.conditions import only_if
 from planner.services.context import PlanContext
 from planner.services.lookup import find
 from planner.services.summary import PlanSummary
@@ -93,7 +93,7 @@ def _protect(call: Call[PlanState], context: PlanContext, code: str) -> str:
     pin_edition(call, context)
     call.record(TrackProtected(track=code, name=context.label(code)))
     done = _("%(track)s is protected: any change that would close it will be refused.") % words
-    if conditions := [*ungranted(call), *reach.assumed]:
+    if conditions := reach.assumed:
         return only_if(_("%(track)s is open.") % words, conditions) + " " + done
     return done
 

@@ -11,7 +11,7 @@ from planner.engine.blocker import Blocker
 from planner.engine.check import assumptions, binding_rule, missing
 from planner.engine.rules import describe, named_codes
 from planner.replies import wording
-from planner.replies.conditions import provided, ungranted
+from planner.replies.conditions import provided
 from planner.services.context import PlanContext
 from planner.services.lookup import find_course
 from planner.services.payloads import GoalQuery
@@ -69,7 +69,7 @@ def explain_requirement(call: Call[PlanState], args: WhichCourse) -> Answer[Requ
     if absent := [c for c in named_codes(gap) if c not in context.catalogue.courses]:
         lines += wording.full_list(_("Named by its rule, but missing from the catalogue"), absent)
     held = found.planned_term is not None or found.earliest_term
-    head = provided(_head(found), [*ungranted(call), *found.assumed] if held else [])
+    head = provided(_head(found), found.assumed if held else [])
     return Answer(wording.paged(head, lines, args.page), found, _next(found))
 
 

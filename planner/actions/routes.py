@@ -26,7 +26,7 @@ from planner.engine.credits import Amount
 from planner.engine.route import Objective
 from planner.events import CourseAdded
 from planner.replies import wording
-from planner.replies.conditions import only_if, provided, ungranted
+from planner.replies.conditions import only_if, provided
 from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course, find_track
 from planner.services.payloads import GoalQuery, Proposal
@@ -91,7 +91,7 @@ def plan_for_track(call: Call[PlanState], args: RouteQuery) -> Answer[ProposedRo
         fault, steps = _no_route(context, query, proposal)
         route.summary = fault.reason
         return Answer(f"{fault.reason} {fault.remedy}", route, steps, message=fault.reason)
-    route.summary = _head(context, route, ungranted(call))
+    route.summary = _head(context, route, qualified=proposal.route.qualified)
     if proposal.major:
         added = _("The degree requires a major, so it takes %(track)s too. Another can be chosen.")
         route.summary += " " + added % {"track": context.label(proposal.major)}
@@ -197,9 +197,9 @@ def _described(context: PlanContext, query: GoalQuery, proposal: Proposal) -> Pr
     )
 
 
-def _head(context: PlanContext, route: ProposedRoute, what_ifs: list[str]) -> str:
+def _head(context: PlanContext, route: ProposedRoute, *, qualified: bool) -> str:
     words = {**dict(route), "names": wording.short_list(list(map(context.label, route.tracks)))}
-    conditions = [*what_ifs, *route.assumed]
+    conditions = route.assumed
     if not route.courses and conditions:
         return only_if(_("The planned courses finish %(names)s.") % words, conditions)
     if not route.courses:
@@ -215,8 +215,10 @@ def _head(context: PlanContext, route: ProposedRoute, what_ifs: list[str]) -> st
     }[route.objective]
     if route.status == "timeout":
         proof = _("Time ran out: a better one may exist, though none better than %(bound)g.")
-    elif conditions or route.electives:
-        proof += " " + _("That is among routes with as few conditions, and usual electives.")
+    elif qualified:
+        proof += " " + _(
+            "Only routes as free of conditions, pointless courses and odd electives count."
+        )
     return f"{provided(head % words, conditions)} {proof % words}"
 
 

@@ -11,7 +11,7 @@ from planner.actions.arguments import TrackName, read_action
 from planner.actions.writes import survey
 from planner.engine.answers import Status
 from planner.replies import wording
-from planner.replies.conditions import only_if, provided, ungranted
+from planner.replies.conditions import only_if, provided
 from planner.services import catalogues
 from planner.services.context import PlanContext
 from planner.services.lookup import find_track
@@ -39,14 +39,14 @@ def plan_status(call: Call[PlanState], args: StatusQuery) -> Answer[PlanSummary]
     if asked:
         track = next(track for track in plan.tracks if track.code == asked.code)
         head = f"{track.name}: {wording.status_words()[track.status]}."
-        if track.status == Status.OPEN and (conditions := [*ungranted(call), *track.assumed]):
+        if track.status == Status.OPEN and (conditions := track.assumed):
             head = only_if(_("%(track)s is open.") % {"track": track.name}, conditions)
         if track.terms_needed:
             head = f"{track.name}: {wording.too_long(track.terms_needed)}"
         tool = "plan_for_track" if track.status == Status.OPEN else "explain_infeasibility"
         step = Next(tool=tool, arguments={"track": track.code})
         return Answer(wording.paged(head, _track_lines(track), args.page), plan, [step])
-    conditions = [*ungranted(call), *_of_courses(plan)]
+    conditions = _of_courses(plan)
     head = provided(_("%(catalogue)s: %(credits)g credits planned.") % dict(plan), conditions)
     head += " " + wording.track_counts(plan)
     steps = [wording.find_courses()]

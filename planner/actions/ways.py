@@ -15,7 +15,7 @@ from planner.engine.check import all_dependents, listed
 from planner.engine.credits import Amount
 from planner.engine.repairs import Change, Kind, Way
 from planner.replies import wording
-from planner.replies.conditions import only_if, ungranted
+from planner.replies.conditions import only_if
 from planner.services.context import PlanContext
 from planner.state import PlanState
 from planner.tasks import find_ways_out
@@ -73,7 +73,7 @@ def explain_infeasibility(call: Call[PlanState], args: ClosedTrack) -> Answer[In
     head = _verdict(status) % {
         "names": listed(map(context.label, query.tracks), _("together with"))
     }
-    if status == Status.OPEN and (conditions := [*ungranted(call), *found.reach.assumed]):
+    if status == Status.OPEN and (conditions := found.reach.assumed):
         names = listed(map(context.label, query.tracks), _("together with"))
         head = only_if(_("%(track)s is open.") % {"track": names}, conditions)
     if found.reach.terms_needed:

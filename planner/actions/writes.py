@@ -12,7 +12,7 @@ from planner.engine.check import assumptions, distinct_faults, faults_of_change,
 from planner.events import CatalogueChosen
 from planner.replies import wording
 from planner.replies.changes import changed, protection_fault, unsure_fault
-from planner.replies.conditions import provided, ungranted
+from planner.replies.conditions import provided
 from planner.services.context import PlanContext, as_faults
 from planner.services.payloads import GoalQuery, Survey
 from planner.services.summary import PlanSummary
@@ -145,7 +145,7 @@ def change(
     if faults := faults + protection_faults(call, was, context, pick):
         raise Refusal(*faults, next=permission_steps(context, {c: plan.courses[c] for c in placed}))
     done = done or wording.clip(" ".join(event.describe() for event in events))
-    done = provided(done, [*ungranted(call), *assumptions(context.catalogue, context.plan, placed)])
+    done = provided(done, assumptions(context.catalogue, context.plan, placed))
     return changed(context, survey(call, was), survey(call, context), done)
 
 

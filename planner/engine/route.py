@@ -33,6 +33,8 @@ class Route:
     electives: tuple[str, ...] = ()
     """Those of its courses that only make up a total of credits."""
     assumed: tuple[str, ...] = ()
+    qualified: bool = False
+    """Whether conditions, pointless courses or placeholders had a say before the objective."""
 
 
 def major_beside(
@@ -81,6 +83,7 @@ class _Router:
     odd_sizes: bool = field(init=False)
     """Whether real courses may make up a total. They do only where placeholders cannot."""
     proved: bool = True
+    qualified: bool = False
     fewest: int = 0
     """No route has fewer avoidable conditions."""
 
@@ -125,7 +128,9 @@ class _Router:
         cost, tie_break = self._costs(model)
         values: list[int] = []
         self.proved, self.fewest = True, 0
-        for first in filter(None, (model.cost(), self._pointless(model))):
+        firsts = list(filter(None, (model.cost(), self._pointless(model))))
+        self.qualified = bool(firsts) or (self.count_credits and not self.odd_sizes)
+        for first in firsts:
             found = model.program.minimise(first, clock.part(0.3 * clock.require()), values)
             if found is None:
                 return None
@@ -217,4 +222,5 @@ class _Router:
             best.bound,
             tuple(code for code in schedule.courses if code not in draft.courses),
             self.search.assumed(self.plan, self.goal, schedule),
+            self.qualified,
         )

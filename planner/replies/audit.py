@@ -6,27 +6,25 @@ from dataclasses import asdict
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from handrail.actions import Viewer
 from planner.engine.answers import Status
 from planner.engine.audit import Audit, Requirement
 from planner.replies import wording
-from planner.replies.conditions import only_if, ungranted
+from planner.replies.conditions import only_if
 from planner.services.context import PlanContext
 from planner.services.payloads import Detail
 from planner.services.stages import Stage, by_stage, credits_by_stage, stage_names
-from planner.state import PlanState
 
 MAX_TITLE_CHARACTERS = 50
 
 
-def audit_head(viewer: Viewer[PlanState], names: str, status: Status, detail: Detail) -> str:
+def audit_head(names: str, status: Status, detail: Detail) -> str:
     words, audit = {"track": names, "status": wording.status_words()[status]}, detail.audit
     if audit and audit.complete:
         claim = _("The plan completes %(track)s.") % words
-        return only_if(claim, [*ungranted(viewer), *audit.assumed])
+        return only_if(claim, audit.assumed)
     if audit and audit.problems:
         return _("%(track)s is not complete: a course that it depends on breaks a rule.") % words
-    conditions = [*ungranted(viewer), *(detail.together.assumed if detail.together else ())]
+    conditions = detail.together.assumed if detail.together else []
     if status == Status.OPEN and conditions:
         return only_if(_("%(track)s is not complete, and is open.") % words, conditions)
     return _("%(track)s is not complete. %(status)s.") % words

@@ -6,19 +6,11 @@ from textwrap import shorten
 
 from django.utils.translation import gettext as _
 
-from handrail.actions import Viewer
 from planner.replies.wording import short_list
-from planner.services.grants import what_ifs
-from planner.state import PlanState
 
 MAX_CONDITION_CHARACTERS = 110
 MAX_LIST_CHARACTERS = 340
 SENTENCE_END = re.compile(r"\.(\s+(?=[A-Z]).*)?$")
-
-
-def ungranted(viewer: Viewer[PlanState]) -> list[str]:
-    """A waiver or permission that no adviser has granted is a condition of the whole plan."""
-    return [_("an adviser grants this: %s") % each.label for each in what_ifs(viewer)]
 
 
 def only_if(claim: str, conditions: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from planner.engine.answers import Status
 from planner.engine.catalogue import is_placeholder
 from planner.engine.credits import exact
 from planner.replies.audit import sharing_line
-from planner.replies.conditions import ungranted
+from planner.services.grants import what_ifs
 from planner.services.payloads import Detail
 from planner.services.stages import by_stage, credits_by_stage, stage_names, stages
 from planner.services.summary import TrackSummary
@@ -43,7 +43,7 @@ def _audit(page: PlanPage, detail: Detail | None) -> dict[str, Any]:
     totals = credits_by_stage(page.context, found)
     return {
         "audited": page.names(detail.audit.tracks),
-        "conditions": [*ungranted(page.viewer), *detail.audit.assumed],
+        "conditions": [*detail.audit.assumed, *(each.label for each in what_ifs(page.viewer))],
         "totals": [(stage, names[stage], exact(total)) for stage, total in totals.items()],
         "sharing": sharing_line(page.context, detail.audit),
         "needs": [

@@ -73,5 +73,5 @@ def test_the_demo_has_a_unsw_plan_within_one_degree_once_that_is_imported():
     demo.seed({"student": user})
     plan = Agent(user, user.memberships.get(document__title=demo.UNSW_TITLE).document)
     assert plan.state.terms == demo.UNSW_PLAN
-    assert "Tracks: 38 open, 0 closed, 5 impossible" in plan.ok("plan_status").text
+    assert "0 open, 38 open only on conditions, 0 closed, 5 imp" in plan.ok("plan_status").text
     assert "Chemistry" in plan.ok("what_this_closes", course="CHEM1811", term=1).text

@@ -133,7 +133,10 @@ def test_verdicts_and_routes_have_the_fewest_conditions_before_and_after_a_pick(
             assert verdict.status is (Status.OPEN if best else Status.CLOSED), seed
             if best:
                 assert len(verdict.assumed) == best[0], seed
-                assert (len(route.assumed), route.value, route.status) == (*best, "optimal"), seed
+                assert (len(route.assumed), route.status) == (best[0], "optimal"), seed
+                # Avoiding a permission to record, or a pointless course, may cost credits.
+                assert route.value >= best[1], seed
+                assert route.value == best[1] or best[0] or plan.courses, seed
             seen[min(best[0], 2) if best else None] += 1
             if picks := [when for when, _ in every if len(when) == len(plan.courses) + 1]:
                 plan = plan.adding(rng.choice(picks))
