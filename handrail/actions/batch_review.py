@@ -63,10 +63,6 @@ def accept(batch: Batch, *, steps_shown: int, given_by: Given) -> bool:
     return True
 
 
-def decline(batch: Batch) -> None:
-    close_batch(batch, faults.declined)
-
-
 def close_if_void(batch: Batch) -> None:
     """What an agent or a person proposed goes with their access."""
     if batch.status == Batch.Status.PENDING and batch.has_lost_access:

@@ -105,9 +105,9 @@ def _decide(call: Call[Any]) -> Reply:
         try:
             answer = action.decide(call, arguments)
         except JobNeeded:
-            require_approval(call)  # First, or a declined export would leave its file.
+            _require_approval(call)  # First, or a declined export would leave its file.
             raise
-        require_approval(call)
+        _require_approval(call)
         return _ok(call, answer, [])
 
     tools_before = {tool.name for tool in call.tools()}
@@ -126,7 +126,7 @@ def _decide(call: Call[Any]) -> Reply:
             if not lifted and proposing.fits_a_batch(call, wrote_rows=wrote_rows):
                 raise Proposed(reply())
             _propose_alone(call, lifted)
-        require_approval(call, lifted)
+        _require_approval(call, lifted)
         if call.events:
             workbench.stream.append(call.document, call.events, call.state)
     return reply()
@@ -183,7 +183,7 @@ def _tool_changes(before: set[str], after: set[str]) -> list[str]:
     return [text % {"names": ", ".join(sorted(names))} for text, names in changes if names]
 
 
-def require_approval(call: Call[Any], lifted: Sequence[str] = ()) -> None:
+def _require_approval(call: Call[Any], lifted: Sequence[str] = ()) -> None:
     """Go on only if the call needs no card, or this very card was approved."""
     card = call.card
     if lifted:

@@ -28,21 +28,19 @@ def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def read_zip(
-    data: bytes, name: str, *, max_files: int = MAX_FILES, max_bytes: int = MAX_UNPACKED
-) -> dict[str, bytes]:
+def read_zip(data: bytes, name: str, *, max_bytes: int = MAX_UNPACKED) -> dict[str, bytes]:
     """Each file by its path in the archive, with `/` between folders. Nothing touches the disk.
 
     Folders and the litter of macOS are left out, and archives inside are not opened. Raises
     `UnusableFile` if the archive is damaged, encrypted or over a limit once unpacked.
     """
     # Even listing is slow. Folders and litter, which do not count, may outnumber the files.
-    if data.count(b"PK\x01\x02") > 4 * max(max_files, MAX_FILES):
-        raise UnusableFile(_too_many(name, max_files))
+    if data.count(b"PK\x01\x02") > 4 * MAX_FILES:
+        raise UnusableFile(_too_many(name))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [member for member in archive.infolist() if _is_content(member)]
-            fault = _fault(members, name, max_files, max_bytes)
+            fault = _fault(members, name, max_bytes)
             files = {} if fault else {_path(each): _unpack(archive, each) for each in members}
     except (*DAMAGE, NotImplementedError):
         fault = _("%(name)s is damaged, or is not a zip archive: save it again.") % {"name": name}
@@ -52,16 +50,16 @@ def read_zip(
     return files
 
 
-def _too_many(name: str, max_files: int) -> str:
+def _too_many(name: str) -> str:
     return _("%(name)s holds more than %(most)s files: split it into parts.") % {
         "name": name,
-        "most": max_files,
+        "most": MAX_FILES,
     }
 
 
-def _fault(members: list[zipfile.ZipInfo], name: str, max_files: int, max_bytes: int) -> str:
-    if len(members) > max_files:
-        return _too_many(name, max_files)
+def _fault(members: list[zipfile.ZipInfo], name: str, max_bytes: int) -> str:
+    if len(members) > MAX_FILES:
+        return _too_many(name)
     if sum(member.file_size for member in members) > max_bytes:
         return _("%(name)s unpacks to more than %(size)s MB: split it into parts.") % {
             "name": name,

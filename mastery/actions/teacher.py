@@ -1,6 +1,7 @@
 """The teacher's changes to a learner's record."""
 
 from datetime import timedelta
+from functools import partial
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -26,6 +27,8 @@ Reason = Annotated[
     StringConstraints(strip_whitespace=True, min_length=3, max_length=400),
     Field(description="Why. The learner and their coach can read it."),
 ]
+
+teacher_action = partial(mastery.action, writes=True, roles=[TEACHER], when=[READY])
 
 
 class MoreTime(Input):
@@ -55,11 +58,8 @@ class Outcome(BaseModel):
     changed: int = 0
 
 
-@mastery.action(
+@teacher_action(
     gettext_lazy("Override"),
-    writes=True,
-    roles=[TEACHER],
-    when=[READY],
     withheld=gettext_lazy(
         "It sets the graded record aside, so it must be the teacher's own decision."
     ),
@@ -77,10 +77,8 @@ def override_gate(call: Call[Record], args: Ruling) -> Answer[Outcome]:
     return _ruled(call, module.pk, events.RULINGS[args.decision], args.reason)
 
 
-@mastery.action(
+@teacher_action(
     gettext_lazy("Give more time"),
-    writes=True,
-    roles=[TEACHER],
     when=TESTING,
     withheld=gettext_lazy("It changes the terms of a test, so the teacher decides it."),
 )
@@ -92,11 +90,8 @@ def extend_paper(call: Call[Record], args: MoreTime) -> Answer[Outcome]:
     return _ruled(call, paper.module, events.EXTENDED, args.reason)
 
 
-@mastery.action(
+@teacher_action(
     gettext_lazy("Void it"),
-    writes=True,
-    roles=[TEACHER],
-    when=[READY],
     withheld=gettext_lazy("It changes the terms of a test, so the teacher decides it."),
 )
 def void_paper(call: Call[Record], args: Voiding) -> Answer[Outcome]:
@@ -122,11 +117,8 @@ def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[
     return Answer(text, Outcome(gate=context.gate), message=_(ruling))
 
 
-@mastery.action(
+@teacher_action(
     gettext_lazy("Regrade"),
-    writes=True,
-    roles=[TEACHER],
-    when=[READY],
     withheld=gettext_lazy(
         "It changes marks, so the teacher runs it, from the class page's preview."
     ),

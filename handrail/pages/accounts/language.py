@@ -1,8 +1,6 @@
 """Which language a person is spoken to in: their own choice, or else the workbench's, or else
 their browser's. Signed out, the choice is kept in a cookie."""
 
-from collections.abc import Callable
-
 from django import db
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
@@ -13,8 +11,8 @@ from django.views.decorators.http import require_POST
 
 from handrail.accounts.models import User
 from handrail.actions import workbenches
+from handrail.server.headers import View
 
-View = Callable[[HttpRequest], HttpResponse]
 COOKIE_SECONDS = 365 * 24 * 3600
 
 

@@ -11,7 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from handrail.actions import Viewer, batch_review
+from handrail.actions import Viewer, batch_review, faults
+from handrail.actions.cancel import close_batch
 from handrail.approvals import proof
 from handrail.approvals.models import Batch, Proposal
 from handrail.pages.viewing import private_form, signed_in, viewer_of
@@ -45,7 +46,7 @@ def _answer(request: HttpRequest, viewer: Viewer[Any], batch: Batch) -> HttpResp
         return redirect(batch)
     choice, steps = request.POST.get("answer"), request.POST.get("steps", "")
     if choice == "decline":
-        batch_review.decline(batch)
+        close_batch(batch, faults.declined)
         return redirect(batch)
     if not batch_review.may_accept(viewer) and choice == "accept":
         raise PermissionDenied

@@ -81,12 +81,13 @@ def test_an_archive_gives_its_files_under_tidy_paths():
     assert read_zip(data, "q.zip") == {"a/b.xml": b"1", "c": b"2"}
 
 
-def test_an_archive_over_a_limit_or_cut_short_is_refused():
+def test_an_archive_over_a_limit_or_cut_short_is_refused(monkeypatch):
     data = zipped({"a": "0" * 5000, "b": ""})
     with pytest.raises(UnusableFile, match="unpacks to more"):
         read_zip(data, "q.zip", max_bytes=4999)
+    monkeypatch.setattr("handrail.files.archives.MAX_FILES", 1)
     with pytest.raises(UnusableFile, match="more than 1 files"):
-        read_zip(data, "q.zip", max_files=1)
+        read_zip(data, "q.zip")
     with pytest.raises(UnusableFile, match="damaged"):
         read_zip(data[:-30], "q.zip")
 
