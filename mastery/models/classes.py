@@ -21,7 +21,6 @@ class ClassroomQuerySet(models.QuerySet["Classroom"]):
 
 
 class Classroom(models.Model):
-    size: int  # Set by `listed`.
     title = models.CharField(_("title"), max_length=200)
     course = models.ForeignKey(
         Course, models.PROTECT, related_name="classrooms", verbose_name=_("course")

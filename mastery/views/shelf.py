@@ -38,9 +38,8 @@ class ClassItem:
 
     @property
     def detail(self) -> str:
-        return f"{self.classroom.course} · " + _("%(count)d enrolled") % {
-            "count": self.classroom.size
-        }
+        size = self.classroom.size  # type: ignore[attr-defined]  # `listed` annotates it.
+        return f"{self.classroom.course} · " + _("%(count)d enrolled") % {"count": size}
 
     @property
     def archived(self) -> bool:
