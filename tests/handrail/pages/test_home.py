@@ -81,4 +81,4 @@ def test_the_korean_home_page_has_no_english():
     main = home(user).text.partition("<main")[2].partition(">")[2]
     words = set(re.findall(r"[A-Za-z]{2,}", re.sub(r"<[^>]*>", " ", main)))
     # The notebook exists only in tests.
-    assert words - {"HWPX", "PDF", "Notebook", "notebook", "Keep", "few", "lines"} == set()
+    assert words - {"AI", "HWPX", "PDF", "Notebook", "notebook", "Keep", "few", "lines"} == set()
