@@ -80,7 +80,8 @@ def test_an_archived_document_opens_and_refuses_writes_until_it_is_restored(app,
     owner = Home(document.members.filter(role=workbench.owner_role).first().user)
     page, agent = (Agent(sample.user, document, page=page) for page in (True, False))
     owner.do("archive", document)
-    assert "This document is archived" in page.client.get(document.get_absolute_url()).text
+    notice = "보관된 문서라서" if workbench.language == "ko" else "This document is archived"
+    assert notice in page.client.get(document.get_absolute_url()).text
     for caller in (page, agent):
         assert rules(caller(tool, **sample.arguments)) == ["archived"]
     assert tool not in agent.tools()
