@@ -66,7 +66,7 @@ def test_a_job_shows_its_progress_and_can_be_cancelled(page, notes):
     page.get_by_role("button", name="Count words").click()
     expect(page.locator(".job")).to_contain_text("Counting")
     page.locator(".job").get_by_role("button", name="Cancel").click()
-    expect(page.locator("#counting .reply")).to_contain_text("The call was cancelled.")
+    expect(page.locator("#counting .reply")).to_contain_text("Cancelled. Nothing was changed.")
     expect(page.locator(".job")).to_have_count(0)
 
 
