@@ -100,9 +100,8 @@ def cancel_call(call: Call[Any], args: WhichCall) -> Answer[Reply]:
     """Cancel an earlier call that is still working or awaiting approval."""
     record = _own_call(call, args.call)
     if record.status not in UNFINISHED:
-        reason = _("That call has already ended.")
-        remedy, message = _("check_call gives its outcome."), _("That has already ended.")
-        raise Refusal.of("ended", reason, remedy, message=message)
+        reason, remedy = _("That call has already ended."), _("check_call gives its outcome.")
+        raise Refusal.of("ended", reason, remedy, message=_("That has already ended."))
     cancel(record)
     reply = log.reply_of(record)
     text = _("The job was asked to stop.") if reply.status in UNFINISHED else reply.text
