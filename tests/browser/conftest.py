@@ -22,7 +22,8 @@ from tests import plain_words
 from tests.browser.keyboard import take_the_pointer_away
 from tests.services import npm_install
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell is the same engine without the browser around it, and much lighter.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 PATIENCE_MS = 60_000
 # The browser's own toolbar is made of web pages, which cost a second of CPU for each context.
 # This list replaces Playwright's, so it repeats those that matter here.

@@ -4,6 +4,7 @@ from playwright.sync_api import Locator
 
 MAX_KEYS = 400
 NEXT_KEY = """(target) => {
+  if (!target.isConnected) return "gone";
   const goal = target.closest("a, button, summary, input, select, textarea, [tabindex]") ?? target;
   const here = document.activeElement;
   if (goal === here) return null;
@@ -17,10 +18,14 @@ NEXT_KEY = """(target) => {
 def reach(control, most=MAX_KEYS):
     """Go to it by Tab, or within a group of radio buttons by the arrows."""
     control.wait_for()
+    target = control.element_handle()  # Finding it by its role again after each key is slow.
     for _ in range(most):
-        if not (key := control.evaluate(NEXT_KEY)):
+        if not (key := target.evaluate(NEXT_KEY)):
             return
-        control.page.keyboard.press(key)
+        if key == "gone":
+            target = control.element_handle()
+        else:
+            control.page.keyboard.press(key)
     raise AssertionError(f"The keyboard does not reach {control}")
 
 
