@@ -22,7 +22,7 @@ from handrail.approvals.models import Approval, Batch, Given
 from handrail.evals.invariants import InvariantCheck
 from handrail.evals.task import Suite
 from handrail.history.models import Document
-from tests.plain_words import jargon
+from tests.plain_words import jargon, tools_on_pages
 
 CALLS_AN_EPISODE = 100
 BAD_SHARE = 0.25
@@ -85,8 +85,8 @@ class Episode:
                 yield f"a server error on the page of {self.workbench.name}'s {actor.role}"
 
     def _jargon(self) -> Iterator[str]:
-        """Refusals and cards are read by people, so they may hold no word meant for agents."""
-        calls = self.document.calls.exclude(status=Status.OK)
+        """People read cards and their controls' refusals, so those hold no word meant for agents."""
+        calls = self.document.calls.filter(action__in=tools_on_pages()).exclude(status=Status.OK)
         shown = [message.text for call in calls for message in log.reply_of(call).messages]
         for approval in Approval.objects.filter(call__document=self.document):
             shown += [approval.card.title, *approval.card.changes, *approval.card.lifted]

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 from handrail.actions import workbenches
 
@@ -27,6 +28,15 @@ def pattern():
             names |= {action.name, *_arguments(action.input_schema)}
     coined = sorted(name for name in names if "_" in name)
     return "|".join([rf"\b(?:{'|'.join(coined)})\b", *MARKS])
+
+
+@cache
+def tools_on_pages():
+    """The actions that a template or a script names. Only agents meet the others' refusals."""
+    root = Path(__file__).resolve().parents[1]
+    files = [*root.glob("templates/**/*.html"), *root.glob("static/**/*.js")]
+    quoted = {word for file in files for word in re.findall(r"[\"'](\w+)[\"']", file.read_text())}
+    return sorted(quoted & {name for each in workbenches() for name in each.actions})
 
 
 def jargon(text):

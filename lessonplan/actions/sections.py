@@ -96,7 +96,8 @@ def _faults(args: SectionUpdate) -> list[Fault]:
         remedy = _("Its columns are: %(names)s.") % {"names": ", ".join(columns)}
         reason = _("%(section)s has no column %(names)s.") % names
         found.append((reason, remedy if columns else _("Use `lines`.")))
-    return [Fault(rule="input", reason=reason, remedy=remedy) for reason, remedy in found]
+    message = _("This page is out of date. Reload it.")
+    return [Fault(rule="input", reason=why, remedy=fix, message=message) for why, fix in found]
 
 
 def _rows(state: PlanState, args: SectionUpdate) -> tuple[list[Row], list[str]]:

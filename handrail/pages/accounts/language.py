@@ -3,8 +3,7 @@ their browser's. Signed out, the choice is kept in a cookie."""
 
 from django import db
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseRedirect
 from django.utils import translation
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
@@ -48,6 +47,6 @@ def switch(request: HttpRequest) -> HttpResponse:
         request.user.language = language
         request.user.save(update_fields=["language"])
     is_here = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
-    response = redirect(back if is_here else "/")
+    response = HttpResponseRedirect(back if is_here else "/")
     response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, COOKIE_SECONDS, samesite="Lax")
     return response

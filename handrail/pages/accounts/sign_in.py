@@ -6,8 +6,7 @@ from allauth.account.views import LoginView
 from django.conf import settings
 from django.contrib.auth import login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from handrail.accounts import agent_mark, demo
 
@@ -24,7 +23,7 @@ class SignIn(LoginView):  # type: ignore[misc]
             raise PermissionDenied
         login(request, user)
         agent_mark.inherit(request, user)
-        return redirect(self.get_next_url() or settings.LOGIN_REDIRECT_URL)
+        return HttpResponseRedirect(self.get_next_url() or settings.LOGIN_REDIRECT_URL)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context: dict[str, Any] = super().get_context_data(**kwargs)

@@ -4,7 +4,7 @@ from allauth.account.utils import get_next_redirect_url
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -98,5 +98,5 @@ def challenge(request: HttpRequest) -> HttpResponse:
 @never_cache
 def confirm_presence(request: HttpRequest) -> HttpResponse:
     if presence.is_confirmed(request) or (request.method == "POST" and presence.confirm(request)):
-        return redirect(get_next_redirect_url(request) or "/")
+        return HttpResponseRedirect(get_next_redirect_url(request) or "/")
     return render(request, "approvals/confirm.html")
