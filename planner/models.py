@@ -236,7 +236,7 @@ class Award(Entry):
         _("assumed conditions"),
         default=list,
         blank=True,
-        help_text=_("Conditions that cannot be checked, one a line. They count as met."),
+        help_text=_("Conditions that cannot be checked, one a line. Answers name them."),
     )
 
     class Meta(Entry.Meta):
