@@ -163,6 +163,8 @@ def _changes(call: Call[Any]) -> list[str]:
 
 def _ok(call: Call[Any], answer: Answer[BaseModel], notes: list[str]) -> Reply:
     text = "\n".join([answer.text.strip(), *notes])
+    if (caveat := call.workbench.caveat(call)) not in text:  # It may quote an earlier answer.
+        text = f"{caveat}\n{text}"
     message = (answer.message or answer.text).strip()
     return Reply(
         status=Status.OK,

@@ -199,6 +199,8 @@ class Workbench(Generic[S]):
     """The document as short lines for a person, from which a before-and-after view is made."""
     display: Callable[[Viewer[S], str], str] | None = None
     """Turns handles into names in any text that is about to be shown to this person on a page."""
+    caveat: Callable[[Viewer[S]], str] = lambda viewer: ""
+    """A sentence that every answer to an agent starts with. The app's page shows it by itself."""
     sealed_before: Callable[[Viewer[S]], int] = lambda viewer: 0
     """Replies and changes from before this version cannot be read back now: in an exam, say."""
     proposers: Collection[str] = ()

@@ -12,6 +12,7 @@ from planner.services import grants
 from planner.services.caseloads import advisers_of
 from planner.services.submissions import PlanReview
 from planner.state import PlanState
+from planner.workbench import planner
 
 
 class ApprovalStatus(BaseModel):
@@ -22,6 +23,7 @@ class ApprovalStatus(BaseModel):
     what_ifs: list[str]
 
 
+planner.caveat = grants.what_if_note
 ADVISED = When[PlanState](
     lambda viewer: viewer.cached(grants.site_has_advisers),
     gettext_lazy("This site has no advisers."),
@@ -40,8 +42,7 @@ def submit_plan(call: Call[PlanState], args: Input) -> Answer[ApprovalStatus]:
     waiting.delete()
     document.submissions.create(student=call.user, version=document.version)
     review = PlanReview.own(call)
-    lines = [*advising.submission_lines(review), *advising.waiver_lines(review)]
-    return Answer(wording.clip(" ".join(lines)), _status(review))
+    return Answer(" ".join(advising.submission_lines(review)), _status(review))
 
 
 def _check_student(viewer: Viewer[PlanState]) -> None:
