@@ -104,6 +104,6 @@ def _as_csv(demand: Demand) -> bytes:
     """The file is read away from the page, so each row says how many plans were not current."""
     head = [_("Term"), _("Course"), _("Title"), _("Planned by"), _("Would lose a track")]
     head += [_("Plans not current"), _("Checks unfinished")]
-    caveats = [demand.not_current, demand.unsettled]
-    rows = ([c.term, c.course, c.title, c.planned, c.would_lose, *caveats] for c in demand.courses)
+    caveats = demand.not_current, demand.unsettled
+    rows = [(c.term, c.course, c.title, c.planned, c.would_lose, *caveats) for c in demand.courses]
     return write_csv([head, *rows])

@@ -19,7 +19,7 @@ from handrail.actions.run import perform_or_raise
 from handrail.history.access import documents_of
 from handrail.history.models import Document, Member, Origin, StoredEvent
 from planner import events, models
-from planner.demo.college import BOTH, COLLEGE, CONSENT, DEGREE
+from planner.demo.college import BOTH, COLLEGE, CONSENT, DEGREE, TRANSCRIPT
 from planner.services import assigning, catalogues
 from planner.services.context import PlanContext
 from planner.state import PlanState
@@ -65,6 +65,7 @@ COHORTS = (
     Cohort(70, "ECON", 3, _ECON),
 )
 TRANSFER = Cohort(1, "CS MATH", 2, ())
+"""The demo student's plan, before their transcript is imported."""
 _FIRST = "Al Bao Cam Dev Eli Femi Gus Hana Ivo Jo Kai Lena Mina Noor Omar Pia Quin Rosa Sam Tia"
 _LAST = "Example Sample Invented Demo Madeup Fictive Notional Placeholder Pretend Specimen"
 
@@ -73,6 +74,10 @@ def seed(student: User, adviser: User) -> None:
     """Safe to run again."""
     if not (plan := documents_of(student, planner.name).filter(title=TITLE).first()):
         plan = _store(student, adviser)
+    if plan.version == 1:
+        context = PlanContext.of(planner.open(student, plan.pk))
+        text = TRANSCRIPT.format(first=context.plan.term_name(context.catalogue, 1))
+        perform_or_raise(student, plan, "import_transcript", text=text)
     if not plan.submissions.exists():
         perform_or_raise(student, plan, "submit_plan")
 

@@ -127,3 +127,17 @@ COLLEGE = Catalogue(
     standing_credits=(30, 60, 90),
     term_dates=(TermDates("Fall", "08-25", "12-15"), TermDates("Spring", "01-15", "05-10")),
 )
+
+TRANSCRIPT = """\
+term,code,title,credits,grade
+Transfer,ENGL 101,College Writing,3,B+
+Transfer,MATH 151,Calculus I,4,A-
+Transfer,CS 101,Programming I,4,A
+Transfer,PSYC 101,Introduction to Psychology,3,B
+Transfer,HIST 110,World History,3,B
+{first},CS 102,Programming II,4,B+
+{first},MATH 152,Calculus II,4,B
+{first},PHIL 120,Ethics,3,A
+{first},BIOL 101,General Biology,4,W
+"""
+"""An invented transfer student's. `first` is the name of their first term here."""

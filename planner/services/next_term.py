@@ -18,11 +18,8 @@ def next_terms(catalogue: Catalogue, plan: Plan, today: date) -> list[int]:
 
 
 def _has_begun(catalogue: Catalogue, plan: Plan, term: int, today: date) -> bool:
-    season, year = plan.season(catalogue, term), plan.calendar_year(catalogue, term)
-    begins = next((each.begins for each in catalogue.term_dates if each.term == season), None)
-    if begins is None or year is None:
-        return term <= plan.first_open_term
-    return f"{year}-{begins}" <= today.isoformat()
+    days = plan.dates(catalogue, term)
+    return days[0] <= today if days else term <= plan.first_open_term
 
 
 def next_turn(catalogue: Catalogue, today: date) -> date | None:
