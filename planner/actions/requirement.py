@@ -8,6 +8,7 @@ from handrail.actions import Answer, Call, Input, Next, PageNumber
 from planner.actions.arguments import CourseName, read_action
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
+from planner.engine.catalogue import RETAKE
 from planner.engine.check import assumptions, binding_rule, missing
 from planner.engine.rules import describe, named_codes
 from planner.replies import wording
@@ -48,6 +49,9 @@ def explain_requirement(call: Call[PlanState], args: WhichCourse) -> Answer[Requ
     earliest term in which it can be taken. Changes nothing."""
     context = PlanContext.of(call)
     course = find_course(context.catalogue, args.course)
+    if course.code.endswith(RETAKE) and course.code not in context.plan.courses:
+        course = find_course(context.catalogue, course.code.removesuffix(RETAKE))
+    course = context.catalogue.courses.get(context.held_size(course.code), course)
     code, plan = course.code, context.plan
     term = plan.courses.get(code)
     gap = missing(

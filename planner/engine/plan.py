@@ -142,6 +142,10 @@ class Plan:
             return False
         return any(years.term in ("", self.season(catalogue, term)) for years in course.years)
 
+    def held_size(self, catalogue: Catalogue, code: str) -> str:
+        """The code under which it holds a course of variable credits, or else this one."""
+        return next((size for size in catalogue.sizes(code) if size in self.courses), code)
+
     def satisfying(self, catalogue: Catalogue, rule: Requisite) -> tuple[str, ...]:
         """The courses that can meet it. One whose grade is too low gives way to its retake."""
         codes = catalogue.stand_ins(rule.code)

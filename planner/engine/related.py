@@ -6,7 +6,7 @@ from typing import Literal
 
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker, blocker
-from planner.engine.catalogue import Catalogue, Track
+from planner.engine.catalogue import Catalogue, Track, unsized
 from planner.engine.plan import Goal, Plan
 from planner.engine.rules import Branch, Corequisite, Requisite, Rule, Tally, leaves
 from planner.engine.search import Search
@@ -75,12 +75,16 @@ def graph(search: Search, plan: Plan, track: Track) -> Graph:
     route = search.schedule(plan, goal)
     found = None if route else blocker(search, plan, goal)
     chain = found.chain if found else ()
-    codes = related(catalogue, goal, patterns=False)
+    codes = [
+        c
+        for c in related(catalogue, goal, patterns=False)
+        if c == plan.held_size(catalogue, unsized(c))
+    ]
     nodes = (
         Node(
             code,
             catalogue.courses[code].title,
-            listed=code in track.courses,
+            listed=unsized(code) in track.courses,
             term=plan.courses.get(code),
             route_term=route.courses.get(code) if route else None,
             reachable=search.status(plan, Goal(courses=(code,))) is not Status.CLOSED,
@@ -99,7 +103,7 @@ def graph(search: Search, plan: Plan, track: Track) -> Graph:
         for code in codes
         for leaf, optional in _requisites(catalogue.courses[code].requires, optional=False)
         for source in catalogue.stand_ins(leaf.code)
-        if source in catalogue.courses
+        if source in codes
     )
     return Graph(tuple(nodes), tuple(dict.fromkeys(edges)), found)
 

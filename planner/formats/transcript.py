@@ -230,6 +230,8 @@ def _tail(words: list[str], code: str, catalogue: Catalogue) -> tuple[str, float
     credits = next((n for n in numbers if n in sizes or not course), None)
     letters = [word for word in tail if not NUMBER.fullmatch(word)]
     named = [w for w in letters if scale.read(w) or w in WITHDRAWALS | TRANSFER_GRADES]
+    if len(set(named)) > 1:
+        raise BadValue(_("It is not clear which of its words is the grade."))
     letter = (named or letters or [""])[-1]
     before = tail[: tail.index(letter)] if letter else tail
     marks = [
@@ -256,9 +258,12 @@ def _figures(words: list[str], title: str, scale: Scale) -> list[str]:
         return list(filter(is_figure, rest))
     tail = list(takewhile(is_figure, reversed(words)))[::-1]
     head = words[: len(words) - len(tail)]
-    if head and tail[:1] == title.split()[-1:]:
-        return tail[1:]  # The title ends as "Physics A" does.
-    if not tail and any(word.isupper() and scale.read(word) for word in head[1:]):
+    if head and title and (last := title.split()[-1]) in tail:
+        cut = tail.index(last) + 1  # The title may end as "Physics A" does.
+        head, tail = head + tail[:cut], tail[cut:]
+    if any(word.isupper() and scale.read(word) for word in head[1:]) and not any(
+        scale.read(word) or word in WITHDRAWALS for word in tail if not NUMBER.fullmatch(word)
+    ):
         raise BadValue(_("It is not clear which of its words is the grade."))
     return tail
 

@@ -91,8 +91,7 @@ class PlanContext:
         return TrackQuery(solver_input=self.solver_input, track=track)
 
     def held_size(self, code: str) -> str:
-        """The code under which the plan holds a course of variable credits, or else this one."""
-        return next((c for c in self.catalogue.sizes(code) if c in self.plan.courses), code)
+        return self.plan.held_size(self.catalogue, code)
 
     def next_take(self, code: str) -> str:
         """The code itself or, of a course that the plan holds, that of its next take.

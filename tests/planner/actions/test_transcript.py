@@ -135,7 +135,9 @@ def test_what_is_no_transcript_gets_a_reason(plan):
     ("line", "grade"),
     [
         ("CS 101 Programming in C 4.00", ""),
-        ("CS101 Prog in C 4.00", ""),
+        ("CS101 INTRO TO C 4.00", None),
+        ("CS101 INTRO TO C 4.00 B", "B"),
+        ("MATH 101 Calculus I B 4.00 S", None),
         ("cs-101 Prog in C 4.00 4.00 B 12.000", "B"),
         ("PHYS 101 Physics A A", "A"),
         ("PHYS 101 A", "A"),
