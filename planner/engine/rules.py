@@ -1,6 +1,6 @@
 """Requirement trees: what a course asks of the terms before it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -135,6 +135,24 @@ def leaves(rule: Rule | None) -> Iterator[Leaf]:
             yield from leaves(part)
     elif rule is not None:
         yield rule
+
+
+def join(kind: type[AllOf] | type[AnyOf], parts: Sequence[Rule]) -> Rule:
+    flat = (each for part in parts for each in (part.parts if isinstance(part, kind) else [part]))
+    distinct = tuple(dict.fromkeys(flat))
+    return distinct[0] if len(distinct) == 1 else kind(distinct)
+
+
+def rewrite(rule: Rule, change: Callable[[Leaf], Rule | None]) -> Rule | None:
+    """The rule with each leaf changed. A leaf that becomes None is struck out of its list."""
+    if not isinstance(rule, Branch):
+        return change(rule)
+    parts = [new for part in rule.parts if (new := rewrite(part, change))]
+    if not parts:
+        return None
+    if isinstance(rule, AtLeast):
+        return AtLeast(min(rule.count, len(parts)), tuple(parts))
+    return join(type(rule), parts)
 
 
 def named_codes(rule: Rule | None) -> list[str]:

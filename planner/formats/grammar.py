@@ -1,12 +1,13 @@
-"""How the phrases of one written requirement are joined.
+"""How the parts of one sentence are joined.
 
-From tightest to loosest: a slash; "one of" and the like; "and", "or" and commas, which may not be
-mixed without brackets; semicolons, full stops and new lines.
+From tightest to loosest: a slash; "one of" and the like; "and" and "or"; commas; a closing "or
+permission"; the items of a lettered list; semicolons. Where a sentence has several readings, the
+one that asks for least is built, and the sentence is reported as ambiguous.
 """
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from itertools import pairwise
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
@@ -15,25 +16,27 @@ from planner.engine.rules import (
     AnyOf,
     Assumed,
     AtLeast,
-    Corequisite,
     CourseCount,
     Credits,
+    Permission,
     Prerequisite,
     Rule,
+    join,
     leaves,
 )
 from planner.formats import phrases
 from planner.formats.codes import Codes
-from planner.formats.phrases import Token
+from planner.formats.conditions import EQUIVALENT
+from planner.formats.operands import HEADS, LINKS, Operands, courses_in
+from planner.formats.phrases import FIRST_LABELS, Timing, Token
 
-Timing = Literal["before", "alongside", "together"]
+__all__ = ["Ambiguous", "Timing", "Unreadable", "join", "parse_sentence", "some_of"]
 
+MAX_DEPTH = 20
 MIXED = gettext_noop(
     'It is ambiguous, since it mixes "and" with "or": add brackets to show which comes first'
 )
-NEGATION = re.compile(r"(?i)\b(?:not|no|cannot|except|excluding|unless|without|if)\b")
-NEW_CONDITION = re.compile(r"(?i)permission|consent|approval|enrol|placement|equivalent|audition")
-ALONGSIDE = re.compile(r"(?i)(?:co-?req\w*|concurrent(?:ly| enrol+ment in| with)?):? ")
+COURSES = ("course", "group")
 
 
 class Unreadable(ValueError):
@@ -45,12 +48,6 @@ class Ambiguous(Unreadable):
 
     least: Rule | None = None
     """What every reading of it requires."""
-
-
-def join(kind: type[AllOf] | type[AnyOf], parts: Sequence[Rule]) -> Rule:
-    flat = (each for part in parts for each in (part.parts if isinstance(part, kind) else [part]))
-    distinct = tuple(dict.fromkeys(flat))
-    return distinct[0] if len(distinct) == 1 else kind(distinct)
 
 
 def some_of(count: int, parts: Sequence[Rule]) -> Rule:
@@ -77,18 +74,24 @@ def _names(parts: Sequence[Rule]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def parse_clause(text: str, codes: Codes, timing: Timing) -> Rule:
-    parser = _Parser(text, codes, timing)
-    if not any(map(parser.is_definite, parser.tokens)):
-        return Assumed(" ".join(text.split()))
-    if NEGATION.search(re.sub(r'"[^"]*"', "", text)):
-        raise Unreadable(_("It makes an exception, which cannot be read"))
+def parse_sentence(text: str, codes: Codes, timing: Timing) -> Rule:
+    found = phrases.tokens(text, codes)
+    grouped = _grouped(found, text)
+    flat = [token for token in found if token.kind not in ("(", ")")]
+    tokens = Operands(text, codes, timing).read(flat if grouped is None else grouped)
+    operands = [token for token in tokens if token.kind not in (*LINKS, *HEADS, ";", "label")]
+    if all(token.kind == "prose" for token in operands) and (len(operands) != 1 or len(tokens) > 1):
+        if not any(isinstance(token.rule, AllOf | Permission) for token in operands):
+            return Assumed(text)
+    parser = _Parser()
     try:
-        rule = parser.sentences()
-        if parser.next.kind != "end":
-            raise parser.stuck()
+        if grouped is None:
+            raise Ambiguous(_("Its brackets do not match: add the missing one"))
+        rule = parser.clauses(tokens)
     except Ambiguous as error:
-        error.least = parser.any_mentioned()
+        if all(token.kind in COURSES for token in operands):
+            named = [token.rule for token in courses_in(tokens) if token.rule]
+            error.least = join(AnyOf, named) if named else None
         raise
     if parser.mixed:
         mixed = Ambiguous(_(MIXED))
@@ -97,214 +100,303 @@ def parse_clause(text: str, codes: Codes, timing: Timing) -> Rule:
     return rule
 
 
+def _grouped(tokens: Sequence[Token], text: str) -> list[Token] | None:
+    """With each pair of brackets as one token. None if they do not pair."""
+    open_groups = [Token("group", "", 0, 0)]
+    for token in tokens:
+        if token.kind == "(":
+            open_groups.append(Token("group", "", token.start, token.end))
+            if len(open_groups) > MAX_DEPTH:
+                raise Ambiguous(_("It is too long to read"))
+            continue
+        if token.kind == ")":
+            if len(open_groups) == 1:
+                return None
+            end, token = token.end, open_groups.pop()
+            token.text, token.end = text[token.start : end], end
+        open_groups[-1].inner.append(token)
+    return open_groups[0].inner if len(open_groups) == 1 else None
+
+
+def _node(rule: Rule, kind: str = "list") -> Token:
+    return Token(kind, "", 0, 0, rule)
+
+
+def _split(tokens: Sequence[Token], mark: str) -> tuple[list[list[Token]], list[str]]:
+    """The parts between the marks, and for each mark the "and" or "or" after it, or else ""."""
+    parts: list[list[Token]] = [[]]
+    words: list[str] = []
+    for token in tokens:
+        if token.kind == mark:
+            if parts[-1]:
+                parts.append([])
+                words.append("")
+        elif words and not parts[-1] and token.kind in ("and", "or"):
+            words[-1] = token.kind
+        else:
+            parts[-1].append(token)
+    return (parts[:-1], words[:-1]) if words and not parts[-1] and not words[-1] else (parts, words)
+
+
+def _is_way_round(tokens: Sequence[Token]) -> bool:
+    """Whether it is a permission or an equivalent, which stands in for all that came before."""
+    return len(tokens) == 1 and isinstance(tokens[0].rule, Permission)
+
+
+def _has(tokens: Sequence[Token], kind: str) -> bool:
+    return any(token.kind == kind for token in tokens)
+
+
 class _Parser:
-    def __init__(self, text: str, codes: Codes, timing: Timing) -> None:
-        self.text, self.codes, self.timing = text, codes, timing
-        found = phrases.tokens(text, codes)
-        # A line break after a connecting word does not end the sentence.
-        self.tokens = [
-            token
-            for at, token in enumerate(found)
-            if token.text != "\n" or found[at - 1].kind in ("phrase", ")", "quoted", "mark")
-        ]
-        self.at = 0
-        self.subject = ""
+    def __init__(self) -> None:
         self.mixed = False
 
-    @property
-    def next(self) -> Token:
-        return self.ahead(0)
-
-    def ahead(self, steps: int) -> Token:
-        at = self.at + steps
-        return self.tokens[at] if at < len(self.tokens) else Token("end", "", 0, 0)
-
-    def take(self, *kinds: str) -> Token | None:
-        token = self.next
-        if token.kind not in kinds:
-            return None
-        self.at += 1
-        return token
-
-    def stuck(self) -> Unreadable:
-        kinds = [token.kind for token in self.tokens]
-        if kinds.count("(") != kinds.count(")"):
-            return Ambiguous(_("Its brackets do not match: add the missing one"))
-        if self.next.kind == "end":
-            return Ambiguous(_("It is incomplete: finish it"))
-        rest = self.text[self.next.start :][:30]
-        return Unreadable(_('It cannot be read from "%(rest)s" on') % {"rest": rest})
-
-    def is_definite(self, token: Token) -> bool:
-        return token.kind == "quoted" or (token.kind == "phrase" and bool(self.meaning(token.text)))
-
-    def sentences(self) -> Rule:
-        parts, words = [self.series()], []
-        while self.take(";") and self.next.kind not in (")", "end"):
-            word = self.take("and", "or")
-            words.append(word.kind if word else ",")
-            parts.append(self.series())
-        return self.joined(parts, words)
-
-    def series(self) -> Rule:
-        parts, words = self.items()
-        return self.joined(parts, words)
+    def clauses(self, tokens: Sequence[Token]) -> Rule:
+        parts, words = _split(self.without_labels(list(tokens)), ";")
+        ways: list[Rule] = []
+        while words and words[-1] == "or" and _is_way_round(parts[-1]):
+            words.pop()
+            ways.insert(0, self.operand(parts.pop()[0]))
+        senses = [next(filter(None, words[at:]), "and") for at in range(len(words))]
+        return join(AnyOf, [self.joined(list(map(self.series, parts)), senses), *ways])
 
     def joined(self, parts: Sequence[Rule], words: Sequence[str]) -> Rule:
-        """Commas take the sense of the word that ends their list; by themselves they mean "and".
-
-        Where "and" and "or" are mixed, "and" binds tighter. Any other reading asks for more.
-        """
-        if "or" in words:
-            self.mixed |= "and" in words or "," in words[words.index("or") :]
+        """Where "and" and "or" are mixed, "and" binds tighter. Any other reading asks for more."""
+        self.mixed |= len(set(words)) > 1
         runs = [[parts[0]]]
-        for at, (word, part) in enumerate(zip(words, parts[1:], strict=True)):
-            if word != "and" and "or" in words[at:]:
+        for word, part in zip(words, parts[1:], strict=True):
+            if word == "or":
                 runs.append([])
             runs[-1].append(part)
         return join(AnyOf, [join(AllOf, run) for run in runs])
 
-    def any_mentioned(self) -> Rule | None:
-        """Any one of the things that the text names: every correction of it needs that much."""
-        kinds = {token.kind for token in self.tokens}
-        if kinds & {"alongside", "together"}:
-            self.timing = "alongside"
-        found = [self.meaning(token.text) for token in self.tokens if token.kind == "phrase"]
-        rules = [rule for rule in found if rule]
-        return join(AnyOf, rules) if rules == found and rules and "quoted" not in kinds else None
+    def operand(self, token: Token) -> Rule:
+        if token.kind == "group":
+            return self.clauses(token.inner)
+        if token.rule is None:
+            raise Ambiguous(_("It is incomplete: finish it"))
+        return token.rule
 
-    def items(self) -> tuple[list[Rule], list[str]]:
-        parts, words = [self.choice()], []
-        while word := self.connector():
-            words.append(word)
-            parts.append(self.choice())
-        return parts, words
+    def without_labels(self, tokens: list[Token]) -> list[Token]:
+        """Each "either (a) … or (b) …" as one token. Its last item runs to a semicolon."""
+        while labels := [at for at, token in enumerate(tokens) if token.kind == "label"]:
+            again = (at for at in labels[1:] if tokens[at].text.strip("()") in FIRST_LABELS)
+            limit = next(again, len(tokens))
+            labels = [at for at in labels if at < limit]
+            end = next((at for at in range(labels[-1], limit) if tokens[at].kind == ";"), limit)
+            items: list[Token] = []
+            for start, stop in pairwise([*labels, end]):
+                end = stop
+                while end > start + 1 and tokens[end - 1].kind in (*LINKS, *HEADS, ";"):
+                    end -= 1
+                items.append(_node(self.item(tokens[start + 1 : end]), "course"))
+                items += tokens[end:stop] if stop in labels else []
+            start = labels[0]
+            head = tokens[start - 1] if start and tokens[start - 1].kind in HEADS else None
+            tokens[start - bool(head) : end] = [_node(self.lettered(head, items))]
+        return tokens
 
-    def connector(self) -> str:
-        comma, word = self.take(","), self.take("and", "or")
-        return word.kind if word else "," if comma else ""
+    def item(self, tokens: Sequence[Token]) -> Rule:
+        """Among lettered choices, a bare "A, B" may mean both or either."""
+        if {token.kind for token in tokens} == {"course", ","}:
+            self.mixed = True
+            return join(AnyOf, [token.rule for token in tokens if token.rule])
+        return self.clauses(tokens)
 
-    def choice(self) -> Rule:
-        parts = [self.qualified()]
-        while self.take("/"):
-            parts.append(self.qualified())
-        return join(AnyOf, parts)
+    def lettered(self, head: Token | None, items: Sequence[Token]) -> Rule:
+        parts = [token.rule for token in items if token.rule]
+        words = {token.kind for token in items} & {"and", "or", *HEADS}
+        if len(words) > 1:
+            return self.clauses(items)
+        if head and head.kind != "every":
+            return self.counted(head, parts)
+        return join(AnyOf if words == {"or"} else AllOf, parts)
 
-    def qualified(self) -> Rule:
-        rule = self.atom()
-        while token := self.take("mark", "alongside", "together"):
-            rule = _qualify(rule, token)
-        return rule
+    def series(self, tokens: Sequence[Token]) -> Rule:
+        tokens = self.without_slashes(tokens)
+        for at in reversed(range(len(tokens))):
+            if tokens[at].kind in HEADS:
+                rule, length = self.listed(tokens[at], tokens[at + 1 :])
+                tokens[at : at + 1 + length] = [_node(rule)]
+        ways: list[Rule] = []
+        while len(tokens) > 2 and tokens[-2].kind == "or" and _is_way_round(tokens[-1:]):
+            ways.insert(0, self.operand(tokens[-1]))
+            del tokens[-3 if tokens[-3].kind == "," else -2 :]
+        return join(AnyOf, [self.commas(tokens, ends_in_or=bool(ways)), *ways])
 
-    def atom(self) -> Rule:
-        if self.take("("):
-            rule = self.sentences()
-            self.close()
-            return rule
-        if token := self.take("quoted"):
-            return Assumed(token.text.split('"')[1])
-        if token := self.take("every"):
-            return join(AllOf, self.listed("and", 0))
-        if token := self.take("some"):
-            count = phrases.number_in(token.text)
-            return some_of(count, self.listed("or", count))
-        if token := self.take("tally"):
-            return self.tally(token)
-        if token := self.take("phrase"):
-            return self.phrase(token)
-        raise self.stuck()
+    def without_slashes(self, tokens: Sequence[Token]) -> list[Token]:
+        """Each "A/B", and each "A or equivalent" that more follows, as one token."""
+        done: list[Token] = []
+        for at, token in enumerate(tokens):
+            link = done[-1].kind if len(done) > 1 else ""
+            goes_on = at + 1 < len(tokens) and not _is_way_round(tokens[at + 2 :])
+            if link == "/":
+                other = self.operand(token)
+            elif link == "or" and done[-2].kind == "course" and goes_on and _is_equivalent(token):
+                other = Permission(f"{token.text} ({done[-2].text})")
+            else:
+                done.append(token)
+                continue
+            done[-2:] = [_node(join(AnyOf, [self.operand(done[-2]), other]), "course")]
+        return done
 
-    def close(self) -> None:
-        if not self.take(")"):
-            raise self.stuck()
+    def commas(self, tokens: Sequence[Token], *, ends_in_or: bool) -> Rule:
+        """Bare commas take the sense of the word that ends their list, or else mean "and"."""
+        parts, words = _split(tokens, ",")
+        runs, between = [[parts[0]]], []
+        closings = [""]
+        for word, part in zip(words, parts[1:], strict=True):
+            if word and (len(runs[-1]) == 1 or closings[-1]):
+                runs.append([])
+                closings.append("")
+                between.append(word)
+            elif word:
+                closings[-1] = word
+            elif closings[-1]:
+                self.mixed |= closings[-1] == "or" and part[0].kind in COURSES
+                runs.append([])
+                closings.append("")
+                between.append(closings[-2] if part[0].kind in COURSES else "and")
+            runs[-1].append(part)
+        rules = [
+            self.comma_list(run, closing, ends_in_or and run is runs[-1])
+            for run, closing in zip(runs, closings, strict=True)
+        ]
+        return self.joined(rules, between)
 
-    def tally(self, token: Token) -> Rule:
-        amount = phrases.number_in(token.text)
-        names = _names(self.listed("or", amount))
-        counts_courses = re.search(r"(?i)\bcourses?\b", token.text)
-        if counts_courses and amount:
-            return CourseCount(amount, names)
-        return Credits(phrases.amount_in(token.text), names)
+    def comma_list(self, parts: Sequence[list[Token]], closing: str, ends_in_or: bool) -> Rule:
+        rules = list(map(self.plain, parts))
+        if closing == "or":
+            # "A or B, C, or D" and "junior standing, A, or B" may each be two requirements.
+            self.mixed |= any(_has(p, "or") or p[0].kind in ("fact", "list") for p in parts[:-1])
+            return join(AnyOf, rules)
+        choices = [[rules[0]]]
+        for at, (left, right) in enumerate(pairwise(parts), 1):
+            is_choice = False
+            if right[0].kind in COURSES and closing:
+                ahead = any(_has(part, "or") for part in parts[at:-1])
+                is_choice = len(left) == 1 and left[0].kind in COURSES and ahead
+                self.mixed |= is_choice
+            elif right[0].kind in COURSES and left[-1].kind == "list":
+                is_choice = isinstance(left[-1].rule, AnyOf)
+                self.mixed |= is_choice
+            elif right[0].kind in COURSES and left[-1].kind in COURSES:
+                last = parts[-1]
+                is_choice = any(_has(part, "or") for part in parts)
+                is_plain = all(len(part) == 1 for part in parts[:-1]) and not _has(last, "and")
+                is_open = ends_in_or and not is_choice and not _has(last, "and")
+                self.mixed |= is_open or (is_choice and not is_plain)
+                is_choice |= is_open
+            elif len(left) == 1 and left[0].kind in COURSES and right[0].kind == "prose":
+                # In "A, a placement test or B", the prose is an item of the list.
+                is_choice = not closing and _has(parts[-1], "or")
+                self.mixed |= is_choice
+            if not is_choice:
+                choices.append([])
+            choices[-1].append(rules[at])
+        return join(AllOf, [join(AnyOf, choice) for choice in choices])
 
-    def listed(self, natural: str, count: int) -> list[Rule]:
-        """The list after "one of" or "all of", whose items `natural` or commas join."""
-        if self.opens_whole_list() and self.take("("):
-            parts, words = self.items()
-            self.close()
-            if {"and", "or"} <= set(words) or (count < 2 and set(words) - {",", natural}):
-                raise Ambiguous(_(MIXED))
-            return parts
-        parts, words = [self.choice()], []
-        while True:
-            start, comma = self.at, self.next.kind == ","
-            word = self.connector()
-            foreign = word not in (",", natural)
-            ends = foreign and comma and natural in words
-            if not word or ends or self.next.kind in ("some", "every", "tally"):
-                self.at = start
-                return parts
-            if foreign and (count < 2 or natural in words or "," not in words):
-                if isinstance(parts[-1], CourseCount) and len(parts) == 1:
-                    self.at = start
-                    return parts
-                raise Ambiguous(_(MIXED))
-            words.append(word)
-            parts.append(self.choice())
+    def plain(self, tokens: Sequence[Token]) -> Rule:
+        words = [token.kind for token in tokens[1::2]]
+        if len(tokens) % 2 == 0 or not {"and", "or"}.issuperset(words):
+            raise Ambiguous(_("It is incomplete: finish it"))
+        return self.joined(list(map(self.operand, tokens[::2])), words)
 
-    def opens_whole_list(self) -> bool:
-        """Whether the bracket holds the list, and not just its first item."""
-        if self.next.kind != "(":
-            return False
-        depth, kinds = 0, set()
-        for token in self.tokens[self.at :]:
-            depth += {"(": 1, ")": -1}.get(token.kind, 0)
-            if depth == 0:
+    def listed(self, head: Token, tokens: Sequence[Token]) -> tuple[Rule, int]:
+        """What "one of" or "all of" asks, and how many of the tokens its list takes."""
+        if not tokens:
+            raise Ambiguous(_("It is incomplete: finish it"))
+        first = tokens[0]
+        if first.kind == "group" and (_has(first.inner, ",") or not _has(first.inner, "and")):
+            inner = self.without_slashes(first.inner)
+            if not any(token.kind in (*HEADS, ";", "label") for token in inner):
+                kinds = {token.kind for token in inner}
+                is_counted = head.kind == "tally" or phrases.amount_in(head.text) > 1
+                foreign = "or" if head.kind == "every" else "and"
+                self.mixed |= foreign in kinds and ({"and", "or"} <= kinds or not is_counted)
+                parts = [self.operand(token) for token in inner if token.kind not in LINKS]
+                if parts and (is_counted or "," in kinds):
+                    return self.counted(head, parts), 1
+        walk = self.every if head.kind == "every" else self.some
+        parts, length = walk(head, tokens)
+        return self.counted(head, parts), length
+
+    def counted(self, head: Token, parts: Sequence[Rule]) -> Rule:
+        amount = phrases.amount_in(head.text)
+        if head.kind == "every":
+            return join(AllOf, parts)
+        if head.kind == "some":
+            return some_of(int(amount), parts)
+        unknown = [part for part in parts if isinstance(part, Assumed)]
+        names = _names([part for part in parts if part not in unknown])
+        if not names or not amount:
+            raise Unreadable(_("Its list holds more than codes and patterns"))
+        counts_courses = re.match(
+            r"(?i).*\bcourses? (?:selected|chosen|from|of|in|match)", head.text
+        )
+        tally = CourseCount(int(amount), names) if counts_courses else Credits(amount, names)
+        return join(AnyOf, [tally, *unknown])
+
+    def some(self, head: Token, tokens: Sequence[Token]) -> tuple[list[Rule], int]:
+        several = head.kind == "tally" or phrases.amount_in(head.text) > 1
+        is_either = head.text.casefold().startswith("either")
+        parts, at, closed = [self.operand(tokens[0])], 1, False
+        while step := _step(tokens, at):
+            comma, word, item, after = step
+            is_course = item.kind in COURSES
+            if word == "or":
+                goes_on = (
+                    is_course or (is_either and not closed) or (several and item.kind == "prose")
+                )
+            elif word == "and":
+                lone_pattern = len(parts) == 1 and isinstance(parts[0], CourseCount)
+                is_new = lone_pattern or (closed and comma) or _mark(item.rule) != _mark(parts[-1])
+                goes_on = is_course and not is_new
+                self.mixed |= goes_on and (closed or not (several or "following" in head.text))
+            else:
+                in_list = item.kind == "prose" and type(item.rule) is Assumed
+                goes_on = (
+                    is_course or in_list or _has(tokens[after:], "or")
+                ) and item.kind != "list"
+                self.mixed |= goes_on and closed and several
+                goes_on &= several or not closed
+            if not goes_on or (several and isinstance(item.rule, Permission)):
                 break
-            if depth == 1:
-                kinds.add(token.kind)
-        return "," in kinds or "and" not in kinds
+            parts.append(self.operand(item))
+            at, closed = after, closed or bool(word)
+        return parts, at
 
-    def phrase(self, token: Token) -> Rule:
-        if rule := self.meaning(token.text):
-            self.skip_title(rule)
-            return rule
-        if self.subject and re.fullmatch(r"\d{2,5}[A-Za-z]?", token.text):
-            return self.meaning(self.subject + token.text) or Assumed(token.text)
-        self.subject = ""
-        end = token.end
-        # The "and" of "Research and Policy" joins no conditions.
-        while self.next.kind in ("and", "or", ",", "/") and self.goes_on(self.ahead(1)):
-            end = self.ahead(1).end
-            self.at += 2
-        return Assumed(" ".join(self.text[token.start : end].split()))
-
-    def goes_on(self, token: Token) -> bool:
-        prose = token.kind == "phrase" and not self.is_definite(token)
-        return prose and not NEW_CONDITION.search(token.text)
-
-    def skip_title(self, rule: Rule) -> None:
-        if isinstance(rule, Prerequisite | Corequisite):
-            self.subject = re.sub(r"\d+[A-Za-z]*$", "", rule.code)
-            bracketed = [self.ahead(n).kind for n in range(3)] == ["(", "phrase", ")"]
-            if bracketed and self.codes.known(self.ahead(1).text) == rule.code:
-                self.at += 3
-
-    def meaning(self, phrase: str) -> Rule | None:
-        words, timing = phrases.without_preamble(phrase), self.timing
-        if found := ALONGSIDE.match(words):
-            words, timing = words[found.end() :], "alongside"
-        if not self.codes.known(words) and (rule := phrases.threshold(words)):
-            return rule
-        if not (code := self.codes.find(words)):
-            return phrases.threshold(words)
-        return Prerequisite(code) if timing == "before" else Corequisite(code, timing == "together")
+    def every(self, head: Token, tokens: Sequence[Token]) -> tuple[list[Rule], int]:
+        """In "all of A or B, C", each item between commas may be a choice."""
+        parts, at, has_choice = [self.operand(tokens[0])], 1, False
+        while (step := _step(tokens, at)) and step[2].kind in COURSES:
+            comma, word, item, after = step
+            if word != "or":
+                parts.append(self.operand(item))
+            elif not comma and (
+                has_choice or _has(tokens[after:], ",") or _has(tokens[after:], "and")
+            ):
+                parts[-1], has_choice = join(AnyOf, [parts[-1], self.operand(item)]), True
+            else:
+                self.mixed |= not comma and len(parts) > 1
+                break
+            at = after
+        return parts, at
 
 
-def _qualify(rule: Rule, token: Token) -> Rule:
-    if isinstance(rule, AllOf | AnyOf):
-        return type(rule)(tuple(_qualify(part, token) for part in rule.parts))
-    if isinstance(rule, Prerequisite) and token.kind == "mark":
-        return Prerequisite(rule.code, phrases.grade_in(token.text))
-    if isinstance(rule, Prerequisite | Corequisite) and token.kind != "mark":
-        return Corequisite(rule.code, token.kind == "together")
-    raise Unreadable(_('It is not clear what "%(text)s" belongs to') % {"text": token.text})
+def _step(tokens: Sequence[Token], at: int) -> tuple[bool, str, Token, int] | None:
+    """The next item of a list: whether a comma leads to it, which word does, it, and its end."""
+    start = at
+    comma = at < len(tokens) and tokens[at].kind == ","
+    at += comma
+    word = tokens[at].kind if at < len(tokens) and tokens[at].kind in ("and", "or") else ""
+    at += bool(word)
+    return (comma, word, tokens[at], at + 1) if start < at < len(tokens) else None
+
+
+def _mark(rule: Rule | None) -> object:
+    return rule.min_mark if isinstance(rule, Prerequisite) else None
+
+
+def _is_equivalent(token: Token) -> bool:
+    return token.kind == "prose" and bool(EQUIVALENT.match(token.text))

@@ -12,6 +12,7 @@ from handrail.files import Problem, UnusableFile, decode, detect_encoding, parse
 from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.rules import Assumed, Rule, from_json, named_codes
+from planner.formats.codes import Codes
 from planner.formats.parsed import Files, ParsedCatalogue
 from planner.formats.requisites import parse_requisites
 from planner.formats.unsw_programs import Program, degree_of
@@ -73,9 +74,11 @@ def read_handbook(given: Files, encoding: str | None = None) -> ParsedCatalogue:
     }
     problems = [Problem(name, text) for name, text in lacks.items() if name not in files]
     conditions = _entries(files, CONDITIONS, _Condition)
+    entries = _entries(files, COURSES, _Course)
+    codes = Codes({code: _plain(entry.title) for code, entry in entries.items()})
     courses = {
-        code: _course(code, entry, conditions.get(code), problems)
-        for code, entry in _entries(files, COURSES, _Course).items()
+        code: _course(code, entry, conditions.get(code), codes, problems)
+        for code, entry in entries.items()
     }
     for course in courses.values():
         problems += (Problem(course.code, text) for text in _doubts(course, courses))
@@ -171,7 +174,7 @@ def _entries(
 
 
 def _course(
-    code: str, entry: _Course, condition: _Condition | None, problems: list[Problem]
+    code: str, entry: _Course, condition: _Condition | None, codes: Codes, problems: list[Problem]
 ) -> Course:
     text = _plain(condition.original if condition else entry.raw_requirements)
     requires: Rule | None = Assumed(text) if text else None
@@ -185,8 +188,8 @@ def _course(
                 "Its parsed rule seems to be another course's. Check it against this: %(text)s"
             ) % {"text": text}
             problems.append(Problem(code, doubt))
-    elif not condition:
-        requires = parse_requisites(entry.raw_requirements).rule
+    else:
+        requires = parse_requisites(text, codes, course=code).rule
     if requires == Assumed(text):
         sentence = _('Its rule was not understood, and is assumed met: "%(text)s"')
         problems.append(Problem(code, sentence % {"text": text}))
@@ -224,7 +227,7 @@ def _translate(tree: object) -> object:
         case {"any": [*parts]}:
             return {"any": list(map(_translate, parts))}
         case {"enrolled_in": program}:
-            return {"assumed": f"enrolment in {program}"}
+            return {"programs": [str(program)], "text": f"enrolment in {program}"}
         case {"average": mark, "from": [*sources]}:
             return {"assumed": f"an average mark of {mark} in {_sources(sources)}"}
         case {"average": mark}:

@@ -42,7 +42,7 @@ READINGS = {
     "three courses from (JS%, A)": "3 courses from (JS*, A)",
     "A or permission of the instructor": 'A or "permission of the instructor"',
     "A and enrolment in Law or Arts": 'A and "enrolment in Law or Arts"',
-    "A; Exclusion: B": 'A and "Exclusion: B"',
+    "A; Exclusion: B": "A",
     "Prerequisites: None": "",
 }
 
