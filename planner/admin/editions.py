@@ -20,6 +20,7 @@ from planner.admin.forms import EditionForm, ImportForm
 from planner.admin.impact_preview import ReviewedAdmin
 from planner.admin.importing import finish_import, require_import_permissions, start_preview
 from planner.admin.settings import CatalogueForm
+from planner.admin.unread_queue import queue_view
 from planner.models import Catalogue, Review
 from planner.services import catalogues, reviews
 from planner.services.health_report import Report
@@ -49,6 +50,7 @@ class CatalogueAdmin(ReviewedAdmin):
         links = {
             _("Health report"): reverse("admin:planner_health", args=[row.pk]),
             _("Next term's demand"): reverse("admin:planner_demand", args=[row.pk]),
+            _("Unread rules"): reverse("admin:planner_unread", args=[row.pk]),
             _("Update from files"): reverse("admin:planner_import", query={"into": row.pk}),
             _("New edition"): reverse("admin:planner_edition", args=[row.pk]),
         }
@@ -69,6 +71,7 @@ class CatalogueAdmin(ReviewedAdmin):
             path("review/<int:pk>/", guard(self.review_view), name="planner_review"),
             path("<int:pk>/health/", guard(self.health_view), name="planner_health"),
             path("<int:pk>/demand/", guard(demand_view), name="planner_demand"),
+            path("<int:pk>/unread/", guard(queue_view), name="planner_unread"),
             path("<int:pk>/edition/", guard(self.edition_view), name="planner_edition"),
             *super().get_urls(),
         ]
@@ -95,12 +98,7 @@ class CatalogueAdmin(ReviewedAdmin):
         source = get_object_or_404(Catalogue, pk=pk)
         form = EditionForm(source.name, request.POST or None)
         if form.is_valid():
-            copy = catalogues.store(
-                catalogues.load(source),
-                name=source.name,
-                edition=form.cleaned_data["edition"],
-                quarters=source.quarters,
-            )
+            copy = catalogues.copy(source, form.cleaned_data["edition"])
             messages.success(request, _("Made “%s”. Existing plans keep their edition.") % copy)
             return redirect("admin:planner_catalogue_changelist")
         title = _("Copy “%s” as a new edition") % source

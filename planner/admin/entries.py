@@ -1,6 +1,7 @@
 """Courses, tracks and degrees."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -15,10 +16,11 @@ from handrail.files import BadValue
 from planner.admin.fields import text_field
 from planner.admin.impact_preview import ReviewedAdmin
 from planner.engine import rules
-from planner.engine.catalogue import first_take
+from planner.engine.catalogue import first_take, is_pattern
 from planner.engine.credits import exact
 from planner.formats.cells import slot_list
 from planner.formats.codes import Codes, squash
+from planner.formats.offerings import parse_years
 from planner.formats.requisites import parse_requisites
 from planner.formats.track_table import group_of
 from planner.models import Catalogue, Course, Degree, Group, Maximum, Track
@@ -57,6 +59,8 @@ class EntryForm(forms.ModelForm[Any]):
         parsed = parse_requisites(self.cleaned_data["requires"], self.codes)
         if parsed.faulty:
             raise forms.ValidationError(list(parsed.faults))
+        if parsed.excludes:
+            raise forms.ValidationError(_("List an exclusion in the field “Excludes”."))
         self.doubts = parsed.doubts
         return rules.to_json(parsed.rule)
 
@@ -70,6 +74,27 @@ class EntryForm(forms.ModelForm[Any]):
 
     def clean_equivalents(self) -> list[str]:
         return list(map(self.codes.entry, self.cleaned_data["equivalents"]))
+
+    def clean_cross_listed(self) -> list[str]:
+        return list(map(self.codes.entry, self.cleaned_data["cross_listed"]))
+
+    def clean_years(self) -> list[dict[str, Any]]:
+        names = [*self.edition.calendar, self.edition.summer] if self.edition else []
+        if (years := parse_years(self.cleaned_data["years"], names)) is None:
+            raise forms.ValidationError(self.fields["years"].help_text)
+        return list(map(asdict, years))
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        if not isinstance(self.instance, Course) or self.errors:
+            return
+        if options := data["credit_options"]:
+            data["credits"], data["max_credits"] = options[0], options[-1]
+        if data["max_credits"] is not None and data["max_credits"] <= data["credits"]:
+            self.add_error("max_credits", _("The most credits must be above the least."))
+        if "requires" in self.changed_data and self.instance.pk:
+            self.instance.mended_text = self.instance.requires_text
 
     def clean_tracks(self) -> list[str]:
         tracks = Codes(
@@ -143,7 +168,7 @@ class EntryAdmin(ReviewedAdmin):
     def warnings(self, form: Any) -> Iterator[str]:
         """These are not errors, since real catalogues name courses that no longer run."""
         row = form.instance
-        named = {code for code in self.named_by(row) if not {"*", "?"} & set(code)}
+        named = {code for code in self.named_by(row) if not is_pattern(code)}
         if absent := named - set(row.catalogue.courses.values_list("code", flat=True)):
             text = _("The catalogue has no %s, so no student can take that. Check the spelling.")
             yield text % ", ".join(sorted(absent))

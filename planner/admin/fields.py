@@ -11,11 +11,13 @@ from django.utils.translation import gettext_lazy as _
 
 from handrail.files import BadValue, split_list
 from planner.engine import rules
-from planner.engine.catalogue import Meeting
+from planner.engine.catalogue import Meeting, Years
 from planner.engine.credits import exact
 from planner.formats import settings
+from planner.formats.offerings import write_years
 from planner.formats.requisites import write_requisites
 from planner.formats.timetable import parse_meetings, write_meetings
+from planner.models import CREDITS
 
 
 class Typed(forms.CharField):
@@ -77,6 +79,25 @@ class Meetings(Typed):
             raise forms.ValidationError(str(error)) from None
 
 
+class YearsOffered(Typed):
+    widget = CommaList.widget
+
+    def write(self, value: Any) -> str:
+        return write_years(Years(**years) for years in value)
+
+
+class Amounts(Typed):
+    widget = CommaList.widget
+
+    def write(self, value: Any) -> str:
+        return " or ".join(f"{amount:g}" for amount in value)
+
+    def clean(self, value: Any) -> Any:
+        amount = forms.FloatField(validators=CREDITS)
+        typed = split_list(super().clean(value).replace(" or ", ";"))
+        return sorted({exact(amount.clean(each)) for each in typed})
+
+
 class Credits(forms.FloatField):
     def prepare_value(self, value: Any) -> Any:
         return exact(value) if isinstance(value, float) else value
@@ -125,6 +146,11 @@ AS_TEXT: dict[str, type[forms.Field]] = {
     "requires": Requirement,
     "meetings": Meetings,
     "credits": Credits,
+    "max_credits": Credits,
+    "credit_options": Amounts,
+    "attributes": CommaList,
+    "cross_listed": CommaList,
+    "years": YearsOffered,
 }
 HOW_TO_WRITE = _(
     "Such as: A and (B or C); two of (D, E, F); G in the same term or earlier; 24 credits from "

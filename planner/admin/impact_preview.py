@@ -49,34 +49,34 @@ class ReviewedAdmin(admin.ModelAdmin[Any]):
         return text_field(db_field) or super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return _or_review(request, partial(super().changeform_view, request, *args, **kwargs))
+        return or_review(request, partial(super().changeform_view, request, *args, **kwargs))
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return _or_review(request, partial(super().delete_view, request, *args, **kwargs))
+        return or_review(request, partial(super().delete_view, request, *args, **kwargs))
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return _or_review(request, partial(super().changelist_view, request, *args, **kwargs))
+        return or_review(request, partial(super().changelist_view, request, *args, **kwargs))
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         """Left to `save_related`, so that a row and its inlines are checked as one change."""
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        with _checked(request, [getattr(form.instance, self.catalogue_field)]) as warnings:
+        with checked(request, [getattr(form.instance, self.catalogue_field)]) as warnings:
             form.instance.save()
             super().save_related(request, form, formsets, change)
             warnings += self.warnings(form)
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
-        with _checked(request, [getattr(obj, self.catalogue_field)]):
+        with checked(request, [getattr(obj, self.catalogue_field)]):
             super().delete_model(request, obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        with _checked(request, list({getattr(row, self.catalogue_field) for row in queryset})):
+        with checked(request, list({getattr(row, self.catalogue_field) for row in queryset})):
             super().delete_queryset(request, queryset)
 
 
 @contextmanager
-def _checked(request: HttpRequest, ids: list[int]) -> Iterator[list[str]]:
+def checked(request: HttpRequest, ids: list[int]) -> Iterator[list[str]]:
     """Raise NeedsReview if the block may break a plan. Otherwise show the warnings that it adds."""
     locked = Catalogue.objects.select_for_update().filter(pk__in=ids).order_by("pk")
     reviewed = request.POST.getlist(REVIEWED_REVISION)
@@ -96,7 +96,7 @@ def _checked(request: HttpRequest, ids: list[int]) -> Iterator[list[str]]:
         messages.warning(request, warning)
 
 
-def _or_review(request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse:
+def or_review(request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse:
     if request.method != "POST":
         return view()
     try:

@@ -65,10 +65,10 @@ class Codes:
         return CAMPUS.sub(lambda found: "" if found[0] == self.campus else found[0], text)
 
     def is_code(self, text: str) -> bool:
-        return squash(self._local(text)) in self._codes
+        return squash(self._local(text)) in self._codes and not re.search(r"[*%@]", text)
 
     def is_foreign(self, code: str) -> bool:
-        """Whether its number is too short for this catalogue, as that of a school's "CHEM 12" is."""
+        """Whether its number is too short for this catalogue, like a high school's "CHEM 12"."""
         return code not in self.titles and sum(map(str.isdigit, code)) < self._fewest_digits
 
     def in_sentence(self, words: str, after: str = "") -> str | None:
@@ -111,7 +111,7 @@ class Codes:
 
     def find(self, text: str) -> str | None:
         """The catalogue's spelling, or else the text in capitals if it has the look of a code."""
-        if "*" in text or "%" in text:
+        if "*" in text or "%" in text or text.startswith("@"):
             return None
         if code := self.known(text):
             return code

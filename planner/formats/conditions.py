@@ -38,7 +38,7 @@ DONE = (
     r"(?:completed?|completion of|passed|pass|taken|a pass in|(?:advanced )?credit (?:in|for))"
 )
 PREAMBLE = re.compile(
-    rf"(?i)^(?:{DONE}|requires|required:|needs|(?:students? )?(?:must )?have|(?:students? )?must (?:earn|be)"
+    rf"(?i)^(?:{DONE}|requires|required:|needs|(?:students? )?(?:(?:must )?have|must earn|must be)"
     r"|(?:under|post)?graduate (?:semester |quarter )?level(?= [^\W\d]+ ?\d))(?::? |:?$)"
 )
 CLOSING = re.compile(
@@ -48,18 +48,22 @@ CLOSING = re.compile(
 NEGATION = re.compile(
     r"(?i)\b(?:not|no|cannot|never|except|excluding|unless|without|if|other than)\b"
 )
-LIMIT = r"(?:(?:enrol+ment|registration|this course) (?:is )?)?(?:restricted|limited|(?:only )?open|reserved)"
-RESTRICTION = re.compile(rf"(?i){LIMIT}(?: only)? (?:to|for)\b")
+LIMITED_TO = (
+    r"(?:(?:enrol+ment|registration|this course) (?:is )?)?"
+    r"(?:restricted|limited|(?:only )?open|reserved)(?: only)? (?:to|for)\b"
+)
+RESTRICTION = re.compile(LIMITED_TO, re.IGNORECASE)
 EQUIVALENT = re.compile(r"(?i)(?:an? |the |its |their )?(?:approved )?equiv(?:alents?|\.)?\b")
 PERMISSION = re.compile(r"(?i)\b(?:permission|consent|approval|authori[sz]ation)\b|허가|승인")
 _PROGRAM = re.compile(
-    rf"(?i)^{RESTRICTION.pattern[4:]}|\b(?:majors?|students) only$|\bmajors?$|\bstanding\b.* in\b"
+    rf"(?i)^{LIMITED_TO}|\b(?:majors?|students) only$|\bmajors?$|\bstanding\b.* in\b"
     r"|^(?:(?:students? )?(?:must )?be )?(?:currently )?"
     r"(?:enrol+ment|enrol+ed|admission|admitted|acceptance) (?:in|to|into)\b"
 )
 _NAMES = re.compile(
-    rf"(?i)(?:(?:{LIMIT} to|(?:must be )?enrol+(?:ment|ed) in) )?"
-    r"(?:for |only )?(?:students (?:enrolled )?(?:with)?in )?(?:the |an? )?(?:(?:program|major)s?(?: codes?| in)?:? )?"
+    rf"(?i)(?:(?:{LIMITED_TO}|(?:must be )?enrol+(?:ment|ed) in) )?"
+    r"(?:for |only )?(?:students (?:enrolled )?(?:with)?in )?(?:the |an? )?"
+    r"(?:(?:program|major)s?(?: codes?| in)?:? )?"
     r"(?P<names>(?!(?:for|majors?)\b).+?)(?: (?:majors?|students|programs?|major codes))?(?: only)?"
 )
 _WHICH = rf"(?:{ORDINAL}(?:[ -]year|-)?|{CLASS})"
@@ -71,12 +75,10 @@ STANDING = re.compile(
     rf"|(?:{CLASS}){_OTHERS}(?=(?: students)?(?: only)?$))(?:{BETTER})?"
 )
 _ANYONE = re.compile(
-    rf"(?i)(?:{RESTRICTION.pattern[4:]})? ?(?:all )?(?:students?)? ?(?:with|in|of|who have)? ?"
+    rf"(?i)(?:{LIMITED_TO})? ?(?:all )?(?:students?)? ?(?:with|in|of|who have)? ?"
     r"(?:an? |their )?~ ?(?:students)? ?(?:only|in any (?:degree )?(?:program|faculty|major))?"
 )
-_SOME = re.compile(
-    rf"(?i)(?:{RESTRICTION.pattern[4:]}.*|.*\bstudents? with )~.*|~ (?:students )?in .+"
-)
+_SOME = re.compile(rf"(?i)(?:{LIMITED_TO}.*|.*\bstudents? with )~.*|~ (?:students )?in .+")
 _LEVEL = (
     rf"(?:\d00-?(?: ?level)?(?:(?:,? ?or |, |/)\d00-?(?: ?level)?){{0,3}}|{ORDINAL}[ -]year)"
     rf"(?:{BETTER})?"
@@ -158,9 +160,7 @@ def _of_subjects(words: str, codes: Codes) -> Rule | None:
     if level := found["level"] or found["level_after"]:
         named = list(map(int, re.findall(r"(\d)00", level))) or [_year(level)]
         levels = [*(range(min(named), 10) if re.search(BETTER, level) else named)]
-    elif any(
-        o != s and o.startswith(s) for s in map(str.casefold, subjects) for o in codes.subjects
-    ):
+    elif any(other[:-1].startswith(s.casefold()) for s in subjects for other in codes.subjects):
         levels = [*range(10)]  # BA* would also match BAAC 101.
     among = tuple(f"{subject}{digit}*" for subject in subjects for digit in levels)
     used = tuple(name for name in among if codes.any_starts(name[:-1]))

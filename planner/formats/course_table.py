@@ -8,25 +8,34 @@ from typing import Any
 
 from handrail.files import BadValue, Column, Problem, Row, Table, UnusableFile, plain, split_list
 from handrail.i18n import gettext as _
-from planner.engine.catalogue import Catalogue, Course, Group, Track, first_take
-from planner.engine.rules import AllOf, Assumed, Rule
+from planner.engine.catalogue import Catalogue, Course, Group, Track, Years, first_take
+from planner.engine.rules import AllOf, Assumed, join
 from planner.formats import cells, timetable
 from planner.formats.codes import Codes, squash
-from planner.formats.grammar import Timing, join
+from planner.formats.offerings import parse_years
+from planner.formats.phrases import Timing
 from planner.formats.requisites import parse_requisites
 
 NAME = "Course catalogue"
+NUMBER = ("number", "catalog number", "catalogue number", "catalog nbr", "course no", "course num")
 COLUMNS = (
     Column(
-        *("code", "course code", "module code", "unit code", "subject code", "course id"),
-        *("course number", "course", "module", "id", "과목코드", "학수번호"),
+        *("code", "course code", "module code", "unit code", "course id", "course number"),
+        *("course", "module", *NUMBER, "subject code", "id", "과목코드", "학수번호"),
         required=True,
     ),
+    Column("subject", "subject code", "subject area", "subj", "prefix", "department", "dept"),
+    Column(*NUMBER, "course number"),
     Column("title", "course title", "course name", "module title", "module name", "name", "과목명"),
     Column(
         *("credits", "credit", "credit hours", "credit points", "units", "uoc", "ects", "학점"),
+        *("min credits", "minimum credits", "min units", "hours", "semester hours"),
         required=True,
     ),
+    Column("max credits", "maximum credits", "max units"),
+    Column("years", "years offered"),
+    Column("attributes", "attribute", "course attributes", "degree attributes", "gen ed"),
+    Column("cross-listed", "cross-listed as", "cross-listed with", "cross-listings", "cross-list"),
     Column(
         *("terms", "term", "terms offered", "offered", "offered in", "semesters", "semester"),
         *("offerings", "개설학기"),
@@ -43,6 +52,7 @@ COLUMNS = (
     Column("meetings", "timetable", "class times", "schedule"),
     Column("tracks", "track", "required by"),
 )
+WHOLE_CODE = re.compile(r"[^\W\d]{2}.*\d")
 MAX_USUAL_TERMS = 4
 OFFERED = "Offered: "
 """Begins the assumption that a course which skips some years runs when it is planned."""
@@ -65,14 +75,14 @@ class CourseTables:
         self.base, self.calendar_given = base, bool(calendar)
         self.problems = [problem for table in tables for problem in _remarks(table)]
         self.places: dict[str, str] = {}
-        self.rows = [(row, table) for table in tables for row in table.rows]
+        self.rows = [(row, table) for table in tables for row in _with_whole_codes(table)]
         stored = base.courses if base else {}
         spelling = {squash(code): code for code in stored}
         titles = {code: course.title for code, course in stored.items()}
         for row, _table in self.rows:
             code = spelling.setdefault(squash(row["code"]), plain(row["code"]))
             titles[code] = _line(row["title"]) or titles.get(code, code)
-        self.codes = Codes(titles)
+        self.codes = Codes(titles, (row[c] for row, _table in self.rows for c in RULE_COLUMNS))
         self.terms = self._term_spellings(calendar)
         calendar = calendar or (base.calendar if base else ())
         self.calendar = calendar or timetable.calendar_of(self.terms.values())
@@ -139,37 +149,70 @@ class CourseTables:
         if first_take(code) != code:
             sentence = _("%(code)s would mean a repeat of %(first_take)s: leave out the #.")
             raise BadValue(sentence % {"code": code, "first_take": first_take(code)})
-        credits = cells.credits_in(row, "credits")
+        stored = self.base.courses.get(code) if self.base else None
+        course = stored or Course(code, code, 0, self.calendar)
+        details = self._credits(code, row) | dict(self._details(code, row, table.found))
+        course = replace(course, title=_line(row["title"]) or course.title, **details)
+        if table.found & RULE_COLUMNS.keys():
+            course = self._with_rules(course, row)
+        return self._with_years(course, row) if table.found & {"terms", "years"} else course
+
+    def _note(self, row: Row, text: str) -> None:
+        self.problems.append(Problem(row.where, f"{self.codes.known(row['code'])}: {text}"))
+
+    def _credits(self, code: str, row: Row) -> dict[str, Any]:
+        credits, top = cells.credit_range(row, "credits"), cells.credits_in(row, "max credits")
         if credits is None:
             raise BadValue(_("%(code)s has no credits: give a number, or 0.") % {"code": code})
-        stored = self.base.courses.get(code) if self.base else None
-        course = stored or Course(code, code, credits, self.calendar)
-        details = dict(self._details(code, row, table.found))
-        if "terms" in table.found:
-            details["requires"] = self._with_years(details.get("requires", course.requires), row)
+        if credits.rounded:
+            sentence = _('Credits go in quarters, so "%(cell)s" is rounded to the nearest.')
+            self._note(row, sentence % {"cell": row["credits"]})
+        if top and top < credits.least:
+            raise BadValue(_("The most credits must be above the least."))
+        most = top if top and top > credits.least else credits.most
+        return {"credits": credits.least, "max_credits": most, "credit_options": credits.options}
+
+    def _with_rules(self, course: Course, row: Row) -> Course:
+        parts = [
+            parse_requisites(row[column], self.codes, timing, course.code)
+            for column, timing in RULE_COLUMNS.items()
+        ]
+        for doubt in (doubt for part in parts for doubt in part.doubts):
+            self._note(row, doubt)
+        rules = [part.rule for part in parts if part.rule]
+        published = (
+            ("" if column == "requires" else f"{column.capitalize()}: ") + _line(row[column])
+            for column in RULE_COLUMNS
+            if row[column]
+        )
+        excluded = (code for part in parts for code in part.excludes)
         return replace(
-            course, title=_line(row["title"]) or course.title, credits=credits, **details
+            course,
+            requires=join(AllOf, rules) if rules else None,
+            requires_text=" ".join(published),
+            excludes=tuple(dict.fromkeys([*course.excludes, *excluded])),
         )
 
-    def _with_years(self, rule: Rule | None, row: Row) -> Rule | None:
-        """A plan has no dates, so each answer that depends on such a course quotes when it runs."""
+    def _with_years(self, course: Course, row: Row) -> Course:
+        """Years that cannot be told, such as "alternate years", become a condition."""
+        rule = course.requires
         parts = [
             part
             for part in (rule.parts if isinstance(rule, AllOf) else [rule])
             if part and not (isinstance(part, Assumed) and part.text.startswith(OFFERED))
         ]
-        code, written = plain(row["code"]), _line(row["terms"])
-        if timetable.SOME_YEARS.search(written):
-            parts.append(Assumed(OFFERED + written))
-            text = _(
-                '%(code)s: "%(written)s" cannot be checked by year. A plan quotes it as assumed.'
-            ) % {"code": code, "written": written}
-            self.problems.append(Problem(row.where, text))
-        elif re.search(r"[(\[]", written):
-            sentence = _('%(code)s: the note in "%(written)s" was not read.')
-            text = sentence % {"code": code, "written": written}
-            self.problems.append(Problem(row.where, text))
-        return join(AllOf, parts) if parts else None
+        years: list[Years] = []
+        terms = _line(row["terms"])
+        by_year = timetable.SOME_YEARS.search(terms)
+        for written in filter(None, [terms if by_year else "", _line(row["years"])]):
+            if (limits := parse_years(written, list(self.terms.values()))) is None:
+                parts.append(Assumed(OFFERED + written))
+                sentence = _('"%(words)s" cannot be checked. A plan shows it as a condition.')
+                self._note(row, sentence % {"words": written})
+            years += limits or ()
+        if not by_year and re.search(r"[(\[]", terms):
+            self._note(row, _('The note in "%(written)s" was not read.') % {"written": terms})
+        return replace(course, requires=join(AllOf, parts) if parts else None, years=tuple(years))
 
     def _details(self, code: str, row: Row, found: frozenset[str]) -> Iterator[tuple[str, Any]]:
         if "terms" in found:
@@ -177,14 +220,13 @@ class CourseTables:
             every = self.calendar if timetable.EVERY_TERM.intersection(keys) else ()
             named = (self.terms[key] for key in keys if key in self.terms)
             yield "terms", tuple(dict.fromkeys([*every, *named]))
-        if found & RULE_COLUMNS.keys():
-            parts = [parse_requisites(row[c], self.codes, when) for c, when in RULE_COLUMNS.items()]
-            rules = [part.rule for part in parts if part.rule]
-            self.problems += (Problem(row.where, f"{code}: {d}") for p in parts for d in p.doubts)
-            yield "requires", join(AllOf, rules) if rules else None
-            yield "requires_text", _line(row["requires"])
-        for column in found & {"excludes", "equivalents"}:
-            yield column, tuple(c for c in cells.code_list(row[column], self.codes) if c != code)
+        for column in sorted(found & {"excludes", "equivalents", "cross-listed"}):
+            related, unread = cells.related_courses(row[column], self.codes)
+            for written in unread:
+                self._note(row, _('The note in "%(written)s" was not read.') % {"written": written})
+            yield column.replace("-", "_"), tuple(other for other in related if other != code)
+        if "attributes" in found:
+            yield "attributes", tuple(dict.fromkeys(split_list(row["attributes"])))
         if "repeats" in found:
             yield "repeats", _repeats(row)
         if "meetings" in found:
@@ -202,6 +244,24 @@ class CourseTables:
             name[:60]: Track(name[:60], name, (Group("Required", 0, tuple(slots), len(slots)),))
             for name, slots in members.items()
         }
+
+
+def _with_whole_codes(table: Table) -> Iterator[Row]:
+    """Where the subject has a column of its own, the code is the subject and the number."""
+    numbers = [plain(row["number"] or row["code"]) for row in table.rows]
+    subjects = [plain(row["subject"]) for row in table.rows]
+    # A subject such as "Geology" only describes courses whose numbers are whole codes.
+    is_prefix = all(s.isupper() or len(s) < 5 for s in subjects) or len({*numbers}) < len(numbers)
+    above = ""
+    for row, subject, number in zip(table.rows, subjects, numbers, strict=True):
+        above = subject or above  # An empty cell continues the one above, as merged cells do.
+        code = row["code"]
+        if above and not WHOLE_CODE.match(code):
+            if WHOLE_CODE.match(subject):
+                code = subject
+            elif is_prefix and re.fullmatch(r"[A-Z]?\d{1,5}[A-Za-z]{0,3}", number):
+                code = f"{above} {number}"
+        yield replace(row, cells={**row.cells, "code": code})
 
 
 def _line(text: str) -> str:

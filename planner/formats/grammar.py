@@ -80,9 +80,9 @@ def parse_sentence(text: str, codes: Codes, timing: Timing) -> Rule:
     flat = [token for token in found if token.kind not in ("(", ")")]
     tokens = Operands(text, codes, timing).read(flat if grouped is None else grouped)
     operands = [token for token in tokens if token.kind not in (*LINKS, *HEADS, ";", "label")]
-    if all(token.kind == "prose" for token in operands) and (len(operands) != 1 or len(tokens) > 1):
-        if not any(isinstance(token.rule, AllOf | Permission) for token in operands):
-            return Assumed(text)
+    unread = (t.kind == "prose" and not isinstance(t.rule, AllOf | Permission) for t in operands)
+    if len(tokens) != 1 and all(unread):
+        return Assumed(text)
     parser = _Parser()
     try:
         if grouped is None:

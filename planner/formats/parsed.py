@@ -67,6 +67,11 @@ def _course(course: Course) -> dict[str, Any]:
         "requires": to_json(course.requires),
         "excludes": list(course.excludes),
         "equivalents": list(course.equivalents),
+        "max_credits": course.max_credits,
+        "credit_options": list(course.credit_options),
+        "attributes": list(course.attributes),
+        "cross_listed": list(course.cross_listed),
+        "years": list(map(asdict, course.years)),
     }
 
 

@@ -40,7 +40,8 @@ ADVICE = re.compile(
 NOTE = re.compile(
     r"(?i)(?:consult|see|contact|preference|priority|pass/fail|graded|letter grade|same as"
     r"|cross-?listed|formerly|may be (?:repeated|taken for credit|coscheduled)|offered"
-    r"|additional fees|all other students|students may register)\b|notes? ?:|equivalents? ?:|[^=]{1,20} = "
+    r"|additional fees|all other students|students may register)\b"
+    r"|notes? ?:|equivalents? ?:|[^=]{1,20} = "
 )
 EXCLUSION = re.compile(
     r"(?i)^(?:exclu[a-z]+|anti-?req[a-z]*) ?:|\bcredit[ -]exclu(?:ded|sive)|\bexcludes?\b.* credit"

@@ -16,8 +16,10 @@ SEASONS = (
 EVERY_TERM = {"all", "any", "both", "every", "allterms", "anyterm", "everyterm", "always", "매학기"}
 NO_TERM = {"never", "notoffered", "tba", "tbd"}
 SOME_YEARS = re.compile(
-    r"\b(?:(?:in|of|only) )*(?:odd|even|alternat\w+|every (?:other|second))(?:[ -]numbered)?"
-    r"(?:[ -]years?)?(?: only)?\b|\b(?:(?:from|until|in) )?(?:19|20)\d\d(?:[-/]\d+)?\b"
+    r"\b(?:(?:offered|in|of|only) )*(?:odd|even|alternat\w+|every (?:other|second))"
+    r"(?:[ -]numbered)?"
+    r"(?:[ -]years?)?(?: only)?\b|\b(?:(?:(?:first|last) offered|discontinued after|starting"
+    r"|beginning|from|until|through|to|in) )*(?:19|20)\d\d(?:[-/]\d+)?\b"
     r"|\b(?:biennial|occasional|irregular)(?:ly)?\b|\b(?:on demand|as needed|varies)\b"
     r"|격년|[홀짝]수 ?(?:해|년도?)",
     re.IGNORECASE,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from handrail.files import BadValue, Column, Problem, Row, Table, UnusableFile, plain, split_list
 from handrail.i18n import gettext as _
-from planner.engine.catalogue import Degree, Group, Maximum, Track
+from planner.engine.catalogue import Degree, Group, Maximum, Track, is_pattern
 from planner.engine.rules import AllOf, Rule
 from planner.formats import cells
 from planner.formats.codes import Codes, squash
@@ -102,7 +102,7 @@ def group_of(
 ) -> Group:
     """A list with neither number is required in full."""
     if not credits and not count:
-        if any("*" in name for slot in slots for name in slot):
+        if any(is_pattern(name) for slot in slots for name in slot):
             raise BadValue(_("A list with a pattern needs a number of credits or of courses."))
         count = len(slots)
     return Group(title, credits or 0, slots, count or 0, shared)

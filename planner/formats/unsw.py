@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, ValidationEr
 from handrail.files import Problem, UnusableFile, decode, detect_encoding, parse_json
 from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue, Course, Group, Track
-from planner.engine.rules import Assumed, Rule, from_json, named_codes
+from planner.engine.rules import AllOf, AnyOf, Assumed, Rule, from_json, join, leaves, named_codes
 from planner.formats.codes import Codes
 from planner.formats.parsed import Files, ParsedCatalogue
 from planner.formats.requisites import parse_requisites
@@ -190,8 +190,11 @@ def _course(
             problems.append(Problem(code, doubt))
     else:
         requires = parse_requisites(text, codes, course=code).rule
-    if requires == Assumed(text):
-        sentence = _('Its rule was not understood, and is assumed met: "%(text)s"')
+        if condition:
+            requires = _unconfirmed(requires, text)
+    is_unparsed = requires == Assumed(text) or (condition and not condition.tree)
+    if is_unparsed and any(type(leaf) is Assumed for leaf in leaves(requires)):
+        sentence = _('Its rule was not wholly understood, and is a condition: "%(text)s"')
         problems.append(Problem(code, sentence % {"text": text}))
     if prose := entry.exclusions.get("leftover_plaintext"):
         sentence = _('An exclusion is in prose, and is not applied: "%(prose)s"')
@@ -206,6 +209,19 @@ def _course(
         equivalents=tuple(c for c in entry.equivalents if CODE.fullmatch(c) and c != code),
         requires_text=text,
     )
+
+
+def _unconfirmed(rule: Rule | None, text: str) -> Rule | None:
+    """Our reading of a rule that the handbook's files leave unparsed.
+
+    Plans must meet it, unless the published text is recorded as met. So it closes no track until a
+    registrar strikes that alternative out.
+    """
+    parts = rule.parts if isinstance(rule, AllOf) else [rule] if rule else []
+    unknown = [p for p in parts if all(isinstance(leaf, Assumed) for leaf in leaves(p))]
+    if not (read := [part for part in parts if part not in unknown]):
+        return rule
+    return join(AllOf, [join(AnyOf, [join(AllOf, read), Assumed(text)]), *unknown])
 
 
 def _is_anothers(rule: Rule | None, text: str) -> bool:

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, OuterRef, Subquery
 from django.utils.translation import gettext as _
 
 from handrail.actions import Viewer
@@ -77,6 +77,21 @@ def renamed(name: str, edition: str, courses: Collection[str]) -> models.Catalog
         if 2 * len(held.intersection(courses)) >= min(len(held), len(courses)):
             return each
     return None
+
+
+def mended(edition: models.Catalogue) -> dict[str, str]:
+    """Each course whose rule a registrar wrote, with the published text that it stands for."""
+    rows = edition.courses.exclude(mended_text=None).values_list("code", "mended_text")
+    return {code: text or "" for code, text in rows}
+
+
+@transaction.atomic
+def copy(source: models.Catalogue, edition: str) -> models.Catalogue:
+    """A new edition with the same entries, whose mended rules stay mended."""
+    row = store(load(source), name=source.name, edition=edition, quarters=source.quarters)
+    original = source.courses.filter(code=OuterRef("code")).values("mended_text")
+    row.courses.update(mended_text=Subquery(original))
+    return row
 
 
 def load(edition: models.Catalogue) -> Catalogue:

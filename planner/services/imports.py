@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from handrail.files import UnusableFile
+from handrail.files import Problem, UnusableFile
 from handrail.transports.uploads import read_upload
 from planner import models
 from planner.formats.importing import read_catalogue
@@ -36,6 +36,8 @@ class Import:
     parsed: ParsedCatalogue
     target: Target
     stored: models.Catalogue | None
+    outdated: tuple[str, ...] = ()
+    """The courses whose mended rule is replaced, since their published text has changed."""
 
     @transaction.atomic
     def save(self) -> models.Catalogue:
@@ -47,6 +49,7 @@ class Import:
             for name, value in target.settings.items():
                 setattr(row, name, value)
             row.clean_fields()
+            row.courses.filter(code__in=self.outdated).update(mended_text=None)
         except ValidationError as error:
             sentence = _("Nothing was saved. %(messages)s")
             raise UnusableFile(sentence % {"messages": " ".join(error.messages)}) from error
@@ -88,7 +91,8 @@ def prepare(files: Files, target: Target, alone: ParsedCatalogue | None = None) 
     stored = models.Catalogue.objects.filter(name=target.name, edition=target.edition).first()
     if stored:
         parsed = read_upload(read_catalogue, files, catalogues.load(stored), *options)
-    elif not parsed.catalogue.courses:
+        return _keeping_mends(Import(parsed, target, stored), stored)
+    if not parsed.catalogue.courses:
         sentence = _(
             "These files hold no courses, and there is no catalogue “%(name)s” to add "
             "to. Import them with the courses, or give that catalogue's name and "
@@ -96,3 +100,22 @@ def prepare(files: Files, target: Target, alone: ParsedCatalogue | None = None) 
         )
         raise UnusableFile(sentence % {"name": target.name})
     return Import(parsed, target, stored)
+
+
+def _keeping_mends(prepared: Import, stored: models.Catalogue) -> Import:
+    """A rule that a registrar wrote stays for as long as the published text does."""
+    parsed, before = prepared.parsed, catalogues.load(stored).courses
+    courses, outdated, problems = dict(parsed.catalogue.courses), [], []
+    for code, text in catalogues.mended(stored).items():
+        if code not in courses:
+            continue
+        if courses[code].requires_text in (text, before[code].requires_text):
+            courses[code] = replace(courses[code], requires=before[code].requires)
+            problems.append(Problem(code, _("It keeps the rule that was mended here.")))
+        else:
+            outdated.append(code)
+            sentence = _("Its published text has changed, and replaces the rule mended here.")
+            problems.insert(0, Problem(code, sentence))
+    catalogue = replace(parsed.catalogue, courses=courses)
+    parsed = replace(parsed, catalogue=catalogue, problems=(*problems, *parsed.problems))
+    return replace(prepared, parsed=parsed, outdated=tuple(outdated))

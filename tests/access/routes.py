@@ -161,6 +161,7 @@ PAGES = {
         "/admin/planner/catalogue/{catalogue}/edition/",
         "/admin/planner/catalogue/{catalogue}/demand/",
         "/admin/planner/advisee/import/",
+        "/admin/planner/catalogue/{catalogue}/unread/",
     ),
     "/admin/mastery/course/import/": ADMIN_SITE,
     "/admin/mastery/course/{course}/check/": {"teacher", "admin"},

@@ -11,7 +11,7 @@ from django.core.management import call_command
 from planner.engine.check import missing
 from planner.engine.plan import Plan
 from planner.engine.resolve import resolve
-from planner.engine.rules import Assumed, Credits
+from planner.engine.rules import Credits
 from planner.formats.codes import Codes
 from planner.formats.importing import read_catalogue
 from planner.formats.requisites import parse_requisites
@@ -57,18 +57,6 @@ def test_a_rule_that_needs_mending_is_not_met_by_nothing(text):
 @pytest.mark.parametrize("text", ["22.5 credits", "22,5 ECTS"])
 def test_a_rule_may_ask_for_half_credits(text):
     assert parse_requisites(text).rule == Credits(22.5)
-
-
-@pytest.mark.parametrize(
-    "written",
-    ["Fall (odd years)", "Fall odd years", "Fall - even years only", "Fall, alternate years"],
-)
-def test_a_note_on_years_is_no_season_and_is_quoted_as_assumed(written):
-    reading = read(f'code,credits,terms\nA1,6,"Fall, Spring"\nB1,6,"{written}"\n')
-    catalogue, course = reading.catalogue, reading.catalogue.courses["B1"]
-    assert (catalogue.calendar, catalogue.term_count) == (("Fall", "Spring"), 8)
-    assert (course.terms, course.requires) == (("Fall",), Assumed(f"Offered: {written}"))
-    assert any(written in problem.text for problem in reading.problems)
 
 
 def test_a_calendar_with_a_stray_name_is_a_problem():

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from handrail.files import UnusableFile
-from planner.engine.rules import Assumed, Prerequisite, to_json
+from planner.engine.rules import Assumed, Prerequisite, describe, leaves, to_json
 from tests.planner.small import read_unsw
 from tests.support import shared
 
@@ -41,7 +41,14 @@ def test_a_glob_in_any_order_reads_as_the_folder_does(reading):
 def test_a_rule_that_was_not_understood_is_assumed_in_its_own_words(reading):
     text = "Prerequisite: ACCT2542, and, FINS1613 or COMM1180 or (COMM1140 AND ECON1102)"
     [problem] = [p for p in reading.problems if text in p.text]
-    assert reading.catalogue.courses[problem.where].requires == Assumed(text)
+    assert Assumed(text) in leaves(reading.catalogue.courses[problem.where].requires)
+
+
+def test_the_readable_half_of_an_unparsed_rule_is_asked_for(reading):
+    course = reading.catalogue.courses["COMP4920"]
+    read, published = course.requires.parts
+    assert describe(read) == "(COMP2511 or COMP2911) and 96 credits"
+    assert published == Assumed(course.requires_text)
 
 
 def test_what_is_left_out_of_a_track_is_reported(reading):
