@@ -54,6 +54,10 @@ class Codes:
     def _fewest_digits(self) -> int:
         return min((sum(map(str.isdigit, key)) for key in self._codes), default=0)
 
+    @cached_property
+    def _has_letters(self) -> bool:
+        return any(re.search(r"\d[a-z]", key) for key in self._codes)
+
     def any_starts(self, stem: str) -> bool:
         """Whether a code has this subject, or this subject and first digit."""
         return squash(stem) in self._stems
@@ -81,6 +85,8 @@ class Codes:
             return self.known(after[:-1] + words)
         if not (found := LOOKS_LIKE_A_CODE.fullmatch(words)):
             return None
+        if not self._has_letters and self.is_code(words[:-1]) and words[-1].isalpha():
+            return self.known(words[:-1])  # The letter of a section or a topic.
         # "Physics 12" and "Calculus 2" are names.
         subject = found["subject"]
         is_word = " " in words and not subject.isupper() and subject.casefold() not in self.subjects

@@ -114,8 +114,11 @@ def checkable(phrase: str, codes: Codes) -> Rule | None:
 
 
 def read_prose(text: str) -> Rule:
-    """A condition, and beside it the standing that "third-year standing in Science" asks for."""
+    """A condition, and what can be checked of it: the year of "third-year standing in Science"."""
     words = bare(text)
+    total = re.match(rf"(?i){DONE} (?:{LEAST} )?({AMOUNT}) ?{CREDITS} (?:in|of|from) ", text)
+    if total and " or " not in text and not NEGATION.search(text):
+        return AllOf((Credits(amount_in(total[1])), condition(text)))
     found = STANDING.findall(words)
     if len(found) == 1 and not NEGATION.search(words) and _SOME.fullmatch(STANDING.sub("~", words)):
         return AllOf((Year(_year(found[0])), condition(text)))

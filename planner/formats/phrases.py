@@ -34,7 +34,7 @@ _SCORE = (
 _ENROLMENT = r"(?:enrol+ment|registration|enrol+ed|registered)"
 _COREQ = r"co-? ?req(?:uisite)?s?"
 AT_ONCE = (
-    r"(?:(?:either )?(?:previously|prior(?: to)?|before),? or )?"
+    r"(?:either )?(?:(?:previously|prior(?: to)?|before),? or )?"
     r"(?:concurrently|concurrent|simultaneously|alongside|together|at the same time"
     rf"|in the same (?:term|semester|quarter)|as an? {_COREQ})(?: or (?:prior to|before|earlier))?"
 )
@@ -43,14 +43,15 @@ _ALONGSIDE = (
     rf"|(?:or )?(?:taken )?concurrently|or concurrent(?: {_ENROLMENT})?(?! ?\w* (?:in|with)\b)"
     rf"|as an? (?:pre-?(?:req\w*)? or )?{_COREQ}"
 )
+_LINK = r"(?:,? ?or |,? and |, |/)"
 _SUBJECT = r"(?-i:[A-Z]{2,8})"
 SUBJECTS = rf"{_SUBJECT}(?:(?:/|,? or |,? and |, ){_SUBJECT}(?! ?\d)\b){{0,9}}"
 TOKENS = {
     "quoted": r'"[^"]*"(?: \((?:assumed|by permission)\))?',
     # These hold a connecting word that connects nothing.
-    "": rf"\b(?:{ORDINAL}(?:[ -]year|-)?|{CLASS}|\d00-?(?: ?level)?)"
-    rf"(?:(?:,? ?or |,? and |, |/)"
-    rf"(?:{ORDINAL}|{CLASS}|graduate(?= standing| students)|\d00(?=-| level))\b-?){{1,3}}"
+    "": rf"\b(?:{ORDINAL}(?:[ -]year|-)?|{CLASS})"
+    rf"(?:{_LINK}(?:{ORDINAL}|{CLASS}|graduate(?= standing| students))\b-?){{1,3}}"
+    rf"|\b\d00-?(?: ?level)?(?:{_LINK}\d00(?=-| level)-?){{1,3}}"
     rf"|{BETTER}(?:,(?= standing))?|\b(?<=credits (?:of|in) ){SUBJECTS}\b(?! ?[\d*%])"
     rf"|\b(?<=credits from ){SUBJECTS}\b(?! ?[\d*%])",
     "mark in": rf"\b(?:with )?(?:{_SCORE}|\d\d ?%) (?:is required )?(?:in|for)\b"
@@ -140,4 +141,4 @@ def amount_in(words: str) -> float:
 def grade_in(words: str) -> int | str:
     after = r"(?: grade)?(?: is required)?(?: (?:in|for)(?: each(?: of)?)?:?)?$"
     rest = re.sub(rf"(?i){after}", "", re.sub(rf"(?i){BETTER}|[][()%'\"]", "", words)).split()[-1]
-    return int(rest) if rest.isdecimal() else rest.upper()
+    return int(rest) + ("more than" in words) if rest.isdecimal() else rest.upper()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from handrail.files import is_blank, plain
-from planner.formats.codes import Codes
+from planner.formats.codes import CODE_IN_TEXT, Codes
 from planner.formats.conditions import PERMISSION, RESTRICTION
 from planner.formats.phrases import AT_ONCE, Timing
 
@@ -61,6 +61,9 @@ CONTACT_HOURS = re.compile(r"\[[\d.*]+(?: ?[-;,] ?[\d.*]+)+\];?")
 _ADVISED_COURSE = re.compile(
     r"(?i)(?:,? and |,? or |, )[A-Z]{2,8} ?\d{1,5}[A-Z]? \((?:\w+ly )?(?:recommended|suggested)\)"
 )
+_ITSELF = rf"(this course|{CODE_IN_TEXT.pattern})"
+_WITH_ITSELF = re.compile(rf"(?i)({AT_ONCE}) (?:as |with )?{_ITSELF}")
+_OF_ITSELF = re.compile(rf"(?i){_ITSELF} (?:may|can) be taken {AT_ONCE}")
 _SEQUENCE = re.compile(r"\b([A-Za-z]{2,8}) ?(\d{1,3})([A-Z](?:-\d{0,3}[A-Z])+)\b")
 _CROSS_LISTED = re.compile(r"\b([A-Z]{2,8}(?:/[A-Z]{2,8}){1,5}) (\d{2,5}[A-Z]?)\b")
 
@@ -80,8 +83,8 @@ def tidy(text: str) -> str:
 
 def sentences(text: str, codes: Codes, timing: Timing, course: str) -> Iterator[Sentence]:
     """A label such as "Corequisite:" sets the timing until the next one."""
-    itself = "|".join(filter(None, ["this course", re.escape(course)]))
-    text = re.sub(rf"(?i)({AT_ONCE}) (?:as |with )?(?:{itself})\b", r"\1", text)
+    text = _WITH_ITSELF.sub(lambda m: m[1] if m[2] in ("this course", course) else m[0], text)
+    text = _OF_ITSELF.sub(lambda m: "Note: " * (m[1] in ("This course", course)) + m[0], text)
     for whole in _pieces(_spelled_out(text, codes)):
         if label := LABEL.match(whole):
             whole, timing = whole[label.end() :], "alongside" if label["co"] else "before"
@@ -124,6 +127,7 @@ def _pieces(text: str) -> list[str]:
     # A line that ends in a connecting word goes on, and so does a lettered list.
     text = re.sub(r"(?i)(\b(?:and|or|of)|[,:;(&|/])\n", r"\1 ", text)
     text = re.sub(r"[.\n] ?(?=[;,]? ?(?:(?:or|and) )?\([b-h]\))", " ", text)
+    text = re.sub(r"(?i)\. (?:\w+ly )?recommended\.?$", " recommended", text)
     return _cut(text, BOUNDARY)
 
 
@@ -181,6 +185,10 @@ def _spelled_out(text: str, codes: Codes) -> str:
             r"(?i)course or test:| may not be taken concurrently|(?<=site)\(s\)", "", part
         )
         part = _ADVISED_COURSE.sub("", part)
+        # In "A for students in X, or B", the first way needs both the course and the program.
+        part = re.sub(
+            r"(?<=\d) for students (?:enrolled )?in(?= \w+, or )", " and enrolled in", part
+        )
         part = _CROSS_LISTED.sub(cross_listed, _SEQUENCE.sub(sequence, part))
         parts[at] = codes.without_titles(re.sub(r"(?i),? unless\b", "; or unless", part))
     return "".join(parts)

@@ -113,7 +113,15 @@ READINGS = {
     "GEO 101 required, GEO 102 recommended.": "101",
     "GEO 101 and GEO 102 (recommended)": "101",
     "GEO 101; GEO 102 is helpful but not required.": "101",
+    "GEO 101. Recommended": "",
+    "Corequisite: GEO 101. Corequisites can be taken either alongside or prior to GEO 400.": "101~",
+    "GEO 101. GEO 400 can be taken at the same time as GEO 102.": "101",
+    "All of GEO 101, GEO 102 for students in GE, or senior standing": (
+        '(101 and 102 and "enrolled in GE") or year 4 standing'
+    ),
+    "A score more than 85% in GEO 101": "101@86",
     # Standing and credits
+    "BIO 200 and 3rd-year class standing": "BIO 200 and year 3 standing",
     "Open to juniors and seniors.": "year 3 standing",
     "6 credits of GEO or BIO at the 300-level or above": "6 credits from (GEO3*, GEO4*, BIO3*)",
     "Any 100-level BIO course.": "1 course from (BIO1*)",
@@ -191,6 +199,11 @@ def test_a_campus_suffix_is_dropped_only_for_the_tables_own_campus():
     text = b'code,credits,requires\nGEO 101,3,\nGEO 201,3,"GEO_V 101, GEO_V 101 or GEO_O 101"\n'
     rule = read_catalogue({"c.csv": text}).catalogue.courses["GEO 201"].requires
     assert named_codes(rule) == ["GEO 101", "GEO_O 101"]
+
+
+def test_a_sections_letter_is_dropped_where_no_code_has_one():
+    assert parse_requisites("GEO 101A", Codes({"GEO 101": "Rocks"})).rule == Prerequisite("GEO 101")
+    assert parse("GEO 101A").rule == Prerequisite("GEO 101A")
 
 
 def test_no_jumble_of_words_crashes_or_invents_a_course():

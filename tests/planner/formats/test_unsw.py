@@ -46,7 +46,8 @@ def test_a_rule_that_was_not_understood_is_assumed_in_its_own_words(reading):
 
 def test_the_readable_half_of_an_unparsed_rule_is_asked_for(reading):
     course = reading.catalogue.courses["COMP4920"]
-    read, published = course.requires.parts
+    (read, published), rest = course.requires.parts[0].parts, course.requires.parts[1]
+    assert rest == Assumed("completion of 96 UOC in Computer Science")
     assert describe(read) == "(COMP2511 or COMP2911) and 96 credits"
     assert published == Assumed(course.requires_text)
 
