@@ -71,7 +71,8 @@ _OTHERS = rf"(?:(?:,? ?or |,? and |, |/)(?:{_WHICH}|graduate)){{0,3}}"
 STANDING = re.compile(
     rf"(?i)\b(?:{LEAST} )?(?:(?:{_WHICH}{_OTHERS}|upper[ -]division)(?:{BETTER},?)?"
     r" (?:class |level )?(?:standing|status|classification)|year [1-6](?: standing)?"
-    rf"|class standing [1-6]|{ORDINAL}-?{_OTHERS}(?:[ -]year|(?<=year))(?= students| ?$|{BETTER}$)"
+    rf"|class standing [1-6]|{ORDINAL}-?{_OTHERS}(?:[ -]year|(?<=year))"
+    rf"(?=(?: \w+)? students| ?$|{BETTER}$)"
     rf"|(?:{CLASS}){_OTHERS}(?=(?: students)?(?: only)?$))(?:{BETTER})?"
 )
 _ANYONE = re.compile(

@@ -141,7 +141,7 @@ class _Reader:
 
     def advice(self, text: str) -> None:
         """Advice binds nobody. But an opening "A, B recommended" may require A."""
-        is_list = re.search(r"(?i)^(?:for|one of|any of)\b|\bare\b|, or |, and (?!.* is )", text)
+        is_list = re.search(r"(?i)^(?:for|one of|any of)\b|\bare\b|,.* or |, and (?!.* is )", text)
         may_require = "," in text and not (self.rule or is_list or ADVICE.match(text))
         does_require = re.search(r"(?i)(?<!not )\b(?:required|must)\b", text)
         if (may_require or does_require) and not NOTE.match(text):

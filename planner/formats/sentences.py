@@ -64,6 +64,7 @@ _ADVISED_COURSE = re.compile(
 _ITSELF = rf"(this course|{CODE_IN_TEXT.pattern})"
 _WITH_ITSELF = re.compile(rf"(?i)({AT_ONCE}) (?:as |with )?{_ITSELF}")
 _OF_ITSELF = re.compile(rf"(?i){_ITSELF} (?:may|can) be taken {AT_ONCE}")
+_MISSING_COMMA = re.compile(r"(\d, [A-Z]{2,8} \d{3,5})(?= [A-Z]{2,8} \d{3,5},)")
 _SEQUENCE = re.compile(r"\b([A-Za-z]{2,8}) ?(\d{1,3})([A-Z](?:-\d{0,3}[A-Z])+)\b")
 _CROSS_LISTED = re.compile(r"\b([A-Z]{2,8}(?:/[A-Z]{2,8}){1,5}) (\d{2,5}[A-Z]?)\b")
 
@@ -184,7 +185,7 @@ def _spelled_out(text: str, codes: Codes) -> str:
         part = re.sub(
             r"(?i)course or test:| may not be taken concurrently|(?<=site)\(s\)", "", part
         )
-        part = _ADVISED_COURSE.sub("", part)
+        part = _MISSING_COMMA.sub(r"\1,", _ADVISED_COURSE.sub("", part))
         # In "A for students in X, or B", the first way needs both the course and the program.
         part = re.sub(
             r"(?<=\d) for students (?:enrolled )?in(?= \w+, or )", " and enrolled in", part

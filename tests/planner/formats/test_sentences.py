@@ -120,7 +120,10 @@ READINGS = {
         '(101 and 102 and "enrolled in GE") or year 4 standing'
     ),
     "A score more than 85% in GEO 101": "101@86",
+    "All of GEO 101, GEO 102 GEO 103, GEO 104": "101 and 102 and 103 and 104",
+    "GEO 101, GEO 102 or equivalent is recommended": "",
     # Standing and credits
+    "Open to third-year BA students": 'year 3 standing and "Open to third-year BA students"',
     "BIO 200 and 3rd-year class standing": "BIO 200 and year 3 standing",
     "Open to juniors and seniors.": "year 3 standing",
     "6 credits of GEO or BIO at the 300-level or above": "6 credits from (GEO3*, GEO4*, BIO3*)",
