@@ -35,7 +35,7 @@ def audit_track(call: Call[PlanState], args: WhichTrack) -> Answer[Detail]:
         return Answer(text % {"track": context.label(code)}, detail)
     codes = audit.tracks or (code,)
     status = detail.together.status if detail.together and codes[1:] else detail.status
-    head = audit_head(listed(map(context.label, codes), _("and")), status, detail)
+    head = audit_head(listed(map(context.label, codes), _("together with")), status, detail)
     text = wording.paged(head, audit_lines(context, detail, found, len(head)), args.page)
     if audit.complete:
         return Answer(text, detail)

@@ -217,7 +217,7 @@ def _head(context: PlanContext, route: ProposedRoute, *, qualified: bool) -> str
         proof = _("Time ran out: a better one may exist, though none better than %(bound)g.")
     elif qualified:
         proof += " " + _(
-            "Only routes as free of conditions, pointless courses and odd electives count."
+            "That leaves aside routes with more conditions, pointless courses or odd-sized electives."
         )
     return f"{provided(head % words, conditions)} {proof % words}"
 

@@ -70,8 +70,8 @@ def _shifts(context: PlanContext, before: Survey, after: Survey) -> list[str]:
         (_("This reopened: %(tracks)s."), Status.CLOSED, Status.OPEN),
     ]
     unsure = [c for c in after.having(Status.OPEN) if before.of(c).sure and not after.of(c).sure]
-    names = wording.short_list(list(map(context.label, unsure)), 300)
-    doubts = [_("Now open only on a further condition: %s.") % names] if unsure else []
+    named = wording.short_list(list(map(context.label, unsure)), 300)
+    doubts = [_("Now open only on a further condition: %s.") % named] if unsure else []
     return doubts + [
         sentence % {"tracks": wording.short_list(names, 300)}
         for sentence, old, new in shifts

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, TypeAlias
 
+from django.utils import timezone
 from django.utils.translation import pgettext
 
 from handrail.actions import Viewer
@@ -38,6 +39,9 @@ def _stage(context: PlanContext, code: str, doubted: Collection[str]) -> Stage:
         return "unverified"
     if term == 0:
         return "earned"
+    if days := plan.dates(context.catalogue, term):
+        today = timezone.localdate()
+        return "unverified" if days[1] < today else "in_progress" if days[0] <= today else "planned"
     if term < state.current_term or term < plan.first_open_term - 1:
         return "unverified"  # Its term is over, and it has no result.
     begun = term < plan.first_open_term or term == state.current_term > 1

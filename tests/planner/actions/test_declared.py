@@ -1,8 +1,9 @@
 """Declared tracks: the one audit, and routes that finish them all."""
 
 import pytest
+from django.utils import timezone
 
-from planner.engine.catalogue import Catalogue, Degree, Group, Track, is_placeholder
+from planner.engine.catalogue import Catalogue, Degree, Group, TermDates, Track, is_placeholder
 from planner.engine.rules import Assumed, Prerequisite
 from planner.services import catalogues
 from planner.workbench import planner
@@ -34,7 +35,7 @@ def test_one_audit_covers_all_that_is_declared_within_the_limit_on_sharing():
     plan, _reply = with_major_and_minor(4)
     add(plan, A=1, B=1)
     reply = plan.ok("audit_track", track="MINOR")
-    assert reply.text.startswith("Major and Minor is not complete")
+    assert reply.text.startswith("Major together with Minor is not complete")
     assert "4 of the 4 credits that may be shared" in reply.text
     assert route_of(plan).keys() == route_of(plan, track="MAJOR").keys() == {"C"}
     assert route_of(plan, track="OTHER").keys() == {"C", "D"}
@@ -119,3 +120,15 @@ def test_importing_a_degree_again_keeps_its_limit_on_sharing():
     with_major_and_minor(4)
     again = Catalogue("Small", {}, {}, CALENDAR, 12, 4, degrees={"BA": Degree("BA", "Arts")})
     assert catalogues.store(again).degrees.get().max_shared_credits == 4
+
+
+def test_where_terms_have_dates_they_say_what_is_in_progress():
+    dates = TermDates("S1", "01-01", "06-30"), TermDates("S2", "07-01", "12-31")
+    plan = plan_on(map(course, "ABC"), track("MAJOR", 3, "ABC"), term_dates=dates)
+    today = timezone.localdate()
+    now = 3 + (today.month > 6)
+    plan.ok("set_plan", terms=6)
+    add(plan, A=now - 1, B=now, C=now + 1)
+    plan.ok("set_plan", start_year=today.year - 1)
+    stages = plan.ok("audit_track", track="MAJOR").data["stages"]
+    assert stages == {"A": "unverified", "B": "in_progress", "C": "planned"}
