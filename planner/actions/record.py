@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from handrail.actions import Answer, Call, Event, Input, Invalid, Refusal
 from planner import events
 from planner.actions.arguments import CourseName, write_action
-from planner.actions.writes import change
+from planner.actions.writes import change, require_real
 from planner.engine.credits import STEP
 from planner.services.context import PlanContext
 from planner.services.grading import passing_grade
@@ -96,6 +96,7 @@ def record_waiver(call: Call[PlanState], args: Waiver) -> Answer[PlanSummary]:
 
 def _creditable(context: PlanContext, name: str, *, exempt: bool, grade: str = "") -> str:
     code = find_course(context.catalogue, name).code
+    require_real(code)
     held = context.state.courses.get(code)
     same = held and held.term == 0 and held.exempt == exempt and grade in ("", held.grade)
     if held and (held.completed or same):

@@ -16,7 +16,7 @@ from planner.actions.arguments import (
     read_action,
     write_action,
 )
-from planner.actions.writes import change, conclude_fact, pin_edition
+from planner.actions.writes import change, conclude_fact, pin_edition, require_real
 from planner.engine.catalogue import RETAKE, unsized
 from planner.events import CourseAdded, CourseSetAside, ResultRecorded
 from planner.replies import wording
@@ -96,6 +96,7 @@ def _fact(context: PlanContext, args: Result) -> ResultRecorded:
     text = f"{args.grade:g}" if isinstance(args.grade, int | float) else args.grade or ""
     result, grade = outcome(catalogue.scale, text, args.result)
     code = find_course(catalogue, args.course).code.removesuffix(RETAKE)
+    require_real(code)
     term = args.term or _term_of(context, code, result)
     context.check_term(term)
     code = results.code_on_record(catalogue, state, code, term)

@@ -217,7 +217,7 @@ def _head(context: PlanContext, route: ProposedRoute, *, qualified: bool) -> str
         proof = _("Time ran out: a better one may exist, though none better than %(bound)g.")
     elif qualified:
         proof += " " + _(
-            "That leaves aside routes with more conditions, pointless courses or odd-sized electives."
+            "That ignores routes with more conditions, pointless courses or odd-size electives."
         )
     return f"{provided(head % words, conditions)} {proof % words}"
 

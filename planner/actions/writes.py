@@ -141,7 +141,6 @@ def change(
     placed = [code for code, term in plan.courses.items() if was.plan.courses.get(code) != term]
     is_pick = len(placed) == 1 and context.plan.without(*placed) == was.plan
     pick = (placed[0], plan.courses[placed[0]]) if is_pick else None
-    faults += _placeholder_faults(was, context)
     if faults := faults + protection_faults(call, was, context, pick):
         raise Refusal(*faults, next=permission_steps(context, {c: plan.courses[c] for c in placed}))
     done = done or wording.clip(" ".join(event.describe() for event in events))
@@ -163,14 +162,11 @@ def permission_steps(context: PlanContext, courses: Mapping[str, int]) -> list[N
     return []
 
 
-def _placeholder_faults(was: PlanContext, context: PlanContext) -> list[Fault]:
-    reason, remedy = _("A placeholder is not a course."), _("Swap it for the real one first.")
-    return [
-        Fault(rule="placeholder", reason=reason, remedy=remedy)
-        for code, each in context.state.courses.items()
-        if is_placeholder(code) and (each.completed or not each.term)
-        if was.state.courses.get(code) != each
-    ]
+def require_real(code: str) -> None:
+    """Only a real course can be on the student's record."""
+    if is_placeholder(code):
+        reason = _("A placeholder is not a course.")
+        raise Refusal.of("placeholder", reason, _("Swap it for the real one first."))
 
 
 def conclude_fact(call: Call[PlanState], was: PlanContext, lines: list[str]) -> Answer[PlanSummary]:
