@@ -212,7 +212,7 @@ def _of_course(
             "credit_cap": catalogue.credit_cap,
         }
         yield Finding("cannot_be_taken", code, text)
-    elif code not in takeable | in_cycles:
+    elif code not in takeable and code not in in_cycles:
         lost = [other for other in named if other not in takeable]
         if set(lost) - set(absent):
             sentence = _("%(code)s can never be taken, since it depends on %(lost)s.")
