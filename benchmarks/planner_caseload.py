@@ -4,6 +4,7 @@ uv run python -m benchmarks.planner_caseload
 """
 
 import os
+import re
 import sys
 from statistics import median
 from time import perf_counter
@@ -46,7 +47,7 @@ def measure() -> int:
             start = perf_counter()
             page = client.get(url).content.decode()
             times[size].append(perf_counter() - start)
-            if f"Students: {size}<" not in page:
+            if not re.search(rf"Students: {size}\b", page):
                 sys.exit(f"The page does not show {size} students.")
     few, many = (1000 * median(times[size]) for size in SIZES)
     print(f"Medians: {few:.1f} ms for {SIZES[0]} students, {many:.1f} ms for {SIZES[1]}.")

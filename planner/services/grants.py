@@ -54,7 +54,8 @@ def what_if_note(viewer: Viewer[PlanState]) -> str:
 
 
 def has_advisers() -> bool:
-    return Advisee.objects.exists()
+    """A demo's caseload does not count once the demo's accounts are switched off."""
+    return Advisee.objects.filter(adviser__is_active=True).exists()
 
 
 def site_has_advisers(viewer: Viewer[PlanState]) -> bool:

@@ -29,7 +29,8 @@ def test_the_matrix_has_every_route_and_every_role(world):
     assert set(routes.url_list()) - visited == set(), "Add these to tests/access/routes.py."
     assert set(ROLES) <= set(SITE_ROLES)
     for app, members in routes.MEMBERS.items():
-        assert set(members.values()) == set(workbench_named(app).roles)
+        bench = workbench_named(app)
+        assert {*members.values(), *bench.assigned_roles} == set(bench.roles)
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -32,6 +32,8 @@ class Command(HandrailCommand):
     def _stored(self, wanted: dict[str, str | None]) -> Catalogue:
         self.need_database()
         found = Catalogue.objects.filter(**{n: v for n, v in wanted.items() if v is not None})
+        if len(found) > 1:
+            found = found.exclude(only_if_chosen=True)
         if len(found) != 1:
             names = "; ".join(f"“{c.name}”, edition “{c.edition}”" for c in Catalogue.objects.all())
             raise CommandError(

@@ -8,7 +8,7 @@ from planner import demo, models
 from planner.demo import advising
 from planner.demo.catalogue import CATALOGUE
 from planner.engine.check import violations
-from planner.services import caseloads
+from planner.services import caseloads, grants
 from planner.services.context import PlanContext
 from planner.workbench import planner
 from tests.support import Agent
@@ -46,3 +46,5 @@ def test_the_demo_adviser_has_200_students_with_each_kind_of_risk(site_db):
     assert (transfer.courses["CS 101"].term, transfer.courses["CS 102"].grade) == (0, "B+")
     fresh = Agent(student, planner.create(student, "New"))
     assert fresh.ok("plan_status").data["catalogue"] == CATALOGUE.name
+    demo_accounts.switch_off()
+    assert not grants.has_advisers()
