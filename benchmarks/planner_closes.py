@@ -68,7 +68,8 @@ def ours(
 ) -> float:
     """A worker with a memory has surveyed the plan before the pick, as it does on every write."""
     if cache:
-        Search(catalogue, seconds=SECONDS, cache=cache).tracks(case.plan, majors)
+        survey = Search.tracks if conditions else Search.statuses
+        survey(Search(catalogue, seconds=SECONDS, cache=cache), case.plan, majors)
     start = process_time()
     search = Search(catalogue, seconds=SECONDS, cache=cache)
     if reasons:
@@ -94,6 +95,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA, help="The unsw2022 folder.")
     parser.add_argument("--every", type=int, default=1, help="Take each nth of the 102 picks.")
+    parser.add_argument("--conditions", action="store_true", help="Time finding those too.")
     options = parser.parse_args()
     catalogue, majors = (
         read_handbook(read_paths([options.data])).catalogue,
@@ -105,14 +107,15 @@ def main() -> int:
         "baseline, our HiGHS options": partial(baseline, catalogue, majors, tuned=True),
         "verdicts": partial(ours, catalogue, majors, SearchCache(), reasons=False),
         "with reasons": partial(ours, catalogue, majors, SearchCache(), reasons=True),
-        "with conditions": partial(
-            ours, catalogue, majors, SearchCache(), reasons=True, conditions=True
-        ),
         "with reasons, cold": partial(ours, catalogue, majors, None, reasons=True),
         "with reasons, 10x courses": partial(
             ours, enlarged(catalogue, 10), majors, SearchCache(), reasons=True
         ),
     }
+    if options.conditions:
+        methods["with conditions"] = partial(
+            ours, catalogue, majors, SearchCache(), reasons=True, conditions=True
+        )
     # The methods take turns, so that a busy moment slows them all alike.
     times = zip(*([method(case) for method in methods.values()] for case in cases), strict=True)
     found = {name: spread(list(each)) for name, each in zip(methods, times, strict=True)}
