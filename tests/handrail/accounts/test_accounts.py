@@ -79,7 +79,7 @@ def test_demo_sign_in_exists_only_in_the_demo(client, settings, on):
     demo.switch_on()
     settings.DEMO = on
     buttons = re.findall(r'name="demo" value="(\w+)"', client.get("/accounts/login/").text)
-    assert buttons == ["student", "manager", "staff", "teacher", "admin"] * on
+    assert buttons == ["student", "adviser", "manager", "staff", "teacher", "admin"] * on
     assert client.post("/accounts/login/", {"demo": "admin"}).status_code == (302 if on else 403)
 
 
