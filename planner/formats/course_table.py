@@ -248,8 +248,8 @@ class CourseTables:
 
 def _with_whole_codes(table: Table) -> Iterator[Row]:
     """Where the subject has a column of its own, the code is the subject and the number."""
-    numbers = [plain(row["number"] or row["code"]) for row in table.rows]
-    subjects = [plain(row["subject"]) for row in table.rows]
+    numbers = [_number(row["number"] or row["code"]) for row in table.rows]
+    subjects = [plain(row["subject"]).rstrip(".") for row in table.rows]
     # A subject such as "Geology" only describes courses whose numbers are whole codes.
     is_prefix = all(s.isupper() or len(s) < 5 for s in subjects) or len({*numbers}) < len(numbers)
     above = ""
@@ -262,6 +262,12 @@ def _with_whole_codes(table: Table) -> Iterator[Row]:
             elif is_prefix and re.fullmatch(r"[A-Z]?\d{1,5}[A-Za-z]{0,3}", number):
                 code = f"{above} {number}"
         yield replace(row, cells={**row.cells, "code": code})
+
+
+def _number(text: str) -> str:
+    """A spreadsheet may have saved 101 as 101.0 or 1.01E+02."""
+    text = plain(text).rstrip(".")
+    return f"{float(text):g}" if re.fullmatch(r"\d+\.0+|\d\.\d+[Ee]\+0\d", text) else text
 
 
 def _line(text: str) -> str:

@@ -33,6 +33,7 @@ from planner.formats.phrases import FIRST_LABELS, Timing, Token
 __all__ = ["Ambiguous", "Timing", "Unreadable", "join", "parse_sentence", "some_of"]
 
 MAX_DEPTH = 20
+MAX_TOKENS = 600
 MIXED = gettext_noop(
     'It is ambiguous, since it mixes "and" with "or": add brackets to show which comes first'
 )
@@ -76,6 +77,8 @@ def _names(parts: Sequence[Rule]) -> tuple[str, ...]:
 
 def parse_sentence(text: str, codes: Codes, timing: Timing) -> Rule:
     found = phrases.tokens(text, codes)
+    if len(found) > MAX_TOKENS:
+        raise Ambiguous(_("It is too long to read"))
     grouped = _grouped(found, text)
     flat = [token for token in found if token.kind not in ("(", ")")]
     tokens = Operands(text, codes, timing).read(flat if grouped is None else grouped)

@@ -104,7 +104,7 @@ class _Reader:
         self.rule = join(kind, [self.rule, rule]) if self.rule else rule
 
     def parsed(self, text: str, timing: Timing) -> Rule:
-        if code := self.codes.known(text):
+        if not re.search('["*%@]', text) and (code := self.codes.known(text)):
             rule = relax(Prerequisite(code), timing)
         else:
             try:

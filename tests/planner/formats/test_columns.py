@@ -66,6 +66,7 @@ def test_a_subject_and_a_number_make_the_code():
     [
         ("Subject Code,Course Number,Credits\nGEO,101,3", "GEO 101"),
         ("Course ID,Subject,Catalog Nbr,Units\n004711,GEO,101,3", "GEO 101"),
+        ("Subject,Number,Credits\nGEO.,101.0,3", "GEO 101"),
         ("Code,Subject,Credits\nGEO 101,GEO,3", "GEO 101"),
         ("Code,Subject,Credits\n10101,Geology,3", "10101"),
         ("Number,Subject Code,Credits\n1,GEO101,3", "GEO101"),

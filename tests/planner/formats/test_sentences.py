@@ -90,6 +90,7 @@ READINGS = {
     "GEO 110 Rocks and Soils and GEO 101": "110 and 101",
     "Rocks and Soils (GEO 110)": "110",
     "One of CHEM 12, GEO 101.": '"CHEM 12" or 101',
+    '"Rocks and Soils"': '"Rocks and Soils"',
     # Grades
     "Junior standing and a grade of C or better in GEO 101 or 102.": (
         "year 3 standing and (101@C or 102@C)"
@@ -207,6 +208,11 @@ def test_a_campus_suffix_is_dropped_only_for_the_tables_own_campus():
 def test_a_sections_letter_is_dropped_where_no_code_has_one():
     assert parse_requisites("GEO 101A", Codes({"GEO 101": "Rocks"})).rule == Prerequisite("GEO 101")
     assert parse("GEO 101A").rule == Prerequisite("GEO 101A")
+
+
+@pytest.mark.parametrize("text", ["GEO 101/" * 400, "(" * 30 + "GEO 101/102" + ")" * 30], ids=len)
+def test_a_sentence_past_the_limits_is_flagged(text):
+    assert parse(text).faults == ("It is too long to read.",)
 
 
 def test_no_jumble_of_words_crashes_or_invents_a_course():
