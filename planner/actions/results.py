@@ -16,7 +16,13 @@ from planner.actions.arguments import (
     read_action,
     write_action,
 )
-from planner.actions.writes import change, conclude_fact, pin_edition, require_real
+from planner.actions.writes import (
+    change,
+    conclude_fact,
+    pin_edition,
+    protection_faults,
+    require_real,
+)
 from planner.engine.catalogue import RETAKE, unsized
 from planner.events import CourseAdded, CourseSetAside, ResultRecorded
 from planner.replies import wording
@@ -86,6 +92,9 @@ def record_result(call: Call[PlanState], args: Result) -> Answer[PlanSummary]:
     if held and held.term > fact.term and fact.result in ("failed", "withdrawn"):
         lines.append(_("It stays in term %(term)d, as a second attempt.") % {"term": held.term})
     lines += _put_back(call, was, fact) + _set_aside(call, was, fact)
+    # Taking a result back makes it a plan again, and a plan must keep the protected tracks.
+    if fact.result == "planned" and (faults := protection_faults(call, was, PlanContext.of(call))):
+        raise Refusal(*faults)
     if fact.grade:
         lines.append(headline(record_of(PlanContext.of(call))))
     return conclude_fact(call, was, lines)

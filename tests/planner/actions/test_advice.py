@@ -83,9 +83,10 @@ def test_a_failure_takes_out_what_needed_it_and_the_course_can_be_retaken(studen
     student.ok("add_course", course="PROG-102", term=3)
 
 
-def test_a_failure_that_closes_a_protected_track_needs_its_release_first(student):
+def test_a_failure_that_closes_a_protected_track_is_recorded_and_says_so(student):
     student.ok("protect_track", track="GRAPHICS")
-    assert rules(student("record_result", course="PROG-102", result="failed")) == ["protection"]
+    assert "is now closed" in student.ok("record_result", course="PROG-102", result="failed").text
+    assert status(student, "GRAPHICS") == "closed"
 
 
 def test_a_term_off_closes_a_track_and_the_last_safe_moment_says_so(student):

@@ -71,6 +71,18 @@ def runs(course, plan, term):
     )
 
 
+def holds(catalogue, plan, rule, term, world, hopeful=True):
+    if isinstance(rule, Year):
+        new = sum(n for code, (t, n) in world.items() if t < term and code in FREE)
+        return new + sum(map(catalogue.credits, PASSED)) >= catalogue.standing_credits[0]
+    if not isinstance(rule, Prerequisite):
+        parts = rule.parts if rule else ()
+        met = sum(holds(catalogue, plan, part, term, world, hopeful) for part in parts)
+        return rule is None or met >= rule.count
+    good = rule.code in PASSED and RANK[plan.grades[rule.code][0]] >= RANK[rule.min_mark]
+    return good or (hopeful and rule.code in world and world[rule.code][0] < term)
+
+
 def worlds(catalogue, plan):
     """Each legal {code: (term, credits)}. A passed course in it is a retake."""
 
@@ -78,20 +90,11 @@ def worlds(catalogue, plan):
         sizes = range(course.credits, (course.max_credits or course.credits) + 1)
         return [None, *product((t for t in TERMS if runs(course, plan, t)), sizes)]
 
-    def holds(rule, term, world):
-        if isinstance(rule, Year):
-            new = sum(n for code, (t, n) in world.items() if t < term and code in FREE)
-            return new + sum(map(catalogue.credits, PASSED)) >= catalogue.standing_credits[0]
-        if not isinstance(rule, Prerequisite):
-            return rule is None or sum(holds(p, term, world) for p in rule.parts) >= rule.count
-        good = rule.code in PASSED and RANK[plan.grades[rule.code][0]] >= RANK[rule.min_mark]
-        return good or (rule.code in world and world[rule.code][0] < term)
-
     for choice in product(*map(options, catalogue.courses.values())):
         world = {code: each for code, each in zip(catalogue.courses, choice, strict=True) if each}
         if all(
             sum(n for t, n in world.values() if t == term) <= plan.caps.get(term, 3)
-            and holds(catalogue.courses[code].requires, term, world)
+            and holds(catalogue, plan, catalogue.courses[code].requires, term, world)
             for code, (term, _credits) in world.items()
         ):
             yield world
@@ -105,6 +108,12 @@ def graduates(catalogue, world):
         and here >= catalogue.residency
         and here + catalogue.credits("Q") >= catalogue.degrees["D"].credits
     )
+
+
+def awaits_a_grade(catalogue, plan, world):
+    """Whether some course of it relies on a grade that is still to come."""
+    rules = ((catalogue.courses[code].requires, term) for code, (term, _n) in world.items())
+    return not all(holds(catalogue, plan, r, term, world, hopeful=False) for r, term in rules)
 
 
 @pytest.mark.parametrize("greedy", [True, False], ids=["as shipped", "solver alone"])
@@ -121,9 +130,13 @@ def test_verdicts_and_cheapest_routes_equal_brute_force(greedy, monkeypatch):
         seen[bool(good)] += 1
         if good and greedy:
             route = best_route(search, plan, goal, "fewest_credits")
-            assert route.value == min(sum(n for _t, n in w.values()) for w in good), seed
             taken = {c[0]: (t, search.catalogue.load(c)) for c, t in route.courses.items()}
             assert taken in good, seed
+            # A route prefers fewer conditions, so it may cost more than one that has more of them.
+            rivals = [w for w in good if not awaits_a_grade(catalogue, plan, w)]
+            assert bool(route.assumed) == (not rivals), seed
+            if rivals:
+                assert route.value == min(sum(n for _t, n in w.values()) for w in rivals), seed
             seen["retake"] += any(code in PASSED for code in taken)
             seen["size"] += any(sized(code, 3) in route.courses for code in FREE)
     assert min(seen.values()) >= 5, seen
