@@ -40,4 +40,9 @@ delegate("click", "button[data-print]", async (button) => {
 });
 
 // One form serves the preview and the import, so that the transcript is given only once.
-delegate("click", "button[data-runs]", (button) => (button.form.dataset.tool = button.dataset.runs));
+delegate("click", "button[data-runs]", ({ form, dataset }) => {
+  const usual = form.dataset.tool;
+  form.dataset.tool = dataset.runs;
+  // A refresh would replace a form whose tool has changed, and lose what was pasted into it.
+  setTimeout(() => (form.dataset.tool = usual));
+});

@@ -18,6 +18,7 @@ def test_a_transcript_is_previewed_then_imported_and_its_grades_do_not_print(sit
     expect(page.locator("#no-results")).to_be_visible()
     form.get_by_role("button", name="Import").click()
     expect(page.locator("#totals")).to_contain_text("2.85")  # (3.7 + 2.0) / 2
+    expect(form).to_contain_text("Courses read: 2. Left out: 1. Credits earned")
 
     grade = page.locator("#grade")
     grade.get_by_label("Course").fill("calc 101")
