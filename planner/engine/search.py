@@ -129,14 +129,17 @@ class Search:
         return with_fewest(conditions, goal, schedule, least, self.clock)
 
     def _floor(self, plan: Plan, goal: Goal) -> int:
-        """An allowed pick that has no condition cannot make a goal need fewer."""
+        """An allowed pick saves a goal no more conditions than the pick itself relies on."""
         step = self._step(plan)
-        if not (step and step.allowed) or goal.avoid or self.conditions(plan).doubtful:
+        if not (step and step.allowed) or goal.avoid or self.conditions(plan).broken:
             return 0
         before = plan.without(step.course)
         earlier = self._cache.explained.get((before, goal))
-        schedule = earlier.schedule if earlier else None
-        return len(self.conditions(before).avoidable(goal, schedule)) if schedule else 0
+        if not (earlier and earlier.schedule):
+            return 0
+        needed = self.conditions(before).avoidable(goal, earlier.schedule)
+        own = self.conditions(before).avoidable(Goal(), Schedule({step.course: step.term}))
+        return max(0, len(needed) - len(own))
 
     def status(self, plan: Plan, goal: Goal, like: Schedule | None = None) -> Status:
         """The status that `reach` gives, found sooner. `like` is a schedule to start from."""
