@@ -31,7 +31,7 @@ PERSONAL_DATA = PersonalData(
         Rows("lessonplan.FormChoice", "user", "kind form__name"),
         Rows("lessonplan.SchoolForm", "owner", "name content stored_mapping shared updated_at"),
     ],
-    dependent="Export",
+    dependent="Export Picture",
     impersonal="Contract Condition Standard Template TemplateLine",
     hand_over=_hand_over,
 )

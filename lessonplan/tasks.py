@@ -8,7 +8,9 @@ from pydantic import BaseModel
 from handrail.actions import Running
 from lessonplan.engine.record import LessonPlan
 from lessonplan.formats.forms.mapping import Unplaced
+from lessonplan.formats.layout import Pictures
 from lessonplan.models import Export, SchoolForm
+from lessonplan.services import pictures
 from lessonplan.workbench import lessonplan
 
 Format = Literal["hwpx", "docx"]
@@ -21,7 +23,7 @@ class ExportRequest(BaseModel):
     format: Format
     form: int | None = None
     form_as_of: datetime | None = None
-    revision: int = 2
+    revision: int = 3
     """Increase it when the writers' output changes, so that stored files are made again."""
 
 
@@ -39,7 +41,7 @@ def make_file(request: ExportRequest, job: Running) -> ExportResult:
 
     # If the form was deleted meanwhile, the action runs again and ignores this result.
     form = SchoolForm.objects.filter(pk=request.form).first() if request.form else None
-    content, unplaced = _write(request, form)
+    content, unplaced = _write(request, form, pictures.shown_in(request.plan, job.document_id))
     export, _ = exports.get_or_create(
         document_id=job.document_id,
         digest=digest,
@@ -56,15 +58,17 @@ def make_file(request: ExportRequest, job: Running) -> ExportResult:
     return ExportResult(export=export.pk)
 
 
-def _write(request: ExportRequest, form: SchoolForm | None) -> tuple[bytes, list[Unplaced]]:
+def _write(
+    request: ExportRequest, form: SchoolForm | None, shown: Pictures
+) -> tuple[bytes, list[Unplaced]]:
     if request.format == "docx":
         from lessonplan.formats.docx_writer import write_docx
 
-        return write_docx(request.plan), []
+        return write_docx(request.plan, shown), []
     if form is None:
         from lessonplan.formats.hwpx_writer import write_hwpx
 
-        return write_hwpx(request.plan), []
+        return write_hwpx(request.plan, shown), []
     from lessonplan.formats.forms.fill import fill
 
     filled = fill(bytes(form.content), form.mapping, request.plan)

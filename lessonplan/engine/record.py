@@ -1,12 +1,17 @@
 """A lesson plan as plain values: what is exported, imported and checked against the contract.
 
-One record gives both the brief plan (약안) and the detailed plan (세안). Text may hold line
-breaks, and a blank stays blank.
+One record gives both the brief plan (약안) and the detailed plan (세안). A blank stays blank.
+The header, the standards and a row's names are plain text. All other text is Markdown, which
+`blocks.parse` reads; the lines of a section are read together.
 """
 
-from typing import Literal, get_args
+import re
+from itertools import zip_longest
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel
+
+from lessonplan.engine.blocks import split_turns
 
 Kind = Literal["brief", "detailed"]
 Stage = Literal["opening", "development", "closing"]
@@ -27,6 +32,13 @@ class Standard(BaseModel):
         return f"[{self.code}] {self.text}".strip() if self.code else self.text
 
 
+class Turn(NamedTuple):
+    """What the teacher says or does, and how the students respond. They are printed level."""
+
+    teacher: str
+    students: str
+
+
 class Activity(BaseModel):
     """One row of the lesson's flow."""
 
@@ -36,6 +48,11 @@ class Activity(BaseModel):
     students: str = ""  # 학생 활동
     minutes: int | None = None  # 시간
     notes: str = ""  # 자료 및 유의점
+
+    @property
+    def turns(self) -> list[Turn]:
+        sides = split_turns(self.content), split_turns(self.students)
+        return [Turn(*pair) for pair in zip_longest(*sides, fillvalue="")]
 
 
 class Criterion(BaseModel):
@@ -47,6 +64,18 @@ class Criterion(BaseModel):
     high: str = ""  # 잘함, 상
     middle: str = ""  # 보통, 중
     low: str = ""  # 노력 요함, 하
+    levels: str = ""  # levels with other names, a line for each: "매우 잘함: …"
+
+    @property
+    def rubric(self) -> dict[str, str]:
+        """What each level looks like, by its name. A line with no name continues the last."""
+        found = {name: text for level, name in LEVELS.items() if (text := getattr(self, level))}
+        name = "평가 기준"
+        for line in filter(str.strip, self.levels.split("\n")):
+            if named := re.fullmatch(r"([^:：|!]{1,20})[:：]\s*(.*)", line):
+                name, line = named[1].strip(), named[2]
+            found[name] = f"{found[name]}\n{line}" if found.get(name) else line
+        return found
 
 
 class Session(BaseModel):
@@ -55,6 +84,17 @@ class Session(BaseModel):
     lesson_number: str = ""  # 차시
     topic: str = ""  # 학습 주제
     content: str = ""  # 주요 내용 및 활동
+    standards: str = ""  # 성취기준: their codes
+    pages: str = ""  # 교과서 쪽수
+
+
+class Signature(BaseModel):
+    """One column of the 결재란. With only a title, it is left blank for a seal."""
+
+    title: str  # 담임, 부장, 교감
+    name: str = ""
+    decision: str = ""  # 승인, 반려
+    date: str = ""
 
 
 class LessonPlan(BaseModel):
@@ -71,6 +111,9 @@ class LessonPlan(BaseModel):
     pages: str = ""  # 교과서 쪽수
     teaching_model: str = ""  # 수업 모형
     period_minutes: int = 40  # 수업 시간
+    school: str = ""  # 학교명, for the cover
+    cover: str = ""  # 표지: the occasion, such as 학부모 공개 수업; blank for no cover
+    approvers: str = ""  # 결재란: its titles, such as "담임, 부장, 교감"; blank for none
 
     standards: list[Standard] = []  # 성취기준
     objectives: list[str] = []  # 학습 목표

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args
 
+from lessonplan.engine.blocks import picture_keys
 from lessonplan.engine.record import Kind, LessonPlan
 
 Row = Mapping[str, str]
@@ -74,10 +75,11 @@ HEADER_TEXT = (
     "pages",
     "teaching_model",
 )
-_CRITERION = ("category", "content", "method", "high", "middle", "low")
+FRONT_MATTER = ("school", "cover", "approvers")
+_CRITERION = ("category", "content", "method", "high", "middle", "low", "levels")
 FIELDS: dict[Section, tuple[str, ...]] = {
     **dict.fromkeys(get_args(Section), ("text",)),
-    "header": (*HEADER_TEXT, "period_minutes"),
+    "header": (*HEADER_TEXT, "period_minutes", *FRONT_MATTER),
     "standards": ("code", "text", "course", "edition"),
     "activities": ("step", "content", "students", "minutes", "notes"),
     "evaluation": _CRITERION,
@@ -87,6 +89,17 @@ FIELDS: dict[Section, tuple[str, ...]] = {
 MINUTES = ("minutes", "period_minutes")
 MAX_MINUTES = 600
 _ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number")
+_MARKDOWN = ("text", "content", "students", "notes", "high", "middle", "low", "levels")
+
+
+def holds_markdown(section: Section, field: str) -> bool:
+    return section != "standards" and field in _MARKDOWN
+
+
+def pictures_in(plan: LessonPlan) -> set[str]:
+    """The keys of the pictures that the plan shows."""
+    rows = (row for section in sections_of(plan.kind) for row in rows_of(plan, section))
+    return {key for row in rows for text in row.values() for key in picture_keys(text)}
 
 
 def sections_of(kind: Kind) -> tuple[Section, ...]:

@@ -1,7 +1,7 @@
 """A plan's fields as the text that a box holds."""
 
+from lessonplan.engine import blocks
 from lessonplan.engine.record import (
-    LEVELS,
     STAGE_NAMES,
     STAGES,
     Activity,
@@ -27,6 +27,11 @@ def as_shown(plan: LessonPlan) -> LessonPlan:
 
 
 def text_for(plan: LessonPlan, field: str) -> str:
+    """For a place that holds only lines of text."""
+    return blocks.plain(markdown_for(plan, field))
+
+
+def markdown_for(plan: LessonPlan, field: str) -> str:
     if field in STAGES:
         return lines(*(activity_text(a) for a in plan.activities if a.stage == field))
     if field == "activities":
@@ -36,7 +41,7 @@ def text_for(plan: LessonPlan, field: str) -> str:
     value = getattr(plan, field)
     if field in FREE_TEXT:
         return "\n".join(value) if any(line.strip() for line in value) else ""
-    return value if isinstance(value, str) else lines(*map(_item_text, value))
+    return blocks.escape(value) if isinstance(value, str) else lines(*map(_item_text, value))
 
 
 def lines(*texts: str) -> str:
@@ -48,15 +53,16 @@ def minutes_text(minutes: int | None) -> str:
 
 
 def marked(mark: str, text: str) -> str:
-    return f"{mark} {text}" if text.strip() else ""
+    """The mark goes on a line of its own above a list, a table or a picture."""
+    inline = isinstance(blocks.parse(text)[0], blocks.Paragraph) and not text.startswith("\\")
+    return (" " if inline else "\n").join([mark, text]) if text.strip() else ""
 
 
 def activity_text(activity: Activity) -> str:
     time = "" if activity.minutes is None else f"({minutes_text(activity.minutes)})"
     return lines(
-        f"{activity.step} {time}".strip(),
-        activity.content,
-        marked("학생:", activity.students),
+        blocks.escape(f"{activity.step} {time}".strip()),
+        *(lines(turn.teacher, marked("학생:", turn.students)) for turn in activity.turns),
         marked("※", activity.notes),
     )
 
@@ -64,7 +70,7 @@ def activity_text(activity: Activity) -> str:
 def _item_text(item: object) -> str:
     if isinstance(item, Criterion):
         what = " / ".join(filter(None, (item.category, item.content, item.method)))
-        return lines(what, *(marked(f"{name}:", getattr(item, k)) for k, name in LEVELS.items()))
+        return lines(what, *(marked(f"{name}:", text) for name, text in item.rubric.items()))
     if isinstance(item, Session):
         return " / ".join(filter(None, (item.lesson_number, item.topic, item.content)))
-    return str(item)
+    return item if isinstance(item, str) else blocks.escape(str(item))

@@ -1,37 +1,122 @@
-"""The built-in form: a plan as headings, paragraphs and tables, for any writer to set."""
+"""What a page is made of, in no file format: the HWPX, DOCX and PDF writers all draw these.
 
-from collections.abc import Iterator, Sequence
+Lengths are in millimetres, and type sizes in points. Text is plain, and may hold line breaks.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from io import BytesIO
+from math import sqrt
 from typing import Literal
 
-from lessonplan.engine.record import LEVELS, STAGE_NAMES, Criterion, LessonPlan, Session
-from lessonplan.formats.field_text import minutes_text, text_for
+from lessonplan.engine import blocks
 
-Role = Literal["title", "heading", "label", "centred", "prose"]
+Role = Literal["cover", "cover_line", "title", "heading", "label", "centred", "prose", "caption"]
+Pictures = Mapping[str, bytes]
+"""PNG or JPEG files, by their keys."""
+
 SHADING = "#E8ECEB"
+HIGHLIGHT = "#FFF4CC"
 MARGIN_MM, PAGE_MM = 20, (210, 297)
+TEXT_WIDTH_MM = PAGE_MM[0] - 2 * MARGIN_MM
+PADDING_MM = 1.4
+INDENT_MM = 4
+MISSING_PICTURE = "(그림 없음)"
+_PIXELS_TO_A_MM = 150 / 25.4
+_MAX_PICTURE_HEIGHT_MM = 80
+
+
+@dataclass(frozen=True)
+class Style:
+    size: float
+    centred: bool = False
+    bold: bool = False
+    before: float = 0
+    after: float = 0
+
+
+STYLES: dict[Role, Style] = {
+    "cover": Style(26, centred=True, bold=True, before=4, after=4),
+    "cover_line": Style(15, centred=True, before=2, after=2),
+    "title": Style(17, centred=True, bold=True, after=2.5),
+    "heading": Style(11, bold=True, before=3.2, after=1),
+    "label": Style(9.5, centred=True, bold=True),
+    "centred": Style(9.5, centred=True),
+    "prose": Style(9.5),
+    "caption": Style(8.5, centred=True, after=1),
+}
 
 
 @dataclass(frozen=True)
 class Text:
+    """A heading or a title stays on the page of what follows it."""
+
     text: str
     role: Role = "prose"
+    marker: str = ""
+    """A list item's number or bullet, which hangs before its text."""
+    depth: int = 0
+    """How many times it is indented by `INDENT_MM`."""
+    space_before: float = 0
+    new_page: bool = False
+
+    @property
+    def line(self) -> str:
+        return f"{self.marker} {self.text}" if self.marker else self.text
+
+    @property
+    def hanging(self) -> float:
+        """About how wide the marker and its space are."""
+        letters = sum(0.5 if letter.isascii() or letter in "•·" else 1 for letter in self.marker)
+        return (letters + 0.4) * STYLES[self.role].size * 25.4 / 72 if self.marker else 0
+
+
+@dataclass(frozen=True)
+class Image:
+    """It is centred on a line of its own. Its caption follows as a `Text`."""
+
+    content: bytes
+    description: str = ""
+
+    def size(self, room: float) -> tuple[float, float]:
+        """Its width and height, where there is that much room across."""
+        import PIL.Image
+
+        width, height = PIL.Image.open(BytesIO(self.content)).size
+        scale = min(1 / _PIXELS_TO_A_MM, room / width, _MAX_PICTURE_HEIGHT_MM / height)
+        return width * scale, height * scale
+
+
+@dataclass(frozen=True)
+class Cell:
+    blocks: Sequence["Block"]
     rows: int = 1
     columns: int = 1
-    new_page: bool = False
+    fill: str | None = None
+    top: bool = False
+    """Its content starts at the top, and is not centred between top and bottom."""
+    min_height: float = 0
+    open_top: bool = False
+    open_bottom: bool = False
+    """No rule is drawn on that side, as between two turns of one activity."""
 
 
 @dataclass
 class Table:
-    widths: Sequence[int]
+    widths: Sequence[float]
     """In proportion to one another."""
-    cells: dict[tuple[int, int], Text] = field(default_factory=dict)
+    cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
     """By the row and column where each starts."""
     height: int = 0
     headed: bool = False
+    """Its first row is repeated on each page."""
+    share: float = 1
+    """How much it takes of the room across."""
+    align: Literal["center", "right"] = "center"
+    framed: bool = False
+    """Its rules are heavy, as round a board plan."""
 
-    def add(self, *cells: Text | None) -> None:
+    def add(self, *cells: Cell | None) -> None:
         """Add a row. None stands under a cell that reaches down from above."""
         column = 0
         for cell in cells:
@@ -40,116 +125,57 @@ class Table:
             column += cell.columns if cell else 1
         self.height += 1
 
-
-Block = Text | Table
-
-_FACTS = (
-    {"subject": "교과", "grade": "대상", "teacher": "지도교사"},
-    {"date": "일시", "place": "장소", "period_minutes": "수업 시간"},
-    {"unit": "단원", "lesson_number": "차시", "pages": "교과서 쪽수"},
-)
-_WIDE_FACTS = {
-    "topic": "학습 주제",
-    "standards": "성취기준",
-    "objectives": "학습 목표",
-    "competencies": "핵심역량",
-    "teaching_model": "수업 모형",
-    "intent": "수업 설계 의도",
-    "materials": "준비물",
-}
-_BEFORE = {
-    "unit": "단원명",
-    "unit_overview": "단원의 개관",
-    "standards": "성취기준",
-    "unit_objectives": "단원 목표",
-    "learning_sequence": "학습의 계통",
-    "learners": "학급·학생 실태",
-    "unit_schedule": "차시별 지도 계획",
-    "teaching_notes": "지도상의 유의점",
-    "unit_evaluation": "단원 평가 계획",
-}
-_AFTER = {
-    "board_plan": "판서 계획",
-    "formative_assessment": "형성평가",
-    "worksheet": "활동지",
-    "references": "참고 문헌",
-}
+    def column_widths(self, room: float) -> list[float]:
+        return [room * self.share * width / sum(self.widths) for width in self.widths]
 
 
-def blocks_of(plan: LessonPlan) -> Iterator[Block]:
-    yield Text(plan.title, "title")
-    if plan.kind == "brief":
-        yield from _lesson(plan)
-        return
-    sections = {**_BEFORE, "lesson": "본시 교수·학습 과정안", **_AFTER}
-    for count, (name, heading) in enumerate(sections.items(), 1):
-        yield Text(f"{count}. {heading}", "heading", new_page=name == "lesson")
-        if name == "lesson":
-            yield from _lesson(plan)
-        elif name == "unit_schedule":
-            yield _schedule(plan.unit_schedule)
-        elif name == "unit_evaluation":
-            yield _criteria(plan.unit_evaluation)
-        else:
-            yield Text(text_for(plan, name))
+Block = Text | Image | Table
 
 
-def _lesson(plan: LessonPlan) -> Iterator[Block]:
-    yield _facts(plan)
-    yield Text("교수·학습 과정", "heading")
-    yield _flow(plan)
-    yield Text("평가 계획", "heading")
-    yield _criteria(plan.evaluation)
+def label(text: str, *, rows: int = 1, columns: int = 1) -> Cell:
+    return Cell([Text(text, "label")], rows, columns, fill=SHADING)
 
 
-def _facts(plan: LessonPlan) -> Table:
-    table = Table((15, 27, 10, 22, 13, 15))
-    for row in _FACTS:
-        pairs = [(Text(row[name], "label"), Text(text_for(plan, name), "centred")) for name in row]
-        table.add(*(cell for pair in pairs for cell in pair))
-    for name, label in _WIDE_FACTS.items():
-        table.add(Text(label, "label"), Text(text_for(plan, name), columns=5))
-    return table
+def centred(text: str, *, rows: int = 1, columns: int = 1) -> Cell:
+    return Cell([Text(text, "centred")], rows, columns)
 
 
-def _headed(columns: dict[str, int]) -> Table:
+def headed(columns: Mapping[str, float]) -> Table:
+    """A table with a header row, from its columns' names and widths."""
     table = Table(list(columns.values()), headed=True)
-    table.add(*(Text(label, "label") for label in columns))
+    table.add(*map(label, columns))
     return table
 
 
-def _flow(plan: LessonPlan) -> Table:
-    apart = any(activity.students for activity in plan.activities)
-    doing = {"교사 활동": 30, "학생 활동": 24} if apart else {"교수·학습 활동": 54}
-    table = _headed({"단계": 7, "학습 과정": 13, **doing, "시간": 7, "자료 및 유의점": 19})
-    for stage, group in groupby(plan.activities, lambda activity: activity.stage):
-        activities = list(group)
-        for index, activity in enumerate(activities):
-            table.add(
-                None if index else Text(STAGE_NAMES[stage], "label", rows=len(activities)),
-                Text(activity.step, "centred"),
-                Text(activity.content),
-                *([Text(activity.students)] if apart else []),
-                Text(minutes_text(activity.minutes), "centred"),
-                Text(activity.notes),
-            )
-    return table
+def from_markdown(text: str, pictures: Pictures) -> list[Block]:
+    return [made for block in blocks.parse(text) for made in _laid_out(block, pictures)]
 
 
-def _criteria(criteria: Sequence[Criterion]) -> Table:
-    graded = any(getattr(criterion, level) for criterion in criteria for level in LEVELS)
-    levels = LEVELS if graded else {}
-    columns = {"평가 항목": 12, "평가 내용": 25 if graded else 62, "평가 방법": 12}
-    table = _headed(columns | dict.fromkeys(levels.values(), 17))
-    for row in criteria or [Criterion()]:
-        grades = (Text(getattr(row, level)) for level in levels)
-        category, method = Text(row.category, "centred"), Text(row.method, "centred")
-        table.add(category, Text(row.content), method, *grades)
-    return table
+def _laid_out(block: blocks.Block, pictures: Pictures) -> Iterator[Block]:
+    match block:
+        case blocks.Paragraph(text):
+            yield Text(text)
+        case blocks.Item(marker, text, depth):
+            yield Text(text, marker=marker, depth=depth)
+        case blocks.Picture(key, caption):
+            yield Image(pictures[key], caption) if key in pictures else Text(MISSING_PICTURE)
+            if caption:
+                yield Text(caption, "caption")
+        case blocks.Table():
+            yield _typed_table(block)
 
 
-def _schedule(sessions: Sequence[Session]) -> Table:
-    table = _headed({"차시": 10, "학습 주제": 35, "주요 내용 및 활동": 55})
-    for row in sessions or [Session()]:
-        table.add(Text(row.lesson_number, "centred"), Text(row.topic), Text(row.content))
+def _typed_table(typed: blocks.Table) -> Table:
+    """Longer text gets a wider column, and an empty column is wide enough to write in."""
+    longest = [
+        max(map(len, column)) if any(column[typed.headed :]) else 16
+        for column in zip(*typed.rows, strict=True)
+    ]
+    table = Table([sqrt(min(max(length, 4), 60)) for length in longest], headed=typed.headed)
+    for index, row in enumerate(typed.rows):
+        cells = (
+            Cell([Text(text, "centred" if length <= 16 else "prose")])
+            for text, length in zip(row, longest, strict=True)
+        )
+        table.add(*(map(label, row) if typed.headed and index == 0 else cells))
     return table

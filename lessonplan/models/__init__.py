@@ -1,5 +1,6 @@
 from lessonplan.models.comments import Comment
 from lessonplan.models.contract import Condition, Contract
 from lessonplan.models.files import Export, FormChoice, SchoolForm
+from lessonplan.models.pictures import Picture
 from lessonplan.models.standards import Standard
 from lessonplan.models.templates import Template, TemplateLine

@@ -20,8 +20,8 @@ EMPTIED = "emptied"
 
 PARTS = {
     "activities": ("stage", *FIELDS["activities"], "materials", "lesson_number"),
-    "evaluation": (*FIELDS["evaluation"], "levels"),
-    "unit_evaluation": (*FIELDS["evaluation"], "levels"),
+    "evaluation": FIELDS["evaluation"],
+    "unit_evaluation": FIELDS["evaluation"],
     "unit_schedule": FIELDS["unit_schedule"],
 }
 """What the columns of each kind of table can take."""

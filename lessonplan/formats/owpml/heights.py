@@ -102,7 +102,13 @@ def _paragraph_height(paragraph: Element, width: int, styles: Styles) -> int:
     shape = styles.shapes.get(style.paragraph, ParagraphStyle())
     size = max(100, styles.letters.get(style.letters, CharacterStyle()).size)
     count = _count_lines(text_of(paragraph), (width - shape.left - abs(shape.indent)) / size)
-    return count * size * max(100, shape.line_percent) // 100 + shape.before + shape.after
+    text = count * size * max(100, shape.line_percent) // 100
+    things = sum(number(thing.find(f"{HP}sz"), "height") for thing in _inline_objects(paragraph))
+    return max(text, things) + shape.before + shape.after
+
+
+def _inline_objects(paragraph: Element) -> list[Element]:
+    return paragraph.findall(f"{HP}run/*/{HP}pos[@treatAsChar='1']/..")
 
 
 def _count_lines(text: str, room: float) -> int:

@@ -30,6 +30,11 @@ class StyleIds:
         return cls(paragraph.get("paraPrIDRef", "0"), letters)
 
 
+def units(millimetres: float) -> int:
+    """The format counts in 1/7200 of an inch."""
+    return round(millimetres * 7200 / 25.4)
+
+
 def number(element: Element | None, name: str, default: int = 0) -> int:
     try:
         return default if element is None else int(element.get(name, default))

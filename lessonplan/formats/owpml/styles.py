@@ -1,6 +1,7 @@
 """The styles that a file's header defines, and that its text refers to by id."""
 
 import re
+from collections.abc import Container
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -46,14 +47,26 @@ class Fill:
 
 class Styles:
     def __init__(self, header: Element) -> None:
-        fonts = header.iterfind(".//{*}fontface[@lang='HANGUL']/{*}font")
-        serif = {f.get("id") for f in fonts if re.search("바탕|명조|궁서", f.get("face", ""))}
-        self.letters = {e.get("id", ""): _letters(e, serif) for e in header.iter("{*}charPr")}
-        self.shapes = {e.get("id", ""): _shape(e) for e in header.iter("{*}paraPr")}
-        self.fills = {e.get("id", ""): _fill(e) for e in header.iter("{*}borderFill")}
         self.added: dict[tuple[str, str], str] = {}
         """The ids of the fills that the header has gained, by their original and open side."""
+        self.letters: dict[str, CharacterStyle] = {}
+        self.shapes: dict[str, ParagraphStyle] = {}
+        self.fills: dict[str, Fill] = {}
         self._header = header
+        self.reread()
+
+    def reread(self) -> None:
+        """Read the styles that the header has gained."""
+
+        def new(tag: str, known: Container[str]) -> dict[str, Element]:
+            found = self._header.iter(f"{{*}}{tag}")
+            return {id: each for each in found if (id := each.get("id", "")) not in known}
+
+        fonts = self._header.iterfind(".//{*}fontface[@lang='HANGUL']/{*}font")
+        serif = {f.get("id") for f in fonts if re.search("바탕|명조|궁서", f.get("face", ""))}
+        self.letters |= {id: _letters(e, serif) for id, e in new("charPr", self.letters).items()}
+        self.shapes |= {id: _shape(e) for id, e in new("paraPr", self.shapes).items()}
+        self.fills |= {id: _fill(e) for id, e in new("borderFill", self.fills).items()}
 
     def open_side(self, cell: Element, side: str) -> None:
         """Take away one of a cell's borders. Ids go by position, so a new fill is appended."""

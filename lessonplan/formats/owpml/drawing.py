@@ -1,0 +1,166 @@
+"""Drawing laid-out text, pictures and tables as the paragraphs of an HWPX document."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from typing import cast
+
+from hwpx import HwpxDocument
+from lxml import etree
+
+from lessonplan.engine.text import clean
+from lessonplan.formats import layout
+from lessonplan.formats.layout import INDENT_MM, PADDING_MM, STYLES, Block, Image, Table, Text
+from lessonplan.formats.owpml.grid import Cell, Grid
+from lessonplan.formats.owpml.heights import ease_page_breaks, fit_rows
+from lessonplan.formats.owpml.paragraphs import (
+    HP,
+    Element,
+    StyleIds,
+    forget_layout,
+    new_paragraphs,
+    remove,
+    units,
+)
+from lessonplan.formats.owpml.styles import SIDES, Styles
+
+NEXT_TURN = "turn"
+"""The name of a cell that holds a further turn of the activity above."""
+
+_FONT = "함초롬돋움"
+_ROW_HEIGHT = 2000
+_HALF_A_PAGE = 35_000
+
+
+class Drawer:
+    def __init__(self, document: HwpxDocument, styles: Styles) -> None:
+        self.document, self.styles = document, styles
+        self._style = cache(self._new_style)
+        self._fill = cache(self._new_fill)
+
+    def paragraphs(
+        self, blocks: Iterable[Block], room: float, like: StyleIds | None = None
+    ) -> list[Element]:
+        """Paragraphs to put where there are `room` mm across. `like` is a school form's style."""
+        made = []
+        for block in blocks:
+            match block:
+                case Text():
+                    made += self._text(block, like)
+                case Image():
+                    made.append(self._image(block, room, like))
+                case Table():
+                    made.append(self._table(block, room, like))
+        return made
+
+    def write(self, cell: Cell, blocks: Iterable[Block], like: StyleIds | None = None) -> None:
+        """Replace a cell's text. The pictures and tables that it had stay."""
+        cell.write("", like)
+        blank = cell.paragraphs[0]
+        if made := self.paragraphs(blocks, cell.width / units(1) - 2 * PADDING_MM - 1, like):
+            for paragraph in made:
+                blank.addprevious(paragraph)
+            remove(blank)
+
+    def _text(self, text: Text, like: StyleIds | None) -> list[Element]:
+        made = new_paragraphs(text.line, self._style(replace(text, text="", new_page=False), like))
+        made[0].set("pageBreak", str(int(text.new_page)))
+        return made
+
+    def _new_style(self, text: Text, like: StyleIds | None, align: str = "") -> StyleIds:
+        if like and text == Text("") and not align:
+            return like
+        style = STYLES[text.role]
+        margins = {
+            "prev": units(style.before + text.space_before),
+            "next": units(style.after),
+            "left": units(text.depth * INDENT_MM),
+            "intent": -units(text.hanging),
+        }
+        shape = self.document.parts.headers[0].ensure_paragraph_format(
+            base_para_pr_id=like.paragraph if like else 0,
+            alignment=align or ("CENTER" if style.centred else "LEFT"),
+            line_spacing_percent=100 if align else None if like else 140,
+            margins=margins,
+            break_setting={"keep_with_next": text.role in ("title", "heading")},
+        )
+        letters = (
+            like.letters
+            if like
+            else self.document.styles.ensure_run(bold=style.bold, size=style.size, font=_FONT)
+        )
+        self.styles.reread()
+        return StyleIds(shape, letters)
+
+    def _new_fill(self, colour: str | None, framed: bool) -> str:
+        made = self.document.styles.ensure_border_fill(
+            border_color="#555555",
+            border_width="0.7 mm" if framed else "0.12 mm",
+            fill_color=colour,
+        )
+        self.styles.reread()
+        return made
+
+    def _holder(self, thing: Element, style: StyleIds) -> Element:
+        """A paragraph for what the library has just put at the end of the document."""
+        remove(next(thing.iterancestors(f"{HP}p")))
+        (paragraph,) = new_paragraphs("", style)
+        paragraph[0].insert(0, thing)
+        return paragraph
+
+    def _image(self, image: Image, room: float, like: StyleIds | None) -> Element:
+        width, height = image.size(room)
+        kind = "png" if image.content.startswith(b"\x89PNG") else "jpg"
+        made = self.document.add_picture(
+            image.content, kind, width=units(width), height=units(height)
+        )
+        picture = cast(Element, made.element)
+        if image.description:
+            for old in picture.findall(f"{HP}shapeComment"):
+                remove(old)
+            etree.SubElement(picture, f"{HP}shapeComment").text = clean(image.description)
+        return self._holder(picture, self._style(Text("", space_before=1), like, "CENTER"))
+
+    def _table(self, table: Table, room: float, like: StyleIds | None) -> Element:
+        made = self.document.add_table(
+            table.height,
+            len(table.widths),
+            width=units(room * table.share),
+            height=table.height * _ROW_HEIGHT,
+            border_fill_id_ref=self._fill(None, table.framed),
+        )
+        made.set_column_widths(table.widths)
+        element = cast(Element, made.element)
+        element.findall(f"{HP}inMargin")[0].attrib.update(
+            dict.fromkeys(SIDES, str(units(PADDING_MM)))
+        )
+        holder = self._holder(element, self._style(Text(""), like, table.align.upper()))
+        grid = Grid(element)
+        for (row, column), cell in table.cells.items():
+            grid.merge(range(row, row + cell.rows), range(column, column + cell.columns))
+        for place in Grid(element).cells:
+            cell = table.cells[place.rows.start, place.columns.start]
+            self._cell(place, cell, like, framed=table.framed)
+        grid = Grid(element)
+        if table.headed:
+            grid.repeat_header(range(1))
+        is_wide = room == layout.TEXT_WIDTH_MM and table.share == 1
+        if is_wide and (not table.framed or fit_rows(grid, self.styles) > _HALF_A_PAGE):
+            grid.let_cross_pages()
+            grid = ease_page_breaks(grid, self.styles)
+        fit_rows(grid, self.styles)
+        return holder
+
+    def _cell(self, place: Cell, cell: layout.Cell, like: StyleIds | None, *, framed: bool) -> None:
+        self.write(place, cell.blocks or [Text("")], like)
+        for paragraph in place.paragraphs:
+            forget_layout(paragraph)
+        place.element.set("borderFillIDRef", self._fill(cell.fill, framed))
+        place.set("cellSz", "height", max(place.height, units(cell.min_height)))
+        if cell.top:
+            place.set("subList", "vertAlign", "TOP")
+        if cell.open_top:
+            place.element.set("name", NEXT_TURN)
+            self.styles.open_side(place.element, "top")
+        if cell.open_bottom:
+            self.styles.open_side(place.element, "bottom")
