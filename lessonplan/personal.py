@@ -28,10 +28,14 @@ PERSONAL_DATA = PersonalData(
     workbench=lessonplan,
     rows=[
         Rows("lessonplan.Comment", "author", "document section text created_at", _erase_comments),
+        Rows("lessonplan.Unit", "owner", "name"),
+        Rows("lessonplan.UnitLesson", "unit__owner", "unit__name topic content standards pages"),
+        Rows("lessonplan.Week", "owner", "monday grade timetable materials notice"),
+        Rows("lessonplan.WeekForm", "owner", "name content"),
         Rows("lessonplan.FormChoice", "user", "kind form__name"),
         Rows("lessonplan.SchoolForm", "owner", "name content stored_mapping shared updated_at"),
     ],
-    dependent="Export Picture",
+    dependent="Export Picture UnitExport",
     impersonal="Contract Condition Standard Template TemplateLine",
     hand_over=_hand_over,
 )

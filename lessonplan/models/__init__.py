@@ -5,3 +5,5 @@ from lessonplan.models.pictures import Picture
 from lessonplan.models.standards import Standard
 from lessonplan.models.submissions import Reviewer, Submission
 from lessonplan.models.templates import Template, TemplateLine
+from lessonplan.models.units import Unit, UnitExport, UnitLesson
+from lessonplan.models.weeks import Week, WeekForm

@@ -62,6 +62,12 @@ class Contract(models.Model):
 class Condition(models.Model):
     contract = models.ForeignKey(Contract, models.CASCADE, related_name="conditions")
     needs = models.CharField(_("what is needed"), max_length=60, choices=what_can_be_needed)
+    box = models.CharField(
+        _("name of the box"),
+        max_length=60,
+        blank=True,
+        help_text=_("Only for a box of the school's own form, such as 수업 지원."),
+    )
     minimum = models.PositiveSmallIntegerField(
         _("fewest lines"), default=1, validators=[MinValueValidator(1), MaxValueValidator(50)]
     )
