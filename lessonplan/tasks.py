@@ -71,5 +71,5 @@ def _write(
         return write_hwpx(request.plan, shown), []
     from lessonplan.formats.forms.fill import fill
 
-    filled = fill(bytes(form.content), form.mapping, request.plan)
+    filled = fill(bytes(form.content), form.mapping, request.plan, shown)
     return filled.content, filled.unplaced

@@ -67,9 +67,9 @@ Block = Paragraph | Item | Table | Picture
 def parse(text: str) -> list[Block]:
     blocks: list[Block] = []
     parents: list[tuple[int, int]] = []
-    for is_row, group in groupby(text.split("\n"), lambda line: bool(_ROW.fullmatch(line))):
+    for are_rows, group in groupby(text.split("\n"), is_row):
         lines = list(group)
-        if is_row and (table := _table(lines)):
+        if are_rows and (table := _table(lines)):
             blocks.append(table)
         else:
             blocks += [_block(line, parents) for line in lines]
@@ -79,7 +79,7 @@ def parse(text: str) -> list[Block]:
 def _block(line: str, parents: list[tuple[int, int]]) -> Block:
     """`parents` holds the indent and the marker's rank of each item that is still open."""
     if picture := _PICTURE.fullmatch(line):
-        return Picture(picture[2], picture[1].strip())
+        return Picture(picture[2], " ".join(picture[1].split()))
     if item := _item(line):
         indent, *markers, text = item.groups()
         rank, marker = next((rank, each) for rank, each in enumerate(markers) if each)
@@ -119,9 +119,12 @@ def _is_markup(line: str) -> bool:
     return bool(marked) or line.strip() == TURN_BREAK
 
 
-def escape(text: str) -> str:
+def escape(text: str, *, but_lists: bool = False) -> str:
     """Markdown that prints as this plain text."""
-    return "\n".join(f"\\{line}" if _is_markup(line) else line for line in text.split("\n"))
+    return "\n".join(
+        f"\\{line}" if _is_markup(line) and not (but_lists and is_item(line)) else line
+        for line in text.split("\n")
+    )
 
 
 def markdown(blocks: Iterable[Block]) -> str:
@@ -165,6 +168,34 @@ def picture_keys(text: str) -> list[str]:
 
 def is_item(line: str) -> bool:
     return _item(line) is not None
+
+
+def is_row(line: str) -> bool:
+    return bool(_ROW.fullmatch(line))
+
+
+def lines_of(text: str) -> list[str]:
+    return join_rows(text.split("\n"))
+
+
+def join_rows(lines: Iterable[str]) -> list[str]:
+    """The rows of a table make one line of a section, so that it is edited and moved whole."""
+    joined: list[str] = []
+    for line in lines:
+        if joined and continues_table(joined[-1], line):
+            joined[-1] += f"\n{line}"
+        else:
+            joined.append(line)
+    return joined
+
+
+def continues_table(above: str, text: str) -> bool:
+    return is_row(above.rpartition("\n")[2]) and is_row(text.partition("\n")[0])
+
+
+def trimmed(text: str) -> str:
+    """Without the space around it, but for a list item's indent."""
+    return text.rstrip() if is_item(text.partition("\n")[0]) else text.strip()
 
 
 def split_turns(text: str) -> list[str]:

@@ -6,12 +6,13 @@ The header, the standards and a row's names are plain text. All other text is Ma
 """
 
 import re
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel
 
-from lessonplan.engine.blocks import split_turns
+from lessonplan.engine.blocks import join_turns, split_turns
 
 Kind = Literal["brief", "detailed"]
 Stage = Literal["opening", "development", "closing"]
@@ -53,6 +54,10 @@ class Activity(BaseModel):
     def turns(self) -> list[Turn]:
         sides = split_turns(self.content), split_turns(self.students)
         return [Turn(*pair) for pair in zip_longest(*sides, fillvalue="")]
+
+    def set_turns(self, turns: Sequence[Turn]) -> None:
+        self.content = join_turns(turn.teacher for turn in turns)
+        self.students = join_turns(turn.students for turn in turns)
 
 
 class Criterion(BaseModel):

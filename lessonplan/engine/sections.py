@@ -84,7 +84,7 @@ FIELDS: dict[Section, tuple[str, ...]] = {
     "activities": ("step", "content", "students", "minutes", "notes"),
     "evaluation": _CRITERION,
     "unit_evaluation": _CRITERION,
-    "unit_schedule": ("lesson_number", "topic", "content"),
+    "unit_schedule": ("lesson_number", "topic", "content", "standards", "pages"),
 }
 MINUTES = ("minutes", "period_minutes")
 MAX_MINUTES = 600
@@ -96,10 +96,10 @@ def holds_markdown(section: Section, field: str) -> bool:
     return section != "standards" and field in _MARKDOWN
 
 
-def pictures_in(plan: LessonPlan) -> set[str]:
+def pictures_in(plan: LessonPlan) -> list[str]:
     """The keys of the pictures that the plan shows."""
     rows = (row for section in sections_of(plan.kind) for row in rows_of(plan, section))
-    return {key for row in rows for text in row.values() for key in picture_keys(text)}
+    return [key for row in rows for text in row.values() for key in picture_keys(text)]
 
 
 def sections_of(kind: Kind) -> tuple[Section, ...]:

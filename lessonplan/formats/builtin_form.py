@@ -30,9 +30,10 @@ from lessonplan.formats.layout import (
 )
 
 THIS_LESSON = "(본시)"
-APPROVAL = "결\n재"
+FACTS, APPROVAL, CRITERIA, SCHEDULE = "facts", "approval", "criteria", "schedule"
+"""The names of its tables."""
 NAME_LINE = "(      )학년  (      )반  (      )번   이름 (                    )"
-ANSWER_ROOM_MM = 14
+ANSWER_ROOM_MM = 22
 
 _FACTS = (
     {"subject": "교과", "grade": "대상", "teacher": "지도교사"},
@@ -56,7 +57,14 @@ _ON_THE_COVER = {
     "place": "장소",
     "teacher": "지도교사",
 }
-_PARTS = {
+SCHEDULE_COLUMNS = {
+    "lesson_number": ("차시", 10),
+    "topic": ("학습 주제", 35),
+    "content": ("주요 내용 및 활동", 55),
+    "standards": ("성취기준", 18),
+    "pages": ("교과서 쪽수", 17),
+}
+PARTS = {
     "unit": "단원명",
     "unit_overview": "단원의 개관",
     "standards": "성취기준",
@@ -97,8 +105,8 @@ def _approval_box(plan: LessonPlan, signatures: Sequence[Signature]) -> Iterator
     if not columns:
         return
     widths = [8, *[23] * len(columns)]
-    table = Table(widths, share=min(1, sum(widths) / 170), align="right")
-    table.add(label(APPROVAL, rows=2), *(label(each.title) for each in columns))
+    table = Table(widths, share=min(1, sum(widths) / 170), align="right", name=APPROVAL)
+    table.add(label("결\n재", rows=2), *(label(each.title) for each in columns))
     texts = ("\n".join(filter(None, (each.decision, each.name, each.date))) for each in columns)
     table.add(None, *(Cell([Text(text, "caption")], min_height=16) for text in texts))
     yield table
@@ -120,13 +128,13 @@ def _cover(plan: LessonPlan) -> Iterator[Block]:
 
 def _detailed(plan: LessonPlan, pictures: Pictures) -> Iterator[Block]:
     """A part with nothing in it is left out. The pupils' worksheet shares its page with none."""
-    parts = {name: blocks for name in _PARTS if (blocks := _part(plan, name, pictures))}
+    parts = {name: blocks for name in PARTS if (blocks := _part(plan, name, pictures))}
     if "worksheet" in parts:
         parts["worksheet"] = parts.pop("worksheet")
     has_unit_pages = bool(set(list(parts)[: list(parts).index("lesson")]) - {"unit", "standards"})
     for count, (name, blocks) in enumerate(parts.items(), 1):
         new_page = name == "worksheet" or (name == "lesson" and has_unit_pages)
-        yield Text(f"{count}. {_PARTS[name]}", "heading", new_page=new_page)
+        yield Text(f"{count}. {PARTS[name]}", "heading", new_page=new_page)
         yield from blocks
 
 
@@ -172,7 +180,7 @@ def _lesson(plan: LessonPlan, pictures: Pictures) -> Iterator[Block]:
 
 
 def _facts(plan: LessonPlan, pictures: Pictures) -> Table:
-    table = Table((15, 27, 10, 22, 13, 15))
+    table = Table((15, 27, 10, 22, 13, 15), name=FACTS)
     for row in _FACTS:
         pairs = [(label(row[name]), centred(text_for(plan, name))) for name in row]
         table.add(*(cell for pair in pairs for cell in pair))
@@ -214,9 +222,10 @@ def _turns(activity: Activity, pictures: Pictures, *, apart: bool) -> Iterator[l
 
 def _criteria(criteria: Sequence[Criterion], pictures: Pictures) -> Table:
     usual = any(getattr(criterion, level) for criterion in criteria for level in LEVELS)
-    names = [*(LEVELS.values() if usual else ()), *(n for each in criteria for n in each.rubric)]
+    rubrics = sorted((criterion.rubric for criterion in criteria), key=len, reverse=True)
+    names = [*(LEVELS.values() if usual else ()), *(name for each in rubrics for name in each)]
     levels = list(dict.fromkeys(names))
-    table = Table([12, 25 if levels else 62, 12, *[17] * len(levels)], headed=True)
+    table = Table([14, 25 if levels else 62, 14, *[17] * len(levels)], headed=True, name=CRITERIA)
     table.add(*map(label, ["평가 항목", "평가 내용", "평가 방법", *levels]))
     for row in criteria or [Criterion()]:
         grades = (_prose(row.rubric.get(level, ""), pictures) for level in levels)
@@ -228,10 +237,9 @@ def _criteria(criteria: Sequence[Criterion], pictures: Pictures) -> Table:
 
 def schedule_table(sessions: Sequence[Session], pictures: Pictures, lesson: str = "") -> Table:
     """The unit's table. The row of the lesson with that number, such as 3/11, is marked 본시."""
-    optional = {"standards": ("성취기준", 18), "pages": ("교과서 쪽수", 15)}
-    further = [name for name in optional if any(getattr(row, name) for row in sessions)]
-    columns = {"차시": 10, "학습 주제": 35, "주요 내용 및 활동": 55}
-    table = headed(columns | dict(optional[name] for name in further))
+    further = [name for name in ("standards", "pages") if any(getattr(s, name) for s in sessions)]
+    shown = ("lesson_number", "topic", "content", *further)
+    table = headed(dict(SCHEDULE_COLUMNS[name] for name in shown), SCHEDULE)
     for row in sessions or [Session()]:
         current = is_this_lesson(row, lesson)
         cells = [

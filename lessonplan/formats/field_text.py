@@ -1,5 +1,7 @@
 """A plan's fields as the text that a box holds."""
 
+from collections.abc import Sequence
+
 from lessonplan.engine import blocks
 from lessonplan.engine.record import (
     STAGE_NAMES,
@@ -8,9 +10,11 @@ from lessonplan.engine.record import (
     Criterion,
     LessonPlan,
     Session,
+    Turn,
 )
 from lessonplan.engine.sections import AFTER_THE_LESSON, BEFORE_THE_LESSON, FREE_TEXT
 
+TEACHER, STUDENTS = "교사:", "학생:"
 DETAILED_ONLY = (*BEFORE_THE_LESSON, *AFTER_THE_LESSON)
 
 
@@ -54,15 +58,45 @@ def minutes_text(minutes: int | None) -> str:
 
 def marked(mark: str, text: str) -> str:
     """The mark goes on a line of its own above a list, a table or a picture."""
-    inline = isinstance(blocks.parse(text)[0], blocks.Paragraph) and not text.startswith("\\")
-    return (" " if inline else "\n").join([mark, text]) if text.strip() else ""
+    is_prose = all(isinstance(block, blocks.Paragraph) for block in blocks.parse(text))
+    gap = " " if is_prose and not text.startswith("\\") else "\n"
+    return f"{mark}{gap}{text}" if text.strip() else ""
+
+
+def dialogue(turns: Sequence[Turn]) -> str:
+    """The turns one under another, for a form with one column for both sides."""
+    texts = []
+    for index, turn in enumerate(turns):
+        teacher = marked(TEACHER, turn.teacher) or TEACHER if index else turn.teacher
+        texts += [teacher, marked(STUDENTS, turn.students)]
+    return lines(*texts)
+
+
+def turns_in(text: str) -> list[Turn]:
+    """What `dialogue` made this text of."""
+    turns: list[tuple[list[str], list[str]]] = [([], [])]
+    answering = inline = False
+    for line in text.split("\n"):
+        if line.startswith(STUDENTS):
+            line = line.removeprefix(STUDENTS).lstrip()
+            answering, inline = True, bool(line)
+            if not line:
+                continue
+        elif line.startswith(TEACHER) and any(turns[-1]):
+            turns.append(([], []))
+            line, answering = line.removeprefix(TEACHER).lstrip(), False
+        elif answering and inline and blocks.is_item(line):  # A person's list goes on.
+            turns.append(([], []))
+            answering = False
+        turns[-1][answering].append(line)
+    return [Turn(*("\n".join(side).strip() for side in turn)) for turn in turns]
 
 
 def activity_text(activity: Activity) -> str:
     time = "" if activity.minutes is None else f"({minutes_text(activity.minutes)})"
     return lines(
         blocks.escape(f"{activity.step} {time}".strip()),
-        *(lines(turn.teacher, marked("학생:", turn.students)) for turn in activity.turns),
+        dialogue(activity.turns),
         marked("※", activity.notes),
     )
 

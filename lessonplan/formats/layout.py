@@ -10,6 +10,7 @@ from math import sqrt
 from typing import Literal
 
 from lessonplan.engine import blocks
+from lessonplan.engine.text import clean
 
 Role = Literal["cover", "cover_line", "title", "heading", "label", "centred", "prose", "caption"]
 Pictures = Mapping[str, bytes]
@@ -22,6 +23,8 @@ TEXT_WIDTH_MM = PAGE_MM[0] - 2 * MARGIN_MM
 PADDING_MM = 1.4
 INDENT_MM = 4
 MISSING_PICTURE = "(그림 없음)"
+TYPED = "typed"
+"""The name of a table that is part of a text."""
 _PIXELS_TO_A_MM = 150 / 25.4
 _MAX_PICTURE_HEIGHT_MM = 80
 
@@ -115,6 +118,8 @@ class Table:
     align: Literal["center", "right"] = "center"
     framed: bool = False
     """Its rules are heavy, as round a board plan."""
+    name: str = ""
+    """It is not printed. Importing knows the table by it."""
 
     def add(self, *cells: Cell | None) -> None:
         """Add a row. None stands under a cell that reaches down from above."""
@@ -140,15 +145,15 @@ def centred(text: str, *, rows: int = 1, columns: int = 1) -> Cell:
     return Cell([Text(text, "centred")], rows, columns)
 
 
-def headed(columns: Mapping[str, float]) -> Table:
+def headed(columns: Mapping[str, float], name: str = "") -> Table:
     """A table with a header row, from its columns' names and widths."""
-    table = Table(list(columns.values()), headed=True)
+    table = Table(list(columns.values()), headed=True, name=name)
     table.add(*map(label, columns))
     return table
 
 
 def from_markdown(text: str, pictures: Pictures) -> list[Block]:
-    return [made for block in blocks.parse(text) for made in _laid_out(block, pictures)]
+    return [made for block in blocks.parse(clean(text)) for made in _laid_out(block, pictures)]
 
 
 def _laid_out(block: blocks.Block, pictures: Pictures) -> Iterator[Block]:
@@ -171,7 +176,8 @@ def _typed_table(typed: blocks.Table) -> Table:
         max(map(len, column)) if any(column[typed.headed :]) else 16
         for column in zip(*typed.rows, strict=True)
     ]
-    table = Table([sqrt(min(max(length, 4), 60)) for length in longest], headed=typed.headed)
+    widths = [sqrt(min(max(length, 4), 60)) for length in longest]
+    table = Table(widths, headed=typed.headed, name=TYPED)
     for index, row in enumerate(typed.rows):
         cells = (
             Cell([Text(text, "centred" if length <= 16 else "prose")])

@@ -46,6 +46,7 @@ FIELDS = {
     "pages": pgettext_lazy("lesson plan", "Textbook pages"),
     "teaching_model": pgettext_lazy("lesson plan", "Teaching model"),
     "period_minutes": pgettext_lazy("lesson plan", "Period (minutes)"),
+    "standards": _("Achievement standards"),
     "school": pgettext_lazy("lesson plan", "School"),
     "cover": pgettext_lazy("lesson plan", "Cover"),
     "approvers": pgettext_lazy("lesson plan", "Approval box"),

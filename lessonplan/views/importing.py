@@ -56,7 +56,7 @@ def _import(request: HttpRequest, name: str, content: bytes) -> dict[str, Any]:
                     "existed": same is not None,
                     "left_out": [Truncator(text).chars(500) for text in shown],
                     "left_out_count": len(lesson.left_out),
-                    "pictures": lesson.pictures,
+                    "pictures": lesson.pictures_left_out,
                 }
             )
     return {"name": name, "lessons": lessons}

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
+from lessonplan.engine import blocks
 from lessonplan.engine.record import STAGES, LessonPlan
 from lessonplan.formats import package
-from lessonplan.formats.field_text import as_shown, fields_of, text_for
+from lessonplan.formats.field_text import as_shown, fields_of, markdown_for, text_for
 from lessonplan.formats.forms import labels, ticks
 from lessonplan.formats.forms.detection import continuation_lines, paragraphs_under
 from lessonplan.formats.forms.mapping import EMPTIED, Box, Mapping, Table, Unplaced
 from lessonplan.formats.forms.table_writer import TableWriter
+from lessonplan.formats.layout import Pictures
 from lessonplan.formats.owpml.body import Body
+from lessonplan.formats.owpml.drawing import Drawer
 from lessonplan.formats.owpml.grid import Grid
 from lessonplan.formats.owpml.heights import ease_page_breaks, fit_rows
 from lessonplan.formats.owpml.paragraphs import (
@@ -32,9 +35,12 @@ class Filled:
     unplaced: list[Unplaced]
 
 
-def fill(form: bytes, mapping: Mapping, plan: LessonPlan) -> Filled:
+def fill(
+    form: bytes, mapping: Mapping, plan: LessonPlan, pictures: Pictures | None = None
+) -> Filled:
     document = package.open_document(form)
-    filler = _Filler(package.body_of(document), as_shown(plan), mapping)
+    body = package.body_of(document)
+    filler = _Filler(body, as_shown(plan), mapping, Drawer(document, body.styles, pictures))
     filler.fill_ticks([p for p in mapping.places if isinstance(p, Box) and p.kind == "ticks"])
     # From the end, so that rows added to a table do not move a place that is still to come.
     places = [place for place in reversed(mapping.places) if place.field]
@@ -45,15 +51,15 @@ def fill(form: bytes, mapping: Mapping, plan: LessonPlan) -> Filled:
     for element, table in tables:
         filler.fill_table(Grid(element), table)
     filler.make_room([element for element, _ in tables])
-    if filler.body.styles.added:
+    if body.styles.added:
         document.parts.headers[0].mark_dirty()
     content = package.save(document, title=plan.topic or plan.title, author=plan.teacher)
     return Filled(content, filler.unplaced())
 
 
 class _Filler:
-    def __init__(self, body: Body, plan: LessonPlan, mapping: Mapping) -> None:
-        self.body = body
+    def __init__(self, body: Body, plan: LessonPlan, mapping: Mapping, drawer: Drawer) -> None:
+        self.body, self.drawer = body, drawer
         places = (body.paragraphs[place.address] for place in mapping.places if place.field)
         self.needed = {each for place in places for each in (place, *place.iterancestors())}
         """The elements that contain a place, which are never removed as sample content."""
@@ -64,9 +70,7 @@ class _Filler:
         """The tables that have new text in a box."""
 
     def fill_table(self, grid: Grid, table: Table) -> None:
-        self._note(
-            table.field, TableWriter(grid, table, self.body.styles, self.needed).fill(self.plan)
-        )
+        self._note(table.field, TableWriter(grid, table, self.drawer, self.needed).fill(self.plan))
         if table.field == "activities":
             for part in ("lesson_number", "materials"):
                 if table.column(part):
@@ -85,18 +89,23 @@ class _Filler:
         text, paragraph = self._text(box.field), self.body.paragraphs[box.address]
         match box.kind:
             case "cell":
-                self._write_cell(box, text)
+                self._write_cell(box, self._markdown(box.field))
             case "line":
                 self._remove_samples(continuation_lines(paragraph, box.guess))
                 _write_line(paragraph, box.label, text)
+                self._note(box.field, _pictures_lost(self._markdown(box.field)))
+                return
             case "section":
-                self._write_section(paragraph, text)
+                self._write_section(paragraph, self._markdown(box.field))
             case "title":
                 _write_subject(paragraph, text)
         self._note(box.field, [])
 
     def _text(self, field: str) -> str:
-        return "" if field in ("", EMPTIED) else text_for(self.plan, field)
+        return blocks.plain(self._markdown(field))
+
+    def _markdown(self, field: str) -> str:
+        return "" if field in ("", EMPTIED) else markdown_for(self.plan, field)
 
     def make_room(self, grown: list[Element]) -> None:
         styles = self.body.styles
@@ -126,7 +135,9 @@ class _Filler:
         if not text and labels.is_blank(cell.text):
             return
         prose = not isinstance(getattr(self.plan, box.field, None), str | int)
-        cell.write(text, self.body.styles.for_writing(cell.style, prose=prose))
+        self.drawer.write_markdown(
+            cell, text, self.body.styles.for_writing(cell.style, prose=prose)
+        )
         self.written.add(grid.element)
 
     def _write_section(self, heading: Element, text: str) -> None:
@@ -134,7 +145,7 @@ class _Filler:
         first = next(iter(paragraphs), None)
         if text:
             style = StyleIds("0", "0") if first is None else StyleIds.of(first)
-            add_after(heading, text, self.body.styles.for_writing(style, prose=True))
+            self.drawer.add_after(heading, text, self.body.styles.for_writing(style, prose=True))
             if first is not None and labels.is_blank(text_of(first)) and self._is_sample(first):
                 remove(first)
         self._remove_samples(paragraphs)
@@ -149,6 +160,12 @@ class _Filler:
         text = text_of(paragraph)
         starts = paragraph.get("pageBreak") == "1" or labels.subject_in(text)
         return not (starts or labels.blanks_in(text) or paragraph in self.needed)
+
+
+def _pictures_lost(text: str) -> list[str]:
+    """A line of labels has no room for a picture."""
+    found = (block for block in blocks.parse(text) if isinstance(block, blocks.Picture))
+    return [f"(그림) {picture.caption}".strip() for picture in found]
 
 
 def _write_line(paragraph: Element, label: str, text: str) -> None:

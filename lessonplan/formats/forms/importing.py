@@ -2,17 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from lessonplan.engine import blocks
 from lessonplan.engine.record import STAGES, Activity, Criterion, LessonPlan, Session, Standard
-from lessonplan.engine.sections import FREE_TEXT
+from lessonplan.engine.sections import FREE_TEXT, SECTIONS, pictures_in
 from lessonplan.engine.text import clean
-from lessonplan.formats import errors, package
-from lessonplan.formats.field_text import DETAILED_ONLY, lines
-from lessonplan.formats.forms import labels, ticks
+from lessonplan.formats import builtin_form, errors, layout, package
+from lessonplan.formats.field_text import DETAILED_ONLY, lines, turns_in
+from lessonplan.formats.forms import built_in, labels, ticks
 from lessonplan.formats.forms.detection import (
     PlaceFinder,
     continuation_lines,
@@ -23,8 +25,9 @@ from lessonplan.formats.forms.mapping import Box, Table
 from lessonplan.formats.forms.minutes import minutes_in
 from lessonplan.formats.forms.table_reader import TableReader
 from lessonplan.formats.owpml.body import Body
-from lessonplan.formats.owpml.grid import cells_around
-from lessonplan.formats.owpml.paragraphs import HP, Element, text_of
+from lessonplan.formats.owpml.grid import Grid, cells_around
+from lessonplan.formats.owpml.paragraphs import HP, Element, objects_in, text_of
+from lessonplan.formats.owpml.reading import MarkdownReader
 
 MAX_PLANS = 60
 
@@ -34,17 +37,62 @@ class Lesson:
     plan: LessonPlan
     left_out: list[str]
     """The text in its part of the file that belongs to no field."""
-    pictures: int = 0
-    """How many pictures that part has. They are not imported."""
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    """Those that the plan shows, by key."""
+    pictures_left_out: int = 0
+    """How many others that part has, which belong to no field or cannot be read."""
+
+
+class _File:
+    """A file that is ready to be searched for labels."""
+
+    def __init__(self, content: bytes) -> None:
+        document = package.open_document(content)
+        sections = package.body_of(document).sections  # which checks its size
+        is_built_in = bool(built_in.tables_named(sections[0], builtin_form.FACTS))
+        self.reader = MarkdownReader(document, built_in=is_built_in)
+        self.details: dict[str, Any] = {}
+        self.sections: dict[Element, str] = {}
+        """The text that has been read already, by its heading."""
+        self.picture_holders = [
+            next(picture.iterancestors(f"{HP}p"))
+            for section in sections
+            for picture in section.iter(f"{HP}pic")
+        ]
+        for section in sections:
+            for table in built_in.tables_named(section, layout.TYPED):
+                self.reader.detach(table)
+            if is_built_in:
+                self.details |= {"kind": "detailed"} if built_in.is_detailed(section) else {}
+                self.details |= built_in.take_front_matter(section)
+                self.sections |= built_in.take_sections(section, self.reader)
+            for thing in list(_in_free_text(section)):
+                self.reader.detach(thing)
+        self.finder = PlaceFinder(package.body_of(document))
+        self.reader.apart = self.finder.tables
+
+
+def _in_free_text(section: Element) -> Iterator[Element]:
+    """The pictures, and the tables without labels, under a heading such as 학생 실태."""
+    is_free = False
+    for paragraph in section.iterfind(f"{HP}p"):
+        if named := labels.meaning(text_of(paragraph)):
+            is_free = named.field in FREE_TEXT
+        for thing in objects_in(paragraph) if is_free else ():
+            cells = Grid(thing).cells if thing.tag == f"{HP}tbl" else []
+            if any(labels.meaning(cell.text) for cell in cells):
+                is_free = False
+            elif len(cells) > 1 or thing.tag == f"{HP}pic":
+                yield thing
 
 
 def read_plans(content: bytes) -> list[Lesson]:
-    body = package.body_of(package.open_document(content))
-    finder = PlaceFinder(body)
-    parts = [_LessonReader(finder)]
+    file = _File(content)
+    finder, body = file.finder, file.finder.body
+    parts = [_LessonReader(file)]
     for place in finder.places:
         if place.guess and parts[-1].is_over_at(place.guess):
-            parts.append(_LessonReader(finder))
+            parts.append(_LessonReader(file))
         parts[-1].read(place)
     filled = [part for part in parts if part.is_filled]
     if not filled:
@@ -53,16 +101,21 @@ def read_plans(content: bytes) -> list[Lesson]:
         raise errors.unusable(errors.TOO_LARGE)
 
     starts = [_start(body, earlier.last, later.first) for earlier, later in pairwise(filled)]
+    filled[0].values |= file.details
+    holders = Counter(file.picture_holders)
     lessons = [Lesson(part.plan(), []) for part in filled]
     for address, paragraph in enumerate(body.paragraphs):
         lesson = lessons[bisect_right(starts, address)]
-        lesson.pictures += len(paragraph.findall(f"{HP}run/{HP}pic"))
+        lesson.pictures_left_out += holders[paragraph]
         lesson.left_out += _unclaimed(finder, paragraph)
     for part in parts:
         lesson = lessons[bisect_right(starts, part.first)]
         lesson.left_out += part.left_out if part.is_filled else part.texts + part.left_out
     for lesson in lessons:
-        lesson.left_out = list(dict.fromkeys(lesson.left_out))
+        lesson.left_out = list(dict.fromkeys(map(blocks.plain, lesson.left_out)))
+        shown = pictures_in(lesson.plan)
+        lesson.pictures = {key: data for key, data in file.reader.pictures.items() if key in shown}
+        lesson.pictures_left_out = max(0, lesson.pictures_left_out - len(shown))
     return lessons
 
 
@@ -70,7 +123,7 @@ def read_plans(content: bytes) -> list[Lesson]:
 class _LessonReader:
     """The places of one lesson, as they are read."""
 
-    finder: PlaceFinder
+    file: _File
     values: dict[str, Any] = field(default_factory=dict)
     seen: set[str] = field(default_factory=set)
     texts: list[str] = field(default_factory=list)
@@ -94,7 +147,7 @@ class _LessonReader:
         self.seen.add(place.guess)
         if isinstance(place, Table):
             self._read_table(place)
-        elif text := _text_in(self.finder, place):
+        elif text := _text_in(self.file, place):
             name = "competencies" if is_further_competency_list(place) else place.guess
             if place.kind == "ticks" and name == "competencies":
                 text = lines(*self.values.pop(name, []), text)
@@ -114,8 +167,12 @@ class _LessonReader:
         (self.texts if kept else self.left_out).append(f"{label}: {text}")
 
     def _read_table(self, table: Table) -> None:
-        reader = TableReader(self.finder.body.grid(table.address), table, self.finder.tables)
-        items: Sequence[Activity | Criterion | Session]
+        grid = self.file.finder.body.grid(table.address)
+        items: Sequence[Activity | Criterion | Session] | None
+        if (items := built_in.rows_of(grid, self.file.reader)) is not None:
+            self.values.setdefault(table.guess, []).extend(items)
+            return
+        reader = TableReader(grid, table, self.file.reader)
         if table.guess == "activities":
             items = reader.activities(self.values.get("period_minutes"))
         else:
@@ -145,24 +202,30 @@ def _unclaimed(finder: PlaceFinder, paragraph: Element) -> list[str]:
     if paragraph in finder.taken or next(cells_around(paragraph), None) in finder.taken:
         return []
     text = clean(text_of(paragraph)).strip()
-    return [] if labels.is_blank(text) or labels.meaning(text) else [text]
+    is_label = labels.meaning(text) or text.endswith(builtin_form.PARTS["lesson"])
+    return [] if labels.is_blank(text) or is_label else [text]
 
 
-def _text_in(finder: PlaceFinder, box: Box) -> str:
-    body = finder.body
+def _text_in(file: _File, box: Box) -> str:
+    """Markdown, if its field holds that."""
+    body, read = file.finder.body, file.reader.text
+    is_markdown = box.guess in (*STAGES, *SECTIONS) and box.guess != "standards"
     paragraph = body.paragraphs[box.address]
     line = text_of(paragraph)
     match box.kind:
         case "cell":
-            text = body.cell(box.address).whole_text(finder.tables)
+            cell = body.cell(box.address)
+            text = read(cell.paragraphs) if is_markdown else cell.whole_text(file.finder.tables)
         case "ticks":
             text = lines(*ticks.ticked(body.cell(box.address)))
         case "line":
             blank = next(blank for blank in labels.blanks_in(line) if blank.label == box.label)
             more = continuation_lines(paragraph, box.guess) if blank.end == len(line) else []
             text = lines(line[blank.start : blank.end], *map(text_of, more))
+            text = blocks.escape(text, but_lists=True) if is_markdown else text
         case "section":
-            text = "\n".join(map(text_of, paragraphs_under(paragraph)))
+            text = file.sections.get(paragraph) or read(paragraphs_under(paragraph))
+            text = text if is_markdown else blocks.plain(text)
         case "title":
             text = line[slice(*labels.subject_in(line) or (0, 0))].strip()
             text = "실과" if text == "실" else text
@@ -171,11 +234,13 @@ def _text_in(finder: PlaceFinder, box: Box) -> str:
 
 def _keep(values: dict[str, Any], name: str, text: str) -> bool:
     """Put a box's text in its field. False if there is no such field, or it has another value."""
-    items = [line.strip() for line in text.splitlines() if line.strip()]
+    items = [blocks.trimmed(line) for line in blocks.lines_of(text) if line.strip()]
     value: object
     if name in (*STAGES, "activities"):
         stage = name if name in STAGES else "development"
-        values.setdefault("activities", []).append({"stage": stage, "content": text})
+        activity = Activity.model_validate({"stage": stage})
+        activity.set_turns(turns_in(text))
+        values.setdefault("activities", []).append(activity)
         return True
     if name == "period_minutes":
         value = minutes_in(text)
@@ -184,7 +249,7 @@ def _keep(values: dict[str, Any], name: str, text: str) -> bool:
     elif name in ("evaluation", "unit_evaluation", "unit_schedule"):
         value = [{"content": item} for item in items]
     elif name in FREE_TEXT:
-        value = [line.rstrip() for line in text.splitlines()]
+        value = [line.rstrip() for line in blocks.lines_of(text)]
     elif name:
         value = " ".join(items) if LessonPlan.model_fields[name].annotation is str else items
     else:

@@ -3,24 +3,27 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from lessonplan.engine.record import LEVELS, STAGE_NAMES, STAGES, Activity, Criterion, Session
+from lessonplan.engine.blocks import trimmed
+from lessonplan.engine.record import LEVELS, STAGE_NAMES, STAGES, Activity, Criterion, Session, Turn
+from lessonplan.engine.sections import Row, holds_markdown
 from lessonplan.engine.text import clean
-from lessonplan.formats.field_text import lines, minutes_text
+from lessonplan.formats.field_text import STUDENTS, lines, minutes_text, turns_in
 from lessonplan.formats.forms import labels
 from lessonplan.formats.forms.mapping import Table
 from lessonplan.formats.forms.minutes import USUAL_PERIODS, minutes_in, split_own, times_in
 from lessonplan.formats.forms.slots import Slot, level_cells, slots_of
+from lessonplan.formats.owpml.drawing import NEXT_TURN
 from lessonplan.formats.owpml.grid import Cell, Grid
 from lessonplan.formats.owpml.heights import CONTINUED
-from lessonplan.formats.owpml.paragraphs import Element
+from lessonplan.formats.owpml.reading import MarkdownReader
 
+_NAMES = ("step", "category")
 _TEXTS = ("content", "students", "notes")
 
 
 class TableReader:
-    def __init__(self, grid: Grid, table: Table, apart: Collection[Element]) -> None:
-        """`apart` are the tables that are read by themselves, even inside this one."""
-        self.grid, self.table, self.apart = grid, table, apart
+    def __init__(self, grid: Grid, table: Table, reader: MarkdownReader) -> None:
+        self.grid, self.table, self.reader = grid, table, reader
         self.slots = slots_of(grid, table)
         self.unread = dict.fromkeys(grid.within(range(table.first_row, table.stop_row)))
         self.boxes: list[tuple[str, str]] = []
@@ -56,6 +59,7 @@ class TableReader:
         found: list[Activity] = []
         time_cells: defaultdict[Cell | None, list[Activity]] = defaultdict(list)
         stage = STAGES[1]
+        turns: list[Turn] = []
         for slot in self.slots:
             parts = self._parts(slot)
             levels = map(self._take, level_cells(self.grid, self.table, slot))
@@ -65,17 +69,30 @@ class TableReader:
                     self.boxes.append((name, text))
             stage = slot.stage or stage
             texts = {name: parts.get(name, "") for name in _TEXTS}
-            if found and any(c.element.get("name") == CONTINUED for c in slot.cells.values()):
-                for name, text in texts.items():
-                    setattr(found[-1], name, lines(getattr(found[-1], name), text))
+            names = {cell.element.get("name") for cell in slot.cells.values()}
+            if found and names & {CONTINUED, NEXT_TURN}:
+                _extend(found[-1], texts, turns, new_turn=NEXT_TURN in names)
             elif any(texts.values()):
                 row = {**texts, "stage": stage, "step": parts.get("step", "")}
                 found.append(Activity.model_validate(row))
+                turns = [Turn(texts["content"], texts["students"])]
                 time_cells[_time_cell(slot)].append(found[-1])
             elif step := parts.get("step"):
                 self._lost.append(step)
         self._share_minutes(time_cells, [period] if period else USUAL_PERIODS)
+        for activity in found:
+            self._take_marked_parts(activity)
         return found
+
+    def _take_marked_parts(self, activity: Activity) -> None:
+        """A part with no column of its own was written into the content, after a mark."""
+        mark = f"\n{labels.ACTIVITY_MARKS['notes']}"
+        if not self.table.column("notes") and mark in activity.content:
+            content, _, notes = activity.content.partition(mark)
+            if not any(line.startswith(STUDENTS) for line in notes.split("\n")):
+                activity.content, activity.notes = content, notes.strip()
+        if not self.table.column("students") and len(activity.turns) == 1:
+            activity.set_turns(turns_in(activity.content))
 
     def _share_minutes(
         self, time_cells: dict[Cell | None, list[Activity]], periods: Collection[int]
@@ -110,18 +127,30 @@ class TableReader:
     def _parts(self, slot: Slot) -> dict[str, str]:
         """A cell that several slots share is read once, except for one that names them all."""
         return {
-            part: self._take(cell) or (self._text(cell) if part in ("step", "category") else "")
+            part: self._take(cell, part) or (self._text(cell) if part in _NAMES else "")
             for part, cell in slot.cells.items()
         }
 
-    def _take(self, cell: Cell) -> str:
+    def _take(self, cell: Cell, part: str = "content") -> str:
         if cell not in self.unread:
             return ""
         del self.unread[cell]
+        if holds_markdown("activities", part) or part == "materials":
+            return trimmed(self.reader.text(cell.paragraphs).strip("\n"))
         return self._text(cell)
 
     def _text(self, cell: Cell) -> str:
-        return clean(cell.whole_text(self.apart))
+        return clean(cell.whole_text(self.reader.apart))
+
+
+def _extend(activity: Activity, texts: Row, turns: list[Turn], *, new_turn: bool) -> None:
+    """Add a further row of an activity to it, and to `turns`, which are its turns so far."""
+    last = Turn("", "") if new_turn else turns.pop()
+    turns.append(
+        Turn(lines(last.teacher, texts["content"]), lines(last.students, texts["students"]))
+    )
+    activity.set_turns(turns)
+    activity.notes = lines(activity.notes, texts["notes"])
 
 
 def _time_cell(slot: Slot) -> Cell | None:

@@ -3,12 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from lessonplan.engine.record import LEVELS, STAGE_NAMES, STAGES, Activity, Criterion, LessonPlan
+from lessonplan.engine import blocks
+from lessonplan.engine.record import (
+    LEVELS,
+    STAGE_NAMES,
+    STAGES,
+    Activity,
+    Criterion,
+    LessonPlan,
+    Turn,
+)
+from lessonplan.engine.sections import holds_markdown
 from lessonplan.engine.text import fold
-from lessonplan.formats.field_text import activity_text, lines, marked, minutes_text
+from lessonplan.formats.field_text import activity_text, dialogue, lines, marked, minutes_text
 from lessonplan.formats.forms.labels import ACTIVITY_MARKS, CRITERION_MARKS, MINUTES, is_blank
 from lessonplan.formats.forms.mapping import Table
 from lessonplan.formats.forms.slots import Slot, level_cells, slots_of
+from lessonplan.formats.owpml.drawing import NEXT_TURN, Drawer
 from lessonplan.formats.owpml.grid import Cell, Grid
 from lessonplan.formats.owpml.paragraphs import (
     Element,
@@ -18,7 +29,6 @@ from lessonplan.formats.owpml.paragraphs import (
     splice,
     text_of,
 )
-from lessonplan.formats.owpml.styles import Styles
 
 _PROSE = {"content", "students", "notes", "materials", "levels", *LEVELS}
 # The form's own text in these columns stays, unless the plan has a value for them.
@@ -28,11 +38,12 @@ _MARKS = ACTIVITY_MARKS | CRITERION_MARKS
 
 class TableWriter:
     def __init__(
-        self, grid: Grid, table: Table, styles: Styles, needed: Collection[Element]
+        self, grid: Grid, table: Table, drawer: Drawer, needed: Collection[Element]
     ) -> None:
         self.grid = grid
         self.table = table.model_copy()
-        self.styles = styles
+        self.drawer, self.styles = drawer, drawer.styles
+        self.later_turns: list[tuple[Slot, list[Turn]]] = []
         self.slots = slots_of(grid, table)
         self.texts: dict[Cell, list[str]] = defaultdict(list)
         self.unplaced: list[str] = []
@@ -66,7 +77,7 @@ class TableWriter:
         self.grid.let_cross_pages()
         if self.table.header_row <= 1:
             self.grid.repeat_header(range(self.table.first_row))
-        return self.unplaced
+        return [blocks.plain(text) for text in self.unplaced]
 
     def _grow(self, slots: Sequence[Slot], wanted: int) -> None:
         """Copy the last of `slots` until there are as many as are wanted."""
@@ -107,11 +118,42 @@ class TableWriter:
             for time_cell in time_cells if activity.minutes else ():
                 minutes[time_cell] += activity.minutes or 0
             timed = any(sharing[time_cell] == 1 for time_cell in time_cells)
-            self._place(slot, _parts_of(activity, slot, timed=timed))
+            self._place(slot, _parts_of(self._first_turn(activity, slot), slot, timed=timed))
         self._place_minutes(minutes)
         for part, text in (("lesson_number", plan.lesson_number), ("materials", plan.materials)):
             if cell := self.slots[0].cells.get(part):
                 self.texts[cell] += [text] if isinstance(text, str) else text
+
+    def _first_turn(self, activity: Activity, slot: Slot) -> Activity:
+        """Where the two sides have cells of their own, the other turns get rows under them."""
+        first, *later = activity.turns
+        teacher, students = slot.cells.get("content"), slot.cells.get("students")
+        if not later:
+            return activity
+        if teacher and students and teacher is not students and teacher.rows == students.rows:
+            self.later_turns.append((slot, later))
+        else:
+            first = Turn(dialogue(activity.turns), "")
+        return activity.model_copy(update={"content": first.teacher, "students": first.students})
+
+    def _write_later_turns(self, styles: dict[str, StyleIds]) -> None:
+        for slot, turns in reversed(self.later_turns):
+            sides = {part: slot.cells[part] for part in ("content", "students")}
+            rows, own = sides["content"].rows, [cell.element for cell in sides.values()]
+            others = [cell for cell in self.grid.within(rows) if cell.element not in own]
+            self.grid = self.grid.repeat(rows, len(turns), others)
+            for side, (part, above) in enumerate(sides.items()):
+                for count, turn in enumerate(turns, 1):
+                    cell = self.grid.at(rows.start + count * len(rows), above.columns.start)
+                    assert cell, "It has just been copied."
+                    self.drawer.write_markdown(cell, turn[side], styles[part])
+                    cell.element.set("name", NEXT_TURN)
+                    above.set("cellSz", "height", 0)
+                    for each in (above, cell):
+                        each.set("subList", "vertAlign", "TOP")
+                    self.styles.open_side(above.element, "bottom")
+                    self.styles.open_side(cell.element, "top")
+                    above = cell
 
     def _in_stage(self, stage: str) -> list[Slot]:
         return [slot for slot in self.slots if slot.stage == stage]
@@ -158,13 +200,14 @@ class TableWriter:
         spare = cells.get("content") or cells.get("method") or cells.get("topic")
         for part, text in parts.items():
             own = cells.get(part)
+            text = text if holds_markdown("activities", part) else blocks.escape(text)
             shared = own is spare and ("content" in cells or parts.get("content"))
             joins_content = shared and part in _MARKS and part != "content"
             if own and not joins_content:
                 self.texts[own].append(text)
             elif home := (cells.get("levels") if part in LEVELS else None) or spare:
                 mark = "" if self.table.field == "unit_schedule" else _MARKS.get(part, "")
-                self.texts[home].append(marked(mark, text).strip())
+                self.texts[home].append((marked(mark, text) if mark else text).strip())
             elif text.strip():
                 self.unplaced.append(text)
 
@@ -179,7 +222,8 @@ class TableWriter:
             text = lines(*(dict.fromkeys(texts) if part in _PRINTED else texts))
             stale = part not in _PRINTED and not is_blank(cell.text)
             if (text or stale) and text != cell.text:
-                cell.write(text, cell_styles[part])
+                self.drawer.write_markdown(cell, text, cell_styles[part])
+        self._write_later_turns(cell_styles)
 
 
 def _time_cells(slot: Slot) -> list[Cell]:

@@ -11,7 +11,7 @@ from lxml import etree
 from lessonplan.engine.text import clean
 from lessonplan.formats import layout
 from lessonplan.formats.layout import INDENT_MM, PADDING_MM, STYLES, Block, Image, Table, Text
-from lessonplan.formats.owpml.grid import Cell, Grid
+from lessonplan.formats.owpml.grid import Cell, Grid, cells_around
 from lessonplan.formats.owpml.heights import ease_page_breaks, fit_rows
 from lessonplan.formats.owpml.paragraphs import (
     HP,
@@ -19,6 +19,7 @@ from lessonplan.formats.owpml.paragraphs import (
     StyleIds,
     forget_layout,
     new_paragraphs,
+    number,
     remove,
     units,
 )
@@ -29,17 +30,24 @@ NEXT_TURN = "turn"
 
 _FONT = "함초롬돋움"
 _ROW_HEIGHT = 2000
-_HALF_A_PAGE = 35_000
+_SHORT = 18_000  # a quarter of a page
 
 
 class Drawer:
-    def __init__(self, document: HwpxDocument, styles: Styles) -> None:
-        self.document, self.styles = document, styles
+    def __init__(
+        self, document: HwpxDocument, styles: Styles, pictures: layout.Pictures | None = None
+    ) -> None:
+        self.document, self.styles, self.pictures = document, styles, pictures or {}
         self._style = cache(self._new_style)
         self._fill = cache(self._new_fill)
 
     def paragraphs(
-        self, blocks: Iterable[Block], room: float, like: StyleIds | None = None
+        self,
+        blocks: Iterable[Block],
+        room: float,
+        like: StyleIds | None = None,
+        *,
+        in_cell: bool = False,
     ) -> list[Element]:
         """Paragraphs to put where there are `room` mm across. `like` is a school form's style."""
         made = []
@@ -50,17 +58,28 @@ class Drawer:
                 case Image():
                     made.append(self._image(block, room, like))
                 case Table():
-                    made.append(self._table(block, room, like))
+                    made.append(self._table(block, room, like, in_cell=in_cell))
         return made
 
     def write(self, cell: Cell, blocks: Iterable[Block], like: StyleIds | None = None) -> None:
         """Replace a cell's text. The pictures and tables that it had stay."""
         cell.write("", like)
         blank = cell.paragraphs[0]
-        if made := self.paragraphs(blocks, cell.width / units(1) - 2 * PADDING_MM - 1, like):
+        if made := self.paragraphs(blocks, _room_in(cell), like, in_cell=True):
             for paragraph in made:
                 blank.addprevious(paragraph)
             remove(blank)
+
+    def write_markdown(self, cell: Cell, text: str, like: StyleIds) -> None:
+        self.write(cell, layout.from_markdown(text, self.pictures), like)
+
+    def add_after(self, paragraph: Element, text: str, like: StyleIds) -> None:
+        """Add some Markdown under a paragraph, which may be in a cell."""
+        cell = next(cells_around(paragraph), None)
+        room = _text_width(paragraph) if cell is None else _room_in(Cell.of(cell))
+        blocks = layout.from_markdown(text, self.pictures)
+        for made in reversed(self.paragraphs(blocks, room, like, in_cell=cell is not None)):
+            paragraph.addnext(made)
 
     def _text(self, text: Text, like: StyleIds | None) -> list[Element]:
         made = new_paragraphs(text.line, self._style(replace(text, text="", new_page=False), like))
@@ -115,13 +134,13 @@ class Drawer:
             image.content, kind, width=units(width), height=units(height)
         )
         picture = cast(Element, made.element)
+        for old in picture.findall(f"{HP}shapeComment"):
+            remove(old)
         if image.description:
-            for old in picture.findall(f"{HP}shapeComment"):
-                remove(old)
             etree.SubElement(picture, f"{HP}shapeComment").text = clean(image.description)
         return self._holder(picture, self._style(Text("", space_before=1), like, "CENTER"))
 
-    def _table(self, table: Table, room: float, like: StyleIds | None) -> Element:
+    def _table(self, table: Table, room: float, like: StyleIds | None, *, in_cell: bool) -> Element:
         made = self.document.add_table(
             table.height,
             len(table.widths),
@@ -134,6 +153,7 @@ class Drawer:
         element.findall(f"{HP}inMargin")[0].attrib.update(
             dict.fromkeys(SIDES, str(units(PADDING_MM)))
         )
+        element.findall(f"{HP}outMargin")[0].set("bottom", str(units(PADDING_MM)))
         holder = self._holder(element, self._style(Text(""), like, table.align.upper()))
         grid = Grid(element)
         for (row, column), cell in table.cells.items():
@@ -142,12 +162,14 @@ class Drawer:
             cell = table.cells[place.rows.start, place.columns.start]
             self._cell(place, cell, like, framed=table.framed)
         grid = Grid(element)
+        grid.cells[0].element.set("name", table.name)
         if table.headed:
             grid.repeat_header(range(1))
-        is_wide = room == layout.TEXT_WIDTH_MM and table.share == 1
-        if is_wide and (not table.framed or fit_rows(grid, self.styles) > _HALF_A_PAGE):
+        # An inline table moves to the next page whole, and the heading above it goes too.
+        if not in_cell and table.share == 1 and fit_rows(grid, self.styles) > _SHORT:
             grid.let_cross_pages()
-            grid = ease_page_breaks(grid, self.styles)
+            if table.name != layout.TYPED:
+                grid = ease_page_breaks(grid, self.styles)
         fit_rows(grid, self.styles)
         return holder
 
@@ -164,3 +186,16 @@ class Drawer:
             self.styles.open_side(place.element, "top")
         if cell.open_bottom:
             self.styles.open_side(place.element, "bottom")
+
+
+def _room_in(cell: Cell) -> float:
+    return max(cell.width / units(1) - 2 * PADDING_MM - 1, 5)
+
+
+def _text_width(paragraph: Element) -> float:
+    page = paragraph.getroottree().find(f".//{HP}pagePr")
+    if page is None:
+        return layout.TEXT_WIDTH_MM
+    width = number(page, "height" if page.get("landscape") == "NARROWLY" else "width")
+    margins = sum(number(page.find(f"{HP}margin"), side) for side in ("left", "right"))
+    return max((width - margins) / units(1), 5)

@@ -83,7 +83,9 @@ def _continue_row(grid: Grid, row: int, styles: Styles) -> Grid:
         styles.open_side(rest.element, "top")
         paragraphs, blank = cell.paragraphs, rest.paragraphs[0]
         if _can_be_halved(cell):
-            for paragraph in paragraphs[len(paragraphs) // 2 :]:
+            half = len(paragraphs) // 2
+            half += paragraphs[half - 1].find(f"{HP}run/{HP}pic") is not None  # for its caption
+            for paragraph in paragraphs[half:]:
                 blank.addprevious(paragraph)
             remove(blank)
     return grid

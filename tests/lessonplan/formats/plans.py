@@ -1,9 +1,13 @@
 """Plans for the tests of files."""
 
+from io import BytesIO
 from itertools import count
 from random import Random
 
+from PIL import Image, ImageDraw
+
 from lessonplan.engine.record import STAGES, Activity, Criterion, LessonPlan, Session, Standard
+from lessonplan.formats.pictures import key_of, prepare
 
 AWKWARD = 'Q&A <물> "0℃"'
 
@@ -114,3 +118,44 @@ def wordy(seed):
     ]
     plan = water(objectives=lines(2, 5), intent=lines(1, 12), activities=activities)
     return plan, [f"줄{number:03}" for number in range(1, next(numbers))]
+
+
+def picture(colour="teal", size=(600, 400), format="PNG", **options):
+    image = Image.new("RGB", size, colour)
+    ImageDraw.Draw(image).ellipse((10, 10, size[0] // 2, size[1] - 10), "white")
+    image.save(saved := BytesIO(), format, **options)
+    return saved.getvalue()
+
+
+def stored_pictures():
+    made = [prepare(picture()), prepare(picture("peru", (900, 500), "JPEG"))]
+    return {key_of(content): content for content in made}
+
+
+SURVEY = "| 문항 | 그렇다 | 아니다 |\n| --- | --- | --- |\n| 실험을 좋아한다 | 21명 | 3명 |"
+
+
+def open_class():
+    """A detailed plan with every kind of block, and its pictures."""
+    pictures = stored_pictures()
+    first, second = (f"![그림 {n}](picture:{key})" for n, key in enumerate(pictures, 1))
+    plan = detailed().model_copy(deep=True)
+    plan.cover, plan.school, plan.approvers = "학부모 공개 수업", "시범초등학교", "담임, 부장, 교감"
+    plan.learners = [
+        "가. 사전 조사",
+        SURVEY,
+        "나. 지도 방향",
+        "  1) 기록을 돕는다.",
+        "    • 틀 주기",
+    ]
+    plan.unit_overview += [first]
+    plan.board_plan = ["학습 문제: 물이 얼면 부피는?", "1. 예상하기", second]
+    plan.worksheet = ["준비물", "1. 높이를 적어 봅시다.", "2. 까닭을 써 봅시다.", "3. 표", SURVEY]
+    plan.evaluation = [
+        Criterion(content="재는가?", method="관찰", levels="A: 혼자\nB: 보고\nC: 함께\nD: 도움으로")
+    ]
+    plan.activities[
+        2
+    ].content = f"◉ 예상하기\n  - 어떻게 될까요?\n{first}\n---\n왜 그럴까요?\n{SURVEY}"
+    plan.activities[2].students = "- 늘어납니다.\n---\n- 병이 부풀었습니다."
+    return plan, pictures
