@@ -1,4 +1,4 @@
-"""What a school keeps: its export contract, its templates, and the list of standards."""
+"""What a school keeps: its export contract, templates, reviewers and standards."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from handrail.pages.admin_parts import NoAdding, NoDeleting
 from lessonplan.engine.standards import key
-from lessonplan.models import Condition, Contract, Standard, Template, TemplateLine
+from lessonplan.models import Condition, Contract, Reviewer, Standard, Template, TemplateLine
 
 
 class Conditions(admin.TabularInline[Condition, Contract]):
@@ -47,6 +47,12 @@ class TemplateLines(admin.StackedInline[TemplateLine, Template]):
 class TemplateAdmin(admin.ModelAdmin[Template]):
     inlines = [TemplateLines]
     list_display = ["name", "subject", "code_prefix"]
+
+
+@admin.register(Reviewer)
+class ReviewerAdmin(admin.ModelAdmin[Reviewer]):
+    list_display = ["user", "position"]
+    autocomplete_fields = ["user"]
 
 
 @admin.register(Standard)

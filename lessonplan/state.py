@@ -24,11 +24,14 @@ class Provenance(BaseModel, frozen=True):
     source: Source | None = None
     pending: bool = False
     """The teacher has yet to keep or revert it."""
+    own_words: bool = False
+    """Its source is a plan in which the same teacher, or their agent, wrote it."""
 
     @property
     def is_foreign(self) -> bool:
         """Whether the text came from a file or another plan, which anyone may have written."""
-        return self.source is not None and self.source.kind in ("file", "copy", "plan")
+        from_elsewhere = self.source is not None and self.source.kind in ("file", "copy", "plan")
+        return from_elsewhere and not self.own_words
 
 
 class Edit(BaseModel):

@@ -1,19 +1,20 @@
-"""The job that makes an exported file, and stores it."""
+"""The jobs that make a plan's files, and store them."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel
 
 from handrail.actions import Running
-from lessonplan.engine.record import LessonPlan
+from handrail.jobs.background import background_task
+from lessonplan.engine.record import LessonPlan, Signature
 from lessonplan.formats.forms.mapping import Unplaced
-from lessonplan.formats.layout import Pictures
-from lessonplan.models import Export, SchoolForm
-from lessonplan.services import pictures
+from lessonplan.models import Export, SchoolForm, Submission
+from lessonplan.services import pictures, submissions
 from lessonplan.workbench import lessonplan
 
-Format = Literal["hwpx", "docx"]
+Format = Literal["hwpx", "docx", "pdf"]
 KEPT_FOR_EACH_PLAN = 20
 
 
@@ -23,6 +24,10 @@ class ExportRequest(BaseModel):
     format: Format
     form: int | None = None
     form_as_of: datetime | None = None
+    decisions: list[int] = []
+    """The submissions whose decisions the 결재란 records. Names stay out of the job's row."""
+    awaiting: str = ""
+    """The heading of a blank column, for the reviewer to whom the file goes."""
     revision: int = 3
     """Increase it when the writers' output changes, so that stored files are made again."""
 
@@ -41,7 +46,7 @@ def make_file(request: ExportRequest, job: Running) -> ExportResult:
 
     # If the form was deleted meanwhile, the action runs again and ignores this result.
     form = SchoolForm.objects.filter(pk=request.form).first() if request.form else None
-    content, unplaced = _write(request, form, pictures.shown_in(request.plan, job.document_id))
+    content, unplaced = _write(request, form, job.document_id)
     export, _ = exports.get_or_create(
         document_id=job.document_id,
         digest=digest,
@@ -58,18 +63,49 @@ def make_file(request: ExportRequest, job: Running) -> ExportResult:
     return ExportResult(export=export.pk)
 
 
+@background_task("lessonplan.sign_submission", "quick")
+def sign_submission(submission_id: int, cancelled: Callable[[], bool]) -> None:
+    """Make the submitted version again, with the decisions so far in its 결재란."""
+    found = Submission.objects.filter(pk=submission_id)
+    if (row := found.first()) is None:
+        return
+    request = ExportRequest.model_validate_json(row.request)
+    so_far = Submission.objects.filter(document=row.document_id, decided_at__lte=row.decided_at)
+    decided = submissions.decisions(so_far.defer(*Submission.FILES), row.digest)
+    request.decisions, request.awaiting = [each.pk for each in decided], ""
+    form = None
+    if row.form_mapping:
+        form = SchoolForm(content=row.form_content, stored_mapping=row.form_mapping)
+    hwpx, _ = _write(request, form, row.document_id)
+    pdf, _ = _write(request.model_copy(update={"format": "pdf"}), None, row.document_id)
+    found.update(signed_hwpx=hwpx, signed_pdf=pdf)
+
+
+def _signatures(request: ExportRequest) -> list[Signature]:
+    rows = Submission.objects.defer(*Submission.FILES).in_bulk(request.decisions)
+    decided = [rows[id].signature for id in request.decisions if id in rows]
+    return [*decided, Signature(title=request.awaiting)] if request.awaiting else decided
+
+
 def _write(
-    request: ExportRequest, form: SchoolForm | None, shown: Pictures
+    request: ExportRequest, form: SchoolForm | None, document_id: int
 ) -> tuple[bytes, list[Unplaced]]:
+    plan, signatures = request.plan, _signatures(request)
+    shown = pictures.shown_in(plan, document_id)
     if request.format == "docx":
         from lessonplan.formats.docx_writer import write_docx
 
-        return write_docx(request.plan, shown), []
+        return write_docx(plan, shown, signatures), []
+    if request.format == "pdf":
+        from lessonplan.formats.pdf_writer import write_pdf
+
+        return write_pdf(plan, shown, signatures), []
     if form is None:
         from lessonplan.formats.hwpx_writer import write_hwpx
 
-        return write_hwpx(request.plan, shown), []
+        return write_hwpx(plan, shown, signatures), []
     from lessonplan.formats.forms.fill import fill
+    from lessonplan.formats.signing import sign
 
-    filled = fill(bytes(form.content), form.mapping, request.plan, shown)
-    return filled.content, filled.unplaced
+    filled = fill(bytes(form.content), form.mapping, plan, shown)
+    return sign(filled.content, plan, signatures), filled.unplaced

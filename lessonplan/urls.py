@@ -1,6 +1,6 @@
 from django.urls import path
 
-from lessonplan.views import document, downloads, importing, library, school_forms
+from lessonplan.views import document, downloads, importing, library, school_forms, submissions
 
 urlpatterns = [
     path("", library.plans, name="lessonplan_plans"),
@@ -10,6 +10,15 @@ urlpatterns = [
     path("forms/<int:pk>/", school_forms.form, name="lessonplan_form"),
     path("forms/<int:pk>/styles", school_forms.form_styles, name="lessonplan_form_styles"),
     path("forms/<int:pk>/delete", school_forms.delete_form, name="lessonplan_form_delete"),
+    path("submissions/", submissions.inbox, name="lessonplan_submissions"),
+    path("submissions/<int:pk>/", submissions.submission, name="lessonplan_submission"),
+    path("submissions/<int:pk>/styles", submissions.styles, name="lessonplan_submission_styles"),
+    path("submissions/<int:pk>.hwpx", submissions.submitted_file, name="lessonplan_submitted_file"),
+    path(
+        "submissions/<int:pk>/signed.<slug:format>",
+        submissions.signed_file,
+        name="lessonplan_signed_file",
+    ),
     path("import/", importing.import_plans, name="lessonplan_import"),
     path("<int:id>/files/<int:pk>.<slug:format>", downloads.download, name="lessonplan_download"),
     path("<int:id>/files/<int:pk>/", downloads.preview, name="lessonplan_preview"),

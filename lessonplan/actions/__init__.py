@@ -13,4 +13,5 @@ from lessonplan.actions import (
     school_forms,
     sections,
     standards,
+    submissions,
 )

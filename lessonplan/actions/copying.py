@@ -90,9 +90,20 @@ def _copy(original: Call[PlanState], copy: Call[PlanState], overrides: dict[str,
     """Copy every line. Each cell keeps its provenance, with the original plan as its source."""
     source = Source(kind="copy", name=original.document.title)
 
+    def is_own(cell: Cell) -> bool:
+        return cell.author_id == original.user.pk and not cell.mark.is_foreign
+
     def mark(cell: Cell) -> Provenance:
-        keeps_its_source = cell.mark.source and cell.author_id == original.user.pk
-        return cell.mark if keeps_its_source else cell.mark.model_copy(update={"source": source})
+        if cell.mark.source and cell.author_id == original.user.pk:
+            return cell.mark
+        return cell.mark.model_copy(update={"source": source, "own_words": is_own(cell)})
+
+    # The next lesson's number and topic are made from the header and the unit's schedule.
+    drawn_on = [original.state.header, *original.state.lines("unit_schedule")]
+    own_words = all(is_own(cell) for line in drawn_on for cell in line.cells.values())
+    made = editing.caller_provenance(copy).model_copy(
+        update={"source": source, "own_words": own_words}
+    )
 
     if original.state.kind != copy.state.kind:
         copy.record(KindChosen(chosen=original.state.kind))
@@ -111,12 +122,7 @@ def _copy(original: Call[PlanState], copy: Call[PlanState], overrides: dict[str,
             new = added
         for field, text in values.items():
             cell = None if field in overrides else line.cells[field]
-            how = (
-                mark(cell)
-                if cell
-                else editing.caller_provenance(copy).model_copy(update={"source": source})
-            )
-            editing.write(copy, section, new, {field: text}, mark=how)
+            editing.write(copy, section, new, {field: text}, mark=mark(cell) if cell else made)
 
 
 @lessonplan.action(

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate_lines, untrusted
 from lessonplan.engine.record import LessonPlan
-from lessonplan.engine.sections import SECTIONS, THE_LESSON, Section
+from lessonplan.engine.sections import FIELDS, SECTIONS, THE_LESSON, Section
 from lessonplan.models import Comment, labels
-from lessonplan.replies import plan_text
+from lessonplan.replies import plan_text, submissions
 from lessonplan.replies.changes import ShownSection
 from lessonplan.replies.readiness import assess
 from lessonplan.state import PlanState
@@ -36,7 +36,8 @@ class PlanContents(BaseModel):
 )
 def read_lesson_plan(call: Call[PlanState], args: WhatToRead) -> Answer[PlanContents]:
     """Read the Korean lesson plan (교수·학습 과정안): its sections with numbered lines, who wrote
-    each line, what is locked, and whether it meets the school's conditions for export."""
+    each line, what is locked, and whether it meets the school's conditions for export.
+    Give `section` to read that one alone."""
     state, readiness = call.state, assess(call)
     sections = [args.section] if args.section else _worth_showing(state)
     title = call.document.title
@@ -44,7 +45,11 @@ def read_lesson_plan(call: Call[PlanState], args: WhatToRead) -> Answer[PlanCont
     lines = [f"# {shown} ({labels.KINDS[state.kind]})"]
     for section in sections:
         lines += plan_text.section_lines(call, section)
-    lines += [plan_text.minutes(readiness.plan), *_waiting(call), *readiness.text.splitlines()]
+    if args.section in (None, "activities"):
+        lines.append(plan_text.minutes(readiness.plan))
+    if args.section is None:
+        lines += [*_waiting(call), *filter(None, [submissions.latest(call)])]
+        lines += readiness.text.splitlines()
     page = paginate_lines(lines, args.page, plan_text.PAGE_CHARACTERS)
     steps = readiness.next
     if page.number < page.count:
@@ -52,13 +57,19 @@ def read_lesson_plan(call: Call[PlanState], args: WhatToRead) -> Answer[PlanCont
         steps = [Next(tool="read_lesson_plan", arguments=arguments, why=_("Read on.")), *steps]
     data = PlanContents(
         title=title,
-        plan=readiness.plan,
+        plan=_only(readiness.plan, args.section) if args.section else readiness.plan,
         sections=[ShownSection.of(state, section) for section in sections],
         minutes=readiness.plan.minutes,
         ready=not readiness.gaps,
         unmet=readiness.order.unmet,
     )
     return Answer("\n".join([*page.items, page.note]), data, steps)
+
+
+def _only(plan: LessonPlan, section: Section) -> LessonPlan:
+    fields = FIELDS[section] if section == "header" else (section,)
+    kept = {name: getattr(plan, name) for name in ("kind", "period_minutes", *fields)}
+    return LessonPlan(**kept)
 
 
 def _worth_showing(state: PlanState) -> list[Section]:

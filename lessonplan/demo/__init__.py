@@ -10,7 +10,7 @@ from handrail.actions.run import NotDone, perform_or_raise
 from handrail.history.access import documents_of
 from handrail.history.models import Document
 from lessonplan.demo import content
-from lessonplan.models import Contract, Standard, Template
+from lessonplan.models import Contract, Reviewer, Standard, Template
 from lessonplan.workbench import lessonplan
 
 
@@ -23,6 +23,8 @@ def seed(users: Mapping[str, User]) -> None:
     template, created = Template.objects.get_or_create(name=content.TEMPLATE_NAME, subject="과학")
     for line in content.TEMPLATE_LINES if created else ():
         template.lines.create(section="activities", **line)
+    if reviewer := users.get("manager"):
+        Reviewer.objects.get_or_create(user=reviewer, defaults={"position": "교감"})
     teacher = users["teacher"]
     for title, steps in content.PLANS.items():
         if not documents_of(teacher, lessonplan.name).filter(title=title).exists():

@@ -87,7 +87,7 @@ def blocks_of(
 ) -> list[Block]:
     """`signatures` fill the 결재란's columns of the same title, or else add columns to it."""
     pictures = pictures or {}
-    front: list[Block] = [*_approval_box(plan, signatures)]
+    front: list[Block] = [*approval_box(plan, signatures)]
     if plan.cover:
         front += _cover(plan)
     title = Text(plan.title, "title", new_page=bool(plan.cover))
@@ -95,7 +95,7 @@ def blocks_of(
     return [*front, title, *body]
 
 
-def _approval_box(plan: LessonPlan, signatures: Sequence[Signature]) -> Iterator[Table]:
+def approval_box(plan: LessonPlan, signatures: Sequence[Signature]) -> Iterator[Table]:
     titles = filter(None, map(str.strip, re.split(r"[,\n]", plan.approvers)))
     columns = [Signature(title=title) for title in titles]
     for signed in signatures:
@@ -107,9 +107,13 @@ def _approval_box(plan: LessonPlan, signatures: Sequence[Signature]) -> Iterator
     widths = [8, *[23] * len(columns)]
     table = Table(widths, share=min(1, sum(widths) / 170), align="right", name=APPROVAL)
     table.add(label("결\n재", rows=2), *(label(each.title) for each in columns))
-    texts = ("\n".join(filter(None, (each.decision, each.name, each.date))) for each in columns)
+    texts = map(signature_text, columns)
     table.add(None, *(Cell([Text(text, "caption")], min_height=16) for text in texts))
     yield table
+
+
+def signature_text(signature: Signature) -> str:
+    return "\n".join(filter(None, (signature.decision, signature.name, signature.date)))
 
 
 def _cover(plan: LessonPlan) -> Iterator[Block]:

@@ -1,7 +1,8 @@
-"""What a write answers with: the section as it now is, and how far the plan is from export."""
+"""What a write answers with: the lines that it changed, and how far the plan is from export."""
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import dropwhile
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
@@ -9,10 +10,12 @@ from pydantic import BaseModel
 from handrail.actions import Answer, Call, paginate_lines
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.record import Stage
-from lessonplan.engine.sections import Section
+from lessonplan.engine.sections import FIELDS, Section
+from lessonplan.events import FieldWritten, LineAdded, LineMoved, LineRemoved, OnLine
+from lessonplan.models import labels
 from lessonplan.replies import plan_text
 from lessonplan.replies.readiness import assess
-from lessonplan.state import By, Cell, PlanState
+from lessonplan.state import By, Cell, Line, PlanState
 
 
 class ShownField(BaseModel):
@@ -66,6 +69,11 @@ class ShownSection(BaseModel):
 
 
 class Changed(ShownSection):
+    """`lines` holds only those that the call added, wrote or moved."""
+
+    removed: int
+    count: int
+    """How many lines the section has now."""
     minutes: int
     period_minutes: int
     ready: bool
@@ -75,10 +83,28 @@ class Changed(ShownSection):
 def changed(call: Call[PlanState], section: Section, notes: Sequence[str] = ()) -> Answer[Changed]:
     readiness = assess(call)
     plan = readiness.plan
-    page = paginate_lines(plan_text.section_lines(call, section), 1, plan_text.PAGE_CHARACTERS)
+    events = [call.workbench.stream.read(row) for row in call.events]
+    on_lines = [each for each in events if isinstance(each, OnLine) and each.section == section]
+    ids, fields = {each.line for each in on_lines}, _written(on_lines)
+    text = plan_text.some_lines(
+        call, section, lambda line, field: field in fields if field else line.id in ids
+    )
+    page = paginate_lines(text, 1, plan_text.PAGE_CHARACTERS)
     lines = list(page.items)
     if page.count > 1:
         lines.append(_("It goes on: read_lesson_plan has the rest."))
+    kept = call.state.lines(section)
+    removed = len(ids - {line.id for line in kept})
+    if not events:
+        lines.append(_("Nothing changed: it already said that."))
+    if section == "header":
+        lines += _cleared(call.state, fields)
+    else:
+        if removed:
+            lines.append(_("Lines removed: %(count)d.") % {"count": removed})
+        lines.append(_("Lines in this section now: %(count)d.") % {"count": len(kept)})
+        if any(_renumbers(event, kept) for event in on_lines):
+            lines.append(_("Other lines may have new numbers now."))
     if section in ("activities", "header"):
         lines.append(plan_text.minutes(plan))
     if any(
@@ -87,14 +113,36 @@ def changed(call: Call[PlanState], section: Section, notes: Sequence[str] = ()) 
         for cell in line.cells.values()
     ):
         lines.append(_("The text that this replaced is kept, and the teacher can bring it back."))
+    whole = ShownSection.of(call.state, section)
     data = Changed(
-        **dict(ShownSection.of(call.state, section)),
+        section=section,
+        locked=whole.locked,
+        lines=[shown for shown, line in zip(whole.lines, kept, strict=True) if line.id in ids],
+        removed=removed,
+        count=len(kept),
         minutes=plan.minutes,
         period_minutes=plan.period_minutes,
         ready=not readiness.gaps,
         unmet=readiness.order.unmet,
     )
     return Answer("\n".join([*lines, *filter(None, notes), readiness.text]), data, readiness.next)
+
+
+def _written(events: Sequence[OnLine]) -> set[str]:
+    return {event.field for event in events if isinstance(event, FieldWritten)}
+
+
+def _cleared(state: PlanState, fields: set[str]) -> list[str]:
+    blank = (f for f in FIELDS["header"] if f in fields and not state.header.text(f))
+    return [f"{labels.FIELDS[field]}: {_('(empty)')}" for field in blank]
+
+
+def _renumbers(event: OnLine, lines: Sequence[Line]) -> bool:
+    """A new line renumbers the older ones that follow it. Ids rise with time."""
+    if isinstance(event, LineAdded):
+        following = dropwhile(lambda line: line.id != event.line, lines)
+        return any(line.id < event.line for line in following)
+    return isinstance(event, LineRemoved | LineMoved) and bool(lines)
 
 
 def _replaced_text(call: Call[PlanState], cell: Cell) -> bool:

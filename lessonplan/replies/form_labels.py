@@ -12,3 +12,8 @@ PARTS: dict[str, StrOrPromise] = {
     "materials": labels.SECTIONS["materials"],
     "levels": _("All three levels"),
 }
+
+
+def unplaced(values: list[dict[str, str]]) -> list[tuple[StrOrPromise, str]]:
+    """The label and the text of each stored value for which a form had no box."""
+    return [(FIELDS[value["field"]], value["text"]) for value in values]

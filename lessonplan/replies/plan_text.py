@@ -1,6 +1,6 @@
 """A plan as lines of text, for replies."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from django.utils.translation import gettext as _
 
@@ -13,6 +13,9 @@ from lessonplan.workbench import lessonplan, locks
 
 PAGE_CHARACTERS = 1100
 PIECE_CHARACTERS = 700
+
+Wanted = Callable[[Line, str], bool]
+"""Takes a line, and in the header the name of one of its fields."""
 
 
 def outline(viewer: Viewer[PlanState]) -> list[str]:
@@ -31,11 +34,17 @@ lessonplan.outline = outline
 
 def section_lines(viewer: Viewer[PlanState], section: Section) -> list[str]:
     """A heading, and then each line with its number and its writer."""
+    heading, *lines = some_lines(viewer, section, lambda line, field: True)
+    return [heading, *lines] if lines else [f"{heading} {_('(empty)')}"]
+
+
+def some_lines(viewer: Viewer[PlanState], section: Section, wanted: Wanted) -> list[str]:
+    """The same, of the lines and header fields that are wanted."""
     state = viewer.state
     lines = [f"## {labels.SECTIONS[section]} (`{section}`)"]
     if section in state.locked:
         lines[0] += " " + _("(locked)")
-    for label, text, cells in _entries(state, section):
+    for label, text, cells in _entries(state, section, wanted):
         marks = "; ".join(dict.fromkeys(mark(viewer, cell) for cell in cells))
         pieces = quote(viewer, text, cells)
         lines += [f"{label} {pieces[0]}", *pieces[1:]]
@@ -43,7 +52,7 @@ def section_lines(viewer: Viewer[PlanState], section: Section) -> list[str]:
         for rival in (rival for cell in cells for rival in cell.rivals):
             lines.append("  " + _("Another edit, kept for the teacher to choose:"))
             lines += ["  " + piece for piece in quote(viewer, rival.text, [rival])]
-    return lines if len(lines) > 1 else [f"{lines[0]} {_('(empty)')}"]
+    return lines
 
 
 def quote(viewer: Viewer[PlanState], text: str, edits: Iterable[Edit]) -> list[str]:
@@ -57,7 +66,8 @@ def quote(viewer: Viewer[PlanState], text: str, edits: Iterable[Edit]) -> list[s
 def mark(viewer: Viewer[PlanState], edit: Edit) -> str:
     """Who wrote it. The name of a source that someone else chose is marked as untrusted."""
     of = edit.mark
-    if of.source and (of.source.kind in ("file", "copy") or edit.author_id != viewer.user.pk):
+    named_by_others = of.source and of.source.kind in ("file", "copy") and not of.own_words
+    if of.source and (named_by_others or edit.author_id != viewer.user.pk):
         named = of.source.model_copy(update={"name": untrusted(of.source.name[:40])})
         of = of.model_copy(update={"source": named})
     return labels.mark(of)
@@ -78,13 +88,18 @@ def mistimed(plan: LessonPlan) -> str:
     return "" if plan.minutes in (0, plan.period_minutes) else minutes(plan)
 
 
-def _entries(state: PlanState, section: Section) -> Iterator[tuple[str, str, list[Cell]]]:
+def _entries(
+    state: PlanState, section: Section, wanted: Wanted = lambda line, field: True
+) -> Iterator[tuple[str, str, list[Cell]]]:
     if section == "header":
         for field in FIELDS[section]:
-            if (cell := state.header.cells.get(field)) and (cell.text or cell.rivals):
+            cell = state.header.cells.get(field)
+            if cell and (cell.text or cell.rivals) and wanted(state.header, field):
                 yield f"{labels.FIELDS[field]}:", cell.text, [cell]
         return
     for number, line in enumerate(state.lines(section), 1):
+        if not wanted(line, ""):
+            continue
         stage = f" [{labels.STAGES[line.stage]}]" if line.stage else ""
         moved = f" ({_('moved by the agent')})" if line.moved else ""
         yield f"{number}.{stage}{moved}", text_of(section, line), list(line.cells.values())

@@ -17,6 +17,7 @@ from lessonplan.replies import plan_text, unreviewed
 from lessonplan.replies.readiness import assess
 from lessonplan.services import school_forms, standards
 from lessonplan.state import PlanState
+from lessonplan.views import submissions
 from lessonplan.views.paper import Paper, Part
 from lessonplan.workbench import lessonplan
 
@@ -34,6 +35,7 @@ def page(viewer: Viewer[PlanState]) -> dict[str, Any]:
     return {
         "paper": paper,
         "files": _files(viewer),
+        "submitted": submissions.on_the_plan(viewer, readiness.plan),
         "plan": readiness.plan,
         "readiness": readiness,
         "order": readiness.order,

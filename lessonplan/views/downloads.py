@@ -3,6 +3,7 @@
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -16,7 +17,8 @@ from lessonplan.models import Export
 from lessonplan.replies import form_labels
 from lessonplan.workbench import lessonplan
 
-_TYPES = {
+CONTENT_TYPES = {
+    "pdf": "application/pdf",
     "hwpx": "application/hwp+zip",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
@@ -50,16 +52,17 @@ def download(request: HttpRequest, id: int, pk: int, format: str) -> HttpRespons
     else:
         return redirect_to_login(request.get_full_path())
     export = _export(caller, id, pk, format)
-    return attachment(bytes(export.content), _TYPES[format], export.name)
+    return attachment(bytes(export.content), CONTENT_TYPES[format], export.name)
 
 
 @private_page
 def preview(request: HttpRequest, id: int, pk: int) -> HttpResponse:
     """The file as a printable page, or as a fragment when the plan's page asks for it."""
     export = _export(_person(request), id, pk)
-    unplaced = [(form_labels.FIELDS[value["field"]], value["text"]) for value in export.unplaced]
+    unplaced = form_labels.unplaced(export.unplaced)
     template = "drawing" if "HX-Request" in request.headers else "preview"
     context = {"export": export, "drawing": _drawing(export), "unplaced": unplaced}
+    context["styles"] = reverse("lessonplan_styles", args=[id, pk])
     return render(request, f"lessonplan/files/{template}.html", context)
 
 

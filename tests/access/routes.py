@@ -135,6 +135,12 @@ PAGES = {
         ),
     ),
     **_same(SIGNED_IN, "/lessonplan/", "/lessonplan/coverage/"),
+    "/lessonplan/submissions/": SIGNED_IN,
+    **_same(
+        {"teacher", "adviser"},
+        *(f"/lessonplan/submissions/{{submission}}{it}" for it in ("/", "/styles", ".hwpx")),
+        "/lessonplan/submissions/{submission}/signed.pdf",
+    ),
     **_same(TEACHERS, "/lessonplan/new/", "/lessonplan/forms/", "/lessonplan/import/"),
     **_same({"teacher"}, *(f"/lessonplan/forms/{{form}}/{it}" for it in ("", "styles", "delete"))),
     "/lessonplan/{lessonplan}/standards?query=물": LESSON,

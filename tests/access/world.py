@@ -20,7 +20,9 @@ from handrail.history.models import Document
 from handrail.pages.accounts import password_links
 from lessonplan import demo as lessonplan_demo
 from lessonplan.demo import content
-from lessonplan.services import school_forms
+from lessonplan.models import Submission
+from lessonplan.services import school_forms, submissions
+from lessonplan.tasks import sign_submission
 from mastery.engine import questions
 from mastery.models import Image
 from mastery.services import enrolling
@@ -35,7 +37,7 @@ from tests.lessonplan.formats.school_forms import FORMS
 from tests.lessonplan.formats.school_forms import build as build_form
 from tests.mastery import school
 from tests.rota.cast import MONDAY, SLOTS, TUE
-from tests.support import person, token
+from tests.support import decide, person, token
 
 MARK = "=1+1\"'></script><x-ran>"
 LINES = f"{MARK}\r\nX-Ran: 1"
@@ -165,6 +167,14 @@ def _mastery(people, prefix):
     }
 
 
+def _returned(plan, teacher, reviewer):
+    decide(perform(teacher, plan, "submit_lesson_plan", reviewer=reviewer.pk, note=MARK))
+    row = Submission.objects.get(document=plan)
+    submissions.decide(row, reviewer, approve=False, comments=MARK, given_by="password")
+    sign_submission.work(row.pk, lambda: False)
+    return row.pk
+
+
 def _lessonplan(people):
     teacher = people["teacher"]
     lessonplan_demo.seed({"teacher": teacher})
@@ -176,6 +186,7 @@ def _lessonplan(people):
     form = build_form([MARK, *FORMS["teacher and students"]])
     return {
         "lessonplan": plan.pk,
+        "submission": _returned(plan, teacher, people["adviser"]),
         "export": _do(teacher, plan, "export_hwpx")["id"],
         "form": school_forms.upload(teacher, MARK.replace("/", ""), form).pk,
     }

@@ -3,13 +3,13 @@
 from lessonplan.demo import build, content, make_contract
 from lessonplan.formats.forms.importing import read_plans
 from lessonplan.formats.hwpx_writer import write_hwpx
-from lessonplan.models import Comment
+from lessonplan.models import Comment, Reviewer, Submission
 from lessonplan.services import school_forms
 from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan
 from tests.lessonplan.formats.plans import water
 from tests.lessonplan.formats.school_forms import school_form
-from tests.support import Agent, Sample, person
+from tests.support import Agent, Sample, decide, person
 
 
 def started(**arguments):
@@ -35,7 +35,7 @@ def on_an_objective(**arguments):
 read_lesson_plan = check_export_readiness = request_standard_enrichment = started
 search_standards = read_comments = copy_lesson_plan = list_actions = started
 remove_line = move_line = on_an_objective
-export_hwpx_preview = export_hwpx = export_docx = list_forms = finished
+export_hwpx_preview = export_hwpx = export_docx = export_pdf = list_forms = finished
 
 
 def choose_form():
@@ -97,6 +97,24 @@ def resolve_comment():
     sample = started()
     comment = Comment.objects.create(document=sample.document, author=sample.user, text="좋아요")
     sample.arguments["comment"] = comment.pk
+    return sample
+
+
+def submit_lesson_plan():
+    reviewer = Reviewer.objects.create(user=person("vice", "teacher"), position="교감")
+    return finished(reviewer=reviewer.user_id)
+
+
+def list_submissions():
+    sample = submit_lesson_plan()
+    decide(Agent(sample.user, sample.document)("submit_lesson_plan", **sample.arguments))
+    sample.arguments = {}
+    return sample
+
+
+def withdraw_submission():
+    sample = list_submissions()
+    sample.arguments["submission"] = Submission.objects.get(document=sample.document).pk
     return sample
 
 

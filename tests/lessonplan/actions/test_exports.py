@@ -42,6 +42,22 @@ def test_an_export_holds_the_plan_and_the_preview_is_that_same_file(agent):
     assert plan.topic in fetch(browser(agent.user), preview, "preview_url").text
 
 
+def test_a_pdf_answers_as_hwpx_does_and_says_where_it_will_differ(agent):
+    hwpx, pdf = agent.ok("export_hwpx"), agent.ok("export_pdf")
+    assert (pdf.data.keys(), pdf.data["filename"]) == (hwpx.data.keys(), "Plan (약안).pdf")
+    response = fetch(agent.client, pdf)
+    assert (response["Content-Type"], response.content[:5]) == ("application/pdf", b"%PDF-")
+    assert "한글" not in pdf.text
+
+    add_form(agent.user, school_form("one table"))
+    Agent(agent.user, agent.document, page=True).ok("set_lesson_meta", place="\U000f02b1 교실")
+    pdf = agent.ok("export_pdf")
+    assert pdf.data["form"] is None
+    assert "학교 양식과 모양이 다릅니다" in pdf.text
+    assert "네모" in pdf.text
+    assert 'id="pdf-notice"' in browser(agent.user).get(agent.document.get_absolute_url()).text
+
+
 def test_an_edit_makes_a_new_file_and_only_the_latest_are_kept(agent, monkeypatch):
     monkeypatch.setattr(tasks, "KEPT_FOR_EACH_PLAN", 2)
     files = []
@@ -52,7 +68,9 @@ def test_an_edit_makes_a_new_file_and_only_the_latest_are_kept(agent, monkeypatc
     assert inside.texts(fetch(agent.client, files[1]).content)[0][1, 3] == "운동장"
 
 
-@pytest.mark.parametrize("tool", ["export_hwpx_preview", "export_hwpx", "export_docx"])
+@pytest.mark.parametrize(
+    "tool", ["export_hwpx_preview", "export_hwpx", "export_docx", "export_pdf"]
+)
 def test_an_unready_plan_gets_a_work_order_and_starts_no_job(tool):
     sample = samples.started()
     reply = Agent(sample.user, sample.document)(tool)
@@ -61,7 +79,7 @@ def test_an_unready_plan_gets_a_work_order_and_starts_no_job(tool):
     assert not Export.objects.exists()
 
 
-@pytest.mark.parametrize("tool", ["export_hwpx", "export_docx"])
+@pytest.mark.parametrize("tool", ["export_hwpx", "export_docx", "export_pdf"])
 def test_unreviewed_lines_are_exported_only_once_a_card_that_lists_them_is_approved(agent, tool):
     agent.ok("update_section", section="materials", lines=["망치"], append=True)
     agent.ok("update_section", section="worksheet", lines=["약안에는 없는 줄"])
