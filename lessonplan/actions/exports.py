@@ -111,9 +111,7 @@ def _pdf_notes(call: Call[PlanState], plan: LessonPlan) -> Iterator[str]:
             "on the school's form, open the HWPX file in Hancom Office and save it as PDF."
         )
     if _PRIVATE_USE.search(plan.model_dump_json()):
-        yield _(
-            "The plan has symbols that only Hancom's fonts hold. The PDF shows boxes there."
-        )
+        yield _("The plan has symbols that only Hancom's fonts hold. The PDF shows boxes there.")
 
 
 def _decisions(call: Call[PlanState], plan: LessonPlan) -> list[Submission]:

@@ -14,6 +14,7 @@ from handrail.approvals.models import Given
 from handrail.history.access import lock
 from handrail.history.models import Member
 from lessonplan.engine.record import LessonPlan
+from lessonplan.engine.sections import SECTIONS, sections_of
 from lessonplan.models import Reviewer, Submission
 from lessonplan.services import school_forms
 from lessonplan.state import PlanState
@@ -79,7 +80,9 @@ def digest_of(viewer: Viewer[PlanState], plan: LessonPlan) -> str:
     """Defaults are left out, so that a field added in a later release voids no decision."""
     form = school_forms.chosen(viewer).get(plan.kind)
     on = f"{form.pk} {form.updated_at.isoformat()}" if form else ""
-    return sha256(f"{on} {plan.model_dump_json(exclude_defaults=True)}".encode()).hexdigest()
+    hidden = {str(section) for section in SECTIONS if section not in sections_of(plan.kind)}
+    content = plan.model_dump_json(exclude=hidden, exclude_defaults=True)
+    return sha256(f"{on} {content}".encode()).hexdigest()
 
 
 def decisions(submissions: Iterable[Submission], digest: str) -> list[Submission]:

@@ -107,6 +107,7 @@ def test_an_approval_is_in_the_files_of_that_version_and_of_no_other(author, vic
     assert answer(row) == "approved"
     assert row.given_by == "password"
     assert "승인\nvice 선생" in exported(author)
+    author.page.ok("update_section", section="worksheet", lines=["약안에는 없는 줄"])
     assert "승인" in exported(author, "export_pdf")
 
     author.page.ok("set_lesson_meta", place="운동장")
