@@ -20,10 +20,12 @@ from hwpx import HwpxDocument
 
 from lessonplan.engine.record import STAGES, Activity, LessonPlan
 from lessonplan.formats import package
+from lessonplan.formats.builtin_form import blocks_of
 from lessonplan.formats.forms.detection import propose
 from lessonplan.formats.forms.fill import fill
 from lessonplan.formats.hwpx_writer import write_hwpx
-from lessonplan.formats.layout import SHADING, Block, Table, blocks_of
+from lessonplan.formats.layout import TEXT_WIDTH_MM, Block, Image, Text
+from lessonplan.formats.pictures import type_of
 
 MAX_RATIO_TO_BARE = 1.5
 MAX_TENFOLD_RATIO = 12
@@ -32,11 +34,20 @@ Case = Callable[[], object]
 
 
 def bare(blocks: list[Block]) -> bytes:
-    """The same text, tables, merges and shading, by the library's own calls and no more."""
+    """The same text, pictures, tables, merges and shading, by the library's own calls.
+
+    It has the easier task: a cell's pictures and tables come after the cell's table, not in it.
+    """
     document = HwpxDocument.new()
+    blocks = list(blocks)
     for block in blocks:
-        if not isinstance(block, Table):
-            document.add_paragraph(block.text)
+        if isinstance(block, Text):
+            document.add_paragraph(block.line)
+            continue
+        if isinstance(block, Image):
+            width, height = block.size(TEXT_WIDTH_MM)
+            kind = type_of(block.content)
+            document.add_picture(block.content, kind, width_mm=width, height_mm=height)
             continue
         table = document.add_table(block.height, len(block.widths))
         table.set_column_widths(block.widths)
@@ -44,9 +55,11 @@ def bare(blocks: list[Block]) -> bytes:
         for (row, column), cell in block.cells.items():
             if cell.rows * cell.columns > 1:
                 table.merge_cells(row, column, row + cell.rows - 1, column + cell.columns - 1)
-            table.set_cell_text(row, column, cell.text, split_paragraphs=True)
-            if cell.role == "label":
-                table.set_cell_shading(row, column, SHADING)
+            text = "\n".join(each.line for each in cell.blocks if isinstance(each, Text))
+            table.set_cell_text(row, column, text, split_paragraphs=True)
+            blocks += [each for each in cell.blocks if not isinstance(each, Text)]
+            if cell.fill:
+                table.set_cell_shading(row, column, cell.fill)
     return document.to_bytes()
 
 

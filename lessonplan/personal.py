@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from handrail.accounts.models import User
 from handrail.actions import Reply, Status
@@ -18,6 +18,10 @@ def _hand_over(user: User, successor: User | None) -> None:
     offered = SchoolForm.objects.filter(owner=user, shared=True, confirmed=True)
     if offered.exists():
         offered.update(owner=successor_for(lessonplan, successor))
+
+
+def _in_own_plans(user: User) -> Q:
+    return Q(document__members__user=user, document__members__role=lessonplan.owner_role)
 
 
 def _erase_comments(comments: QuerySet[Comment]) -> None:
@@ -57,6 +61,8 @@ PERSONAL_DATA = PersonalData(
         Rows("lessonplan.UnitLesson", "unit__owner", "unit__name topic content standards pages"),
         Rows("lessonplan.Week", "owner", "monday grade timetable materials notice"),
         Rows("lessonplan.WeekForm", "owner", "name content"),
+        # Erasure deletes them with their plan, so a plan that has another owner keeps them.
+        Rows("lessonplan.Picture", _in_own_plans, "document key content", lambda rows: None),
         Rows("lessonplan.FormChoice", "user", "kind form__name"),
         Rows("lessonplan.Reviewer", "user", "position"),
         Rows(
@@ -73,7 +79,7 @@ PERSONAL_DATA = PersonalData(
         ),
         Rows("lessonplan.SchoolForm", "owner", "name content stored_mapping shared updated_at"),
     ],
-    dependent="Export Picture UnitExport",
+    dependent="Export UnitExport",
     impersonal="Contract Condition Standard Template TemplateLine",
     hand_over=_hand_over,
 )

@@ -6,9 +6,17 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from lessonplan.engine import blocks
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.record import STAGES, Kind, LessonPlan, Stage
-from lessonplan.engine.sections import FREE_TEXT, SECTIONS, Section, plan_from, sections_of
+from lessonplan.engine.sections import (
+    FREE_TEXT,
+    SECTIONS,
+    Section,
+    holds_markdown,
+    plan_from,
+    sections_of,
+)
 from lessonplan.engine.standards import usual_period
 
 By = Literal["hand", "tool", "enrichment", "import"]
@@ -24,6 +32,8 @@ class Provenance(BaseModel, frozen=True):
     source: Source | None = None
     pending: bool = False
     """The teacher has yet to keep or revert it."""
+    markdown: bool = False
+    """The text is Markdown. Otherwise it prints as it is, as all text of release 0.1.0 does."""
     own_words: bool = False
     """Its source is a plan in which the same teacher, or their agent, wrote it."""
 
@@ -76,6 +86,20 @@ class Line(BaseModel):
     @property
     def row(self) -> dict[str, str]:
         return {**self.values, "stage": self.stage} if self.stage else self.values
+
+    def markdown(self, field: str) -> str:
+        text = self.text(field)
+        return text if not text or self.cells[field].mark.markdown else blocks.escape(text)
+
+    def recorded(self, section: Section) -> dict[str, str]:
+        """Its row as the record holds it."""
+        rich = {f: self.markdown(f) for f in self.values if holds_markdown(section, f)}
+        return self.row | rich
+
+    def turns(self, field: str) -> list[str]:
+        """One side of an activity's turns, as it was typed."""
+        text = self.text(field)
+        return blocks.split_turns(text) if text == self.markdown(field) else [text]
 
     @property
     def pending(self) -> bool:
@@ -150,7 +174,7 @@ class PlanState(BaseModel):
     def record(self, *, reviewed_only: bool = False) -> LessonPlan:
         rows = {
             section: [
-                line.row
+                line.recorded(section)
                 for line in self.lines(section)
                 if line.id == HEADER or line.values or section in FREE_TEXT
                 if line.id == HEADER or not (reviewed_only and line.pending)

@@ -1,11 +1,21 @@
 from django.urls import path
 
-from lessonplan.views import document, downloads, importing, library, school_forms, submissions
+from lessonplan.views import (
+    document,
+    downloads,
+    importing,
+    library,
+    pictures,
+    school_forms,
+    submissions,
+)
 
 urlpatterns = [
     path("", library.plans, name="lessonplan_plans"),
     path("coverage/", library.coverage, name="lessonplan_coverage"),
     path("<int:id>/standards", document.find_standards, name="lessonplan_standards"),
+    path("<int:id>/pictures/", pictures.add_picture, name="lessonplan_add_picture"),
+    path("<int:id>/pictures/<slug:key>", pictures.picture, name="lessonplan_picture"),
     path("forms/", school_forms.forms, name="lessonplan_forms"),
     path("forms/<int:pk>/", school_forms.form, name="lessonplan_form"),
     path("forms/<int:pk>/styles", school_forms.form_styles, name="lessonplan_form_styles"),

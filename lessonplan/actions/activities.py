@@ -16,13 +16,14 @@ from lessonplan.services import editing
 from lessonplan.state import Line, PlanState
 
 STAGE = "opening is 도입, development 전개, closing 정리."
-CONTENT = "교수·학습 활동. It may have several lines."
+CONTENT = "교수·학습 활동, in Markdown. A line `---` ends a turn of the teacher's."
+STUDENTS = "학생 활동, if given apart. Parted by `---`, each turn is level with the teacher's."
 
 
 class Details(Input):
     minutes: Annotated[Minutes | None, Field(description="How long it takes.")] = None
     step: Annotated[Short | None, Field(description="학습 과정: 동기 유발, 활동 1")] = None
-    students: Annotated[Text | None, Field(description="학생 활동, if it is given apart.")] = None
+    students: Annotated[Text | None, Field(description=STUDENTS)] = None
     notes: Annotated[Text | None, Field(description="자료 및 유의점")] = None
     position: Annotated[
         int | None, Field(description="Its place within its stage, counted from 1.")

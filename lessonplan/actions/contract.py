@@ -49,7 +49,9 @@ def request_standard_enrichment(call: Call[PlanState], args: Input) -> Answer[En
     for offer in enrichment.choose(
         before.plan, before.enrichable, offers, sources.rejected(call.state)
     ):
-        mark = Provenance(by="enrichment", source=offer.source, pending=True)
+        mark = Provenance(
+            by="enrichment", source=offer.source, pending=True, markdown=offer.source.kind == "plan"
+        )
         for row in offer.rows:
             if line := editing.add(call, offer.section, row, mark=mark):
                 filled.append(Draft(section=offer.section, values=line.row, source=offer.source))

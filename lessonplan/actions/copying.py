@@ -14,7 +14,7 @@ from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import FREE_TEXT, SECTIONS, rows_of
 from lessonplan.events import KindChosen
 from lessonplan.replies.changes import Changed, changed
-from lessonplan.services import editing
+from lessonplan.services import editing, pictures
 from lessonplan.state import HEADER, Cell, PlanState, Provenance
 from lessonplan.workbench import COPIERS, lessonplan
 
@@ -105,6 +105,8 @@ def _copy(original: Call[PlanState], copy: Call[PlanState], overrides: dict[str,
         update={"source": source, "own_words": own_words}
     )
 
+    whole = original.state.record().model_copy(update={"kind": "detailed"})
+    pictures.store(copy.document, pictures.shown_in(whole, original.document.pk))
     if original.state.kind != copy.state.kind:
         copy.record(KindChosen(chosen=original.state.kind))
     for section, line in original.state.every_line():
@@ -132,7 +134,9 @@ def _copy(original: Call[PlanState], copy: Call[PlanState], overrides: dict[str,
 )
 def fill_from_import(call: Call[PlanState], args: Imported) -> Answer[Changed]:
     """Add what was read from a file. Nothing that is already in the plan is lost."""
-    mark = Provenance(by="import", source=Source(kind="file", name=editing.tidy(args.source)))
+    mark = Provenance(
+        by="import", source=Source(kind="file", name=editing.tidy(args.source)), markdown=True
+    )
     if args.plan.kind == "detailed" and call.state.kind != "detailed":
         call.record(KindChosen(chosen="detailed"))
     for section in SECTIONS:

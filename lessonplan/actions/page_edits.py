@@ -10,13 +10,14 @@ from pydantic import Field
 from handrail.actions import Answer, Call, Input, Invalid
 from lessonplan.actions.arguments import LineId
 from lessonplan.engine.record import Stage
-from lessonplan.engine.sections import FIELDS, MAX_MINUTES, MINUTES, Section
+from lessonplan.engine.sections import FIELDS, MAX_MINUTES, MINUTES, SIDES, Section
 from lessonplan.replies.changes import Changed, changed
 from lessonplan.services import editing
 from lessonplan.state import HEADER, Line, PlanState
 from lessonplan.workbench import lessonplan
 
 PAGE_ONLY = gettext_lazy("It is the page's own control. Agents have tools that count lines.")
+MAX_TURNS = 1000
 Typed = Annotated[str, Field(max_length=20_000)]
 
 
@@ -28,6 +29,7 @@ class Typing(WhichLine):
     field: str
     text: Typed
     base: Annotated[Typed, Field(description="What the field held when the typing began.")]
+    turn: Annotated[int | None, Field(ge=0, le=MAX_TURNS, description="From 0.")] = None
 
 
 class Move(WhichLine):
@@ -46,7 +48,10 @@ def write_field(call: Call[PlanState], args: Typing) -> Answer[Changed]:
     text, base = args.text, args.base
     if args.field in MINUTES:
         text, base = _minutes(text), _digits(base)
-    editing.write(call, section, line, {args.field: text}, base=base)
+    if args.turn is not None and section == "activities" and args.field in SIDES:
+        editing.write_turn(call, line, args.field, args.turn, text, base)
+    else:
+        editing.write(call, section, line, {args.field: text}, base=base)
     return changed(call, section)
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from handrail.actions import Answer, Call, Fault, Input, Invalid
 from lessonplan.actions.arguments import Minutes, Short, Text, edit_action, given
+from lessonplan.engine import blocks
 from lessonplan.engine.record import Kind, Standard
 from lessonplan.engine.sections import FIELDS, FREE_TEXT, THE_LESSON, ListSection, Row, main_field
 from lessonplan.models import labels
@@ -16,6 +17,10 @@ from lessonplan.services import editing, standards
 from lessonplan.state import PlanState
 
 MAX_NOTES = 3
+LINES = (
+    "Markdown: nested lists (가., 1), -), | tables |, and the plan's ![pictures](picture:…). "
+    "A standard is a code, a text, or both."
+)
 
 
 class TableRow(Input):
@@ -25,15 +30,20 @@ class TableRow(Input):
     high: Annotated[Text | None, Field(description="잘함")] = None
     middle: Annotated[Text | None, Field(description="보통")] = None
     low: Annotated[Text | None, Field(description="노력 요함")] = None
+    levels: Annotated[
+        Text | None, Field(description="Other levels, one a line: `매우 잘함: …`")
+    ] = None
     lesson_number: Annotated[Short | None, Field(description="unit_schedule only: 차시")] = None
     topic: Annotated[Short | None, Field(description="unit_schedule only: 학습 주제")] = None
+    standards: Annotated[Short | None, Field(description="unit_schedule only: codes")] = None
+    pages: Annotated[Short | None, Field(description="unit_schedule only: 쪽수")] = None
 
 
 class SectionUpdate(Input):
     section: Annotated[ListSection, Field(description="The section.")]
     lines: Annotated[
         list[Text] | None,
-        Field(max_length=100, description="Its lines. A standard is a code, a text, or both."),
+        Field(max_length=100, description=LINES),
     ] = None
     rows: Annotated[
         list[TableRow] | None,
@@ -68,6 +78,7 @@ def update_section(call: Call[PlanState], args: SectionUpdate) -> Answer[Changed
         else:
             editing.write(call, section, line, rows[0])
     elif args.append:
+        rows = _after_last_table(call, section, rows)
         for row in rows:
             if section != "standards" or all(row != each.row for each in call.state.lines(section)):
                 editing.add(call, section, row)
@@ -76,18 +87,30 @@ def update_section(call: Call[PlanState], args: SectionUpdate) -> Answer[Changed
             row for row in rows if section in FREE_TEXT or editing.tidy("".join(row.values()))
         ]
         editing.replace(call, section, filled)
-    if args.lines and len(rows) < len(args.lines):
+    if section not in FREE_TEXT and not all(map(editing.tidy, args.lines or [])):
         notes.insert(0, _("This section is a list of items, so blank lines were left out."))
     if section not in THE_LESSON and call.state.kind == "brief":
         notes.insert(0, _("Only a detailed plan shows this section, and this is a brief one."))
     return changed(call, section, notes[:MAX_NOTES])
 
 
+def _after_last_table(call: Call[PlanState], section: ListSection, rows: list[Row]) -> list[Row]:
+    """Rows that are typed under a table join it. Returns the lines that are left to add."""
+    last = next(reversed(call.state.lines(section)), None)
+    if not (last and rows and FIELDS[section] == ("text",)):
+        return rows
+    above, text = last.markdown("text"), rows[0].get("text", "")
+    if not blocks.continues_table(above, text):
+        return rows
+    editing.write(call, section, last, {"text": f"{above}\n{text}"}, base=last.text("text"))
+    return rows[1:]
+
+
 def _faults(args: SectionUpdate) -> list[Fault]:
     found = []
     if (args.lines is None) == (args.rows is None):
         found.append((_("It needs either `lines` or `rows`."), _("Give exactly one of the two.")))
-    if args.index is not None and (args.append or len(args.lines or args.rows or []) > 1):
+    if args.index is not None and (args.append or len(_lines(args) or args.rows or []) > 1):
         found.append((_("`index` changes one line."), _("Give one line, and no `append`.")))
     columns = [field for field in FIELDS[args.section] if field in TableRow.model_fields]
     sent = {field for row in args.rows or [] for field in given(row, *TableRow.model_fields)}
@@ -100,14 +123,19 @@ def _faults(args: SectionUpdate) -> list[Fault]:
     return [Fault(rule="input", reason=why, remedy=fix, message=message) for why, fix in found]
 
 
+def _lines(args: SectionUpdate) -> list[str]:
+    return blocks.join_rows(args.lines or [])
+
+
 def _rows(state: PlanState, args: SectionUpdate) -> tuple[list[Row], list[str]]:
     if args.rows is not None:
         return [given(row, *FIELDS[args.section]) for row in args.rows], []
     if args.section in FREE_TEXT:
-        return [{"text": line} for line in args.lines or []], []
-    lines = [text for line in args.lines or [] if (text := editing.tidy(line))]
+        return [{"text": line} for line in _lines(args)], []
+    lines = [line for line in _lines(args) if editing.tidy(line)]
     if args.section != "standards":
         return [{main_field(args.section): text} for text in lines], []
+    lines = [editing.tidy(line) for line in lines]
     held = {str(Standard(**line.values)): line.values for line in state.lines("standards")}
     subject = state.header.text("subject")
     found = [(held[t], "") if t in held else standards.resolve(t, subject) for t in lines]
@@ -132,6 +160,9 @@ class Meta(Input):
     period_minutes: Annotated[
         Minutes | None, Field(description="The period. Usually 초 40, 중 45, 고 50.")
     ] = None
+    cover: Annotated[Short | None, Field(description="Adds a cover: 학부모 공개 수업")] = None
+    school: Annotated[Short | None, Field(description="학교명, for the cover.")] = None
+    approvers: Annotated[Short | None, Field(description="Adds a 결재란: 담임, 부장, 교감")] = None
 
 
 @edit_action(gettext_lazy("Set the lesson's details"))

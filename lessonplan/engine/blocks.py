@@ -65,8 +65,17 @@ Block = Paragraph | Item | Table | Picture
 
 
 def parse(text: str) -> list[Block]:
-    blocks: list[Block] = []
+    return _parse(text, [])
+
+
+def parse_each(texts: Iterable[str]) -> list[list[Block]]:
+    """A section's lines, through which its lists run on."""
     parents: list[tuple[int, int]] = []
+    return [_parse(text, parents) for text in texts]
+
+
+def _parse(text: str, parents: list[tuple[int, int]]) -> list[Block]:
+    blocks: list[Block] = []
     for are_rows, group in groupby(text.split("\n"), is_row):
         lines = list(group)
         if are_rows and (table := _table(lines)):
@@ -166,6 +175,17 @@ def picture_keys(text: str) -> list[str]:
     return [found[2] for line in text.split("\n") if (found := _PICTURE.fullmatch(line))]
 
 
+def has_foreign_picture(text: str) -> bool:
+    """Whether a line is Markdown for a picture at some address, which is never fetched."""
+    lines = (line for line in text.split("\n") if not _PICTURE.fullmatch(line))
+    return any(re.fullmatch(r"\s*!\[[^\]]*\]\(.+\)\s*", line) for line in lines)
+
+
+def has_marker(line: str) -> bool:
+    """Whether it starts with a number or a bullet of any kind, so that it needs no other."""
+    return is_item(line) or bool(re.match(r"\s*(\(?\d{1,2}[.)](?!\d)|[①-⓿■-◿※★☆•Ⅰ-Ⅻ])", line))
+
+
 def is_item(line: str) -> bool:
     return _item(line) is not None
 
@@ -206,6 +226,11 @@ def split_turns(text: str) -> list[str]:
         else:
             turns[-1].append(line)
     return ["\n".join(lines) for lines in turns]
+
+
+def as_one_turn(text: str) -> str:
+    lines = text.split("\n")
+    return "\n".join(escape(line) if line.strip() == TURN_BREAK else line for line in lines)
 
 
 def join_turns(turns: Iterable[str]) -> str:

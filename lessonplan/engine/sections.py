@@ -86,6 +86,8 @@ FIELDS: dict[Section, tuple[str, ...]] = {
     "unit_evaluation": _CRITERION,
     "unit_schedule": ("lesson_number", "topic", "content", "standards", "pages"),
 }
+SIDES = ("content", "students")
+"""The fields of an activity that hold the teacher's turns and the students'."""
 MINUTES = ("minutes", "period_minutes")
 MAX_MINUTES = 600
 _ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number")

@@ -27,14 +27,14 @@ def type_of(content: bytes) -> str:
 
 
 def prepare(content: bytes) -> bytes:
-    """The picture as it is stored: upright, on white, as PNG or JPEG. A stored one stays as it is."""
+    """The picture as it is stored: upright, on white, as PNG or JPEG. A stored one is unchanged."""
     if len(content) > MAX_BYTES:
-        raise _too_large()
+        raise too_large()
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(BytesIO(content), formats=_FORMATS)
             if image.width * image.height > MAX_PIXELS:
-                raise _too_large()
+                raise too_large()
             if _is_bare_jpeg(image, content):
                 image.load()
                 return content
@@ -42,7 +42,7 @@ def prepare(content: bytes) -> bytes:
     except UnusableFile:
         raise
     except Image.DecompressionBombError:
-        raise _too_large() from None
+        raise too_large() from None
     except UnidentifiedImageError:
         raise UnusableFile(
             _("This is not a picture that can be read. Save it as PNG or JPEG, and add it again.")
@@ -53,7 +53,7 @@ def prepare(content: bytes) -> bytes:
         ) from error
 
 
-def _too_large() -> UnusableFile:
+def too_large() -> UnusableFile:
     message = _(
         "The picture is too large: the limit is %(megabytes)d MB and %(megapixels)d megapixels. "
         "Make it smaller, and add it again."

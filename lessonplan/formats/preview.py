@@ -138,7 +138,8 @@ class _Renderer:
             rows[cell.rows.start] += self.cell(cell)
         body = "".join(f"<tr>{row}</tr>" for row in rows)
         width = self.styled(f"width:{self.length(sum(widths))}")
-        return f'<table class="{width}"><colgroup>{columns}</colgroup>{body}</table>'
+        caption = "".join(map(self.paragraphs, grid.element.iterfind(f"{HP}caption/{HP}subList")))
+        return f'{caption}<table class="{width}"><colgroup>{columns}</colgroup>{body}</table>'
 
     def cell(self, cell: Cell) -> str:
         fill = self.styles.fills.get(cell.element.get("borderFillIDRef", ""), Fill())

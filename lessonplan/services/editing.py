@@ -11,10 +11,12 @@ from django_stubs_ext import StrOrPromise
 from handrail.actions import Call, Invalid, Refusal
 from handrail.history.models import Origin
 from lessonplan import events
+from lessonplan.engine import blocks
 from lessonplan.engine.record import Kind, Stage
-from lessonplan.engine.sections import FIELDS, FREE_TEXT, Row, Section
+from lessonplan.engine.sections import FIELDS, FREE_TEXT, Row, Section, holds_markdown
 from lessonplan.engine.text import clean
 from lessonplan.models import labels
+from lessonplan.services import pictures
 from lessonplan.state import Cell, Line, PlanState, Provenance
 
 T = TypeVar("T")
@@ -28,7 +30,23 @@ def tidy(text: str) -> str:
 
 def _as_stored(section: Section, text: str) -> str:
     """Free text keeps its indent, and the blank lines that leave room for an answer."""
-    return clean(text).rstrip(" \t") if section in FREE_TEXT else tidy(text)
+    if section in FREE_TEXT:
+        return clean(text).rstrip(" \t")
+    return tidy(text) if section in ("header", "standards") else blocks.trimmed(clean(text))
+
+
+def _require_pictures(
+    call: Call[PlanState], section: Section, values: Row, mark: Provenance
+) -> None:
+    texts = [text for f, text in values.items() if mark.markdown and holds_markdown(section, f)]
+    keys = {key for text in texts for key in blocks.picture_keys(text)}
+    is_foreign = (
+        mark.by == "tool" and not mark.source and any(map(blocks.has_foreign_picture, texts))
+    )
+    if is_foreign or (keys and not keys <= pictures.keys_of(call.document)):
+        reason = _("That picture is not one of this plan's.")
+        remedy = _("A picture is added on the plan's page, by pasting it or with Insert a picture.")
+        raise Invalid.of("picture", reason, remedy)
 
 
 def excerpt(line: Line) -> events.Excerpt | None:
@@ -37,7 +55,7 @@ def excerpt(line: Line) -> events.Excerpt | None:
 
 def caller_provenance(call: Call[PlanState]) -> Provenance:
     by_hand = call.log.origin == Origin.PAGE
-    return Provenance(by="hand" if by_hand else "tool", pending=not by_hand)
+    return Provenance(by="hand" if by_hand else "tool", pending=not by_hand, markdown=True)
 
 
 def require_unlocked(state: PlanState, section: Section) -> None:
@@ -89,6 +107,8 @@ def add(
     if len(call.state.lines(section)) >= MAX_LINES:
         reason = _("A section holds at most %(most)d lines.") % {"most": MAX_LINES}
         raise Refusal.of("size", reason, _("Remove or join some."))
+    mark = mark or caller_provenance(call)
+    _require_pictures(call, section, values, mark)
     stage = cast(Stage, row.get("stage") or "development") if section == "activities" else None
     # Ids include the version so that none is reused after an undo: a late save could hit it.
     id = max(call.state.last_id, call.document.version * 10_000) + 1
@@ -97,7 +117,7 @@ def add(
             section=section,
             line=id,
             values=values or {"text": ""},
-            mark=mark or caller_provenance(call),
+            mark=mark,
             stage=stage,
             before=before.id if before else None,
         )
@@ -125,6 +145,7 @@ def write(
         if text == line.text(field):
             continue
         require_unlocked(call.state, section)
+        _require_pictures(call, section, {field: text}, mark)
         began = None if base is None else _as_stored(section, base)
         contested = old is not None and bool(old.text) and _conflicts(call, old, began)
         call.record(
@@ -137,6 +158,24 @@ def write(
                 contested=contested,
             )
         )
+
+
+def write_turn(
+    call: Call[PlanState], line: Line, field: str, turn: int, text: str, base: str
+) -> None:
+    """Write one side of one turn. An edit of another turn is no conflict."""
+
+    def one_turn(typed: str) -> str:
+        return blocks.trimmed(blocks.as_one_turn(clean(typed)))
+
+    shown = [*line.turns(field), *[""] * (turn + 1)][turn]
+    if one_turn(text) == one_turn(shown):
+        return
+    turns = blocks.split_turns(line.markdown(field))
+    turns += [""] * (turn + 1 - len(turns))
+    turns[turn] = one_turn(text)
+    seen = line.text(field) if one_turn(base) == one_turn(shown) else ""
+    write(call, "activities", line, {field: blocks.join_turns(turns)}, base=seen)
 
 
 def _conflicts(call: Call[PlanState], old: Cell, base: str | None) -> bool:

@@ -10,6 +10,8 @@ from handrail.actions import Status, perform
 from handrail.files import UnusableFile
 from handrail.history.models import Document
 from lessonplan.engine.record import LessonPlan
+from lessonplan.formats.layout import Pictures
+from lessonplan.services import pictures
 from lessonplan.services.editing import tidy
 from lessonplan.workbench import lessonplan
 
@@ -24,8 +26,11 @@ def _title(plan: LessonPlan, source: str) -> str:
 
 
 @transaction.atomic  # The action starts no job, so nothing waits for this to commit.
-def start_from_import(user: User, plan: LessonPlan, source: str) -> Document:
+def start_from_import(
+    user: User, plan: LessonPlan, source: str, shown: Pictures | None = None
+) -> Document:
     document = lessonplan.create(user, _title(plan, source))
+    pictures.store(document, shown or {})
     arguments = {"plan": plan.model_dump(mode="json"), "source": source[:200]}
     reply = perform(user, document, "fill_from_import", **arguments)
     if reply.status != Status.OK:

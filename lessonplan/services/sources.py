@@ -5,6 +5,7 @@ from typing import cast
 
 from handrail.actions import Call
 from lessonplan.engine import enrichment
+from lessonplan.engine.blocks import picture_keys
 from lessonplan.engine.enrichment import Offer, Source
 from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import FIELDS, SECTIONS, Section, main_field, rows_of
@@ -32,7 +33,11 @@ def offers(call: Call[PlanState], plan: LessonPlan) -> Iterator[Offer]:
         if other.document != call.document and enrichment.is_related(plan, other.plan):
             source = Source(kind="plan", name=other.document.title)
             reviewed = other.state.record(reviewed_only=True)
-            yield from (Offer(source, section, rows_of(reviewed, section)) for section in SECTIONS)
+            for section in SECTIONS:  # Its pictures are that plan's own.
+                rows = rows_of(reviewed, section)
+                yield Offer(
+                    source, section, [r for r in rows if not any(map(picture_keys, r.values()))]
+                )
 
 
 def rejected(state: PlanState) -> list[tuple[Section, str]]:

@@ -12,6 +12,7 @@ from handrail.pages.calls import latest_reply
 from handrail.pages.viewing import viewer_of
 from lessonplan.engine.sections import AFTER_THE_LESSON, AT_THE_HEAD, BEFORE_THE_LESSON, Section
 from lessonplan.engine.text import clean
+from lessonplan.formats import pictures
 from lessonplan.models import Export, labels
 from lessonplan.replies import plan_text, unreviewed
 from lessonplan.replies.readiness import assess
@@ -45,6 +46,7 @@ def page(viewer: Viewer[PlanState]) -> dict[str, Any]:
         "locked_to_review": [
             part for part in paper.parts.values() if part.locked and part.is_waiting
         ],
+        "picture_limit": {"bytes": str(pictures.MAX_BYTES), "message": str(pictures.too_large())},
         "kinds": labels.KINDS,
         "section_labels": labels.SECTIONS,
         "comments": [(each, labels.SECTIONS.get(each.section)) for each in paper.comments],

@@ -52,7 +52,9 @@ def _import(request: HttpRequest, name: str, content: bytes) -> dict[str, Any]:
             shown = lesson.left_out[:_LEFT_OUT_SHOWN]
             lessons.append(
                 {
-                    "plan": (same or start_from_import(user, lesson.plan, name)).pk,
+                    "plan": (
+                        same or start_from_import(user, lesson.plan, name, lesson.pictures)
+                    ).pk,
                     "existed": same is not None,
                     "left_out": [Truncator(text).chars(500) for text in shown],
                     "left_out_count": len(lesson.left_out),

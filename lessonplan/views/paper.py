@@ -6,14 +6,34 @@ from functools import cached_property
 from typing import Any
 
 from django.utils import formats, timezone
+from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Viewer
+from lessonplan.engine.blocks import (
+    Block,
+    Paragraph,
+    has_marker,
+    is_row,
+    parse,
+    parse_each,
+    picture_keys,
+)
 from lessonplan.engine.record import STAGES, Stage
-from lessonplan.engine.sections import FIELDS, FREE_TEXT, MINUTES, SECTIONS, Section, sections_of
+from lessonplan.engine.sections import (
+    FIELDS,
+    FREE_TEXT,
+    MINUTES,
+    SECTIONS,
+    SIDES,
+    Section,
+    holds_markdown,
+    sections_of,
+)
 from lessonplan.engine.standards import key
 from lessonplan.models import Comment, Standard, labels
 from lessonplan.state import Cell, Edit, Line, PlanState
+from lessonplan.views.drawn_text import as_html
 from lessonplan.workbench import lessonplan
 
 
@@ -95,6 +115,12 @@ class Part:
         lines = self.paper.viewer.state.sections.get(self.name, [])
         return [Row(self, line) for line in lines if not line.removed or line.pending]
 
+    @cached_property
+    def blocks(self) -> dict[int, list[Block]]:
+        """By line. An item's depth depends on the lines above it."""
+        texts = (line.markdown("text") for line in self.lines)
+        return dict(zip((line.id for line in self.lines), parse_each(texts), strict=True))
+
     @property
     def stages(self) -> list[tuple[Stage, str, list["Row"]]]:
         return [
@@ -106,6 +132,10 @@ class Part:
     def is_waiting(self) -> bool:
         shown = self.name in sections_of(self.paper.viewer.state.kind)
         return shown and any(row.line.pending for row in self.rows)
+
+    @property
+    def has_answers(self) -> bool:
+        return any(line.text("students") for line in self.lines)
 
     @property
     def is_free_text(self) -> bool:
@@ -126,9 +156,22 @@ class Row:
         return {field: Box(self, field) for field in FIELDS[self.part.name]}
 
     @property
+    def turns(self) -> list[list["Box"]]:
+        """An activity's pairs of boxes, and for its author a blank pair in which to go on."""
+        count = max(len(self.line.turns(side)) for side in SIDES) + self.part.editable
+        return [[Box(self, side, turn) for side in SIDES] for turn in range(count)]
+
+    @property
+    def needs_bullet(self) -> bool:
+        if self.part.is_free_text or self.line.text("code"):
+            return False
+        first = self.line.text("text").partition("\n")[0]
+        return not (has_marker(first) or is_row(first) or picture_keys(first))
+
+    @property
     def credits(self) -> list[Attribution]:
-        cells = {cell.mark: cell for cell in self.line.cells.values()}
-        return [self.part.paper.credit(cell) for cell in cells.values()]
+        credits = map(self.part.paper.credit, self.line.cells.values())
+        return list({credit.label: credit for credit in credits}.values())
 
     @property
     def review(self) -> dict[str, Any] | None:
@@ -177,13 +220,32 @@ class Row:
 class Box:
     row: Row
     field: str
+    turn: int | None = None
 
     @property
     def id(self) -> str:
-        return f"box-{self.row.line.id}-{self.field}"
+        return f"box-{self.row.line.id}-{self.field}" + (f"-{self.turn}" if self.turn else "")
+
+    @property
+    def holds_markdown(self) -> bool:
+        return holds_markdown(self.row.part.name, self.field)
+
+    @cached_property
+    def drawn(self) -> str:
+        """Blank for text that reads just as it was typed."""
+        if not (self.holds_markdown and self.cell and self.cell.mark.markdown):
+            return ""
+        part = self.row.part
+        blocks = (self.field == "text" and part.blocks.get(self.row.line.id)) or parse(self.text)
+        if blocks == [Paragraph(line) for line in self.text.split("\n")]:
+            return ""
+        return as_html(blocks, part.paper.viewer.document.pk)
 
     @property
     def label(self) -> str:
+        if self.turn:
+            side = _("Teacher, turn %(n)d") if self.field == SIDES[0] else _("Students, turn %(n)d")
+            return side % {"n": self.turn + 1}
         return self.row.part.label if self.field == "text" else str(labels.FIELDS[self.field])
 
     @property
@@ -192,7 +254,9 @@ class Box:
 
     @property
     def text(self) -> str:
-        return self.row.line.text(self.field)
+        if self.turn is None:
+            return self.row.line.text(self.field)
+        return "".join(self.row.line.turns(self.field)[self.turn : self.turn + 1])
 
     @property
     def is_number(self) -> bool:
@@ -200,7 +264,8 @@ class Box:
 
     @property
     def address(self) -> dict[str, Any]:
-        return {"line": self.row.line.id, "field": self.field}
+        turn = {} if self.turn is None else {"turn": self.turn}
+        return {"line": self.row.line.id, "field": self.field, **turn}
 
     @property
     def credits(self) -> list[Attribution]:
@@ -213,5 +278,5 @@ class Box:
 
     @property
     def rivals(self) -> list[tuple[str, Attribution]]:
-        credit = self.row.part.paper.credit
-        return [(each.text, credit(each)) for each in self.cell.rivals] if self.cell else []
+        rivals = self.cell.rivals if self.cell and not self.turn else []
+        return [(each.text, self.row.part.paper.credit(each)) for each in rivals]

@@ -114,7 +114,7 @@ function ownReply(status, rule, origin) {
 }
 
 /** The cookie comes first, because signing in again in another tab replaces the token. */
-function csrfToken() {
+export function csrfToken() {
   const prefix = `${manifest.csrf.cookie}=`;
   const cookie = document.cookie.split("; ").find((each) => each.startsWith(prefix));
   return cookie?.slice(prefix.length) ?? manifest.csrf.token;

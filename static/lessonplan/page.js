@@ -4,11 +4,13 @@ import { isSaved, saveNow } from "../handrail/autosave.js";
 import { on } from "../handrail/page.js";
 import { addAll, wireAdding } from "./adding.js";
 import { wireDragging } from "./dragging.js";
+import { wireInserting } from "./inserting.js";
 import { trackBases } from "./typing.js";
 
 trackBases();
 wireAdding();
 wireDragging();
+wireInserting();
 
 /** These use the plan as the server has it, so they wait for what has just been typed. */
 const NEEDS_ALL_TEXT = "#file-buttons button, [data-tool=copy_lesson_plan], #print";

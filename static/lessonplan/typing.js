@@ -18,8 +18,8 @@ export function trackBases() {
   });
   on("reply", ({ tool, input, reply }) => {
     if (tool !== "write_field" || reply.status !== "ok") return;
-    const sent = /** @type {{line: number, field: string, text: string}} */ (input);
-    const box = document.getElementById(`box-${sent.line}-${sent.field}`);
+    const sent = /** @type {{line: number, field: string, turn?: number, text: string}} */ (input);
+    const box = document.getElementById(`box-${sent.line}-${sent.field}${sent.turn ? `-${sent.turn}` : ""}`);
     if (!box) return;
     const { field, base } = partsOf(box);
     base.value = sent.text;

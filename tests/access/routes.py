@@ -143,6 +143,8 @@ PAGES = {
     ),
     **_same(TEACHERS, "/lessonplan/new/", "/lessonplan/forms/", "/lessonplan/import/"),
     **_same({"teacher"}, *(f"/lessonplan/forms/{{form}}/{it}" for it in ("", "styles", "delete"))),
+    "/lessonplan/{lessonplan}/pictures/": {"teacher"},
+    "/lessonplan/{lessonplan}/pictures/{picture}": LESSON,
     "/lessonplan/{lessonplan}/standards?query=물": LESSON,
     **_same(
         LESSON,

@@ -21,7 +21,7 @@ from handrail.pages.accounts import password_links
 from lessonplan import demo as lessonplan_demo
 from lessonplan.demo import content
 from lessonplan.models import Submission
-from lessonplan.services import school_forms, submissions
+from lessonplan.services import pictures, school_forms, submissions
 from lessonplan.tasks import sign_submission
 from mastery.engine import questions
 from mastery.models import Image
@@ -33,6 +33,7 @@ from planner.services import catalogues, reviews
 from planner.workbench import planner
 from rota.demo.documents import add_cafe
 from rota.services.people import employees
+from tests.lessonplan.formats.plans import picture
 from tests.lessonplan.formats.school_forms import FORMS
 from tests.lessonplan.formats.school_forms import build as build_form
 from tests.mastery import school
@@ -187,6 +188,7 @@ def _lessonplan(people):
     return {
         "lessonplan": plan.pk,
         "submission": _returned(plan, teacher, people["adviser"]),
+        "picture": pictures.add(plan, picture(size=(40, 30))),
         "export": _do(teacher, plan, "export_hwpx")["id"],
         "form": school_forms.upload(teacher, MARK.replace("/", ""), form).pk,
     }

@@ -23,6 +23,15 @@ def tables_named(holder: Element, name: str) -> list[Element]:
     return holder.findall(f".//{HP}tc[@name='{name}']/../..")
 
 
+def free_headings(section: Element) -> None:
+    """Make each heading that is its table's caption a paragraph above the table."""
+    for caption in section.findall(f"{HP}p/{HP}run/{HP}tbl/{HP}caption"):
+        holder = next(caption.iterancestors(f"{HP}p"))
+        for paragraph in caption.findall(f"{HP}subList/{HP}p"):
+            holder.addprevious(paragraph)
+        remove(caption)
+
+
 def take_front_matter(section: Element) -> dict[str, str]:
     """Remove the 결재란 and the cover, whose table only repeats the lesson's details."""
     values = {}
@@ -45,11 +54,11 @@ def take_sections(section: Element, reader: MarkdownReader) -> dict[Element, str
     lesson = next((p for p in paragraphs if _field_of(p) == "lesson"), None)
     if lesson is None:
         return {}
-    style = StyleIds.of(lesson)
+    style = StyleIds.of(lesson).letters
     edges = [
         at
         for at, paragraph in enumerate(paragraphs)
-        if StyleIds.of(paragraph) == style or paragraph.get("pageBreak") == "1"
+        if StyleIds.of(paragraph).letters == style or paragraph.get("pageBreak") == "1"
     ]
     found = {}
     for start, stop in pairwise([*edges, len(paragraphs)]):

@@ -60,6 +60,8 @@ class _File:
             for picture in section.iter(f"{HP}pic")
         ]
         for section in sections:
+            if is_built_in:
+                built_in.free_headings(section)
             for table in built_in.tables_named(section, layout.TYPED):
                 self.reader.detach(table)
             if is_built_in:

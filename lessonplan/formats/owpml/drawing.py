@@ -50,7 +50,8 @@ class Drawer:
         in_cell: bool = False,
     ) -> list[Element]:
         """Paragraphs to put where there are `room` mm across. `like` is a school form's style."""
-        made = []
+        made: list[Element] = []
+        above: Block | None = None
         for block in blocks:
             match block:
                 case Text():
@@ -59,6 +60,11 @@ class Drawer:
                     made.append(self._image(block, room, like))
                 case Table():
                     made.append(self._table(block, room, like, in_cell=in_cell))
+                    if isinstance(above, Text) and above.role == "heading" and not above.new_page:
+                        flush = replace(above, space_before=-STYLES["heading"].before)
+                        _as_caption(self._text(flush, like), made[-1])
+                        del made[-2 - above.text.count("\n") : -1]
+            above = block
         return made
 
     def write(self, cell: Cell, blocks: Iterable[Block], like: StyleIds | None = None) -> None:
@@ -165,8 +171,9 @@ class Drawer:
         grid.cells[0].element.set("name", table.name)
         if table.headed:
             grid.repeat_header(range(1))
+        kept_whole = _SHORT * (2 if table.framed else 1)
         # An inline table moves to the next page whole, and the heading above it goes too.
-        if not in_cell and table.share == 1 and fit_rows(grid, self.styles) > _SHORT:
+        if not in_cell and table.share == 1 and fit_rows(grid, self.styles) > kept_whole:
             grid.let_cross_pages()
             if table.name != layout.TYPED:
                 grid = ease_page_breaks(grid, self.styles)
@@ -186,6 +193,20 @@ class Drawer:
             self.styles.open_side(place.element, "top")
         if cell.open_bottom:
             self.styles.open_side(place.element, "bottom")
+
+
+def _as_caption(heading: list[Element], holder: Element) -> None:
+    """Not every reader keeps a paragraph with the next, but a caption stays with its table."""
+    (table,) = holder.findall(f"{HP}run/{HP}tbl")
+    width = str(number(table.find(f"{HP}sz"), "width"))
+    caption = etree.Element(
+        f"{HP}caption", side="TOP", fullSz="0", width=width, gap=str(units(2)), lastWidth=width
+    )
+    inside = table.findall(f"{HP}tr/{HP}tc/{HP}subList")[0]
+    etree.SubElement(caption, f"{HP}subList", dict(inside.attrib), vertAlign="TOP").extend(heading)
+    (margin,) = table.findall(f"{HP}outMargin")
+    margin.set("top", str(units(STYLES["heading"].before)))
+    margin.addnext(caption)
 
 
 def _room_in(cell: Cell) -> float:
