@@ -159,7 +159,7 @@ class Drawer:
         element.findall(f"{HP}inMargin")[0].attrib.update(
             dict.fromkeys(SIDES, str(units(PADDING_MM)))
         )
-        element.findall(f"{HP}outMargin")[0].set("bottom", str(units(PADDING_MM)))
+        element.findall(f"{HP}outMargin")[0].set("bottom", str(units(PADDING_MM if in_cell else 3)))
         holder = self._holder(element, self._style(Text(""), like, table.align.upper()))
         grid = Grid(element)
         for (row, column), cell in table.cells.items():
@@ -200,7 +200,7 @@ def _as_caption(heading: list[Element], holder: Element) -> None:
     (table,) = holder.findall(f"{HP}run/{HP}tbl")
     width = str(number(table.find(f"{HP}sz"), "width"))
     caption = etree.Element(
-        f"{HP}caption", side="TOP", fullSz="0", width=width, gap=str(units(2)), lastWidth=width
+        f"{HP}caption", side="TOP", fullSz="0", width=width, gap=str(units(3)), lastWidth=width
     )
     inside = table.findall(f"{HP}tr/{HP}tc/{HP}subList")[0]
     etree.SubElement(caption, f"{HP}subList", dict(inside.attrib), vertAlign="TOP").extend(heading)
