@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from handrail.actions import Event, Stamp, untrusted
 from lessonplan.engine.record import Kind, Stage
-from lessonplan.engine.sections import Row, Section
+from lessonplan.engine.sections import FROM_THE_UNIT, Row, Section
 from lessonplan.models import labels
 from lessonplan.state import HEADER, Cell, Line, PlanState, Provenance, Setting
 from lessonplan.workbench import lessonplan
@@ -252,6 +252,32 @@ class KindChosen(SettingChanged):
 
     def describe(self) -> str:
         return _("Kind of plan: %(kind)s.") % {"kind": labels.KINDS[self.chosen]}
+
+
+@lessonplan.event
+class ScheduleFollowed(Event[PlanState]):
+    """What a unit gives its lesson replaces what was there, with any edits that waited."""
+
+    kind = "schedule_followed"
+    rows: dict[Section, list[dict[str, str]]]
+    mark: Provenance
+    first_line: int
+
+    def apply(self, state: PlanState, stamp: Stamp) -> None:
+        id = self.first_line
+        for section, rows in self.rows.items():
+            cells = [{f: _cell(text, self.mark, stamp) for f, text in r.items()} for r in rows]
+            if section == "header":
+                kept = {f: cell for f, cell in state.header.cells.items() if f not in FROM_THE_UNIT}
+                state.header.cells = kept | cells[0]
+                continue
+            state.sections[section] = [Line(id=n, cells=each) for n, each in enumerate(cells, id)]
+            state.order_before.pop(section, None)
+            id += len(rows)
+        state.last_id = max(state.last_id, id)
+
+    def describe(self) -> str:
+        return _("Took its number, topic, standards and pages from the unit's schedule.")
 
 
 @lessonplan.event

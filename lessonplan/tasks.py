@@ -10,7 +10,8 @@ from handrail.actions import Running
 from handrail.jobs.background import background_task
 from lessonplan.engine.record import LessonPlan, Signature
 from lessonplan.formats.forms.mapping import Unplaced
-from lessonplan.models import Export, SchoolForm, Submission
+from lessonplan.formats.unit_form import unit_blocks
+from lessonplan.models import Export, SchoolForm, Submission, UnitExport
 from lessonplan.services import pictures, submissions
 from lessonplan.workbench import lessonplan
 
@@ -109,3 +110,24 @@ def _write(
 
     filled = fill(bytes(form.content), form.mapping, plan, shown)
     return sign(filled.content, plan, signatures), filled.unplaced
+
+
+class UnitRequest(BaseModel):
+    unit: int
+    name: str
+    plans: dict[int, LessonPlan]
+    """By their documents' ids, in the order of the schedule."""
+
+
+@lessonplan.task("quick")
+def make_unit_file(request: UnitRequest, job: Running) -> ExportResult:
+    from lessonplan.formats.hwpx_writer import hwpx_of
+
+    shown: dict[str, bytes] = {}
+    for document, plan in request.plans.items():
+        shown |= pictures.shown_in(plan, document)
+    plans = list(request.plans.values())
+    blocks = unit_blocks(request.name, plans, shown)
+    made = {"content": hwpx_of(blocks, title=request.name, author=plans[0].teacher)}
+    export, _ = UnitExport.objects.update_or_create(unit_id=request.unit, defaults=made)
+    return ExportResult(export=export.pk)

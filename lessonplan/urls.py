@@ -8,6 +8,8 @@ from lessonplan.views import (
     pictures,
     school_forms,
     submissions,
+    units,
+    weeks,
 )
 
 urlpatterns = [
@@ -29,6 +31,12 @@ urlpatterns = [
         submissions.signed_file,
         name="lessonplan_signed_file",
     ),
+    path("units/", units.unit_list, name="lessonplan_units"),
+    path("units/<int:pk>.hwpx", units.download, name="lessonplan_unit_download"),
+    path("<int:id>/unit/", units.unit, name="lessonplan_unit"),
+    path("weeks/", weeks.week_list, name="lessonplan_weeks"),
+    path("weeks/<int:pk>/", weeks.week, name="lessonplan_week"),
+    path("weeks/<int:pk>.hwpx", weeks.download, name="lessonplan_week_download"),
     path("import/", importing.import_plans, name="lessonplan_import"),
     path("<int:id>/files/<int:pk>.<slug:format>", downloads.download, name="lessonplan_download"),
     path("<int:id>/files/<int:pk>/", downloads.preview, name="lessonplan_preview"),

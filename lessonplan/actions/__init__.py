@@ -6,6 +6,7 @@ from lessonplan.actions import (
     contract,
     copying,
     exports,
+    form_boxes,
     history,
     page_edits,
     reading,
@@ -14,4 +15,5 @@ from lessonplan.actions import (
     sections,
     standards,
     submissions,
+    units,
 )

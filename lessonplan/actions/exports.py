@@ -125,7 +125,7 @@ def request_for(
     about = _KIND_IN_A_NAME[plan.kind] + (Export.DRAFT if draft else "")
     name = f"{file_name(call.document.title)} ({about})".strip()
     request = ExportRequest(plan=plan, name=name, format=format)
-    if format == "hwpx" and (form := school_forms.chosen(call).get(plan.kind)):
+    if format == "hwpx" and (form := school_forms.for_export(call, plan.kind)):
         request.form, request.form_as_of = form.pk, form.updated_at
     return request
 

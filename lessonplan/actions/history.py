@@ -1,11 +1,12 @@
 """Undo, the list of changes, and the tools for a call that is waiting."""
 
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from handrail.actions import Answer, Call
+from handrail.actions import Answer, Call, Refusal
 from handrail.actions.common import WhichVersion, add_call_tools, add_list_actions, undo
 from lessonplan.replies.readiness import WorkOrder, assess
-from lessonplan.services import editing
+from lessonplan.services import editing, units
 from lessonplan.state import PlanState
 from lessonplan.workbench import lessonplan
 
@@ -16,8 +17,13 @@ add_list_actions(lessonplan)
 def undo_to(call: Call[PlanState], args: WhichVersion) -> Answer[WorkOrder]:
     """Return the whole plan to an earlier version, as numbered by list_actions. Changing a locked
     section this way needs the teacher's approval."""
-    titles = call.state.titles
+    titles, given = call.state.titles, units.held_in(call.state)
     done = undo(call, args.version)
+    if editing.in_a_unit(call) and (
+        units.held_in(call.state) != given or units.is_unsettled(call.state)
+    ):
+        reason = _("The unit's schedule has changed since then, and this plan must follow it.")
+        raise Refusal.of("unit", reason, _("Choose a later version, or take it out of the unit."))
     if call.state.titles and call.state.titles != titles:
         editing.save_title(call, call.state.titles[1])
     elif titles and not call.state.titles:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from lessonplan.engine import blocks
 from lessonplan.engine.record import STAGES, Kind, LessonPlan, Stage
 from lessonplan.engine.sections import FIELDS, SECTIONS, Section, has_content, rows_of, sections_of
+from lessonplan.engine.text import fold
 
 STAGES_FILLED = "stages"
 MINUTES_EQUAL = "minutes_equal"
@@ -14,8 +16,8 @@ REVIEWED = "reviewed"
 
 @dataclass(frozen=True)
 class Condition:
-    """`needs` is a section (so many lines), `section.field` (filled in every row), or one of the
-    four names above."""
+    """`needs` is a section (so many lines), `section.field` (filled in every row),
+    `form_boxes.name` (a box of the school's own form), or one of the four names above."""
 
     needs: str
     minimum: int = 1
@@ -33,6 +35,10 @@ class Condition:
     @property
     def field(self) -> str:
         return self.needs.partition(".")[2]
+
+    @property
+    def is_own_box(self) -> bool:
+        return self.section == "form_boxes"
 
     @property
     def counts_lines(self) -> bool:
@@ -72,6 +78,9 @@ def _gap(plan: LessonPlan, condition: Condition, unreviewed: int) -> Gap | None:
         over = plan.minutes - plan.period_minutes
         met = over == 0 or (over < 0 and needs == MINUTES_WITHIN)
         return None if met else Gap(condition, plan.minutes)
+    if condition.is_own_box:
+        texts = (box.content for box in plan.form_boxes if fold(box.label) == fold(condition.field))
+        return None if any(map(_says_something, texts)) else Gap(condition)
     rows = rows_of(plan, condition.section)
     counted = [row for row in rows if has_content(row)]
     if needs == STAGES_FILLED:
@@ -82,3 +91,13 @@ def _gap(plan: LessonPlan, condition: Condition, unreviewed: int) -> Gap | None:
         blank = tuple(n for n, row in enumerate(rows, 1) if condition.field not in row)
         return Gap(condition, rows=blank) if blank else None
     return Gap(condition, len(counted)) if len(counted) < condition.minimum else None
+
+
+def _says_something(text: str) -> bool:
+    """A table with nothing under its header does not."""
+    return any(
+        any(map(any, block.rows[block.headed :]))
+        if isinstance(block, blocks.Table)
+        else blocks.markdown([block]).strip()
+        for block in blocks.parse(text)
+    )

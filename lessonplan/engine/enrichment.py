@@ -25,7 +25,7 @@ _FROM_A_STANDARD: tuple[Section, ...] = (
 class Source(BaseModel, frozen=True):
     """Where a quoted, imported or copied line came from."""
 
-    kind: Literal["standard", "template", "plan", "file", "copy"]
+    kind: Literal["standard", "template", "plan", "file", "copy", "unit"]
     name: str
 
 

@@ -1,7 +1,9 @@
 """A lesson's number (차시) as teachers write it: 3/11, (3/11), 3차시/11차시, 3~4, 11차시 중 3."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 _RUN = r"(?<![\d~\-,])(?P<run>\d{1,3}(?:\s*[~∼～\-–,·]\s*\d{1,3})*)(?!\d)"
 _TOTAL = r"(?P<total>\d{1,3})(?!\d)"
@@ -72,3 +74,11 @@ def renumbered(title: str, own: LessonNumber | None) -> str:
         return written.changed_to(following)
     start, end = written.match.span()
     return re.sub(r"[(\[]\s*[)\]]", "", title[:start] + title[end:].removeprefix("차시"))
+
+
+def runs_of(periods: Sequence[int]) -> list[str]:
+    """The numbers of lessons in a row that take so many periods: 1, 2~3, 4."""
+    return [
+        str(last) if length == 1 else f"{last - length + 1}~{last}"
+        for length, last in zip(periods, accumulate(periods), strict=True)
+    ]

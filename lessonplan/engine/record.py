@@ -93,6 +93,13 @@ class Session(BaseModel):
     pages: str = ""  # 교과서 쪽수
 
 
+class FormBox(BaseModel):
+    """A box that only the school's own form has, such as 수업 지원."""
+
+    label: str = ""
+    content: str = ""
+
+
 class Signature(BaseModel):
     """One column of the 결재란. With only a title, it is left blank for a seal."""
 
@@ -127,6 +134,7 @@ class LessonPlan(BaseModel):
     materials: list[str] = []  # 준비물
     activities: list[Activity] = []  # in order, stage by stage
     evaluation: list[Criterion] = []  # 평가 계획
+    form_boxes: list[FormBox] = []
 
     # The detailed plan puts these before the lesson,
     unit_overview: list[str] = []  # 단원의 개관

@@ -27,7 +27,7 @@ ListSection = Literal[
     "worksheet",
     "references",
 ]
-Section = Literal["header", "activities", ListSection]
+Section = Literal["header", "activities", "form_boxes", ListSection]
 
 BEFORE_THE_LESSON: tuple[Section, ...] = (
     "unit_overview",
@@ -45,7 +45,7 @@ AT_THE_HEAD: tuple[Section, ...] = (
     "intent",
     "materials",
 )
-THE_LESSON: tuple[Section, ...] = ("header", *AT_THE_HEAD, "activities", "evaluation")
+THE_LESSON: tuple[Section, ...] = ("header", *AT_THE_HEAD, "activities", "evaluation", "form_boxes")
 AFTER_THE_LESSON: tuple[Section, ...] = (
     "board_plan",
     "formative_assessment",
@@ -82,15 +82,18 @@ FIELDS: dict[Section, tuple[str, ...]] = {
     "header": (*HEADER_TEXT, "period_minutes", *FRONT_MATTER),
     "standards": ("code", "text", "course", "edition"),
     "activities": ("step", "content", "students", "minutes", "notes"),
+    "form_boxes": ("label", "content"),
     "evaluation": _CRITERION,
     "unit_evaluation": _CRITERION,
     "unit_schedule": ("lesson_number", "topic", "content", "standards", "pages"),
 }
 SIDES = ("content", "students")
 """The fields of an activity that hold the teacher's turns and the students'."""
+FROM_THE_UNIT = ("unit", "lesson_number", "topic", "pages")
+"""The header fields that a unit gives its lessons. It also gives their standards and schedule."""
 MINUTES = ("minutes", "period_minutes")
 MAX_MINUTES = 600
-_ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number")
+_ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number", "label")
 _MARKDOWN = ("text", "content", "students", "notes", "high", "middle", "low", "levels")
 
 

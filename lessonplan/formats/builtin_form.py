@@ -190,6 +190,8 @@ def _facts(plan: LessonPlan, pictures: Pictures) -> Table:
         table.add(*(cell for pair in pairs for cell in pair))
     for name, title in _WIDE_FACTS.items():
         table.add(label(title), Cell(from_markdown(markdown_for(plan, name), pictures), columns=5))
+    for box in plan.form_boxes:
+        table.add(label(box.label), Cell(from_markdown(box.content, pictures), columns=5))
     return table
 
 

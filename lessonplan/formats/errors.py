@@ -23,6 +23,11 @@ NOT_A_FORM = gettext_noop(
     "This does not look like a lesson plan form: it has no table of activities, and too few "
     "boxes such as objectives or topic. Check that it is the right file."
 )
+SEVERAL_LESSONS = gettext_noop(
+    "The form holds several lessons, and the others would be in every file that you export. "
+    "Delete all but one in Hancom Office, and upload it again. To make plans of them, use Import "
+    "plans."
+)
 NO_PLANS = gettext_noop(
     "No filled lesson plan was found. If the file is a blank form, upload it under School forms."
 )

@@ -8,6 +8,7 @@ from lessonplan.engine.record import (
     STAGES,
     Activity,
     Criterion,
+    FormBox,
     LessonPlan,
     Session,
     Turn,
@@ -105,6 +106,8 @@ def _item_text(item: object) -> str:
     if isinstance(item, Criterion):
         what = " / ".join(filter(None, (item.category, item.content, item.method)))
         return lines(what, *(marked(f"{name}:", text) for name, text in item.rubric.items()))
+    if isinstance(item, FormBox):
+        return marked(f"{item.label}:", item.content)
     if isinstance(item, Session):
         return " / ".join(filter(None, (item.lesson_number, item.topic, item.content)))
     return item if isinstance(item, str) else blocks.escape(str(item))

@@ -36,17 +36,41 @@ class Drawing:
 
     html: str
     css: str
+    spare: Mapping[int, str]
+    """The cells that can be pointed at, by address, with their text."""
 
 
-def draw(content: bytes, scope: str, marks: Mapping[int, str] | None = None) -> Drawing:
+@dataclass(frozen=True)
+class Pointing:
+    """Gives a button to each cell that is not yet a place. It submits the cell's address."""
+
+    form: str
+    label: str
+    tables: Mapping[int, range]
+    """The rows that are left out, by the address of a cell in their table."""
+
+
+def draw(
+    content: bytes,
+    scope: str,
+    marks: Mapping[int, str] | None = None,
+    pointing: Pointing | None = None,
+) -> Drawing:
     """`scope` starts each class name, and `marks` tags the paragraphs at some addresses."""
-    renderer = _Renderer(parts_of(content), scope, marks or {})
+    renderer = _Renderer(parts_of(content), scope, marks or {}, pointing)
     html = "".join(map(renderer.sheet, renderer.sections))
-    return Drawing(html, "".join(f".{name}{{{css}}}\n" for css, name in renderer.classes.items()))
+    styles = "".join(f".{name}{{{css}}}\n" for css, name in renderer.classes.items())
+    return Drawing(html, styles, renderer.spare)
 
 
 class _Renderer:
-    def __init__(self, parts: dict[str, bytes], scope: str, marks: Mapping[int, str]) -> None:
+    def __init__(
+        self,
+        parts: dict[str, bytes],
+        scope: str,
+        marks: Mapping[int, str],
+        pointing: Pointing | None,
+    ) -> None:
         def xml(name: str) -> Element:
             return etree.fromstring(parts[name], etree.XMLParser(resolve_entities=False))
 
@@ -59,6 +83,9 @@ class _Renderer:
         self.pictures = {key: parts.get(path, b"") for key, path in paths.items()}
         paragraphs = [p for section in self.sections for p in section.iter(f"{HP}p")]
         self.marks = {p: marks[address] for address, p in enumerate(paragraphs) if address in marks}
+        self.addresses = {paragraph: address for address, paragraph in enumerate(paragraphs)}
+        self.pointing = pointing
+        self.spare: dict[int, str] = {}
         self.scope = scope
         self.classes: dict[str, str] = {}
         self.page_width = _A4
@@ -134,14 +161,30 @@ class _Renderer:
         widths = _column_widths(grid)
         columns = "".join(f'<col class="{self.styled(f"width:{self.length(w)}")}">' for w in widths)
         rows = [""] * grid.height
+        buttons = self.buttons(grid, self.pointing) if self.pointing else {}
         for cell in grid.cells:
-            rows[cell.rows.start] += self.cell(cell)
+            rows[cell.rows.start] += self.cell(cell, buttons.get(cell, ""))
         body = "".join(f"<tr>{row}</tr>" for row in rows)
         width = self.styled(f"width:{self.length(sum(widths))}")
         caption = "".join(map(self.paragraphs, grid.element.iterfind(f"{HP}caption/{HP}subList")))
         return f'{caption}<table class="{width}"><colgroup>{columns}</colgroup>{body}</table>'
 
-    def cell(self, cell: Cell) -> str:
+    def buttons(self, grid: Grid, pointing: Pointing) -> dict[Cell, str]:
+        addresses = {cell: self.addresses[cell.paragraphs[0]] for cell in grid.cells}
+        mapped = {row for at in addresses.values() for row in pointing.tables.get(at, ())}
+        buttons = {}
+        for cell, address in addresses.items():
+            is_place = any(paragraph in self.marks for paragraph in cell.element.iter(f"{HP}p"))
+            if not (is_place or cell.holds_table or cell.rows.start in mapped):
+                self.spare[address] = " ".join(cell.text.split())
+                name = escape(f"{pointing.label} {self.spare[address][:20]}".strip())
+                buttons[cell] = (
+                    f'<button class="point" form="{pointing.form}" name="point" value="{address}" '
+                    f'aria-label="{name}" title="{escape(pointing.label)}">+</button>'
+                )
+        return buttons
+
+    def cell(self, cell: Cell, button: str) -> str:
         fill = self.styles.fills.get(cell.element.get("borderFillIDRef", ""), Fill())
         inside = cell.element.findall(f"{HP}subList")[0]
         borders = zip(SIDES, fill.borders, strict=True)
@@ -150,7 +193,7 @@ class _Renderer:
         css += f"background:{fill.colour or 'none'};"
         css += f"height:{self.length(cell.height)}" * (len(cell.rows) == 1)
         spans = f'rowspan="{len(cell.rows)}" colspan="{len(cell.columns)}"'
-        return f'<td {spans} class="{self.styled(css)}">{self.paragraphs(inside)}</td>'
+        return f'<td {spans} class="{self.styled(css)}">{button}{self.paragraphs(inside)}</td>'
 
 
 def _line(border: Border) -> str:

@@ -12,6 +12,7 @@ from lessonplan.engine import contract
 from lessonplan.engine.contract import Condition as PlainCondition
 from lessonplan.engine.record import Kind
 from lessonplan.engine.sections import FIELDS, HEADER_TEXT, SECTIONS, sections_of
+from lessonplan.engine.text import fold
 from lessonplan.models import labels
 
 
@@ -20,10 +21,15 @@ def what_can_be_needed() -> list[tuple[str, list[tuple[str, str]]]]:
         return f"{section}.{field}", f"{labels.SECTIONS[section]}: {labels.FIELDS[field]}"
 
     tables = ("activities", "evaluation", "unit_evaluation", "unit_schedule")
-    lists = [(name, str(labels.SECTIONS[name])) for name in SECTIONS if name != "header"]
+    lists = [
+        (name, str(labels.SECTIONS[name]))
+        for name in SECTIONS
+        if name not in ("header", "form_boxes")
+    ]
     stages = (contract.STAGES_FILLED, gettext("Activities in each stage"))
     fields = [filled("header", field) for field in HEADER_TEXT]
     fields += [filled(s, field) for s in SECTIONS if s in tables for field in FIELDS[s]]
+    fields.append(("form_boxes", gettext("A box of the school's own form")))
     others = [
         (contract.MINUTES_EQUAL, gettext("The minutes add up to the period")),
         (contract.MINUTES_WITHIN, gettext("The minutes do not exceed the period")),
@@ -96,9 +102,13 @@ class Condition(models.Model):
         return self.get_needs_display()
 
     def clean(self) -> None:
+        if bool(fold(self.box)) != (self.needs == "form_boxes"):
+            problem = _("Name a box if, and only if, a box of the school's own form is needed.")
+            raise ValidationError({"box": problem})
         if self.kind == "brief" and self.plain().section not in sections_of("brief"):
             raise ValidationError({"kind": _("Only a detailed plan has this section.")})
 
     def plain(self) -> PlainCondition:
         kind = cast(Kind | None, self.kind or None)
-        return PlainCondition(self.needs, self.minimum, kind, self.enrich, self.sentence)
+        needs = f"{self.needs}.{self.box}" if self.box else self.needs
+        return PlainCondition(needs, self.minimum, kind, self.enrich, self.sentence)

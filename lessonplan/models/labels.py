@@ -22,6 +22,7 @@ SECTIONS = {
     "materials": _("Materials"),
     "activities": _("Activities"),
     "evaluation": _("Evaluation"),
+    "form_boxes": _("The form's own boxes"),
     "unit_overview": _("Unit overview"),
     "unit_objectives": _("Unit objectives"),
     "learning_sequence": _("Learning sequence"),
@@ -51,6 +52,7 @@ FIELDS = {
     "cover": pgettext_lazy("lesson plan", "Cover"),
     "approvers": pgettext_lazy("lesson plan", "Approval box"),
     "levels": pgettext_lazy("lesson plan", "Other levels"),
+    "label": _("name of the box"),
     "text": pgettext_lazy("lesson plan", "Text"),
     "code": pgettext_lazy("lesson plan", "Code"),
     "course": pgettext_lazy("lesson plan", "Course"),
@@ -78,6 +80,7 @@ _SOURCES = {
     "template": _("school template “%(name)s”"),
     "plan": _("earlier plan “%(name)s”"),
     "file": _("file %(name)s"),
+    "unit": _("the schedule of “%(name)s”"),
     "copy": _("copied from “%(name)s”"),
 }
 

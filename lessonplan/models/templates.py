@@ -12,7 +12,9 @@ from lessonplan.engine.sections import MAX_MINUTES
 from lessonplan.engine.standards import key
 from lessonplan.models import labels
 
-_SECTIONS = {k: v for k, v in labels.SECTIONS.items() if k not in ("header", "standards")}
+_SECTIONS = {
+    k: v for k, v in labels.SECTIONS.items() if k not in ("header", "standards", "form_boxes")
+}
 
 
 def known_placeholders(text: str) -> None:

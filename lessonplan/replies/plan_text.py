@@ -8,6 +8,7 @@ from handrail.actions import Viewer, untrusted
 from lessonplan.engine.record import LessonPlan, Standard
 from lessonplan.engine.sections import FIELDS, SECTIONS, Section
 from lessonplan.models import labels
+from lessonplan.services import form_boxes
 from lessonplan.state import Cell, Edit, Line, PlanState
 from lessonplan.workbench import lessonplan, locks
 
@@ -35,6 +36,8 @@ lessonplan.outline = outline
 def section_lines(viewer: Viewer[PlanState], section: Section) -> list[str]:
     """A heading, and then each line with its number and its writer."""
     heading, *lines = some_lines(viewer, section, lambda line, field: True)
+    if section == "form_boxes":
+        lines += map(_blank_box, form_boxes.blank(viewer))
     return [heading, *lines] if lines else [f"{heading} {_('(empty)')}"]
 
 
@@ -53,6 +56,11 @@ def some_lines(viewer: Viewer[PlanState], section: Section, wanted: Wanted) -> l
             lines.append("  " + _("Another edit, kept for the teacher to choose:"))
             lines += ["  " + piece for piece in quote(viewer, rival.text, [rival])]
     return lines
+
+
+def _blank_box(box: form_boxes.OwnBox) -> str:
+    name = f"{box.name} (| {' | '.join(box.columns)} |)" if box.columns else box.name
+    return "- " + _("Blank, for fill_form_box: %(name)s") % {"name": untrusted(name)}
 
 
 def quote(viewer: Viewer[PlanState], text: str, edits: Iterable[Edit]) -> list[str]:

@@ -14,7 +14,7 @@ from lessonplan.engine import contract
 from lessonplan.engine.contract import Gap
 from lessonplan.engine.record import Kind, LessonPlan
 from lessonplan.models import labels
-from lessonplan.models.contract import Contract
+from lessonplan.services import editing, form_boxes
 from lessonplan.state import PlanState
 
 
@@ -42,6 +42,7 @@ class Readiness:
             for gap in self.gaps
             if gap.condition.enrich
             and gap.condition.counts_lines
+            and not editing.is_the_units(self.viewer, gap.condition.section)
             and gap.condition.section not in self.viewer.state.locked
         ]
 
@@ -111,7 +112,7 @@ class Readiness:
             return _("There is no activity in these stages: %(stages)s.") % names
         if gap.stages:
             return _("These stages need at least %(minimum)d activities: %(stages)s.") % names
-        if condition.section == "header":
+        if condition.section == "header" or condition.is_own_box:
             return _("%(field)s is blank.") % names
         if gap.rows:
             return _("%(section)s: %(field)s is blank in number %(rows)s.") % names
@@ -129,6 +130,10 @@ class Readiness:
         if section in self.viewer.state.locked:
             why = _("Only if the teacher wants this locked section changed.")
             return [Next(tool="unlock_section", arguments={"section": section}, why=why)]
+        if editing.is_the_units(self.viewer, section, condition.field):
+            return [Next(tool="write_unit", why=why)]
+        if condition.is_own_box:
+            return [Next(tool="fill_form_box", arguments={"box": condition.field}, why=why)]
         if section == "header":
             return [Next(tool="set_lesson_meta", why=why)]
         index = {"index": gap.rows[0]} if gap.rows else {}
@@ -145,12 +150,11 @@ def assess(viewer: Viewer[PlanState], kind: Kind | None = None) -> Readiness:
     """Check the plan as its own kind, or as the kind that is given."""
     plan = viewer.state.record()
     plan.kind = kind or plan.kind
-    conditions, unreviewed = viewer.cached(_conditions), viewer.state.unreviewed_in(plan.kind)
+    conditions, unreviewed = (
+        viewer.cached(form_boxes.conditions),
+        viewer.state.unreviewed_in(plan.kind),
+    )
     return Readiness(viewer, plan, contract.gaps(plan, conditions, unreviewed))
-
-
-def _conditions(viewer: Viewer[PlanState]) -> list[contract.Condition]:
-    return Contract.active_conditions()
 
 
 def ready_plan(viewer: Viewer[PlanState], kind: Kind | None = None) -> LessonPlan:
@@ -171,7 +175,9 @@ def _names(gap: Gap) -> dict[str, object]:
     condition = gap.condition
     return {
         "section": labels.SECTIONS[condition.section],
-        "field": labels.FIELDS.get(condition.field, ""),
+        "field": condition.field
+        if condition.is_own_box
+        else labels.FIELDS.get(condition.field, ""),
         "minimum": condition.minimum,
         "found": gap.found,
         "missing": condition.minimum - gap.found,

@@ -8,14 +8,21 @@ from typing import TypeVar, cast
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from handrail.actions import Call, Invalid, Refusal
+from handrail.actions import Call, Invalid, Next, Refusal, Viewer
 from handrail.history.models import Origin
 from lessonplan import events
 from lessonplan.engine import blocks
 from lessonplan.engine.record import Kind, Stage
-from lessonplan.engine.sections import FIELDS, FREE_TEXT, Row, Section, holds_markdown
+from lessonplan.engine.sections import (
+    FIELDS,
+    FREE_TEXT,
+    FROM_THE_UNIT,
+    Row,
+    Section,
+    holds_markdown,
+)
 from lessonplan.engine.text import clean
-from lessonplan.models import labels
+from lessonplan.models import UnitLesson, labels
 from lessonplan.services import pictures
 from lessonplan.state import Cell, Line, PlanState, Provenance
 
@@ -69,6 +76,34 @@ def require_unlocked(state: PlanState, section: Section) -> None:
         )
 
 
+def in_a_unit(viewer: Viewer[PlanState]) -> bool:
+    return UnitLesson.objects.filter(plan=viewer.document).exists()
+
+
+def is_the_units(viewer: Viewer[PlanState], section: Section, field: str = "") -> bool:
+    """Whether the plan's unit writes this, so that it cannot be changed in the plan."""
+    in_header = section == "header" and field in FROM_THE_UNIT
+    return (in_header or section in ("standards", "unit_schedule")) and viewer.cached(in_a_unit)
+
+
+def _require_writable(call: Call[PlanState], section: Section, field: str = "") -> None:
+    require_unlocked(call.state, section)
+    if is_the_units(call, section, field):
+        name = {"box": labels.box(section, field or "text")}
+        raise Refusal.of(
+            "unit",
+            _("%(box)s comes from the unit's schedule.") % name,
+            _("Change it there, with write_unit."),
+            message=_("%(box)s comes from the unit's schedule. Press Unit to change it.") % name,
+            next=[Next(tool="read_unit")],
+        )
+
+
+def next_id(call: Call[PlanState]) -> int:
+    """Ids include the version so that none is reused after an undo: a late save could hit it."""
+    return max(call.state.last_id, call.document.version * 10_000) + 1
+
+
 def line_at(state: PlanState, section: Section, index: int) -> Line:
     return numbered(state.lines(section), index, labels.SECTIONS[section], rule="index")
 
@@ -100,7 +135,7 @@ def add(
     before: Line | None = None,
 ) -> Line | None:
     """A row with no text is a blank line in free text, and elsewhere adds nothing."""
-    require_unlocked(call.state, section)
+    _require_writable(call, section)
     values = _values(section, row)
     if not values and section not in FREE_TEXT:
         return None
@@ -110,8 +145,7 @@ def add(
     mark = mark or caller_provenance(call)
     _require_pictures(call, section, values, mark)
     stage = cast(Stage, row.get("stage") or "development") if section == "activities" else None
-    # Ids include the version so that none is reused after an undo: a late save could hit it.
-    id = max(call.state.last_id, call.document.version * 10_000) + 1
+    id = next_id(call)
     call.record(
         events.LineAdded(
             section=section,
@@ -144,7 +178,7 @@ def write(
         text, old = _as_stored(section, given), line.cells.get(field)
         if text == line.text(field):
             continue
-        require_unlocked(call.state, section)
+        _require_writable(call, section, field)
         _require_pictures(call, section, {field: text}, mark)
         began = None if base is None else _as_stored(section, base)
         contested = old is not None and bool(old.text) and _conflicts(call, old, began)
@@ -192,7 +226,7 @@ def _is_callers_draft(call: Call[PlanState], cell: Cell) -> bool:
 
 def remove(call: Call[PlanState], section: Section, line: Line) -> None:
     """A tool's removal waits for review, unless it takes back only what the tool itself added."""
-    require_unlocked(call.state, section)
+    _require_writable(call, section)
     mark, cells = caller_provenance(call), line.cells.values()
     if all(_is_callers_draft(call, cell) and not (cell.before or cell.rivals) for cell in cells):
         mark = Provenance(by=mark.by)
@@ -202,7 +236,7 @@ def remove(call: Call[PlanState], section: Section, line: Line) -> None:
 def move(
     call: Call[PlanState], section: Section, line: Line, stage: Stage | None, before: Line | None
 ) -> None:
-    require_unlocked(call.state, section)
+    _require_writable(call, section)
     call.record(
         events.LineMoved(
             section=section,

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
-from handrail.actions import Viewer
+from handrail.actions import Refusal, Viewer
 from handrail.transports.uploads import read_upload
 from lessonplan.engine.record import Kind
 from lessonplan.engine.text import file_name
+from lessonplan.formats import errors
 from lessonplan.formats.forms.mapping import Mapping
 from lessonplan.models import FormChoice, SchoolForm
 from lessonplan.state import PlanState
@@ -37,6 +39,22 @@ def confirm(form: SchoolForm, mapping: Mapping, kinds: Iterable[Kind]) -> None:
     form.choices.filter(user=form.owner).delete()
     for kind in kinds:
         choose(form.owner, kind, form)
+
+
+def save_mapping(form: SchoolForm, mapping: Mapping, name: str) -> None:
+    """Keep the teacher's answers so far, which does not confirm the form."""
+    mapping.name_boxes()
+    form.name, form.stored_mapping = name, mapping.model_dump_json()
+    form.save(update_fields=["name", "stored_mapping", "updated_at"])
+
+
+def for_export(viewer: Viewer[PlanState], kind: str) -> SchoolForm | None:
+    """The chosen form. One with several lessons, which release 0.1.0 accepted, is refused."""
+    form = chosen(viewer).get(kind)
+    if form and form.mapping.has_several_lessons:
+        remedy = _("Until then, choose the built-in form.")
+        raise Refusal.of("form", _(errors.SEVERAL_LESSONS), remedy)
+    return form
 
 
 def choose(user: User, kind: Kind, form: SchoolForm | None) -> None:

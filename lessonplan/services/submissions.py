@@ -78,7 +78,7 @@ def for_reviewer(user: User) -> QuerySet[Submission]:
 
 def digest_of(viewer: Viewer[PlanState], plan: LessonPlan) -> str:
     """Defaults are left out, so that a field added in a later release voids no decision."""
-    form = school_forms.chosen(viewer).get(plan.kind)
+    form = school_forms.for_export(viewer, plan.kind)
     on = f"{form.pk} {form.updated_at.isoformat()}" if form else ""
     hidden = {str(section) for section in SECTIONS if section not in sections_of(plan.kind)}
     content = plan.model_dump_json(exclude=hidden, exclude_defaults=True)

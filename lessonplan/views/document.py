@@ -16,7 +16,7 @@ from lessonplan.formats import pictures
 from lessonplan.models import Export, labels
 from lessonplan.replies import plan_text, unreviewed
 from lessonplan.replies.readiness import assess
-from lessonplan.services import school_forms, standards
+from lessonplan.services import form_boxes, school_forms, standards
 from lessonplan.state import PlanState
 from lessonplan.views import submissions
 from lessonplan.views.paper import Paper, Part
@@ -47,6 +47,7 @@ def page(viewer: Viewer[PlanState]) -> dict[str, Any]:
             part for part in paper.parts.values() if part.locked and part.is_waiting
         ],
         "picture_limit": {"bytes": str(pictures.MAX_BYTES), "message": str(pictures.too_large())},
+        "blank_boxes": form_boxes.blank(viewer),
         "kinds": labels.KINDS,
         "section_labels": labels.SECTIONS,
         "comments": [(each, labels.SECTIONS.get(each.section)) for each in paper.comments],

@@ -9,9 +9,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from lessonplan.engine.text import clean
+from lessonplan.engine.text import clean, fold
+from lessonplan.formats import errors
 from lessonplan.formats.forms.labels import FIELDS
-from lessonplan.formats.forms.mapping import EMPTIED, PARTS, Box, Mapping, Table
+from lessonplan.formats.forms.mapping import (
+    EMPTIED,
+    MAX_NAME_LENGTH,
+    OWN,
+    PARTS,
+    Box,
+    Mapping,
+    Table,
+)
 from lessonplan.models import SchoolForm, labels
 from lessonplan.replies import form_labels
 
@@ -24,6 +33,8 @@ class Row:
     place: Box | Table
     field: forms.BoundField | None
     """None if several places ask for its field, which a separate question then settles."""
+    name: forms.BoundField | None
+    """What the plan calls it, if it is chosen as a box of the form's own."""
     columns: list[forms.BoundField]
 
 
@@ -43,6 +54,7 @@ class MappingForm(forms.Form):
         initial = {"name": school_form.name, "kinds": kinds, "shared": school_form.shared}
         super().__init__(data, initial=initial, label_suffix="")
         self.proposed = school_form.mapping
+        self.proposed.name_boxes()  # A mapping from release 0.1.0 has no names.
         self.repeated = self.proposed.repeated()
         for field, indexes in self.repeated.items():
             self._ask_which(field, indexes, answered=school_form.confirmed)
@@ -51,9 +63,13 @@ class MappingForm(forms.Form):
                 choices = _choices(_fields_for(place), form_labels.FIELDS)
                 if place.kind == "ticks":
                     choices[0] = ("", _("Leave unticked"))
-                elif place.kind in ("cell", "line", "section"):
+                elif place.kind not in ("title", "table", "rows"):
                     choices.insert(1, (EMPTIED, _("Leave blank")))
                 self._select(f"place-{index}", place.label, choices, place.field)
+                if isinstance(place, Box) and place.kind != "title":
+                    self.fields[f"name-{index}"] = forms.CharField(
+                        initial=place.name, max_length=MAX_NAME_LENGTH, required=False
+                    )
             for position, column in enumerate(place.columns if isinstance(place, Table) else ()):
                 choices = _choices(PARTS[place.guess], form_labels.PARTS)
                 self._select(f"column-{index}-{position}", column.label, choices, column.part)
@@ -84,6 +100,8 @@ class MappingForm(forms.Form):
         return clean(self.cleaned_data["name"])
 
     def clean(self) -> None:
+        if self.proposed.has_several_lessons:
+            self.add_error(None, _(errors.SEVERAL_LESSONS))
         if self.errors:
             return
         for number, place in enumerate(self.mapping().places, 1):
@@ -101,13 +119,11 @@ class MappingForm(forms.Form):
                 takes = sent[f"which-{place.guess}"] in (str(index), _ALL)
                 place.field = place.guess if takes else ""
             place.field = sent.get(f"place-{index}", place.field)
+            if isinstance(place, Box) and fold(name := sent.get(f"name-{index}", "")):
+                place.name = " ".join(clean(name).split())
             for position, column in enumerate(place.columns if isinstance(place, Table) else ()):
                 column.part = sent.get(f"column-{index}-{position}", column.part)
         return mapping
-
-    def lesson_count(self) -> int:
-        """How many lessons the file holds, judging by the places that each lesson repeats."""
-        return max(len(self.repeated.get(field, [0])) for field in ("activities", "development"))
 
     def questions(self) -> list[forms.BoundField]:
         return [self[f"which-{field}"] for field in self.repeated]
@@ -118,6 +134,7 @@ class MappingForm(forms.Form):
                 index + 1,
                 place,
                 self[f"place-{index}"] if f"place-{index}" in self.fields else None,
+                self[f"name-{index}"] if f"name-{index}" in self.fields else None,
                 [self[name] for name in self.fields if name.startswith(f"column-{index}-")],
             )
             for index, place in enumerate(self.proposed.places)
@@ -127,7 +144,7 @@ class MappingForm(forms.Form):
 def _fields_for(place: Box | Table) -> Iterable[str]:
     if isinstance(place, Table):
         return [field for field in PARTS if PARTS[field] == PARTS[place.guess]]
-    return ["subject"] if place.kind == "title" else FIELDS
+    return {"title": ["subject"], "rows": [OWN]}.get(place.kind, [OWN, *FIELDS])
 
 
 def _choices(names: Iterable[str], words: dict[str, StrOrPromise]) -> list[tuple[str, str]]:

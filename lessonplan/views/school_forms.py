@@ -1,5 +1,7 @@
 """The pages on which a teacher uploads a school's blank form, and confirms its mapping."""
 
+from urllib.parse import quote
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -9,7 +11,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from handrail.files import UnusableFile
 from handrail.pages.viewing import signed_in
 from lessonplan.engine.text import clean, fold
-from lessonplan.formats.preview import Drawing, draw
+from lessonplan.formats.forms.labels import MAX_LABEL_LENGTH
+from lessonplan.formats.forms.mapping import OWN, Box
+from lessonplan.formats.preview import Drawing, Pointing, draw
 from lessonplan.models import FormChoice, SchoolForm, labels
 from lessonplan.services import school_forms
 from lessonplan.views.mapping_form import MappingForm
@@ -44,7 +48,9 @@ def _drawing(form: SchoolForm) -> Drawing:
     marks: dict[int, str] = {}
     for number, place in enumerate(form.mapping.places, 1):
         marks[place.address] = f"{marks.get(place.address, '')} {number}".strip()
-    return draw(bytes(form.content), f"form{form.pk}", marks)
+    tables = {place.address: rows for place in form.mapping.places if (rows := place.rows)}
+    pointing = Pointing("mapping", _("Use this box"), tables)
+    return draw(bytes(form.content), f"form{form.pk}", marks, pointing)
 
 
 @for_teachers
@@ -52,6 +58,16 @@ def _drawing(form: SchoolForm) -> Drawing:
 def form(request: HttpRequest, pk: int) -> HttpResponse:
     school_form = _own_form(request, pk)
     answers = MappingForm(school_form, request.POST if request.method == "POST" else None)
+    drawing = _drawing(school_form)
+    if answers.is_valid() and "point" in request.POST:
+        mapping = answers.mapping()
+        # A second press finds the box already added.
+        for address, text in drawing.spare.items():
+            if str(address) == request.POST["point"]:
+                label = text[:MAX_LABEL_LENGTH] or _("Box with no label")
+                mapping.add(Box(kind="cell", address=address, label=label, field=OWN))
+        school_forms.save_mapping(school_form, mapping, answers.cleaned_data["name"])
+        return redirect(f"{school_form.get_absolute_url()}#at-{quote(request.POST['point'])}")
     if answers.is_valid():
         school_form.name = answers.cleaned_data["name"]
         school_form.shared = answers.cleaned_data["shared"]
@@ -59,7 +75,7 @@ def form(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, _("%(name)s is confirmed.") % {"name": school_form.name})
         return redirect("lessonplan_forms")
     problem = _("Nothing was saved. Correct what is marked below.") if answers.errors else ""
-    context = {"form": school_form, "answers": answers, "drawing": _drawing(school_form)}
+    context = {"form": school_form, "answers": answers, "drawing": drawing}
     return render_page(request, "form", problem, context)
 
 

@@ -145,6 +145,9 @@ PAGES = {
     **_same({"teacher"}, *(f"/lessonplan/forms/{{form}}/{it}" for it in ("", "styles", "delete"))),
     "/lessonplan/{lessonplan}/pictures/": {"teacher"},
     "/lessonplan/{lessonplan}/pictures/{picture}": LESSON,
+    **_same(TEACHERS, "/lessonplan/units/", "/lessonplan/weeks/"),
+    **_same({"teacher"}, "/lessonplan/{lessonplan}/unit/", "/lessonplan/units/{unit}.hwpx"),
+    **_same({"teacher"}, "/lessonplan/weeks/{week}/", "/lessonplan/weeks/{week}.hwpx"),
     "/lessonplan/{lessonplan}/standards?query=물": LESSON,
     **_same(
         LESSON,

@@ -20,7 +20,7 @@ from handrail.history.models import Document
 from handrail.pages.accounts import password_links
 from lessonplan import demo as lessonplan_demo
 from lessonplan.demo import content
-from lessonplan.models import Submission
+from lessonplan.models import Submission, Unit, Week
 from lessonplan.services import pictures, school_forms, submissions
 from lessonplan.tasks import sign_submission
 from mastery.engine import questions
@@ -178,15 +178,20 @@ def _returned(plan, teacher, reviewer):
 
 def _lessonplan(people):
     teacher = people["teacher"]
-    lessonplan_demo.seed({"teacher": teacher})
+    lessonplan_demo.seed_plans(teacher)
     plan = lessonplan_demo.build(teacher, LINES, content.FINISHED)
     _do(teacher, plan, "set_lesson_meta", place=MARK)
     for name, role in {"adviser": "commenter", "reader": "reader", "copier": "copier"}.items():
         plan.members.create(user=people[name], role=role)
     _do(people["adviser"], plan, "add_comment", text=MARK)
+    _do(teacher, plan, "write_unit", name=MARK, lessons=[{"topic": MARK, "content": MARK}])
+    _do(teacher, plan, "export_unit")
+    week = Week.objects.create(owner=teacher, monday=MONDAY, grade=MARK, notice=LINES)
     form = build_form([MARK, *FORMS["teacher and students"]])
     return {
         "lessonplan": plan.pk,
+        "unit": Unit.objects.get(owner=teacher).pk,
+        "week": week.pk,
         "submission": _returned(plan, teacher, people["adviser"]),
         "picture": pictures.add(plan, picture(size=(40, 30))),
         "export": _do(teacher, plan, "export_hwpx")["id"],

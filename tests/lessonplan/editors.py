@@ -42,7 +42,7 @@ def teacher(name="teacher", language="en"):
 def demo_editors(language="en"):
     """With all of the demo's sources: standards, a template and an earlier plan."""
     user = teacher(language=language)
-    demo.seed({"teacher": user})
+    demo.seed_plans(user)
     return Editors.at(user, user.memberships.earliest("document_id").document)
 
 
@@ -61,7 +61,7 @@ def remote_demo_plan(site, language=""):
     code = """
         from lessonplan import demo
         User.objects.filter(username=name).update(language=language)
-        demo.seed({"teacher": User.objects.get(username=name)})
+        demo.seed_plans(User.objects.get(username=name))
     """
     site.python(code, name=user.name, language=language)
     return min(user.documents("lessonplan"), key=lambda plan: plan.id)

@@ -3,7 +3,7 @@
 from lessonplan.demo import build, content, make_contract
 from lessonplan.formats.forms.importing import read_plans
 from lessonplan.formats.hwpx_writer import write_hwpx
-from lessonplan.models import Comment, Reviewer, Submission
+from lessonplan.models import Comment, Contract, Reviewer, Submission
 from lessonplan.services import school_forms
 from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan
@@ -40,6 +40,25 @@ export_hwpx_preview = export_hwpx = export_docx = export_pdf = list_forms = fini
 
 def choose_form():
     return started(form=0)
+
+
+def write_unit():
+    return finished(lessons=[{"topic": "물의 세 가지 상태"}, {}])
+
+
+def read_unit():
+    sample = finished()
+    Agent(sample.user, sample.document, page=True).ok("write_unit", lessons=[{}])
+    return sample
+
+
+export_unit = read_unit
+
+
+def fill_form_box():
+    sample = started(box="수업 지원", text="실무사 1명")
+    Contract.editable().conditions.create(needs="form_boxes", box="수업 지원")
+    return sample
 
 
 def update_section():

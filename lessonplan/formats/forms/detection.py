@@ -7,9 +7,12 @@ from lessonplan.engine.record import STAGES, LessonPlan
 from lessonplan.formats import errors, package
 from lessonplan.formats.forms import labels
 from lessonplan.formats.forms.labels import Meaning, is_blank, meaning
-from lessonplan.formats.forms.mapping import EMPTIED, Box, BoxKind, Mapping, Table
+from lessonplan.formats.forms.leftovers import holds_a_lesson, leftovers
+from lessonplan.formats.forms.mapping import EMPTIED, OWN, Box, BoxKind, Mapping, Table
+from lessonplan.formats.forms.own_boxes import add_own_tables
 from lessonplan.formats.forms.table_detection import tables_in
 from lessonplan.formats.owpml.body import Body
+from lessonplan.formats.owpml.click_fields import click_fields
 from lessonplan.formats.owpml.grid import Cell, Grid, cells_around
 from lessonplan.formats.owpml.paragraphs import HP, Element, StyleIds, objects_in, text_of
 
@@ -24,25 +27,37 @@ def detect_form(content: bytes) -> tuple[bytes, Mapping]:
 
 def propose(body: Body) -> Mapping:
     """A field that several places ask for goes to none of them until the teacher has chosen."""
-    mapping = Mapping(places=PlaceFinder(body).places)
+    finder = PlaceFinder(body)
+    mapping = Mapping(places=finder.places)
     guessed = {place.guess for place in mapping.places} - {""}
     has_flow = "activities" in guessed or guessed >= set(STAGES)
     if not has_flow and (len(guessed) < 3 or not guessed & {"objectives", "topic"}):
         raise errors.unusable(errors.NOT_A_FORM)
-    if len(mapping.places) > MAX_PLACES:
-        raise errors.unusable(errors.TOO_LARGE)
+    if mapping.has_several_lessons:
+        raise errors.unusable(errors.SEVERAL_LESSONS)
     repeated = mapping.repeated()
     for index, place in enumerate(mapping.places):
         place.field = "" if index in repeated.get(place.guess, ()) else place.guess
         if isinstance(place, Box) and not place.guess:
             place.field = _field_without_a_guess(body, place)
+    add_own_tables(body, mapping)
+    if holds_a_lesson(body, mapping):
+        for box in list(leftovers(body, mapping, finder.taken)):
+            mapping.add(box)
+    if len(mapping.places) > MAX_PLACES:
+        raise errors.unusable(errors.TOO_LARGE)
+    mapping.name_boxes()
     return mapping
 
 
 def _field_without_a_guess(body: Body, box: Box) -> str:
     if is_further_competency_list(box):
         return "competencies"
-    return EMPTIED if box.kind == "cell" and not is_blank(body.cell(box.address).text) else ""
+    if not meaning(box.label.partition(" › ")[0]) and box.kind in ("cell", "ticks", "click"):
+        return OWN
+    if box.kind == "cell":
+        return "" if is_blank(body.cell(box.address).text) else EMPTIED
+    return EMPTIED if box.kind in ("line", "section", "click") else ""
 
 
 def is_further_competency_list(box: Box) -> bool:
@@ -82,10 +97,12 @@ class PlaceFinder:
         """The cells and paragraphs that are already a label or a value."""
         self.tables: set[Element] = set()
         """The tables with a row for each activity, criterion or session."""
+        self._clicked: set[Element] = set()
         self._found: list[tuple[Box | Table, int]] = []
         for grid in body.grids.values():
             self._find_tables(grid)
         for known in (True, False):
+            self._find_click_fields(known=known)
             for grid in body.grids.values():
                 self._find_cells(grid, known=known)
             if known:
@@ -118,6 +135,26 @@ class PlaceFinder:
             self.tables.add(grid.element)
             for cell in grid.within(rows):  # A box inside an activity is part of the activity.
                 self.taken.update(cell.element.iter(f"{HP}tc"))
+
+    def _find_click_fields(self, *, known: bool) -> None:
+        """A name that means nothing to us gives way to a label that does."""
+        for paragraph in self.body.paragraphs:
+            names = dict.fromkeys(field.name for field in click_fields(paragraph))
+            cell = next(cells_around(paragraph), None) if names else None
+            if (paragraph in self.taken or cell in self.taken) and paragraph not in self._clicked:
+                continue
+            for name in (name for name in names if bool(meaning(name)) == known):
+                self._add("click", paragraph, name, meaning(name))
+                self._clicked.add(paragraph)
+        for paragraph in self._clicked:
+            if (cell := next(cells_around(paragraph), None)) is not None:
+                self._take_with_label(self.body.grid(self.body.address(paragraph)), Cell.of(cell))
+
+    def _take_with_label(self, grid: Grid, cell: Cell) -> None:
+        row, column = cell.rows.start, cell.columns.start
+        beside = (grid.at(row, column - 1), grid.at(row - 1, column))
+        label = next((each for each in beside if each and meaning(each.text)), None)
+        self.taken.update([cell.element, *([label.element] if label else [])])
 
     def _find_cells(self, grid: Grid, *, known: bool) -> None:
         for label in grid.cells:

@@ -25,6 +25,7 @@ from lessonplan.formats.forms.mapping import Box, Table
 from lessonplan.formats.forms.minutes import minutes_in
 from lessonplan.formats.forms.table_reader import TableReader
 from lessonplan.formats.owpml.body import Body
+from lessonplan.formats.owpml.click_fields import click_fields
 from lessonplan.formats.owpml.grid import Grid, cells_around
 from lessonplan.formats.owpml.paragraphs import HP, Element, objects_in, text_of
 from lessonplan.formats.owpml.reading import MarkdownReader
@@ -228,6 +229,9 @@ def _text_in(file: _File, box: Box) -> str:
         case "section":
             text = file.sections.get(paragraph) or read(paragraphs_under(paragraph))
             text = text if is_markdown else blocks.plain(text)
+        case "click":
+            text = next(each.text for each in click_fields(paragraph) if each.name == box.label)
+            text = blocks.escape(text, but_lists=True) if is_markdown else text
         case "title":
             text = line[slice(*labels.subject_in(line) or (0, 0))].strip()
             text = "실과" if text == "실" else text

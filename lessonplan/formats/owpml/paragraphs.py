@@ -71,7 +71,7 @@ def new_paragraphs(text: str, style: StyleIds) -> list[Element]:
         paragraph = etree.Element(f"{HP}p", id=_NO_ID, paraPrIDRef=style.paragraph, styleIDRef="0")
         paragraph.attrib.update({"pageBreak": "0", "columnBreak": "0", "merged": "0"})
         run = etree.SubElement(paragraph, f"{HP}run", charPrIDRef=style.letters)
-        _set_text(etree.SubElement(run, f"{HP}t"), line)
+        set_text(etree.SubElement(run, f"{HP}t"), line)
         made.append(paragraph)
     return made
 
@@ -90,7 +90,7 @@ def splice(paragraph: Element, start: int, end: int, text: str) -> None:
         at += len(old)
         if last < 0 or first > len(old) or (first == len(old) and last > first):
             continue
-        _set_text(piece, old[: max(first, 0)] + ("" if placed else clean(text)) + old[last:])
+        set_text(piece, old[: max(first, 0)] + ("" if placed else clean(text)) + old[last:])
         placed = True
     forget_layout(paragraph)
 
@@ -106,7 +106,7 @@ def remove(element: Element) -> None:
         parent.remove(element)
 
 
-def _set_text(piece: Element, text: str) -> None:
+def set_text(piece: Element, text: str) -> None:
     piece.clear(keep_tail=True)
     for row, line in enumerate(text.split("\n")):
         for column, words in enumerate(line.split("\t")):

@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 from handrail.files import UnusableFile
+from lessonplan.engine.record import FormBox
 from lessonplan.formats.forms.detection import detect_form
 from lessonplan.formats.forms.fill import fill
 from lessonplan.formats.forms.importing import read_plans
@@ -107,19 +108,29 @@ def test_long_values_are_not_clipped_by_the_forms_boxes(form, seed):
     assert unseen(markers, fill(*form, plan).content) == []
 
 
-def test_a_label_that_comes_twelve_times_is_asked_about_and_fills_only_the_answer(twelve):
-    form, mapping = detect_form(twelve)
-    asked = mapping.repeated()
-    assert {field: len(places) for field, places in asked.items()} == dict.fromkeys(
-        ("topic", "objectives", "activities"), 12
-    )
-    assert not any(place.field for place in mapping.places)
+def test_twelve_lessons_are_refused_as_a_form(twelve):
+    with pytest.raises(UnusableFile, match="several lessons"):
+        detect_form(twelve)
 
-    mapping.places[asked["topic"][4]].field = "topic"
-    result = fill(form, mapping, water())
-    topics = [table[6, 5] for table in inside.texts(result.content)[1:]]
-    assert [n for n, topic in enumerate(topics) if topic == water().topic] == [4]
-    assert {"objectives", "activities"} <= {value.field for value in result.unplaced}
+
+def test_the_first_of_them_as_a_form_hands_in_none_of_its_sentences(twelve):
+    section = inside.section(twelve)
+    del section[13:]
+    one = inside.repacked(twelve, {"Contents/section0.xml": etree.tostring(section)})
+    texts = {"".join(piece.itertext()).strip() for piece in section.iter("{*}t")}
+    after = "".join(inside.section(fill(*detect_form(one), water()).content).itertext())
+    assert [text for text in texts if len(text) > 12 and text in after] == []
+    assert water().topic in after
+
+
+def test_its_own_box_and_its_table_of_pupils_are_filled(form):
+    pupils = "\n".join(f"학생 {n} | 특성 {n} | 목표 | 지원 | 그림 카드 {n}" for n in range(1, 7))
+    boxes = {"수업 지원": "실무사 1명", "대상 학생 특성 및 개별적 지원 계획": pupils}
+    plan = water(form_boxes=[FormBox(label=name, content=text) for name, text in boxes.items()])
+    content = fill(*form, plan).content
+    _, facts, _, table, *_ = inside.texts(content)
+    assert (facts[1, 5], table[2, 0], table[7, 4]) == ("실무사 1명", "학생 1", "그림 카드 6")
+    assert unseen(["실무사 1명", "그림 카드 6"], content) == []
 
 
 def test_twelve_filled_lessons_import_as_twelve_plans(twelve):

@@ -72,12 +72,12 @@ def test_a_lesson_with_no_topic_is_named_after_its_unit_or_its_file(unit, title)
 
 
 @pytest.mark.parametrize("lessons", [1, 2])
-def test_a_form_of_several_lessons_warns_that_they_would_all_be_exported(lessons):
+def test_a_form_of_several_lessons_is_refused_and_not_kept(lessons):
     lesson = ["학습 목표 | 물을 안다.", "단계 | 교수·학습 활동\n도입 | 얼음 보기"]
     page = upload(
         browser(person("teacher", "teacher")), "lessonplan_forms", build(lesson * lessons)
     )
-    assert ('id="several-lessons"' in page.text) == (lessons > 1)
+    assert (page.status_code, SchoolForm.objects.count()) == ((200, 1), (422, 0))[lessons > 1]
 
 
 def test_an_archived_plan_is_counted_under_my_plans_and_found_by_a_search():
