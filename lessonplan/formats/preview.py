@@ -165,7 +165,10 @@ class _Renderer:
         for cell in grid.cells:
             rows[cell.rows.start] += self.cell(cell, buttons.get(cell, ""))
         body = "".join(f"<tr>{row}</tr>" for row in rows)
-        width = self.styled(f"width:{self.length(sum(widths))}")
+        holder = next(grid.element.iterancestors(f"{HP}p"))
+        shape = self.styles.shapes.get(holder.get("paraPrIDRef", ""), ParagraphStyle())
+        margins = {"RIGHT": "auto 0", "CENTER": "auto"}.get(shape.align, "0")
+        width = self.styled(f"width:{self.length(sum(widths))};margin-inline:{margins}")
         caption = "".join(map(self.paragraphs, grid.element.iterfind(f"{HP}caption/{HP}subList")))
         return f'{caption}<table class="{width}"><colgroup>{columns}</colgroup>{body}</table>'
 

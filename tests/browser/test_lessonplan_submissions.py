@@ -9,7 +9,8 @@ SET_UP = """
     from lessonplan import demo
     from lessonplan.models import Reviewer
     Reviewer.objects.create(user=User.objects.get(username=reviewer), position="교장")
-    result = demo.build(User.objects.get(username=author), "물의 상태 변화", demo.content.FINISHED).pk
+    teacher = User.objects.get(username=author)
+    result = demo.build(teacher, "물의 상태 변화", demo.content.FINISHED).pk
 """
 
 
