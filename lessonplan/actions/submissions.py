@@ -135,7 +135,7 @@ def submit_lesson_plan(call: Call[PlanState], args: ToWhom) -> Answer[ShownSubmi
     return Answer(text, ShownSubmission.of(row, digest), [step])
 
 
-@lessonplan.action(gettext_lazy("Withdraw"), writes=True)
+@lessonplan.action(gettext_lazy("Withdraw the submission"), writes=True)
 def withdraw_submission(call: Call[PlanState], args: WhichSubmission) -> Answer[ShownSubmission]:
     """Take back a submission that still waits. The reviewer can then no longer open it."""
     rows = Submission.objects.filter(document=call.document, pk=args.submission)
