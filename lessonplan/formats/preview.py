@@ -13,6 +13,7 @@ from itertools import pairwise
 from lxml import etree
 
 from lessonplan.formats.archive import parts_of
+from lessonplan.formats.forms.labels import meaning
 from lessonplan.formats.owpml.grid import Cell, Grid
 from lessonplan.formats.owpml.paragraphs import HP, Element, number, piece_text
 from lessonplan.formats.owpml.styles import (
@@ -178,12 +179,13 @@ class _Renderer:
         buttons = {}
         for cell, address in addresses.items():
             is_place = any(paragraph in self.marks for paragraph in cell.element.iter(f"{HP}p"))
+            is_place = is_place or meaning(cell.text) is not None
             if not (is_place or cell.holds_table or cell.rows.start in mapped):
                 self.spare[address] = " ".join(cell.text.split())
-                name = escape(f"{pointing.label} {self.spare[address][:20]}".strip())
+                name = escape(pointing.label)
                 buttons[cell] = (
                     f'<button class="point" form="{pointing.form}" name="point" value="{address}" '
-                    f'aria-label="{name}" title="{escape(pointing.label)}">+</button>'
+                    f'aria-label="{name}" title="{name}">+</button>'
                 )
         return buttons
 

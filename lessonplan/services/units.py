@@ -79,7 +79,7 @@ def save(call: Call[PlanState], unit: Unit, lessons: Sequence[UnitLesson]) -> No
                 _share_details(call.state, plan)
             if plan:
                 _follow(plan, unit, given)
-        lesson.unit, lesson.position, lesson.plan_id = unit, position, plan and plan_id
+        lesson.unit, lesson.position, lesson.plan_id = unit, position, plan_id if plan else None
     UnitLesson.objects.bulk_create(lessons)
     if not lessons:
         unit.delete()
@@ -114,7 +114,7 @@ def _editing(call: Call[PlanState], id: int) -> Iterator[Call[PlanState] | None]
         return
     lock(id)
     viewer = open_plan(call, id)
-    other = viewer and Call.by(viewer, call.action, call.log)
+    other = Call.by(viewer, call.action, call.log) if viewer else None
     yield other
     if other and other.events:
         lessonplan.stream.append(other.document, other.events, other.state)

@@ -32,6 +32,7 @@ from lessonplan.engine.sections import (
 )
 from lessonplan.engine.standards import key
 from lessonplan.models import Comment, Standard, labels
+from lessonplan.services import editing
 from lessonplan.state import Cell, Edit, Line, PlanState
 from lessonplan.views.drawn_text import as_html
 from lessonplan.workbench import lessonplan
@@ -97,7 +98,8 @@ class Part:
 
     @property
     def editable(self) -> bool:
-        return self.paper.is_mine and not self.locked
+        is_the_units = editing.is_the_units(self.paper.viewer, self.name)
+        return self.paper.is_mine and not self.locked and not is_the_units
 
     @property
     def columns(self) -> list[tuple[str, str]]:
@@ -225,6 +227,11 @@ class Box:
     @property
     def id(self) -> str:
         return f"box-{self.row.line.id}-{self.field}" + (f"-{self.turn}" if self.turn else "")
+
+    @property
+    def readonly(self) -> bool:
+        part = self.row.part
+        return part.locked or editing.is_the_units(part.paper.viewer, part.name, self.field)
 
     @property
     def holds_markdown(self) -> bool:

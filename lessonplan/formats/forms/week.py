@@ -102,7 +102,7 @@ def _period_in(grid: Grid, days: list[Cell], row: int) -> int:
 
 def _place_rows(grid: Grid, days: list[Cell], sheet: Sheet, texts: dict[Cell, str]) -> set[str]:
     """Add the text of each cell under a day to `texts`, and return the names of the rows filled."""
-    placed, lost = set(), set()
+    placed, lost = set[str](), set[str]()
     below = range(days[0].rows.stop, grid.height)
     for number, group in groupby(below, lambda row: _period_in(grid, days, row)):
         rows = list(group)
