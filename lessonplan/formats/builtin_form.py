@@ -58,7 +58,7 @@ _ON_THE_COVER = {
     "teacher": "지도교사",
 }
 SCHEDULE_COLUMNS = {
-    "lesson_number": ("차시", 10),
+    "lesson_number": ("차시", 13),
     "topic": ("학습 주제", 35),
     "content": ("주요 내용 및 활동", 55),
     "standards": ("성취기준", 18),

@@ -1,7 +1,7 @@
 """주간학습안내 on the built-in form."""
 
 from lessonplan.engine.week import DAYS, Sheet
-from lessonplan.formats.layout import Block, Cell, Table, Text, headed, label
+from lessonplan.formats.layout import Block, Cell, Text, headed, label
 
 TITLE = "주간학습안내"
 
@@ -19,10 +19,9 @@ def week_blocks(sheet: Sheet) -> list[Block]:
     table.add(
         label("준비물"), *(Cell([Text(t, "caption")], min_height=14) for t in sheet.materials)
     )
-    notice = Table((9, 20 * len(DAYS)))
-    notice.add(label("가정\n통신"), Cell([Text(sheet.notice)], min_height=28))
+    table.add(label("가정\n통신"), Cell([Text(sheet.notice)], columns=len(DAYS), min_height=28))
     about = "     ".join(filter(None, (sheet.grade, sheet.dates)))
-    return [Text(TITLE, "title"), Text(about, "centred"), table, Text(""), notice]
+    return [Text(TITLE, "title"), Text(about, "centred"), table]
 
 
 def write_week(sheet: Sheet) -> bytes:

@@ -88,7 +88,10 @@ class Drawer:
             paragraph.addnext(made)
 
     def _text(self, text: Text, like: StyleIds | None) -> list[Element]:
-        made = new_paragraphs(text.line, self._style(replace(text, text="", new_page=False), like))
+        blank = replace(text, text="", new_page=False)
+        made = new_paragraphs(text.line, self._style(blank, like))
+        for further in made[1:] if text.space_before else ():
+            further.set("paraPrIDRef", self._style(replace(blank, space_before=0), like).paragraph)
         made[0].set("pageBreak", str(int(text.new_page)))
         return made
 

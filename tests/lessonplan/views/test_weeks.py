@@ -79,9 +79,9 @@ def test_the_sheet_has_this_weeks_lessons_and_lists_those_that_it_leaves_out(tea
     client = browser(teacher)
     assert [each for each, _why in week(client).context["left_out"]] == [clash, draft]
     content = download(client).content
-    table, notice = inside.texts(content)
+    (table,) = inside.texts(content)
     assert [table[1, 1], table[2, 2]] == ["국어\n시 읽기", "과학\n물 얼리기\n30쪽"]
-    assert [table[0, 2], table[3, 2], notice[0, 1]] == ["화 (5/12)", "얼음", "우산"]
+    assert [table[0, 2], table[3, 2], table[4, 1]] == ["화 (5/12)", "얼음", "우산"]
     (page,) = pages_of(content)
     assert not any(word in page for word in ("다음주", "옆반", "겹침", "검토전"))
 
