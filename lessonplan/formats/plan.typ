@@ -1,7 +1,7 @@
 // Draws the blocks of layout.py, which pdf_writer.py gives as JSON. Lengths there are millimetres.
 
 #let data = json("plan.json")
-#let leading = 0.62em
+#let leading = 0.54em
 #let ink = rgb("#555555")
 // A row up to this height moves whole to the next page. A taller one is split.
 #let tallest-unsplit = 45mm
@@ -75,7 +75,7 @@
 
 #let draw-table(it, draw) = context {
   let rule = ink + if it.framed { 0.7mm } else { 0.12mm }
-  let padding = (x: data.padding * 1mm, y: 1.3 * data.padding * 1mm)
+  let padding = (x: data.padding * 1mm, y: 1.15 * data.padding * 1mm)
   let cells = it.cells.map(each => {
     let body = draw(each.blocks)
     each + (body: body, height: measure(body, width: each.room * 1mm).height)
@@ -83,6 +83,15 @@
   // One cell that may not break would hold its whole row together, even past the page's end.
   let tall = cells.filter(each => each.height > if it.framed { 120mm } else { tallest-unsplit })
   let split-rows = tall.map(each => range(each.row, each.row + each.rows)).flatten()
+  let heights = (0mm,) * it.height
+  for each in cells {
+    let last = each.row + each.rows - 1
+    heights.at(last) = calc.max(heights.at(last), each.height + 2 * padding.y)
+  }
+  // The turns of a short activity stay on one page.
+  let may-split(each) = each.row in split-rows or (
+    each.rows > 1 and heights.slice(each.row, count: each.rows).sum() > tallest-unsplit
+  )
   let cell(each) = {
     let (body, height) = each
     let least = each.min_height * 1mm - 2 * padding.y
@@ -99,7 +108,7 @@
         top: if not each.open_top { rule },
         bottom: if not each.open_bottom { rule },
       ),
-      breakable: each.rows > 1 or each.row in split-rows,
+      breakable: may-split(each),
       if height < least { block(height: least, align(vertical, body)) } else { body },
     )
   }

@@ -70,6 +70,16 @@ def test_a_teachers_text_is_printed_as_it_was_typed(text):
     assert squeezed(text) in "".join(pages_of(write_pdf(water(topic=text, materials=[text]))))
 
 
+def test_the_turns_of_a_short_activity_stay_on_one_page():
+    turns = [
+        Activity(stage="development", content=f"처음{n:02}\n---\n줄\n줄\n---\n마침{n:02}")
+        for n in range(30)
+    ]
+    pages = pages_of(write_pdf(water(activities=turns)))
+    assert len(pages) > 3
+    assert [page.count("처음") for page in pages] == [page.count("마침") for page in pages]
+
+
 def test_a_word_wider_than_its_column_breaks_into_lines():
     plan = water(activities=[Activity(stage="opening", content="보기", notes="w" * 150)])
     lines = PdfReader(BytesIO(write_pdf(plan))).pages[0].extract_text().splitlines()
@@ -81,7 +91,7 @@ def test_a_picture_is_on_the_page_of_its_caption_wherever_the_page_ends():
     file = BytesIO()
     PIL.Image.new("RGB", (400, 300), "teal").save(file, "JPEG")
     places = set()
-    for count in range(28, 40, 2):
+    for count in range(30, 48, 4):
         lines = ["줄"] * count + [f"![실험 장치](picture:{'a' * 16})"]
         content = write_pdf(water(kind="detailed", learners=lines), {"a" * 16: file.getvalue()})
         (place,) = (n for n, page in enumerate(PdfReader(BytesIO(content)).pages) if page.images)
