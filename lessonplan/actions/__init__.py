@@ -6,6 +6,7 @@ from lessonplan.actions import (
     contract,
     copying,
     exports,
+    form_boxes,
     history,
     page_edits,
     reading,
@@ -13,4 +14,6 @@ from lessonplan.actions import (
     school_forms,
     sections,
     standards,
+    submissions,
+    units,
 )

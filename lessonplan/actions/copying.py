@@ -14,7 +14,7 @@ from lessonplan.engine.record import LessonPlan
 from lessonplan.engine.sections import FREE_TEXT, SECTIONS, rows_of
 from lessonplan.events import KindChosen
 from lessonplan.replies.changes import Changed, changed
-from lessonplan.services import editing
+from lessonplan.services import editing, pictures
 from lessonplan.state import HEADER, Cell, PlanState, Provenance
 from lessonplan.workbench import COPIERS, lessonplan
 
@@ -90,10 +90,23 @@ def _copy(original: Call[PlanState], copy: Call[PlanState], overrides: dict[str,
     """Copy every line. Each cell keeps its provenance, with the original plan as its source."""
     source = Source(kind="copy", name=original.document.title)
 
-    def mark(cell: Cell) -> Provenance:
-        keeps_its_source = cell.mark.source and cell.author_id == original.user.pk
-        return cell.mark if keeps_its_source else cell.mark.model_copy(update={"source": source})
+    def is_own(cell: Cell) -> bool:
+        return cell.author_id == original.user.pk and not cell.mark.is_foreign
 
+    def mark(cell: Cell) -> Provenance:
+        if cell.mark.source and cell.author_id == original.user.pk:
+            return cell.mark
+        return cell.mark.model_copy(update={"source": source, "own_words": is_own(cell)})
+
+    # The next lesson's number and topic are made from the header and the unit's schedule.
+    drawn_on = [original.state.header, *original.state.lines("unit_schedule")]
+    own_words = all(is_own(cell) for line in drawn_on for cell in line.cells.values())
+    made = editing.caller_provenance(copy).model_copy(
+        update={"source": source, "own_words": own_words}
+    )
+
+    whole = original.state.record().model_copy(update={"kind": "detailed"})
+    pictures.store(copy.document, pictures.shown_in(whole, original.document.pk))
     if original.state.kind != copy.state.kind:
         copy.record(KindChosen(chosen=original.state.kind))
     for section, line in original.state.every_line():
@@ -111,12 +124,7 @@ def _copy(original: Call[PlanState], copy: Call[PlanState], overrides: dict[str,
             new = added
         for field, text in values.items():
             cell = None if field in overrides else line.cells[field]
-            how = (
-                mark(cell)
-                if cell
-                else editing.caller_provenance(copy).model_copy(update={"source": source})
-            )
-            editing.write(copy, section, new, {field: text}, mark=how)
+            editing.write(copy, section, new, {field: text}, mark=mark(cell) if cell else made)
 
 
 @lessonplan.action(
@@ -126,7 +134,9 @@ def _copy(original: Call[PlanState], copy: Call[PlanState], overrides: dict[str,
 )
 def fill_from_import(call: Call[PlanState], args: Imported) -> Answer[Changed]:
     """Add what was read from a file. Nothing that is already in the plan is lost."""
-    mark = Provenance(by="import", source=Source(kind="file", name=editing.tidy(args.source)))
+    mark = Provenance(
+        by="import", source=Source(kind="file", name=editing.tidy(args.source)), markdown=True
+    )
     if args.plan.kind == "detailed" and call.state.kind != "detailed":
         call.record(KindChosen(chosen="detailed"))
     for section in SECTIONS:

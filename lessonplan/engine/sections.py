@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args
 
+from lessonplan.engine.blocks import picture_keys
 from lessonplan.engine.record import Kind, LessonPlan
 
 Row = Mapping[str, str]
@@ -26,7 +27,7 @@ ListSection = Literal[
     "worksheet",
     "references",
 ]
-Section = Literal["header", "activities", ListSection]
+Section = Literal["header", "activities", "form_boxes", ListSection]
 
 BEFORE_THE_LESSON: tuple[Section, ...] = (
     "unit_overview",
@@ -44,7 +45,7 @@ AT_THE_HEAD: tuple[Section, ...] = (
     "intent",
     "materials",
 )
-THE_LESSON: tuple[Section, ...] = ("header", *AT_THE_HEAD, "activities", "evaluation")
+THE_LESSON: tuple[Section, ...] = ("header", *AT_THE_HEAD, "activities", "evaluation", "form_boxes")
 AFTER_THE_LESSON: tuple[Section, ...] = (
     "board_plan",
     "formative_assessment",
@@ -74,19 +75,36 @@ HEADER_TEXT = (
     "pages",
     "teaching_model",
 )
-_CRITERION = ("category", "content", "method", "high", "middle", "low")
+FRONT_MATTER = ("school", "cover", "approvers")
+_CRITERION = ("category", "content", "method", "high", "middle", "low", "levels")
 FIELDS: dict[Section, tuple[str, ...]] = {
     **dict.fromkeys(get_args(Section), ("text",)),
-    "header": (*HEADER_TEXT, "period_minutes"),
+    "header": (*HEADER_TEXT, "period_minutes", *FRONT_MATTER),
     "standards": ("code", "text", "course", "edition"),
     "activities": ("step", "content", "students", "minutes", "notes"),
+    "form_boxes": ("label", "content"),
     "evaluation": _CRITERION,
     "unit_evaluation": _CRITERION,
-    "unit_schedule": ("lesson_number", "topic", "content"),
+    "unit_schedule": ("lesson_number", "topic", "content", "standards", "pages"),
 }
+SIDES = ("content", "students")
+"""The fields of an activity that hold the teacher's turns and the students'."""
+FROM_THE_UNIT = ("unit", "lesson_number", "topic", "pages")
+"""The header fields that a unit gives its lessons. It also gives their standards and schedule."""
 MINUTES = ("minutes", "period_minutes")
 MAX_MINUTES = 600
-_ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number")
+_ABOUT_A_ROW = ("stage", "step", "minutes", "notes", "category", "lesson_number", "label")
+_MARKDOWN = ("text", "content", "students", "notes", "high", "middle", "low", "levels")
+
+
+def holds_markdown(section: Section, field: str) -> bool:
+    return section != "standards" and field in _MARKDOWN
+
+
+def pictures_in(plan: LessonPlan) -> list[str]:
+    """The keys of the pictures that the plan shows."""
+    rows = (row for section in sections_of(plan.kind) for row in rows_of(plan, section))
+    return [key for row in rows for text in row.values() for key in picture_keys(text)]
 
 
 def sections_of(kind: Kind) -> tuple[Section, ...]:

@@ -8,13 +8,22 @@ from typing import TypeVar, cast
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from handrail.actions import Call, Invalid, Refusal
+from handrail.actions import Call, Invalid, Next, Refusal, Viewer
 from handrail.history.models import Origin
 from lessonplan import events
+from lessonplan.engine import blocks
 from lessonplan.engine.record import Kind, Stage
-from lessonplan.engine.sections import FIELDS, FREE_TEXT, Row, Section
+from lessonplan.engine.sections import (
+    FIELDS,
+    FREE_TEXT,
+    FROM_THE_UNIT,
+    Row,
+    Section,
+    holds_markdown,
+)
 from lessonplan.engine.text import clean
-from lessonplan.models import labels
+from lessonplan.models import UnitLesson, labels
+from lessonplan.services import pictures
 from lessonplan.state import Cell, Line, PlanState, Provenance
 
 T = TypeVar("T")
@@ -28,7 +37,23 @@ def tidy(text: str) -> str:
 
 def _as_stored(section: Section, text: str) -> str:
     """Free text keeps its indent, and the blank lines that leave room for an answer."""
-    return clean(text).rstrip(" \t") if section in FREE_TEXT else tidy(text)
+    if section in FREE_TEXT:
+        return clean(text).rstrip(" \t")
+    return tidy(text) if section in ("header", "standards") else blocks.trimmed(clean(text))
+
+
+def _require_pictures(
+    call: Call[PlanState], section: Section, values: Row, mark: Provenance
+) -> None:
+    texts = [text for f, text in values.items() if mark.markdown and holds_markdown(section, f)]
+    keys = {key for text in texts for key in blocks.picture_keys(text)}
+    is_foreign = (
+        mark.by == "tool" and not mark.source and any(map(blocks.has_foreign_picture, texts))
+    )
+    if is_foreign or (keys and not keys <= pictures.keys_of(call.document)):
+        reason = _("That picture is not one of this plan's.")
+        remedy = _("A picture is added on the plan's page, by pasting it or with Insert a picture.")
+        raise Invalid.of("picture", reason, remedy)
 
 
 def excerpt(line: Line) -> events.Excerpt | None:
@@ -37,7 +62,7 @@ def excerpt(line: Line) -> events.Excerpt | None:
 
 def caller_provenance(call: Call[PlanState]) -> Provenance:
     by_hand = call.log.origin == Origin.PAGE
-    return Provenance(by="hand" if by_hand else "tool", pending=not by_hand)
+    return Provenance(by="hand" if by_hand else "tool", pending=not by_hand, markdown=True)
 
 
 def require_unlocked(state: PlanState, section: Section) -> None:
@@ -49,6 +74,34 @@ def require_unlocked(state: PlanState, section: Section) -> None:
             _("Leave it as it is, or unlock it first, which needs their approval."),
             message=_("%(section)s is locked. Unlock it to change it.") % name,
         )
+
+
+def in_a_unit(viewer: Viewer[PlanState]) -> bool:
+    return UnitLesson.objects.filter(plan=viewer.document).exists()
+
+
+def is_the_units(viewer: Viewer[PlanState], section: Section, field: str = "") -> bool:
+    """Whether the plan's unit writes this, so that it cannot be changed in the plan."""
+    in_header = section == "header" and field in FROM_THE_UNIT
+    return (in_header or section in ("standards", "unit_schedule")) and viewer.cached(in_a_unit)
+
+
+def _require_writable(call: Call[PlanState], section: Section, field: str = "") -> None:
+    require_unlocked(call.state, section)
+    if is_the_units(call, section, field):
+        name = {"box": labels.box(section, field or "text")}
+        raise Refusal.of(
+            "unit",
+            _("%(box)s comes from the unit's schedule.") % name,
+            _("Change it there, with write_unit."),
+            message=_("%(box)s comes from the unit's schedule. Press Unit to change it.") % name,
+            next=[Next(tool="read_unit")],
+        )
+
+
+def next_id(call: Call[PlanState]) -> int:
+    """Ids include the version so that none is reused after an undo: a late save could hit it."""
+    return max(call.state.last_id, call.document.version * 10_000) + 1
 
 
 def line_at(state: PlanState, section: Section, index: int) -> Line:
@@ -82,22 +135,23 @@ def add(
     before: Line | None = None,
 ) -> Line | None:
     """A row with no text is a blank line in free text, and elsewhere adds nothing."""
-    require_unlocked(call.state, section)
+    _require_writable(call, section)
     values = _values(section, row)
     if not values and section not in FREE_TEXT:
         return None
     if len(call.state.lines(section)) >= MAX_LINES:
         reason = _("A section holds at most %(most)d lines.") % {"most": MAX_LINES}
         raise Refusal.of("size", reason, _("Remove or join some."))
+    mark = mark or caller_provenance(call)
+    _require_pictures(call, section, values, mark)
     stage = cast(Stage, row.get("stage") or "development") if section == "activities" else None
-    # Ids include the version so that none is reused after an undo: a late save could hit it.
-    id = max(call.state.last_id, call.document.version * 10_000) + 1
+    id = next_id(call)
     call.record(
         events.LineAdded(
             section=section,
             line=id,
             values=values or {"text": ""},
-            mark=mark or caller_provenance(call),
+            mark=mark,
             stage=stage,
             before=before.id if before else None,
         )
@@ -124,7 +178,8 @@ def write(
         text, old = _as_stored(section, given), line.cells.get(field)
         if text == line.text(field):
             continue
-        require_unlocked(call.state, section)
+        _require_writable(call, section, field)
+        _require_pictures(call, section, {field: text}, mark)
         began = None if base is None else _as_stored(section, base)
         contested = old is not None and bool(old.text) and _conflicts(call, old, began)
         call.record(
@@ -137,6 +192,24 @@ def write(
                 contested=contested,
             )
         )
+
+
+def write_turn(
+    call: Call[PlanState], line: Line, field: str, turn: int, text: str, base: str
+) -> None:
+    """Write one side of one turn. An edit of another turn is no conflict."""
+
+    def one_turn(typed: str) -> str:
+        return blocks.trimmed(blocks.as_one_turn(clean(typed)))
+
+    shown = [*line.turns(field), *[""] * (turn + 1)][turn]
+    if one_turn(text) == one_turn(shown):
+        return
+    turns = blocks.split_turns(line.markdown(field))
+    turns += [""] * (turn + 1 - len(turns))
+    turns[turn] = one_turn(text)
+    seen = line.text(field) if one_turn(base) == one_turn(shown) else ""
+    write(call, "activities", line, {field: blocks.join_turns(turns)}, base=seen)
 
 
 def _conflicts(call: Call[PlanState], old: Cell, base: str | None) -> bool:
@@ -153,7 +226,7 @@ def _is_callers_draft(call: Call[PlanState], cell: Cell) -> bool:
 
 def remove(call: Call[PlanState], section: Section, line: Line) -> None:
     """A tool's removal waits for review, unless it takes back only what the tool itself added."""
-    require_unlocked(call.state, section)
+    _require_writable(call, section)
     mark, cells = caller_provenance(call), line.cells.values()
     if all(_is_callers_draft(call, cell) and not (cell.before or cell.rivals) for cell in cells):
         mark = Provenance(by=mark.by)
@@ -163,7 +236,7 @@ def remove(call: Call[PlanState], section: Section, line: Line) -> None:
 def move(
     call: Call[PlanState], section: Section, line: Line, stage: Stage | None, before: Line | None
 ) -> None:
-    require_unlocked(call.state, section)
+    _require_writable(call, section)
     call.record(
         events.LineMoved(
             section=section,

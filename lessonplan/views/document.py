@@ -12,11 +12,13 @@ from handrail.pages.calls import latest_reply
 from handrail.pages.viewing import viewer_of
 from lessonplan.engine.sections import AFTER_THE_LESSON, AT_THE_HEAD, BEFORE_THE_LESSON, Section
 from lessonplan.engine.text import clean
+from lessonplan.formats import pictures
 from lessonplan.models import Export, labels
 from lessonplan.replies import plan_text, unreviewed
 from lessonplan.replies.readiness import assess
-from lessonplan.services import school_forms, standards
+from lessonplan.services import form_boxes, school_forms, standards
 from lessonplan.state import PlanState
+from lessonplan.views import submissions
 from lessonplan.views.paper import Paper, Part
 from lessonplan.workbench import lessonplan
 
@@ -34,6 +36,7 @@ def page(viewer: Viewer[PlanState]) -> dict[str, Any]:
     return {
         "paper": paper,
         "files": _files(viewer),
+        "submitted": submissions.on_the_plan(viewer, readiness.plan),
         "plan": readiness.plan,
         "readiness": readiness,
         "order": readiness.order,
@@ -43,6 +46,8 @@ def page(viewer: Viewer[PlanState]) -> dict[str, Any]:
         "locked_to_review": [
             part for part in paper.parts.values() if part.locked and part.is_waiting
         ],
+        "picture_limit": {"bytes": str(pictures.MAX_BYTES), "message": str(pictures.too_large())},
+        "blank_boxes": form_boxes.blank(viewer),
         "kinds": labels.KINDS,
         "section_labels": labels.SECTIONS,
         "comments": [(each, labels.SECTIONS.get(each.section)) for each in paper.comments],

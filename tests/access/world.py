@@ -20,7 +20,9 @@ from handrail.history.models import Document
 from handrail.pages.accounts import password_links
 from lessonplan import demo as lessonplan_demo
 from lessonplan.demo import content
-from lessonplan.services import school_forms
+from lessonplan.models import Submission, Unit, Week
+from lessonplan.services import pictures, school_forms, submissions
+from lessonplan.tasks import sign_submission
 from mastery.engine import questions
 from mastery.models import Image
 from mastery.services import enrolling
@@ -31,11 +33,12 @@ from planner.services import assigning, catalogues, reviews
 from planner.workbench import planner
 from rota.demo.documents import add_cafe
 from rota.services.people import employees
+from tests.lessonplan.formats.plans import picture
 from tests.lessonplan.formats.school_forms import FORMS
 from tests.lessonplan.formats.school_forms import build as build_form
 from tests.mastery import school
 from tests.rota.cast import MONDAY, SLOTS, TUE
-from tests.support import person, token
+from tests.support import decide, person, token
 
 MARK = "=1+1\"'></script><x-ran>"
 LINES = f"{MARK}\r\nX-Ran: 1"
@@ -169,17 +172,32 @@ def _mastery(people, prefix):
     }
 
 
+def _returned(plan, teacher, reviewer):
+    decide(perform(teacher, plan, "submit_lesson_plan", reviewer=reviewer.pk, note=MARK))
+    row = Submission.objects.get(document=plan)
+    submissions.decide(row, reviewer, approve=False, comments=MARK, given_by="password")
+    sign_submission.work(row.pk, lambda: False)
+    return row.pk
+
+
 def _lessonplan(people):
     teacher = people["teacher"]
-    lessonplan_demo.seed({"teacher": teacher})
+    lessonplan_demo.seed_plans(teacher)
     plan = lessonplan_demo.build(teacher, LINES, content.FINISHED)
     _do(teacher, plan, "set_lesson_meta", place=MARK)
     for name, role in {"adviser": "commenter", "reader": "reader", "copier": "copier"}.items():
         plan.members.create(user=people[name], role=role)
     _do(people["adviser"], plan, "add_comment", text=MARK)
+    _do(teacher, plan, "write_unit", name=MARK, lessons=[{"topic": MARK, "content": MARK}])
+    _do(teacher, plan, "export_unit")
+    week = Week.objects.create(owner=teacher, monday=MONDAY, grade=MARK, notice=LINES)
     form = build_form([MARK, *FORMS["teacher and students"]])
     return {
         "lessonplan": plan.pk,
+        "unit": Unit.objects.get(owner=teacher).pk,
+        "week": week.pk,
+        "submission": _returned(plan, teacher, people["adviser"]),
+        "picture": pictures.add(plan, picture(size=(40, 30))),
         "export": _do(teacher, plan, "export_hwpx")["id"],
         "form": school_forms.upload(teacher, MARK.replace("/", ""), form).pk,
     }

@@ -3,13 +3,13 @@
 from lessonplan.demo import build, content, make_contract
 from lessonplan.formats.forms.importing import read_plans
 from lessonplan.formats.hwpx_writer import write_hwpx
-from lessonplan.models import Comment
+from lessonplan.models import Comment, Contract, Reviewer, Submission
 from lessonplan.services import school_forms
 from lessonplan.services.importing import start_from_import
 from lessonplan.workbench import lessonplan
 from tests.lessonplan.formats.plans import water
 from tests.lessonplan.formats.school_forms import school_form
-from tests.support import Agent, Sample, person
+from tests.support import Agent, Sample, decide, person
 
 
 def started(**arguments):
@@ -35,11 +35,30 @@ def on_an_objective(**arguments):
 read_lesson_plan = check_export_readiness = request_standard_enrichment = started
 search_standards = read_comments = copy_lesson_plan = list_actions = started
 remove_line = move_line = on_an_objective
-export_hwpx_preview = export_hwpx = export_docx = list_forms = finished
+export_hwpx_preview = export_hwpx = export_docx = export_pdf = list_forms = finished
 
 
 def choose_form():
     return started(form=0)
+
+
+def write_unit():
+    return finished(lessons=[{"topic": "물의 세 가지 상태"}, {}])
+
+
+def read_unit():
+    sample = finished()
+    Agent(sample.user, sample.document, page=True).ok("write_unit", lessons=[{}])
+    return sample
+
+
+export_unit = read_unit
+
+
+def fill_form_box():
+    sample = started(box="수업 지원", text="실무사 1명")
+    Contract.editable().conditions.create(needs="form_boxes", box="수업 지원")
+    return sample
 
 
 def update_section():
@@ -97,6 +116,24 @@ def resolve_comment():
     sample = started()
     comment = Comment.objects.create(document=sample.document, author=sample.user, text="좋아요")
     sample.arguments["comment"] = comment.pk
+    return sample
+
+
+def submit_lesson_plan():
+    reviewer = Reviewer.objects.create(user=person("vice", "teacher"), position="교감")
+    return finished(reviewer=reviewer.user_id)
+
+
+def list_submissions():
+    sample = submit_lesson_plan()
+    decide(Agent(sample.user, sample.document)("submit_lesson_plan", **sample.arguments))
+    sample.arguments = {}
+    return sample
+
+
+def withdraw_submission():
+    sample = list_submissions()
+    sample.arguments["submission"] = Submission.objects.get(document=sample.document).pk
     return sample
 
 

@@ -83,7 +83,9 @@ def _continue_row(grid: Grid, row: int, styles: Styles) -> Grid:
         styles.open_side(rest.element, "top")
         paragraphs, blank = cell.paragraphs, rest.paragraphs[0]
         if _can_be_halved(cell):
-            for paragraph in paragraphs[len(paragraphs) // 2 :]:
+            half = len(paragraphs) // 2
+            half += paragraphs[half - 1].find(f"{HP}run/{HP}pic") is not None  # for its caption
+            for paragraph in paragraphs[half:]:
                 blank.addprevious(paragraph)
             remove(blank)
     return grid
@@ -102,7 +104,13 @@ def _paragraph_height(paragraph: Element, width: int, styles: Styles) -> int:
     shape = styles.shapes.get(style.paragraph, ParagraphStyle())
     size = max(100, styles.letters.get(style.letters, CharacterStyle()).size)
     count = _count_lines(text_of(paragraph), (width - shape.left - abs(shape.indent)) / size)
-    return count * size * max(100, shape.line_percent) // 100 + shape.before + shape.after
+    text = count * size * max(100, shape.line_percent) // 100
+    things = sum(number(thing.find(f"{HP}sz"), "height") for thing in _inline_objects(paragraph))
+    return max(text, things) + shape.before + shape.after
+
+
+def _inline_objects(paragraph: Element) -> list[Element]:
+    return paragraph.findall(f"{HP}run/*/{HP}pos[@treatAsChar='1']/..")
 
 
 def _count_lines(text: str, room: float) -> int:
