@@ -85,7 +85,7 @@ class Episode:
                 yield f"a server error on the page of {self.workbench.name}'s {actor.role}"
 
     def _jargon(self) -> Iterator[str]:
-        """People read cards and their controls' refusals, so those hold no word meant for agents."""
+        """People read cards and controls' refusals, so those hold no word meant for agents."""
         calls = self.document.calls.filter(action__in=tools_on_pages()).exclude(status=Status.OK)
         shown = [message.text for call in calls for message in log.reply_of(call).messages]
         for approval in Approval.objects.filter(call__document=self.document):

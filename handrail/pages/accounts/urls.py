@@ -4,7 +4,7 @@ from django.urls import include, path
 from handrail.pages.accounts import first_admin, invitation, language, members, oidc
 from handrail.pages.accounts.password_links import ChoosePassword
 from handrail.pages.accounts.sign_in import SignIn
-from handrail.pages.approvals import presence, security
+from handrail.pages.approvals import security
 from handrail.pages.personal.your_data import your_data
 
 _MEMBERS = "<slug:app>/<int:id>/members/"
@@ -17,7 +17,7 @@ urlpatterns = [
     path("accounts/password/change/", allauth.password_change, name="account_change_password"),
     path(
         "accounts/password/set/",
-        presence.required(allauth.password_set),
+        security.first_password,
         name="account_set_password",
     ),
     path("accounts/confirm/", security.confirm_presence, name="confirm_presence"),

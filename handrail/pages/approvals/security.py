@@ -1,11 +1,13 @@
 """The page where a person says what an approval takes, and keeps their passkeys."""
 
+from allauth.account import views as allauth
 from allauth.account.utils import get_next_redirect_url
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -55,8 +57,20 @@ def _to_add_a_passkey(request: HttpRequest) -> Given:
     user = signed_in(request)
     if user.passkeys.exists():
         return proof.strongest(proof.by_rule(user), Given.PASSWORD)
-    unguarded = not (user.has_usable_password() or proof.must_rule_out_agent(request))
+    unguarded = not (proof.has_a_secret(user) or proof.must_rule_out_agent(request))
     return Given.CLICK if unguarded else Given.PASSWORD
+
+
+@login_required
+@presence.required
+def first_password(request: HttpRequest) -> HttpResponse:
+    """An agent could set a password of its own, so the provider first vouches for the person."""
+    by_provider = reauthentication.is_offered_to(signed_in(request))
+    if by_provider and not reauthentication.is_held(request, proof.ACCOUNT):
+        query = {"purpose": proof.ACCOUNT, "next": request.path}
+        return redirect(reverse("oidc_confirm", query=query))
+    response: HttpResponse = allauth.password_set(request)
+    return response
 
 
 @login_required

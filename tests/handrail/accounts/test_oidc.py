@@ -254,3 +254,15 @@ class TestAfterAnAgentsCall:
         self.browser = requests.Session()
         self.visit()
         assert self.approve(0) == "click"
+
+
+def test_a_first_password_or_passkey_takes_a_fresh_sign_in(ada, visit_provider):
+    client = Client()
+    client.get(visit_provider(client, "1", **ADA))
+    assert client.get("/accounts/approvals/").context["to_add"] == "password"
+    chosen = dict.fromkeys(["password1", "password2"], "an agent's own choice")
+    refused = client.post("/accounts/password/set/", chosen)
+    assert not get_user(client).has_usable_password()
+    client.get(visit_provider(client, "1", address=client.get(refused.url).url, **ADA))
+    client.post("/accounts/password/set/", chosen)
+    assert get_user(client).has_usable_password()
