@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from typing import cast
 
 from hwpx import HwpxDocument
 
 from handrail.files import UnusableFile
 from lessonplan.engine import blocks
 from lessonplan.engine.text import clean
-from lessonplan.formats import package, pictures
+from lessonplan.formats import pictures
 from lessonplan.formats.layout import INDENT_MM, TYPED
 from lessonplan.formats.owpml.grid import Grid
 from lessonplan.formats.owpml.paragraphs import (
@@ -34,7 +35,7 @@ class MarkdownReader:
         self.apart: Collection[Element] = ()
         """The tables that are read by themselves, even inside a cell."""
         self._built_in = built_in
-        self._styles = Styles(package.header_of(document))
+        self._styles = Styles(cast(Element, document.parts.headers[0].element))
         self._package = document.package
         self._paths = {each.item_id: each.href for each in document.media.images}
         self._keys: dict[str, str] = {}
