@@ -139,7 +139,8 @@ def _add_table(place: Document | _Cell, table: Table, room: float) -> None:
         box._tc.remove(blank)
         _decorate(box, cell, framed=table.framed)
     if table.headed:
-        made.rows[0]._tr.get_or_add_trPr().append(_element("tblHeader"))
+        first_row: _Element = made.rows[0]._tr.get_or_add_trPr()
+        first_row.append(_element("tblHeader"))
 
 
 def _decorate(box: _Cell, cell: Cell, *, framed: bool) -> None:

@@ -49,9 +49,10 @@ class _File:
 
     def __init__(self, content: bytes) -> None:
         document = package.open_document(content)
-        sections = package.body_of(document).sections  # which checks its size
+        body = package.body_of(document)  # which checks its size
+        sections = body.sections
         is_built_in = bool(built_in.tables_named(sections[0], builtin_form.FACTS))
-        self.reader = MarkdownReader(document, built_in=is_built_in)
+        self.reader = MarkdownReader(document, body.styles, built_in=is_built_in)
         self.details: dict[str, Any] = {}
         self.sections: dict[Element, str] = {}
         """The text that has been read already, by its heading."""

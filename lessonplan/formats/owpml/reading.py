@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import cast
 
 from hwpx import HwpxDocument
 
@@ -28,14 +27,14 @@ _DEPTHS = {units(depth * INDENT_MM): depth for depth in range(blocks.MAX_DEPTH +
 
 
 class MarkdownReader:
-    def __init__(self, document: HwpxDocument, *, built_in: bool) -> None:
+    def __init__(self, document: HwpxDocument, styles: Styles, *, built_in: bool) -> None:
         """On the built-in form a list item hangs, so a line that only looks like one does not."""
         self.pictures: dict[str, bytes] = {}
         """Those that have been read, by key."""
         self.apart: Collection[Element] = ()
         """The tables that are read by themselves, even inside a cell."""
         self._built_in = built_in
-        self._styles = Styles(cast(Element, document.parts.headers[0].element))
+        self._styles = styles
         self._package = document.package
         self._paths = {each.item_id: each.href for each in document.media.images}
         self._keys: dict[str, str] = {}
