@@ -70,13 +70,15 @@ def weigh_pick(pick: Pick, job: Running) -> Effect:
     found = what_closes(search, plan, pick.course, pick.term, pick.tracks)
     after = plan.adding({pick.course: pick.term})
     joint = search.status(after, together)
+    verdicts = search.tracks(after, found.still_open)
     return Effect(
         closed=list(found.closed),
         narrowed=list(found.narrowed),
         still_open=list(found.still_open),
         unknown=list(found.unknown),
         complete=found.complete and joint is not Status.UNKNOWN,
-        assumed={code: list(search.track(after, code).assumed) for code in found.still_open},
+        assumed={code: list(verdict.assumed) for code, verdict in verdicts.items()},
+        unproved=[code for code, verdict in verdicts.items() if verdict.unproved],
         unsure=_unsure(search, plan, after, found.still_open),
         splits=joint is not Status.OPEN and search.status(plan, together) != Status.CLOSED,
     )
@@ -196,5 +198,6 @@ def _reach(verdict: Verdict) -> Reach:
         schedule=dict(schedule.courses) if schedule else {},
         electives=dict(schedule.filler) if schedule else {},
         assumed=list(verdict.assumed),
+        unproved=verdict.unproved,
         terms_needed=verdict.terms_needed,
     )

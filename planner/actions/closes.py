@@ -38,6 +38,8 @@ class NamedTrack(BaseModel):
     protected: bool
     assumed: list[str] = []
     """The unchecked conditions on which it stays open."""
+    unproved: bool = False
+    """True if time ran out first: `assumed` is enough, but fewer conditions may do."""
 
 
 class Loss(NamedTrack):
@@ -97,6 +99,7 @@ def _answer(context: PlanContext, state: PlanState, code: str, term: int, effect
             name=context.label(track),
             protected=track in state.protected,
             assumed=effect.assumed.get(track, []),
+            unproved=track in effect.unproved,
         )
 
     def loss(track: str, reason: str, courses: tuple[str, ...]) -> Loss:
@@ -158,6 +161,7 @@ def _lines(answer: Closes) -> list[str]:
         *wording.assumed(answer.assumed),
         *(wording.clip(narrowed % dict(track)) for track in answer.narrowed),
         *wording.full_list(_("Open only on conditions"), [t.name for t in conditional]),
+        *wording.unproved([t.name for t in conditional if t.unproved]),
         *wording.assumed(
             t for track in conditional for t in track.assumed if t not in answer.assumed
         ),

@@ -53,6 +53,8 @@ def compare_options(call: Call[PlanState], args: Options) -> Answer[Comparison]:
     lines += wording.full_list(_("Open after every allowed option"), by_all)
     lines += wording.assumed(text for effect in effects for text in effect.assumed)
     lines += wording.assumed(t for e in effects for track in e.still_open for t in track.assumed)
+    unproved = (track.name for e in effects for track in e.still_open if track.unproved)
+    lines += wording.unproved(list(dict.fromkeys(unproved)))
     steps = [
         Next(
             tool="add_course",

@@ -62,6 +62,6 @@ def _outcome(call: Call[PlanState], name: str) -> tuple[str, Next]:
         return text % words, Next(tool="explain_infeasibility", arguments=ask)
     if reach.status == Status.OPEN:
         claim = _("Declared %(name)s, and all that is declared can be finished.") % words
-        return only_if(claim, reach.assumed), Next(tool="audit_track")
+        return only_if(claim, reach.assumed, unproved=reach.unproved), Next(tool="audit_track")
     text = _("Declared %(name)s; time ran out to check that it can be finished.")
     return text % words, Next(tool="audit_track")

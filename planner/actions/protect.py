@@ -94,7 +94,8 @@ def _protect(call: Call[PlanState], context: PlanContext, code: str) -> str:
     call.record(TrackProtected(track=code, name=context.label(code)))
     done = _("%(track)s is protected: any change that would close it will be refused.") % words
     if conditions := reach.assumed:
-        return only_if(_("%(track)s is open.") % words, conditions) + " " + done
+        claim = _("%(track)s is open.") % words
+        return only_if(claim, conditions, unproved=reach.unproved) + " " + done
     return done
 
 

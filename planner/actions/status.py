@@ -39,8 +39,8 @@ def plan_status(call: Call[PlanState], args: StatusQuery) -> Answer[PlanSummary]
     if asked:
         track = next(track for track in plan.tracks if track.code == asked.code)
         head = f"{track.name}: {wording.status_words()[track.status]}."
-        if track.status == Status.OPEN and (conditions := track.assumed):
-            head = only_if(_("%(track)s is open.") % {"track": track.name}, conditions)
+        if track.status == Status.OPEN and track.assumed:
+            head = _is_open(track)
         if track.terms_needed:
             head = f"{track.name}: {wording.too_long(track.terms_needed)}"
         tool = "plan_for_track" if track.status == Status.OPEN else "explain_infeasibility"
@@ -85,6 +85,7 @@ def _plan_lines(plan: PlanSummary) -> list[str]:
         lines += wording.full_list(heading, names)
         if status == Status.OPEN:
             lines += wording.full_list(_("Open only on conditions"), doubtful)
+            lines += wording.unproved([track.name for track in conditional if track.unproved])
     lines += wording.longer_lines(plan)
     if len(conditional) > MAX_TRACKS_EXPLAINED:
         lines.append(_("Give `track` to see the conditions of one."))
@@ -98,11 +99,16 @@ def _of_courses(plan: PlanSummary) -> list[str]:
     return [text for term in plan.terms for course in term.courses for text in course.assumed]
 
 
+def _is_open(track: TrackSummary) -> str:
+    claim = _("%(track)s is open.") % {"track": track.name}
+    return only_if(claim, track.assumed, unproved=track.unproved)
+
+
 def _standing(track: TrackSummary) -> str:
     if not track.kind:
         return _("%(track)s is not offered in this catalogue or degree.") % {"track": track.name}
     if track.status == Status.OPEN:
-        return wording.clip(only_if(_("%(track)s is open.") % {"track": track.name}, track.assumed))
+        return wording.clip(_is_open(track))
     return f"{track.name}: {wording.status_words()[track.status]}."
 
 

@@ -75,7 +75,8 @@ def explain_infeasibility(call: Call[PlanState], args: ClosedTrack) -> Answer[In
     }
     if status == Status.OPEN and (conditions := found.reach.assumed):
         names = listed(map(context.label, query.tracks), _("together with"))
-        head = only_if(_("%(track)s is open.") % {"track": names}, conditions)
+        claim = _("%(track)s is open.") % {"track": names}
+        head = only_if(claim, conditions, unproved=found.reach.unproved)
     if found.reach.terms_needed:
         head = f"{context.label(query.tracks[0])}: {wording.too_long(found.reach.terms_needed)}"
     if status in (Status.OPEN, Status.UNKNOWN):

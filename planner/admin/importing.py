@@ -13,7 +13,9 @@ from django.utils.translation import gettext as _
 
 from handrail.files import UnusableFile, read_zip
 from handrail.pages.admin_parts import EncodingForm
+from planner.engine.catalogue import Course
 from planner.engine.rules import describe
+from planner.formats.offerings import write_years
 from planner.formats.parsed import Files
 from planner.models import Catalogue, Review
 from planner.services import catalogues, imports, reviews
@@ -44,10 +46,8 @@ def start_preview(request: HttpRequest, files: Files, target: imports.Target) ->
         "counts": [len(read.courses), len(read.tracks), len(read.degrees)],
         "changes": list(map(str, found)),
         "problems": list(map(str, prepared.parsed.problems)),
-        "courses": [
-            [c.code, c.title, c.credits, ", ".join(c.terms), c.requires and describe(c.requires)]
-            for c in list(read.courses.values())[:MAX_PREVIEWED_COURSES]
-        ],
+        "courses": list(map(_cells, list(read.courses.values())[:MAX_PREVIEWED_COURSES])),
+        "awards": [each.name for each in (*read.tracks.values(), *read.degrees.values())],
     }
     upload = io.BytesIO()
     with zipfile.ZipFile(upload, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -61,6 +61,17 @@ def start_preview(request: HttpRequest, files: Files, target: imports.Target) ->
         details=details,
         upload=upload.getvalue(),
     )
+
+
+def _cells(course: Course) -> list[str | None]:
+    credits = f"{course.credits:g}" + (f"–{course.max_credits:g}" if course.max_credits else "")
+    return [
+        " = ".join([course.code, *course.cross_listed]),
+        course.title,
+        ", ".join(f"{each:g}" for each in course.credit_options) or credits,
+        ", ".join(course.terms) + (f" ({write_years(course.years)})" if course.years else ""),
+        describe(course.requires) if course.requires else None,
+    ]
 
 
 def finish_import(request: HttpRequest, review: Review) -> HttpResponse:

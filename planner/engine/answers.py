@@ -59,6 +59,8 @@ class Verdict:
     """If there are any, it is open only if they hold. Each is "CODE: original text"."""
     terms_needed: int | None = None
     """For a track that only needs more terms: a number of terms in which it can be finished."""
+    unproved: bool = False
+    """The conditions are enough, but time ran out before it was known whether fewer would do."""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from planner.engine.conditions import unread
 from planner.engine.credits import Amount, step_of
 from planner.engine.mip import OutOfTime, Program, Terms
 from planner.engine.plan import Goal, Plan
-from planner.engine.rules import AllOf, Credits, Rule, Tally, describe
+from planner.engine.rules import AllOf, Credits, Residency, Rule, Tally, describe
 from planner.engine.search import Search
 from planner.engine.sharing import limit_sharing
 from planner.engine.slot_assignment import add_places, group_sums
@@ -186,6 +186,10 @@ def _of_rule(catalogue: Catalogue, plan: Plan, rule: Rule) -> Requirement:
     met = missing(catalogue, plan, rule, plan.end) is None
     if not isinstance(rule, Tally):
         return Requirement(describe(rule), int(met), 1, "rule", met)
-    title = describe(rule) if rule.among else _("%s in all") % describe(rule)
+    title = (
+        describe(rule)
+        if rule.among or isinstance(rule, Residency)
+        else _("%s in all") % describe(rule)
+    )
     unit = "credits" if isinstance(rule, Credits) else "courses"
     return Requirement(title, earned(catalogue, plan, rule, plan.end), rule.amount, unit, met)

@@ -1,8 +1,8 @@
 """The schedule that relies on the fewest unchecked conditions, as an integer program."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from planner.engine.answers import Schedule
 from planner.engine.check import assumed_conditions
@@ -16,7 +16,7 @@ from planner.engine.presolve import Presolve
 from planner.engine.rules import AllOf, Assumed, AtLeast, Branch, Rule, alternatives
 
 MAX_SECONDS = 2.0
-"""For one goal. Past it, a verdict names the fewest conditions that were found."""
+"""For one goal. Past it, a verdict names the fewest that were found, and is `unproved`."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,12 @@ class _Presolve(Presolve):
         return mark(rule) if rule else None
 
 
+@lru_cache(maxsize=4)
+def _presolve_of(conditions: Conditions) -> _Presolve:
+    """It does not depend on the goal, so all the tracks of one plan share it."""
+    return _Presolve(conditions.catalogue, conditions.plan)
+
+
 class ConditionModel(Model):
     """A model with a variable for each condition, which is 1 if the schedule relies on it."""
 
@@ -69,7 +75,7 @@ class ConditionModel(Model):
     ) -> None:
         self.relied: dict[Condition, int] = {}
         plan = conditions.plan
-        presolve = _Presolve(conditions.catalogue, plan)
+        presolve = _presolve_of(conditions)
         tracks = (replace(t, requires=presolve.marked(t.code, t.requires)) for t in goal.tracks)
         planned = {
             code: presolve.reduce(presolve.rule(code), term)
@@ -145,26 +151,36 @@ class ConditionModel(Model):
 
 def with_fewest(
     conditions: Conditions, goal: Goal, best: Schedule, least: int, clock: Clock
-) -> Schedule:
-    """Improve on `best`. It is known that no schedule has fewer conditions than `least`."""
+) -> tuple[Schedule, bool]:
+    """Improve on `best`, and say whether time ran out before the fewest were proved.
+
+    It is known that no schedule has fewer conditions than `least`.
+    """
     catalogue, plan, clock = conditions.catalogue, conditions.plan, clock.part(MAX_SECONDS)
 
     def count(schedule: Schedule) -> int:
         return len(conditions.avoidable(goal, schedule))
 
+    fewest, cut_short = count(best), False
     # The first model is a relaxation, the second a restriction, and the third exact.
-    with suppress(OutOfTime):
+    try:
         for counted, odd_sizes in ((False, True), (True, False), (True, True)):
-            if count(best) <= least:
+            if fewest <= least:
                 break
             model = ConditionModel(conditions, goal, count_credits=counted, odd_sizes=odd_sizes)
             ones = [(variable, 1.0) for variable in model.relied.values()]
             if (found := model.program.minimise(ones, clock)) is None:
                 continue
+            cut_short = found.bound < found.cost
             least = max(least, int(found.bound)) if odd_sizes else least
             whole = model.read(found.values)
             trimmed = add_electives(model.presolve, goal, model.trimmed(whole))
             drafts = (trimmed, whole if counted else add_electives(model.presolve, goal, whole))
-            sound = (d for d in drafts if not any(faults_of_schedule(catalogue, plan, goal, d)))
-            best = min([best, *sound], key=count)
-    return best
+            for draft in drafts:
+                if fewest <= least or any(faults_of_schedule(catalogue, plan, goal, draft)):
+                    continue
+                if (needed := count(draft)) < fewest:
+                    best, fewest = draft, needed
+    except OutOfTime:
+        cut_short = True
+    return best, cut_short and fewest > least

@@ -15,6 +15,7 @@ class Outlook:
     conditions: tuple[str, ...] = ()
     """If there are any, it is open only if they hold."""
     deadline: Deadline | None = None
+    unproved: bool = False
 
 
 def outlooks(search: Search, plan: Plan) -> dict[str, Outlook]:
@@ -28,4 +29,4 @@ def _outlook(search: Search, plan: Plan, code: str) -> Outlook:
         deadline = last_safe_moment(search, plan, search.catalogue.tracks[code])
     except OutOfTime:
         return Outlook(Status.UNKNOWN)
-    return Outlook(verdict.status, verdict.assumed, deadline)
+    return Outlook(verdict.status, verdict.assumed, deadline, verdict.unproved)

@@ -48,6 +48,10 @@ class Node:
     """False if it is proved that it can no longer be taken."""
     blocking: bool
 
+    @property
+    def plain_code(self) -> str:
+        return unsized(self.code)
+
 
 @dataclass(frozen=True)
 class Edge:
@@ -79,6 +83,7 @@ def graph(search: Search, plan: Plan, track: Track) -> Graph:
         c
         for c in related(catalogue, goal, patterns=False)
         if c == plan.held_size(catalogue, unsized(c))
+        and not _is_held_as_another(catalogue, plan, c)
     ]
     nodes = (
         Node(
@@ -106,6 +111,17 @@ def graph(search: Search, plan: Plan, track: Track) -> Graph:
         if source in codes
     )
     return Graph(tuple(nodes), tuple(dict.fromkeys(edges)), found)
+
+
+def _is_held_as_another(catalogue: Catalogue, plan: Plan, code: str) -> bool:
+    """Whether the plan has this course under a code with which it is cross-listed."""
+    courses = catalogue.courses
+    held = (
+        other for other in catalogue.stand_ins(code) if other in plan.courses and other in courses
+    )
+    return code not in plan.courses and any(
+        other in courses[code].cross_listed or code in courses[other].cross_listed for other in held
+    )
 
 
 def _requisites(rule: Rule | None, *, optional: bool) -> Iterator[tuple[Requisite, bool]]:

@@ -190,6 +190,11 @@ def alternatives(rule: Rule | None) -> list[Assumed]:
 def describe(rule: Rule, *, nested: bool = False) -> str:
     """The rule in words, such as "A and (B or C)"."""
     match rule:
+        case Prerequisite(code, str(grade)) if grade:
+            return _("%(code)s with a grade of %(grade)s or better") % {
+                "code": code,
+                "grade": grade,
+            }
         case Prerequisite(code, mark):
             return (
                 _("%(code)s with a mark of %(mark)s") % {"code": code, "mark": mark}
@@ -224,7 +229,7 @@ def describe(rule: Rule, *, nested: bool = False) -> str:
         case Permission(text) | InProgram(text):
             return f'"{text}"'
         case Assumed(text):
-            return _('"%s" (assumed)') % text
+            return _('"%s" (not checked)') % text
     if len(rule.parts) == rule.count == 1:
         return describe(rule.parts[0], nested=nested)
     parts = [describe(part, nested=True) for part in rule.parts]

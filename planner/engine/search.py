@@ -55,6 +55,8 @@ class Search:
         self._presolves = LruCache[Plan, Presolve](24)
         self._conditions = LruCache[Plan, Conditions](24)
         self._steps: dict[Plan, _Step | None] = {}
+        self._unproved: dict[tuple[Plan, Goal], Verdict] = {}
+        """These stay out of the cache, so that a later search tries again."""
 
     def tracks(self, plan: Plan, codes: Iterable[str] | None = None) -> dict[str, Verdict]:
         """The verdict on each track by itself."""
@@ -88,11 +90,16 @@ class Search:
         verdict = self._settle(plan, goal)
         if verdict.schedule is None:
             return verdict
-        if (full := self._cache.explained.get((plan, goal))) is None:
-            schedule = self._surest(plan, goal, verdict.schedule)
+        key = plan, goal
+        if (full := self._cache.explained.get(key) or self._unproved.get(key)) is None:
+            schedule, unproved = self._surest(plan, goal, verdict.schedule)
             self._cache.verdicts(plan)[goal] = Verdict(Status.OPEN, schedule)
-            full = Verdict(Status.OPEN, schedule, self.assumed(plan, goal, schedule))
-            self._cache.explained.put((plan, goal), full)
+            assumed = self.assumed(plan, goal, schedule)
+            full = Verdict(Status.OPEN, schedule, assumed, unproved=unproved)
+            if unproved:
+                self._unproved[key] = full
+            else:
+                self._cache.explained.put(key, full)
         return full
 
     def is_sure(self, plan: Plan, goal: Goal) -> bool:
@@ -114,17 +121,18 @@ class Search:
             plan, Conditions(self.catalogue, plan)
         )
 
-    def _surest(self, plan: Plan, goal: Goal, schedule: Schedule) -> Schedule:
-        """One with the fewest conditions or, if time runs out, the fewest that were found."""
+    def _surest(self, plan: Plan, goal: Goal, schedule: Schedule) -> tuple[Schedule, bool]:
+        """One with the fewest conditions found, and whether time ran out before the proof."""
         conditions = self.conditions(plan)
 
         def count(each: Schedule) -> int:
             return len(conditions.avoidable(goal, each))
 
-        if not count(schedule) or count(schedule) <= (least := self._floor(plan, goal)):
-            return schedule
+        if not (needed := count(schedule)) or needed <= (least := self._floor(plan, goal)):
+            return schedule, False
         strict = self._settle(_strict(plan), goal, schedule)
-        schedule = min(schedule, strict.schedule or schedule, key=count)
+        if strict.schedule and count(strict.schedule) < needed:
+            schedule = strict.schedule
         least = max(least, int(strict.status is Status.CLOSED))
         return with_fewest(conditions, goal, schedule, least, self.clock)
 

@@ -10,6 +10,7 @@ from planner.engine.answers import Status
 from planner.engine.check import listed, violations
 from planner.models import PlanSubmission
 from planner.replies import wording
+from planner.replies.conditions import only_if
 from planner.replies.outline import outline
 from planner.services.caseloads import Student
 from planner.services.context import PlanContext
@@ -64,6 +65,10 @@ def _track_reason(track: TrackRisk) -> str:
         return _("%(name)s closes unless %(courses)s is added this term.") % words
     if track.due:
         return _("%(name)s closes unless one of its courses is added this term.") % words
+    if track.conditions and track.unproved:
+        return only_if(
+            _("%(track)s is open.") % {"track": track.name}, track.conditions, unproved=True
+        )
     if track.conditions:
         words["conditions"] = wording.short_list(track.conditions)
         return _("%(name)s is open only if: %(conditions)s") % words

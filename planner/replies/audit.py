@@ -24,9 +24,9 @@ def audit_head(names: str, status: Status, detail: Detail) -> str:
         return only_if(claim, audit.assumed)
     if audit and audit.problems:
         return _("%(track)s is not complete: a course that it depends on breaks a rule.") % words
-    conditions = detail.together.assumed if detail.together else []
-    if status == Status.OPEN and conditions:
-        return only_if(_("%(track)s is not complete, and is open.") % words, conditions)
+    if status == Status.OPEN and (reach := detail.together) and reach.assumed:
+        claim = _("%(track)s is not complete, and is open.") % words
+        return only_if(claim, reach.assumed, unproved=reach.unproved)
     return _("%(track)s is not complete. %(status)s.") % words
 
 

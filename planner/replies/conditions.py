@@ -13,8 +13,13 @@ MAX_LIST_CHARACTERS = 340
 SENTENCE_END = re.compile(r"\.(\s+(?=[A-Z]).*)?$")
 
 
-def only_if(claim: str, conditions: Iterable[str]) -> str:
+def only_if(claim: str, conditions: Iterable[str], *, unproved: bool = False) -> str:
     """`claim` is one sentence, such as "Physics is open." With no conditions it stays as it is."""
+    if unproved:
+        sentence = _(
+            "%(claim)s if this holds: %(conditions)s. Time ran out, so fewer conditions may do."
+        )
+        return _joined(sentence, claim, conditions)
     return _joined(_("%(claim)s only if this holds: %(conditions)s."), claim, conditions)
 
 

@@ -59,6 +59,10 @@ def assumed(texts: Iterable[str]) -> list[str]:
     return [clip(sentence % {"text": text}) for text in dict.fromkeys(texts)]
 
 
+def unproved(names: Sequence[str]) -> list[str]:
+    return full_list(_("Time ran out, so fewer conditions may do"), names)
+
+
 def _course(course: PlannedCourse) -> str:
     if course.exempt:
         return _("%(code)s (waived, no credit)") % dict(course)

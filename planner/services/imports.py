@@ -12,7 +12,8 @@ from handrail.transports.uploads import read_upload
 from planner import models
 from planner.formats.importing import read_catalogue
 from planner.formats.parsed import Files, ParsedCatalogue
-from planner.services import catalogues
+from planner.formats.requisites import parse_requisites
+from planner.services import catalogues, unread
 
 
 class Target(BaseModel):
@@ -106,16 +107,20 @@ def _keeping_mends(prepared: Import, stored: models.Catalogue) -> Import:
     """A rule that a registrar wrote stays for as long as the published text does."""
     parsed, before = prepared.parsed, catalogues.load(stored).courses
     courses, outdated, problems = dict(parsed.catalogue.courses), [], []
+    codes, settled = unread.codes_of(catalogues.load(stored)), set[str]()
     for code, text in catalogues.mended(stored).items():
         if code not in courses:
             continue
         if courses[code].requires_text in (text, before[code].requires_text):
             courses[code] = replace(courses[code], requires=before[code].requires)
+            doubts = parse_requisites(courses[code].requires_text, codes, course=code).doubts
+            settled.update(f"{code}: {doubt}" for doubt in doubts)
             problems.append(Problem(code, _("It keeps the rule that was mended here.")))
         else:
             outdated.append(code)
             sentence = _("Its published text has changed, and replaces the rule mended here.")
             problems.insert(0, Problem(code, sentence))
     catalogue = replace(parsed.catalogue, courses=courses)
-    parsed = replace(parsed, catalogue=catalogue, problems=(*problems, *parsed.problems))
+    problems += (problem for problem in parsed.problems if problem.text not in settled)
+    parsed = replace(parsed, catalogue=catalogue, problems=tuple(problems))
     return replace(prepared, parsed=parsed, outdated=tuple(outdated))

@@ -53,6 +53,8 @@ class Reach(BaseModel):
     electives: dict[int, Amount] = {}
     assumed: list[str] = []
     """If there are any, it is open only if they hold. They are as few as can be."""
+    unproved: bool = False
+    """True if time ran out first: `assumed` is enough, but fewer conditions may do."""
     sure: bool = False
     """Whether it is open with no condition, grades aside, on a course that is still to add."""
     terms_needed: int | None = None
@@ -79,6 +81,8 @@ class Effect(BaseModel):
     complete: bool = False
     assumed: dict[str, list[str]] = {}
     """The unchecked conditions that each open track depends on."""
+    unproved: list[str] = []
+    """The open tracks for which time ran out before the fewest conditions were proved."""
     unsure: list[str] = []
     """The open tracks that the pick leaves to depend on a condition of a course still to add."""
     splits: bool = False

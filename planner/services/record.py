@@ -54,6 +54,10 @@ class Line(BaseModel):
     grade: str
     retake: bool
 
+    @property
+    def plain_code(self) -> str:
+        return unsized(self.course)
+
 
 class TermRecord(Averages):
     number: int

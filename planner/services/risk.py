@@ -35,6 +35,8 @@ class TrackRisk(BaseModel):
     name: str
     status: Status
     conditions: list[str] = []
+    unproved: bool = False
+    """Whether time ran out before it was known whether fewer conditions would do."""
     due: bool = False
     """Whether its last safe moment is the plan's current term."""
     due_courses: list[str] = []
@@ -90,6 +92,7 @@ def search_plan(search: Search, plan: Plan, next_terms: Sequence[int]) -> Search
             name=catalogue.tracks[code].name,
             status=outlook.status,
             conditions=list(outlook.conditions),
+            unproved=outlook.unproved,
         )
         if outlook.deadline and outlook.deadline.term <= plan.first_open_term:
             track.due, track.due_courses = True, list(outlook.deadline.courses)

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from planner.engine.catalogue import RETAKE, Course, is_placeholder
+from planner.engine.catalogue import RETAKE, Course, is_placeholder, unsized
 from planner.engine.check import assumptions, violations
 from planner.engine.credits import Amount
 from planner.services.context import PlanContext
@@ -27,6 +27,10 @@ class PlannedCourse(BaseModel):
     """Whether its prerequisites are waived."""
     assumed: list[str] = []
 
+    @property
+    def plain_code(self) -> str:
+        return unsized(self.code)
+
 
 class Term(BaseModel):
     number: int
@@ -37,6 +41,7 @@ class Term(BaseModel):
     failed: list[str] = []
     withdrawn: list[str] = []
     retaken: list[str] = []
+    retake_grades: dict[str, str] = {}
     begins: date | None = None
     ends: date | None = None
     set_aside: dict[str, list[str]] = {}
@@ -99,16 +104,18 @@ def _terms(context: PlanContext) -> list[Term]:
 def _term(context: PlanContext, number: int, problems: Mapping[str, list[str]]) -> Term:
     catalogue, plan, state = context.catalogue, context.plan, context.state
     unearned = [each for each in state.failed if each.term == number]
+    retaken = {each.course: each.grade for each in state.retaken if each.term == number}
     begins, ends = plan.dates(catalogue, number) or (None, None)
     return Term(
         number=number,
         name=plan.term_name(catalogue, number),
-        credits=plan.load(catalogue, number),
+        credits=plan.load(catalogue, number) + sum(map(catalogue.credits, retaken)),
         cap=plan.cap(number),
         courses=[_planned(context, code, problems) for code in plan.in_term(number)],
         failed=[each.course for each in unearned if not each.withdrawn],
         withdrawn=[each.course for each in unearned if each.withdrawn],
-        retaken=[each.course for each in state.retaken if each.term == number],
+        retaken=list(retaken),
+        retake_grades=retaken,
         begins=begins,
         ends=ends,
         set_aside={

@@ -4,13 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from typing import get_args
 
 from planner import models
 from planner.engine import rules
 from planner.engine.catalogue import Catalogue, Course
-from planner.engine.rules import Assumed, Branch, Leaf, Requisite, Rule
+from planner.engine.rules import AllOf, Assumed, Branch, Leaf, Requisite, Rule
 from planner.formats.codes import Codes
 from planner.formats.conditions import EQUIVALENT
+from planner.formats.phrases import Timing
+from planner.formats.requisites import parse_requisites
 from planner.services import catalogues
 
 
@@ -73,14 +76,34 @@ def mend(edition: models.Catalogue, text: str, rule: Rule | None) -> int:
     """Put the rule in place of these words, or strike them out. Returns how many courses change."""
     key = _key(text)
     codes = [c.code for each in queue(edition) if _key(each.text) == key for c in each.courses]
+    superseded = _superseded(text, codes_of(catalogues.load(edition)), rule)
     rows = list(edition.courses.filter(code__in=codes))
     for row in rows:
         if old := rules.from_json(row.requires):
+            if isinstance(old, AllOf) and any(
+                _key(_words(p)) == key for p in old.parts if isinstance(p, Assumed)
+            ):
+                old = rules.join(AllOf, [part for part in old.parts if part not in superseded])
             new = rules.rewrite(old, lambda leaf: rule if _key(_words(leaf)) == key else leaf)
             row.requires, row.mended_text = rules.to_json(new), row.requires_text
     models.Course.objects.bulk_update(rows, ["requires", "mended_text"], batch_size=500)
     edition.save(update_fields=["revision"])
     return len(rows)
+
+
+def _superseded(text: str, codes: Codes, rule: Rule | None) -> set[Rule]:
+    """What every reading of ambiguous words requires, once a rule says which reading is meant."""
+    found: set[Rule] = set()
+    for timing in get_args(Timing):
+        if isinstance(read := parse_requisites(text, codes, timing).rule, AllOf):
+            found.update(part for part in read.parts if _is_covered(part, rule))
+    return found
+
+
+def _is_covered(part: Rule, rule: Rule | None) -> bool:
+    """Whether the part is only about courses that the rule names."""
+    named = rules.named_codes(rule)
+    return all(isinstance(x, Requisite) and x.code in named for x in rules.leaves(part))
 
 
 def _unread(

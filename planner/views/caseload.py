@@ -11,7 +11,9 @@ from handrail.actions import Viewer
 from planner.replies import advising
 from planner.replies.outline import outline
 from planner.services.caseloads import Student, advisers_of, caseload, main_plan_of, matching
+from planner.services.context import PlanContext
 from planner.services.demand import demand_of
+from planner.services.record import record_of
 from planner.services.risk import Risk
 from planner.services.submissions import PlanReview
 from planner.state import PlanState
@@ -81,6 +83,9 @@ def _student(student: Student) -> dict[str, Any]:
         **_review(review),
         "broken": advising.broken_rules(review, review.state),
         "outline": outline(review.state),
+        "record": record_of(PlanContext.on(review.edition, review.state))
+        if review.edition
+        else None,
     }
 
 

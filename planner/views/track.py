@@ -7,7 +7,7 @@ from typing import Any
 from planner.actions.routes import ProposedRoute
 from planner.actions.ways import Infeasibility
 from planner.engine.answers import Status
-from planner.engine.catalogue import is_placeholder
+from planner.engine.catalogue import is_placeholder, unsized
 from planner.engine.credits import exact
 from planner.replies.audit import sharing_line
 from planner.services.grants import what_ifs
@@ -47,7 +47,13 @@ def _audit(page: PlanPage, detail: Detail | None) -> dict[str, Any]:
         "totals": [(stage, names[stage], exact(total)) for stage, total in totals.items()],
         "sharing": sharing_line(page.context, detail.audit),
         "needs": [
-            (need, [(s, names[s], codes) for s, codes in by_stage(need.courses, found).items()])
+            (
+                need,
+                [
+                    (s, names[s], list(map(unsized, codes)))
+                    for s, codes in by_stage(need.courses, found).items()
+                ],
+            )
             for need in detail.audit.requirements
         ],
     }

@@ -88,6 +88,7 @@ def test_the_page_and_the_tool_sort_by_risk_and_start_no_search(edition, monkeyp
     assert "These break a rule: Y." in page
     assert "Would lose a track" in page_of(adviser, "view=demand")
     assert "Term 2: Y" in page_of(adviser, f"student={plans[1].user.pk}")
+    assert "Credits earned" in page_of(adviser, f"student={plans[1].user.pk}")
     enqueue_due()
     assert Job.objects.count() == jobs
 

@@ -129,3 +129,16 @@ def test_a_limit_to_a_program_is_checked_against_the_degree():
     plan.ok("set_plan", degree="BS")
     assert route_of(plan, track="T") == {"A"}
     assert "only if" not in plan.ok("add_course", course="A", term=1).text
+
+
+def test_conditions_that_time_left_unproved_are_not_called_necessary(monkeypatch):
+    monkeypatch.setattr("planner.engine.fewest.MAX_SECONDS", 0)
+    rule = AllOf((Assumed("an audition"), Assumed("a police check")))
+    plan = plan_on([course("A", rule), course("B")], choosing(1, "A"))
+    tools = ("plan_status", "audit_track", "explain_infeasibility", "declare_track")
+    for reply in (plan.ok(tool, track="T") for tool in tools):
+        assert "Time ran out, so fewer conditions may do" in reply.text
+        assert "only if" not in reply.text
+    assert plan.ok("plan_status").data["tracks"][0]["unproved"]
+    assert "fewer conditions may do" in plan.ok("what_this_closes", course="B").text
+    assert "fewer conditions may do" in page_of(plan)

@@ -63,6 +63,30 @@ def test_the_record_equals_a_case_worked_by_hand(plan):
     assert "2.53" in page_of(plan, "view=record")
 
 
+def test_a_passed_retake_loads_its_term_and_shows_its_grade(plan):
+    grade(plan, "A", 1, "D")
+    summary = grade(plan, "A", 2, "B+").data
+    assert ([term["credits"] for term in summary["terms"][:2]], summary["credits"]) == ([4, 4], 4)
+    assert ">B+</span>" in page_of(plan)
+
+
+def test_the_record_shows_unassigned_credits_and_plain_codes(plan):
+    plan.ok("record_transfer", credits=5)
+    grade(plan, "V", 1, "A", credits=6)
+    assert "5 unassigned credits" in page_of(plan, "view=record")
+    for view in ("plan", "record"):
+        assert ">V<" in page_of(plan, f"view={view}")
+
+
+def test_the_graph_leaves_out_a_course_that_is_held_under_another_code(site_db):
+    plan = plan_on([course("A", cross_listed=("C",)), course("B"), course("C")], MAJOR)
+    add(plan, C=1)
+    plan.ok("audit_track", track="T")
+    page = page_of(plan, "view=track&track=T")
+    assert "<title>C Course C" in page
+    assert "<title>A Course A" not in page
+
+
 def test_a_low_grade_takes_out_what_needed_better_until_it_is_corrected(plan):
     add(plan, A=1, B=2)
     assert "better grade or a retake: B." in grade(plan, "A", 1, "C-").text

@@ -126,6 +126,13 @@ def test_an_import_is_previewed_and_then_updates(registrar):
     assert "c.csv, row 2" in upload(registrar, "code,credits\nA1,many").text
 
 
+def test_the_preview_shows_ranges_years_cross_listings_and_tracks(registrar):
+    header = "code,credits,terms,cross-listed,tracks"
+    page = upload(registrar, f"{header}\nA1,1-6,Fall (odd years),B1,Optics\nB1,3,Fall,,")
+    for words in ("1–6", "odd years", "A1 = B1", "Optics"):
+        assert words in page.text
+
+
 def test_a_new_edition_is_a_copy_that_no_plan_follows(registrar, student):
     old = Catalogue.objects.get()
     registrar.post(f"/admin/planner/catalogue/{old.pk}/edition/", {"edition": "2028"})

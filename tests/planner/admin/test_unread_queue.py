@@ -7,7 +7,7 @@ from handrail.accounts.models import User
 from planner.engine.rules import Permission
 from planner.formats.requisites import write_requisites
 from planner.models import Catalogue, Course
-from planner.services import catalogues, unread
+from planner.services import catalogues, imports, unread
 from tests.planner.small import add, imported, plan_from
 
 AMBIGUOUS = "A1 or B1 and C1"
@@ -112,3 +112,13 @@ def test_a_mend_that_may_break_a_plan_is_shown_before_it_is_saved(registrar):
     assert rule("E1") == before
     registrar.post(details["action"], dict(details["form"]))
     assert write_requisites(rule("E1")) == "B1"
+
+
+def test_a_mended_ambiguous_rule_is_only_what_was_written_and_warns_no_more(registrar):
+    imported(FILES)
+    mend(registrar, AMBIGUOUS, means="(A1 or B1) and C1")
+    assert write_requisites(rule("F1")) == "(A1 or B1) and C1"
+    problems = map(str, imports.prepare(FILES, imports.Target()).parsed.problems)
+    assert [text for text in problems if "F1" in text] == [
+        "F1: It keeps the rule that was mended here."
+    ]

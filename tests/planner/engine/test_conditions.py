@@ -143,6 +143,19 @@ def test_verdicts_and_routes_have_the_fewest_conditions_before_and_after_a_pick(
     assert min(seen[kind] for kind in (None, 0, 1, 2)) >= 5, seen
 
 
+def test_an_unproved_set_of_conditions_is_searched_again(monkeypatch):
+    rule = AllOf((Assumed("an audition"), Assumed("a police check")))
+    track = Track("T", "T", (Group("Core", 1, (("A",),)),))
+    catalogue = Catalogue(
+        "Tiny", {"A": Course("A", "A", 1, ("X",), rule)}, {"T": track}, ("X",), 3, 2
+    )
+    catalogue, cache, plan = resolve(catalogue), SearchCache(), Plan({}, 2, 3)
+    for seconds, unproved in ((0, True), (600, False)):
+        monkeypatch.setattr("planner.engine.fewest.MAX_SECONDS", seconds)
+        verdict = Search(catalogue, seconds=600, cache=cache).track(plan, "T")
+        assert (len(verdict.assumed), verdict.unproved) == (2, unproved)
+
+
 def sharing_question(rng):
     def group(title):
         return Group(title, rng.randint(1, 3), tuple((c,) for c in rng.sample(CODES, 3)))
