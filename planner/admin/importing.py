@@ -47,7 +47,7 @@ def start_preview(request: HttpRequest, files: Files, target: imports.Target) ->
         "changes": list(map(str, found)),
         "problems": list(map(str, prepared.parsed.problems)),
         "courses": list(map(_cells, list(read.courses.values())[:MAX_PREVIEWED_COURSES])),
-        "awards": [each.name for each in (*read.tracks.values(), *read.degrees.values())],
+        "awards": [t.name for t in read.tracks.values()] + [d.name for d in read.degrees.values()],
     }
     upload = io.BytesIO()
     with zipfile.ZipFile(upload, "w", zipfile.ZIP_DEFLATED) as archive:
