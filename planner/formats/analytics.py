@@ -19,10 +19,9 @@ from handrail.files import (
 from handrail.i18n import gettext as _
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.health import findings
-from planner.engine.rules import AllOf, Corequisite, Prerequisite, Rule
+from planner.engine.rules import AllOf, Corequisite, Prerequisite, Rule, join
 from planner.formats import cells
 from planner.formats.codes import squash
-from planner.formats.grammar import join
 from planner.formats.parsed import ParsedCatalogue
 
 COLUMNS = (

@@ -9,9 +9,19 @@ and what follows its THEN is required. Being an undergraduate is taken for grant
 import re
 
 from handrail.i18n import gettext as _
-from planner.engine.rules import AllOf, AnyOf, Assumed, CourseCount, Credits, Prerequisite, Rule
+from planner.engine.rules import (
+    AllOf,
+    AnyOf,
+    Assumed,
+    CourseCount,
+    Credits,
+    Prerequisite,
+    Rule,
+    join,
+)
 from planner.formats.codes import Codes, pattern
-from planner.formats.grammar import Unreadable, join, some_of
+from planner.formats.counting import some_of
+from planner.formats.unreadable import Unreadable
 
 PASS = "D"
 MARKER = re.compile(

@@ -32,10 +32,11 @@ from planner.engine.rules import (
 from planner.formats import nus
 from planner.formats.codes import Codes
 from planner.formats.conditions import PERMISSION, condition
-from planner.formats.grammar import Ambiguous, Unreadable, parse_sentence
+from planner.formats.grammar import parse_sentence
 from planner.formats.operands import relax
 from planner.formats.phrases import Timing
 from planner.formats.sentences import ADVICE, CONCURRENCY, NOTE, Sentence, sentences, tidy
+from planner.formats.unreadable import Ambiguous, Unreadable
 
 MAX_LENGTH = 5_000
 

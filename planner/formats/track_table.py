@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from handrail.files import BadValue, Column, Problem, Row, Table, UnusableFile, plain, split_list
 from handrail.i18n import gettext as _
 from planner.engine.catalogue import Degree, Group, Maximum, Track, is_pattern
-from planner.engine.rules import AllOf, Rule
+from planner.engine.rules import AllOf, Rule, join
 from planner.formats import cells
 from planner.formats.codes import Codes, squash
-from planner.formats.grammar import join
 from planner.formats.requisites import parse_requisites
 
 COLUMNS = (
