@@ -30,7 +30,9 @@ def test_no_request_gives_a_server_error_or_an_undescribed_reply(world, app):
 def try_out(world, app, operation):
     """As a member who may call it, on their own document, so that cases reach the action."""
     action = workbench_named(app).actions.get(operation.path.rpartition("/")[2])
-    who = next(name for name, role in MEMBERS[app].items() if not action or role in action.roles)
+    able = [name for name, role in MEMBERS[app].items() if not action or role in action.roles]
+    # An adviser's tools work on their caseload, which is a document of its own.
+    who, document = (able[0], app) if able else ("assigned", "caseload")
     modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
     statuses = []
 
@@ -39,7 +41,7 @@ def try_out(world, app, operation):
     )
     @given(strategies.one_of(modes if action else modes[0]))
     def call(case):
-        parts = {**(case.path_parameters or {}), "id": world.names[app]}
+        parts = {**(case.path_parameters or {}), "id": world.names[document]}
         path = re.sub(r"\{(\w+)\}", lambda name: str(parts[name[1]]), case.path)
         body = case.body if isinstance(case.body, bytes) else json.dumps(case.body, default=str)
         response = send(world, who, case.method, path, body, "application/json")
