@@ -147,3 +147,12 @@ def test_nothing_overflows_a_phone(page, notes):
     page.set_viewport_size({"width": 320, "height": 640})
     expect(page.locator(".approval")).to_be_visible()
     assert page.evaluate("() => document.documentElement.scrollWidth") == 320
+
+
+def test_on_a_wide_screen_the_panel_stands_beside_a_workbenchs_page(site, page, sign_in):
+    ada = site.person("student", "manager", "teacher")
+    sign_in(page, ada)
+    for app in ("planner", "rota", "lessonplan"):
+        page.goto(ada.create(app).url)
+        main, panel = (page.locator(each).bounding_box() for each in ("#main", "#panel"))
+        assert panel["x"] >= main["x"] + main["width"] - 1, app
