@@ -217,7 +217,8 @@ def _head(context: PlanContext, route: ProposedRoute, *, qualified: bool) -> str
         proof = _("Time ran out: a better one may exist, though none better than %(bound)g.")
     elif qualified:
         proof += " " + _(
-            "That ignores routes with more conditions, pointless courses or odd-size electives."
+            "It was not compared with routes that need more conditions, go back to a course that "
+            "you are already past, or use electives of an unusual size."
         )
     return f"{provided(head % words, conditions)} {proof % words}"
 

@@ -18,8 +18,6 @@ def outline(plan: PlanState) -> list[str]:
         *(events.PlanSet.model_validate({k: v}) for k, v in settings.items() if v is not None),
         *(events.TermCapSet(term=term, cap=cap) for term, cap in sorted(plan.caps.items())),
         *(events.WaiverSet(course=code, waived=True) for code in plan.waived),
-        *map(events.ResultRecorded.of, plan.failed),
-        *map(events.ResultRecorded.of, plan.retaken),
         *(events.TrackDeclared(track=c, name=name) for c, name in plan.declared.items()),
         *(
             events.PermissionSet(course=code, condition=condition, given=True)
@@ -33,8 +31,14 @@ def outline(plan: PlanState) -> list[str]:
     if plan.together:
         facts.append(events.TogetherSet(together=True))
     in_order = sorted(plan.courses, key=lambda code: (plan.courses[code].term, code))
+    attempts = [(plan.courses[code].term, _course(plan, code)) for code in in_order]
+    others = [
+        *map(events.ResultRecorded.of, plan.failed),
+        *map(events.ResultRecorded.of, plan.retaken),
+    ]
+    attempts += ((each.term, each.describe()) for each in others)
     return [
-        *(_course(plan, code) for code in in_order),
+        *(line for _term, line in sorted(attempts, key=lambda attempt: attempt[0])),
         *(_("Term %(term)d is a summer term.") % {"term": term} for term in plan.summers),
         *(fact.describe() for fact in facts),
     ]

@@ -9,6 +9,7 @@ from django.utils import timezone
 from planner import models
 from planner.engine.catalogue import Degree, Group, TermDates, Track, Years
 from planner.engine.rules import Prerequisite, Year
+from planner.replies.outline import outline
 from planner.services.copies import plan_behind
 from planner.workbench import planner
 from tests.planner.small import add, course, page_of, plan_on
@@ -68,6 +69,14 @@ def test_a_passed_retake_loads_its_term_and_shows_its_grade(plan):
     summary = grade(plan, "A", 2, "B+").data
     assert ([term["credits"] for term in summary["terms"][:2]], summary["credits"]) == ([4, 4], 4)
     assert ">B+</span>" in page_of(plan)
+
+
+def test_the_outline_puts_a_retake_in_its_term(plan):
+    grade(plan, "A", 1, "D")
+    grade(plan, "A", 2, "B+")
+    add(plan, B=3)
+    lines = outline(planner.open(plan.user, plan.document.pk).state)
+    assert lines[1:3] == ["Passed A again in term 2. Grade: B+.", "Term 3: B"]
 
 
 def test_the_record_shows_unassigned_credits_and_plain_codes(plan):
