@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from lessonplan.engine import blocks
 from lessonplan.engine.enrichment import Source
+from lessonplan.engine.lesson_numbers import LessonNumber
 from lessonplan.engine.record import STAGES, Kind, LessonPlan, Stage
 from lessonplan.engine.sections import (
     FREE_TEXT,
@@ -184,8 +185,17 @@ class PlanState(BaseModel):
         plan = plan_from(self.kind, rows)
         if not self.header.text("period_minutes"):
             code = plan.standards[0].code if plan.standards else ""
-            plan.period_minutes = usual_period(plan.grade, code)
+            plan.period_minutes = usual_period(plan.grade, code) * self.periods
         return plan
+
+    @property
+    def periods(self) -> int:
+        """How many periods its unit's schedule gives this lesson. Outside a unit, one."""
+        cell = self.header.cells.get("lesson_number")
+        if cell is None or cell.mark.source is None or cell.mark.source.kind != "unit":
+            return 1
+        number = LessonNumber.read(cell.text)
+        return len(number.lessons) if number else 1
 
     def insert(self, section: Section, line: Line, before: int | None) -> None:
         """Insert before the line with that id, or at the end. Activities stay in stage order."""

@@ -44,5 +44,6 @@ lessonplan = Workbench(
     creators={"teacher"},
     limits=locks,
     while_archived={"copy_lesson_plan", "choose_form"},
+    across_documents={"write_unit"},
     language="ko",
 )

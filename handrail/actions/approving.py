@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from handrail.actions import dispatch, faults, log
 from handrail.actions.reply import Reply
+from handrail.actions.workbench import workbench_named
 from handrail.approvals.models import Approval, Given
-from handrail.history.access import lock
 from handrail.history.models import CallRecord
 
 
@@ -27,7 +27,8 @@ def expire_overdue() -> None:
 
 @transaction.atomic
 def _settle(approval: Approval, status: Approval.Status, given_by: str) -> None:
-    lock(approval.call.document_id)
+    call = approval.call
+    dispatch.lock_for(workbench_named(call.document.workbench), call.document_id, call)
     now = timezone.now()
     if now >= approval.expires_at:
         status, given_by = Approval.Status.EXPIRED, ""

@@ -31,6 +31,7 @@ from handrail.approvals.card import Card
 from handrail.approvals.models import Approval
 from handrail.db.outages import is_outage
 from handrail.db.writes import WriteWatch
+from handrail.history.access import lock, lock_with_their_others
 from handrail.history.models import CallRecord, Origin
 from handrail.jobs.task import JobNeeded
 
@@ -51,6 +52,14 @@ def viewer_for(workbench: Workbench[Any], document_id: int, record: CallRecord) 
     return workbench.open(
         record.user, document_id, origin=Origin(record.origin), agent=record.agent
     )
+
+
+def lock_for(workbench: Workbench[Any], document_id: int, record: CallRecord) -> None:
+    """Take every lock that a write needs at once, so that two writes cannot wait for each other."""
+    if record.action in workbench.across_documents:
+        lock_with_their_others(document_id, record.user_id, workbench.name)
+    else:
+        lock(document_id)
 
 
 def advance(viewer: Viewer[Any], record: CallRecord) -> Reply:

@@ -16,7 +16,6 @@ from handrail.actions.reply import Reply, Status
 from handrail.actions.workbench import Workbench, workbench_named
 from handrail.agents.models import Connection
 from handrail.db import pool
-from handrail.history.access import lock
 from handrail.history.models import CallRecord, Document, Origin
 
 
@@ -100,7 +99,7 @@ def _start(workbench: Workbench[Any], document_id: int, record: CallRecord) -> R
     writes = action is not None and action.writes
     with transaction.atomic() if writes else nullcontext():
         if writes:
-            lock(document_id)
+            dispatch.lock_for(workbench, document_id, record)
         viewer = dispatch.viewer_for(workbench, document_id, record)
         record.document = viewer.document
         repeated = _repeated(document_id, record)

@@ -213,6 +213,8 @@ class Workbench(Generic[S]):
     """A value that differs when rows on the page were changed by no call on this document."""
     while_archived: Collection[str] = ()
     """The writes that an archived document still allows, since they leave its content alone."""
+    across_documents: Collection[str] = ()
+    """The writes that also change the caller's other documents, and so lock them all first."""
     language: str = ""
     """What its pages and replies are in, whatever the client asks for, unless the person chose."""
 

@@ -1,7 +1,7 @@
 """Who may open which document."""
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -32,3 +32,11 @@ def lock(document_id: int) -> None:
     """
     if connection.features.has_select_for_update:
         Document.objects.select_for_update(no_key=True).filter(pk=document_id).exists()
+
+
+def lock_with_their_others(document_id: int, user_id: int | None, workbench: str) -> None:
+    """Lock a document and all of a person's others in its workbench, always in the order of ids."""
+    if connection.features.has_select_for_update:
+        theirs = Member.objects.filter(user=user_id).values("document")
+        rows = Document.objects.filter(Q(pk=document_id) | Q(pk__in=theirs, workbench=workbench))
+        list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))

@@ -11,7 +11,7 @@ from handrail.history.access import lock
 from handrail.history.models import Document
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.lesson_numbers import runs_of
-from lessonplan.engine.sections import FROM_THE_UNIT, Section
+from lessonplan.engine.sections import FROM_THE_UNIT, MAX_MINUTES, Section
 from lessonplan.events import Renamed, ScheduleFollowed
 from lessonplan.models import Unit, UnitLesson, labels
 from lessonplan.services import editing
@@ -19,7 +19,7 @@ from lessonplan.state import PlanState
 from lessonplan.workbench import lessonplan
 
 MAX_LESSONS = 40
-_SHARED_WITH_A_NEW_PLAN = ("subject", "grade", "teacher", "place", "period_minutes", "school")
+_SHARED_WITH_A_NEW_PLAN = ("subject", "grade", "teacher", "place", "school")
 
 Given = dict[Section, list[dict[str, str]]]
 
@@ -76,7 +76,7 @@ def save(call: Call[PlanState], unit: Unit, lessons: Sequence[UnitLesson]) -> No
         plan_id = lesson.plan_id or _start_plan(call, f"{number} {lesson.topic}").pk
         with _editing(call, plan_id) as plan:
             if plan and is_new:
-                _share_details(call.state, plan)
+                _share_details(call.state, plan, lesson.periods)
             if plan:
                 _follow(plan, unit, given)
         lesson.unit, lesson.position, lesson.plan_id = unit, position, plan_id if plan else None
@@ -100,10 +100,14 @@ def _start_plan(call: Call[PlanState], title: str) -> Document:
     return lessonplan.create(call.user, " ".join(words)[:200])
 
 
-def _share_details(state: PlanState, plan: Call[PlanState]) -> None:
+def _share_details(state: PlanState, plan: Call[PlanState], periods: int) -> None:
     for field in _SHARED_WITH_A_NEW_PLAN:
         if cell := state.header.cells.get(field):
             editing.write(plan, "header", plan.state.header, {field: cell.text}, mark=cell.mark)
+    if (cell := state.header.cells.get("period_minutes")) and cell.text:
+        minutes = min(state.record().period_minutes * periods // state.periods, MAX_MINUTES)
+        values = {"period_minutes": str(minutes)}
+        editing.write(plan, "header", plan.state.header, values, mark=cell.mark)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from tests.lessonplan import samples
 from tests.lessonplan.formats import inside
 from tests.lessonplan.pages import browser, fetch
 from tests.lessonplan.reader import pages_of
-from tests.support import Agent, person
+from tests.support import Agent, at_once, person
 
 TOPICS = [{"topic": "하나", "pages": "10"}, {}, {"topic": "셋", "periods": 2}]
 
@@ -41,6 +41,12 @@ def test_a_schedule_starts_the_plans_that_it_lacks_and_keeps_this_ones_topic(pag
     assert (first.unit, first.pages, first.grade) == ("2. 물의 상태 변화", "10", "4학년 2반")
     assert [standard.code for standard in second.standards] == ["4과10-02"]
     assert len(second.activities) == 3
+
+
+def test_a_lesson_of_two_periods_is_twice_as_long(page):
+    page.ok("set_lesson_meta", period_minutes=35)
+    page.ok("write_unit", lessons=[{}, {}, {}, {"topic": "넷", "periods": 2}])
+    assert [each.state.record().period_minutes for each in lessons(page)] == [40, 35, 80, 70]
 
 
 def test_a_change_shows_in_every_lesson_and_a_moved_lesson_keeps_its_plan(page):
@@ -72,6 +78,18 @@ def test_a_lesson_that_leaves_is_kept_and_can_be_edited_again(page):
     page.ok("write_unit", lessons=[{}, {"topic": ""}, {}])
     assert headers(page) == [("1/3", "하나"), ("2~3/3", "셋")]
     page.ok("set_lesson_meta", topic="혼자")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_saves_from_two_lessons_at_once_both_succeed(page):
+    first, _, last = lessons(page)
+    for _ in range(3):
+        replies = at_once(
+            lambda: first("write_unit", name="얼음", lessons=[{}] * 3),
+            lambda: last("write_unit", name="수증기", lessons=[{}] * 3),
+        )
+        assert [reply.status for reply in replies] == ["ok", "ok"]
+        assert {each.state.record().unit for each in lessons(page)} == {Unit.objects.get().name}
 
 
 def test_a_lock_in_one_lesson_stops_the_whole_change(page):
