@@ -1,5 +1,6 @@
 /**
  * The boxes that add lines. Enter adds what is in one, and so does leaving it or the page.
+ * A blank box of the school's form is filled in the same way, except that Enter breaks a line.
  *
  * Enter that is pressed while a syllable is composing first belongs to the input method. Some
  * systems then send a second Enter and some do not, so the line is added when the composition
@@ -36,7 +37,7 @@ export function wireAdding() {
   document.addEventListener("keydown", (event) => {
     const box = boxOf(event.target);
     const isEnter = event.key === "Enter" || /^(Numpad)?Enter$/.test(event.code);
-    if (!box || box !== event.target || !isEnter || event.shiftKey) return;
+    if (!box || box !== event.target || !isEnter || event.shiftKey || isOwnBox(box)) return;
     if (event.isComposing) return addOnceComposed(box);
     event.preventDefault();
     add(box);
@@ -46,7 +47,7 @@ export function wireAdding() {
   document.addEventListener("keydown", ({ shiftKey }) => (shift = shiftKey));
   document.addEventListener("beforeinput", (event) => {
     const box = boxOf(event.target);
-    if (!box || shift || event.inputType !== "insertLineBreak") return;
+    if (!box || shift || isOwnBox(box) || event.inputType !== "insertLineBreak") return;
     event.preventDefault();
     add(box);
   });
@@ -76,7 +77,17 @@ function boxes() {
 }
 
 function showState() {
-  markUnsaved(BOXES, sending > 0 || boxes().some((box) => box.value.trim()));
+  markUnsaved(BOXES, sending > 0 || boxes().some(isWrittenIn));
+}
+
+/** A table's box starts with its header in it. @param {HTMLTextAreaElement} box */
+function isWrittenIn(box) {
+  return Boolean(box.value.trim()) && box.value !== box.defaultValue;
+}
+
+/** @param {HTMLTextAreaElement} box */
+function isOwnBox(box) {
+  return box.form?.dataset.box !== undefined;
 }
 
 /** @param {EventTarget | null} target */
@@ -97,18 +108,20 @@ function addOnceComposed(box) {
 function add(box) {
   if (composing === box) return addOnceComposed(box);
   const form = /** @type {HTMLFormElement} */ (box.form);
-  const { add: section, stage } = form.dataset;
-  if (!box.value.trim()) return;
+  const { add: section, stage, box: name } = form.dataset;
+  if (!isWrittenIn(box)) return;
   // An activity has several lines. In any other section, each is a line of its own.
   const lines = box.value.replace(/\n$/, "").split("\n");
-  box.value = "";
+  box.value = box.defaultValue;
   sending += 1;
   queue = queue.then(async () => {
     while (lines.length) {
-      const some = stage ? [...lines] : lines.slice(0, MAX_LINES_A_CALL);
-      const reply = stage
-        ? await call("add_activity", { stage, content: some.join("\n") }, { near: form })
-        : await call("update_section", { section, lines: some, append: true }, { near: form });
+      const some = stage || name ? [...lines] : lines.slice(0, MAX_LINES_A_CALL);
+      const [text, near] = [some.join("\n"), { near: form }];
+      let reply;
+      if (name) reply = await call("fill_form_box", { box: name, text }, near);
+      else if (stage) reply = await call("add_activity", { stage, content: text }, near);
+      else reply = await call("update_section", { section, lines: some, append: true }, near);
       if (reply.status === "ok") lines.splice(0, some.length);
       else giveBack(box, lines.splice(0).join("\n"));
     }
@@ -123,6 +136,6 @@ function giveBack(box, text) {
     box.addEventListener("compositionend", () => setTimeout(giveBack, 0, box, text), { once: true });
     return;
   }
-  box.value = box.value ? `${text}\n${box.value}` : text;
+  box.value = isWrittenIn(box) ? `${text}\n${box.value}` : text;
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }

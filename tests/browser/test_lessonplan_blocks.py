@@ -1,4 +1,4 @@
-"""Pasting a table and a picture, which only a browser shows."""
+"""Pasting a table and a picture, and filling a form's own box, which only a browser shows."""
 
 from playwright.sync_api import expect
 

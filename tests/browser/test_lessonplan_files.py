@@ -7,7 +7,8 @@ from lessonplan.formats.hwpx_writer import write_hwpx
 from tests.lessonplan.editors import remote_demo_plan
 from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import water
-from tests.lessonplan.formats.school_forms import school_form
+from tests.lessonplan.formats.school_forms import build, school_form
+from tests.lessonplan.formats.test_own_boxes import FLOW, PUPILS
 from tests.lessonplan.reader import unseen
 from tests.site import PATIENCE
 from tests.support import shared
@@ -69,3 +70,24 @@ def test_a_real_schools_form_goes_from_upload_to_an_approved_export(site, page, 
     assert (aims[1, 2] + aims[2, 2]).count("■") == 1
     wanted = ["■ 의사소통 역량", "활동 1 (10분)", "활동 2 (20분)", "관찰하고 기록하기"]
     assert unseen(wanted, content) == []
+
+
+def test_a_forms_own_box_is_saved_on_leaving_it_and_an_untouched_table_is_not(site, page, sign_in):
+    plan = remote_demo_plan(site)
+    sign_in(page, plan.person)
+    page.goto(f"{site.url}/lessonplan/forms/")
+    upload(page, "양식.hwpx", build(["#수업 지원 |", PUPILS, FLOW]))
+    page.get_by_role("button", name="양식 확정").click()
+    expect(page.get_by_text("사용 중: 약안")).to_be_visible()
+
+    page.goto(plan.url)
+    blank = page.locator("#blank-boxes")
+    blank.get_by_label("개별 지원").focus()
+    blank.get_by_label("수업 지원").fill("실무사")
+    page.keyboard.press("Enter")
+    page.keyboard.type("1")
+    blank.get_by_label("개별 지원").focus()
+    saved = page.locator("[data-section=form_boxes] textarea")
+    expect(saved).to_have_value("실무사\n1")
+    page.reload()
+    expect(saved).to_have_value("실무사\n1")
