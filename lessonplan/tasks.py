@@ -29,7 +29,7 @@ class ExportRequest(BaseModel):
     """The submissions whose decisions the 결재란 records. Names stay out of the job's row."""
     awaiting: str = ""
     """The heading of a blank column, for the reviewer to whom the file goes."""
-    revision: int = 3
+    revision: int = 4
     """Increase it when the writers' output changes, so that stored files are made again."""
 
 
@@ -109,7 +109,8 @@ def _write(
     from lessonplan.formats.signing import sign
 
     filled = fill(bytes(form.content), form.mapping, plan, shown)
-    return sign(filled.content, plan, signatures), filled.unplaced
+    unplaced = [each for each in filled.unplaced if not (signatures and each.field == "approvers")]
+    return sign(filled.content, plan, signatures), unplaced
 
 
 class UnitRequest(BaseModel):

@@ -95,9 +95,12 @@ def blocks_of(
     return [*front, title, *body]
 
 
+def approvers_of(plan: LessonPlan) -> list[str]:
+    return list(filter(None, map(str.strip, re.split(r"[,\n]", plan.approvers))))
+
+
 def approval_box(plan: LessonPlan, signatures: Sequence[Signature]) -> Iterator[Table]:
-    titles = filter(None, map(str.strip, re.split(r"[,\n]", plan.approvers)))
-    columns = [Signature(title=title) for title in titles]
+    columns = [Signature(title=title) for title in approvers_of(plan)]
     for signed in signatures:
         blank = Signature(title=signed.title)
         at = columns.index(blank) if blank in columns else len(columns)
@@ -127,7 +130,7 @@ def _cover(plan: LessonPlan) -> Iterator[Block]:
     if table.height:
         yield table
     if plan.school:
-        yield Text(plan.school, "cover_line", space_before=35)
+        yield Text(plan.school, "cover_line", space_before=25)
 
 
 def _detailed(plan: LessonPlan, pictures: Pictures) -> Iterator[Block]:

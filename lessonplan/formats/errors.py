@@ -3,7 +3,7 @@
 from handrail.files import UnusableFile
 from handrail.i18n import gettext, gettext_noop
 
-MAX_MEGABYTES = 10
+MAX_MEGABYTES = 24
 
 EMPTY = gettext_noop("The file is empty. Save it again, and upload the new file.")
 TOO_LARGE = gettext_noop(

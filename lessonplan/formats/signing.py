@@ -7,7 +7,7 @@ from hwpx import HwpxDocument
 from lessonplan.engine.record import LessonPlan, Signature
 from lessonplan.engine.text import fold
 from lessonplan.formats import package
-from lessonplan.formats.builtin_form import approval_box, signature_text
+from lessonplan.formats.builtin_form import approval_box, approvers_of, signature_text
 from lessonplan.formats.layout import TEXT_WIDTH_MM
 from lessonplan.formats.owpml.body import Body
 from lessonplan.formats.owpml.drawing import Drawer
@@ -20,11 +20,15 @@ _EMPTY = ("", "인", "서명")
 
 
 def sign(content: bytes, plan: LessonPlan, signatures: Sequence[Signature]) -> bytes:
-    """Each goes under its title in the form's 결재란. Those with no such column get a new box."""
+    """Each goes under its title in the form's 결재란. Those with no such column get a new box.
+
+    So do the plan's own titles that the form lacks.
+    """
     if not signatures:
         return content
     document = package.open_document(content)
     body, left = package.body_of(document), []
+    lacking = [title for title in approvers_of(plan) if not any(_places(body, title))]
     for signature in signatures:
         if place := next(_places(body, signature.title), None):
             grid, cell = place
@@ -32,8 +36,8 @@ def sign(content: bytes, plan: LessonPlan, signatures: Sequence[Signature]) -> b
             fit_rows(grid, body.styles)
         else:
             left.append(signature)
-    if left:
-        _add_box(document, body, left)
+    if left or lacking:
+        _add_box(document, body, lacking, left)
     return package.save(document, title=plan.topic or plan.title, author=plan.teacher)
 
 
@@ -47,9 +51,11 @@ def _places(body: Body, title: str) -> Iterator[tuple[Grid, Cell]]:
                     yield grid, below
 
 
-def _add_box(document: HwpxDocument, body: Body, signatures: Sequence[Signature]) -> None:
+def _add_box(
+    document: HwpxDocument, body: Body, titles: Sequence[str], signatures: Sequence[Signature]
+) -> None:
     first = body.sections[0].findall(f"{HP}p")[0]
-    box = approval_box(LessonPlan(), signatures)
+    box = approval_box(LessonPlan(approvers=", ".join(titles)), signatures)
     (holder,) = Drawer(document, body.styles).paragraphs(box, TEXT_WIDTH_MM)
     first.addprevious(holder)
     # A section's settings belong in its first paragraph.
@@ -57,5 +63,6 @@ def _add_box(document: HwpxDocument, body: Body, signatures: Sequence[Signature]
     for child in reversed(first.findall(f"{HP}run/*")):
         if child.tag == f"{HP}secPr" or any(child.find(HP + c) is not None for c in controls):
             holder[0].insert(0, child)
+    forget_layout(holder)
     forget_layout(first)
     document.parts.headers[0].mark_dirty()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
 from handrail.files import UnusableFile
@@ -12,6 +13,8 @@ from lessonplan.engine.sections import pictures_in
 from lessonplan.models import Picture
 
 MAX_PICTURES = 60
+MAX_BYTES_IN_A_PLAN = 20 * 2**20
+"""Less than an imported file may be, so that a plan's export can be imported."""
 
 
 def add(document: Document, upload: bytes) -> str:
@@ -25,12 +28,20 @@ def add(document: Document, upload: bytes) -> str:
 
 def store(document: Document, prepared: Mapping[str, bytes]) -> None:
     """A picture stays when its line is removed, since an undo may bring the line back."""
-    if len(keys_of(document) | set(prepared)) > MAX_PICTURES:
+    stored = Picture.objects.filter(document=document).values_list("key", Length("content"))
+    sizes = dict(stored) | {key: len(content) for key, content in prepared.items()}
+    if len(sizes) > MAX_PICTURES:
         message = _(
             "A plan keeps at most %(most)d pictures, counting removed ones. A copy of the plan "
             "takes only those that it shows."
         )
         raise UnusableFile(message % {"most": MAX_PICTURES})
+    if sum(sizes.values()) > MAX_BYTES_IN_A_PLAN:
+        message = _(
+            "A plan keeps at most %(most)d MB of pictures, counting removed ones. A copy of the "
+            "plan takes only those that it shows."
+        )
+        raise UnusableFile(message % {"most": MAX_BYTES_IN_A_PLAN >> 20})
     rows = [Picture(document=document, key=key, content=data) for key, data in prepared.items()]
     Picture.objects.bulk_create(rows, ignore_conflicts=True)
 

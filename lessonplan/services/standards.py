@@ -86,7 +86,11 @@ def resolve(line: str, subject: str) -> tuple[dict[str, str], str]:
         return {"text": rest}, ""
     listed = list(in_order().filter(code_key=key(code)))
     if not listed:
-        return {"code": code, "text": rest}, not_in_our_list(code)
+        if rest:
+            note = _("[%(code)s] is not in our list, and was kept as given.")
+        else:
+            note = _("[%(code)s] is not in our list. It may well be right, but needs its text.")
+        return {"code": code, "text": rest}, note % {"code": code}
     meant = [each for each in listed if key(rest) in _ways_to_name(each)]
     if not meant:
         note = _("[%(code)s]: the text differs from our list's, and was kept as given.")

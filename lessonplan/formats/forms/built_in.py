@@ -32,6 +32,27 @@ def free_headings(section: Element) -> None:
         remove(caption)
 
 
+def join_long_boxes(section: Element) -> None:
+    """A long box of the lesson's details goes on in further rows. Make it one row again."""
+    for table in tables_named(section, builtin_form.FACTS):
+        kept: list[Element] = []
+        for row in table.findall(f"{HP}tr"):
+            cells = [Cell.of(each) for each in row.findall(f"{HP}tc")]
+            above = kept[-1].findall(f"{HP}tc") if kept else []
+            names = {cell.element.get("name") for cell in cells}
+            if names != {CONTINUED} or len(above) != len(cells):
+                kept.append(row)
+                continue
+            for first, rest in zip(above, cells, strict=True):
+                if rest.text.strip() or rest.objects:
+                    first.findall(f"{HP}subList")[0].extend(rest.paragraphs)
+            remove(row)
+        for number, row in enumerate(kept):
+            for address in row.findall(f"{HP}tc/{HP}cellAddr"):
+                address.set("rowAddr", str(number))
+        table.set("rowCnt", str(len(kept)))
+
+
 def take_front_matter(section: Element) -> dict[str, str]:
     """Remove the 결재란 and the cover, whose table only repeats the lesson's details."""
     values = {}

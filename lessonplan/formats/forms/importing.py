@@ -64,6 +64,7 @@ class _File:
         for section in sections:
             if is_built_in:
                 built_in.free_headings(section)
+                built_in.join_long_boxes(section)
             for table in built_in.tables_named(section, layout.TYPED):
                 self.reader.detach(table)
             if is_built_in:

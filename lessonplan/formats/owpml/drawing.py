@@ -12,7 +12,7 @@ from lessonplan.engine.text import clean
 from lessonplan.formats import layout
 from lessonplan.formats.layout import INDENT_MM, PADDING_MM, STYLES, Block, Image, Table, Text
 from lessonplan.formats.owpml.grid import Cell, Grid, cells_around
-from lessonplan.formats.owpml.heights import ease_page_breaks, fit_rows
+from lessonplan.formats.owpml.heights import ease_page_breaks, fit_rows, reserve_line
 from lessonplan.formats.owpml.paragraphs import (
     HP,
     Element,
@@ -40,6 +40,7 @@ class Drawer:
         self.document, self.styles, self.pictures = document, styles, pictures or {}
         self._style = cache(self._new_style)
         self._fill = cache(self._new_fill)
+        self._stored = cache(self._store)
 
     def paragraphs(
         self,
@@ -64,6 +65,8 @@ class Drawer:
                         flush = replace(above, space_before=-STYLES["heading"].before)
                         _as_caption(self._text(flush, like), made[-1])
                         del made[-2 - above.text.count("\n") : -1]
+                    if not in_cell and like is None:
+                        reserve_line(made[-1], units(room), self.styles)
             above = block
         return made
 
@@ -129,6 +132,10 @@ class Drawer:
         self.styles.reread()
         return made
 
+    def _store(self, picture: bytes) -> str:
+        kind = "png" if picture.startswith(b"\x89PNG") else "jpg"
+        return str(self.document.media.add_image(picture, kind))
+
     def _holder(self, thing: Element, style: StyleIds) -> Element:
         """A paragraph for what the library has just put at the end of the document."""
         remove(next(thing.iterancestors(f"{HP}p")))
@@ -138,9 +145,8 @@ class Drawer:
 
     def _image(self, image: Image, room: float, like: StyleIds | None) -> Element:
         width, height = image.size(room)
-        kind = "png" if image.content.startswith(b"\x89PNG") else "jpg"
-        made = self.document.add_picture(
-            image.content, kind, width=units(width), height=units(height)
+        made = self.document.add_paragraph("", include_run=False).add_picture(
+            self._stored(image.content), width=units(width), height=units(height)
         )
         picture = cast(Element, made.element)
         for old in picture.findall(f"{HP}shapeComment"):

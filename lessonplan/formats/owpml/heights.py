@@ -5,6 +5,8 @@ from itertools import pairwise
 from math import ceil
 from unicodedata import east_asian_width
 
+from lxml import etree
+
 from lessonplan.formats.owpml.grid import Cell, Grid
 from lessonplan.formats.owpml.paragraphs import HP, Element, StyleIds, number, remove, text_of
 from lessonplan.formats.owpml.styles import CharacterStyle, ParagraphStyle, Styles
@@ -14,6 +16,7 @@ CONTINUED = "continued"
 
 _TALL = 28_000  # two fifths of a page
 _ROWS_THAT_BREAK = 4
+_WHOLE_LINE = 0x60000  # both the first and the last segment of its line
 
 
 def fit_rows(grid: Grid, styles: Styles) -> int:
@@ -30,6 +33,33 @@ def fit_rows(grid: Grid, styles: Styles) -> int:
     if (size := grid.element.find(f"{HP}sz")) is not None:
         size.set("height", str(sum(heights)))
     return sum(heights)
+
+
+def reserve_line(holder: Element, width: int, styles: Styles) -> None:
+    """Store the height of the line that an inline table stands in, with its caption and margins.
+
+    Otherwise rhwp counts only the rows towards the page, and draws what follows past its foot.
+    """
+    for table in _inline_objects(holder):
+        margin = table.find(f"{HP}outMargin")
+        height = number(table.find(f"{HP}sz"), "height")
+        height += number(margin, "top") + number(margin, "bottom")
+        if (caption := table.find(f"{HP}caption")) is not None:
+            height += number(caption, "gap")
+            height += sum(_paragraph_height(p, width, styles) for p in caption.iter(f"{HP}p"))
+        line = {
+            "textpos": 0,
+            "vertpos": 1,  # 0 would say that it starts a page.
+            "vertsize": height,
+            "textheight": height,
+            "baseline": height * 85 // 100,
+            "spacing": 400,
+            "horzpos": 0,
+            "horzsize": width,
+            "flags": _WHOLE_LINE,
+        }
+        lines = etree.SubElement(holder, f"{HP}linesegarray")
+        etree.SubElement(lines, f"{HP}lineseg", {name: str(value) for name, value in line.items()})
 
 
 def ease_page_breaks(grid: Grid, styles: Styles) -> Grid:

@@ -52,7 +52,7 @@ def test_an_unknown_code_is_not_in_our_list_and_can_still_be_used():
     editors = bare_editors()
     assert "not in our list" in editors.agent.ok("search_standards", query="4과99-01").text
     reply = editors.agent.ok("update_section", section="standards", lines=["[4과99-01] 우리 문장"])
-    assert "not in our list" in reply.text
+    assert "not in our list, and was kept as given" in reply.text
     assert editors.lines("standards")[0].values == {"code": "4과99-01", "text": "우리 문장"}
 
 

@@ -34,3 +34,9 @@ def test_a_form_with_no_such_column_gets_a_box_at_its_top():
     assert (box[0, 1], box[1, 1], rest) == ("교감", WRITTEN, inside.texts(form))
     assert inside.section(signed)[0].find("{*}run/{*}secPr") is not None
     assert unseen([WRITTEN, "과정안"], signed) == []
+
+
+def test_an_added_box_has_every_title_that_the_plan_lists():
+    signed = sign(build(FORMS["one table"]), water(approvers="부장, 교감"), [APPROVED])
+    box = inside.texts(signed)[0]
+    assert [box[0, 1], box[0, 2], box[1, 1], box[1, 2]] == ["부장", "교감", "", WRITTEN]

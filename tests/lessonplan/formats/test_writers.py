@@ -6,14 +6,14 @@ import docx
 import pytest
 from lxml import etree, html
 
-from lessonplan.engine.record import Activity, LessonPlan
+from lessonplan.engine.record import Activity, Criterion, LessonPlan, Session
 from lessonplan.formats.docx_writer import write_docx
 from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.formats.owpml.styles import Styles
 from lessonplan.formats.preview import draw
 from tests.lessonplan.formats import inside
 from tests.lessonplan.formats.plans import AWKWARD, detailed, long, water, wordy, written
-from tests.lessonplan.reader import pages_of, unseen
+from tests.lessonplan.reader import in_the_foot_margin, pages_of, unseen
 
 
 @pytest.mark.parametrize("plan", [water(), detailed()], ids=["brief", "detailed"])
@@ -61,6 +61,16 @@ def test_a_long_table_crosses_pages_under_its_header_with_its_stages_merged():
         assert "끝" not in page or "자료및유의점" in page
 
 
+@pytest.mark.parametrize("lines", range(19, 24))
+def test_a_table_at_a_pages_foot_leaves_the_margin_to_the_page_number(lines):
+    plan = detailed()
+    plan.unit_overview = ["개관"] * lines
+    plan.unit_schedule = [Session(lesson_number=n, topic="물", content="가\n나\n다") for n in "123"]
+    plan.unit_evaluation = [Criterion(content="가\n나\n다", method="관찰")] * 3
+    margins = in_the_foot_margin(write_hwpx(plan))
+    assert margins == [f"-{number}-" for number in range(1, len(margins) + 1)]
+
+
 def test_the_reader_notices_a_table_that_runs_off_the_paper():
     content = write_hwpx(long())
     xml = inside.parts(content)["Contents/section0.xml"]
@@ -74,6 +84,13 @@ def test_very_long_activities_stay_on_the_paper_and_import_whole(seed):
     content = write_hwpx(plan)
     assert inside.plans(content)[0].activities == plan.activities
     assert unseen(markers, content) == []
+
+
+@pytest.mark.parametrize("count", [30, 70])
+def test_long_boxes_of_the_lessons_details_import_whole(count):
+    lines = [f"줄 {number}" for number in range(count)]
+    plan = water(objectives=lines, intent=lines, materials=lines)
+    assert inside.plans(write_hwpx(plan)) == [plan]
 
 
 def test_no_rule_cuts_through_an_activity_that_takes_several_rows():

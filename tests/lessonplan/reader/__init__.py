@@ -20,6 +20,20 @@ def pages_of(content):
 
     Text that runs off the paper, or out of its cell, is still in the drawing, but is left out here.
     """
+    return [_seen(page) for page in _drawn(content)]
+
+
+def in_the_foot_margin(content):
+    """The text in the lowest 20 mm of each page, or below the page, without spaces."""
+
+    def low(page):
+        foot = float(page.get("height")) - 20 * 96 / 25.4
+        return "".join(g.text or "" for g in page.iter("{*}text") if _position(g)[1] > foot + 1)
+
+    return ["".join(low(page).split()) for page in _drawn(content)]
+
+
+def _drawn(content):
     node = _node()
     node.stdin.write(b64encode(content) + b"\n")
     node.stdin.flush()
@@ -27,7 +41,7 @@ def pages_of(content):
     if not answer:
         _node.cache_clear()
         pytest.fail("@rhwp/core could not read the file")
-    return [_seen(etree.fromstring(page.encode())) for page in json.loads(answer)]
+    return [etree.fromstring(page.encode()) for page in json.loads(answer)]
 
 
 def unseen(texts, content):

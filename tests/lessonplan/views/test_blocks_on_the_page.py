@@ -2,13 +2,19 @@
 
 import base64
 import json
+from io import BytesIO
+from random import Random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.urls import reverse
 from lxml import html
+from PIL import Image
 
+from handrail.files import UnusableFile
 from handrail.history.models import Document
+from handrail.personal.erasing import erase
 from handrail.personal.exporting import export
 from lessonplan.engine.record import Turn
 from lessonplan.engine.sections import pictures_in
@@ -16,10 +22,12 @@ from lessonplan.events import LineAdded
 from lessonplan.formats.builtin_form import blocks_of
 from lessonplan.formats.hwpx_writer import write_hwpx
 from lessonplan.formats.layout import Text
+from lessonplan.formats.pictures import key_of
 from lessonplan.models import Picture
+from lessonplan.services import pictures as stored_pictures
 from lessonplan.state import PlanState
 from tests.lessonplan.editors import bare_editors, teacher
-from tests.lessonplan.formats.plans import SURVEY, open_class, picture
+from tests.lessonplan.formats.plans import SURVEY, open_class, picture, water
 from tests.lessonplan.pages import browser, upload
 
 pytestmark = pytest.mark.django_db
@@ -141,3 +149,39 @@ def test_importing_keeps_the_pictures():
     plan, pictures = open_class()
     upload(browser(teacher()), "lessonplan_import", write_hwpx(plan, pictures))
     assert set(Picture.objects.values_list("key", flat=True)) == set(pictures_in(plan))
+
+
+def test_a_plan_with_all_the_pictures_that_it_may_keep_can_be_imported(editors):
+    noise, kept = Random(0), {}
+    with pytest.raises(UnusableFile, match="20 MB of pictures"):  # noqa: PT012
+        while True:
+            image = Image.frombytes("RGB", (700, 700), noise.randbytes(700 * 700 * 3))
+            image.save(file := BytesIO(), "JPEG", quality=95)
+            stored_pictures.store(
+                editors.document, new := {key_of(file.getvalue()): file.getvalue()}
+            )
+            kept |= new
+    lines = [f"![](picture:{key})" for key in kept]
+    other = teacher("other")
+    upload(browser(other), "lessonplan_import", write_hwpx(water(intent=lines * 2), kept))
+    assert stored_pictures.keys_of(other.memberships.get().document) == set(kept)
+
+
+def test_erasing_a_teacher_deletes_their_pictures_and_no_others(editors):
+    send(editors, picture())
+    plan, pictures = open_class()
+    upload(browser(other := teacher("other")), "lessonplan_import", write_hwpx(plan, pictures))
+    assert Picture.objects.count() == 3
+    erase([other])
+    assert [row.document for row in Picture.objects.all()] == [editors.document]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_restored_backup_has_the_pictures(editors, tmp_path, settings):
+    settings.DATA_DIR = tmp_path / "data"
+    send(editors, picture())
+    before = list(Picture.objects.values())
+    call_command("backup", str(tmp_path / "site.backup"))
+    Picture.objects.get().delete()
+    call_command("restore", str(tmp_path / "site.backup"), "--replace")
+    assert list(Picture.objects.values()) == before
