@@ -15,7 +15,7 @@ def test_every_link_and_named_test_exists():
     missing = []
     for page in PAGES:
         text = page.read_text()
-        links = re.findall(r"\]\((?!https?:)([^)#\s]+)[^)]*\)", re.sub(r"`[^`]*`", "", text))
+        links = re.findall(r"\]\((?!\w+:)([^)#\s]+)[^)]*\)", re.sub(r"`[^`]*`", "", text))
         paths = [page.parent / link for link in links]
         paths += [ROOT / path for path in re.findall(r"[` ](tests/[\w/.]*\w)[`\s]", text)]
         missing += [(page.name, str(path)) for path in paths if not path.exists()]
