@@ -1,11 +1,12 @@
 from django.urls import path
 
-from mastery.views import classes, document, downloads, images, joining
+from mastery.views import classes, document, downloads, images, joining, opening
 
 app_name = "mastery"
 
 urlpatterns = [
     path("new/", classes.new_class, name="new_class"),
+    path("<int:id>/", opening.open_document),
     path("images/<slug:digest>", images.image),
     path("join/<slug:secret>/", joining.join, name="join"),
     path("concepts/<str:course>/<str:name>/", document.concept, name="concept"),

@@ -7,6 +7,12 @@ from mastery.engine.record import Record
 
 TEACHER = "teacher"
 LEARNER = "learner"
+AUTHOR = "author"
+INSTRUCTOR = "instructor"
+ASSISTANT = "assistant"
+
+RECORD_ROLES = (TEACHER, LEARNER)
+CLASS_ROLES = (INSTRUCTOR, ASSISTANT)
 
 mastery = Workbench(
     name="mastery",
@@ -21,7 +27,16 @@ mastery = Workbench(
     ),
     state=Record,
     # The teacher owns a record's members, or a learner could appoint a teacher of their own.
-    roles={TEACHER: _("teacher"), LEARNER: _("learner")},
+    roles={
+        TEACHER: _("teacher"),
+        LEARNER: _("learner"),
+        AUTHOR: _("author"),
+        INSTRUCTOR: _("instructor"),
+        ASSISTANT: _("teaching assistant"),
+    },
+    # A course and a class keep their content in rows, so the state of their documents stays empty.
+    kinds={"record": RECORD_ROLES, "course": [AUTHOR], "class": CLASS_ROLES},
+    assigned_roles={AUTHOR, *CLASS_ROLES},
     creators={"teacher"},
     invites=False,  # A record is one learner's, who joins through the class.
 )

@@ -193,6 +193,8 @@ class Workbench(Generic[S]):
     """A member's possible roles, with their labels. The first is the creator's."""
     creators: Collection[str]
     """The site roles that may start a document."""
+    kinds: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """If its documents are of several kinds, each kind's roles. No role is in two of them."""
     limits: Callable[[S], Mapping[str, str]] = lambda state: {}
     """The limits that a person has set, as {key: sentence}. Losing a key needs an approval."""
     outline: Callable[[Viewer[S]], Sequence[str]] = lambda viewer: ()
@@ -231,6 +233,15 @@ class Workbench(Generic[S]):
     @property
     def owner_role(self) -> str:
         return next(iter(self.roles))
+
+    def kind_of(self, role: str) -> str:
+        """The kind of document that has this role. Blank if there is only one kind."""
+        return next((kind for kind, roles in self.kinds.items() if role in roles), "")
+
+    def actions_beside(self, role: str) -> list[Action]:
+        """The actions of every role in the kind of document that has this one."""
+        roles = self.kinds.get(self.kind_of(role), self.roles)
+        return [action for action in self.actions.values() if not action.roles.isdisjoint(roles)]
 
     def module(self, name: str) -> ModuleType | None:
         """One of its app's optional modules, such as `views.shelf`."""

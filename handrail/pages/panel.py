@@ -66,7 +66,7 @@ class Panel:
     def absent(self) -> list[Absent]:
         """The tools that an agent does not have now, each with the reason."""
         found = []
-        for action in self.viewer.workbench.actions.values():
+        for action in self.viewer.workbench.actions_beside(self.viewer.member.role):
             if refusal := barrier(action, self.viewer, Origin.WEBMCP):
                 fault = refusal.faults[0]
                 why = {"absent": fault.remedy, "withheld": str(action.withheld)}

@@ -163,7 +163,7 @@ class Shelf:
         member = self.memberships(user).filter(document=as_id(name)).first()
         return self.item(member) if member else None
 
-    def item(self, member: Member) -> DocumentItem:
+    def item(self, member: Member) -> Item:
         return DocumentItem(self, member)
 
     def memberships(self, user: User) -> QuerySet[Member]:

@@ -16,12 +16,13 @@ def manifest(
 ) -> dict[str, Any]:
     """Every action is described once, here. Each poll then names those that exist."""
     workbench, document = viewer.workbench, viewer.document
+    actions = workbench.actions_beside(viewer.member.role)
     return {
         "api": f"/api/{workbench.name}/{document.pk}",
         "live": reverse("live", args=[workbench.name, document.pk]),
         "csrf": {"cookie": settings.CSRF_COOKIE_NAME, "token": get_token(request)},
         "waitSeconds": settings.CALL_WAIT_SECONDS,
-        "actions": {name: _describe(action) for name, action in workbench.actions.items()},
+        "actions": {action.name: _describe(action) for action in actions},
         "poll": poll,
         "everyTool": [tool.name for tool in viewer.possible_tools()],
         "exposedTo": exposed_to,

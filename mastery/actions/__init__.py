@@ -1,7 +1,9 @@
 """Importing a file of actions declares them."""
 
 from mastery.actions import (
+    classroom,
     coaching,
+    course,
     debrief,
     gate,
     lesson,

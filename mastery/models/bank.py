@@ -47,6 +47,13 @@ class Course(Importable):
         verbose_name=_("teachers"),
         help_text=_("Who may see its keys and edit it. With nobody named, only admins may."),
     )
+    document = models.OneToOneField(
+        "history.Document",
+        models.PROTECT,
+        blank=True,
+        editable=False,
+        related_name="mastery_course",
+    )
     exam_size = models.PositiveSmallIntegerField(
         _("questions in an exam"), default=10, validators=[MinValueValidator(1)]
     )

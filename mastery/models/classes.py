@@ -31,6 +31,9 @@ class Classroom(models.Model):
         related_name="classrooms",
         verbose_name=_("teacher"),
     )
+    document = models.OneToOneField(
+        "history.Document", models.PROTECT, blank=True, editable=False, related_name="classroom"
+    )
     archived = models.BooleanField(default=False, db_default=False, editable=False)
 
     objects = ClassroomQuerySet.as_manager()

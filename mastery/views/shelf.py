@@ -15,7 +15,7 @@ from handrail.history.models import Document, Member
 from handrail.pages import archiving
 from handrail.pages.shelf import DocumentItem, Item, Shelf, as_id
 from mastery.models import Classroom, Enrolment
-from mastery.workbench import TEACHER, mastery
+from mastery.workbench import CLASS_ROLES, RECORD_ROLES, TEACHER, mastery
 
 
 @dataclass
@@ -58,6 +58,7 @@ class ClassItem:
     def archive(self) -> None:
         """Its invitations end, or one could move a learner's record from a class that runs."""
         Classroom.objects.filter(pk=self.classroom.pk).update(archived=True)
+        archiving.archive(self.classroom.document)
         # They lapse. Revoking them would take those who never joined off the marks.
         self._invitations().usable().update(expires_at=timezone.now())
         for record in self._records():
@@ -67,6 +68,7 @@ class ClassItem:
     @transaction.atomic
     def restore(self) -> bool:
         Classroom.objects.filter(pk=self.classroom.pk).update(archived=False)
+        archiving.restore(self.classroom.document)
         for record in self._records():
             archiving.restore(record)
         return True
@@ -153,12 +155,14 @@ class Classes(Shelf):
         pk = as_id(name.removeprefix("class-"))
         return next((each for each in self._classes(user) if each.classroom.pk == pk), None)
 
-    def item(self, member: Member) -> RecordItem:
+    def item(self, member: Member) -> Item:
+        if member.role in CLASS_ROLES:
+            return ClassItem(Classroom.objects.listed().get(document=member.document))
         return RecordItem(self, member)
 
     def memberships(self, user: User) -> QuerySet[Member]:
         related = ("course", "user", "classroom__teacher")
-        found = super().memberships(user)
+        found = super().memberships(user).filter(role__in=RECORD_ROLES)
         return found.select_related(*(f"document__enrolment__{each}" for each in related))
 
     def _classes(self, user: User) -> list[ClassItem]:

@@ -1,6 +1,13 @@
 """One working call of each mastery action, for the tests that walk the registry."""
 
-from tests.mastery.school import TEACH_BACK, Learner, imported_classroom, response, rubric
+from tests.mastery.school import (
+    TEACH_BACK,
+    Learner,
+    classroom,
+    imported_classroom,
+    response,
+    rubric,
+)
 from tests.support import Sample
 
 
@@ -123,3 +130,13 @@ def on_an_untagged_bank():
 
 
 USERS_DOCUMENTS = [on_an_untagged_bank]
+
+
+def get_class():
+    room = classroom()
+    return Sample(room.teacher, room.document, {})
+
+
+def get_course():
+    room = classroom()
+    return Sample(room.teacher, room.course.document, {})
