@@ -51,7 +51,7 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
         for each in time_off.requests(call, today)
         if each.employee == row
     ]
-    sentences = [rule.sentence() for rule in own_rules(state, row.handle).values()]
+    sentences = [rule.dated_sentence() for rule in own_rules(state, row.handle).values()]
     kinds = "; ".join(map(wording.shift, state.shifts))
     lines = [
         _("You are %(handle)s. The shifts: %(kinds)s.") % {"handle": row.handle, "kinds": kinds},
@@ -121,7 +121,7 @@ def set_availability(call: Call[RotaState], args: Availability) -> Answer[SavedA
             remove_rule(call, number)
         numbers = tuple(set_rule(call, rule) for rule in rules)
         call.record(AvailabilitySet(handle=who, rules=numbers))
-    sentences = [rule.sentence() for rule in rules]
+    sentences = [rule.dated_sentence() for rule in rules]
     lines = [*(sentences or [_("You have set no limits.")]), _("Published shifts stay yours.")]
     today = first_open_day(state, call.now)
     if kept := sorted({day for rule in cannot for day in rule.skip if day >= today}):

@@ -51,7 +51,8 @@ def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
     lines = [wording.rule(number, rule) for number, rule in rules]
     page = paginate_lines(lines, args.page, 1350)
     listed = [
-        ListedRule(id=n, sentence=r.sentence(), hard=r.hard, rule=r) for n, r in rules[page.span]
+        ListedRule(id=n, sentence=r.dated_sentence(), hard=r.hard, rule=r)
+        for n, r in rules[page.span]
     ]
     budget = call.state.budget
     head = f"{counts.rules(len(rules))}."

@@ -44,7 +44,7 @@ def clashing(prober: Prober, clash: Clash, number: int, kept: Rules) -> Clashing
         violations = _violations(prober, rule, _least_broken(prober, others, number, 0.1).roster)
     return Clashing(
         rule=number,
-        sentence=rule.sentence(),
+        sentence=rule.dated_sentence(),
         people=tuple(sorted({person for violation in violations for person in violation.people})),
         days=tuple(sorted({day for violation in violations for day in violation.days})),
         shifts=tuple(sorted({shift for violation in violations for shift in violation.shifts})),
@@ -107,7 +107,7 @@ def _loosened(prober: Prober, number: int, roster: Roster, share: float) -> _Rel
             high, roster = middle, probe.roster
     if high == len(versions):
         return _Relaxed(_("Dropping it would do."), (), smallest, roster)
-    text = _("This would do: %(rule)s") % {"rule": versions[high].sentence()}
+    text = _("This would do: %(rule)s") % {"rule": versions[high].dated_sentence()}
     return _Relaxed(text, (versions[high],), smallest, roster)
 
 

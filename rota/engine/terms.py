@@ -63,6 +63,8 @@ class LongestRun:
     price: float
     since: int = 0
     """Days before this one are not judged."""
+    until: int | None = None
+    """Nor are this one and those after it."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -75,6 +77,8 @@ class ShortestRun:
     price: float
     since: int = 0
     """A run that is ended by a day before this one is not judged."""
+    until: int | None = None
+    """Nor is one that is ended by this day or a later one."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -110,6 +114,10 @@ class Spread:
     loads: tuple[Load, ...]
     allowed: float
     price: float
+
+
+def judges_every_day(term: LongestRun | ShortestRun) -> bool:
+    return not term.since and term.until is None
 
 
 Personal: TypeAlias = OneADay | Apart | LongestRun | ShortestRun | BannedEnding | Touched

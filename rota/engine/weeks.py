@@ -4,9 +4,9 @@ from rota.engine.entities import Person
 from rota.engine.grid import Grid
 
 
-def owed_in_period(grid: Grid, person: Person, amount: int) -> int:
-    """Someone who starts during the period owes their share of its minimum, rounded down."""
-    return amount * len(grid.since_start(person, range(grid.days))) // grid.days
+def owed_in_period(grid: Grid, person: Person, days: range, amount: int) -> int:
+    """Some of the period's days owe their share of its minimum, rounded down."""
+    return amount * len(grid.since_start(person, days)) // grid.days
 
 
 def owed_in_week(grid: Grid, person: Person, week: range, amount: int, done: int) -> int:

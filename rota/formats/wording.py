@@ -61,7 +61,7 @@ def rule(rule_id: int, each: Kind) -> str:
     return _("Rule %(rule_id)s (%(strength)s): %(rule)s") % {
         "rule_id": rule_id,
         "strength": strength(each),
-        "rule": each.sentence(),
+        "rule": each.dated_sentence(),
     }
 
 

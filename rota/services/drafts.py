@@ -101,7 +101,7 @@ def problem_for(state: RotaState, period: Period, shifts: tuple[Shift, ...]) -> 
         period=period,
         shifts=shifts,
         people=tuple(state.people.values()),
-        rules={n: rule for n, rule in state.all_rules.items() if rule.carried(period.start)},
+        rules={n: rule for n, rule in state.all_rules.items() if rule.applies_to(period)},
         history=_history(state, period),
         assignment_cost=state.assignment_cost,
     )

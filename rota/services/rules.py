@@ -33,7 +33,7 @@ def add_rules(call: Call[RotaState], rules: Iterable[Kind]) -> list[int]:
 
 def remove_rule(call: Call[RotaState], number: int) -> str:
     _store_implied_rules(call)
-    event = RuleRemoved(id=number, sentence=call.state.rules[number].sentence())
+    event = RuleRemoved(id=number, sentence=call.state.rules[number].dated_sentence())
     call.record(event)
     return event.describe()
 

@@ -82,6 +82,7 @@ def lost_days(state: RotaState, request: TimeOff) -> list[date]:
     def barred(day: date) -> set[str]:
         names = {day.isoformat(), WEEKDAYS[day.weekday()]}
         on_day = [a for a in absences if (not a.days or names & set(a.days)) and day not in a.skip]
+        on_day = [a for a in on_day if (a.from_date or day) <= day <= (a.until_date or day)]
         return {shift for each in on_day for shift in each.shifts or every}
 
     return [day for day in _days(request) if not wanted <= barred(day)]

@@ -21,7 +21,8 @@ PLACES = {
     "shifts": 1,
     "days": 2,
     **dict.fromkeys(("from_time", "to_time", "skip"), 3),
-    **dict.fromkeys(("weight", "over_weight"), 4),
+    **dict.fromkeys(("from_date", "until_date"), 4),
+    **dict.fromkeys(("weight", "over_weight"), 5),
 }
 
 

@@ -54,6 +54,8 @@ EXPLANATIONS = {
     "weekly_rest": _("One unbroken rest of so many hours."),
 }
 LABELS = {
+    "from_date": _("Applies from"),
+    "until_date": _("Applies until"),
     "people": _("People"),
     "person": _("Person"),
     "shifts": _("Shifts"),
@@ -85,6 +87,8 @@ LABELS = {
     "weeks": _("Once in so many weeks"),
 }
 HELP = {
+    "from_date": _("Leave it empty if it applies already."),
+    "until_date": _("Its last day. Leave it empty if it has no end."),
     "people": _("Tick nobody for everyone."),
     "shifts": _("Tick none for all."),
     "days": _("Weekdays recur in later periods. Tick none for every day."),

@@ -180,7 +180,7 @@ class Table:
         for rule in self.problem.rules.values():
             if isinstance(rule, Absence) and rule.hard:
                 whole = not rule.shifts and rule.from_time is None
-                sentence, who = rule.sentence(), [p.id for p in self.grid.who(rule.people)]
+                sentence, who = rule.dated_sentence(), [p.id for p in self.grid.who(rule.people)]
                 for cell in _cells(self.people, who, self.grid.when(rule.days, rule.skip)):
                     cell.mark("away" if whole else "limited", wording.named(sentence, self.names))
 

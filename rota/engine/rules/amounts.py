@@ -47,16 +47,17 @@ class OneShiftPerDay(ForPeople):
         return self.say(_("%(who)s works at most one shift a day."))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
+        days = self.within(grid, range(grid.days))
         for person in grid.who(self.people):
-            if self.hard:
+            if self.hard and len(days) == grid.days:
                 yield OneADay(grid.person_number[person.id])
                 continue
-            for day in range(grid.days):
+            for day in days:
                 yield Sum(grid.first_cell(person) + grid.slots_of([day]), self.price, high=1)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for person in index.grid.who(self.people):
-            for day in range(index.grid.days):
+            for day in self.within(index.grid, range(index.grid.days)):
                 shifts = index.shifts[person.id, day]
                 if len(shifts) > 1 and not all(self.excuses(index.grid, day, s) for s in shifts):
                     text = _("%(person)s works %(shift)s on %(day)s.") % {
@@ -81,7 +82,8 @@ class ShiftCount(ForPeople):
         return self.say(text, amount=what, per=per)
 
     def _windows(self, grid: Grid) -> list[range]:
-        return grid.weeks() if self.per == "week" else [range(grid.days)]
+        windows = grid.weeks() if self.per == "week" else [range(grid.days)]
+        return [days for days in windows if self.touches(grid, days)]
 
     def _among(self, stints: Sequence[Stint], days: range) -> list[Stint]:
         return [s for s in stints if s.day in days and (not self.shifts or s.shift in self.shifts)]
@@ -119,7 +121,7 @@ class MaxShifts(ShiftCount):
                 yield Violation(text, over, (person.id,), tuple(s.day for s in own), self.shifts)
 
     def looser(self, grid: Grid) -> Sequence[Kind]:
-        most = len(self._windows(grid)[0]) * len(grid.which(self.shifts))
+        most = (7 if self.per == "week" else grid.days) * len(grid.which(self.shifts))
         return [self.but(count=count) for count in range(self.count + 1, min(most, 10_000) + 1)]
 
 
@@ -131,9 +133,12 @@ class MinShifts(ShiftCount):
     def sentence(self) -> str:
         return self._sentence(_("%(who)s works at least %(amount)s %(per)s."))
 
+    def _windows(self, grid: Grid) -> list[range]:
+        return [self.within(grid, days) for days in super()._windows(grid)]
+
     def _owed(self, grid: Grid, person: Person, days: range) -> int:
         if self.per == "period":
-            owed = owed_in_period(grid, person, self.count)
+            owed = owed_in_period(grid, person, days, self.count)
         else:
             owed = owed_in_week(grid, person, days, self.count, self._elsewhere(grid, person, days))
         missed = self.hard and grid.is_out_of_reach(
@@ -212,20 +217,20 @@ class Hours(ForPeople):
 
     def _stretches(self, grid: Grid) -> list[range]:
         """The period, the weeks, or the runs of days that have a limit."""
-        if self.per == "period":
-            return [range(grid.days)]
-        if self.per == "week":
-            return grid.weeks(self.week_start, ahead=self.average_weeks - 1)
+        if not self._by_clock:
+            weeks = grid.weeks(self.week_start, ahead=self.average_weeks - 1)
+            found = weeks if self.per == "week" else [range(grid.days)]
+            return [days for days in found if self.touches(grid, days)]
         length = 1 if self.per == "day" else self.window_days
         # One more, for the night shift that runs out of the period.
         last = grid.days + 1 + min(length - 1, grid.later_days)
-        return [range(stop - length, stop) for stop in range(1, last + 1)]
+        return [range(day + 1 - length, day + 1) for day in self.within(grid, range(last))]
 
     def _window(self, grid: Grid, person: Person, days: range) -> Window:
         low = round((self.min or 0) * 60)
         high = inf if self.max is None else round(self.max * 60)
         if self.per == "period":
-            return Window(days, owed_in_period(grid, person, low), high)
+            return Window(days, owed_in_period(grid, person, days, low), high)
         if self._by_clock:
             own = grid.inside(days)
             due = low and own and own == grid.since_start(person, own)
@@ -241,11 +246,19 @@ class Hours(ForPeople):
         people = grid.who(self.people)
         for days in self._stretches(grid):
             for person in people:
-                window = self._window(grid, person, days)
-                yield (
-                    person,
-                    window._replace(low=0) if self._missed(grid, person, window) else window,
-                )
+                for window in self._dated(grid, person, days):
+                    missed = self._missed(grid, person, window)
+                    yield person, window._replace(low=0) if missed else window
+
+    def _dated(self, grid: Grid, person: Person, days: range) -> Iterator[Window]:
+        """If the rule's dates cut a week, all of it has the maximum, and their part a minimum."""
+        whole, part = self._window(grid, person, days), self.within(grid, days)
+        if part == days:
+            yield whole
+            return
+        yield whole._replace(low=0)
+        if self.min and not self._by_clock and self.average_weeks == 1:
+            yield self._window(grid, person, part)._replace(high=inf)
 
     def _missed(self, grid: Grid, person: Person, window: Window) -> bool:
         """Whether the days that have gone have already broken a hard minimum."""
@@ -324,8 +337,9 @@ class MaxWeekends(ForPeople):
         stop = grid.days + min(grid.later_days, 7 * ((self.out_of or 1) - 1))
         saturdays = range((6 - grid.period.start.weekday()) % 7 - 1, stop, 7)
         if self.out_of is None:
-            return [saturdays]
-        return [range(last - 7 * (self.out_of - 1), last + 1, 7) for last in saturdays]
+            return [saturdays] if self.touches(grid, range(grid.days)) else []
+        judged = (last for last in saturdays if self.touches(grid, range(last, last + 2)))
+        return [range(last - 7 * (self.out_of - 1), last + 1, 7) for last in judged]
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for saturdays in self._windows(grid):

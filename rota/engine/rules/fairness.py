@@ -59,8 +59,11 @@ class Fairness(ForPeople):
             return sum(stint.overlap(*night) for night in nights) >= NIGHT_MINUTES
         return stint.minutes / 60 if self.measure == "hours" else 1
 
+    def _counted(self, grid: Grid, stint: Stint) -> float:
+        return self._worth(grid, stint) if self.in_force(grid, stint.day) else 0
+
     def _total(self, grid: Grid, stints: Iterable[Stint]) -> float:
-        return sum(self._worth(grid, stint) for stint in stints)
+        return sum(self._counted(grid, stint) for stint in stints)
 
     def _scales_and_loads(self, grid: Grid) -> dict[str, tuple[float, float]]:
         """Each person's scale (to the largest contract), and the load that they carry over."""
@@ -80,13 +83,13 @@ class Fairness(ForPeople):
         return {person: (scale, carried.get(person, level)) for person, scale in scales.items()}
 
     def terms(self, grid: Grid) -> Iterator[Term]:
-        worth = np.array([self._worth(grid, slot) for slot in grid.slots], dtype=float)
+        worth = np.array([self._counted(grid, slot) for slot in grid.slots], dtype=float)
         slots, scaled = np.flatnonzero(worth), self._scales_and_loads(grid)
         loads = tuple(
             Load(grid.first_cell(person) + slots, worth[slots] * scale, carried)
             for person, (scale, carried) in zip(grid.who(self.people), scaled.values(), strict=True)
         )
-        if len(loads) > 1:
+        if len(loads) > 1 and self.touches(grid, range(grid.days)):
             yield Spread(loads, self.allowed_gap, self.price)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
@@ -94,7 +97,7 @@ class Fairness(ForPeople):
             person: carried + scale * self._total(index.grid, index.stints[person])
             for person, (scale, carried) in self._scales_and_loads(index.grid).items()
         }
-        if not loads:
+        if not loads or not self.touches(index.grid, range(index.grid.days)):
             return
         most, least = max(loads, key=loads.__getitem__), min(loads, key=loads.__getitem__)
         if (gap := loads[most] - loads[least] - self.allowed_gap) > 1e-6:

@@ -2,16 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
 
-from pydantic import AfterValidator, Field, GetJsonSchemaHandler
+from pydantic import AfterValidator, Field, GetJsonSchemaHandler, model_validator
 
 from handrail.i18n import gettext as _
-from rota.engine.entities import WEEKDAYS, Data, Name
+from rota.engine.entities import WEEKDAYS, Data, Name, Period
 from rota.engine.grid import Grid, RosterIndex, Stint
 from rota.engine.terms import HARD, Term
-from rota.engine.wording import listed, on_days
+from rota.engine.wording import date_name, listed, on_days, stretch
 
 MAX_WEIGHT = 1_000_000
 _SHIFT_FIELDS = ("shifts", "shift", "after", "then")
@@ -65,13 +65,29 @@ class Kind(Data):
     """A kind of rule. Subclass it in any module of this package, with a `kind` tag of its own.
 
     The first paragraph of the docstring describes the kind to agents.
+
+    Both `terms` and `check` must keep to the rule's dates. A shift is judged if it starts within
+    them, and a pair or a run if its last day is (`in_force`), so that when one rule takes over
+    from another, nothing falls between the two. A maximum binds the whole of a week that the dates
+    touch (`touches`), and a minimum is owed for the days within them (`within`).
     """
 
     private: ClassVar[bool] = False
     """Whether agents must neither set a rule of this kind nor see its fields."""
 
+    reach: ClassVar[int] = 0
+    """How many days before its dates it can restrict a shift, as rest before its first day does."""
+
     kind: str
     weight: Weight = Field(None, description="Cost of each breach; omit for a hard rule.")
+    from_date: date | None = Field(None, description="First day in force.")
+    until_date: date | None = Field(None, description="Last day in force.")
+
+    @model_validator(mode="after")
+    def _dates_in_order(self) -> Self:
+        if self.from_date and self.until_date and self.until_date < self.from_date:
+            raise ValueError(_("The last day must not be before the first."))
+        return self
 
     @classmethod
     def __get_pydantic_json_schema__(cls, core: Any, handler: GetJsonSchemaHandler) -> Any:
@@ -92,6 +108,18 @@ class Kind(Data):
     def sentence(self) -> str:
         """The rule in plain words, with handles only. It does not say how hard the rule is."""
 
+    def dated_sentence(self) -> str:
+        """The sentence, and then the rule's dates if it has any. This is what people are shown."""
+        if self.from_date and self.until_date:
+            when = stretch(self.from_date, self.until_date)
+        elif self.from_date:
+            when = _("from %(day)s") % {"day": date_name(self.from_date)}
+        elif self.until_date:
+            when = _("until %(day)s") % {"day": date_name(self.until_date)}
+        else:
+            return self.sentence()
+        return _("%(rule)s This applies %(when)s.") % {"rule": self.sentence(), "when": when}
+
     @abstractmethod
     def terms(self, grid: Grid) -> Iterator[Term]:
         """Its rows in the model."""
@@ -99,6 +127,27 @@ class Kind(Data):
     @abstractmethod
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         """Its plain check, which shares no arithmetic with `terms`."""
+
+    def within(self, grid: Grid, days: range) -> range:
+        """Those of the days that are within the rule's dates."""
+        first, stop = days.start, days.stop
+        if self.from_date:
+            first = max(first, grid.period.day_of(self.from_date))
+        if self.until_date:
+            stop = min(stop, grid.period.day_of(self.until_date) + 1)
+        return range(first, max(first, stop))
+
+    def in_force(self, grid: Grid, day: int) -> bool:
+        return bool(self.within(grid, range(day, day + 1)))
+
+    def touches(self, grid: Grid, days: range) -> bool:
+        """Whether the rule's dates meet a window. Only its days in the period count, if any are."""
+        return bool(self.within(grid, grid.inside(days) or days))
+
+    def applies_to(self, period: Period) -> bool:
+        """Whether it can restrict any shift of the period."""
+        last = period.date_of(period.days - 1) + timedelta(days=self.reach)
+        return (self.from_date or last) <= last and self.carried(period.start) is not None
 
     def excuses(self, grid: Grid, day: int, shift: str) -> bool:
         """A hard rule asks nothing of a slot that can no longer change. A soft one still costs."""
@@ -118,7 +167,7 @@ class Kind(Data):
 
     def carried(self, start: date) -> Self | None:
         """The rule as it stands for a period that begins on `start`; None if it has expired."""
-        return self
+        return None if self.until_date and self.until_date < start else self
 
     def but(self, **changes: object) -> Self:
         """A copy with other values, validated."""
@@ -174,16 +223,21 @@ class OnDays(Kind):
     def days_text(self) -> str:
         return on_days(self.days, self.skip)
 
+    def when(self, grid: Grid, margin: int = 0) -> list[int]:
+        """The days that it names within its dates, up to `margin` days outside the period."""
+        dated = self.within(grid, range(-margin, grid.days + margin))
+        return [day for day in grid.when(self.days, self.skip, margin) if day in dated]
+
     def slots(self, grid: Grid) -> Iterator[tuple[int, str]]:
         shifts = grid.which(self.shifts)
-        for day in grid.when(self.days, self.skip):
+        for day in self.when(grid):
             for shift in shifts:
                 if grid.runs(day, shift) and not self.excuses(grid, day, shift):
                     yield day, shift
 
     def carried(self, start: date) -> Self | None:
         days = tuple(day for day in self.days if day in WEEKDAYS or day >= start.isoformat())
-        if self.days and not days:
+        if (self.days and not days) or super().carried(start) is None:
             return None
         return self.but(days=days, skip=tuple(each for each in self.skip if each >= start))
 
@@ -196,11 +250,14 @@ class OnDays(Kind):
             recurs = not others or any(day in WEEKDAYS for day in others)
             rules.append(self.but(days=others, skip=(*self.skip, *(dates if recurs else ()))))
         for day, when in zip(days, dates, strict=True):
-            that_day = self.but(days=(when.isoformat(),), skip=())
+            that_day = self.only_on(when)
             rules += that_day.remainder(
                 grid, [violation for violation in violations if day in violation.days]
             )
         return tuple(rules)
+
+    def only_on(self, day: date) -> Self:
+        return self.but(days=(day.isoformat(),), skip=(), from_date=None, until_date=None)
 
     def remainder(self, grid: Grid, violations: Sequence[Violation]) -> Iterator[Kind]:
         """What can be kept of a rule for one day, given that day's breaches."""

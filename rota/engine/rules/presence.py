@@ -32,14 +32,14 @@ class Presence(OnDays, ForPeople):
         return listed(self.shifts, "or") or _("any shift")
 
     def off_terms(self, grid: Grid) -> Iterator[Term]:
-        slots = grid.slots_of(grid.when(self.days, self.skip), self.shifts)
+        slots = grid.slots_of(self.when(grid), self.shifts)
         for person in grid.who(self.people):
             yield Charge(grid.first_cell(person) + slots, self.price)
 
     def off_check(self, index: RosterIndex) -> Iterator[Violation]:
         grid = index.grid
         people, shifts = grid.who(self.people), grid.which(self.shifts)
-        for day in grid.when(self.days, self.skip):
+        for day in self.when(grid):
             working = [person for person in people if index.shifts.get((person.id, day))]
             for shift, person in product(shifts, working):
                 if person.id in index.crew[day, shift] and not self.excuses(grid, day, shift):
@@ -79,6 +79,7 @@ class Absence(Presence):
     """Names whole days, shifts by the day they start on or, with two times, hours of the clock."""
 
     wording: ClassVar[str]
+    reach = 1
 
     from_time: ClockTime | None = Field(None, description="With to_time: only these hours.")
     to_time: ClockTime | None = Field(None, description="Next day if not after from_time.")
@@ -98,7 +99,7 @@ class Absence(Presence):
 
     def _eves(self, grid: Grid) -> list[int]:
         """The days in the period that come just before a whole day off."""
-        days = () if self.shifts else grid.when(self.days, self.skip, margin=1)
+        days = () if self.shifts else self.when(grid, margin=1)
         return [day - 1 for day in days if day > 0]
 
     def _nights(self, grid: Grid, day: int) -> list[str]:
@@ -108,7 +109,7 @@ class Absence(Presence):
 
     def _nights_before(self, grid: Grid) -> Iterator[tuple[int, str]]:
         """The shifts that run into a day off from a day that is not off itself."""
-        off = set(grid.when(self.days, self.skip))
+        off = set(self.when(grid))
         for day in self._eves(grid):
             if day not in off:
                 yield from ((day, shift) for shift in self._nights(grid, day))
@@ -116,7 +117,7 @@ class Absence(Presence):
     def _stretches(self, grid: Grid) -> Iterator[tuple[int, int, int]]:
         assert self.from_time is not None
         assert self.to_time is not None
-        for day in grid.when(self.days, self.skip, margin=1):
+        for day in self.when(grid, margin=1):
             yield day, *grid.span(day, self.from_time, self.to_time)
 
     def terms(self, grid: Grid) -> Iterator[Term]:
@@ -178,7 +179,7 @@ class Absence(Presence):
 
     def _excused_days(self, grid: Grid, violations: Sequence[Violation]) -> tuple[Kind, ...]:
         """A day off that is broken becomes a list of shifts, so its eve's nights are named too."""
-        off, eves = grid.when(self.days, self.skip), self._eves(grid)
+        off, eves = self.when(grid), self._eves(grid)
         moved = [violation for violation in violations if violation.days[0] in off]
         moved += [
             violation._replace(days=(day + 1,), shifts=())
@@ -192,8 +193,7 @@ class Absence(Presence):
         for who, eve in sorted({(violation.people, violation.days[0] - 1) for violation in moved}):
             nights = self._nights(grid, eve) if eve in eves and eve not in off else []
             if kept := tuple(shift for shift in nights if (who, eve, shift) not in worked):
-                days = (grid.period.date_of(eve).isoformat(),)
-                rules.append(self.but(people=who, days=days, skip=(), shifts=kept))
+                rules.append(self.only_on(grid.period.date_of(eve)).but(people=who, shifts=kept))
         return tuple(rules)
 
 
@@ -263,8 +263,14 @@ class Pinned(Kind):
         return text % {"person": self.person, "shift": self.shift, "day": date_name(self.on)}
 
     def _duty(self) -> MustWork:
-        days = (self.on.isoformat(),)
-        return MustWork(people=(self.person,), days=days, shifts=(self.shift,), weight=self.weight)
+        return MustWork(
+            people=(self.person,),
+            days=(self.on.isoformat(),),
+            shifts=(self.shift,),
+            weight=self.weight,
+            from_date=self.from_date,
+            until_date=self.until_date,
+        )
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         return self._duty().terms(grid)
@@ -273,4 +279,4 @@ class Pinned(Kind):
         return self._duty().check(index)
 
     def carried(self, start: date) -> Self | None:
-        return self if self.on >= start else None
+        return super().carried(start) if self.on >= start else None

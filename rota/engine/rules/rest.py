@@ -9,7 +9,7 @@ from pydantic import Field
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import Name
-from rota.engine.grid import Grid, Ints, RosterIndex, Stint
+from rota.engine.grid import Flags, Grid, Ints, RosterIndex, Stint
 from rota.engine.rules.kind import ForPeople, Kind, Violation, steps_down
 from rota.engine.terms import Apart, Charge, Term, Touched
 from rota.engine.wording import hours, listed, n_hours
@@ -49,6 +49,11 @@ def pair_violation(
     return Violation(text % {"person": person, **values}, 1, (person,), days, shifts)
 
 
+def slots_in_force(rule: Kind, grid: Grid) -> Flags:
+    days = rule.within(grid, range(grid.days))
+    return np.array([slot.day in days for slot in grid.slots], dtype=bool)
+
+
 class MaxShiftLength(ForPeople):
     """The longest shift, breaks included. With min_rest, 13 leaves 11 hours' rest in each 24."""
 
@@ -61,14 +66,15 @@ class MaxShiftLength(ForPeople):
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         lengths = np.array([slot.end - slot.start for slot in grid.slots])
-        long = np.flatnonzero(lengths > round(self.hours * 60))
+        long = np.flatnonzero((lengths > round(self.hours * 60)) & slots_in_force(self, grid))
         for person in grid.who(self.people):
             yield Charge(grid.first_cell(person) + long, self.price)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for person in index.grid.who(self.people):
             for stint in self.judged(index.grid, index.stints[person.id]):
-                if (length := stint.end - stint.start) > round(self.hours * 60):
+                length = stint.end - stint.start
+                if length > round(self.hours * 60) and self.in_force(index.grid, stint.day):
                     text = _(
                         "%(person)s's %(shift)s on %(day)s lasts %(hours)s; the most is %(limit)s."
                     )
@@ -89,6 +95,8 @@ class MaxShiftLength(ForPeople):
 class MinRest(ForPeople):
     """Hours of rest from the end of a shift to the start of any later one."""
 
+    reach = 7
+
     kind: Literal["min_rest"] = "min_rest"
     hours: float = Field(gt=0, le=168, description="Exactly this much is enough.")
     after: tuple[Name, ...] = Field((), description="Only after these shifts.")
@@ -102,18 +110,20 @@ class MinRest(ForPeople):
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         minutes = round(self.hours * 60)
-        pairs = close_pairs(grid, minutes, self.after)
+        pairs, dated = close_pairs(grid, minutes, self.after), slots_in_force(self, grid)
+        pairs = pairs[dated[pairs[:, 1]]]
         starts = np.array([slot.start for slot in grid.slots])
         ends = np.array([slot.end for slot in grid.slots])
         ruled = grid.slots_of(range(grid.days), self.after)
         for person in grid.who(self.people):
             yield Apart(grid.person_number[person.id], pairs, self.price)
             for past in grid.past[person.id]:
-                early = np.flatnonzero(starts < past.end + minutes)
+                early = np.flatnonzero((starts < past.end + minutes) & dated)
                 if len(early) and (not self.after or past.shift in self.after):
                     yield Charge(grid.first_cell(person) + early, self.price)
             for later in grid.later[person.id]:
-                if len(late := ruled[ends[ruled] + minutes > later.start]):
+                late = ruled[ends[ruled] + minutes > later.start]
+                if len(late) and self.in_force(grid, later.day):
                     yield Charge(grid.first_cell(person) + late, self.price)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
@@ -121,7 +131,7 @@ class MinRest(ForPeople):
         for person in grid.who(self.people):
             for first, second in too_close(grid, index.timeline(person.id), minutes):
                 after = not self.after or first.shift in self.after
-                if after and self.judged(grid, (first, second)):
+                if after and self.in_force(grid, second.day) and self.judged(grid, (first, second)):
                     rest = hours(max(0, second.start - first.end))
                     text = _("%(person)s has %(rest)s of rest between %(first)s and %(second)s.")
                     yield pair_violation(grid, person.id, first, second, text, rest=rest)
@@ -132,6 +142,8 @@ class MinRest(ForPeople):
 
 class BannedSuccession(ForPeople):
     """After one of some shifts, none of some others on the next day."""
+
+    reach = 1
 
     kind: Literal["banned_succession"] = "banned_succession"
     after: tuple[Name, ...] = Field(min_length=1, description="The first day's shift ids.")
@@ -144,15 +156,17 @@ class BannedSuccession(ForPeople):
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         width, then = len(grid.shifts), grid.slots_of([0], self.then)
-        first = grid.slots_of(range(grid.days - 1), self.after)
+        first = grid.slots_of(
+            (day - 1 for day in self.within(grid, range(1, grid.days))), self.after
+        )
         second = (first // width + 1)[:, None] * width + then
         pairs = np.column_stack([np.repeat(first, len(then)), second.ravel()])
         for person in grid.who(self.people):
             yield Apart(grid.person_number[person.id], pairs, self.price)
             for past in grid.past[person.id]:
-                if past.day == -1 and past.shift in self.after:
+                if past.day == -1 and past.shift in self.after and self.in_force(grid, 0):
                     yield Charge(grid.first_cell(person) + then, self.price)
-            for later in grid.later[person.id]:
+            for later in grid.later[person.id] if self.in_force(grid, grid.days) else ():
                 if later.day == grid.days and later.shift in self.then:
                     last = grid.slots_of([grid.days - 1], self.after)
                     yield Charge(grid.first_cell(person) + last, self.price)
@@ -162,7 +176,7 @@ class BannedSuccession(ForPeople):
         for person in grid.who(self.people):
             following: dict[int, list[Stint]] = defaultdict(list)
             for stint in (stints := index.timeline(person.id)):
-                if stint.shift in self.then:
+                if stint.shift in self.then and self.in_force(grid, stint.day):
                     following[stint.day - 1].append(stint)
             for first in stints:
                 if first.shift in self.after and -1 <= first.day < grid.days:
@@ -188,7 +202,8 @@ class WeeklyRest(ForPeople):
         """A day that is not published yet may still be the rest: its own period checks that."""
         # One week more, for the night shift that runs out of the period.
         for week in grid.weeks(ahead=self.weeks):
-            yield range(week.stop - 7 * self.weeks, week.stop)
+            if self.touches(grid, week):
+                yield range(week.stop - 7 * self.weeks, week.stop)
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         length = round(self.hours * 60)

@@ -26,6 +26,8 @@ def _run_ahead(grid: Grid, person: str, working: bool) -> int:
 
 
 class Runs(ForPeople):
+    reach = 7
+
     count: int = Field(ge=1, le=731, description="Number of days.")
 
     def _runs(self, index: RosterIndex, working: bool) -> Iterator[tuple[str, list[int]]]:
@@ -36,8 +38,15 @@ class Runs(ForPeople):
                 if at_work == working:
                     yield person.id, list(run)
 
+    def _judged_days(self, grid: Grid) -> tuple[int, int | None] | None:
+        """A term's `since` and `until`, or None if the rule's dates miss the period."""
+        days = self.within(grid, range(grid.days))
+        return (days.start, days.stop if days.stop < grid.days else None) if days else None
+
     def _is_open(self, grid: Grid, person: str, day: int) -> bool:
         """Whether a breach that appears on this day can still be avoided, or else still costs."""
+        if not self.in_force(grid, day):
+            return False
         return not self.hard or min(day, grid.days - 1) >= grid.decided_days(person)
 
     def _breach(self, text: str, grid: Grid, person: str, run: list[int], amount: int) -> Violation:
@@ -63,12 +72,13 @@ class MaxConsecutiveDays(Runs):
     def terms(self, grid: Grid) -> Iterator[Term]:
         for person in grid.who(self.people):
             number = grid.person_number[person.id]
-            yield LongestRun(number, self.count, self.price)
+            if judged := self._judged_days(grid):
+                yield LongestRun(number, self.count, self.price, *judged)
             past = {stint.day for stint in grid.past[person.id] if stint.day >= -grid.known_days}
             for ahead in range(min(self.count, _run_ahead(grid, person.id, True))):
                 # This published day is one too many if all the days from `first` are worked.
                 first = grid.days + ahead - self.count
-                if past.issuperset(range(first, 0)):
+                if past.issuperset(range(first, 0)) and self.in_force(grid, grid.days + ahead):
                     days = tuple(grid.slots_of([day]) for day in range(max(0, first), grid.days))
                     yield Touched(number, days, len(days) - 1, self.price)
 
@@ -93,8 +103,10 @@ class Shortest(Runs):
     def terms(self, grid: Grid) -> Iterator[Term]:
         for person in grid.who(self.people):
             number = grid.person_number[person.id]
-            yield ShortestRun(number, self.working, self.count, self.price)
-            if (ahead := _run_ahead(grid, person.id, self.working)) == len(_days_ahead(grid)):
+            if judged := self._judged_days(grid):
+                yield ShortestRun(number, self.working, self.count, self.price, *judged)
+            ahead = _run_ahead(grid, person.id, self.working)
+            if ahead == len(_days_ahead(grid)) or not self.in_force(grid, grid.days + ahead):
                 continue
             # The next period ends the run, so too few of its days may not come before that.
             for own in range(not ahead, min(self.count - ahead, grid.days + grid.known_days)):

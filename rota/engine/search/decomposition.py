@@ -15,7 +15,17 @@ from rota.engine.search.instance import Instance
 from rota.engine.search.matrix import Matrix, totals
 from rota.engine.search.pricing import Counters, Pricer
 from rota.engine.search.pricing_kernel import FAR, Automaton
-from rota.engine.terms import HARD, Apart, LongestRun, OneADay, ShortestRun, Sum, Term, Touched
+from rota.engine.terms import (
+    HARD,
+    Apart,
+    LongestRun,
+    OneADay,
+    ShortestRun,
+    Sum,
+    Term,
+    Touched,
+    judges_every_day,
+)
 
 MAX_COUNTERS = 64
 MAX_RUN = 14
@@ -138,7 +148,9 @@ class _Decomposer:
             return self._take_sum(term)
         if term.price < HARD:
             return False
-        if isinstance(term, LongestRun | ShortestRun) and term.days <= MAX_RUN and not term.since:
+        if isinstance(term, LongestRun | ShortestRun):
+            if term.days > MAX_RUN or not judges_every_day(term):
+                return False
             runs = self.runs[term.person]
             if isinstance(term, LongestRun):
                 runs = runs._replace(longest=min(term.days, runs.longest or term.days))

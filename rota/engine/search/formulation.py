@@ -21,6 +21,7 @@ from rota.engine.terms import (
     Spread,
     Sum,
     Touched,
+    judges_every_day,
 )
 
 MAX_FACTOR, MAX_EXCESS = 2**15, 2**17
@@ -51,7 +52,7 @@ class Formulation(Rows):
                 case LongestRun():
                     self._longest(owners, term)
                 case ShortestRun():
-                    hard = term.price == HARD and not term.since
+                    hard = term.price == HARD and judges_every_day(term)
                     (self._shortest if hard else self._short_patterns)(owners, term)
                 case BannedEnding():
                     self._ending(owners, term)
@@ -155,12 +156,17 @@ class Formulation(Rows):
         if term.days >= self.grid.known_days + self.grid.days:
             return
         work = self.work(term.person)
-        stretches = windows(work, term.days + 1)[term.since - self.grid.days :]
+        stretches = windows(work, term.days + 1)[self._judged(term)]
         self.add(owners, stretches, high=term.days, price=term.price)
-        if term.price == HARD and not term.since and 2 * term.days < self.grid.days:
+        if term.price == HARD and judges_every_day(term) and 2 * term.days < self.grid.days:
             starts = windows(self.run_starts(term.person)[1], term.days)[1:]
             both = np.column_stack([starts, work[-len(starts) :]])
             self.add(owners, both, [1.0] * term.days + [-1.0], low=0)
+
+    def _judged(self, term: LongestRun | ShortestRun) -> slice:
+        """Of windows that end on each day up to the period's last, those that the term judges."""
+        stop = None if term.until is None else term.until - self.grid.days
+        return slice(term.since - self.grid.days, stop)
 
     def _shortest(self, owners: Owners, term: ShortestRun) -> None:
         before = np.full(term.days - 1, NO)
@@ -177,7 +183,7 @@ class Formulation(Rows):
         for length in range(1, min(term.days, len(work) - 1)):
             self.add(
                 owners,
-                windows(work, length + 2)[term.since - self.grid.days :],
+                windows(work, length + 2)[self._judged(term)],
                 [-sign, *[sign] * length, -sign],
                 high=length - 1 if term.working else 1,
                 price=term.price * (term.days - length),

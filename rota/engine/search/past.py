@@ -83,8 +83,8 @@ class Past:
         # A term is left as it is if it can be, since the search by person is quicker with it.
         match term:
             case LongestRun() if any(working and n > term.days for working, n in runs):
-                yield replace(term, since=decided)
+                yield replace(term, since=max(term.since, decided))
             case ShortestRun() if any(w == term.working and n < term.days for w, n in runs[1:-1]):
-                yield replace(term, since=decided)
+                yield replace(term, since=max(term.since, decided))
             case _:
                 yield term

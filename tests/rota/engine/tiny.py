@@ -135,6 +135,13 @@ def rule(random, problem, kind, weights=(None, None, 1, 2.5, 7)):
     return KINDS[kind](weight=pick(weights), **fields[kind])
 
 
+def dated(random, problem, rule):
+    """Its dates may cut the period, or begin or end just outside it."""
+    first, last = sorted(random.randint(-1, problem.period.days) for _ in range(2))
+    dates = {"from_date": problem.period.date_of(first), "until_date": problem.period.date_of(last)}
+    return rule.but(**dict(random.sample(sorted(dates.items()), random.randint(1, 2))))
+
+
 def wishes(random, problem):
     """A pull on every cell, so that rules have something to hold back."""
     return [
