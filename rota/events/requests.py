@@ -1,0 +1,57 @@
+"""What staff ask for, and the manager's answers."""
+
+from datetime import date
+
+from django.utils.translation import gettext as _
+
+from handrail.actions import Event, Stamp
+from rota.formats import wording
+from rota.state import RotaState
+from rota.workbench import rota
+
+
+@rota.event
+class AvailabilitySet(Event[RotaState]):
+    kind = "availability_set"
+    handle: str
+    rules: tuple[int, ...]
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.availability[self.handle] = self.rules
+
+    def describe(self) -> str:
+        return _("%(handle)s set their availability.") % {"handle": self.handle}
+
+
+@rota.event
+class TimeOffAnswered(Event[RotaState]):
+    kind = "time_off_answered"
+    request: int
+    granted: bool
+    asked: tuple[str, date, date] | None = None
+    """The handle, and the first and last day. Events of release 0.1.0 do not have it."""
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.answers[self.request] = self.granted
+
+    def describe(self) -> str:
+        if self.asked is None:
+            return _("Granted time off.") if self.granted else _("Refused time off.")
+        person, days = self.asked[0], wording.dates(*self.asked[1:])
+        if self.granted:
+            return _("Granted %(person)s time off for %(days)s.") % {"person": person, "days": days}
+        return _("Refused %(person)s time off for %(days)s.") % {"person": person, "days": days}
+
+
+@rota.event
+class SwapPolicySet(Event[RotaState]):
+    kind = "swap_policy_set"
+    need_manager: bool
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.swaps_need_manager = self.need_manager
+
+    def describe(self) -> str:
+        if self.need_manager:
+            return _("Swaps and claims now wait for a manager.")
+        return _("Swaps and claims no longer wait for a manager.")
