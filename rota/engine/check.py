@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import Roster, in_order
-from rota.engine.grid import Grid, RosterIndex
+from rota.engine.grid import Grid, RosterIndex, Stint
 from rota.engine.problem import Problem
 from rota.engine.results import Breach, Changes, Verdict
 from rota.engine.rules.kind import Violation
@@ -44,12 +44,31 @@ def _impossible(index: RosterIndex, roster: Roster) -> Iterator[Violation]:
                 continue
             text = _("%(person)s cannot work both %(first)s and %(second)s: they overlap.")
             yield pair_violation(grid, person.id, first, second, text)
+        yield from _misplaced(index, person.id)
         for stint in index.stints[person.id] if person.start_date else ():
             start = grid.since_start(person, range(grid.days)).start
             if stint.day < start and not grid.is_fixed(stint.day, stint.shift):
                 text = _("%(person)s does not start until %(day)s.")
                 text %= {"person": person.id, "day": grid.period.day_name(start)}
                 yield Violation(text, 1, (person.id,), (stint.day,), (stint.shift,))
+
+
+def _misplaced(index: RosterIndex, person: str) -> Iterator[Violation]:
+    """Shifts in a role that the person cannot fill, and shifts held twice with no overlap."""
+    grid, seen = index.grid, dict[tuple[int, str], Stint]()
+    for stint in index.stints[person]:
+        earlier = seen.get((stint.day, stint.shift))
+        seen[stint.day, stint.shift] = stint
+        if stint.role and stint.role not in grid.roles_of[person]:
+            text = _("%(person)s cannot work as %(role)s on %(shift)s on %(day)s.")
+        elif earlier and earlier.end <= stint.start:
+            text = _("%(person)s is on %(shift)s twice on %(day)s.")
+        else:
+            continue
+        if not grid.is_fixed(stint.day, stint.shift):
+            day = grid.period.day_name(stint.day)
+            text %= {"person": person, "role": stint.role, "shift": stint.shift, "day": day}
+            yield Violation(text, 1, (person,), (stint.day,), (stint.shift,))
 
 
 def _breach(rule: int | None, weight: float | None, violation: Violation) -> Breach:

@@ -105,11 +105,43 @@ class Person(Data):
     """They work no shift before it, and their hours are averaged from it."""
 
 
+class Role(Data):
+    """A skill in which people are rostered. Whoever can fill any role fills one on each shift."""
+
+    id: Name
+    covered_by: tuple[Name, ...] = ()
+    """Other skills, such as a higher band, whose holders may fill it too."""
+
+
+class Times(Data):
+    """What one person works in place of the shift's usual times."""
+
+    start: ClockTime
+    end: ClockTime
+    break_minutes: int = Field(0, ge=0, le=720)
+
+
+def _is_none(value: object) -> bool:
+    return value is None
+
+
 class Assignment(Data):
     person: Name
     day: int
     """Counted from 0, the period's first day."""
     shift: Name
+    role: Name | None = Field(None, exclude_if=_is_none)
+    """With none, someone who has roles fills their first. See `Grid.role_of`."""
+    times: Times | None = Field(None, exclude_if=_is_none)
+
+    @property
+    def place(self) -> tuple[str, int, str]:
+        """Who, when and on which shift. A valid roster has each at most once."""
+        return self.person, self.day, self.shift
+
+    def timed(self, shift: Shift) -> Shift:
+        """Its shift, with the times that this person works."""
+        return shift.model_copy(update=dict(self.times)) if self.times else shift
 
 
 Roster: TypeAlias = tuple[Assignment, ...]
@@ -124,6 +156,7 @@ class Worked(Data):
     start: AwareDatetime
     end: AwareDatetime
     minutes: int = Field(ge=0)
+    role: Name | None = Field(None, exclude_if=_is_none)
 
 
 class History(Data):
@@ -142,4 +175,7 @@ class History(Data):
 
 
 def in_order(roster: Roster) -> Roster:
-    return tuple(sorted(set(roster), key=lambda each: (each.day, each.shift, each.person)))
+    def key(each: Assignment) -> tuple[int, str, str, str, str]:
+        return each.day, each.shift, each.person, each.role or "", str(each.times)
+
+    return tuple(sorted(set(roster), key=key))

@@ -55,7 +55,7 @@ def _place(grid: Grid, cells: Ints) -> Violation:
     """A row that counts several people is about the shift itself."""
     people, days, shifts = (set(each.tolist()) for each in np.unravel_index(cells, grid.shape))
     who = tuple(grid.people[each].id for each in people if len(people) == 1)
-    return Violation("", 1, who, tuple(days), tuple(grid.shifts[each].id for each in shifts))
+    return Violation("", 1, who, tuple(days), tuple({grid.options[each].shift for each in shifts}))
 
 
 def _entry(prober: Prober, clash: Clash, number: int, alone: Probe, share: float) -> Clashing:

@@ -1,12 +1,14 @@
 """People by days by shifts, laid out in real time, for the rules to read.
 
-A *slot* is one shift on one day, and a *cell* is one person in one slot. Both are numbered.
+An *option* is a shift in a role, and each day has the same `width` of them. A *slot* is one option
+on one day, and a *cell* is one person in one slot. Both are numbered. With no roles, the options
+are just the shifts. Times that were edited by hand are an option too, open only to their holder.
 Moments are whole minutes since 1970 in UTC.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date, datetime, time
+from datetime import date, time
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -19,45 +21,55 @@ from rota.engine.entities import (
     History,
     Period,
     Person,
+    Role,
     Roster,
     Shift,
+    Times,
     Weekday,
+    in_order,
 )
+from rota.engine.roles import roles_open_to
+from rota.engine.stints import Stint as Stint
+from rota.engine.stints import minute_of, stint_on
 
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
 
 
-class Stint(NamedTuple):
-    """A shift on a day. In another period, the day is negative or past the last."""
+class Option(NamedTuple):
+    """One way to work on a day."""
 
-    start: int
-    end: int
-    day: int
     shift: str
-    minutes: int
-
-    def overlap(self, start: int, end: int) -> int:
-        return max(0, min(self.end, end) - max(self.start, start))
-
-    def minutes_within(self, start: int, end: int) -> int:
-        """Minutes worked between two moments, with the break spread evenly over the shift."""
-        return self.minutes * self.overlap(start, end) // max(1, self.end - self.start)
+    role: str = ""
+    times: Times | None = None
 
 
 class Grid:
     def __init__(
-        self, period: Period, shifts: Iterable[Shift], people: Iterable[Person], history: History
+        self,
+        period: Period,
+        shifts: Iterable[Shift],
+        people: Iterable[Person],
+        history: History,
+        roles: Sequence[Role] = (),
+        given: Roster = (),
     ) -> None:
+        """`given` are assignments that a search must be able to keep exactly as they are."""
         self.period, self.days, self.known_days = period, period.days, history.days
         # Sorted, so that the order in which things were typed cannot change a roster.
         self.shifts = sorted(shifts, key=lambda shift: (shift.start, shift.id))
         self.people = sorted(people, key=lambda person: (len(person.id), person.id))
         self.shift_number = {shift.id: number for number, shift in enumerate(self.shifts)}
         self.person_number = {person.id: number for number, person in enumerate(self.people)}
-        self.slots = [self._stint(day, shift) for day in range(self.days) for shift in self.shifts]
-        self.shape = (len(self.people), self.days, len(self.shifts))
+        self.roles = sorted(role.id for role in roles)
+        self.roles_of = {person.id: roles_open_to(person, roles) for person in self.people}
+        self._given = [each for each in given if self.holds(each)]
+        self.options = self._options()
+        self.option_number = {option: number for number, option in enumerate(self.options)}
+        self.width = len(self.options)
+        self.slots = [self._stint(day, each) for day in range(self.days) for each in self.options]
+        self.shape = (len(self.people), self.days, self.width)
         self.size = len(self.people) * len(self.slots)
         self.week_start = history.week_start or period.usual_week_start
         self.later_days = history.later_days
@@ -66,18 +78,62 @@ class Grid:
         self.later: dict[str, list[Stint]] = defaultdict(list)
         for each in sorted((*history.worked, *history.later), key=lambda e: (e.start, e.shift)):
             if not 0 <= (day := period.day_of(each.on)) < self.days:
-                stint = Stint(_minute(each.start), _minute(each.end), day, each.shift, each.minutes)
+                span = minute_of(each.start), minute_of(each.end)
+                role = self.role_of(each.person, each.role)
+                stint = Stint(*span, day, each.shift, each.minutes, role)
                 (self.past if day < 0 else self.later)[each.person].append(stint)
         self.begun: set[tuple[int, str]] = set()
         """The day and shift of each slot that has begun, and so can no longer change."""
         self.worked: dict[str, list[Stint]] = defaultdict(list)
         """Each person's shifts in those slots, in order."""
+        self.worked_roster: Roster = ()
+
+    def _options(self) -> list[Option]:
+        roles = self.roles if self.roles and all(self.roles_of.values()) else ["", *self.roles]
+        options = {Option(shift.id, role) for shift in self.shifts for role in roles}
+        options.update(self.option(each) for each in self._given if each.times)
+        return sorted(options, key=lambda o: (self.shift_number[o.shift], o.role, str(o.times)))
+
+    def _stint(self, day: int, option: Option) -> Stint:
+        shift = self.shifts[self.shift_number[option.shift]]
+        if option.times:
+            shift = shift.model_copy(update=dict(option.times))
+        return stint_on(self.period, day, shift, option.role)
+
+    def role_of(self, person: str, named: str | None) -> str:
+        """The role named, if the rota has it; or else the person's first, or "" for none."""
+        if named is not None and named in self.roles:
+            return named
+        return next(iter(self.roles_of.get(person, ())), "")
+
+    def option(self, each: Assignment) -> Option:
+        return Option(each.shift, self.role_of(each.person, each.role), each.times)
+
+    def stint(self, each: Assignment) -> Stint:
+        """Its real times and its role, whether or not the grid has a slot for them."""
+        number = self.option_number.get(option := self.option(each))
+        if number is None:
+            return self._stint(each.day, option)
+        return self.slots[each.day * self.width + number]
+
+    def usual_stint(self, day: int, shift: str) -> Stint:
+        """With the shift's own times, and no role. The day may be outside the period."""
+        return self._stint(day, Option(shift))
+
+    def open_to(self, person: Person) -> Flags:
+        """For each slot, whether it runs, in a role and at times that the person may take."""
+        roles = self.roles_of[person.id] or ("",)
+        able = np.tile(np.array([each.role in roles for each in self.options], bool), self.days)
+        offered = np.tile(np.array([not each.times for each in self.options], bool), self.days)
+        offered[[self.slot(e) for e in self._given if e.times and e.person == person.id]] = True
+        return able & offered & np.array(self.running, dtype=bool)
 
     def set_past(self, has_begun: Callable[[int, str], bool], roster: Roster) -> None:
         """Say which slots have begun, and who worked them."""
         self.begun = {(s.day, s.shift) for s in self.slots if has_begun(s.day, s.shift)}
         worked = (each for each in roster if (each.day, each.shift) in self.begun)
-        self.worked = RosterIndex(self, filter(self.holds, worked)).stints
+        self.worked_roster = tuple(filter(self.holds, worked))
+        self.worked = RosterIndex(self, self.worked_roster).stints
 
     def is_fixed(self, day: int, shift: str) -> bool:
         """Whether the slot has begun or is in another period."""
@@ -130,17 +186,12 @@ class Grid:
             return days
         return range(max(days.start, self.period.day_of(person.start_date)), days.stop)
 
-    def _stint(self, day: int, shift: Shift) -> Stint:
-        start, end = self.span(day, shift.start, shift.end)
-        end = max(start, end)  # A short shift can vanish in the hour that a clock change skips.
-        return Stint(start, end, day, shift.id, max(0, end - start - shift.break_minutes))
-
     def span(self, day: int, start: time, end: time) -> tuple[int, int]:
         first, last = self.period.span(day, start, end)
-        return _minute(first), _minute(last)
+        return minute_of(first), minute_of(last)
 
     def midnight(self, day: int) -> int:
-        return _minute(self.period.moment(day))
+        return minute_of(self.period.moment(day))
 
     @cached_property
     def minutes(self) -> Floats:
@@ -149,10 +200,11 @@ class Grid:
     @cached_property
     def running(self) -> list[bool]:
         """For each slot, whether the shift runs on that day."""
+        edited = {self.slot(each) for each in self._given if each.times}
         return [
-            not shift.weekdays or self.period.weekday(day) in shift.weekdays
+            day * self.width + number in edited if option.times else self.runs(day, option.shift)
             for day in range(self.days)
-            for shift in self.shifts
+            for number, option in enumerate(self.options)
         ]
 
     def who(self, handles: Sequence[str]) -> list[Person]:
@@ -184,24 +236,40 @@ class Grid:
         stop = self.days + min(7 * ahead, self.later_days)
         return [range(day, day + 7) for day in range(first, stop, 7)]
 
-    def slot(self, day: int, shift: str) -> int:
-        return day * len(self.shifts) + self.shift_number[shift]
+    def slot(self, each: Assignment) -> int:
+        """Edited times have a slot only if they were `given`."""
+        return each.day * self.width + self.option_number[self.option(each)]
 
     def runs(self, day: int, shift: str) -> bool:
-        known = 0 <= day < self.days and shift in self.shift_number
-        return known and self.running[self.slot(day, shift)]
+        return 0 <= day < self.days and self.is_usual_on(day, shift)
 
-    def slots_of(self, days: Iterable[int], shifts: Sequence[str] = ()) -> Ints:
-        numbers = [self.shift_number[shift] for shift in self.which(shifts)]
-        width = len(self.shifts)
-        return np.array([day * width + each for day in days for each in numbers], dtype=np.int64)
+    def is_usual_on(self, day: int, shift: str) -> bool:
+        """Whether the shift runs on that weekday, in whichever period."""
+        if shift not in self.shift_number:
+            return False
+        weekdays = self.shifts[self.shift_number[shift]].weekdays
+        return not weekdays or self.period.weekday(day) in weekdays
+
+    def slots_of(
+        self, days: Iterable[int], shifts: Sequence[str] = (), role: str | None = None
+    ) -> Ints:
+        """Those shifts, or all, on those days: in that role, or in any."""
+        numbers = [
+            number
+            for number, option in enumerate(self.options)
+            if (not shifts or option.shift in shifts) and role in (None, option.role)
+        ]
+        return np.array([day * self.width + n for day in days for n in numbers], dtype=np.int64)
+
+    def cells_of(self, people: Iterable[Person], slots: Ints) -> Ints:
+        firsts = np.array([self.first_cell(person) for person in people], dtype=np.int64)
+        return (firsts[:, None] + slots).ravel()
 
     def slots_near(self, start: int, end: int) -> list[int]:
         """The slots that overlap the time between two moments."""
         first = (start - self.slots[0].start) // 1440 - 3 if self.slots else 0
         last = first + (end - start) // 1440 + 6
-        width = len(self.shifts)
-        near = range(max(0, first) * width, min(self.days, last) * width)
+        near = range(max(0, first) * self.width, min(self.days, last) * self.width)
         return [slot for slot in near if self.slots[slot].overlap(start, end)]
 
     def first_cell(self, person: Person) -> int:
@@ -209,7 +277,7 @@ class Grid:
         return self.person_number[person.id] * len(self.slots)
 
     def cell(self, each: Assignment) -> int:
-        return self.person_number[each.person] * len(self.slots) + self.slot(each.day, each.shift)
+        return self.person_number[each.person] * len(self.slots) + self.slot(each)
 
     def holds(self, each: Assignment) -> bool:
         return each.person in self.person_number and self.runs(each.day, each.shift)
@@ -220,12 +288,15 @@ class Grid:
         return chosen
 
     def roster(self, chosen: Flags) -> Roster:
-        people, slots = np.divmod(np.flatnonzero(chosen), max(1, len(self.slots)))
-        found = sorted(
-            (self.slots[slot].day, self.slots[slot].shift, self.people[person].id)
-            for person, slot in zip(people.tolist(), slots.tolist(), strict=True)
-        )
-        return tuple(Assignment(person=who, day=day, shift=shift) for day, shift, who in found)
+        given = {self.cell(each): each for each in self._given}
+        cells = np.flatnonzero(chosen).tolist()
+        return in_order(tuple(given.get(cell) or self._assignment(cell) for cell in cells))
+
+    def _assignment(self, cell: int) -> Assignment:
+        person, slot = divmod(cell, len(self.slots))
+        shift, role, times = self.options[slot % self.width]
+        who, day = self.people[person].id, slot // self.width
+        return Assignment(person=who, day=day, shift=shift, role=role or None, times=times)
 
 
 class RosterIndex:
@@ -236,10 +307,14 @@ class RosterIndex:
         self.stints: dict[str, list[Stint]] = defaultdict(list)
         self.crew: dict[tuple[int, str], set[str]] = defaultdict(set)
         self.shifts: dict[tuple[str, int], list[str]] = defaultdict(list)
+        self.in_role: dict[tuple[int, str, str], set[str]] = defaultdict(set)
+        """By day, shift and role."""
         for each in roster:
-            if each.person not in self.crew[each.day, each.shift]:
-                self.crew[each.day, each.shift].add(each.person)
-                self.stints[each.person].append(grid.slots[grid.slot(each.day, each.shift)])
+            stint, crew = grid.stint(each), self.crew[each.day, each.shift]
+            if each.person not in crew or stint not in self.stints[each.person]:
+                crew.add(each.person)
+                self.in_role[each.day, each.shift, stint.role].add(each.person)
+                self.stints[each.person].append(stint)
         for person, stints in self.stints.items():
             stints.sort()
             for stint in stints:
@@ -248,7 +323,3 @@ class RosterIndex:
     def timeline(self, person: str) -> list[Stint]:
         """Their shifts in this period and those around it, in order."""
         return self.grid.past[person] + self.stints[person] + self.grid.later[person]
-
-
-def _minute(moment: datetime) -> int:
-    return int(moment.timestamp()) // 60

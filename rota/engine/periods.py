@@ -49,10 +49,14 @@ class Timeline:
 def _worked(problem: Problem, roster: Roster) -> Iterable[Worked]:
     grid = problem.grid()
     for each in filter(grid.holds, roster):
-        shift = grid.shifts[grid.shift_number[each.shift]]
+        shift, stint = each.timed(grid.shifts[grid.shift_number[each.shift]]), grid.stint(each)
         start, end = problem.period.span(each.day, shift.start, shift.end)
-        on = problem.period.date_of(each.day)
-        minutes = grid.slots[grid.slot(each.day, each.shift)].minutes
         yield Worked(
-            person=each.person, shift=shift.id, on=on, start=start, end=end, minutes=minutes
+            person=each.person,
+            shift=shift.id,
+            on=problem.period.date_of(each.day),
+            start=start,
+            end=end,
+            minutes=stint.minutes,
+            role=each.role,
         )

@@ -7,9 +7,11 @@ from typing import Self
 from pydantic import Field, PositiveInt, model_validator
 
 from handrail.i18n import gettext as _
-from rota.engine.entities import Data, History, Period, Person, Roster, Shift
+from rota.engine.entities import Data, History, Period, Person, Role, Roster, Shift
 from rota.engine.grid import Grid
 from rota.engine.rules import Kind, Rule
+from rota.engine.rules.cover import Coverage
+from rota.engine.rules.presence import Pinned
 
 MAX_CELLS = 4_000_000
 
@@ -37,6 +39,8 @@ class Problem(Data):
     period: Period
     shifts: tuple[Shift, ...] = ()
     people: tuple[Person, ...] = ()
+    roles: tuple[Role, ...] = ()
+    """A role that a cover rule asks for need not be listed. See `all_roles`."""
     rules: dict[PositiveInt, Rule] = {}
     """By stable id. A rule that names someone who has left simply does not apply to them."""
     history: History = History()
@@ -55,29 +59,43 @@ class Problem(Data):
         ):
             if twice := [each for each, count in Counter(ids).items() if count > 1]:
                 raise ValueError(text % {"name": twice[0]})
-        if len(self.people) * len(self.shifts) * self.period.days > MAX_CELLS:
+        options = len(self.shifts) * max(1, len(self.all_roles))
+        if len(self.people) * options * self.period.days > MAX_CELLS:
             text = _("People × days × shifts is over %(limit)s: shorten the period.")
             raise ValueError(text % {"limit": f"{MAX_CELLS:,}"})
         return self
 
+    @property
+    def all_roles(self) -> tuple[Role, ...]:
+        asked = {rule.role for rule in self.rules.values() if isinstance(rule, Coverage)}
+        unlisted = asked - {role.id for role in self.roles}
+        return (*self.roles, *(Role(id=name) for name in sorted(filter(None, unlisted))))
+
     def grid(self) -> Grid:
-        grid = Grid(self.period, self.shifts, self.people, self.history)
+        pins = (rule for rule in self.rules.values() if isinstance(rule, Pinned) and rule.times)
+        given = [pin.assignment(self.period) for pin in pins]
+        given += self.baseline.roster if self.baseline else ()
+        grid = Grid(
+            self.period, self.shifts, self.people, self.history, self.all_roles, tuple(given)
+        )
         if self.baseline and self.baseline.excuses:
             grid.set_past(self.baseline.fixes, self.baseline.roster)
         return grid
 
     def with_rules(self, *added: Kind, without: Iterable[int] = ()) -> Self:
-        """A copy in which `added` take the ids after the highest."""
+        """A copy in which `added` take the ids after the highest. A role outlives its rules."""
         gone, first = set(without), max(self.rules, default=0) + 1
         kept = {number: rule for number, rule in self.rules.items() if number not in gone}
-        return self.model_copy(update={"rules": kept | dict(enumerate(added, first))})
+        rules = kept | dict(enumerate(added, first))
+        return self.model_copy(update={"rules": rules, "roles": self.all_roles})
 
     def unknown_names(self, *rules: Kind) -> dict[str, list[str]]:
         """The "people", "shifts" and "skills" that rules mention and the problem lacks."""
         known = {
             "people": {person.id for person in self.people},
             "shifts": {shift.id for shift in self.shifts},
-            "skills": {skill for person in self.people for skill in person.skills},
+            "skills": {skill for person in self.people for skill in person.skills}
+            | {role.id for role in self.roles},
         }
         unknown: dict[str, list[str]] = {}
         for rule in rules:

@@ -5,7 +5,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from rota.engine.entities import Roster
+from rota.engine.entities import Roster, in_order
 from rota.engine.problem import Problem
 from rota.engine.results import Receipt, Status
 
@@ -54,7 +54,12 @@ def model_hash(problem: Problem) -> str:
 
 
 def roster_hash(roster: Roster) -> str:
-    rows = sorted({(each.day, each.shift, each.person) for each in roster})
+    rows = [
+        [each.day, each.shift, each.person]
+        + ([each.role] if each.role else [])
+        + ([each.times.model_dump(mode="json")] if each.times else [])
+        for each in in_order(roster)
+    ]
     return sha256(json.dumps(rows).encode()).hexdigest()
 
 

@@ -1,7 +1,8 @@
 """Small pieces of the engine's sentences, in the reader's language."""
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date
+from datetime import date, time
+from typing import Protocol
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop, ngettext
@@ -70,6 +71,20 @@ def between(low: float | None, high: float | None, amount: Callable[[float], str
     if low == high:
         return _("exactly %(amount)s") % {"amount": amount(high)}
     return _("%(low)s to %(amount)s") % {"low": number(low), "amount": amount(high)}
+
+
+class Timed(Protocol):
+    @property
+    def start(self) -> time: ...
+    @property
+    def end(self) -> time: ...
+
+
+def shift_as_worked(shift: str, role: str | None, times: Timed | None = None) -> str:
+    """Such as "late (17:00–21:00) as cook"."""
+    if times:
+        shift = f"{shift} ({times.start:%H:%M}–{times.end:%H:%M})"
+    return _("%(shift)s as %(role)s") % {"shift": shift, "role": role} if role else shift
 
 
 def date_name(when: date) -> str:

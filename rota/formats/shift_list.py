@@ -32,9 +32,11 @@ def list_rows(
     rows: list[list[Value]] = [
         [_("Date"), _("Shift"), _("Start"), _("End"), _("Hours"), _("Handle"), _("Name")]
     ]
-    for each in sorted(filter(grid.holds, roster), key=lambda a: grid.slot(a.day, a.shift)):
+    for each in sorted(
+        filter(grid.holds, roster), key=lambda a: (a.day, grid.shift_number[a.shift])
+    ):
         shift = grid.shifts[grid.shift_number[each.shift]]
-        hours = round(grid.slots[grid.slot(each.day, each.shift)].minutes / 60, 2)
+        hours = round(grid.stint(each).minutes / 60, 2)
         times = [f"{shift.start:%H:%M}", f"{shift.end:%H:%M}"]
         day = problem.period.date_of(each.day)
         rows.append([day, shift.id, *times, hours, each.person, names.get(each.person, "")])

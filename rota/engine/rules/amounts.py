@@ -280,7 +280,7 @@ class Hours(ForPeople):
         return [stint.minutes_within(start, end) for stint in stints]
 
     def _shares(self, grid: Grid, days: range) -> tuple[Ints, Floats]:
-        width = len(grid.shifts)
+        width = grid.width
         first, last = max(0, days.start - self._by_clock) * width, min(grid.days, days.stop) * width
         minutes = np.array(self._minutes(grid, grid.slots[first:last], days), dtype=float)
         return first + np.flatnonzero(minutes), minutes[minutes > 0]

@@ -23,6 +23,9 @@ class Coverage(OnDays):
     min: int = Field(0, ge=0, le=10_000, description="Fewest people.")
     max: int | None = Field(None, ge=0, le=10_000, description="Most people.")
     skill: Name | None = Field(None, description="Count only people with this skill.")
+    role: Name | None = Field(
+        None, description="Count only those who fill this skill as their role."
+    )
     over_weight: Weight = Field(None, description="Cost of each person over max, if not weight.")
 
     @model_validator(mode="after")
@@ -49,6 +52,8 @@ class Coverage(OnDays):
         return text % {"shifts": listed(self.shifts), "people": people, "when": self.days_text}
 
     def _skilled(self, people: str) -> str:
+        if self.role:
+            people = _("%(people)s working as %(role)s") % {"people": people, "role": self.role}
         if not self.skill:
             return people
         return _("%(people)s with the skill %(skill)s") % {"people": people, "skill": self.skill}
@@ -57,16 +62,17 @@ class Coverage(OnDays):
         return [each for each in grid.people if not self.skill or self.skill in each.skills]
 
     def terms(self, grid: Grid) -> Iterator[Term]:
-        people = np.array([grid.first_cell(each) for each in self._counted(grid)], dtype=np.int64)
+        people = self._counted(grid)
         high = inf if self.max is None else self.max
         for day, shift in self.slots(grid):
-            cells = people + grid.slot(day, shift)
+            cells = grid.cells_of(people, grid.slots_of([day], [shift], self.role))
             yield Sum(cells, self.price, self.min, high, over=self.over_weight)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         able = {person.id for person in self._counted(index.grid)}
         for day, shift in self.slots(index.grid):
-            count = len(index.crew[day, shift] & able)
+            crew = index.in_role[day, shift, self.role] if self.role else index.crew[day, shift]
+            count = len(crew & able)
             short, over = self.min - count, count - (inf if self.max is None else self.max)
             if short > 0 or over > 0:
                 if short > 0:
@@ -118,9 +124,10 @@ class Pair(Together):
 
     def terms(self, grid: Grid) -> Iterator[Term]:
         for one, other in pairwise(grid.who(self.people)):
-            both = np.array([grid.first_cell(one), grid.first_cell(other)])
             for day, shift in self.slots(grid):
-                yield Sum(both + grid.slot(day, shift), self.price, 0, 0, np.array([1.0, -1.0]))
+                slots = grid.slots_of([day], [shift])
+                signs = np.repeat([1.0, -1.0], len(slots))
+                yield Sum(grid.cells_of((one, other), slots), self.price, 0, 0, signs)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for one, other in pairwise(person.id for person in index.grid.who(self.people)):
@@ -146,9 +153,9 @@ class AntiPair(Together):
         return self._say(_("%(people)s never work the same %(shift)s."))
 
     def terms(self, grid: Grid) -> Iterator[Term]:
-        people = np.array([grid.first_cell(each) for each in grid.who(self.people)], dtype=np.int64)
+        people = grid.who(self.people)
         for day, shift in self.slots(grid):
-            yield Sum(people + grid.slot(day, shift), self.price, high=1)
+            yield Sum(grid.cells_of(people, grid.slots_of([day], [shift])), self.price, high=1)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for day, shift in self.slots(index.grid):

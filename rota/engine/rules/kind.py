@@ -190,7 +190,7 @@ class Kind(Data):
         fields = {
             "people": ("people", "person"),
             "shifts": _SHIFT_FIELDS,
-            "skills": ("skill",),
+            "skills": ("skill", "role"),
         }
         values = {key: (v,) if isinstance(v, str) else v for key, v in self if v}
         return {

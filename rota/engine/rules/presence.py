@@ -7,14 +7,15 @@ from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
-from rota.engine.entities import ClockTime, Name, Person
-from rota.engine.grid import Grid, RosterIndex
+from rota.engine.entities import Assignment, ClockTime, Name, Period, Person, Times
+from rota.engine.grid import Grid, RosterIndex, Stint
 from rota.engine.rules.kind import ForPeople, Kind, OnDays, Violation, Weight
 from rota.engine.terms import Charge, Sum, Term
-from rota.engine.wording import date_name, hours, listed
+from rota.engine.wording import date_name, hours, listed, shift_as_worked
 
 DAY_OFF_BEGINS = time(5)
 """The evening before a day off may run on until then, as a late close does. A night may not."""
@@ -47,20 +48,20 @@ class Presence(OnDays, ForPeople):
                     text = _works(grid, text, person.id, day, shift)
                     yield Violation(text, 1, (person.id,), (day,), (shift,))
 
-    def _duties(self, grid: Grid) -> Iterator[tuple[int, Person]]:
+    def duties(self, grid: Grid) -> Iterator[tuple[int, Person]]:
         for day in sorted({slot[0] for slot in self.slots(grid)}):
             for person in grid.who(self.people):
                 if grid.since_start(person, range(day, day + 1)):
                     yield day, person
 
     def on_terms(self, grid: Grid) -> Iterator[Term]:
-        for day, person in self._duties(grid):
+        for day, person in self.duties(grid):
             slots = grid.slots_of([day], self.shifts)
             yield Sum(grid.first_cell(person) + slots, self.price, low=1)
 
     def on_check(self, index: RosterIndex) -> Iterator[Violation]:
         shifts = tuple(index.grid.which(self.shifts))
-        for day, person in self._duties(index.grid):
+        for day, person in self.duties(index.grid):
             if not any(shift in shifts for shift in index.shifts[person.id, day]):
                 text = _("%(person)s does not work %(shift)s on %(day)s.")
                 text = _works(index.grid, text, person.id, day, self.shifts_text)
@@ -105,14 +106,12 @@ class Absence(Presence):
     def _nights(self, grid: Grid, day: int) -> list[str]:
         """The day's shifts that run into the next one's morning."""
         morning = grid.span(day + 1, DAY_OFF_BEGINS, DAY_OFF_BEGINS)[0]
-        return [s.id for s in grid.shifts if grid.slots[grid.slot(day, s.id)].end > morning]
+        return [s.id for s in grid.shifts if grid.usual_stint(day, s.id).end > morning]
 
-    def _nights_before(self, grid: Grid) -> Iterator[tuple[int, str]]:
-        """The shifts that run into a day off from a day that is not off itself."""
-        off = set(self.when(grid))
-        for day in self._eves(grid):
-            if day not in off:
-                yield from ((day, shift) for shift in self._nights(grid, day))
+    def _mornings(self, grid: Grid) -> dict[int, int]:
+        """For each day before a day off that is not off itself, when its shifts must have ended."""
+        eves = set(self._eves(grid)).difference(self.when(grid))
+        return {day: grid.span(day + 1, DAY_OFF_BEGINS, DAY_OFF_BEGINS)[0] for day in sorted(eves)}
 
     def _stretches(self, grid: Grid) -> Iterator[tuple[int, int, int]]:
         assert self.from_time is not None
@@ -123,7 +122,9 @@ class Absence(Presence):
     def terms(self, grid: Grid) -> Iterator[Term]:
         if self.from_time is None:
             yield from self.off_terms(grid)
-            nights = np.array([grid.slot(*each) for each in self._nights_before(grid)])
+            ends = self._mornings(grid)
+            eves = grid.slots_of(ends)
+            nights = eves[[grid.slots[at].end > ends[grid.slots[at].day] for at in eves]]
             for person in grid.who(self.people) if len(nights) else ():
                 yield Charge(grid.first_cell(person) + nights, self.price)
             return
@@ -138,13 +139,13 @@ class Absence(Presence):
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         if self.from_time is None:
             yield from self.off_check(index)
-            for (day, shift), person in product(
-                self._nights_before(index.grid), index.grid.who(self.people)
-            ):
-                if person.id in index.crew[day, shift] and not self.excuses(index.grid, day, shift):
-                    text = _("%(person)s's %(shift)s on %(day)s runs into the day off after it.")
-                    text = _works(index.grid, text, person.id, day, shift)
-                    yield Violation(text, 1, (person.id,), (day,), (shift,))
+            ends = self._mornings(index.grid)
+            text = _("%(person)s's %(shift)s on %(day)s runs into the day off after it.")
+            for person in index.grid.who(self.people) if ends else ():
+                for each in self.judged(index.grid, index.stints[person.id]):
+                    if each.end > ends.get(each.day, each.end):
+                        said = _works(index.grid, text, person.id, each.day, each.shift)
+                        yield Violation(said, 1, (person.id,), (each.day,), (each.shift,))
             return
         shifts, name = index.grid.which(self.shifts), index.grid.period.day_name
         for day, start, end in self._stretches(index.grid):
@@ -173,7 +174,7 @@ class Absence(Presence):
             violation._replace(days=(day,))
             for day, start, end in self._stretches(grid)
             for violation in violations
-            if grid.slots[grid.slot(violation.days[0], violation.shifts[0])].overlap(start, end)
+            if grid.usual_stint(violation.days[0], violation.shifts[0]).overlap(start, end)
         ]
         return super().excused(grid, moved)
 
@@ -257,10 +258,29 @@ class Pinned(Kind):
     person: Name = Field(description="A handle.")
     on: date = Field(description="The date on which the shift starts.")
     shift: Name = Field(description="A shift id.")
+    role: Name | None = Field(None, description="In this role; omit for any.")
+    times: SkipJsonSchema[Times | None] = None
+    """Pinning a shift whose times were edited keeps them."""
 
     def sentence(self) -> str:
         text = _("%(person)s is pinned to %(shift)s on %(day)s.")
-        return text % {"person": self.person, "shift": self.shift, "day": date_name(self.on)}
+        return text % {"person": self.person, "shift": self._what, "day": date_name(self.on)}
+
+    @property
+    def _what(self) -> str:
+        return shift_as_worked(self.shift, self.role, self.times)
+
+    def assignment(self, period: Period) -> Assignment:
+        day, role, times = period.day_of(self.on), self.role, self.times
+        return Assignment(person=self.person, day=day, shift=self.shift, role=role, times=times)
+
+    def _is_met_by(self, grid: Grid, stint: Stint) -> bool:
+        wanted = self.assignment(grid.period)
+        if (stint.day, stint.shift) != (wanted.day, wanted.shift):
+            return False
+        if self.times and stint != grid.stint(wanted)._replace(role=stint.role):
+            return False
+        return self.role not in grid.roles or stint.role == self.role
 
     def _duty(self) -> MustWork:
         return MustWork(
@@ -273,10 +293,17 @@ class Pinned(Kind):
         )
 
     def terms(self, grid: Grid) -> Iterator[Term]:
-        return self._duty().terms(grid)
+        for day, person in self._duty().duties(grid):
+            slots = grid.slots_of([day], [self.shift])
+            slots = slots[[self._is_met_by(grid, grid.slots[at]) for at in slots]]
+            yield Sum(grid.first_cell(person) + slots, self.price, low=1)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
-        return self._duty().check(index)
+        for day, person in self._duty().duties(index.grid):
+            if not any(self._is_met_by(index.grid, each) for each in index.stints[person.id]):
+                text = _("%(person)s does not work %(shift)s on %(day)s.")
+                text = _works(index.grid, text, person.id, day, self._what)
+                yield Violation(text, 1, (person.id,), (day,), (self.shift,))
 
     def carried(self, start: date) -> Self | None:
         return super().carried(start) if self.on >= start else None

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
@@ -25,6 +26,18 @@ def close_pairs(grid: Grid, minutes: int, after: Sequence[str] = ()) -> Ints:
     first = np.repeat(np.arange(len(slots)), counts)
     second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(counts) - counts, counts)
     return np.sort(np.column_stack([order[first], order[second]]), axis=1)
+
+
+def exclusive_pairs(grid: Grid) -> Ints:
+    """Pairs of slots that nobody can both work: they overlap, or are the same shift on one day."""
+    overlaps = close_pairs(grid, 0)
+    if grid.width == len(grid.shifts):
+        return overlaps
+    same = [
+        pair for shift in grid.shifts for pair in combinations(grid.slots_of([0], [shift.id]), 2)
+    ]
+    daily = np.array(same) + grid.width * np.arange(grid.days)[:, None, None]
+    return np.unique(np.concatenate([overlaps, daily.reshape(-1, 2)]), axis=0)
 
 
 def too_close(grid: Grid, stints: Sequence[Stint], minutes: int) -> Iterator[tuple[Stint, Stint]]:
@@ -155,7 +168,7 @@ class BannedSuccession(ForPeople):
         return self.say(text, first=first, second=second)
 
     def terms(self, grid: Grid) -> Iterator[Term]:
-        width, then = len(grid.shifts), grid.slots_of([0], self.then)
+        width, then = grid.width, grid.slots_of([0], self.then)
         first = grid.slots_of(
             (day - 1 for day in self.within(grid, range(1, grid.days))), self.after
         )

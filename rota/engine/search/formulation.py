@@ -119,7 +119,7 @@ class Formulation(Rows):
         for person, clashes in enumerate(self.instance.clashes):
             if clashes not in cliques:
                 cliques[clashes] = _cliques(clashes)
-            if clashes.single and person not in self._work and len(self.grid.shifts) > 1:
+            if clashes.single and person not in self._work and self.grid.width > 1:
                 self.add(clashes.owners, self._own_cells(person), high=1)
             for slots in cliques[clashes]:
                 self.add(clashes.owners, self._first(person) + slots, high=1)
@@ -128,7 +128,7 @@ class Formulation(Rows):
         """Whether each day is worked, from the first known day to the period's last."""
         if person not in self._work:
             cells, clashes = self._own_cells(person), self.instance.clashes[person]
-            width, days = len(self.grid.shifts), self.columns(self.grid.days)
+            width, days = self.grid.width, self.columns(self.grid.days)
             both, factors = np.column_stack([cells, days]), [1.0] * width + [-1.0]
             if clashes.single:
                 self.add(clashes.owners, both, factors, 0, 0)
@@ -198,7 +198,7 @@ class Formulation(Rows):
         if term.most >= len(term.groups):
             return
         flags, clashes = self.columns(len(term.groups)), self.instance.clashes[term.person]
-        width = len(self.grid.shifts) if clashes.single else 1
+        width = self.grid.width if clashes.single else 1
         for flag, group in zip(flags, term.groups, strict=True):
             for _, slots in groupby(group.tolist(), key=lambda slot: slot // width):
                 cells = [self._first(term.person) + slot for slot in slots]
@@ -219,7 +219,7 @@ def _cliques(clashes: Clashes) -> list[Ints]:
     """Sets of slots of which at most one is worked, as one array for each size of set."""
     if not clashes.single:
         return [clashes.pairs]
-    width = len(clashes.grid.shifts)
+    width = clashes.grid.width
     banned: dict[tuple[int, int], dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
     for first, second in clashes.pairs[clashes.gaps > 0].tolist():
         banned[first // width, second // width][first].add(second)

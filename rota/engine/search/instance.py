@@ -12,7 +12,7 @@ import numpy as np
 from rota.engine.grid import Floats, Grid, Ints
 from rota.engine.problem import Baseline, Problem
 from rota.engine.rules import Kind
-from rota.engine.rules.rest import close_pairs
+from rota.engine.rules.rest import exclusive_pairs
 from rota.engine.search.matrix import Owners
 from rota.engine.search.past import Past
 from rota.engine.terms import HARD, Apart, Charge, OneADay, Spread, Sum, Term
@@ -39,16 +39,15 @@ class TermCache:
 
 
 def _givens(grid: Grid) -> Iterator[Term]:
-    """Nobody is in two places at once, on a shift that does not run, or not yet started."""
-    overlaps = close_pairs(grid, 0)
+    """Nobody is in two places at once, in a slot not open to them, or not yet started."""
+    overlaps = exclusive_pairs(grid)
     starts = np.array([slot.start for slot in grid.slots])
     ends = np.array([slot.end for slot in grid.slots])
-    closed = ~np.array(grid.running, dtype=bool)
     for number, person in enumerate(grid.people):
         busy_until = max((stint.end for stint in grid.past[person.id]), default=-np.inf)
         busy_from = min((stint.start for stint in grid.later[person.id]), default=np.inf)
-        barred = closed | (starts < busy_until) | (ends > busy_from)
-        barred[: grid.since_start(person, range(grid.days)).start * len(grid.shifts)] = True
+        barred = ~grid.open_to(person) | (starts < busy_until) | (ends > busy_from)
+        barred[: grid.since_start(person, range(grid.days)).start * grid.width] = True
         yield Charge(grid.first_cell(person) + np.flatnonzero(barred), HARD)
         yield Apart(number, overlaps, HARD)
 
@@ -79,7 +78,7 @@ class Clashes:
     @cached_property
     def gaps(self) -> Ints:
         """For each pair, the days between its slots."""
-        days = self.pairs // max(1, len(self.grid.shifts))
+        days = self.pairs // max(1, self.grid.width)
         return days[:, 1] - days[:, 0]
 
     @cached_property

@@ -87,12 +87,13 @@ def fewest_changes(thread: SearchThread, instance: Instance) -> None:
     rows = Formulation(instance)
     # A leaver's shifts are removals in any case, so someone else may take them for nothing.
     gone = (each for each in set(baseline.roster) if each.person not in grid.person_number)
-    lost = Counter(grid.slot(e.day, e.shift) for e in gone if grid.runs(e.day, e.shift))
-    counts = rows.columns(len(grid.slots), upper=len(grid.people) + lost.total())
-    for slot, count in enumerate(counts):
-        cells = np.arange(len(grid.people)) * len(grid.slots) + slot
+    lost = Counter((e.day, e.shift) for e in gone if grid.runs(e.day, e.shift))
+    shifts = [(day, shift.id) for day in range(grid.days) for shift in grid.shifts]
+    counts = rows.columns(len(shifts), upper=len(grid.people) + lost.total())
+    for (day, shift), count in zip(shifts, counts, strict=True):
+        cells = grid.cells_of(grid.people, grid.slots_of([day], [shift]))
         on, off = cells[before[cells]], cells[~before[cells]]
-        rows.add((), np.append(on, count), low=len(on) + lost[slot])
+        rows.add((), np.append(on, count), low=len(on) + lost[day, shift])
         rows.add((), np.append(off, count), np.append(np.ones(len(off)), -1), high=0)
 
     def offer(chosen: Flags) -> None:

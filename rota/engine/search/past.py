@@ -31,10 +31,8 @@ class Past:
         begun = np.array([(slot.day, slot.shift) in grid.begun for slot in grid.slots], dtype=bool)
         self.begun = np.tile(begun, len(grid.people))
         """By cell."""
-        self.worked = np.zeros((len(grid.people), len(grid.slots)), dtype=bool)
+        self.worked = grid.flags(grid.worked_roster).reshape(len(grid.people), len(grid.slots))
         """By person and slot."""
-        for own, person in zip(self.worked, grid.people, strict=True):
-            own[[grid.slot(each.day, each.shift) for each in grid.worked[person.id]]] = True
 
     def excused(self, terms: Iterable[Term]) -> Iterator[Term]:
         for term in terms:
