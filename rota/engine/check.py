@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from handrail.i18n import gettext as _
-from rota.engine.entities import Roster, in_order
+from rota.engine.entities import Person, Roster, in_order
 from rota.engine.grid import Grid, RosterIndex, Stint
 from rota.engine.problem import Problem
 from rota.engine.results import Breach, Changes, Verdict
 from rota.engine.rules.kind import Violation
 from rota.engine.rules.rest import pair_violation, too_close
 from rota.engine.rules.wages import wage
+from rota.engine.wording import date_name
 
 DECIMALS = 6
 
@@ -45,12 +46,22 @@ def _impossible(index: RosterIndex, roster: Roster) -> Iterator[Violation]:
             text = _("%(person)s cannot work both %(first)s and %(second)s: they overlap.")
             yield pair_violation(grid, person.id, first, second, text)
         yield from _misplaced(index, person.id)
-        for stint in index.stints[person.id] if person.start_date else ():
-            start = grid.since_start(person, range(grid.days)).start
-            if stint.day < start and not grid.is_fixed(stint.day, stint.shift):
-                text = _("%(person)s does not start until %(day)s.")
-                text %= {"person": person.id, "day": grid.period.day_name(start)}
-                yield Violation(text, 1, (person.id,), (stint.day,), (stint.shift,))
+        if person.start_date or person.end_date:
+            yield from _not_employed(index, person)
+
+
+def _not_employed(index: RosterIndex, person: Person) -> Iterator[Violation]:
+    for stint in index.stints[person.id]:
+        on = index.grid.period.date_of(stint.day)
+        if person.start_date and on < person.start_date:
+            text, limit = _("%(person)s does not start until %(day)s."), person.start_date
+        elif person.end_date and on > person.end_date:
+            text, limit = _("%(person)s's last day is %(day)s."), person.end_date
+        else:
+            continue
+        if not index.grid.is_fixed(stint.day, stint.shift):
+            text %= {"person": person.id, "day": date_name(limit)}
+            yield Violation(text, 1, (person.id,), (stint.day,), (stint.shift,))
 
 
 def _misplaced(index: RosterIndex, person: str) -> Iterator[Violation]:

@@ -98,11 +98,17 @@ class Person(Data):
     """A handle such as S3, never a name."""
     skills: tuple[Name, ...] = ()
     contract_hours: float | None = Field(None, gt=0, le=168)
-    """A week. Only fairness by contract reads it: limits are rules."""
+    """A week. It binds through the rule `ContractHours`."""
+    days_a_week: int = Field(5, ge=1, le=7)
+    """So many days of leave make a week."""
     hourly_pay: float | None = Field(None, ge=0, le=1e7, repr=False)
     """Private: keep it out of events, and fill it in only to check or solve. See `WageBudget`."""
     start_date: date | None = None
     """They work no shift before it, and their hours are averaged from it."""
+    end_date: date | None = None
+    """Their last day."""
+    adult_from: date | None = Field(None, repr=False)
+    """Their 18th birthday. Private: keep it out of events, and fill it in only for its period."""
 
 
 class Role(Data):
@@ -172,6 +178,8 @@ class History(Data):
     """Dates among those days that no published period covers. No average counts them."""
     week_start: Weekday | None = None
     """The weekday on which the rota's weeks begin, if it is not the period's usual one."""
+    leave: dict[Name, tuple[date, ...]] = {}
+    """Each person's leave around the period. Leave within it is read from the rules."""
 
 
 def in_order(roster: Roster) -> Roster:

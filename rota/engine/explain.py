@@ -1,38 +1,67 @@
 """Why there is no roster, and what would give one. Choosing is left to a person."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from handrail.i18n import gettext as _
 from rota.engine.check import check
 from rota.engine.entities import Roster
-from rota.engine.feasibility import Clash, Probe, Prober, Rules
+from rota.engine.feasibility import PROBE_SHARE, Clash, Probe, Prober, Rules
 from rota.engine.grid import Grid, Ints, RosterIndex
 from rota.engine.problem import Problem
 from rota.engine.results import Clashing, Conflict, Relaxation
 from rota.engine.rules import Kind
 from rota.engine.rules.kind import Violation
+from rota.engine.rules.presence import TimeOff
 from rota.engine.search.threads import Cancelled, SearchResult
 
 VIOLATIONS_SHOWN = 3
+SMALL_CELLS = 700
+PROMPT_SECONDS = 3
 
 
-def explain(problem: Problem, *, seconds: float = 10, cancelled: Cancelled = None) -> Conflict:
-    """A minimal set of clashing rules, and for each what relaxing it would do."""
+def explain(
+    problem: Problem, *, seconds: float = 10, cancelled: Cancelled = None, prompt: bool = False
+) -> Conflict:
+    """A minimal set of clashing rules, and for each what relaxing it would do.
+
+    If `prompt`, a large problem is answered soon after its conflict is found. `settle` goes on.
+    """
     prober = Prober(problem, seconds, cancelled)
     whole = prober.probe(prober.hard, share=1, doubtful=True)
     if whole.possible != "no":
         return Conflict(status="feasible" if whole.possible == "yes" else "timeout")
     clash = prober.shrink(whole.core)
+    if prompt and prober.grid.size > SMALL_CELLS:
+        prober.allow(min(prober.left, PROMPT_SECONDS))
     count = len(clash.rules)
     # Every rule gets its plain answer before time goes on the finer ones.
-    alone = [prober.probe(_without(prober.hard, number)) for number in clash.rules]
+    alone = [_alone(prober, number, PROBE_SHARE) for number in clash.rules]
     entries = [
-        _entry(prober, clash, number, probe, 1 / (count - at))
+        _settled(prober, clash.rules, clashing(prober, clash, number, {}), probe, 1 / (count - at))
         for at, (number, probe) in enumerate(zip(clash.rules, alone, strict=True))
     ]
     return Conflict(status="infeasible", rules=tuple(entries), minimal=clash.minimal)
+
+
+def settle(
+    problem: Problem,
+    conflict: Conflict,
+    entries: Iterable[Clashing],
+    *,
+    seconds_each: float,
+    cancelled: Cancelled = None,
+) -> Iterator[Clashing]:
+    """These entries of the conflict in turn, each with its own time to learn if it is enough."""
+    prober = Prober(problem, seconds_each, cancelled)
+    members = tuple(each.rule for each in conflict.rules)
+    for entry in entries:
+        prober.allow(seconds_each)
+        alone = _alone(prober, entry.rule, share=1)
+        prober.allow(seconds_each / 4)
+        yield _settled(prober, members, entry, alone, share=1)
 
 
 def clashing(prober: Prober, clash: Clash, number: int, kept: Rules) -> Clashing:
@@ -44,6 +73,7 @@ def clashing(prober: Prober, clash: Clash, number: int, kept: Rules) -> Clashing
         violations = _violations(prober, rule, _least_broken(prober, others, number, 0.1).roster)
     return Clashing(
         rule=number,
+        kind=rule.kind,
         sentence=rule.dated_sentence(),
         people=tuple(sorted({person for violation in violations for person in violation.people})),
         days=tuple(sorted({day for violation in violations for day in violation.days})),
@@ -58,14 +88,36 @@ def _place(grid: Grid, cells: Ints) -> Violation:
     return Violation("", 1, who, tuple(days), tuple({grid.options[each].shift for each in shifts}))
 
 
-def _entry(prober: Prober, clash: Clash, number: int, alone: Probe, share: float) -> Clashing:
-    entry = clashing(prober, clash, number, {})
+def _is_leave(rule: Kind) -> bool:
+    return isinstance(rule, TimeOff) and rule.is_leave
+
+
+def _dropping(prober: Prober, number: int) -> Prober:
+    """Leave lowers what hard minimums ask, so without it they must be stated again."""
+    if _is_leave(prober.hard[number]) and any(each.reads_leave for each in prober.hard.values()):
+        return prober.of(prober.problem.with_rules(without=[number]))
+    return prober
+
+
+def _alone(prober: Prober, number: int, share: float) -> Probe:
+    if not prober.left:
+        return Probe("unknown")
+    return _dropping(prober, number).probe(_without(prober.hard, number), share)
+
+
+def _settled(
+    prober: Prober, members: tuple[int, ...], entry: Clashing, alone: Probe, share: float
+) -> Clashing:
+    number = entry.rule
     if alone.possible == "no":
-        blockers = prober.shrink(alone.core, keep=set(clash.rules) - {number}).rules
+        blockers = _dropping(prober, number).shrink(alone.core, set(members) - {number}).rules
         return entry.model_copy(update={"enough_alone": False, "blocked_by": blockers})
     if alone.roster is None:
         return entry
-    relaxation = _priced(prober, number, _mildest(prober, number, alone.roster, share), share)
+    way = _mildest(prober, number, alone.roster, share)
+    if _is_leave(prober.hard[number]):
+        way = _with_less_leave(prober, number, way, alone.roster, share / 4)
+    relaxation = _priced(prober, number, way, share)
     return entry.model_copy(update={"enough_alone": True, "relaxation": relaxation})
 
 
@@ -111,8 +163,23 @@ def _loosened(prober: Prober, number: int, roster: Roster, share: float) -> _Rel
     return _Relaxed(text, (versions[high],), smallest, roster)
 
 
+def _with_less_leave(
+    prober: Prober, number: int, way: _Relaxed, without_it: Roster, share: float
+) -> _Relaxed:
+    """A day of leave that is given up no longer counts toward minimums, so the way may not work."""
+    relaxed = prober.problem.with_rules(*way.replacement, without=[number])
+    if check(relaxed, way.roster).valid:
+        return way
+    again = prober.of(relaxed)
+    if (roster := again.probe(again.hard, share).roster) is not None:
+        return replace(way, roster=roster)
+    return _Relaxed(_("Dropping it would do."), (), smallest=False, roster=without_it)
+
+
 def _priced(prober: Prober, number: int, way: _Relaxed, share: float) -> Relaxation:
     relaxed = prober.problem.with_rules(*way.replacement, without=[number])
+    if _is_leave(prober.hard[number]):
+        prober = prober.of(relaxed)
     found = prober.solve(relaxed.rules, share)
     objective = check(relaxed, way.roster, prober.grid).objective
     return Relaxation(

@@ -53,6 +53,14 @@ class Prober:
     def left(self) -> float:
         return 0 if self.cancelled and self.cancelled() else max(0, self.ends - time.monotonic())
 
+    def allow(self, seconds: float) -> None:
+        """Set the time limit afresh."""
+        self.ends = time.monotonic() + seconds
+
+    def of(self, problem: Problem) -> "Prober":
+        """For a problem with another grid, within the same time limit."""
+        return Prober(problem, self.left, self.cancelled)
+
     def solve(self, rules: Rules, share: float = PROBE_SHARE, **changes: object) -> SearchResult:
         if not (seconds := self.left * share):
             return SearchResult()

@@ -82,6 +82,10 @@ class Grid:
                 role = self.role_of(each.person, each.role)
                 stint = Stint(*span, day, each.shift, each.minutes, role)
                 (self.past if day < 0 else self.later)[each.person].append(stint)
+        self.leave: dict[str, set[int]] = defaultdict(set)
+        """Each person's whole days of leave. `Problem.grid` adds those that the rules give."""
+        for who, dates in history.leave.items():
+            self.leave[who].update(map(period.day_of, dates))
         self.begun: set[tuple[int, str]] = set()
         """The day and shift of each slot that has begun, and so can no longer change."""
         self.worked: dict[str, list[Stint]] = defaultdict(list)
@@ -185,6 +189,13 @@ class Grid:
         if person.start_date is None:
             return days
         return range(max(days.start, self.period.day_of(person.start_date)), days.stop)
+
+    def employed(self, person: Person, days: range) -> range:
+        """Those of the days that are from the person's start date to their end date."""
+        days = self.since_start(person, days)
+        if person.end_date is None:
+            return days
+        return range(days.start, min(days.stop, self.period.day_of(person.end_date) + 1))
 
     def span(self, day: int, start: time, end: time) -> tuple[int, int]:
         first, last = self.period.span(day, start, end)

@@ -11,7 +11,7 @@ from rota.engine.entities import Data, History, Period, Person, Role, Roster, Sh
 from rota.engine.grid import Grid
 from rota.engine.rules import Kind, Rule
 from rota.engine.rules.cover import Coverage
-from rota.engine.rules.presence import Pinned
+from rota.engine.rules.presence import Pinned, TimeOff
 
 MAX_CELLS = 4_000_000
 
@@ -78,6 +78,10 @@ class Problem(Data):
         grid = Grid(
             self.period, self.shifts, self.people, self.history, self.all_roles, tuple(given)
         )
+        for rule in self.rules.values():
+            if isinstance(rule, TimeOff) and rule.is_leave:
+                for person in grid.who(rule.people):
+                    grid.leave[person.id].update(rule.when(grid, margin=1))
         if self.baseline and self.baseline.excuses:
             grid.set_past(self.baseline.fixes, self.baseline.roster)
         return grid

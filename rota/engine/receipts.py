@@ -8,6 +8,7 @@ from typing import Any
 from rota.engine.entities import Roster, in_order
 from rota.engine.problem import Problem
 from rota.engine.results import Receipt, Status
+from rota.engine.rules.patterns import Pattern
 
 ENGINE_VERSION = 3
 """Raise it with any change that can lead the search to another of two equally good rosters."""
@@ -45,11 +46,14 @@ def without_unused_pay(problem: Problem) -> Problem:
 
 
 def model_hash(problem: Problem) -> str:
-    """The same for problems that differ only in the order of their lists."""
+    """The same for problems that differ only in the order of their lists, but for a pattern's."""
+    patterns = ((n, rule) for n, rule in problem.rules.items() if isinstance(rule, Pattern))
+    orders = {str(number): json.dumps(rule.people) for number, rule in patterns}
     # Defaults are left out, so that a field added later does not change old hashes.
     return _hash(
         without_unused_pay(problem).model_dump(mode="json", exclude_defaults=True)
         | {"kinds": {str(number): rule.kind for number, rule in problem.rules.items()}}
+        | ({"orders": orders} if orders else {})
     )
 
 

@@ -115,9 +115,10 @@ class Relaxation(Data):
 
 class Clashing(Data):
     rule: int
+    kind: str = ""
     sentence: str
     enough_alone: bool | None = None
-    """Whether dropping only this rule leaves a roster. None if time ran out."""
+    """Whether dropping only this rule leaves a roster. None if that is not known yet."""
     blocked_by: tuple[int, ...] = ()
     """If not: the rules outside the conflict that then still block."""
     relaxation: Relaxation | None = None
@@ -133,6 +134,8 @@ class Conflict(Data):
     rules: tuple[Clashing, ...] = ()
     minimal: bool = False
     """Whether every one of them is proved to be needed for the clash."""
+    settling: bool = False
+    """Whether a worker is still finding out which of them are enough alone."""
 
 
 class Trial(Data):

@@ -1,12 +1,13 @@
-"""What a calendar week asks of a period that holds only part of it, or of someone who is new."""
+"""What a calendar week asks of a period that holds only part of it, or of someone who is away."""
 
 from rota.engine.entities import Person
 from rota.engine.grid import Grid
+from rota.engine.leave import days_owed
 
 
 def owed_in_period(grid: Grid, person: Person, days: range, amount: int) -> int:
     """Some of the period's days owe their share of its minimum, rounded down."""
-    return amount * len(grid.since_start(person, days)) // grid.days
+    return amount * days_owed(grid, person, days) // grid.days
 
 
 def owed_in_week(grid: Grid, person: Person, week: range, amount: int, done: int) -> int:
@@ -15,10 +16,11 @@ def owed_in_week(grid: Grid, person: Person, week: range, amount: int, done: int
     The known days owe their share, rounded down. If another period fell short of its own share,
     this one does not have to make that up.
     """
-    days = grid.since_start(person, week)
-    known = sum(map(grid.is_known, days))
-    elsewhere = known - len(grid.inside(days))
-    return max(0, amount * known // 7 - max(done, amount * elsewhere // 7))
+    known, own = list(filter(grid.is_known, week)), grid.inside(week)
+    if not days_owed(grid, person, own):
+        return 0
+    elsewhere = days_owed(grid, person, (day for day in known if day not in own))
+    return max(0, amount * days_owed(grid, person, known) // 7 - max(done, amount * elsewhere // 7))
 
 
 def averaged_days(grid: Grid, person: Person, week: range, weeks: int) -> tuple[range, int, int]:

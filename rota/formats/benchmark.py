@@ -17,7 +17,7 @@ from rota.engine.problem import Problem
 from rota.engine.rules import Kind
 from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
 from rota.engine.rules.cover import Coverage
-from rota.engine.rules.presence import DAY_OFF_BEGINS, Preference, TimeOff
+from rota.engine.rules.presence import DAY_OFF_BEGINS, Preference, Unavailable
 from rota.engine.rules.rest import BannedSuccession
 from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff
 from rota.formats.errors import first_faults
@@ -179,7 +179,7 @@ class _Reader:
             with _line(row, None) as (name, *days):
                 person = self._person(name)
                 if dates := tuple(self._date(day) for day in days if day):
-                    yield TimeOff(people=(person,), days=dates, shifts=named)
+                    yield Unavailable(people=(person,), days=dates, shifts=named)
 
     def _requests(self, section: str, *, wants: bool) -> Iterator[Kind]:
         alike = _Alike()

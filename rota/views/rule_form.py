@@ -21,7 +21,7 @@ PLACES = {
     "shifts": 1,
     "days": 2,
     **dict.fromkeys(("from_time", "to_time", "skip"), 3),
-    **dict.fromkeys(("from_date", "until_date"), 4),
+    **dict.fromkeys(("from_date", "until_date", "until_18"), 4),
     **dict.fromkeys(("weight", "over_weight"), 5),
 }
 
@@ -82,6 +82,9 @@ def _offer_choices(field: Field, state: RotaState, names: dict[str, str]) -> Non
     # Someone who has left stays ticked: to drop the last of them would make it mean everyone.
     offered, given = dict(field.choices), field.chosen if many else filter(None, [field.text])
     field.choices += [(value, names.get(value, value)) for value in given if value not in offered]
+    if name == "people" and field.required:  # Their order matters to a pattern, so it is kept.
+        places = {who: at for at, who in enumerate(field.chosen)}
+        field.choices.sort(key=lambda choice: places.get(choice[0], len(places)))
     field.widget = "checkboxes" if many else "select"
 
 

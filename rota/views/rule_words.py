@@ -6,6 +6,7 @@ TITLES = {
     "anti_pair": _("Never together"),
     "banned_succession": _("Banned sequence"),
     "coverage": _("Cover"),
+    "contract_hours": _("Contract hours"),
     "fairness": _("Fairness"),
     "hours": _("Hours worked"),
     "max_consecutive_days": _("Most days in a row"),
@@ -19,6 +20,7 @@ TITLES = {
     "must_work": _("Must work"),
     "one_shift_per_day": _("One shift a day"),
     "pair": _("Always together"),
+    "pattern": _("Repeating pattern"),
     "pinned": _("Pinned shift"),
     "preference": _("Preference"),
     "time_off": _("Time off"),
@@ -29,6 +31,7 @@ EXPLANATIONS = {
     "anti_pair": _("No two of these people work the same shift."),
     "banned_succession": _("After one of the first shifts, none of the second on the next day."),
     "coverage": _("How many people each of these shifts needs."),
+    "contract_hours": _("Each person who has contract hours works them. Leave counts as worked."),
     "fairness": _(
         "Keeps the busiest person close to the quietest. A night shift has 3 hours "
         "between 23:00 and 06:00."
@@ -47,9 +50,14 @@ EXPLANATIONS = {
     "must_work": _("Each of these people works one of these shifts on each of these days."),
     "one_shift_per_day": _("At most one shift starts on any day."),
     "pair": _("These people work a shift together or not at all."),
+    "pattern": _(
+        "People work these lines in turn. Each starts a line after the person listed before them. "
+        "Write a line to a row, and for each day a shift, - for a day off, or ? for either: "
+        "early, early, late, -, -"
+    ),
     "pinned": _("One person is fixed on one shift."),
     "preference": _("A wish to work these shifts on these days, or to avoid them."),
-    "time_off": _("Leave or illness."),
+    "time_off": _("Leave or illness. Whole days count toward contract hours and minimums."),
     "unavailable": _("People cannot work these shifts, or these hours."),
     "weekly_rest": _("One unbroken rest of so many hours."),
 }
@@ -79,6 +87,11 @@ LABELS = {
     "window_days": _("Days in the rolling window"),
     "average_weeks": _("Weeks to average over"),
     "count": _("How many"),
+    "tolerance": _("Hours either way that are allowed"),
+    "lines": _("Lines"),
+    "starts": _("The pattern starts on"),
+    "first_line": _("The first person's line"),
+    "until_18": _("Ends on their 18th birthday"),
     "out_of": _("In any so many weekends running"),
     "hours": _("Hours"),
     "from_time": _("From"),
@@ -92,6 +105,7 @@ HELP = {
     "people": _("Tick nobody for everyone."),
     "shifts": _("Tick none for all."),
     "days": _("Weekdays recur in later periods. Tick none for every day."),
+    "until_18": _("For one person, whose date of birth is under People."),
     "skip": _("Dates such as 2026-12-25."),
     "wants": _("Leave it unticked for shifts to avoid."),
     "weight": _(
@@ -108,6 +122,7 @@ CHOICES = {
     "hours": _("hours"),
     "day": _("day"),
     "week": _("week"),
+    "month": _("month"),
     "period": _("period"),
     "rolling": _("rolling window"),
 }

@@ -11,6 +11,7 @@ from handrail.i18n import gettext as _
 from handrail.i18n import ngettext
 from rota.engine.entities import Person, Weekday
 from rota.engine.grid import Floats, Grid, Ints, RosterIndex, Stint
+from rota.engine.leave import days_owed
 from rota.engine.rules.kind import ForPeople, Kind, Shifts, Violation, steps_down
 from rota.engine.terms import OneADay, Sum, Term, Touched
 from rota.engine.weeks import averaged_days, owed_in_period, owed_in_week
@@ -126,7 +127,9 @@ class MaxShifts(ShiftCount):
 
 
 class MinShifts(ShiftCount):
-    """The fewest shifts that each person works. A part week needs its share, rounded down."""
+    """The fewest shifts that each person works. Leave or a part week lowers it, rounded down."""
+
+    reads_leave = True
 
     kind: Literal["min_shifts"] = "min_shifts"
 
@@ -174,6 +177,8 @@ class Window(NamedTuple):
 
 class Hours(ForPeople):
     """Limits on hours worked. A day or rolling window splits an overnight shift at midnight."""
+
+    reads_leave = True
 
     kind: Literal["hours"] = "hours"
     min: float | None = Field(None, ge=0, le=20_000, description="Fewest hours.")
@@ -233,13 +238,18 @@ class Hours(ForPeople):
             return Window(days, owed_in_period(grid, person, days, low), high)
         if self._by_clock:
             own = grid.inside(days)
-            due = low and own and own == grid.since_start(person, own)
-            return Window(days, low if due and all(map(grid.is_known, days)) else 0, high)
+            due = low and own and own == grid.employed(person, own)
+            if not (due and all(map(grid.is_known, days))):
+                return Window(days, 0, high)
+            on_leave = grid.leave[person.id].intersection(days)
+            low = low * days_owed(grid, person, days) // len(days) if on_leave else low
+            return Window(days, low, high)
         if self.average_weeks == 1:
             done = self._elsewhere(grid, person, days)
             return Window(days, done + owed_in_week(grid, person, days, low, done), high)
         reach, known, to_come = averaged_days(grid, person, days, self.average_weeks)
-        low = low * known // 7 if grid.inside(days) else 0
+        due = low and days_owed(grid, person, grid.inside(days))
+        low = low * days_owed(grid, person, filter(grid.is_known, reach)) // 7 if due else 0
         return Window(reach, low, high if high == inf else high * max(7, known + to_come) // 7)
 
     def _windows(self, grid: Grid) -> Iterator[tuple[Person, Window]]:

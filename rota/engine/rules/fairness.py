@@ -9,7 +9,9 @@ import numpy as np
 from pydantic import Field
 
 from handrail.i18n import gettext as _
+from rota.engine.entities import Person
 from rota.engine.grid import Grid, RosterIndex, Stint
+from rota.engine.leave import is_much_away
 from rota.engine.rules.kind import ForPeople, Kind, Violation, Weight
 from rota.engine.terms import Load, Spread, Term
 from rota.engine.wording import listed, number
@@ -18,8 +20,14 @@ NIGHT = time(23), time(6)
 NIGHT_MINUTES = 180
 
 
+def _was_on_leave(grid: Grid, person: Person, days: range) -> bool:
+    return bool(grid.leave[person.id].intersection(days)) and is_much_away(grid, person, days)
+
+
 class Fairness(ForPeople):
     """Keeps the busiest person close to the quietest. A night has 3 hours in 23:00-06:00."""
+
+    reads_leave = True
 
     kind: Literal["fairness"] = "fairness"
     weight: Weight = Field(1, description="Cost of each unit of the gap; null for a hard rule.")
@@ -65,9 +73,16 @@ class Fairness(ForPeople):
     def _total(self, grid: Grid, stints: Iterable[Stint]) -> float:
         return sum(self._counted(grid, stint) for stint in stints)
 
+    def _compared(self, grid: Grid) -> list[Person]:
+        """Someone who is away for much of the period is not asked to catch up in the rest."""
+        days = self.within(grid, range(grid.days))
+        return [each for each in grid.who(self.people) if not is_much_away(grid, each, days)]
+
     def _scales_and_loads(self, grid: Grid) -> dict[str, tuple[float, float]]:
         """Each person's scale (to the largest contract), and the load that they carry over."""
-        people = grid.who(self.people)
+        people = self._compared(grid)
+        past = range(-min(self.history_days, grid.known_days), 0)
+        absent = {each.id for each in people if _was_on_leave(grid, each, past)}
         full = max((person.contract_hours or 0 for person in people), default=0)
         scales = {
             each.id: full / each.contract_hours if self.by_contract and each.contract_hours else 1
@@ -76,7 +91,8 @@ class Fairness(ForPeople):
         carried = {
             person: scale * self._total(grid, recent)
             for person, scale in scales.items()
-            if (recent := [s for s in grid.past[person] if s.day >= -self.history_days])
+            if person not in absent
+            and (recent := [s for s in grid.past[person] if s.day >= -self.history_days])
         }
         # Someone new, or back from leave, owes nothing: they start level with the others.
         level = round(sum(carried.values()) / len(carried)) if carried else 0
@@ -87,7 +103,7 @@ class Fairness(ForPeople):
         slots, scaled = np.flatnonzero(worth), self._scales_and_loads(grid)
         loads = tuple(
             Load(grid.first_cell(person) + slots, worth[slots] * scale, carried)
-            for person, (scale, carried) in zip(grid.who(self.people), scaled.values(), strict=True)
+            for person, (scale, carried) in zip(self._compared(grid), scaled.values(), strict=True)
         )
         if len(loads) > 1 and self.touches(grid, range(grid.days)):
             yield Spread(loads, self.allowed_gap, self.price)

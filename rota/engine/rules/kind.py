@@ -75,6 +75,9 @@ class Kind(Data):
     private: ClassVar[bool] = False
     """Whether agents must neither set a rule of this kind nor see its fields."""
 
+    reads_leave: ClassVar[bool] = False
+    """Whether what it asks depends on `Grid.leave`."""
+
     reach: ClassVar[int] = 0
     """How many days before its dates it can restrict a shift, as rest before its first day does."""
 
@@ -201,6 +204,25 @@ class Kind(Data):
 
 class ForPeople(Kind):
     people: People = ()
+    until_18: bool = Field(False, description="For one person: ends on their 18th birthday.")
+
+    @model_validator(mode="after")
+    def _one_birthday(self) -> Self:
+        if self.until_18 and len(self.people) != 1:
+            raise ValueError(_("A rule that ends on a birthday must name one person."))
+        return self
+
+    def dated_sentence(self) -> str:
+        text = super().dated_sentence()
+        return _("%(rule)s It ends when they turn 18.") % {"rule": text} if self.until_18 else text
+
+    def within(self, grid: Grid, days: range) -> range:
+        days = super().within(grid, days)
+        for person in grid.who(self.people) if self.until_18 else ():
+            if person.adult_from:
+                stop = min(days.stop, grid.period.day_of(person.adult_from))
+                return range(days.start, max(days.start, stop))
+        return days
 
     @property
     def subject(self) -> str:

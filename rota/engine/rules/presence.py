@@ -1,7 +1,7 @@
 """When a person must, must not, or would like to work."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, time
+from datetime import date, time, timedelta
 from itertools import product
 from typing import ClassVar, Literal, Self
 
@@ -11,7 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
-from rota.engine.entities import Assignment, ClockTime, Name, Period, Person, Times
+from rota.engine.entities import WEEKDAYS, Assignment, ClockTime, Name, Period, Person, Times
 from rota.engine.grid import Grid, RosterIndex, Stint
 from rota.engine.rules.kind import ForPeople, Kind, OnDays, Violation, Weight
 from rota.engine.terms import Charge, Sum, Term
@@ -51,7 +51,7 @@ class Presence(OnDays, ForPeople):
     def duties(self, grid: Grid) -> Iterator[tuple[int, Person]]:
         for day in sorted({slot[0] for slot in self.slots(grid)}):
             for person in grid.who(self.people):
-                if grid.since_start(person, range(day, day + 1)):
+                if grid.employed(person, range(day, day + 1)):
                     yield day, person
 
     def on_terms(self, grid: Grid) -> Iterator[Term]:
@@ -206,10 +206,24 @@ class Unavailable(Absence):
 
 
 class TimeOff(Absence):
-    """Leave or illness. Give dates, and never a reason. A whole day bars the night before too."""
+    """Leave or illness; never give a reason. Whole days count toward contracts and minimums."""
 
     kind: Literal["time_off"] = "time_off"
     wording = gettext_noop("%(who)s has time off %(when)s.")
+
+    @property
+    def is_leave(self) -> bool:
+        """Whether it takes whole days, for which the person then owes no work."""
+        return self.hard and not self.shifts and self.from_time is None
+
+    def dates(self, first: date, last: date) -> list[date]:
+        """Those that it names from one date to another."""
+        first, last = max(first, self.from_date or first), min(last, self.until_date or last)
+        found = {date.fromisoformat(day) for day in self.days if day not in WEEKDAYS}
+        if weekdays := set(WEEKDAYS).intersection(self.days or WEEKDAYS):
+            every = (first + timedelta(days=day) for day in range((last - first).days + 1))
+            found.update(day for day in every if WEEKDAYS[day.weekday()] in weekdays)
+        return sorted(day for day in found.difference(self.skip) if first <= day <= last)
 
 
 class MustWork(Presence):

@@ -39,7 +39,7 @@ class TermCache:
 
 
 def _givens(grid: Grid) -> Iterator[Term]:
-    """Nobody is in two places at once, in a slot not open to them, or not yet started."""
+    """Nobody is in two places at once, in a slot not open to them, or not employed."""
     overlaps = exclusive_pairs(grid)
     starts = np.array([slot.start for slot in grid.slots])
     ends = np.array([slot.end for slot in grid.slots])
@@ -47,7 +47,8 @@ def _givens(grid: Grid) -> Iterator[Term]:
         busy_until = max((stint.end for stint in grid.past[person.id]), default=-np.inf)
         busy_from = min((stint.start for stint in grid.later[person.id]), default=np.inf)
         barred = ~grid.open_to(person) | (starts < busy_until) | (ends > busy_from)
-        barred[: grid.since_start(person, range(grid.days)).start * grid.width] = True
+        employed = np.isin(np.arange(grid.days), grid.employed(person, range(grid.days)))
+        barred |= np.repeat(~employed, grid.width)
         yield Charge(grid.first_cell(person) + np.flatnonzero(barred), HARD)
         yield Apart(number, overlaps, HARD)
 

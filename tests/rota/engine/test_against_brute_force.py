@@ -25,6 +25,11 @@ def test_status_and_optimum_are_those_of_brute_force(kind, seed):
     assert result.objective == result.bound == (pytest.approx(min(costs)) if costs else None)
 
 
+def breaches(problem):
+    broken = [{each.rule for each in verdict.broken} for _, verdict in tiny.every_roster(problem)]
+    return [rules for rules in broken if None not in rules]
+
+
 def impossible(random, kind):
     """A problem in which a rule of this kind is part of the trouble, and each roster's breaches."""
     for _ in range(200):
@@ -35,9 +40,7 @@ def impossible(random, kind):
         problem = problem.with_rules(first, *rest, without=problem.rules)
         without = problem.with_rules(without=[min(problem.rules)])
         if solve(problem).status == "infeasible" and solve(without).status == "optimal":
-            verdicts = [verdict for _, verdict in tiny.every_roster(problem)]
-            broken = [{each.rule for each in verdict.broken} for verdict in verdicts]
-            return problem, [rules for rules in broken if None not in rules]
+            return problem, breaches(problem)
     raise AssertionError(f"No clash was made with {kind}.")
 
 
@@ -46,7 +49,10 @@ def impossible(random, kind):
 def test_a_conflict_is_minimal_and_its_ways_out_are_real(kind, seed):
     problem, broken = impossible(Random(f"{kind} {seed}"), kind)
 
-    def can_hold(rules):
+    def can_hold(rules, dropped=None):
+        """Leave that is dropped no longer counts toward minimums, so then all is checked again."""
+        if dropped and problem.rules[dropped].kind == "time_off":
+            return any(not each & rules for each in breaches(problem.with_rules(without=[dropped])))
         return any(not each & rules for each in broken)
 
     conflict = explain(problem, seconds=60)
@@ -55,12 +61,12 @@ def test_a_conflict_is_minimal_and_its_ways_out_are_real(kind, seed):
     assert not can_hold(members)
     for each in conflict.rules:
         assert can_hold(members - {each.rule})
-        assert each.enough_alone == can_hold(set(problem.rules) - {each.rule})
+        assert each.enough_alone == can_hold(set(problem.rules) - {each.rule}, each.rule)
         if each.enough_alone:
             relaxed = problem.with_rules(*each.relaxation.replacement, without=[each.rule])
             assert solve(relaxed).objective == each.relaxation.objective
         else:
-            assert not can_hold(members - {each.rule} | set(each.blocked_by))
+            assert not can_hold(members - {each.rule} | set(each.blocked_by), each.rule)
 
 
 @pytest.mark.parametrize("seed", range(4 * len(SEEDS)))

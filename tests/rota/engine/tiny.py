@@ -113,6 +113,13 @@ def rule(random, problem, kind, weights=(None, None, 1, 2.5, 7)):
             )
         ),
         "max_weekends": {"count": random.randint(0, 1), "out_of": pick((None, 2)), **who},
+        "contract_hours": {"per": pick(("week", "month")), "tolerance": pick((0, 2, 5)), **who},
+        "pattern": {
+            "people": some(people, 1),
+            "lines": ";".join(" ".join(random.choices([*shifts, "-", "?"], k=3)) for _ in range(2)),
+            "starts": problem.period.date_of(random.randint(-8, min(1, days - 1))),
+            "first_line": pick((1, 2)),
+        },
         "max_shift_length": {"hours": pick((7.5, 8, 8.5)), **who},
         "min_rest": {"hours": pick((8, 11, 17, 30)), "after": some(shifts), **who},
         "banned_succession": {"after": some(shifts, 1), "then": some(shifts, 1), **who},
@@ -133,6 +140,25 @@ def rule(random, problem, kind, weights=(None, None, 1, 2.5, 7)):
         "wage_budget": {"amount": pick((8, 16, 32)) * problem.people[0].hourly_pay, "per": per},
     }
     return KINDS[kind](weight=pick(weights), **fields[kind])
+
+
+def with_lives(random, problem):
+    """People may leave, turn 18, work few days a week, and have leave in and around the period."""
+    on, days = problem.period.date_of, problem.period.days
+    people = tuple(
+        each.model_copy(
+            update={
+                "end_date": random.choice((None, None, on(random.randint(-1, days)))),
+                "adult_from": random.choice((None, on(random.randint(0, days)))),
+                "days_a_week": random.choice((2, 3, 5)),
+            }
+        )
+        for each in problem.people
+    )
+    around = tuple(on(day) for day in (-3, -2, -1, days) if random.random() < 0.5)
+    history = problem.history.model_copy(update={"leave": {"S1": around}})
+    leave = KINDS["time_off"](people=("S1",), days=(str(on(random.randrange(days))),))
+    return problem.model_copy(update={"people": people, "history": history}).with_rules(leave)
 
 
 def dated(random, problem, rule):
