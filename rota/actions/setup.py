@@ -181,6 +181,13 @@ def _rename(call: Call[RotaState], old: str, new: str) -> None:
     published = {shift.id for each in state.published for shift in each.shifts}
     others = ({each.id for each in state.shifts} | published) - {old}
     _check_name(call, new, sorted(others), field="rename_to")
+    try:
+        for rule in state.rules.values():
+            rule.with_shift_renamed(old, new)
+    except ValueError as error:
+        raise Invalid.of(
+            "input", str(error), _("Call it something else."), field="rename_to"
+        ) from None
     asked = TimeOff.objects.filter(employee__document=call.document)
     requests = [each for each in asked if old in each.shifts]
     if not (requests or old in published):

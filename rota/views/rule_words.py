@@ -89,6 +89,7 @@ LABELS = {
     "count": _("How many"),
     "tolerance": _("Hours either way that are allowed"),
     "lines": _("Lines"),
+    "as_leave": _("Counts as leave"),
     "starts": _("The pattern starts on"),
     "first_line": _("The first person's line"),
     "until_18": _("Ends on their 18th birthday"),
@@ -106,6 +107,7 @@ HELP = {
     "shifts": _("Tick none for all."),
     "days": _("Weekdays recur in later periods. Tick none for every day."),
     "until_18": _("For one person, whose date of birth is under People."),
+    "as_leave": _("Untick it for days off that leave the same hours to work on other days."),
     "skip": _("Dates such as 2026-12-25."),
     "wants": _("Leave it unticked for shifts to avoid."),
     "weight": _(

@@ -211,10 +211,18 @@ class TimeOff(Absence):
     kind: Literal["time_off"] = "time_off"
     wording = gettext_noop("%(who)s has time off %(when)s.")
 
+    as_leave: bool = Field(
+        True, description="False for days off that leave the same hours to work."
+    )
+
+    def sentence(self) -> str:
+        text = super().sentence()
+        return text if self.as_leave else _("%(rule)s It is not leave.") % {"rule": text}
+
     @property
     def is_leave(self) -> bool:
         """Whether it takes whole days, for which the person then owes no work."""
-        return self.hard and not self.shifts and self.from_time is None
+        return self.as_leave and self.hard and not self.shifts and self.from_time is None
 
     def dates(self, first: date, last: date) -> list[date]:
         """Those that it names from one date to another."""
