@@ -3,6 +3,7 @@
 from handrail.actions.action import Action
 from handrail.actions.call import Call
 from handrail.actions.pagination import PageNumber, WhichPage, paginate, paginate_lines
+from handrail.actions.people import Person
 from handrail.actions.reply import Answer, Fault, Invalid, Next, Refusal, Reply, Status
 from handrail.actions.run import perform
 from handrail.actions.schema import Input

@@ -27,6 +27,7 @@ from pydantic import BaseModel
 from handrail.accounts.models import User
 from handrail.actions import faults
 from handrail.actions.action import Action, Condition
+from handrail.actions.people import Person
 from handrail.actions.reply import Answer, Message, Reply
 from handrail.actions.wording import unquoted
 from handrail.agents.models import Connection, Level, ceiling
@@ -201,10 +202,14 @@ class Workbench(Generic[S]):
     """The document as short lines for a person, from which a before-and-after view is made."""
     display: Callable[[Viewer[S], str], str] | None = None
     """Turns handles into names in any text that is about to be shown to this person on a page."""
+    people: Callable[[Viewer[S]], Iterable[Person]] = lambda viewer: ()
+    """The inverse: whose names become handles before the assistant's model reads them."""
     caveat: Callable[[Viewer[S]], str] = lambda viewer: ""
     """A sentence that every answer to an agent starts with. The app's page shows it by itself."""
     sealed_before: Callable[[Viewer[S]], int] = lambda viewer: 0
     """Replies and changes from before this version cannot be read back now: in an exam, say."""
+    is_examining: Callable[[User], bool] = lambda user: False
+    """Whether this person is sitting an exam, which closes the assistant in every document."""
     proposers: Collection[str] = ()
     """The roles whose writes are only proposals, until the document's owner accepts them."""
     invites: bool = True

@@ -51,14 +51,22 @@ def borrowed() -> Iterator[None]:
 
 
 def sleep(seconds: float) -> None:
+    with released():
+        time.sleep(seconds)
+
+
+@contextmanager
+def released() -> Iterator[None]:
     """Let another request have this thread's connection meanwhile."""
     held = getattr(_here, "held", None)
     if held is None or held.in_atomic_block or held.execute_wrappers:
-        time.sleep(seconds)
+        yield
         return
     _give_back()
-    time.sleep(seconds)
-    _take()
+    try:
+        yield
+    finally:
+        _take()
 
 
 def _take() -> None:

@@ -13,13 +13,14 @@ from django.utils import timezone
 
 
 class Origin(models.TextChoices):
-    """Where a call came from. A token proves `mcp` and `api`; the rest are the browser's word."""
+    """Where a call came from. The server proves the last three, and the rest are claims."""
 
     PAGE = "page", "page"
     WEBMCP = "webmcp", "webmcp"
     INSPECTOR = "inspector", "inspector"
     MCP = "mcp", "mcp"
     API = "api", "api"
+    ASSISTANT = "assistant", "assistant"
 
 
 class Document(models.Model):

@@ -39,6 +39,7 @@ class TimelineEntry:
             Origin.WEBMCP: _("by an agent in the browser"),
             Origin.MCP: _("by a connected agent"),
             Origin.API: _("by a program"),
+            Origin.ASSISTANT: _("by the assistant"),
         }.get(Origin(self.step.origin), self.step.origin)
 
 

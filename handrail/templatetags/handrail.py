@@ -129,7 +129,8 @@ def item_controls(context: Context, app: str, kind: str, pk: int) -> dict[str, A
 @register.filter
 def origin_name(origin: str) -> str:
     """The other origins are the names of protocols, in every language."""
-    return {"page": _("page"), "inspector": _("inspector")}.get(origin, origin)
+    names = {"page": _("page"), "inspector": _("inspector"), "assistant": _("assistant")}
+    return names.get(origin, origin)
 
 
 @register.filter

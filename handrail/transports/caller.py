@@ -61,7 +61,7 @@ def _counted(caller: Caller) -> Caller:
 
 
 def claimed_origin(request: HttpRequest) -> Origin:
-    """A browser may claim any origin but the two that only a token proves."""
+    """A browser may claim any origin but those that the server proves."""
     claim = request.headers.get("Handrail-Origin")
     return Origin(claim) if claim in (Origin.WEBMCP, Origin.INSPECTOR) else Origin.PAGE
 

@@ -1,7 +1,7 @@
 """An adviser's students, each with the plan that stands for them and what is known of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from handrail.accounts.models import User
 from handrail.accounts.roles import ADVISER
 from handrail.actions import Invalid, Viewer, nearest
-from handrail.history.models import CallRecord, Document, Member
+from handrail.history.models import CallRecord, Document, Member, Origin
 from planner.models import PlanSubmission
 from planner.services import assessments, grants
 from planner.services.lookup import squash
@@ -101,7 +101,14 @@ def caseload(viewer: Viewer[PlanState]) -> list[Student]:
             "pk", "username", "first_name", "last_name"
         )
     ]
-    return sorted(found, key=lambda s: (s.risk, not s.is_waiting, s.name.casefold(), s.id))
+    found.sort(key=lambda s: (s.risk, not s.is_waiting, s.name.casefold(), s.id))
+    if viewer.origin == Origin.ASSISTANT:  # Its model is told no name and no username.
+        return [replace(each, username=handle(each.id), name=handle(each.id)) for each in found]
+    return found
+
+
+def handle(student_id: int) -> str:
+    return f"student#{student_id}"
 
 
 def matching(students: Iterable[Student], query: str, *, waiting: bool) -> list[Student]:
@@ -134,9 +141,9 @@ def forget(user: User) -> None:
     """For an erasure: their own caseload's document, and advisers' cards about them."""
     caseloads = Member.objects.filter(role=CASELOAD)
     Document.objects.filter(pk__in=caseloads.filter(user=user).values("document")).delete()
-    CallRecord.objects.filter(
-        document__in=caseloads.values("document"), approval__shown__contains=f'({user.username})"'
-    ).delete()
+    calls = CallRecord.objects.filter(document__in=caseloads.values("document"))
+    for known_as in (user.username, handle(user.pk)):
+        calls.filter(approval__shown__contains=f'({known_as})"').delete()
 
 
 def main_plan_of(student: User) -> MainPlan | None:

@@ -4,9 +4,10 @@ from importlib import import_module
 
 from rota.replies.outline import outline
 from rota.services.people import display
+from rota.services.typed_names import people as named_people
 from rota.workbench import rota
 
-rota.outline, rota.display = outline, display
+rota.outline, rota.display, rota.people = outline, display, named_people
 
 # Roughly the order in which agents are given them.
 for _topic in (
