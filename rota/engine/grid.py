@@ -143,14 +143,15 @@ class Grid:
         """Whether the slot has begun or is in another period."""
         return not 0 <= day < self.days or (day, shift) in self.begun
 
-    def decided_days(self, person: str) -> int:
-        """For how many of the period's first days it is already certain whether they work."""
+    def decided_days(self, person: str, shifts: Sequence[str] = ()) -> int:
+        """For how many of the first days it is already certain whether they work these shifts."""
         if not self.begun:
             return 0
-        worked = {stint.day for stint in self.worked[person]}
+        worked = {each.day for each in self.worked[person] if not shifts or each.shift in shifts}
         undecided = (
             slot.day
             for slot in self.slots
+            if not shifts or slot.shift in shifts
             if slot.day not in worked and (slot.day, slot.shift) not in self.begun
         )
         return next(undecided, self.days)
@@ -171,9 +172,10 @@ class Grid:
         """Their published shifts in other periods, in order."""
         return self.past[person] + self.later[person]
 
-    def past_days(self, person: int) -> Flags:
-        """For each known day before the period, the earliest first, whether it was worked."""
-        worked = {stint.day for stint in self.past[self.people[person].id]}
+    def past_days(self, person: int, shifts: Sequence[str] = ()) -> Flags:
+        """For each known day before the period, the earliest first, whether it had such a shift."""
+        past = self.past[self.people[person].id]
+        worked = {stint.day for stint in past if not shifts or stint.shift in shifts}
         return np.array([day in worked for day in range(-self.known_days, 0)], dtype=bool)
 
     def is_known(self, day: int) -> bool:

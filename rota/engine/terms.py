@@ -56,7 +56,7 @@ class Apart:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class LongestRun:
-    """Each worked day beyond so many in a row is a unit."""
+    """Each day of work, or of rest, beyond so many in a row is a unit."""
 
     person: int
     days: int
@@ -65,6 +65,9 @@ class LongestRun:
     """Days before this one are not judged."""
     until: int | None = None
     """Nor are this one and those after it."""
+    shifts: tuple[str, ...] = ()
+    """Only these count as work, if any are given."""
+    working: bool = True
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -79,14 +82,17 @@ class ShortestRun:
     """A run that is ended by a day before this one is not judged."""
     until: int | None = None
     """Nor is one that is ended by this day or a later one."""
+    shifts: tuple[str, ...] = ()
+    """Only these count as work, if any are given."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class BannedEnding:
-    """The person's days, up to the period's last, do not end in this pattern of work and rest."""
+class Combination:
+    """It is a unit if the person works in each group of `worked` slots, and in no `free` slot."""
 
     person: int
-    worked: tuple[bool, ...]
+    worked: tuple[Ints, ...]
+    free: Ints
     price: float
 
 
@@ -120,5 +126,5 @@ def judges_every_day(term: LongestRun | ShortestRun) -> bool:
     return not term.since and term.until is None
 
 
-Personal: TypeAlias = OneADay | Apart | LongestRun | ShortestRun | BannedEnding | Touched
+Personal: TypeAlias = OneADay | Apart | LongestRun | ShortestRun | Combination | Touched
 Term: TypeAlias = Charge | Sum | Spread | Personal

@@ -10,10 +10,13 @@ TITLES = {
     "fairness": _("Fairness"),
     "hours": _("Hours worked"),
     "max_consecutive_days": _("Most days in a row"),
+    "max_consecutive_shifts": _("Longest block of a shift"),
+    "max_days_off": _("Most days off in a row"),
     "max_shift_length": _("Longest shift"),
     "max_shifts": _("Most shifts"),
     "max_weekends": _("Most weekends"),
     "min_consecutive_days": _("Fewest days in a row"),
+    "min_consecutive_shifts": _("Shortest block of a shift"),
     "min_days_off": _("Fewest days off in a row"),
     "min_rest": _("Rest between shifts"),
     "min_shifts": _("Fewest shifts"),
@@ -23,9 +26,11 @@ TITLES = {
     "pattern": _("Repeating pattern"),
     "pinned": _("Pinned shift"),
     "preference": _("Preference"),
+    "rest_after_block": _("Rest after a block of nights"),
     "time_off": _("Time off"),
     "unavailable": _("Unavailable"),
     "weekly_rest": _("Weekly rest"),
+    "whole_weekends": _("Whole weekends"),
 }
 EXPLANATIONS = {
     "anti_pair": _("No two of these people work the same shift."),
@@ -38,10 +43,13 @@ EXPLANATIONS = {
     ),
     "hours": _("Limits on the hours that each person works."),
     "max_consecutive_days": _("It counts the days before the period too."),
+    "max_consecutive_shifts": _("The most days in a row on these shifts, such as four nights."),
+    "max_days_off": _("Leave counts as days off, so this is usually given a weight."),
     "max_shift_length": _("The most hours from the start of a shift to its end."),
     "max_shifts": _("The most shifts that each person works."),
     "max_weekends": _("A shift that starts on Saturday or Sunday counts as working that weekend."),
     "min_consecutive_days": _("The fewest days worked in a row, between days off."),
+    "min_consecutive_shifts": _("The fewest days in a row on these shifts, such as two nights."),
     "min_days_off": _("The fewest days off in a row, between worked days."),
     "min_rest": _("Hours of rest from the end of a shift to the start of any later one."),
     "min_shifts": _(
@@ -58,8 +66,12 @@ EXPLANATIONS = {
     "pinned": _("One person is fixed on one shift."),
     "preference": _("A wish to work these shifts on these days, or to avoid them."),
     "time_off": _("Leave or illness. Whole days count toward contract hours and minimums."),
+    "rest_after_block": _(
+        "Hours of rest after the last of these shifts on days in a row, such as 46 after nights."
+    ),
     "unavailable": _("People cannot work these shifts, or these hours."),
     "weekly_rest": _("One unbroken rest of so many hours."),
+    "whole_weekends": _("A shift starts on both Saturday and Sunday, or on neither."),
 }
 LABELS = {
     "from_date": _("Applies from"),

@@ -151,6 +151,8 @@ class _Decomposer:
         if isinstance(term, LongestRun | ShortestRun):
             if term.days > MAX_RUN or not judges_every_day(term):
                 return False
+            if term.shifts or (isinstance(term, LongestRun) and not term.working):
+                return False
             runs = self.runs[term.person]
             if isinstance(term, LongestRun):
                 runs = runs._replace(longest=min(term.days, runs.longest or term.days))

@@ -14,8 +14,8 @@ from rota.engine.search.matrix import NO, YES, Owners, Rows
 from rota.engine.terms import (
     HARD,
     Apart,
-    BannedEnding,
     Charge,
+    Combination,
     LongestRun,
     ShortestRun,
     Spread,
@@ -35,8 +35,8 @@ class Formulation(Rows):
         super().__init__(instance.grid.size)
         self.instance, self.grid = instance, instance.grid
         self.cost += instance.problem.assignment_cost
-        self._work: dict[int, Ints] = {}
-        self._run_starts: dict[int, tuple[Ints, Ints]] = {}
+        self._work: dict[tuple[int, tuple[str, ...]], Ints] = {}
+        self._run_starts: dict[tuple[int, tuple[str, ...]], tuple[Ints, Ints]] = {}
         for owners, term in instance.terms if terms is None else terms:
             match term:
                 case Charge():
@@ -54,8 +54,8 @@ class Formulation(Rows):
                 case ShortestRun():
                     hard = term.price == HARD and judges_every_day(term)
                     (self._shortest if hard else self._short_patterns)(owners, term)
-                case BannedEnding():
-                    self._ending(owners, term)
+                case Combination():
+                    self._combination(owners, term)
                 case Touched():
                     self._touched(owners, term)
         if terms is None:
@@ -119,16 +119,18 @@ class Formulation(Rows):
         for person, clashes in enumerate(self.instance.clashes):
             if clashes not in cliques:
                 cliques[clashes] = _cliques(clashes)
-            if clashes.single and person not in self._work and self.grid.width > 1:
+            if clashes.single and (person, ()) not in self._work and self.grid.width > 1:
                 self.add(clashes.owners, self._own_cells(person), high=1)
             for slots in cliques[clashes]:
                 self.add(clashes.owners, self._first(person) + slots, high=1)
 
-    def work(self, person: int) -> Ints:
-        """Whether each day is worked, from the first known day to the period's last."""
-        if person not in self._work:
-            cells, clashes = self._own_cells(person), self.instance.clashes[person]
-            width, days = self.grid.width, self.columns(self.grid.days)
+    def work(self, person: int, shifts: tuple[str, ...] = ()) -> Ints:
+        """Whether each day has one of these shifts, from the first known day to the last."""
+        if (person, shifts) not in self._work:
+            slots = self.grid.slots_of(range(self.grid.days), shifts)
+            width, clashes = len(slots) // self.grid.days, self.instance.clashes[person]
+            cells = self._first(person) + slots.reshape(self.grid.days, width)
+            days = self.columns(self.grid.days)
             both, factors = np.column_stack([cells, days]), [1.0] * width + [-1.0]
             if clashes.single:
                 self.add(clashes.owners, both, factors, 0, 0)
@@ -136,30 +138,33 @@ class Formulation(Rows):
                 self.add((), both, factors, low=0)
                 each = np.column_stack([cells.ravel(), np.repeat(days, width)])
                 self.add((), each, [1, -1], high=0)
-            past = np.where(self.grid.past_days(person), YES, NO)
-            self._work[person] = np.concatenate([past, days])
-        return self._work[person]
+            past = np.where(self.grid.past_days(person, shifts), YES, NO)
+            self._work[person, shifts] = np.concatenate([past, days])
+        return self._work[person, shifts]
 
-    def run_starts(self, person: int) -> tuple[Ints, Ints]:
+    def run_starts(self, person: int, shifts: tuple[str, ...]) -> tuple[Ints, Ints]:
         """Whether a run of rest, and one of work, is known to start on each day of the period."""
-        if person not in self._run_starts:
+        if (person, shifts) not in self._run_starts:
             unknown = [] if self.grid.known_days else [NO]
-            steps = windows(np.append(NO, self.work(person)), 2)[self.grid.known_days :]
+            steps = windows(np.append(NO, self.work(person, shifts)), 2)[self.grid.known_days :]
             steps = steps[len(unknown) :]
             stops, starts = self.columns(len(steps)), self.columns(len(steps))
             self.add((), np.column_stack([steps, stops, starts]), [-1, 1, 1, -1], 0, 0)
             head = np.array(unknown, dtype=np.int64)
-            self._run_starts[person] = np.append(head, stops), np.append(head, starts)
-        return self._run_starts[person]
+            self._run_starts[person, shifts] = np.append(head, stops), np.append(head, starts)
+        return self._run_starts[person, shifts]
 
     def _longest(self, owners: Owners, term: LongestRun) -> None:
-        if term.days >= self.grid.known_days + self.grid.days:
+        if term.days >= self.grid.known_days + self.grid.days or term.since >= self.grid.days:
             return
-        work = self.work(term.person)
+        work = self.work(term.person, term.shifts)
         stretches = windows(work, term.days + 1)[self._judged(term)]
+        if not term.working:
+            self.add(owners, stretches, low=1, price=term.price)
+            return
         self.add(owners, stretches, high=term.days, price=term.price)
         if term.price == HARD and judges_every_day(term) and 2 * term.days < self.grid.days:
-            starts = windows(self.run_starts(term.person)[1], term.days)[1:]
+            starts = windows(self.run_starts(term.person, term.shifts)[1], term.days)[1:]
             both = np.column_stack([starts, work[-len(starts) :]])
             self.add(owners, both, [1.0] * term.days + [-1.0], low=0)
 
@@ -170,16 +175,17 @@ class Formulation(Rows):
 
     def _shortest(self, owners: Owners, term: ShortestRun) -> None:
         before = np.full(term.days - 1, NO)
-        working, length, closed = last_run(self.grid.past_days(term.person))
+        working, length, closed = last_run(self.grid.past_days(term.person, term.shifts))
         if closed and working == term.working and length < term.days:
             before[-length] = YES
-        begun = windows(np.append(before, self.run_starts(term.person)[term.working]), term.days)
-        both = np.column_stack([begun, self.work(term.person)[-self.grid.days :]])
+        starts = self.run_starts(term.person, term.shifts)[term.working]
+        begun = windows(np.append(before, starts), term.days)
+        both = np.column_stack([begun, self.work(term.person, term.shifts)[-self.grid.days :]])
         sign = -1.0 if term.working else 1.0
         self.add(owners, both, [1.0] * term.days + [sign], high=0 if term.working else 1)
 
     def _short_patterns(self, owners: Owners, term: ShortestRun) -> None:
-        work, sign = self.work(term.person), 1.0 if term.working else -1.0
+        work, sign = self.work(term.person, term.shifts), 1.0 if term.working else -1.0
         for length in range(1, min(term.days, len(work) - 1)):
             self.add(
                 owners,
@@ -189,22 +195,28 @@ class Formulation(Rows):
                 price=term.price * (term.days - length),
             )
 
-    def _ending(self, owners: Owners, term: BannedEnding) -> None:
-        days = self.work(term.person)[-len(term.worked) :]
-        signs = [1.0 if each else -1.0 for each in term.worked]
-        self.add(owners, days, signs, high=sum(term.worked) - 1, price=term.price)
+    def _combination(self, owners: Owners, term: Combination) -> None:
+        flags = self._flags(term.person, term.worked)
+        columns = np.append(flags, self._first(term.person) + term.free)
+        signs = [1.0] * len(flags) + [-1.0] * len(term.free)
+        self.add(owners, columns, signs, high=len(flags) - 1, price=term.price)
 
     def _touched(self, owners: Owners, term: Touched) -> None:
-        if term.most >= len(term.groups):
-            return
-        flags, clashes = self.columns(len(term.groups)), self.instance.clashes[term.person]
+        if term.most < len(term.groups):
+            self.add(
+                owners, self._flags(term.person, term.groups), high=term.most, price=term.price
+            )
+
+    def _flags(self, person: int, groups: tuple[Ints, ...]) -> Ints:
+        """For each group of slots, a column that must be 1 if the person works any of them."""
+        flags, clashes = self.columns(len(groups)), self.instance.clashes[person]
         width = self.grid.width if clashes.single else 1
-        for flag, group in zip(flags, term.groups, strict=True):
+        for flag, group in zip(flags, groups, strict=True):
             for _, slots in groupby(group.tolist(), key=lambda slot: slot // width):
-                cells = [self._first(term.person) + slot for slot in slots]
+                cells = [self._first(person) + slot for slot in slots]
                 mine = clashes.owners if len(cells) > 1 else ()
                 self.add(mine, np.array([*cells, flag]), [1.0] * len(cells) + [-1.0], high=0)
-        self.add(owners, flags, high=term.most, price=term.price)
+        return flags
 
 
 def last_run(past: Flags) -> tuple[bool, int, bool]:

@@ -14,8 +14,8 @@ from rota.engine.grid import Grid
 from rota.engine.terms import (
     HARD,
     Apart,
-    BannedEnding,
     Charge,
+    Combination,
     LongestRun,
     OneADay,
     ShortestRun,
@@ -51,7 +51,9 @@ class Past:
             case Touched():
                 touched = sum(bool(self.worked[term.person][each].any()) for each in term.groups)
                 yield replace(term, most=max(term.most, touched))
-            case LongestRun() | ShortestRun() | BannedEnding():
+            case Combination() if self._has_happened(term):
+                pass
+            case LongestRun() | ShortestRun():
                 yield from self._run(term)
             case _:
                 yield term
@@ -70,17 +72,23 @@ class Past:
         for slots in np.arange(days * width).reshape(days, width):
             yield from self._sum(Sum(term.person * days * width + slots, HARD, high=1))
 
-    def _run(self, term: LongestRun | ShortestRun | BannedEnding) -> Iterator[Term]:
+    def _has_happened(self, term: Combination) -> bool:
+        worked = self.worked[term.person]
+        stayed_free = (self.begun[term.free] & ~worked[term.free]).all()
+        return bool(stayed_free) and all(worked[group].any() for group in term.worked)
+
+    def _run(self, term: LongestRun | ShortestRun) -> Iterator[Term]:
         grid = self.grid
-        decided = grid.decided_days(grid.people[term.person].id)
+        decided = grid.decided_days(grid.people[term.person].id, term.shifts)
         if decided == grid.days:
             return
-        worked = self.worked[term.person].reshape(grid.days, -1).any(axis=1)[:decided]
-        days = np.append(grid.past_days(term.person), worked).tolist()
+        own = self.worked[term.person]
+        worked = [own[grid.slots_of([day], term.shifts)].any() for day in range(decided)]
+        days = [*grid.past_days(term.person, term.shifts), *worked]
         runs = [(working, len(list(run))) for working, run in groupby(days)]
-        # A term is left as it is if it can be, since the search by person is quicker with it.
+        # A term is left as it is if it can be, since its rows are then tighter.
         match term:
-            case LongestRun() if any(working and n > term.days for working, n in runs):
+            case LongestRun() if any(w == term.working and n > term.days for w, n in runs):
                 yield replace(term, since=max(term.since, decided))
             case ShortestRun() if any(w == term.working and n < term.days for w, n in runs[1:-1]):
                 yield replace(term, since=max(term.since, decided))
