@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from handrail.actions import Event, Stamp
 from mastery.engine import labels
+from mastery.engine.gate_rule import STANDARD, Rule
 from mastery.engine.record import (
     Focus,
     GateDecisions,
@@ -132,6 +133,8 @@ class PaperBegun(Permanent):
     module: int
     deadline: datetime
     items: list[Item]
+    rule: Rule = STANDARD
+    part_credit: bool = False
 
     def apply(self, state: Record, stamp: Stamp) -> None:
         _drop_question(state)
@@ -143,6 +146,8 @@ class PaperBegun(Permanent):
                 started=stamp.at,
                 deadline=self.deadline,
                 items=items,
+                rule=self.rule,
+                part_credit=self.part_credit,
             )
         )
         if self.paper == "sitting" and (decisions := state.standings.get(self.module)):

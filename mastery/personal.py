@@ -42,11 +42,17 @@ PERSONAL_DATA = PersonalData(
     rows=[
         Rows("mastery.Serving", "document__enrolment__user", "document number responses"),
         Rows("mastery.Note", "document__enrolment__user", "document kind about text at"),
-        Rows("mastery.Enrolment", "user", "document name course__title classroom__title"),
+        Rows(
+            "mastery.Enrolment",
+            "user",
+            "document name course__title classroom__title "
+            "student_id login email section extra_time wants_mail",
+        ),
+        Rows("mastery.Extension", "enrolment__user", "module__title due"),
         Rows("mastery.Classroom", "teacher", "title course__title"),
         Rows("mastery.Course_teachers", "user", "course__title"),
     ],
-    dependent="Seat",
+    dependent="ModuleDates Regrade ClassReport Seat",
     impersonal="Course Module Lesson Concept Misconception Question Image",
     own=lambda user: Q(enrolment__user=user),
     content=_content,

@@ -14,7 +14,7 @@ from handrail.history.models import Origin
 from mastery.actions.arguments import PAGE_LENGTH, ROUTE, Response
 from mastery.actions.conditions import COACHING, GATE_OPEN, TESTING, learner_action, when
 from mastery.actions.debrief import NARRATE
-from mastery.engine import gate, selection
+from mastery.engine import gate, labels, selection
 from mastery.engine.debrief import Scene
 from mastery.engine.questions import Pool
 from mastery.engine.record import Kind, Record, Scores
@@ -26,7 +26,6 @@ from mastery.replies.debrief import ExamItem, exam_items, scene_lines
 from mastery.services import delivery
 from mastery.services.context import RecordContext
 
-SITTING_MINUTES = 45
 EXAM_POOLS: tuple[Pool, ...] = ("exam", "gate", "practice")
 SUBMIT = Next(tool="submit_exam", why="Only when the learner says so, or time is up.")
 GATE_SHUT = when(lambda context: context.gate == "shut", gettext_lazy("The gate is not shut."))
@@ -74,14 +73,14 @@ class ExamDebrief(BaseModel):
     ),
 )
 def start_sitting(call: Call[Record], args: Input) -> Answer[Progress]:
-    """Begin a sitting at the gate: four unseen items in each dimension."""
+    """Begin a sitting at the gate: a timed test of unseen items."""
     context, record = RecordContext(call), call.state
     if obstacle := context.syllabus.obstacle(record, context.module, call.now):
         raise Refusal(Fault(**asdict(obstacle)))
-    pool = context.pool("gate")
-    repeats = gate.will_repeat_items(record, context.module.pk, pool)
-    drawn = selection.sitting(record, pool, delivery.new_random(), repeats=repeats)
-    return _begin(call, "sitting", drawn, SITTING_MINUTES)
+    pool, rule = context.pool("gate"), context.module.gate_rule
+    repeats = gate.will_repeat_items(record, context.module.pk, pool, rule)
+    drawn = selection.sitting(record, pool, delivery.new_random(), repeats=repeats, rule=rule)
+    return _begin(call, "sitting", drawn, context.module.gate_minutes)
 
 
 EXAMS_LEFT = when(
@@ -97,6 +96,8 @@ def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
     """Start the module's timed exam on the learner's page, once they say that they are ready. The
     coaching tools go until it is handed in."""
     context = RecordContext(call)
+    if obstacle := context.syllabus.timetable.obstacle(context.module.pk, call.now):
+        raise Refusal(Fault(**asdict(obstacle)))
     course = context.syllabus.course
     drawn: list[Candidate] = []
     for name in EXAM_POOLS:
@@ -121,8 +122,15 @@ def _begin(
         raise Refusal.of("one_paper", reason, _("Hand that in first."))
     Enrolment.objects.filter(pk=context.enrolment.pk).update(testing=True)
     context.delete_notes(Note.Kind.NARRATION)
-    items, deadline = delivery.serve(call.document, drawn), call.now + timedelta(minutes=minutes)
-    call.record(PaperBegun(paper=kind, module=context.module.pk, deadline=deadline, items=items))
+    begun = PaperBegun(
+        paper=kind,
+        module=context.module.pk,
+        deadline=call.now + timedelta(minutes=context.enrolment.minutes_for(minutes)),
+        items=delivery.serve(call.document, drawn),
+        rule=context.module.gate_rule,
+        part_credit=kind == "exam" and context.module.part_credit,
+    )
+    call.record(begun)
     return _progress(context)
 
 
@@ -196,11 +204,12 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
         right=paper.total,
         items=len(paper.items),
         scores=paper.scores,
-        gate=context.gate,
+        gate=gate.status(call.state, paper.module),
     )
     text = _("The sitting is marked: %(right)d of %(items)d right.") % dict(result)
     if paper.kind == "exam":
         text = _("The exam is marked: %(right)d of %(items)d right.") % dict(result)
+        text = f"{text} {labels.part_credit(paper)}".strip()
         return Answer(text, result, [Next(tool="get_exam_debrief")])
     lines = [text, *learner_model.gate_lines(context)]
     return Answer("\n".join(lines), result, [ROUTE], message=text)
@@ -221,6 +230,7 @@ def get_exam_debrief(call: Call[Record], args: WhichPage) -> Answer[ExamDebrief]
         right=context.exam.total, items=exam_items(context, context.exam), scenes=context.scenes()
     )
     mark = _("%(right)d of %(total)d right.") % {"right": data.right, "total": len(data.items)}
+    mark = f"{mark} {labels.part_credit(context.exam)}".strip()
     lines = [mark, *map(str, data.items), *scene_lines(context)]
     page = paginate_lines(lines, args.page, PAGE_LENGTH)
     steps = [NARRATE, ROUTE] if data.scenes else [ROUTE]

@@ -16,7 +16,7 @@ from mastery.engine import gate
 from mastery.engine.record import Record
 from mastery.models import Note
 from mastery.replies import learner_model
-from mastery.services import delivery, regrading
+from mastery.services import delivery, marks, regrading
 from mastery.services.context import RecordContext
 from mastery.workbench import TEACHER, mastery
 
@@ -113,6 +113,7 @@ def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[
     call.document.mastery_notes.create(
         module=module, kind=Note.Kind.RULING, about=ruling, text=reason
     )
+    marks.announce(context.enrolment)
     text = "\n".join([_(ruling), *learner_model.gate_lines(context)])
     return Answer(text, Outcome(gate=context.gate), message=_(ruling))
 
@@ -130,6 +131,7 @@ def regrade_record(call: Call[Record], args: Input) -> Answer[Outcome]:
     remarks = regrading.remarks(context.syllabus, call.state, rows)
     if remarks:
         call.record(events.Regraded(remarks=remarks))
+        marks.announce(context.enrolment)
     done = _("Marks changed: %(count)d.") % {"count": len(remarks)}
     text = "\n".join([done, *learner_model.gate_lines(context)])
     return Answer(text, Outcome(gate=context.gate, changed=len(remarks)), message=done)

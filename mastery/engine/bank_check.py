@@ -9,6 +9,7 @@ from fractions import Fraction
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
 from mastery.engine import grading, markup, odds, presentation
+from mastery.engine.gate_rule import STANDARD, Rule
 from mastery.engine.questions import DIMENSIONS, Choice, Numeric, Question
 
 GUESSER_LIMIT = Fraction(1, 10_000)
@@ -42,6 +43,7 @@ class Bank:
     title: str
     sittings: int
     items: Sequence[Item]
+    rule: Rule = STANDARD
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Report:
 
 def check(banks: Sequence[Bank], repaired: Mapping[str, bool]) -> Report:
     """`repaired` says of each misconception's slug whether a lesson paragraph repairs it."""
-    gates = [_gate(bank) for bank in banks]
+    gates = [gate_odds(bank) for bank in banks]
     findings: list[Finding] = []
     for bank, gate in zip(banks, gates, strict=True):
         findings += [*_supply(bank, gate), *_habits(bank), *_places(bank)]
@@ -99,28 +101,27 @@ def percent(chance: float) -> str:
     return f"{chance:.1%}".replace(".0%", "%")
 
 
-def _gate(bank: Bank) -> Gate:
-    by_dimension = {
-        dimension: [i.question for i in bank.items if (i.pool, i.dimension) == ("gate", dimension)]
-        for dimension in DIMENSIONS
-    }
+def gate_odds(bank: Bank) -> Gate:
+    items, rule = [each for each in bank.items if each.pool == "gate"], bank.rule
 
     def pools(chance: Callable[[Question], Fraction]) -> list[list[odds.Chance]]:
         return [
             odds.supply(
-                [chance(each) for each in questions if not each.variables],
-                [chance(each) for each in questions if each.variables],
+                [chance(each.question) for each in part if not each.question.variables],
+                [chance(each.question) for each in part if each.question.variables],
+                bank.sittings,
+                rule,
             )
-            for questions in by_dimension.values()
+            for part in rule.parts(items, lambda item: item.dimension)
         ]
 
     def passing(chance: Callable[[Question], Fraction]) -> float:
-        return float(odds.pass_chance(pools(chance), bank.sittings))
+        return float(odds.pass_chance(pools(chance), bank.sittings, rule))
 
     return Gate(
         module=bank.title,
-        items={dimension: len(questions) for dimension, questions in by_dimension.items()},
-        sittings=odds.sittings_supplied(pools(presentation.guess_chance), bank.sittings),
+        items={name: sum(each.dimension == name for each in items) for name in DIMENSIONS},
+        sittings=odds.sittings_supplied(pools(presentation.guess_chance), bank.sittings, rule),
         guesser=passing(presentation.guess_chance),
         picks_longest=passing(_longest_wins),
         knows_90=passing(lambda question: KNOWS),
@@ -129,12 +130,14 @@ def _gate(bank: Bank) -> Gate:
 
 def _supply(bank: Bank, gate: Gate) -> Iterator[Finding]:
     if gate.sittings < bank.sittings:
-        wanted = odds.PER_DIMENSION * bank.sittings
+        wanted = bank.rule.part_size * bank.sittings
         short = ", ".join(
             _("%(count)s in %(dimension)s") % {"count": wanted - n, "dimension": _(_NAMES[name])}
             for name, n in gate.items.items()
             if n < wanted
         )
+        if bank.rule.overall:
+            short = str(wanted - sum(gate.items.values()))
         text = _(
             "Its gate has questions for %(enough)s of its %(sittings)s sittings. "
             "Add gate questions: %(short)s."
@@ -145,7 +148,9 @@ def _supply(bank: Bank, gate: Gate) -> Iterator[Finding]:
             "A blind guesser passes its gate %(chance)s of the time. "
             "Use more options, fewer true-or-false questions, or typed answers."
         )
-        yield Finding("guessable", bank.title, text % {"chance": percent(gate.guesser)})
+        # A teacher who set another rule was shown its odds, and chose them.
+        text %= {"chance": percent(gate.guesser)}
+        yield Finding("guessable", bank.title, text, serious=bank.rule == STANDARD)
     empty = {"practice": _("It has no practice questions."), "exam": _("It has no exam questions.")}
     for pool, text in empty.items():
         if not any(item.pool == pool for item in bank.items):

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from handrail.i18n import gettext as _
 from handrail.i18n import ngettext
-from mastery.engine import gate, labels, review
-from mastery.engine.odds import PER_DIMENSION
+from mastery.engine import labels, review
+from mastery.engine.gate_rule import STANDARD
 from mastery.engine.record import TOPIC_PREFIX, Paper, Record, Scores
 from mastery.engine.similarity import quotes, words
 
@@ -121,28 +121,32 @@ def _misconception(entry: review.Entry, names: Mapping[str, str]) -> Scene:
 
 
 def _sitting(number: int, sitting: Paper, parts: labels.Labels) -> Scene:
-    passed = gate.passes(sitting.scores)
+    passed = sitting.passed
     scores = ", ".join(f"{parts[name]} {score}" for name, score in sitting.scores.items())
     fact = _("%(scores)s, each out of %(most)d: not yet a pass.")
     if passed:
         fact = _("%(scores)s, each out of %(most)d: a pass.")
+    if sitting.rule.overall:
+        scores = labels.out_of(sitting.total, len(sitting.items))
+        fact = _("%(scores)s: a pass.") if passed else _("%(scores)s: not yet a pass.")
     return Scene(
         id=f"{'passed' if passed else 'missed'}:sitting-{number}",
         title=_("Sitting %(number)d") % {"number": number},
-        fact=fact % {"scores": scores, "most": PER_DIMENSION},
+        fact=fact % {"scores": scores, "most": sitting.rule.part_size},
         success=passed,
         flawless=sitting.total == len(sitting.items),
-        scores=sitting.scores,
+        scores=sitting.scores if sitting.rule == STANDARD else None,
     )
 
 
 def _exam(exam: Paper) -> Scene:
     percent = round(100 * exam.total / len(exam.items))
+    fact = _("You got %(right)d of %(total)d right (%(percent)d%%).")
+    fact %= {"right": exam.total, "total": len(exam.items), "percent": percent}
     return Scene(
         id="exam",
         title=_("The exam"),
-        fact=_("You got %(right)d of %(total)d right (%(percent)d%%).")
-        % {"right": exam.total, "total": len(exam.items), "percent": percent},
+        fact=f"{fact} {labels.part_credit(exam)}".strip(),
         success=exam.total == len(exam.items),
         flawless=exam.total == len(exam.items),
     )

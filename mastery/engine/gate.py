@@ -1,6 +1,5 @@
 """Whether a module's gate is open, what it lacks, and whether a sitting may begin."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,10 +9,10 @@ from pydantic import BaseModel
 
 from handrail.i18n import gettext as _
 from mastery.engine import labels
-from mastery.engine.odds import NEEDED, PER_DIMENSION
+from mastery.engine.gate_rule import STANDARD, Rule
 from mastery.engine.questions import DIMENSIONS, Dimension
 from mastery.engine.record import Paper, Record, Scores
-from mastery.engine.selection import Candidate, shortage, unseen
+from mastery.engine.selection import Candidate, parts, shortage, unseen
 
 EXAMS = 3
 PRACTICE_FIRST = 2
@@ -26,43 +25,59 @@ class Line(BaseModel):
 
     dimension: Dimension
     score: int | None
-    """Out of 4, from the deciding sitting. None before the first."""
+    """From the deciding sitting. None before the first."""
+    out_of: int
+    needed: int | None
+    """None where the gate has one overall mark."""
     lacks: int
+    """With one overall mark, how much of the shortfall this dimension's misses could make up."""
     practised: int
     clean: int
+
+    @property
+    def pips(self) -> range:
+        return range(self.out_of)
 
     def sentence(self, label: str) -> str:
         score = _("no sitting yet")
         if self.score is not None:
-            score = labels.out_of(self.score, PER_DIMENSION)
+            score = labels.out_of(self.score, self.out_of)
         lacks = _("needs %(lacks)d more right in one sitting") if self.lacks else _("enough")
+        lacks = f", {lacks % dict(self)}" if self.needed else ""
         practice = _("practice %(clean)d of %(practised)d right unaided")
         practice = practice if self.practised else _("no practice yet")
-        return f"{label}: {score}, {lacks % dict(self)}; {practice % dict(self)}."
+        return f"{label}: {score}{lacks}; {practice % dict(self)}."
 
 
 @dataclass(frozen=True)
 class Obstacle:
     """Why no sitting can begin now."""
 
-    rule: Literal["no_sittings_left", "too_few_items", "too_soon"]
+    rule: Literal["no_sittings_left", "too_few_items", "too_soon", "not_open", "past_due"]
     reason: str
     remedy: str
 
     @property
     def needs_teacher(self) -> bool:
-        return self.rule != "too_soon"
+        return self.rule not in ("too_soon", "not_open")
 
 
-def passes(scores: Scores) -> bool:
-    """Every dimension on its own: a high score in one never makes up for another."""
-    return all(scores[dimension] >= NEEDED for dimension in DIMENSIONS)
+def levels(sitting: Paper) -> Scores:
+    """Each dimension on a teach-back's scale, on which 3 of 4 means that the pass mark was met."""
+    found, rule = {}, sitting.rule
+    for dimension, score in sitting.scores.items():
+        level = STANDARD.part_size * score // (sitting.sizes[dimension] or 1)
+        met = sitting.passed if rule.overall else score >= rule.pass_mark
+        found[dimension] = (
+            max(level, STANDARD.pass_mark) if met else min(level, STANDARD.pass_mark - 1)
+        )
+    return found
 
 
 def deciding_sitting(record: Record, module: int) -> Paper | None:
     """The sitting that passed, or else the latest. Scores from two sittings are never mixed."""
     sittings = record.marked("sitting", module)
-    passed = [sitting for sitting in sittings if passes(sitting.scores)]
+    passed = [sitting for sitting in sittings if sitting.passed]
     return (passed or sittings)[-1] if sittings else None
 
 
@@ -72,20 +87,28 @@ def status(record: Record, module: int) -> Status:
         return "open"
     if decisions.held:
         return "held"
-    return "open" if sitting and passes(sitting.scores) else "shut"
+    return "open" if sitting and sitting.passed else "shut"
 
 
-def ledger(record: Record, module: int) -> list[Line]:
+def ledger(record: Record, module: int, rule: Rule = STANDARD) -> list[Line]:
+    """`rule` is the module's. Once there is a sitting, the lines are in that sitting's terms."""
     sitting, practice = deciding_sitting(record, module), record.practised(module)
+    rule = sitting.rule if sitting else rule
     lines = []
     for dimension in DIMENSIONS:
         score = sitting.scores[dimension] if sitting else None
+        out_of, lacks = rule.part_size, rule.pass_mark - (score or 0)
+        if rule.overall:
+            out_of = sitting.sizes[dimension] if sitting else 0
+            lacks = min(out_of - (score or 0), rule.pass_mark - (sitting.total if sitting else 0))
         mine = [each for each in practice if each.dimension == dimension]
         lines.append(
             Line(
                 dimension=dimension,
                 score=score,
-                lacks=max(0, NEEDED - (score or 0)),
+                out_of=out_of,
+                needed=None if rule.overall else rule.pass_mark,
+                lacks=max(0, lacks),
                 practised=len(mine),
                 clean=sum(each.clean for each in mine),
             )
@@ -93,17 +116,20 @@ def ledger(record: Record, module: int) -> list[Line]:
     return lines
 
 
-def sittings_left(record: Record, module: int, pool: Sequence[Candidate], cap: int) -> int:
+def sittings_left(
+    record: Record, module: int, pool: Sequence[Candidate], cap: int, rule: Rule
+) -> int:
     """Those that the learner is allowed and that the bank can fill."""
     allowed = _allowed(record, module, cap)
-    if shortage(record, pool, repeats=True):
+    if shortage(record, pool, rule, repeats=True):
         return 0
-    return min(allowed, _fillable(record, pool, allowed) + _repeats_left(record, module, pool))
+    fillable = _fillable(record, pool, allowed, rule)
+    return min(allowed, fillable + _repeats_left(record, module, pool))
 
 
-def will_repeat_items(record: Record, module: int, pool: Sequence[Candidate]) -> bool:
+def will_repeat_items(record: Record, module: int, pool: Sequence[Candidate], rule: Rule) -> bool:
     """A sitting that the teacher added goes ahead even if the unseen items have run out."""
-    return bool(shortage(record, pool, repeats=False) and _repeats_left(record, module, pool))
+    return shortage(record, pool, rule, repeats=False) and _repeats_left(record, module, pool) > 0
 
 
 def _allowed(record: Record, module: int, cap: int) -> int:
@@ -111,14 +137,12 @@ def _allowed(record: Record, module: int, cap: int) -> int:
     return max(0, allowed - len(record.taken("sitting", module)))
 
 
-def _fillable(record: Record, pool: Sequence[Candidate], most: int) -> int:
+def _fillable(record: Record, pool: Sequence[Candidate], most: int, rule: Rule) -> int:
     """How many sittings of unseen items are certain. A template can be served at each of them."""
-    fresh, counts = unseen(record, pool), [most]
-    templates = Counter(each.dimension for each in fresh if each.template)
-    fixed = Counter(each.dimension for each in fresh if not each.template)
-    for dimension in DIMENSIONS:
-        if templates[dimension] < PER_DIMENSION:
-            counts.append((fixed[dimension] + templates[dimension]) // PER_DIMENSION)
+    counts = [most]
+    for part in parts(unseen(record, pool), rule):
+        if sum(each.template for each in part) < rule.part_size:
+            counts.append(len(part) // rule.part_size)
     return min(counts)
 
 
@@ -143,15 +167,16 @@ def obstacle(
     *,
     cap: int,
     gap: timedelta,
+    rule: Rule = STANDARD,
 ) -> Obstacle | None:
     ask = _("The teacher sees this, and can allow another sitting or open the gate.")
     if not _allowed(record, module, cap):
         return Obstacle("no_sittings_left", _("Every sitting for this gate has been used."), ask)
-    if shortage(record, pool, repeats=True):
+    if shortage(record, pool, rule, repeats=True):
         reason = _("The bank has too few gate questions for a sitting.")
         remedy = _("The teacher sees this, and can add some or open the gate.")
         return Obstacle("too_few_items", reason, remedy)
-    if not sittings_left(record, module, pool, cap):
+    if not sittings_left(record, module, pool, cap, rule):
         reason = _("The bank has too few unseen gate questions for another sitting.")
         return Obstacle("too_few_items", reason, ask)
     ends = [each.ended for each in record.taken("sitting", module) if each.ended]

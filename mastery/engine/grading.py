@@ -1,4 +1,4 @@
-"""Marking a response. It is right or wrong: there is no part credit to collect by guessing."""
+"""Marking a response as right or wrong. Only an exam can give more: see `part_credit`."""
 
 import json
 import re
@@ -175,7 +175,7 @@ def _grade_matching(body: Matching, seed: str, values: Values, picked: list[str]
     )
 
 
-def _grade_cloze(body: Cloze, seed: str, values: Values, response: list[str]) -> Grade:
+def grade_gaps(body: Cloze, seed: str, values: Values, response: list[str]) -> list[Grade]:
     if len(response) != len(body.gaps):
         raise BadResponse(
             _("Give an answer for each of the %(count)s gaps, in order.")
@@ -187,6 +187,11 @@ def _grade_cloze(body: Cloze, seed: str, values: Values, response: list[str]) ->
             marks.append(_grade(gap, gap_seed(seed, index), values, [response[index]]))
         except BadResponse as error:
             raise BadResponse(_in_gap(index, str(error)), _in_gap(index, error.message)) from None
+    return marks
+
+
+def _grade_cloze(body: Cloze, seed: str, values: Values, response: list[str]) -> Grade:
+    marks = grade_gaps(body, seed, values, response)
     return Grade(
         all(mark.right for mark in marks),
         next((mark.misconception for mark in marks if not mark.right and mark.misconception), ""),

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from handrail.i18n import gettext as _
 from mastery.engine import gate, labels
+from mastery.engine.gate_rule import STANDARD
 from mastery.engine.questions import DIMENSIONS, Dimension
 from mastery.engine.record import Interview, Outcome, Record, Scores
 from mastery.engine.similarity import quotes, terms, words
@@ -92,9 +93,10 @@ def flaws(
 def judge(record: Record, module: int, given: Scores, at: datetime) -> Interview:
     """Clamp each score to the deciding sitting's, and decide what the interview means."""
     sitting = gate.deciding_sitting(record, module)
-    kept = {each: min(given[each], sitting.scores[each] if sitting else 0) for each in DIMENSIONS}
+    graded = gate.levels(sitting) if sitting else {}
+    kept = {each: min(given[each], graded.get(each, 0)) for each in DIMENSIONS}
     settled = record.decisions(module).opened_by_teacher or module in record.completed
     outcome: Outcome = "noted"
     if gate.status(record, module) == "open" and not settled:
-        outcome = "confirmed" if gate.passes(kept) else "held"
+        outcome = "confirmed" if STANDARD.passes(kept) else "held"
     return Interview(at=at, given=given, kept=kept, outcome=outcome)

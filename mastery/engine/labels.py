@@ -2,6 +2,7 @@
 
 from handrail.i18n import gettext as _
 from mastery.engine.questions import DIMENSIONS, Dimension
+from mastery.engine.record import Paper
 
 Labels = dict[Dimension, str]
 
@@ -21,6 +22,7 @@ def gate(status: str) -> str:
         "held": _("Held"),
         "complete": _("Complete"),
         "not reached": _("Not reached"),
+        "past due": _("Past due"),
         "not joined": _("Not joined"),
         "record deleted": _("Record deleted"),
     }[status]
@@ -45,6 +47,17 @@ def outcome(name: str) -> str:
 
 def out_of(right: int, total: int) -> str:
     return _("%(right)d of %(total)d") % {"right": right, "total": total}
+
+
+def points(given: float, total: int) -> str:
+    return _("%(points)s of %(total)d") % {"points": f"{given:g}", "total": total}
+
+
+def part_credit(paper: Paper) -> str:
+    """A sentence to follow the count of right answers, if the mark is more than that."""
+    if paper.points == paper.total:
+        return ""
+    return _("With part credit: %(mark)s.") % {"mark": points(paper.points, len(paper.items))}
 
 
 def topic(name: str) -> str:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from mastery.engine.gate_rule import STANDARD, Rule
 from mastery.engine.questions import DIMENSIONS, Dimension
 
 TRIES = 2
@@ -25,6 +26,8 @@ class Mark(BaseModel):
     misconception: str | None = None
     cancelled: bool = False
     """The question was withdrawn. On a paper it counts as right, and it is evidence of nothing."""
+    credit: float = Field(default=0, exclude_if=lambda credit: not credit)
+    """The share of a mark that a miss earned, in an exam that gives part credit."""
 
 
 class Try(Mark):
@@ -93,6 +96,9 @@ class Paper(BaseModel):
     started: datetime
     deadline: datetime
     items: list[PaperItem]
+    rule: Rule = STANDARD
+    """A sitting is judged by the rule that it began under."""
+    part_credit: bool = False
     ended: datetime | None = None
     counts: bool = True
     """A paper that no longer counts has still used up its items and one of the attempts."""
@@ -116,6 +122,19 @@ class Paper(BaseModel):
     @property
     def total(self) -> int:
         return sum(self.scores.values())
+
+    @property
+    def points(self) -> float:
+        """The right answers, and any part credit."""
+        return round(self.total + sum(item.mark.credit for item in self.items if item.mark), 2)
+
+    @property
+    def sizes(self) -> Scores:
+        return {name: sum(item.dimension == name for item in self.items) for name in DIMENSIONS}
+
+    @property
+    def passed(self) -> bool:
+        return self.rule.passes(self.scores)
 
 
 class Interview(BaseModel):

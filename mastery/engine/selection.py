@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from random import Random
 
-from mastery.engine.odds import PER_DIMENSION
+from mastery.engine.gate_rule import STANDARD, Rule
 from mastery.engine.questions import DIMENSIONS, Dimension
 from mastery.engine.record import Record
 
@@ -20,17 +20,26 @@ class Candidate:
     template: bool = False
 
 
-def shortage(record: Record, pool: Sequence[Candidate], *, repeats: bool) -> list[Dimension]:
-    """The dimensions that cannot fill a sitting."""
-    counts = Counter(each.dimension for each in (pool if repeats else unseen(record, pool)))
-    return [dimension for dimension in DIMENSIONS if counts[dimension] < PER_DIMENSION]
+def parts(pool: Sequence[Candidate], rule: Rule) -> list[list[Candidate]]:
+    return rule.parts(pool, lambda each: each.dimension)
+
+
+def shortage(record: Record, pool: Sequence[Candidate], rule: Rule, *, repeats: bool) -> bool:
+    """Whether some part of a sitting cannot be filled."""
+    usable = pool if repeats else unseen(record, pool)
+    return any(len(part) < rule.part_size for part in parts(usable, rule))
 
 
 def sitting(
-    record: Record, pool: Sequence[Candidate], random: Random, *, repeats: bool
+    record: Record,
+    pool: Sequence[Candidate],
+    random: Random,
+    *,
+    repeats: bool,
+    rule: Rule = STANDARD,
 ) -> list[Candidate]:
     ranked = _least_served(record, pool if repeats else unseen(record, pool), random)
-    drawn = [each for column in _by_dimension(ranked) for each in column[:PER_DIMENSION]]
+    drawn = [each for part in parts(ranked, rule) for each in part[: rule.part_size]]
     return random.sample(drawn, len(drawn))
 
 

@@ -9,6 +9,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from mastery.engine import identity, markup, questions
+from mastery.engine.gate_rule import Rule
 
 DIMENSIONS = {
     "recall": _("Recall"),
@@ -91,9 +92,15 @@ class Module(Importable):
         _("sittings"),
         default=3,
         validators=[MinValueValidator(1), MaxValueValidator(10)],
-        help_text=_("How often a learner may sit the gate. Each sitting uses 16 unseen questions."),
+        help_text=_("How often a learner may sit the gate. Each sitting uses unseen questions."),
     )
     wait_minutes = models.PositiveIntegerField(_("minutes between sittings"), default=60)
+    gate_size = models.PositiveSmallIntegerField(default=16, db_default=16, editable=False)
+    gate_minutes = models.PositiveSmallIntegerField(default=45, db_default=45, editable=False)
+    pass_mark = models.PositiveSmallIntegerField(default=3, db_default=3, editable=False)
+    pass_overall = models.BooleanField(default=False, db_default=False, editable=False)
+    part_credit = models.BooleanField(default=False, db_default=False, editable=False)
+    marked_by = models.CharField(max_length=10, default="gate", db_default="gate", editable=False)
 
     class Meta:
         verbose_name = _("module")
@@ -103,6 +110,10 @@ class Module(Importable):
 
     def __str__(self) -> str:
         return f"{self.course}: {self.title}"
+
+    @property
+    def gate_rule(self) -> Rule:
+        return Rule(size=self.gate_size, pass_mark=self.pass_mark, overall=self.pass_overall)
 
 
 class Lesson(Importable):

@@ -1,7 +1,8 @@
 """Classes, who is in them, and the parts of a learner's record that are kept out of its events."""
 
 import json
-from functools import cached_property
+from functools import cached_property, lru_cache
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
@@ -35,6 +36,8 @@ class Classroom(models.Model):
         "history.Document", models.PROTECT, blank=True, editable=False, related_name="classroom"
     )
     archived = models.BooleanField(default=False, db_default=False, editable=False)
+    time_zone = models.CharField(max_length=64, default="UTC", db_default="UTC", editable=False)
+    reminds = models.BooleanField(default=True, db_default=True, editable=False)
 
     objects = ClassroomQuerySet.as_manager()
 
@@ -49,12 +52,38 @@ class Classroom(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("mastery:class", args=[self.pk])
 
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
 
-class Seat(models.Model):
+
+class RosterDetails(models.Model):
+    """What a roster says of a person. It passes from their invitation to their enrolment."""
+
+    FIELDS = ("student_id", "login", "email", "section")
+
+    student_id = models.CharField(max_length=100, blank=True, db_default="", default="")
+    login = models.CharField(max_length=150, blank=True, db_default="", default="")
+    email = models.EmailField(blank=True, db_default="", default="")
+    section = models.CharField(max_length=100, blank=True, db_default="", default="")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def details(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in self.FIELDS}
+
+
+class Seat(RosterDetails):
     """An invitation to a class. It works once, so a learner cannot bring a second account."""
 
     classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="seats")
     invitation = models.OneToOneField("accounts.Invitation", models.CASCADE, related_name="seat")
+    for_assistant = models.BooleanField(default=False, db_default=False)
+    mail = models.CharField(
+        max_length=10, blank=True, db_default="", default="", help_text="waiting, sent or failed."
+    )
 
     def __str__(self) -> str:
         return str(self.invitation)
@@ -71,7 +100,7 @@ class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
         return self.exclude(user=models.F("classroom__teacher"))
 
 
-class Enrolment(models.Model):
+class Enrolment(RosterDetails):
     """A person has one for each course, whatever the class: a second would bring fresh sittings.
 
     It outlives a record that its learner deleted, so that only a teacher can start another.
@@ -87,6 +116,13 @@ class Enrolment(models.Model):
     testing = models.BooleanField(
         default=False, help_text="A paper is under way, which seals the learner's other records."
     )
+    extra_time = models.PositiveSmallIntegerField(default=0, db_default=0, help_text="Per cent.")
+    wants_mail = models.BooleanField(default=True, db_default=True)
+    reminded_of = models.JSONField(null=True, blank=True, help_text="So that none comes twice.")
+    remind_at = models.DateTimeField(null=True, blank=True)
+    feed_digest = models.CharField(
+        max_length=64, blank=True, db_default="", default="", db_index=True
+    )
 
     objects = EnrolmentQuerySet.as_manager()
 
@@ -96,6 +132,19 @@ class Enrolment(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.user.get_full_name() or self.user.get_username()
+
+    @property
+    def handle(self) -> str:
+        """All that a teacher's agent knows of who this is."""
+        return f"L{self.pk}"
+
+    @property
+    def address(self) -> str:
+        return self.email or self.user.email
+
+    def minutes_for(self, usual: int) -> int:
+        """With this learner's extra time, rounded up."""
+        return -(-usual * (100 + self.extra_time) // 100)
 
     @property
     def is_being_sat(self) -> bool:
@@ -127,11 +176,14 @@ class Serving(models.Model):
 
     @cached_property
     def item(self) -> questions.Question:
-        return questions.Question.model_validate_json(json.dumps(self.content))
+        return _parse(json.dumps(self.content))
 
     @cached_property
     def shown(self) -> presentation.Variant:
         return presentation.serve(self.item, self.seed)
+
+
+_parse = lru_cache(maxsize=1024)(questions.Question.model_validate_json)
 
 
 class Note(models.Model):

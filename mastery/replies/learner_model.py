@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Viewer, untrusted
-from mastery.engine import labels, review
-from mastery.engine.odds import NEEDED
+from mastery.engine import labels, review, timetable
 from mastery.engine.record import Paper, Practice, Record, Try
 from mastery.models import Module, Note
 from mastery.services.context import RecordContext
@@ -55,6 +54,7 @@ def gate_lines(context: RecordContext) -> list[str]:
     return [
         where(context) + "." + (" " + _("It is complete, and so is the course.") if done else ""),
         verdict(context),
+        *filter(None, [dates(context)]),
         *([untagged_notice()] if context.is_untagged else []),
         *(line.sentence(context.dimensions[line.dimension]) for line in context.ledger),
     ]
@@ -91,8 +91,16 @@ def verdict(context: RecordContext) -> str:
         rule = _(
             "Not yet: the gate is shut until one sitting scores %(needed)d or more in every part."
         )
+    if context.module.gate_rule.overall:
+        rule = _("Not yet: the gate is shut until one sitting has %(needed)d of %(size)d right.")
     left = _("Sittings left: %(count)d.") % {"count": context.sittings_left}
-    return f"{rule % {'needed': NEEDED}} {left}"
+    terms = context.module.gate_rule
+    return f"{rule % {'needed': terms.pass_mark, 'size': terms.size}} {left}"
+
+
+def dates(context: RecordContext) -> str:
+    own = context.syllabus.timetable
+    return timetable.sentence(own.window(context.module.pk), own.zone)
 
 
 def untagged_notice() -> str:
@@ -112,8 +120,8 @@ def paper_line(context: RecordContext, paper: Paper) -> str:
         return _("%(kind)s, whose marks the learner erased.") % {"kind": kind}
     if not paper.counts:
         return _("%(kind)s, set aside. It still counts as an attempt.") % {"kind": kind}
-    if paper.kind == "exam":
-        return f"{kind}: {labels.out_of(paper.total, len(paper.items))}."
+    if paper.kind == "exam" or paper.rule.overall:
+        return f"{kind}: {labels.points(paper.points, len(paper.items))}."
     names = context.syllabus.dimensions(context.syllabus.module(paper.module) or context.module)
     return f"{kind}: {', '.join(f'{names[name]} {n}' for name, n in paper.scores.items())}."
 

@@ -66,6 +66,7 @@ def check_course(course: Course) -> bank_check.Report:
                 bank_check.Item(row.pk, str(row), row.item, row.dimension, row.pool, row.tagged)
                 for row in module.questions.filter(cancelled=False)
             ],
+            module.gate_rule,
         )
         for module in course.modules.all()
     ]

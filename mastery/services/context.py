@@ -12,6 +12,7 @@ from mastery.engine.questions import Pool
 from mastery.engine.record import Item, Paper, Practice, Record
 from mastery.engine.selection import Candidate
 from mastery.models import Enrolment, Module, Note, Serving
+from mastery.services import timetables
 from mastery.services.syllabus import Syllabus
 from mastery.workbench import LEARNER, mastery
 
@@ -64,7 +65,7 @@ class RecordContext:
 
     @property
     def ledger(self) -> list[Line]:
-        return gate.ledger(self.record, self.module.pk)
+        return gate.ledger(self.record, self.module.pk, self.module.gate_rule)
 
     @property
     def dimensions(self) -> labels.Labels:
@@ -177,13 +178,14 @@ def _enrolments(viewer: Viewer[Record]) -> tuple[Enrolment | None, Enrolment | N
     """This record's enrolment, and any other in which the viewer is sitting a paper."""
     here = viewer.document.pk
     wanted = Q(document=here) | Q(user=viewer.user, testing=True)
-    rows = Enrolment.objects.select_related("course").filter(wanted)
+    rows = Enrolment.objects.select_related("course", "classroom").filter(wanted)
     own = next((each for each in rows if each.document_id == here), None)
     return own, next((each for each in rows if each != own and each.is_being_sat), None)
 
 
 def _syllabus(viewer: Viewer[Record]) -> Syllabus:
-    return Syllabus(RecordContext(viewer).enrolment.course)
+    enrolment = RecordContext(viewer).enrolment
+    return Syllabus(enrolment.course).dated(timetables.of(enrolment), viewer.now)
 
 
 def _notes(viewer: Viewer[Record]) -> list[Note]:

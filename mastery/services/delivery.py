@@ -9,11 +9,12 @@ from django.utils.translation import gettext as _
 
 from handrail.actions import Call, Invalid
 from handrail.history.models import Document
-from mastery.engine import grading, presentation, rekeying
+from mastery.engine import grading, part_credit, presentation, questions, rekeying
 from mastery.engine.record import Item, Mark, Record
 from mastery.engine.selection import Candidate
 from mastery.events import PaperMarked
 from mastery.models import Enrolment, Question, Serving
+from mastery.services import marks
 from mastery.services.context import RecordContext
 from mastery.services.syllabus import Syllabus
 
@@ -29,14 +30,14 @@ def new_random() -> Random:
 def serve(document: Document, drawn: Sequence[Candidate]) -> list[Item]:
     """Each gets a seed of its own, which never leaves the server."""
     last = document.servings.aggregate(last=Max("number"))["last"] or 0
-    questions = Question.objects.in_bulk([each.question for each in drawn])
+    bank = Question.objects.in_bulk([each.question for each in drawn])
     numbered = list(enumerate(drawn, last + 1))
     Serving.objects.bulk_create(
         Serving(
             document=document,
             number=number,
             question_id=each.question,
-            content=questions[each.question].content,
+            content=bank[each.question].content,
             seed=new_seed(),
         )
         for number, each in numbered
@@ -52,9 +53,9 @@ def serve(document: Document, drawn: Sequence[Candidate]) -> list[Item]:
 def with_questions(rows: QuerySet[Serving]) -> list[Serving]:
     """As `prefetch_related` would, whose query SQLite refuses past 1,000 questions."""
     found = list(rows)
-    questions = Question.objects.filter(pk__in=rows.values("question")).in_bulk()
+    bank = Question.objects.filter(pk__in=rows.values("question")).in_bulk()
     for row in found:
-        row.question = questions.get(row.question_id)
+        row.question = bank.get(row.question_id)
     return found
 
 
@@ -74,7 +75,9 @@ def answer(row: Serving, response: Sequence[str]) -> None:
     row.save(update_fields=["responses"])
 
 
-def mark(syllabus: Syllabus, row: Serving, response: Sequence[str] | None) -> Mark:
+def mark(
+    syllabus: Syllabus, row: Serving, response: Sequence[str] | None, *, in_part: bool = False
+) -> Mark:
     """By today's key where that still fits the response, and otherwise by the key as served.
 
     A question that was deleted counts as cancelled, since nobody can mend its key.
@@ -84,10 +87,12 @@ def mark(syllabus: Syllabus, row: Serving, response: Sequence[str] | None) -> Ma
         return Mark(right=True, cancelled=True)
     if response is None:
         return Mark(right=False)
-    grade = by_todays_key(row, response) or grading.grade(row.item, row.seed, response)
+    keyed, grade = _todays(row, response) or (row.item, grading.grade(row.item, row.seed, response))
     if grade.right:
         return Mark(right=True)
-    return Mark(right=False, misconception=grade.misconception or syllabus.topic_key(question))
+    credit = float(part_credit.share(keyed, row.seed, response)) if in_part else 0
+    misconception = grade.misconception or syllabus.topic_key(question)
+    return Mark(right=False, misconception=misconception, credit=credit)
 
 
 def given(row: Serving, response: Sequence[str]) -> str:
@@ -112,22 +117,32 @@ def _options(shown: presentation.Variant) -> list[presentation.VariantOption]:
 
 def by_todays_key(row: Serving, response: Sequence[str]) -> grading.Grade | None:
     """None if the question is gone, or has changed too much for its key to fit the response."""
+    found = _todays(row, response)
+    return found[1] if found else None
+
+
+def _todays(
+    row: Serving, response: Sequence[str]
+) -> tuple[questions.Question, grading.Grade] | None:
     if row.question is None:
         return None
     try:
         question = rekeying.rekeyed(row.item, row.question.item, row.seed)
-        return grading.grade(question, row.seed, response)
+        return question, grading.grade(question, row.seed, response)
     except (rekeying.Changed, grading.BadResponse):
         return None
 
 
 def hand_in(call: Call[Record]) -> None:
-    context = RecordContext(call)
-    numbers = [item.serving for item in call.state.papers[-1].items]
+    context, paper = RecordContext(call), call.state.papers[-1]
+    numbers = [item.serving for item in paper.items]
     rows = call.document.servings.select_related("question").filter(number__in=numbers)
-    marks = {
-        row.number: mark(context.syllabus, row, next(iter(row.responses), None))
+    given = {
+        row.number: mark(
+            context.syllabus, row, next(iter(row.responses), None), in_part=paper.part_credit
+        )
         for row in rows.order_by("number")
     }
-    call.record(PaperMarked(marks=marks))
+    call.record(PaperMarked(marks=given))
+    marks.announce(context.enrolment)
     Enrolment.objects.filter(pk=context.enrolment.pk).update(testing=False)

@@ -11,24 +11,32 @@ from handrail.history import invitations
 from handrail.history.access import lock
 from handrail.history.models import Document
 from mastery.engine.similarity import words
-from mastery.models import Classroom, Enrolment
+from mastery.models import Classroom, Enrolment, Seat
+from mastery.services import assistants
 from mastery.workbench import LEARNER, TEACHER, mastery
 
 
 @transaction.atomic
-def invite(classroom: Classroom, name: str) -> str:
+def invite(classroom: Classroom, name: str, *, assistant: bool = False, **details: str) -> str:
     """A link that lets one person join."""
     invitation = Invitation(created_by=classroom.teacher, note=name)
+    link = new_link(invitation)
+    classroom.seats.create(invitation=invitation, for_assistant=assistant, **details)
+    return link
+
+
+def new_link(invitation: Invitation) -> str:
+    """Any earlier link to this invitation stops working."""
     secret = invitations.issue(invitation).rstrip("/").rpartition("/")[2]
-    classroom.seats.create(invitation=invitation)
     return settings.SITE_URL + reverse("mastery:join", args=[secret])
 
 
 @transaction.atomic
-def enrol(classroom: Classroom, user: User, name: str = "") -> Document:
+def enrol(classroom: Classroom, user: User, name: str = "", **details: str) -> Document:
     """The learner's one record in this course. From another class, it moves here as it stands.
 
     Only a teacher's invitation may lead here, since a deleted record is replaced by a new one.
+    `details` are those of `RosterDetails`, and a blank one keeps what is there.
     """
     enrolment = Enrolment.objects.get_or_create(
         user=user, course=classroom.course, defaults={"classroom": classroom}
@@ -40,10 +48,27 @@ def enrol(classroom: Classroom, user: User, name: str = "") -> Document:
     document.members.get_or_create(user=classroom.teacher, defaults={"role": TEACHER})
     document.members.update_or_create(user=user, defaults={"role": LEARNER})
     Document.objects.filter(pk=document.pk).update(archived=classroom.archived)
+    assistants.posts(user, classroom.course).delete()
+    if enrolment.classroom != classroom:
+        enrolment.extensions.all().delete()
+        enrolment.section = ""
     enrolment.classroom, enrolment.document = classroom, document
     enrolment.name = enrolment.name or name
-    enrolment.save(update_fields=["classroom", "document", "name"])
+    for field in Enrolment.FIELDS:
+        setattr(enrolment, field, details.get(field) or getattr(enrolment, field))
+    enrolment.save(update_fields=["classroom", "document", "name", *Enrolment.FIELDS])
     return document
+
+
+def take_seat(seat: Seat, user: User) -> Document:
+    """What the roster said moves to the enrolment, where the learner can export and erase it."""
+    document = enrol(seat.classroom, user, seat.invitation.note, **seat.details)
+    forget_details(Seat.objects.filter(pk=seat.pk))
+    return document
+
+
+def forget_details(seats: QuerySet[Seat]) -> None:
+    seats.update(**dict.fromkeys(Seat.FIELDS, ""))
 
 
 @transaction.atomic

@@ -11,10 +11,12 @@ from mastery.services.syllabus import Syllabus
 
 def remarks(syllabus: Syllabus, record: Record, rows: Iterable[Serving]) -> list[Remark]:
     by_number = {row.number: row for row in rows}
+    in_part = {item.serving for each in record.papers if each.part_credit for item in each.items}
     found = []
     for number, attempt, old in marks(record):
         row = by_number[number]
-        new = delivery.mark(syllabus, row, row.responses[attempt] if row.responses else None)
+        response = row.responses[attempt] if row.responses else None
+        new = delivery.mark(syllabus, row, response, in_part=number in in_part)
         if _verdict(old) != _verdict(new):
             found.append(Remark(serving=number, attempt=attempt, mark=new))
     return found
@@ -28,7 +30,7 @@ def marks(record: Record) -> Iterator[tuple[int, int, Mark]]:
     yield from ((item.serving, 0, item.mark) for item in items if item.mark)
 
 
-def _verdict(mark: Mark) -> tuple[bool, bool, str]:
+def _verdict(mark: Mark) -> tuple[bool, bool, float, str]:
     """A miss that is only filed under another topic is the same mark."""
     key = mark.misconception or ""
-    return mark.right, mark.cancelled, "" if key.startswith(TOPIC_PREFIX) else key
+    return mark.right, mark.cancelled, mark.credit, "" if key.startswith(TOPIC_PREFIX) else key

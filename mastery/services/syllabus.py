@@ -1,5 +1,6 @@
 """A course as learners meet it, read from the bank once for each request."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -15,6 +16,7 @@ from mastery.engine.markup import Paragraph
 from mastery.engine.questions import DIMENSIONS, Dimension, Pool
 from mastery.engine.record import TOPIC_PREFIX, Record
 from mastery.engine.selection import Candidate
+from mastery.engine.timetable import Timetable
 from mastery.models import Concept, Course, Lesson, Module, Question
 
 
@@ -35,6 +37,9 @@ class Belief(BaseModel):
 @dataclass
 class Syllabus:
     course: Course
+    timetable: Timetable = field(default_factory=Timetable)
+    closed: frozenset[int] = frozenset()
+    """The modules that are past one learner's due date."""
     _questions: dict[int, dict[int, Question]] = field(default_factory=dict)
     _pools: dict[tuple[int, Pool], list[Candidate]] = field(default_factory=dict)
 
@@ -66,6 +71,12 @@ class Syllabus:
         ]
         return {each.id: each for each in [*named, *by_concept]}
 
+    def dated(self, timetable: Timetable, now: datetime) -> "Syllabus":
+        """For one learner at one moment. It shares all that has been read of the bank."""
+        own = copy(self)
+        own.timetable, own.closed = timetable, timetable.closed(now)
+        return own
+
     def belief(self, key: str) -> Belief:
         """The key may name one that has since been deleted from the course."""
         if key not in self.beliefs and (found := self._by_dimension(key)):
@@ -87,13 +98,15 @@ class Syllabus:
         return next((each for each in self.modules if each.pk == pk), None)
 
     def current(self, record: Record) -> Module:
-        """The first module that is not complete, or else the last."""
-        waiting = (each for each in self.modules if each.pk not in record.completed)
-        return next(waiting, self.modules[-1])
+        """That of a paper under way, the first that is neither complete nor due, or the last."""
+        if record.paper and (sitting := self.module(record.paper.module)):
+            return sitting
+        behind = {*record.completed, *self.closed}
+        return next((each for each in self.modules if each.pk not in behind), self.modules[-1])
 
     def reached(self, record: Record) -> list[Module]:
-        current = self.current(record)
-        return [each for each in self.modules if each == current or each.pk in record.completed]
+        so_far = self.modules[: self.modules.index(self.current(record)) + 1]
+        return [each for each in self.modules if each in so_far or each.pk in record.completed]
 
     def questions(self, module: Module) -> dict[int, Question]:
         if module.pk not in self._questions:
@@ -129,11 +142,14 @@ class Syllabus:
         return size, max(0, size - len(self.pool(module, "exam")))
 
     def sittings_left(self, record: Record, module: Module) -> int:
-        return gate.sittings_left(record, module.pk, self.pool(module, "gate"), module.sittings)
+        pool = self.pool(module, "gate")
+        return gate.sittings_left(record, module.pk, pool, module.sittings, module.gate_rule)
 
     def obstacle(self, record: Record, module: Module, now: datetime) -> gate.Obstacle | None:
         pool, gap = self.pool(module, "gate"), timedelta(minutes=module.wait_minutes)
-        return gate.obstacle(record, module.pk, pool, now, cap=module.sittings, gap=gap)
+        return self.timetable.obstacle(module.pk, now) or gate.obstacle(
+            record, module.pk, pool, now, cap=module.sittings, gap=gap, rule=module.gate_rule
+        )
 
     def _by_dimension(self, key: str) -> Belief | None:
         """The topic for a miss on a question that has no concept."""

@@ -12,10 +12,8 @@ from django.views.decorators.http import require_safe
 
 from handrail.actions import Viewer
 from handrail.pages.viewing import signed_in, viewer_of
-from mastery.actions.papers import SITTING_MINUTES
 from mastery.engine import gate, interview, labels
 from mastery.engine.debrief import Scene
-from mastery.engine.odds import NEEDED
 from mastery.engine.record import Paper, Record
 from mastery.models import Module, Note
 from mastery.replies import feedback, learner_model
@@ -54,6 +52,7 @@ def page(viewer: Viewer[Record]) -> dict[str, Any]:
 
 def _study(context: RecordContext) -> dict[str, Any]:
     schedule, route = reviews(context), context.route()
+    rule, enrolment = context.module.gate_rule, context.enrolment
     repeated = route.misconception if route.move == "coach" else None
     practised = {each.concept for each in context.pool("practice")}
     concepts, names = context.syllabus.concepts.values(), context.dimensions
@@ -63,7 +62,9 @@ def _study(context: RecordContext) -> dict[str, Any]:
         "topics": [(e.slug, labels.topic(e.name)) for e in concepts if e.slug in practised],
         "focus": learner_model.focus_names(context),
         "drill_name": names.get(route.dimension) if route.dimension else "",
-        "repeats": gate.will_repeat_items(context.record, context.module.pk, context.pool("gate")),
+        "repeats": gate.will_repeat_items(
+            context.record, context.module.pk, context.pool("gate"), rule
+        ),
         "sitting": gate.deciding_sitting(context.record, context.module.pk),
         "exam": exams[-1] if exams else None,
         "exam_size": context.syllabus.exam_size(context.module)[0],
@@ -76,7 +77,10 @@ def _study(context: RecordContext) -> dict[str, Any]:
         "contrast": html(context.syllabus.belief(repeated).contrast) if repeated else "",
         "short_in": [names[e.dimension] for e in context.ledger if e.lacks and e.score is not None],
         "obstacle": context.syllabus.obstacle(context.record, context.module, context.viewer.now),
-        "sitting_minutes": SITTING_MINUTES,
+        "sitting_minutes": enrolment.minutes_for(context.module.gate_minutes),
+        "exam_minutes": enrolment.minutes_for(context.syllabus.course.exam_minutes),
+        "part_credit": labels.part_credit(exams[-1]) if exams else "",
+        "out_of_dates": context.syllabus.timetable.obstacle(context.module.pk, context.viewer.now),
         "reviews": schedule,
         "due": sum(each.is_due for each in schedule),
         "playlist": _playlist(context),
@@ -93,7 +97,9 @@ def _summary(context: RecordContext) -> dict[str, Any]:
         "gate_label": labels.gate(context.gate),
         "ledger": [(names[e.dimension], e) for e in context.ledger],
         "untagged": learner_model.untagged_notice() if context.is_untagged else "",
-        "needed": NEEDED,
+        "rule": context.module.gate_rule,
+        "dates": learner_model.dates(context),
+        "deciding": gate.deciding_sitting(context.record, context.module.pk),
         "model": learner_model.sections(context),
         "reached": context.syllabus.reached(context.record),
         "concepts": [e for e in context.syllabus.concepts.values() if e.anchor in anchors],
