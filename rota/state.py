@@ -1,11 +1,13 @@
 """A rota's state. It knows people by handle only, and holds no pay."""
 
+from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PrivateAttr
 
-from rota.engine.entities import Data, History, Period, Person, Roster, Shift, Weekday
+from rota.engine.entities import Busy, Data, History, Period, Person, Roster, Shift, Weekday
+from rota.engine.packed import PackedRoster
 from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Baseline
 from rota.engine.results import Receipt, Status
@@ -28,6 +30,8 @@ class Outcome(Data):
     trace: Trace = ()
     baseline: Baseline | None = None
     """In a repair, the roster to which it stayed close. In a solve, what had been worked."""
+    busy: str = ""
+    """A fingerprint of people's shifts on other rotas, which can change with no event here."""
 
     @property
     def repaired(self) -> bool:
@@ -39,7 +43,7 @@ class Publication(Data):
 
     period: Period
     shifts: tuple[Shift, ...]
-    roster: Roster
+    roster: PackedRoster
     edition: int
     at: datetime
 
@@ -55,7 +59,30 @@ class BudgetRule(Data):
     weight: float | None
 
 
+class Repair(Data):
+    """How the last repair of several published periods ended. It names each by its first day."""
+
+    repaired: tuple[date, ...] = ()
+    """Their drafts are published together, or not at all."""
+    infeasible: tuple[date, ...] = ()
+    """Periods that run on from one another, for which it is proved that there is no roster."""
+
+
+@dataclass
+class Source:
+    """Where a state was loaded from. It is not stored, and two states never differ by it."""
+
+    document_id: int | None = field(default=None, compare=False)
+    busy: tuple[Busy, ...] | None = field(default=None, compare=False)
+
+
 class RotaState(BaseModel):
+    NOT_IN_PROBLEMS: ClassVar = (
+        *("drafts", "current", "outcome", "repair", "last_rule", "shift_keys"),
+        *("availability", "answers", "swaps_need_manager"),
+    )
+    """Fields that no problem is made from, and that a worker or a cache is therefore not given."""
+
     dated: bool = False
     """Whether the manager has chosen `period` yet."""
     period: Period = Period(start=date(2026, 1, 5))
@@ -76,19 +103,30 @@ class RotaState(BaseModel):
     imported_past: tuple[Period, History] | None = None
     """What an imported file said was worked before its period."""
 
-    drafts: dict[date, Roster] = {}
+    drafts: dict[date, PackedRoster] = {}
     """By the first day of their period."""
     current: bool = False
     """Whether the draft was made or kept since anything that it rests on last changed."""
     outcome: Outcome | None = None
     """Of the last solve, for as long as it holds."""
     published: list[Publication] = []
+    repair: Repair | None = None
+    busy: tuple[Busy, ...] | None = None
+    """Only in a copy for a worker or a cache. Read it through `other_rotas.busy_of`."""
+    _source: Source = PrivateAttr(default_factory=Source)
 
     availability: dict[str, tuple[int, ...]] = {}
     """The rules that each person set for themselves."""
     answers: dict[int, bool] = {}
     """The manager's answer to each request for time off."""
     swaps_need_manager: bool = False
+
+    @property
+    def source(self) -> Source:
+        return self._source
+
+    def loaded_from(self, document_id: int) -> None:
+        self._source = Source(document_id)
 
     @property
     def draft(self) -> Roster:
@@ -132,4 +170,4 @@ class RotaState(BaseModel):
 
     def mark_out_of_date(self) -> None:
         """Something that the draft and the last solve rested on has changed."""
-        self.current, self.outcome = False, None
+        self.current, self.outcome, self.repair = False, None, None

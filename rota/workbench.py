@@ -29,5 +29,6 @@ rota = Workbench(
     roles={MANAGER: _("manager"), STAFF: _("staff")},
     creators={"manager"},
     limits=_limits,
+    on_load=RotaState.loaded_from,
     while_archived={"hide_private_fields", "export_calendar", "revoke_calendar"},
 )

@@ -218,6 +218,8 @@ class Workbench(Generic[S]):
     """The roles that only the app gives. No invitation offers them."""
     outside_changes: Callable[[Viewer[S]], object] = lambda viewer: None
     """A value that differs when rows on the page were changed by no call on this document."""
+    on_load: Callable[[S, int], None] = lambda state, document_id: None
+    """Tells a state which document it is of, if it must look at other documents later."""
     while_archived: Collection[str] = ()
     """The writes that an archived document still allows, since they leave its content alone."""
     across_documents: Collection[str] = ()
@@ -231,7 +233,7 @@ class Workbench(Generic[S]):
     page_context: PageContext[S] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.stream = Stream(self.state)
+        self.stream = Stream(self.state, self.on_load)
         self.page_context = lambda viewer: {}
         _add(_declared, self.name, self)
 

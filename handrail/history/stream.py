@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, Generic
@@ -18,8 +18,10 @@ SNAPSHOT_EVERY = 50
 class Stream(Generic[S]):
     """How the events of one kind of document are stored, and folded into its state."""
 
-    def __init__(self, state_type: type[S]) -> None:
-        self.state_type = state_type
+    def __init__(
+        self, state_type: type[S], on_load: Callable[[S, int], None] = lambda state, pk: None
+    ) -> None:
+        self.state_type, self.on_load = state_type, on_load
         self.event_types: dict[str, type[Event[Any]]] = {Undone.kind: Undone}
 
     @cached_property
@@ -32,7 +34,9 @@ class Stream(Generic[S]):
     def state_of(self, document: Document) -> S:
         """The current state, as a copy that the caller may change."""
         if document.cached_shape == self.shape:
-            return self.state_type.model_validate_json(document.cached_state)
+            state = self.state_type.model_validate_json(document.cached_state)
+            self.on_load(state, document.pk)
+            return state
         return self.fold(document, document.version)
 
     def fold(self, document: Document, version: int) -> S:
@@ -55,6 +59,7 @@ class Stream(Generic[S]):
         for step in reversed(in_force):
             for row in step:
                 self.apply(row, state)
+        self.on_load(state, document.pk)
         return state
 
     def apply(self, row: StoredEvent, state: S) -> None:

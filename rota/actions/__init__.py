@@ -3,11 +3,13 @@
 from importlib import import_module
 
 from rota.replies.outline import outline
+from rota.services.other_rotas import busy_of, fingerprint
 from rota.services.people import display
 from rota.services.typed_names import people as named_people
 from rota.workbench import rota
 
 rota.outline, rota.display, rota.people = outline, display, named_people
+rota.outside_changes = lambda viewer: fingerprint(busy_of(viewer.state))
 
 # Roughly the order in which agents are given them.
 for _topic in (

@@ -29,6 +29,7 @@ from rota.replies import conflicts
 from rota.replies.summary import Summary, conclude, headline
 from rota.services import time_off, wages
 from rota.services.drafts import days_gone, draft_of, worked_so_far
+from rota.services.other_rotas import fingerprint
 from rota.services.rules import add_rules
 from rota.state import Outcome, RotaState
 from rota.workbench import rota
@@ -94,7 +95,8 @@ def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None = No
     found = call.compute(tasks.solve, _search(call, seconds, baseline))
     result = found.result
     kept = result.model_dump(include=set(Outcome.model_fields))
-    outcome = Outcome(**kept, trace=found.trace, baseline=baseline)
+    busy = fingerprint(draft_of(call.state).problem.history.busy)
+    outcome = Outcome(**kept, trace=found.trace, baseline=baseline, busy=busy)
     call.record(Solved(outcome=outcome, roster=result.roster))
     if call.state.budget:
         # Each answer says whether some roster fits the budget, and enough answers give pay away.
@@ -172,7 +174,8 @@ def _note_absence(call: Call[RotaState], args: Absence) -> list[str]:
 
 
 def _is_infeasible(viewer: Viewer[RotaState]) -> bool:
-    return viewer.state.outcome is not None and viewer.state.outcome.status == "infeasible"
+    outcome = viewer.state.outcome and draft_of(viewer.state).outcome
+    return outcome is not None and outcome.status == "infeasible"
 
 
 class ExplainInput(Input):

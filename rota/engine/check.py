@@ -7,6 +7,7 @@ from rota.engine.entities import Person, Roster, in_order
 from rota.engine.grid import Grid, RosterIndex, Stint
 from rota.engine.problem import Problem
 from rota.engine.results import Breach, Changes, Verdict
+from rota.engine.rules.busy import double_bookings
 from rota.engine.rules.kind import Violation
 from rota.engine.rules.rest import pair_violation, too_close
 from rota.engine.rules.wages import wage
@@ -46,6 +47,7 @@ def _impossible(index: RosterIndex, roster: Roster) -> Iterator[Violation]:
             text = _("%(person)s cannot work both %(first)s and %(second)s: they overlap.")
             yield pair_violation(grid, person.id, first, second, text)
         yield from _misplaced(index, person.id)
+        yield from double_bookings(index, person.id)
         if person.start_date or person.end_date:
             yield from _not_employed(index, person)
 

@@ -47,6 +47,10 @@ class Period(Data):
     def date_of(self, day: int) -> date:
         return self.start + timedelta(days=day)
 
+    @property
+    def last(self) -> date:
+        return self.date_of(self.days - 1)
+
     def day_of(self, when: date) -> int:
         return (when - self.start).days
 
@@ -165,6 +169,16 @@ class Worked(Data):
     role: Name | None = Field(None, exclude_if=_is_none)
 
 
+class Busy(Data):
+    """A shift on another rota, of which nothing more is told."""
+
+    person: Name
+    on: date
+    start: AwareDatetime
+    end: AwareDatetime
+    minutes: int = Field(ge=0)
+
+
 class History(Data):
     """What is published before and after the period. `periods.Timeline` makes it."""
 
@@ -174,6 +188,10 @@ class History(Data):
     later_days: int = Field(0, ge=0, le=MAX_DAYS)
     """How many days after the period are known."""
     later: tuple[Worked, ...] = ()
+    busy: tuple[Busy, ...] = ()
+    """Before, during or after the period. It counts toward rest, days in a row and hours."""
+    joins: tuple[date, ...] = ()
+    """If the period is several published ones, repaired as one: where each later one begins."""
     unpublished: tuple[date, ...] = ()
     """Dates among those days that no published period covers. No average counts them."""
     week_start: Weekday | None = None

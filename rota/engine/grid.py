@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, time
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -73,6 +74,14 @@ class Grid:
         self.size = len(self.people) * len(self.slots)
         self.week_start = history.week_start or period.usual_week_start
         self.later_days = history.later_days
+        cuts = pairwise((0, *map(period.day_of, history.joins), self.days))
+        self.periods = [range(first, stop) for first, stop in cuts]
+        """What a limit per period is for. There are several only in a repair of several."""
+        self.busy: dict[str, list[Stint]] = defaultdict(list)
+        """Each person's shifts on other rotas. They have no name."""
+        for away in history.busy:
+            span = minute_of(away.start), minute_of(away.end)
+            self.busy[away.person].append(Stint(*span, period.day_of(away.on), "", away.minutes))
         self._unpublished = {period.day_of(each) for each in history.unpublished}
         self.past: dict[str, list[Stint]] = defaultdict(list)
         self.later: dict[str, list[Stint]] = defaultdict(list)

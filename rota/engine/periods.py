@@ -7,9 +7,18 @@ from typing import Self
 
 from rota.engine.entities import History, Period, Roster, Weekday, Worked
 from rota.engine.problem import Problem
+from rota.engine.rules import Kind
 
 KEPT_DAYS = 182
 """As far as any rule can look, back or ahead."""
+
+NEAR_DAYS = 35
+"""As far as every rule may look without saying so. See `Kind.horizon`."""
+
+
+def horizon(rules: Iterable[Kind]) -> int:
+    """How many days either side of a period these rules read."""
+    return min(KEPT_DAYS, max([NEAR_DAYS, *(rule.horizon for rule in rules)]))
 
 
 @dataclass(frozen=True)
@@ -27,14 +36,18 @@ class Timeline:
 
     def with_roster(self, problem: Problem, roster: Roster) -> "Timeline":
         """The roster takes the place of whatever was known of its dates."""
-        dates = set(map(problem.period.date_of, range(problem.period.days)))
-        kept = (each for each in self.worked if each.on not in dates)
-        return Timeline(self.dates | dates, (*kept, *_worked(problem, roster)))
+        dates = frozenset(map(problem.period.date_of, range(problem.period.days)))
+        return self.under(Timeline(dates, tuple(_worked(problem, roster))))
 
-    def history_for(self, period: Period, week_start: Weekday) -> History:
+    def under(self, newer: "Timeline") -> "Timeline":
+        kept = (each for each in self.worked if each.on not in newer.dates)
+        return Timeline(self.dates | newer.dates, (*kept, *newer.worked))
+
+    def history_for(self, period: Period, week_start: Weekday, days: int = KEPT_DAYS) -> History:
+        """Up to so many days either side."""
         known = {period.day_of(each) for each in self.dates}
-        before = min(KEPT_DAYS, max(0, -min(known, default=0)))
-        after = min(KEPT_DAYS, max(0, max(known, default=0) + 1 - period.days))
+        before = min(days, max(0, -min(known, default=0)))
+        after = min(days, max(0, max(known, default=0) + 1 - period.days))
         earlier, later = range(-before, 0), range(period.days, period.days + after)
         return History(
             days=before,

@@ -7,7 +7,8 @@ from rota.engine.leave import days_owed
 
 def owed_in_period(grid: Grid, person: Person, days: range, amount: int) -> int:
     """Some of the period's days owe their share of its minimum, rounded down."""
-    return amount * days_owed(grid, person, days) // grid.days
+    period = next(each for each in grid.periods if days.start < each.stop)
+    return amount * days_owed(grid, person, days) // len(period)
 
 
 def owed_in_week(grid: Grid, person: Person, week: range, amount: int, done: int) -> int:

@@ -80,7 +80,7 @@ class Published(Event[RotaState]):
         now = Publication(**dict(self), edition=was.edition + 1 if was else 1, at=stamp.at)
         state.week_start = state.week_start or self.period.usual_week_start
         # What no rule can look back to is left to the event log.
-        oldest = self.period.start - timedelta(days=KEPT_DAYS)
+        oldest = min(self.period.start, stamp.at.date()) - timedelta(days=KEPT_DAYS)
         kept = [p for p in state.published if p is not was and p.period.following().start > oldest]
         state.published = sorted([*kept, now], key=lambda each: each.period.start)
         state.drafts = {start: draft for start, draft in state.drafts.items() if start > oldest}

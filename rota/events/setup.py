@@ -27,7 +27,7 @@ class PeriodSet(Event[RotaState]):
             for each in state.draft
             if each.day < self.period.days and each.person in state.people and each.shift in shifts
         )
-        state.mark_out_of_date()
+        state.current, state.outcome = False, None  # A repair that waits can be looked through.
 
     def describe(self) -> str:
         return _("Turned to %(period)s.") % {"period": wording.period(self.period)}

@@ -13,7 +13,7 @@ from rota.engine.results import Breach, Receipt
 from rota.engine.wording import n_days, number
 from rota.formats import counts, wording
 from rota.formats.errors import first_faults
-from rota.services.drafts import Draft, draft_of, outdated_publications
+from rota.services.drafts import Draft, draft_of
 from rota.state import Outcome, RotaState
 
 BREACHES_SHOWN = 5
@@ -158,15 +158,16 @@ def outdated_warnings(viewer: Viewer[RotaState]) -> list[tuple[Period, str]]:
     text = _("The published roster for %(period)s breaks hard rules in %(places)s: %(breach)s")
     return [
         (
-            period,
+            each.period,
             text
             % {
-                "period": wording.period(period),
+                "period": wording.period(each.period),
                 "places": counts.places(len(breaches)),
                 "breach": breaches[0].text,
             },
         )
-        for period, breaches in outdated_publications(viewer.state, viewer.now)
+        for each, breaches in draft_of(viewer.state).outdated
+        if each.period.start != viewer.state.period.start
     ]
 
 

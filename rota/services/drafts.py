@@ -1,31 +1,76 @@
-"""Turning a rota's state into the engine's problems. Pay is added only in `wages`."""
+"""The period being worked on, and which published days have already been worked."""
 
 from datetime import date, datetime
 from functools import cached_property, lru_cache
+from typing import TypeAlias
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.translation import get_language
 
 from rota.engine.check import changes, check
-from rota.engine.entities import History, Period, Shift
+from rota.engine.entities import Period, Roster
 from rota.engine.old_receipts import is_old
-from rota.engine.periods import Timeline
+from rota.engine.periods import KEPT_DAYS
 from rota.engine.problem import Baseline, Problem
 from rota.engine.results import Breach, Changes, Verdict
+from rota.services.other_rotas import busy_of, fingerprint
+from rota.services.problems import Keyed, cached_verdict, with_published
+from rota.services.problems import as_published as as_published
+from rota.services.problems import problem_for as problem_for
 from rota.state import Outcome, Publication, RotaState
+
+Begun: TypeAlias = tuple[int, tuple[str, ...]]
+"""How many of a period's days have gone, and which of today's shifts have begun."""
 
 
 class Draft:
     """The period being worked on, with its verdict. Get one from `draft_of`; it is shared."""
 
-    def __init__(self, state: RotaState, past: Baseline | None) -> None:
-        self.state, self._past = state, past
-        self._broken: dict[tuple[date, Baseline | None], list[Breach]] = {}
+    def __init__(self, state: RotaState, pasts: dict[date, Baseline | None]) -> None:
+        self.state, self._pasts = state, pasts
+        self._past = pasts.get(state.period.start)
 
     @cached_property
     def problem(self) -> Problem:
-        return problem_for(self.state, self.state.period, self.state.shifts)
+        """Beside the other periods as they will be, if a repair of them waits to be published."""
+        state = with_published(self.state, *self.repaired)
+        if state.outcome and is_old(state.outcome.receipt):  # Its receipt covers all the history.
+            return problem_for(state, state.period, state.shifts, KEPT_DAYS)
+        return problem_for(state, state.period, state.shifts)
+
+    @cached_property
+    def repaired(self) -> list[Publication]:
+        """What the last repair would publish. Nothing, if it has stopped holding since."""
+        state = self.state
+        starts = state.repair.repaired if state.repair else ()
+        pending = [(p, self._redrafted(p)) for p in state.published if p.period.start in starts]
+        then = with_published(state, *(new for _old, new in pending))
+        others = (pair for pair in pending if pair[0].period.start != state.period.start)
+        holds = all(self._holds(then, old, new) for old, new in others)
+        return [new for _old, new in pending] if holds else []
+
+    def _redrafted(self, was: Publication) -> Publication:
+        state, start = self.state, was.period.start
+        own = {"period": state.period, "shifts": state.shifts} if was is state.publication else {}
+        return was.model_copy(update={"roster": state.drafts.get(start, was.roster), **own})
+
+    def _holds(self, then: RotaState, old: Publication, new: Publication) -> bool:
+        if old.period.start not in self._pasts:
+            return False
+        past, made = self._pasts[old.period.start], changes(old.roster, new.roster)
+        if past and any(each.day < past.from_day for each in (*made.removed, *made.added)):
+            return False
+        past = past and past.model_copy(update={"roster": new.roster})
+        return cached_verdict(then, new, past).valid
+
+    @cached_property
+    def outdated(self) -> list[tuple[Publication, tuple[Breach, ...]]]:
+        """The published periods whose coming shifts break hard rules, with those breaches."""
+        state = self.state
+        coming = (each for each in state.published if each.period.start in self._pasts)
+        verdicts = ((p, cached_verdict(state, p, self._pasts[p.period.start])) for p in coming)
+        return [(each, verdict.broken) for each, verdict in verdicts if not verdict.valid]
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -43,17 +88,13 @@ class Draft:
         # Those with no rule are about someone who has left, say, and were right at the time.
         return [each for each in broken if each.rule and each.text not in shown]
 
-    def broken_in(self, publication: Publication, past: Baseline | None) -> list[Breach]:
-        """The hard rules that another period's published roster breaks now."""
-        if (key := (publication.period.start, past)) not in self._broken:
-            problem = as_published(self.state, publication).model_copy(update={"baseline": past})
-            self._broken[key] = list(check(problem, publication.roster).broken)
-        return self._broken[key]
-
-    @property
+    @cached_property
     def outcome(self) -> Outcome | None:
-        """Of the last solve, unless an earlier release made it and today's rules reject it."""
+        """Of the last solve, unless another rota has changed since, or an earlier release made it
+        and today's rules reject it."""
         outcome = self.state.outcome
+        if outcome and outcome.busy != fingerprint(self.problem.history.busy):
+            return None
         if outcome and outcome.objective is not None and is_old(outcome.receipt):
             return outcome if self.verdict.valid else None
         return outcome
@@ -75,52 +116,25 @@ class Draft:
 
 def draft_of(state: RotaState) -> Draft:
     """Every poll of a page asks whether the draft is valid, so that is worked out only once."""
-    past = worked_so_far(state, timezone.now())
-    return _cached_draft(state.model_dump_json(), past, get_language())
+    now = timezone.now()
+    judged = [*coming(state, now), *filter(None, [state.publication])]
+    begun = tuple((each.period.start, _begun(state, now, each)) for each in judged)
+    whole = state.model_copy(update={"busy": busy_of(state)})
+    return _cached_draft(Keyed.of(whole), begun, get_language())
 
 
-@lru_cache(maxsize=16)
-def _cached_draft(state: str, past: Baseline | None, language: str) -> Draft:
+@lru_cache(maxsize=32)
+def _cached_draft(key: Keyed, begun: tuple[tuple[date, Begun], ...], language: str) -> Draft:
     """One for each language, since a verdict holds sentences."""
-    return Draft(RotaState.model_validate_json(state), past)
+    state = RotaState.model_validate_json(key.state.model_dump_json())
+    rosters = {each.period.start: each.roster for each in state.published}
+    return Draft(state, {start: _baseline(rosters[start], each) for start, each in begun})
 
 
-def outdated_publications(state: RotaState, now: datetime) -> list[tuple[Period, list[Breach]]]:
-    """The other published periods whose coming shifts break hard rules, with those breaches."""
-    others = [each for each in state.published if each is not state.publication]
-    coming = [each for each in others if days_gone(state, each.period, now) < each.period.days]
-    if not coming:
-        return []
-    draft = draft_of(state)
-    found = [(p.period, draft.broken_in(p, worked_so_far(state, now, p))) for p in coming]
-    return [(period, breaches) for period, breaches in found if breaches]
-
-
-def problem_for(state: RotaState, period: Period, shifts: tuple[Shift, ...]) -> Problem:
-    return Problem(
-        period=period,
-        shifts=shifts,
-        people=tuple(state.people.values()),
-        rules={n: rule for n, rule in state.all_rules.items() if rule.applies_to(period)},
-        history=_history(state, period),
-        assignment_cost=state.assignment_cost,
-    )
-
-
-def as_published(state: RotaState, publication: Publication) -> Problem:
-    """Today's rules, on the shifts that staff were told of."""
-    return problem_for(state, publication.period, publication.shifts)
-
-
-def _history(state: RotaState, period: Period) -> History:
-    """Worked out afresh, since a swap can change a period after the next was begun."""
-    timeline = Timeline.around(*state.imported_past) if state.imported_past else Timeline()
-    people = tuple(state.people.values())
-    for each in state.published:
-        if each.period.start != period.start:
-            published = Problem(period=each.period, shifts=each.shifts, people=people)
-            timeline = timeline.with_roster(published, each.roster)
-    return timeline.history_for(period, state.week_start or period.usual_week_start)
+def coming(state: RotaState, now: datetime) -> list[Publication]:
+    """The published periods that have not ended."""
+    today = first_open_day(state, now)
+    return [each for each in state.published if each.period.last >= today]
 
 
 def first_open_day(state: RotaState, now: datetime) -> date:
@@ -138,8 +152,15 @@ def worked_so_far(
     """The published shifts that have begun, if any. By default, of the period being worked on."""
     if (publication := publication or state.publication) is None:
         return None
+    return _baseline(publication.roster, _begun(state, now, publication))
+
+
+def _begun(state: RotaState, now: datetime, publication: Publication) -> Begun:
     period, gone = publication.period, days_gone(state, publication.period, now)
-    begun = tuple(each.id for each in publication.shifts if period.moment(gone, each.start) <= now)
-    if not (gone or begun):
+    return gone, tuple(s.id for s in publication.shifts if period.moment(gone, s.start) <= now)
+
+
+def _baseline(roster: Roster, begun: Begun) -> Baseline | None:
+    if not any(begun):
         return None
-    return Baseline(roster=publication.roster, from_day=gone, begun=begun, stay_close=False)
+    return Baseline(roster=roster, from_day=begun[0], begun=begun[1], stay_close=False)

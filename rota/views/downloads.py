@@ -23,6 +23,7 @@ from rota.formats.roster_file import write_roster_file
 from rota.models import Feed
 from rota.services import notices, people, wages
 from rota.services.drafts import draft_of
+from rota.services.other_rotas import fingerprint
 from rota.state import RotaState
 from rota.workbench import MANAGER, rota
 
@@ -57,6 +58,8 @@ def _staff(viewer: Viewer[RotaState]) -> Rows:
 
 def _roster_file(viewer: Viewer[RotaState]) -> bytes:
     state, outcome = viewer.state, viewer.state.outcome
+    if outcome and outcome.busy != fingerprint(draft_of(state).problem.history.busy):
+        outcome = None  # Another rota has changed, so its receipt is for another problem.
     problem = draft_of(state).problem.model_copy(update={"baseline": outcome and outcome.baseline})
     if state.budget:
         problem = wages.with_wages(problem, viewer.document.pk, state.budget)

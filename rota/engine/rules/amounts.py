@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from handrail.i18n import gettext as _
 from handrail.i18n import ngettext
-from rota.engine.entities import Person, Weekday
+from rota.engine.entities import MAX_DAYS, Person, Weekday
 from rota.engine.grid import Floats, Grid, Ints, RosterIndex, Stint
 from rota.engine.leave import days_owed
 from rota.engine.rules.kind import ForPeople, Kind, Shifts, Violation, steps_down
@@ -83,7 +83,7 @@ class ShiftCount(ForPeople):
         return self.say(text, amount=what, per=per)
 
     def _windows(self, grid: Grid) -> list[range]:
-        windows = grid.weeks() if self.per == "week" else [range(grid.days)]
+        windows = grid.weeks() if self.per == "week" else grid.periods
         return [days for days in windows if self.touches(grid, days)]
 
     def _among(self, stints: Sequence[Stint], days: range) -> list[Stint]:
@@ -217,6 +217,11 @@ class Hours(ForPeople):
         return self.say(_("%(who)s works %(amount)s %(per)s."), amount=amount, per=per)
 
     @property
+    def horizon(self) -> int:
+        # An average begins with a person's first published shift, which may lie before its weeks.
+        return MAX_DAYS if self.average_weeks > 1 else self.window_days + 1
+
+    @property
     def _by_clock(self) -> bool:
         return self.per in ("day", "rolling")
 
@@ -224,7 +229,7 @@ class Hours(ForPeople):
         """The period, the weeks, or the runs of days that have a limit."""
         if not self._by_clock:
             weeks = grid.weeks(self.week_start, ahead=self.average_weeks - 1)
-            found = weeks if self.per == "week" else [range(grid.days)]
+            found = weeks if self.per == "week" else grid.periods
             return [days for days in found if self.touches(grid, days)]
         length = 1 if self.per == "day" else self.window_days
         # One more, for the night shift that runs out of the period.
@@ -280,7 +285,10 @@ class Hours(ForPeople):
         )
 
     def _elsewhere(self, grid: Grid, person: Person, days: range) -> int:
-        stints = grid.outside(person.id)
+        busy = grid.busy[person.id]
+        if self.average_weeks > 1:  # The days that an average leaves out bring no hours to it.
+            busy = [each for each in busy if each.day >= 0 or grid.is_known(each.day)]
+        stints = grid.outside(person.id) + busy
         return sum(self._minutes(grid, stints, days)) if stints else 0
 
     def _minutes(self, grid: Grid, stints: Sequence[Stint], days: range) -> list[int]:
@@ -337,6 +345,10 @@ class MaxWeekends(ForPeople):
         None, ge=1, le=26, description="In any so many weekends running; omit for the period."
     )
 
+    @property
+    def horizon(self) -> int:
+        return 7 * (self.out_of or 0)
+
     def sentence(self) -> str:
         per = _("in any %(n)s") % {"n": self.out_of} if self.out_of else _("in the period")
         text = _("%(who)s works at most %(amount)s %(per)s.")
@@ -347,7 +359,10 @@ class MaxWeekends(ForPeople):
         stop = grid.days + min(grid.later_days, 7 * ((self.out_of or 1) - 1))
         saturdays = range((6 - grid.period.start.weekday()) % 7 - 1, stop, 7)
         if self.out_of is None:
-            return [saturdays] if self.touches(grid, range(grid.days)) else []
+            periods = (days for days in grid.periods if self.touches(grid, days))
+            return [
+                range(d.start - 1 + (saturdays.start - d.start + 1) % 7, d.stop, 7) for d in periods
+            ]
         judged = (last for last in saturdays if self.touches(grid, range(last, last + 2)))
         return [range(last - 7 * (self.out_of - 1), last + 1, 7) for last in judged]
 

@@ -39,7 +39,8 @@ class RestAfterBlock(ForPeople):
 
     def _is_settled(self, grid: Grid, person: Person, last: Stint) -> bool:
         """Whether shifts that cannot change have cut this rest short already."""
-        facts = grid.outside(person.id) + (grid.worked[person.id] if self.hard else [])
+        facts = grid.outside(person.id) + grid.busy[person.id]
+        facts += grid.worked[person.id] if self.hard else []
         fixed = last.day < 0 or self.excuses(grid, last.day, last.shift)
         return fixed and any(self._too_soon(grid, last, each) for each in facts)
 
@@ -57,7 +58,8 @@ class RestAfterBlock(ForPeople):
         own = {grid.slots[slots[0]]: (np.array(slots),) for slots in alike.values()}
         after = {last: self._after(grid, last) for last in own}
         for person in grid.who(self.people):
-            number, outside = grid.person_number[person.id], grid.outside(person.id)
+            number = grid.person_number[person.id]
+            outside = grid.outside(person.id) + grid.busy[person.id]
             past = [each for each in grid.past[person.id] if each.shift in self.shifts]
             for last in (*past, *after):
                 goes_on = any(self._continues(last, each) for each in outside)
@@ -72,7 +74,7 @@ class RestAfterBlock(ForPeople):
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         grid = index.grid
         for person in grid.who(self.people):
-            stints = index.timeline(person.id)
+            stints = sorted(index.timeline(person.id) + grid.busy[person.id])
             for position, last in enumerate(stints):
                 if last.shift not in self.shifts or last.day >= grid.days:
                     continue

@@ -50,12 +50,14 @@ class ContractHours(ForPeople):
 
     def _stretches(self, grid: Grid) -> list[range]:
         """The period's part of each week; or the period, cut evenly if it is over five weeks."""
-        if self.per == "week":
-            found = [grid.inside(week) for week in grid.weeks()]
-        else:
-            count = ceil(grid.days / MAX_MONTH_DAYS)
-            cuts = (grid.days * part // count for part in range(count + 1))
-            found = [range(first, stop) for first, stop in pairwise(cuts)]
+        found: list[range] = []
+        for period in grid.periods:
+            if self.per == "week":
+                cuts = [week.start for week in grid.weeks() if week.start in period[1:]]
+            else:
+                count = ceil(len(period) / MAX_MONTH_DAYS)
+                cuts = [period.start + len(period) * part // count for part in range(1, count)]
+            found += (range(*pair) for pair in pairwise((period.start, *cuts, period.stop)))
         return [dated for days in found if (dated := self.within(grid, days))]
 
     def _limits(self, grid: Grid) -> Iterator[tuple[Person, range, int, int]]:

@@ -51,6 +51,10 @@ class Fairness(ForPeople):
         return f"{text}."
 
     @property
+    def horizon(self) -> int:
+        return self.history_days
+
+    @property
     def _what(self) -> str:
         return {
             "shifts": _("Shifts"),

@@ -107,6 +107,16 @@ class Kind(Data):
     def price(self) -> float:
         return HARD if self.weight is None else self.weight
 
+    @property
+    def horizon(self) -> int:
+        """How many days either side of a period it reads, if that is over five weeks."""
+        return 0
+
+    @property
+    def first_day(self) -> date | None:
+        """The first date that it is about, if it has one."""
+        return self.from_date
+
     @abstractmethod
     def sentence(self) -> str:
         """The rule in plain words, with handles only. It does not say how hard the rule is."""
@@ -149,7 +159,7 @@ class Kind(Data):
 
     def applies_to(self, period: Period) -> bool:
         """Whether it can restrict any shift of the period."""
-        last = period.date_of(period.days - 1) + timedelta(days=self.reach)
+        last = period.last + timedelta(days=self.reach)
         return (self.from_date or last) <= last and self.carried(period.start) is not None
 
     def excuses(self, grid: Grid, day: int, shift: str) -> bool:
@@ -240,6 +250,12 @@ class OnDays(Kind):
     days: tuple[Day, ...] = Field((), description="Weekdays (recur) or dates; omit for all.")
     skip: tuple[date, ...] = Field((), description="Dates exempt.")
     shifts: Shifts = ()
+
+    @property
+    def first_day(self) -> date | None:
+        if self.days and set(self.days).isdisjoint(WEEKDAYS):
+            return date.fromisoformat(min(self.days))
+        return self.from_date
 
     @property
     def days_text(self) -> str:

@@ -304,6 +304,10 @@ class Pinned(Kind):
             return False
         return self.role not in grid.roles or stint.role == self.role
 
+    @property
+    def first_day(self) -> date:
+        return self.on
+
     def _duty(self) -> MustWork:
         return MustWork(
             people=(self.person,),

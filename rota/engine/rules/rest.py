@@ -11,6 +11,7 @@ from pydantic import Field
 from handrail.i18n import gettext as _
 from rota.engine.entities import Name
 from rota.engine.grid import Flags, Grid, Ints, RosterIndex, Stint
+from rota.engine.rules.busy import rest_beside_busy_check, rest_beside_busy_terms
 from rota.engine.rules.kind import ForPeople, Kind, Violation, steps_down
 from rota.engine.terms import Apart, Charge, Term, Touched
 from rota.engine.wording import hours, listed, n_hours
@@ -55,9 +56,9 @@ def pair_violation(
 ) -> Violation:
     """`text` has places for `person`, `first`, `second` and the values."""
     for place, each in (("first", first), ("second", second)):
-        day = grid.period.day_name(each.day)
-        values[place] = _("%(shift)s on %(day)s") % {"shift": each.shift, "day": day}
-    shown = [each for each in (first, second) if 0 <= each.day < grid.days]
+        day, shift = grid.period.day_name(each.day), each.shift or _("being busy elsewhere")
+        values[place] = _("%(shift)s on %(day)s") % {"shift": shift, "day": day}
+    shown = [each for each in (first, second) if each.shift and 0 <= each.day < grid.days]
     days, shifts = tuple(each.day for each in shown), tuple(each.shift for each in shown)
     return Violation(text % {"person": person, **values}, 1, (person,), days, shifts)
 
@@ -130,6 +131,7 @@ class MinRest(ForPeople):
         ruled = grid.slots_of(range(grid.days), self.after)
         for person in grid.who(self.people):
             yield Apart(grid.person_number[person.id], pairs, self.price)
+            yield from rest_beside_busy_terms(self, grid, person, minutes, self.after)
             for past in grid.past[person.id]:
                 early = np.flatnonzero((starts < past.end + minutes) & dated)
                 if len(early) and (not self.after or past.shift in self.after):
@@ -142,6 +144,7 @@ class MinRest(ForPeople):
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         grid, minutes = index.grid, round(self.hours * 60)
         for person in grid.who(self.people):
+            yield from rest_beside_busy_check(self, index, person.id, minutes, self.after)
             for first, second in too_close(grid, index.timeline(person.id), minutes):
                 after = not self.after or first.shift in self.after
                 if after and self.in_force(grid, second.day) and self.judged(grid, (first, second)):
@@ -225,7 +228,8 @@ class WeeklyRest(ForPeople):
             # A rest can be moved earlier until it begins with the window or at a shift's end.
             ends = {start, *(grid.slots[slot].end for slot in grid.slots_near(start, end))}
             for person in grid.who(self.people):
-                fixed = [stint for stint in grid.outside(person.id) if stint.overlap(start, end)]
+                taken = grid.outside(person.id) + grid.busy[person.id]
+                fixed = [stint for stint in taken if stint.overlap(start, end)]
                 rests = {
                     frozenset(grid.slots_near(at, at + length))
                     for at in ends | {stint.end for stint in fixed}
@@ -242,11 +246,11 @@ class WeeklyRest(ForPeople):
         for days in self.windows(grid):
             start, end = grid.midnight(days.start), grid.midnight(days.stop)
             for person in grid.who(self.people):
-                longest = _longest_rest(index.timeline(person.id), start, end)
+                taken = grid.outside(person.id) + grid.busy[person.id]
+                longest = _longest_rest(taken + index.stints[person.id], start, end)
                 # If the shifts that cannot change leave no such rest, the others are not at fault.
                 worked = grid.worked[person.id] if self.hard else []
-                fixed = grid.past[person.id] + worked + grid.later[person.id]
-                if longest < length <= _longest_rest(fixed, start, end):
+                if longest < length <= _longest_rest(taken + worked, start, end):
                     text = _(
                         "%(person)s's longest rest in the %(n)s days from %(day)s is %(hours)s."
                     )
@@ -266,7 +270,7 @@ class WeeklyRest(ForPeople):
 
 def _longest_rest(stints: Sequence[Stint], start: int, end: int) -> int:
     longest, free_from = 0, start
-    for stint in stints:
+    for stint in sorted(each for each in stints if each.start < end and each.end > start):
         if stint.overlap(start, end):
             longest = max(longest, stint.start - free_from)
             free_from = max(free_from, stint.end)

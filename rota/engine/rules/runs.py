@@ -9,6 +9,7 @@ from pydantic import Field
 from handrail.i18n import gettext as _
 from rota.engine.entities import Name, Person
 from rota.engine.grid import Grid, RosterIndex, Stint
+from rota.engine.rules.busy import run_with_busy_check, run_with_busy_terms
 from rota.engine.rules.kind import ForPeople, Kind, Violation
 from rota.engine.terms import Combination, LongestRun, ShortestRun, Term
 from rota.engine.wording import listed, n_days
@@ -30,6 +31,10 @@ class Runs(ForPeople):
     """Whether its runs are of work, or of rest."""
 
     count: int = Field(ge=1, le=731, description="Number of days.")
+
+    @property
+    def horizon(self) -> int:
+        return self.count + 28  # Room for the longer runs that `looser` tries.
 
     @property
     def counted(self) -> tuple[str, ...]:
@@ -136,6 +141,16 @@ class MaxConsecutiveDays(Longest):
 
     def sentence(self) -> str:
         return self._sentence(_("%(who)s works at most %(days)s in a row."))
+
+    def terms(self, grid: Grid) -> Iterator[Term]:
+        yield from super().terms(grid)
+        for person in grid.who(self.people):
+            yield from run_with_busy_terms(self, grid, person, self.count)
+
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        yield from super().check(index)
+        for person in index.grid.who(self.people):
+            yield from run_with_busy_check(self, index, person.id, self.count)
 
     def _breach_text(self) -> str:
         return _("%(person)s works %(days)s in a row from %(day)s; the most is %(limit)s.")

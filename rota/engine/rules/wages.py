@@ -43,7 +43,7 @@ class WageBudget(Kind):
         return _("Wages stay within the budget for the period.")
 
     def _windows(self, grid: Grid) -> list[range]:
-        windows = grid.weeks() if self.per == "week" else [range(grid.days)]
+        windows = grid.weeks() if self.per == "week" else grid.periods
         return [days for days in windows if self.touches(grid, days)]
 
     def terms(self, grid: Grid) -> Iterator[Term]:

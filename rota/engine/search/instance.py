@@ -12,6 +12,7 @@ import numpy as np
 from rota.engine.grid import Floats, Grid, Ints
 from rota.engine.problem import Baseline, Problem
 from rota.engine.rules import Kind
+from rota.engine.rules.busy import overlapping_cells
 from rota.engine.rules.rest import exclusive_pairs
 from rota.engine.search.matrix import Owners
 from rota.engine.search.past import Past
@@ -51,6 +52,8 @@ def _givens(grid: Grid) -> Iterator[Term]:
         barred |= np.repeat(~employed, grid.width)
         yield Charge(grid.first_cell(person) + np.flatnonzero(barred), HARD)
         yield Apart(number, overlaps, HARD)
+        if grid.busy[person.id]:
+            yield Charge(overlapping_cells(grid, person), HARD)
 
 
 def _worked_already(grid: Grid, baseline: Baseline) -> Iterator[Term]:

@@ -1,0 +1,116 @@
+"""Turning a rota's state into the engine's problems. Pay is added only in `wages`.
+
+A problem holds as much of the past as its rules can see, so an old rota costs what a new one does.
+"""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import lru_cache
+from hashlib import sha256
+
+from django.utils.translation import get_language
+
+from rota.engine.check import check
+from rota.engine.entities import Busy, Period, Shift
+from rota.engine.periods import horizon
+from rota.engine.problem import Baseline, Problem
+from rota.engine.results import Verdict
+from rota.services.history import dates_around, history_of, published_between
+from rota.services.other_rotas import busy_of
+from rota.state import Publication, RotaState
+
+
+def problem_for(
+    state: RotaState, period: Period, shifts: tuple[Shift, ...], days: int | None = None
+) -> Problem:
+    """With `days` of history either side, or else as many as its rules read."""
+    rules = {n: rule for n, rule in state.all_rules.items() if rule.applies_to(period)}
+    days = horizon(rules.values()) if days is None else days
+    busy = _busy_between(state, *dates_around(period, days))
+    return Problem(
+        period=period,
+        shifts=shifts,
+        people=tuple(state.people.values()),
+        rules=rules,
+        history=history_of(state, period, days).model_copy(update={"busy": busy}),
+        assignment_cost=state.assignment_cost,
+    )
+
+
+def as_published(state: RotaState, publication: Publication) -> Problem:
+    """Today's rules, on the shifts that staff were told of."""
+    return problem_for(state, publication.period, publication.shifts)
+
+
+def without_history(state: RotaState, publication: Publication) -> Problem:
+    """Enough to draw a published roster, or to check a rule that looks at single days."""
+    return problem_for(state, publication.period, publication.shifts, days=0)
+
+
+def _busy_between(state: RotaState, first: date, last: date) -> tuple[Busy, ...]:
+    return tuple(e for e in busy_of(state) if first <= e.on <= last and e.person in state.people)
+
+
+def excerpt(state: RotaState, first: date, last: date, *, later_rules: bool = False) -> RotaState:
+    """A copy with only what bears on these dates. A worker builds its problems from one.
+
+    It leaves out the rules for dates further on, unless a receipt must cover them.
+    """
+    rules = state.all_rules
+    margin = timedelta(days=horizon(rules.values()))
+    first, last = first - margin, last + margin
+    bearing = {
+        number: rule
+        for number, rule in rules.items()
+        if (later_rules or (rule.first_day or last) <= last) and rule.carried(first)
+    }
+    unused = {name: RotaState.model_fields[name].default for name in RotaState.NOT_IN_PROBLEMS}
+    near = {
+        "rules": bearing,
+        "packs_complete": True,
+        "published": published_between(state, first, last),
+        "busy": _busy_between(state, first, last),
+    }
+    return state.model_copy(update=unused | near)
+
+
+def with_published(state: RotaState, *changed: Publication) -> RotaState:
+    """A copy in which these take the place of what is published for their periods."""
+    by_start = {each.period.start: each for each in changed}
+    published = [by_start.get(each.period.start, each) for each in state.published]
+    return state.model_copy(update={"published": published})
+
+
+def hard_verdict(state: RotaState, publication: Publication, past: Baseline | None) -> Verdict:
+    """The hard rules that a publication breaks now. The wage budget is not among them."""
+    problem = as_published(state, publication).model_copy(update={"baseline": past})
+    soft = [number for number, rule in problem.rules.items() if not rule.hard]
+    return check(problem.with_rules(without=soft), publication.roster)
+
+
+def cached_verdict(state: RotaState, publication: Publication, past: Baseline | None) -> Verdict:
+    """As `hard_verdict`. It is worked out again only when something near the period changes."""
+    period = publication.period
+    near = excerpt(state, period.start, period.last)
+    near = near.model_copy(update={"period": period, "shifts": publication.shifts})
+    return _cached_verdict(Keyed.of(near), publication, past, get_language())
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """A state as the key of a cache."""
+
+    digest: bytes
+    state: RotaState = field(compare=False)
+
+    @classmethod
+    def of(cls, state: RotaState) -> "Keyed":
+        return cls(sha256(state.model_dump_json().encode()).digest(), state)
+
+
+@lru_cache(maxsize=256)
+def _cached_verdict(
+    near: Keyed, publication: Publication, past: Baseline | None, language: str
+) -> Verdict:
+    """One for each language, since a verdict holds sentences."""
+    return hard_verdict(near.state, publication, past)
