@@ -336,6 +336,11 @@ class Hours(ForPeople):
         ]
 
 
+def _first_saturday(grid: Grid, days: range) -> int:
+    """Days that begin on a Sunday hold the weekend of the day before."""
+    return days.start + (6 - grid.period.date_of(days.start).weekday()) % 7 - 1
+
+
 class MaxWeekends(ForPeople):
     """The most weekends worked. A shift that starts on Saturday or Sunday works the weekend."""
 
@@ -357,12 +362,10 @@ class MaxWeekends(ForPeople):
     def _windows(self, grid: Grid) -> list[range]:
         """Each window, as its Saturdays."""
         stop = grid.days + min(grid.later_days, 7 * ((self.out_of or 1) - 1))
-        saturdays = range((6 - grid.period.start.weekday()) % 7 - 1, stop, 7)
+        saturdays = range(_first_saturday(grid, range(grid.days)), stop, 7)
         if self.out_of is None:
             periods = (days for days in grid.periods if self.touches(grid, days))
-            return [
-                range(d.start - 1 + (saturdays.start - d.start + 1) % 7, d.stop, 7) for d in periods
-            ]
+            return [range(_first_saturday(grid, days), days.stop, 7) for days in periods]
         judged = (last for last in saturdays if self.touches(grid, range(last, last + 2)))
         return [range(last - 7 * (self.out_of - 1), last + 1, 7) for last in judged]
 
