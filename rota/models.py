@@ -3,10 +3,14 @@
 A rota's state knows a person only by handle. These rows say who that is.
 """
 
+from datetime import date, timedelta
+from uuid import uuid4
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import Invitation, User
 from handrail.history.models import Document, Member
@@ -26,6 +30,8 @@ class Employee(models.Model):
     email = models.EmailField(blank=True)
     note = models.TextField(blank=True)
     pay = models.DecimalField("hourly pay", max_digits=10, decimal_places=2, null=True, blank=True)
+    allowance = models.DecimalField(max_digits=5, decimal_places=2, null=True, blank=True)
+    """Days of annual leave in a whole year."""
     account = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -51,6 +57,17 @@ class Employee(models.Model):
         return self.account or (self.invitation.accepted_by if self.invitation else None)
 
 
+class BirthDate(models.Model):
+    """An event names the row that is in force, so the date itself stays out of the history."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    employee = models.ForeignKey(Employee, models.CASCADE, related_name="birth_dates")
+    born = models.DateField()
+
+    def __str__(self) -> str:
+        return self.employee.handle
+
+
 class Budget(models.Model):
     """The amount of the wage budget. Whoever knows it, and which rosters fit it, can find pay."""
 
@@ -64,10 +81,23 @@ class Budget(models.Model):
 class TimeOff(models.Model):
     """A request. The manager's answer is an event, so undoing that makes it wait again."""
 
+    class Kind(models.TextChoices):
+        ANNUAL = "annual", gettext_lazy("Annual leave")
+        SICK = "sick", gettext_lazy("Sick leave")
+        STUDY = "study", gettext_lazy("Study leave")
+        FAMILY = "family", gettext_lazy("Parental or family leave")
+        UNPAID = "unpaid", gettext_lazy("Unpaid leave")
+        OTHER = "other", gettext_lazy("Other leave")
+        DAY_OFF = "day_off", gettext_lazy("A day off, not leave")
+
     employee = models.ForeignKey(Employee, models.CASCADE, related_name="requests")
     first = models.DateField()
     last = models.DateField()
     shifts = models.JSONField(default=list, blank=True)
+    kind = models.CharField(max_length=10, choices=Kind, blank=True)
+    """As private as the reason. Requests from release 0.1.0 have none."""
+    booked = models.BooleanField(default=False)
+    """By the manager. Nobody asked, so it never waits."""
     reason = models.TextField(blank=True)
     verdict = models.TextField()
     possible = models.CharField(max_length=10)
@@ -75,6 +105,28 @@ class TimeOff(models.Model):
 
     def __str__(self) -> str:
         return f"{self.employee.handle}: {self.first} to {self.last}"
+
+    @property
+    def dates(self) -> list[date]:
+        count = (self.last - self.first).days + 1
+        return [self.first + timedelta(days=day) for day in range(count)]
+
+
+class Explanation(models.Model):
+    """A conflict whose ways out a worker is still finding. It holds for one version of a rota."""
+
+    document = models.OneToOneField(Document, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+    language = models.CharField(max_length=10, blank=True)
+    problem = models.TextField()
+    conflict = models.TextField()
+    round = models.PositiveSmallIntegerField(default=0)
+    queue = models.JSONField(default=list)
+    """The rules that have not had their turn in this round."""
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.document)
 
 
 class Offer(models.Model):

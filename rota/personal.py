@@ -64,12 +64,13 @@ def _blank(rows: QuerySet[Employee]) -> None:
 PERSONAL_DATA = PersonalData(
     workbench=rota,
     rows=[
-        Rows("rota.TimeOff", _of, "first last shifts reason withdrawn"),
+        Rows("rota.TimeOff", _of, "first last shifts kind reason withdrawn"),
+        Rows("rota.BirthDate", _of, "born"),
         Rows("rota.Notice", _of, "subject body created_at"),
-        Rows("rota.Employee", _is, "document handle name email note pay", _blank),
+        Rows("rota.Employee", _is, "document handle name email note pay allowance", _blank),
         Rows("rota.Feed", "member__user", "created_at"),
     ],
-    dependent="Budget Offer Screen",
+    dependent="Budget Explanation Offer Screen",
     own=lambda user: Q(pk__in=[]),
     content=_content,
     hand_over=_hand_over,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import ClassVar, Literal, TypeAlias
+from uuid import UUID
 
 from pydantic import BaseModel, PrivateAttr
 
@@ -93,6 +94,8 @@ class RotaState(BaseModel):
     shift_keys: dict[str, str] = {}
     """For each shift that has been renamed, the `shift_key` that it had before."""
     people: dict[str, Person] = {}
+    birth_dates: dict[str, UUID] = {}
+    """By handle, the row that holds each."""
     rules: dict[int, AgentRule] = {}
     """For every period. One whose dates have passed stays, since that period can be reopened."""
     last_rule: int = 0
@@ -120,6 +123,8 @@ class RotaState(BaseModel):
     answers: dict[int, bool] = {}
     """The manager's answer to each request for time off."""
     swaps_need_manager: bool = False
+    leave_year_starts: tuple[int, int] = (1, 1)
+    """The month and the day."""
 
     @property
     def source(self) -> Source:

@@ -60,7 +60,8 @@ def explain(payload: SolveInput, job: Running) -> Conflict:
     from rota.engine import explain as engine
 
     job.report(_("Looking for the rules that clash"))
-    return engine.explain(payload.with_wages(job), seconds=payload.seconds, cancelled=job.cancelled)
+    problem = payload.with_wages(job)
+    return engine.explain(problem, seconds=payload.seconds, cancelled=job.cancelled, prompt=True)
 
 
 class WhyNotInput(BaseModel):

@@ -3,18 +3,19 @@
 from importlib import import_module
 
 from rota.replies.outline import outline
+from rota.services.explaining import progress
 from rota.services.other_rotas import busy_of, fingerprint
 from rota.services.people import display
 from rota.services.typed_names import people as named_people
 from rota.workbench import rota
 
 rota.outline, rota.display, rota.people = outline, display, named_people
-rota.outside_changes = lambda viewer: fingerprint(busy_of(viewer.state))
+rota.outside_changes = lambda viewer: (fingerprint(busy_of(viewer.state)), progress(viewer))
 
 # Roughly the order in which agents are given them.
 for _topic in (
     *("overview", "rules", "solving", "why_not", "editing", "publishing", "setup", "people"),
     *("budget", "accounts", "calendar", "privacy", "mail", "importing"),
-    *("own_shifts", "time_off", "swaps", "open_shifts", "history"),
+    *("own_shifts", "time_off", "leave", "swaps", "open_shifts", "history"),
 ):
     import_module(f"{__name__}.{_topic}")

@@ -16,7 +16,7 @@ from handrail.actions import Answer, Call, Input, Invalid, When
 from handrail.files import UnusableFile, is_zip, read_zip, split_list
 from rota.actions.arguments import SET_UP
 from rota.actions.editing import redraft
-from rota.actions.people import row_for, set_pay, set_skills_and_contract
+from rota.actions.people import Contract, row_for, set_pay, set_skills_and_contract
 from rota.engine.old_receipts import is_old
 from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Problem
@@ -33,8 +33,9 @@ from rota.formats.shift_list import read_shift_list
 from rota.formats.staff import DATE_ORDERS, Entry, StaffImport, name_key, read_staff
 from rota.models import Budget, Employee
 from rota.replies.summary import Summary, conclude, period_line
-from rota.services import people
+from rota.services import contracts, people
 from rota.services.drafts import draft_of
+from rota.services.employment import ADULT_AGE, years_after
 from rota.services.rules import add_rules, set_rule
 from rota.state import BudgetRule, RotaState
 from rota.workbench import rota
@@ -108,7 +109,11 @@ def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport
         (update if name_key(each.name) in known else add) % {"person": each.describe(private=False)}
         for each in staff.people
     ]
-    head = _("Nothing is saved yet. The file gives %(people)s.") % {"people": n_people(len(lines))}
+    if any(each.hours for each in staff.people):
+        lines.append(_("A soft rule will aim at the contract hours, where none does yet."))
+    head = _("Nothing is saved yet. The file gives %(people)s.") % {
+        "people": n_people(len(staff.people))
+    }
     return _report(staff, head, *lines)
 
 
@@ -116,17 +121,28 @@ def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport
 def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport]:
     """Add the people in a CSV or XLSX file, and update those with the same name."""
     staff, known = _read(call, args)
+    contracted, done = [], []
     for entry in staff.people:
         row = row_for(call, known.get(name_key(entry.name)))
-        row.name, row.email, row.note = entry.name, entry.email or row.email, entry.note or row.note
-        set_pay(call, row, row.pay if entry.pay is None else entry.pay)
-        row.save()
-        set_skills_and_contract(call, row.handle, entry.skills, entry.hours, entry.start_date)
-        _set_rules(call, row.handle, entry)
+        done += _set_person(call, row, entry)
+        contracted += [row.handle] if entry.hours else []
+    done += [*contracts.aim_at_contracts(call, contracted), *contracts.unprotected_warning(call)]
     conclude(call)
     old = sum(name_key(each.name) in known for each in staff.people)
     head = _("Added %(new)s and updated %(old)s.") % {"new": len(staff.people) - old, "old": old}
-    return _report(staff, head)
+    return _report(staff, head, *done)
+
+
+def _set_person(call: Call[RotaState], row: Employee, entry: Entry) -> list[str]:
+    row.name, row.email, row.note = entry.name, entry.email or row.email, entry.note or row.note
+    set_pay(call, row, row.pay if entry.pay is None else entry.pay)
+    if entry.allowance is not None:
+        row.allowance = Decimal(f"{entry.allowance:.2f}")
+    row.save()
+    contract = Contract(entry.hours, entry.days_a_week, entry.start_date, entry.end_date)
+    set_skills_and_contract(call, row.handle, entry.skills, contract)
+    _set_rules(call, row.handle, entry)
+    return contracts.set_birth_date(call, row, entry.born) if entry.born else []
 
 
 def _set_rules(call: Call[RotaState], handle: str, entry: Entry) -> None:
@@ -139,8 +155,10 @@ def _set_rules(call: Call[RotaState], handle: str, entry: Entry) -> None:
     ):
         if value is not None:
             _set_limit(call, kind.model_validate({"people": who, field: value}), field)
-    if days := sorted(set(entry.days_off) - set(people.days_off(call.state, handle))):
-        add_rules(call, [TimeOff(people=who, days=tuple(day.isoformat() for day in days))])
+    for dates, as_leave in ((entry.leave, True), (entry.days_off, False)):
+        known = people.days_off(call.state, handle, as_leave=as_leave or None)
+        if days := tuple(day.isoformat() for day in dates if day not in known):
+            add_rules(call, [TimeOff(people=who, days=days, as_leave=as_leave)])
 
 
 def _set_limit(call: Call[RotaState], rule: Kind, field: str) -> None:
@@ -200,13 +218,17 @@ def _load(call: Call[RotaState], problem: Problem) -> None:
     people.employees(call.document).filter(handle__in=[p.id for p in problem.people]).delete()
     for each in problem.people:
         pay = None if each.hourly_pay is None else Decimal(f"{each.hourly_pay:.2f}")
-        Employee.objects.create(document=call.document, handle=each.id, pay=pay)
+        row = Employee.objects.create(document=call.document, handle=each.id, pay=pay)
+        if each.adult_from:
+            contracts.set_birth_date(call, row, years_after(each.adult_from, -ADULT_AGE))
         call.record(
             PersonSet(
                 handle=each.id,
                 skills=each.skills,
                 contract_hours=each.contract_hours,
+                days_a_week=each.days_a_week,
                 start_date=each.start_date,
+                end_date=each.end_date,
             )
         )
     for number, rule in problem.rules.items():

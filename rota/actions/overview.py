@@ -23,7 +23,7 @@ from rota.replies.summary import (
     period_line,
     summarise,
 )
-from rota.services import swapping, time_off
+from rota.services import contracts, swapping, time_off
 from rota.services.drafts import draft_of
 from rota.state import RotaState
 from rota.workbench import rota
@@ -33,6 +33,9 @@ class PersonFacts(BaseModel):
     id: str
     skills: tuple[str, ...]
     contract_hours: float | None
+    days_a_week: int
+    start_date: dt.date | None
+    end_date: dt.date | None
 
 
 class Overview(Summary):
@@ -49,6 +52,7 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
     """Give the period, the shifts, the people with their skills, and where the roster stands.
     People are handles such as S3: names, notes, reasons for absence and pay are never given."""
     state, draft = call.state, draft_of(call.state)
+    offer = contracts.offer(state)
     hard = sum(rule.hard for rule in draft.problem.rules.values())
     waiting = len(time_off.waiting(call)) + len(swapping.offers(call, Offer.Status.ACCEPTED))
     data = Overview(
@@ -65,6 +69,8 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
         headline(draft),
         _publication_line(state),
         *outdated_lines(call),
+        *([offer[0]] if offer else []),
+        *contracts.unprotected_warning(call),
         _("%(rules)s: %(hard)s hard, %(soft_rules)s soft.")
         % {
             "rules": counts.rules(len(draft.problem.rules)),
@@ -80,6 +86,10 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
     ]
     page = paginate_lines(lines, args.page, 1450)
     steps = [*next_steps(call, data), Next(tool="list_constraints", why=_("Read the rules."))]
+    if offer:
+        rule = {"kind": offer[1].kind, "people": list(offer[1].people)}
+        why = _("If the manager wants rosters to meet contract hours.")
+        steps.append(Next(tool="set_constraint", arguments={"rule": rule}, why=why))
     steps += [Next(tool="list_requests", why=_("Staff are waiting."))] if waiting else []
     return Answer("\n".join([*page.items, page.note]), data, steps)
 

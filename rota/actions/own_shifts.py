@@ -16,7 +16,7 @@ from rota.engine.rules.presence import Preference, Unavailable
 from rota.engine.wording import date_name, listed
 from rota.events import AvailabilitySet
 from rota.formats import wording
-from rota.services import notices, time_off
+from rota.services import allowances, notices, time_off
 from rota.services.drafts import as_published, days_gone, first_open_day
 from rota.services.rules import remove_rule, set_rule
 from rota.state import RotaState
@@ -33,12 +33,14 @@ class MyWork(BaseModel):
     person: str
     shifts: list[OwnShift]
     time_off: list[str]
+    allowance: list[str]
     availability: list[str]
 
 
 @staff_action(gettext_lazy("My shifts"), writes=False, text_says_all=True)
 def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
-    """Give your handle, your published shifts, your requests for time off and your availability."""
+    """Give your handle, your published shifts, your requests for time off, the leave that you
+    have left and your availability."""
     state, row, today = call.state, me(call), first_open_day(call.state, call.now)
     duties = notices.coming(state, call.now)[row.handle]
     asked = [
@@ -51,6 +53,7 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
         for each in time_off.requests(call, today)
         if each.employee == row
     ]
+    balances = [str(each) for each in allowances.balances(call, row)]
     sentences = [rule.dated_sentence() for rule in own_rules(state, row.handle).values()]
     kinds = "; ".join(map(wording.shift, state.shifts))
     lines = [
@@ -68,11 +71,14 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
             or [_("You have no published shift to come.")]
         ),
         *asked,
+        *balances,
         *sentences,
     ]
     page = paginate_lines(lines, args.page, 1450)
     shifts = [OwnShift(date=d.date, shift=d.shift, start=d.start, end=d.end) for d in duties]
-    data = MyWork(person=row.handle, shifts=shifts, time_off=asked, availability=sentences)
+    data = MyWork(
+        person=row.handle, shifts=shifts, time_off=asked, allowance=balances, availability=sentences
+    )
     steps = [Next(tool="request_time_off", why=_("If they need a day off."))]
     steps += [Next(tool="find_swap", why=_("If they want to give a shift away."))] if duties else []
     return Answer("\n".join([*page.items, page.note]), data, steps)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -15,15 +15,15 @@ from pydantic import BaseModel, Field
 from handrail.actions import Answer, Call, Input, Invalid, Refusal
 from handrail.files import split_list
 from rota.actions.arguments import Handle, free_of_names, handle_of, unknown
-from rota.engine.entities import Name
+from rota.engine.entities import Name, Person
 from rota.engine.wording import listed
 from rota.events import BudgetSet, PersonRemoved, PersonSet
 from rota.formats import wording
 from rota.formats.skills import skill_key
-from rota.formats.staff import MAX_LENGTHS, MAX_PEOPLE
+from rota.formats.staff import MAX_ALLOWANCE, MAX_LENGTHS, MAX_PEOPLE
 from rota.models import Employee, Offer
 from rota.replies.summary import Summary, conclude
-from rota.services import people
+from rota.services import contracts, people
 from rota.services.rules import remove_rule
 from rota.state import RotaState
 from rota.workbench import STAFF, rota
@@ -32,7 +32,21 @@ Hours = Annotated[float | None, Field(ge=0, le=168, description="Hours a week; 0
 StartDate = Annotated[
     date | None, Field(description="No shift comes before it, and hours average from it.")
 ]
+EndDate = Annotated[date | None, Field(description="Their last day; 0001-01-01 for none.")]
+DaysAWeek = Annotated[
+    int | None,
+    Field(ge=1, le=7, description="Days they usually work: so many of leave are a week."),
+]
 OptionalHandle = Annotated[Handle | None, Field(description="Their handle; omit to add someone.")]
+
+
+class Contract(NamedTuple):
+    """None keeps what is there. 0 clears the hours, and `date.min` a date."""
+
+    hours: float | None = None
+    days_a_week: int | None = None
+    start_date: date | None = None
+    end_date: date | None = None
 
 
 class Named(Input):
@@ -65,17 +79,26 @@ class SkillsAndContract(Input):
         list[Name] | None, Field(max_length=40, description="All their skills; omit to keep.")
     ] = None
     contract_hours: Hours = None
+    days_a_week: DaysAWeek = None
     start_date: StartDate = None
+    end_date: EndDate = None
 
 
 @rota.action(gettext_lazy("Set skills and contract"), writes=True, text_says_all=True)
 def set_person(call: Call[RotaState], args: SkillsAndContract) -> Answer[Summary]:
-    """Add a person, who gets a new handle, or change someone's skills or contract hours."""
-    row = row_for(call, args.person)
-    done = set_skills_and_contract(
-        call, row.handle, args.skills, args.contract_hours, args.start_date
-    )
-    return conclude(call, done)
+    """Add a person, who gets a new handle, or change someone's skills, contract or dates. New
+    contract hours add a soft rule that aims at them, if there is none."""
+    contract = Contract(args.contract_hours, args.days_a_week, args.start_date, args.end_date)
+    return conclude(call, *_set(call, row_for(call, args.person).handle, args.skills, contract))
+
+
+def _set(
+    call: Call[RotaState], handle: str, skills: Iterable[str] | None, contract: Contract
+) -> list[str]:
+    was = call.state.people.get(handle)
+    done = set_skills_and_contract(call, handle, skills, contract)
+    changed = was is None or was.contract_hours != call.state.people[handle].contract_hours
+    return [done, *contracts.aim_at_contracts(call, [handle] if changed else [])]
 
 
 def row_for(call: Call[RotaState], given: str | None) -> Employee:
@@ -92,29 +115,37 @@ def row_for(call: Call[RotaState], given: str | None) -> Employee:
 
 
 def set_skills_and_contract(
-    call: Call[RotaState],
-    handle: str,
-    skills: Iterable[str] | None,
-    hours: float | None,
-    start_date: date | None = None,
+    call: Call[RotaState], handle: str, skills: Iterable[str] | None, contract: Contract
 ) -> str:
-    """None keeps what is there. 0 hours clears the contract, and `date.min` the start date."""
-    was = call.state.people.get(handle)
+    was = call.state.people.get(handle) or Person(id=handle)
     spelling = {skill_key(each): each for each in call.state.skills}
     given = [" ".join(each.split()) for each in skills or () if each.strip()]
     if new := [each for each in given if skill_key(each) not in spelling]:
         free_of_names(call, *new, field="skills")
     tidy = tuple(dict.fromkeys(spelling.setdefault(skill_key(each), each) for each in given))
-    start_date = start_date or (was.start_date if was else None)
+    start_date, end_date = _dates(was, contract)
     event = PersonSet(
         handle=handle,
-        skills=was.skills if was and skills is None else tidy,
-        contract_hours=was.contract_hours if was and hours is None else hours or None,
-        start_date=None if start_date == date.min else start_date,
+        skills=was.skills if skills is None else tidy,
+        contract_hours=was.contract_hours if contract.hours is None else contract.hours or None,
+        days_a_week=contract.days_a_week or was.days_a_week,
+        start_date=start_date,
+        end_date=end_date,
     )
-    if event.person != was:
+    if event.person != call.state.people.get(handle):
         call.record(event)
     return _("Set %(person)s.") % {"person": wording.person(event.person)}
+
+
+def _dates(was: Person, contract: Contract) -> tuple[date | None, date | None]:
+    start, end = contract.start_date or was.start_date, contract.end_date or was.end_date
+    start, end = (None if each == date.min else each for each in (start, end))
+    if not (start and end and end < start):
+        return start, end
+    if contract.end_date is None:  # They are taken on again.
+        return start, None
+    reason = _("The last day of %(person)s is before their start date.") % {"person": was.id}
+    raise Invalid.of("date", reason, _("Correct one of the two."), field="end_date")
 
 
 def set_pay(call: Call[RotaState], row: Employee, pay: Decimal | None) -> None:
@@ -128,7 +159,11 @@ class Details(Input):
     name: Annotated[str, Field(pattern=r"\S", max_length=MAX_LENGTHS["name"])]
     skills: Annotated[str, Field(max_length=1000, description="Separated by commas.")] = ""
     contract_hours: Hours = None
+    days_a_week: DaysAWeek = None
     start_date: StartDate = None
+    end_date: EndDate = None
+    allowance: Annotated[float | None, Field(ge=0, le=MAX_ALLOWANCE)] = None
+    date_of_birth: Annotated[date | None, Field(ge=date(1900, 1, 1), le=date(2200, 1, 1))] = None
     email: Annotated[str, Field(max_length=MAX_LENGTHS["email"])] = ""
     hourly_pay: Annotated[float | None, Field(ge=0, le=1_000_000)] = None
     note: Annotated[str, Field(max_length=MAX_LENGTHS["note"])] = ""
@@ -155,12 +190,25 @@ def edit_staff_details(call: Call[RotaState], args: Details) -> Answer[Summary]:
             field="skills",
         )
     row.name = " ".join(args.name.split())
+    row.allowance = None if args.allowance is None else Decimal(f"{args.allowance:.2f}")
     if not args.keep_private:
         row.email, row.note = _email(args.email), args.note
         set_pay(call, row, None if args.hourly_pay is None else Decimal(f"{args.hourly_pay:.2f}"))
     row.save()
-    hours, start_date = args.contract_hours or 0, args.start_date or date.min
-    return conclude(call, set_skills_and_contract(call, row.handle, skills, hours, start_date))
+    dates = args.start_date or date.min, args.end_date or date.min
+    done = _set(
+        call, row.handle, skills, Contract(args.contract_hours or 0, args.days_a_week, *dates)
+    )
+    if not args.keep_private:
+        done += contracts.set_birth_date(call, row, _born(call, args.date_of_birth))
+    return conclude(call, *done, *contracts.unprotected_warning(call))
+
+
+def _born(call: Call[RotaState], given: date | None) -> date | None:
+    if given and given > call.now.date():
+        reason, remedy = _("That date has not come yet."), _("Correct it or clear it.")
+        raise Invalid.of("date", reason, remedy, field="date_of_birth")
+    return given
 
 
 def _email(given: str) -> str:

@@ -1,12 +1,23 @@
 """Reading and changing the rules. What each kind means is the engine's alone."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, WithJsonSchema
 
-from handrail.actions import Answer, Call, Input, Invalid, PageNumber, Refusal, paginate_lines
+from handrail.actions import (
+    Answer,
+    Call,
+    Fault,
+    Input,
+    Invalid,
+    PageNumber,
+    Refusal,
+    paginate_lines,
+)
+from handrail.actions.validation import MAX_FAULTS
 from rota.actions.arguments import Handle, handle_of, unknown
 from rota.engine.packs import PACKS
 from rota.engine.rules import AgentRule, Kind
@@ -15,12 +26,13 @@ from rota.formats import counts, wording
 from rota.formats.errors import first_faults
 from rota.replies.conflicts import last_conflict
 from rota.replies.summary import Summary, conclude
-from rota.services import time_off
+from rota.services import contracts, time_off
 from rota.services.drafts import draft_of
 from rota.services.rules import add_rules, remove_rule, set_rule
 from rota.state import RotaState
 from rota.workbench import rota
 
+MAX_RULES = 200
 RuleId = Annotated[int, Field(ge=1, description="The rule's number, from list_constraints.")]
 
 
@@ -80,6 +92,43 @@ def set_constraint(call: Call[RotaState], args: NewRule) -> Answer[Summary]:
     with time_off.telling_of_changes(call) as told:
         set_rule(call, args.rule, args.id)
     return _added(call, [args.id], *told)
+
+
+class NewRules(Input):
+    # The kinds are long to spell out, and set_constraint already does.
+    rules: Annotated[
+        list[Annotated[AgentRule, WithJsonSchema({"type": "object"})]],
+        Field(min_length=1, max_length=MAX_RULES, description="Each is a rule of set_constraint."),
+    ]
+    remove: Annotated[
+        list[RuleId], Field(max_length=MAX_RULES, description="Numbers of rules that they replace.")
+    ] = []
+
+
+@rota.action(gettext_lazy("Save the rules"), writes=True, text_says_all=True)
+def set_constraints(call: Call[RotaState], args: NewRules) -> Answer[Summary]:
+    """Add many rules in one step, and remove any that they replace. If one is faulty, nothing is
+    saved. One undo takes them all back."""
+    faults = [
+        fault for at, rule in enumerate(args.rules) for fault in _faults(call.state, rule, at)
+    ]
+    if faults:
+        raise Invalid(*faults[:MAX_FAULTS])
+    for number in args.remove:
+        _existing(call.state, number)
+    with time_off.telling_of_changes(call) as told:
+        removed = [remove_rule(call, number) for number in dict.fromkeys(args.remove)]
+        numbers = add_rules(call, args.rules)
+    return _added(call, numbers, *wording.truncated(removed, 300), *told)
+
+
+def _faults(state: RotaState, rule: Kind, at: int) -> Iterator[Fault]:
+    try:
+        _check(state, rule)
+    except Invalid as error:
+        for fault in error.faults:
+            field = f"rules.{at}{fault.field.removeprefix('rule')}"
+            yield fault.model_copy(update={"field": field, "reason": f"`{field}`: {fault.reason}"})
 
 
 def _added(call: Call[RotaState], numbers: list[int], *more: str) -> Answer[Summary]:
@@ -188,4 +237,5 @@ def add_rule_pack(call: Call[RotaState], args: WhichPack) -> Answer[Summary]:
         raise Invalid(unknown("pack", PACKS))
     pack, who = PACKS[args.pack], tuple(handle_of(call.state, each) for each in args.people)
     left_out = [f"- {line}" for line in pack.not_covered]
-    return _added(call, add_rules(call, pack.rules_for(who)), _("Not covered:"), *left_out)
+    numbers, ending = contracts.add_pack(call, args.pack, who)
+    return _added(call, numbers, *ending, _("Not covered:"), *left_out)

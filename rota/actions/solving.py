@@ -27,7 +27,7 @@ from rota.events import PeriodSet, Solved
 from rota.formats import counts, wording
 from rota.replies import conflicts
 from rota.replies.summary import Summary, conclude, headline
-from rota.services import time_off, wages
+from rota.services import explaining, time_off, wages
 from rota.services.drafts import days_gone, draft_of, worked_so_far
 from rota.services.other_rotas import fingerprint
 from rota.services.rules import add_rules
@@ -196,12 +196,16 @@ class ExplainInput(Input):
 def explain_conflict(call: Call[RotaState], args: ExplainInput) -> Answer[Conflict]:
     """Give a minimal set of rules that cannot hold together. For each, say whether relaxing it
     alone is enough, with the smallest relaxation that works and its cost, or which rule still
-    blocks."""
+    blocks. On a large rota those answers follow in the background: call again for them."""
     baseline = call.state.outcome.baseline if call.state.outcome else None
-    conflict = call.compute(tasks.explain, _search(call, args.seconds, baseline))
-    lines = [f"- {conflicts.rule_line(c)} {conflicts.relaxation_text(c)}" for c in conflict.rules]
+    asked = _search(call, args.seconds, baseline)
+    conflict = explaining.carry_on(call, asked.problem, call.compute(tasks.explain, asked))
+    lines = conflicts.lines(conflict)
     page = paginate_lines(lines, args.page, 1400)
     stop = _("Show these to the manager and stop: which rule gives way is their choice.")
     text = "\n".join([conflicts.summary(conflict), *page.items, stop, page.note])
-    step = Next(tool="relax_constraint", why=_("Once they have chosen."))
-    return Answer(text, conflict, [step], message="\n".join([conflicts.summary(conflict), *lines]))
+    steps = [Next(tool="relax_constraint", why=_("Once they have chosen."))]
+    if conflict.settling:
+        why = _("In a minute, for what has been settled by then.")
+        steps.append(Next(tool="explain_conflict", arguments={"seconds": args.seconds}, why=why))
+    return Answer(text, conflict, steps, message="\n".join([conflicts.summary(conflict), *lines]))

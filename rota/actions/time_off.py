@@ -1,7 +1,7 @@
 """Asking for time off, and the manager's answer."""
 
 import datetime as dt
-from typing import Annotated
+from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -18,7 +18,7 @@ from rota.formats import counts, wording
 from rota.models import Offer, TimeOff
 from rota.replies import conflicts
 from rota.replies.summary import Summary, conclude
-from rota.services import swapping, time_off
+from rota.services import allowances, swapping, time_off
 from rota.services.drafts import days_gone, first_open_day, problem_for
 from rota.services.people import own_row
 from rota.services.rules import add_rules
@@ -27,12 +27,17 @@ from rota.workbench import rota
 
 MAX_AHEAD = dt.timedelta(days=730)
 RequestId = Annotated[int, Field(ge=1, le=2**31, description="The request's number.")]
+LeaveKind = Annotated[
+    Literal["annual", "sick", "study", "family", "unpaid", "other", "day_off"],
+    Field(description="Annual uses the allowance. A day_off is not leave. No tool returns it."),
+]
 
 
 class TimeOffRequest(Input):
     date: Annotated[dt.date, Field(description="The first day off, such as 2026-09-11.")]
     until: Annotated[dt.date | None, Field(description="The last day off, if later.")] = None
     shifts: Annotated[list[ShiftId], Field(description="Only these shifts; omit for all.")] = []
+    kind: LeaveKind = "annual"
     reason: Annotated[
         str, Field(max_length=500, description="For the manager's page only. No tool returns it.")
     ] = ""
@@ -50,7 +55,7 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
     block it. Either way the manager decides."""
     row, last = me(call), args.until or args.date
     shifts = sorted({shift_of(call.state.shifts, each) for each in args.shifts})
-    rule = time_off.rule(row.handle, args.date, last, shifts)
+    rule = time_off.rule(row.handle, args.date, last, shifts, args.kind)
     cases = _cases(call, args.date, last)
     trials = call.compute(tasks.try_rule, tasks.RuleTrialInput(rule=rule, cases=cases)).trials
     case, worst = min(zip(cases, trials, strict=True), key=lambda pair: _RANK[pair[1].possible])
@@ -62,8 +67,11 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
     ]
     request = same[0] if same else TimeOff(employee=row, first=args.date, last=last, shifts=shifts)
     request.reason, request.verdict = args.reason or request.reason, verdict
-    request.possible = worst.possible
+    request.possible, request.kind = worst.possible, args.kind
     request.save()
+    call.reconsider()
+    balances = [*map(str, allowances.touched(call, request)), *allowances.overdraft(call, request)]
+    verdict = "\n".join([verdict, *balances])
     blocking = [c.rule for c in (worst.conflict.rules if worst.conflict else ())]
     blocking = [number for number in blocking if number in case.problem.rules]
     days = time_off.when(request)
@@ -184,7 +192,7 @@ def list_requests(call: Call[RotaState], args: WhichPage) -> Answer[Waiting]:
             "number": each.pk,
             "handle": each.employee.handle,
             "days": time_off.when(each),
-            "verdict": each.verdict,
+            "verdict": " ".join([each.verdict, *allowances.overdraft(call, each)]),
         }
         for each in asked
     ] + [
@@ -217,21 +225,24 @@ class Decision(WhichRequest):
 )
 def decide_time_off(call: Call[RotaState], args: Decision) -> Answer[Summary]:
     """Give the manager's yes or no to a request for time off. A yes adds a hard rule."""
-    request = _among(time_off.waiting(call), args.request)
+    return answer_request(call, _among(time_off.waiting(call), args.request), grant=args.grant)
+
+
+def answer_request(call: Call[RotaState], request: TimeOff, *, grant: bool) -> Answer[Summary]:
     who, done = request.employee.handle, []
     asked = (who, request.first, request.last)
-    event = TimeOffAnswered(request=request.pk, granted=args.grant, asked=asked)
+    event = TimeOffAnswered(request=request.pk, granted=grant, asked=asked)
     call.record(event)
     numbers: list[int] = []
-    if args.grant:
+    if grant:
         shifts = [shift_of(call.state.shifts, each) for each in request.shifts]
-        rule = time_off.rule(who, request.first, request.last, shifts)
+        rule = time_off.rule(who, request.first, request.last, shifts, request.kind)
         numbers = add_rules(call, [rule])
-        done = [wording.rule(numbers[0], rule)]
+        done = [wording.rule(numbers[0], rule), *allowances.overdraft(call, request)]
     answer = conclude(
         call, event.describe(), *done, *time_off.tell(call, request), rule_ids=numbers
     )
-    if not args.grant or call.state.publication_on(request.first) is None:
+    if not grant or call.state.publication_on(request.first) is None:
         return answer
     why = _("That period is published, so change as little as possible.")
     repair = Next(tool="repair_roster", arguments={"date": str(request.first)}, why=why)

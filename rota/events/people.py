@@ -1,6 +1,7 @@
 """Who is on the rota."""
 
 from datetime import date
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
@@ -18,6 +19,8 @@ class PersonSet(Event[RotaState]):
     skills: tuple[str, ...]
     contract_hours: float | None
     start_date: date | None = None
+    end_date: date | None = None
+    days_a_week: int = 5
 
     @property
     def person(self) -> Person:
@@ -26,6 +29,8 @@ class PersonSet(Event[RotaState]):
             skills=self.skills,
             contract_hours=self.contract_hours,
             start_date=self.start_date,
+            end_date=self.end_date,
+            days_a_week=self.days_a_week,
         )
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
@@ -48,3 +53,19 @@ class PersonRemoved(Event[RotaState]):
 
     def describe(self) -> str:
         return _("Removed %(handle)s.") % {"handle": self.handle}
+
+
+@rota.event
+class BirthDateSet(Event[RotaState]):
+    kind = "birth_date_set"
+    handle: str
+    row: UUID | None
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.birth_dates.pop(self.handle, None)
+        if self.row:
+            state.birth_dates[self.handle] = self.row
+        state.mark_out_of_date()
+
+    def describe(self) -> str:
+        return _("Changed the date of birth of %(handle)s.") % {"handle": self.handle}

@@ -55,3 +55,16 @@ class SwapPolicySet(Event[RotaState]):
         if self.need_manager:
             return _("Swaps and claims now wait for a manager.")
         return _("Swaps and claims no longer wait for a manager.")
+
+
+@rota.event
+class LeaveYearSet(Event[RotaState]):
+    kind = "leave_year_set"
+    starts: date
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.leave_year_starts = self.starts.month, self.starts.day
+
+    def describe(self) -> str:
+        day = f"{wording.dates(self.starts, self.starts)} {self.starts.year}"
+        return _("A leave year starts on %(day)s, and on that date each year.") % {"day": day}

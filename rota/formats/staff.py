@@ -2,10 +2,11 @@
 
 import datetime as dt
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TypeVar
 
 from handrail.files import (
     BadValue,
@@ -20,11 +21,11 @@ from handrail.files import (
     split_list,
 )
 from handrail.files.values import NO, YES, Numeral, day_comes_first
-from handrail.files.writing import Value
 from handrail.i18n import gettext as _
-from rota.engine.wording import date_name, number
+from rota.engine.wording import number
 from rota.formats.import_notes import how_it_was_read
 from rota.formats.skills import Skills
+from rota.formats.staff_entry import Entry as Entry
 from rota.formats.staff_sheet import (
     NOT_A_PERSON,
     SKILL_COLUMNS,
@@ -33,53 +34,15 @@ from rota.formats.staff_sheet import (
     tick_columns,
 )
 
+T = TypeVar("T")
+
 MAX_PEOPLE = 500
+MAX_ALLOWANCE = 100
 MAX_LENGTHS = {"name": 200, "email": 254, "note": 2000, "skill": 40}
 DATE_ORDERS = {"day-first": True, "month-first": False}
 HAS_LEFT = {"terminated", "archived", "inactive", "deactivated", "left", "leaver", "former", "퇴사"}
 CURRENCY = re.compile(r"(?i)[£$€¥₩원]|\b(gbp|usd|eur|krw)\b|(/|per )\s*(h|hr|hour)$")
 NOT_HOURLY = re.compile(r"(?i)(/|per |a )\s*(yr|year|annum|mo|month|wk|week|day)$")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One person. A field is blank or None if the file did not give it."""
-
-    name: str
-    skills: tuple[str, ...] | None = None
-    email: str = ""
-    pay: Decimal | None = None
-    hours: float | None = None
-    most_shifts: int | None = None
-    fewest_shifts: int | None = None
-    most_hours: float | None = None
-    fewest_hours: float | None = None
-    start_date: dt.date | None = None
-    days_off: tuple[dt.date, ...] = ()
-    note: str = ""
-
-    def __str__(self) -> str:
-        return self.describe(private=True)
-
-    def describe(self, *, private: bool) -> str:
-        """Without `private`, it says that there is an email address or pay, but not what."""
-        hidden = _("(hidden)")
-        facts = {
-            _("skills"): ", ".join(self.skills or ()),
-            _("email"): self.email if private or not self.email else hidden,
-            _("pay"): self.pay if private or self.pay is None else hidden,
-            _("hours"): self.hours and number(self.hours),
-            _("min hours"): self.fewest_hours and number(self.fewest_hours),
-            _("max hours"): self.most_hours and number(self.most_hours),
-            _("min shifts"): self.fewest_shifts,
-            _("max shifts"): self.most_shifts,
-            _("start date"): self.start_date,
-            _("days off"): ", ".join(f"{date_name(day)} {day.year}" for day in self.days_off),
-        }
-        said = "; ".join(
-            f"{key} {value}" for key, value in facts.items() if value not in ("", None)
-        )
-        return f"{self.name}: {said}" if said else self.name
 
 
 @dataclass
@@ -150,7 +113,7 @@ class _Reader:
         self.has_skills = bool(self.ticked or table.found.intersection(SKILL_COLUMNS))
         rows = [row for row in table.rows if not NOT_A_PERSON.fullmatch(row["name"])]
         self.skills = Skills((skill for row in rows for skill in self._skills(row)), declared)
-        columns = ("days off", "start date", "leaving date")
+        columns = ("days off", "leave", "start date", "leaving date", "date of birth")
         dates = [text for row in rows for column in columns for text in _dates(row[column])]
         self.day_first = day_comes_first(dates) if day_first is None else day_first
 
@@ -163,11 +126,10 @@ class _Reader:
             raise BadValue(_('"%(name)s" is not a person.') % {"name": name})
         if self._has_left(row):
             raise BadValue(_("The file says that %(name)s has left.") % {"name": name})
-        if not is_blank(row["leaving date"]):
-            text = _("%(name)s's leaving date, %(date)s, is not kept: take them off the rota then.")
-            remarks.append(text % {"name": name, "date": row["leaving date"]})
+        start, end = (self._date(row, each, remarks) for each in ("start date", "leaving date"))
+        if start and end and end < start:
+            raise BadValue(_("Its leaving date is before its start date."))
         skills = dict.fromkeys(self.skills.read(_fits(s, "skill")) for s in self._skills(row))
-        days = {parse_date(text, day_first=self.day_first) for text in _dates(row["days off"])}
         most, fewest = _count(row, "max shifts"), _count(row, "min shifts")
         high, low = (_within(row.number(each), each, 168) for each in ("max hours", "min hours"))
         high = high or None  # Other tools write 0 for no limit.
@@ -185,8 +147,13 @@ class _Reader:
             fewest_shifts=fewest,
             most_hours=high,
             fewest_hours=low or None,
-            start_date=self._start_date(row, name, remarks),
-            days_off=tuple(sorted(days)),
+            start_date=start,
+            end_date=end,
+            days_a_week=_optional(row, "days a week", remarks, _days_a_week),
+            allowance=_optional(row, "leave allowance", remarks, _allowance),
+            born=_optional(row, "date of birth", remarks, self._born),
+            days_off=self._days(row["days off"]),
+            leave=self._days(row["leave"]),
             note=_fits(row["note"], "note"),
         )
 
@@ -207,14 +174,42 @@ class _Reader:
                 dates.append(parse_date(row["leaving date"], day_first=order))
         return bool(dates) and max(dates) < dt.datetime.now(dt.UTC).date()
 
-    def _start_date(self, row: Row, name: str, remarks: list[str]) -> dt.date | None:
-        try:
-            cell = row["start date"]
-            return None if is_blank(cell) else parse_date(cell, day_first=self.day_first)
-        except BadValue as error:
-            text = _("%(name)s's start date is not kept: %(reason)s")
-            remarks.append(text % {"name": name, "reason": error})
-            return None
+    def _days(self, cell: str) -> tuple[dt.date, ...]:
+        return tuple(sorted({parse_date(text, day_first=self.day_first) for text in _dates(cell)}))
+
+    def _date(self, row: Row, column: str, remarks: list[str]) -> dt.date | None:
+        def read(row: Row) -> dt.date:
+            return parse_date(row[column], day_first=self.day_first)
+
+        return _optional(row, column, remarks, read)
+
+    def _born(self, row: Row) -> dt.date:
+        """Its faults do not repeat the cell, which is private."""
+        with suppress(BadValue):
+            born = parse_date(row["date of birth"], day_first=self.day_first)
+            if dt.date(1900, 1, 1) <= born <= dt.datetime.now(dt.UTC).date():
+                return born
+        raise BadValue(_("Give a past date, written like 2009-03-24."))
+
+
+def _optional(row: Row, column: str, remarks: list[str], read: Callable[[Row], T]) -> T | None:
+    """A cell that cannot be read is reported, and the rest of its row is kept."""
+    try:
+        return None if is_blank(row[column]) else read(row)
+    except BadValue as error:
+        text = _("Its %(column)s is not kept: %(reason)s")
+        remarks.append(text % {"column": column, "reason": error})
+        return None
+
+
+def _days_a_week(row: Row) -> int:
+    if (days := row.number("days a week")) not in range(1, 8):
+        raise BadValue(_("Give a whole number from 1 to 7."))
+    return int(days or 0)
+
+
+def _allowance(row: Row) -> float | None:
+    return _within(row.number("leave allowance"), "leave allowance", MAX_ALLOWANCE)
 
 
 def _dates(cell: str) -> list[str]:
@@ -271,26 +266,3 @@ def _within(value: float | None, column: str, most: int) -> float | None:
         text = _("%(value)s in the column %(column)s is not between 0 and %(limit)s.")
         raise BadValue(text % {"value": f"{value:g}", "column": column, "limit": f"{most:,}"})
     return value
-
-
-def staff_rows(people: Iterable[Entry]) -> list[list[Value]]:
-    """A table that `read_staff` reads back unchanged."""
-    rows: list[list[Value]] = [
-        [
-            _("Name"),
-            _("Skills"),
-            _("Email"),
-            _("Hourly pay"),
-            _("Contract hours"),
-            _("Days off"),
-            _("Note"),
-            _("Start date"),
-        ]
-    ]
-    for each in people:
-        skills, days = "; ".join(each.skills or ()), "; ".join(map(str, each.days_off))
-        pay = None if each.pay is None else float(each.pay)
-        rows.append(
-            [each.name, skills, each.email, pay, each.hours, days, each.note, each.start_date]
-        )
-    return rows

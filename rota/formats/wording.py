@@ -45,7 +45,9 @@ def person(each: Person) -> str:
         [_("%(hours)s h") % {"hours": number(each.contract_hours)}] if each.contract_hours else []
     )
     start = [_("starts %(date)s") % {"date": each.start_date}] if each.start_date else []
-    facts = ", ".join([*each.skills, *hours, *start])
+    end = [_("leaves %(date)s") % {"date": each.end_date}] if each.end_date else []
+    days = [_("%(n)s days a week") % {"n": each.days_a_week}] if each.days_a_week != 5 else []
+    facts = ", ".join([*each.skills, *hours, *days, *start, *end])
     return f"{each.id} ({facts})" if facts else each.id
 
 

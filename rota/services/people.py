@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from zoneinfo import ZoneInfo
 
 from handrail.actions import Viewer
 from handrail.actions.reply import UNFINISHED
 from handrail.history.models import Document
-from rota.engine.entities import WEEKDAYS
+from rota.engine.entities import WEEKDAYS, Person
 from rota.engine.rules.presence import TimeOff
 from rota.formats import wording
 from rota.models import Employee, EmployeeQuerySet, Notice, Screen
@@ -27,10 +28,17 @@ def own_row(viewer: Viewer[RotaState]) -> Employee | None:
 
 def _own_row(viewer: Viewer[RotaState]) -> Employee | None:
     for row in employees(viewer.document).signed_in_as(viewer.user):
-        if row.handle in viewer.state.people:
+        person = viewer.state.people.get(row.handle)
+        if person and not has_left(viewer, person):
             row.document = viewer.document
             return row
     return None
+
+
+def has_left(viewer: Viewer[RotaState], person: Person) -> bool:
+    """Whether their end date has passed."""
+    today = viewer.now.astimezone(ZoneInfo(viewer.state.period.time_zone)).date()
+    return person.end_date is not None and person.end_date < today
 
 
 def hides_names(viewer: Viewer[RotaState]) -> bool:
@@ -87,6 +95,7 @@ def blank(row: Employee) -> None:
         typed.exclude(status__in=UNFINISHED).update(arguments="")
     row.revoke_invitation()
     row.requests.all().delete()
+    row.birth_dates.all().delete()
     Notice.objects.filter(employee=row).delete()
     Employee(pk=row.pk, document=row.document, handle=row.handle).save()
 
@@ -112,8 +121,9 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-def days_off(state: RotaState, handle: str) -> list[date]:
-    """The whole days of time off that are this person's alone."""
-    plain = TimeOff(people=(handle,))
-    own = [r for r in state.rules.values() if isinstance(r, TimeOff) and r.but(days=()) == plain]
+def days_off(state: RotaState, handle: str, *, as_leave: bool | None = None) -> list[date]:
+    """The whole days of time off that are this person's alone: leave, the others, or both."""
+    sorts = (True, False) if as_leave is None else (as_leave,)
+    plain = [TimeOff(people=(handle,), as_leave=each) for each in sorts]
+    own = [r for r in state.rules.values() if isinstance(r, TimeOff) and r.but(days=()) in plain]
     return sorted({date.fromisoformat(day) for r in own for day in r.days if day not in WEEKDAYS})

@@ -15,6 +15,7 @@ from rota.engine.entities import Busy, Period, Shift
 from rota.engine.periods import horizon
 from rota.engine.problem import Baseline, Problem
 from rota.engine.results import Verdict
+from rota.services.employment import with_leave_and_birthdays
 from rota.services.history import dates_around, history_of, published_between
 from rota.services.other_rotas import busy_of
 from rota.state import Publication, RotaState
@@ -27,7 +28,7 @@ def problem_for(
     rules = {n: rule for n, rule in state.all_rules.items() if rule.applies_to(period)}
     days = horizon(rules.values()) if days is None else days
     busy = _busy_between(state, *dates_around(period, days))
-    return Problem(
+    problem = Problem(
         period=period,
         shifts=shifts,
         people=tuple(state.people.values()),
@@ -35,6 +36,7 @@ def problem_for(
         history=history_of(state, period, days).model_copy(update={"busy": busy}),
         assignment_cost=state.assignment_cost,
     )
+    return with_leave_and_birthdays(state, problem)
 
 
 def as_published(state: RotaState, publication: Publication) -> Problem:

@@ -20,7 +20,9 @@ from rota.state import RotaState
 MAX_DAYS_OFF = 92
 
 
-def rule(handle: str, first: date, last: date, shifts: Iterable[str]) -> presence.TimeOff:
+def rule(
+    handle: str, first: date, last: date, shifts: Iterable[str], kind: str = ""
+) -> presence.TimeOff:
     if not 0 <= (more := (last - first).days) < MAX_DAYS_OFF:
         raise Invalid.of(
             "date",
@@ -31,7 +33,8 @@ def rule(handle: str, first: date, last: date, shifts: Iterable[str]) -> presenc
             field="until",
         )
     days = tuple((first + timedelta(days=day)).isoformat() for day in range(more + 1))
-    return presence.TimeOff(people=(handle,), days=days, shifts=tuple(shifts))
+    as_leave = kind != TimeOff.Kind.DAY_OFF
+    return presence.TimeOff(people=(handle,), days=days, shifts=tuple(shifts), as_leave=as_leave)
 
 
 def requests(viewer: Viewer[RotaState], since: date = date.min) -> list[TimeOff]:
@@ -49,23 +52,20 @@ def waiting(viewer: Viewer[RotaState]) -> list[TimeOff]:
     return [
         each
         for each in requests(viewer)
-        if each.pk not in state.answers and each.employee.handle in state.people
+        if not (each.booked or each.pk in state.answers) and each.employee.handle in state.people
     ]
 
 
 def status(state: RotaState, request: TimeOff) -> str:
     """A grant lasts only as long as hard rules keep the person off, so it is read from those."""
+    if request.booked and request.pk not in state.answers:
+        return "revoked"
     if not (granted := state.answers.get(request.pk)):
         return "waiting" if granted is None else "refused"
     lost = len(lost_days(state, request))
-    if lost == len(_days(request)):
+    if lost == len(request.dates):
         return "revoked"
     return "partly_revoked" if lost else "granted"
-
-
-def _days(request: TimeOff) -> list[date]:
-    count = (request.last - request.first).days + 1
-    return [request.first + timedelta(days=day) for day in range(count)]
 
 
 def lost_days(state: RotaState, request: TimeOff) -> list[date]:
@@ -85,7 +85,7 @@ def lost_days(state: RotaState, request: TimeOff) -> list[date]:
         on_day = [a for a in on_day if (a.from_date or day) <= day <= (a.until_date or day)]
         return {shift for each in on_day for shift in each.shifts or every}
 
-    return [day for day in _days(request) if not wanted <= barred(day)]
+    return [day for day in request.dates if not wanted <= barred(day)]
 
 
 def status_label(state: RotaState, request: TimeOff) -> str:

@@ -1,5 +1,6 @@
 """`{% load rota %}`: names for handles, and the wording that pages share with replies."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from django import template
@@ -22,6 +23,11 @@ register.filter("when", time_off.when)
 @register.filter
 def day(value: date | str) -> str:
     return date_name(date.fromisoformat(str(value)))
+
+
+@register.filter
+def at(mapping: Mapping[object, object], key: object) -> object:
+    return mapping.get(key)
 
 
 @register.simple_tag

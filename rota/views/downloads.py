@@ -18,10 +18,10 @@ from handrail.files.writing import Rows
 from handrail.pages.approvals import presence
 from handrail.pages.viewing import attachment, private_page, viewer_of
 from rota.engine.old_receipts import as_hashed, is_old
-from rota.formats import calendar, shift_list, staff
+from rota.formats import calendar, shift_list, staff_entry
 from rota.formats.roster_file import write_roster_file
 from rota.models import Feed
-from rota.services import notices, people, wages
+from rota.services import employment, notices, people, wages
 from rota.services.drafts import draft_of
 from rota.services.other_rotas import fingerprint
 from rota.state import RotaState
@@ -39,16 +39,21 @@ def _grid(viewer: Viewer[RotaState]) -> Rows:
 
 
 def _staff(viewer: Viewer[RotaState]) -> Rows:
-    state = viewer.state
-    return staff.staff_rows(
-        staff.Entry(
+    state, born = viewer.state, employment.birth_dates(viewer.state)
+    return staff_entry.staff_rows(
+        staff_entry.Entry(
             name=row.name or row.handle,
             skills=person.skills,
             email=row.email,
             pay=row.pay,
             hours=person.contract_hours,
             start_date=person.start_date,
-            days_off=tuple(people.days_off(state, row.handle)),
+            end_date=person.end_date,
+            days_a_week=person.days_a_week,
+            allowance=None if row.allowance is None else float(row.allowance),
+            born=born.get(row.handle),
+            days_off=tuple(people.days_off(state, row.handle, as_leave=False)),
+            leave=tuple(people.days_off(state, row.handle, as_leave=True)),
             note=row.note,
         )
         for row in people.employees(viewer.document)
@@ -72,6 +77,8 @@ def _roster_file(viewer: Viewer[RotaState]) -> bytes:
 
 
 def _holds_private(viewer: Viewer[RotaState], name: str) -> bool:
+    if name == "roster.json" and any(p.adult_from for p in draft_of(viewer.state).problem.people):
+        return True
     return name.startswith("staff.") or (name == "roster.json" and viewer.state.budget is not None)
 
 

@@ -1,6 +1,7 @@
 """The manager's page. Each part is worked out only if the open tab asks for it."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from zoneinfo import available_timezones
 
@@ -16,10 +17,11 @@ from rota.engine.packs import PACKS
 from rota.engine.rules import Kind
 from rota.models import Budget, Employee, Offer, TimeOff
 from rota.replies.summary import outdated_warnings
-from rota.services import mail, notices, people, swapping, time_off
+from rota.services import contracts, employment, mail, notices, people, swapping, time_off
 from rota.services.drafts import draft_of, first_open_day
 from rota.state import RotaState
 from rota.views import rule_form
+from rota.views.leave import LeaveCard
 from rota.views.roster import RosterTab, whole_number
 
 TABS: dict[str, StrOrPromise] = {
@@ -112,6 +114,25 @@ class ManagerPage:
         linked = {row.user for row, *_rest in self.staff}
         members = self.viewer.document.members.select_related("user")
         return [member for member in members if member.user not in linked]
+
+    @cached_property
+    def contract_offer(self) -> tuple[str, dict[str, object]] | None:
+        """A sentence, and the arguments that add the rule."""
+        found = contracts.offer(self.viewer.state)
+        return found and (found[0], {"rule": {"kind": found[1].kind, "people": found[1].people}})
+
+    @cached_property
+    def unprotected(self) -> tuple[str, list[str]] | None:
+        who = contracts.unprotected(self.viewer)
+        return (contracts.unprotected_warning(self.viewer)[0], who) if who else None
+
+    @cached_property
+    def leave(self) -> LeaveCard:
+        return LeaveCard(self.viewer, [row for row, *_rest in self.staff])
+
+    @cached_property
+    def born(self) -> dict[str, date]:
+        return employment.birth_dates(self.viewer.state) if self.shows_private else {}
 
     @cached_property
     def asked(self) -> list[TimeOff]:

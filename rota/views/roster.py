@@ -13,7 +13,7 @@ from rota import tasks
 from rota.engine.check import check, minutes_worked, wages_by_day
 from rota.engine.entities import Roster
 from rota.engine.problem import Problem
-from rota.engine.results import Breach, Clashing
+from rota.engine.results import Breach
 from rota.engine.rules.cover import Coverage
 from rota.replies import conflicts
 from rota.replies.summary import Summary, headline, summarise
@@ -36,7 +36,7 @@ BADGES = {
 @dataclass(frozen=True)
 class Clash:
     summary: str
-    options: list[tuple[Clashing, str]]
+    groups: list[conflicts.Group]
 
 
 def windows(days: int, first: int = 0) -> list[range]:
@@ -128,8 +128,9 @@ class RosterTab:
             table.mark(breach, "broken", breach.text)
         for breach in self.bent:
             table.mark(breach, "strained", breach.text)
-        for each, _way_out in self.clash.options if self.clash else ():
-            table.mark(each, "clash", conflicts.rule_line(each))
+        for group in self.clash.groups if self.clash else ():
+            for each in group.rules:
+                table.mark(each, "clash", conflicts.rule_line(each))
         return table
 
     @cached_property
@@ -150,8 +151,7 @@ class RosterTab:
     def clash(self) -> Clash | None:
         if (conflict := conflicts.last_conflict(self.viewer)) is None:
             return None
-        options = [(each, conflicts.relaxation_text(each)) for each in conflict.rules]
-        return Clash(conflicts.summary(conflict), options)
+        return Clash(conflicts.summary(conflict), conflicts.grouped(conflict))
 
     @property
     def hours(self) -> float:

@@ -9,8 +9,9 @@ from handrail.transports.forms import Field, fields
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules import Kind
 from rota.engine.wording import weekday
+from rota.replies.kinds import TITLES
 from rota.state import RotaState
-from rota.views.rule_words import CHOICES, EXPLANATIONS, HELP, LABELS, TITLES
+from rota.views.rule_words import CHOICES, EXPLANATIONS, HELP, LABELS
 from rota.workbench import rota
 
 MAX_DATES_OFFERED = 35

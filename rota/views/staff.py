@@ -13,7 +13,7 @@ from rota.actions.own_shifts import own_rules
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules.kind import OnDays
 from rota.models import Employee, TimeOff
-from rota.services import notices, people, swapping, time_off
+from rota.services import allowances, notices, people, swapping, time_off
 from rota.services.drafts import as_published, days_gone, first_open_day
 from rota.state import Publication, RotaState
 from rota.views.roster import windows
@@ -27,6 +27,8 @@ class StaffPage:
     viewer: Viewer[RotaState]
     names: dict[str, str]
     query: QueryDict
+
+    leave_kinds = TimeOff.Kind.choices
 
     @cached_property
     def me(self) -> Employee | None:
@@ -49,6 +51,10 @@ class StaffPage:
     @cached_property
     def days_off(self) -> list[date]:
         return people.days_off(self.viewer.state, self.handle) if self.me else []
+
+    @property
+    def balances(self) -> list[allowances.Balance]:
+        return allowances.balances(self.viewer, self.me) if self.me else []
 
     @cached_property
     def swap_list(self) -> list[swapping.Item]:

@@ -12,6 +12,7 @@ from rota.engine.check import minutes_worked
 from rota.engine.entities import Assignment, Roster
 from rota.engine.problem import Problem
 from rota.engine.results import Breach, Clashing
+from rota.engine.rules.contracts import contract_minutes
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import Absence, Pinned
 from rota.engine.wording import number
@@ -78,6 +79,8 @@ class Row(Marks):
     detail: str
     cells: dict[int, Cell]
     total: str = ""
+    contract: str = ""
+    """The hours that their contract asks of the period, less leave."""
 
 
 class Table:
@@ -165,6 +168,10 @@ class Table:
     def _count(self) -> None:
         for who, minutes in minutes_worked(self.problem, self.roster).items():
             self.people[who].total = number(minutes / 60)
+        for person in self.grid.people:
+            if person.contract_hours:
+                due = contract_minutes(self.grid, person, range(self.grid.days))
+                self.people[person.id].contract = number(due / 60)
         crews = Counter((each.day, each.shift) for each in self.roster)
         needs: dict[tuple[int, str], int] = defaultdict(int)
         for rule in self.problem.rules.values():
@@ -176,7 +183,15 @@ class Table:
                 need = f"/{needs[day, shift]}" if needs[day, shift] else ""
                 cell.cover = f"{crews[day, shift]}{need}" if self.grid.runs(day, shift) else "–"
 
+    @property
+    def has_contracts(self) -> bool:
+        return any(row.contract for row in self.people.values())
+
     def mark_absences(self) -> None:
+        for person in self.grid.people:
+            away = self.days.keys() - self.grid.employed(person, range(self.grid.days))
+            for cell in _cells(self.people, [person.id], away):
+                cell.mark("away", _("Before their start date, or after their last day."))
         for rule in self.problem.rules.values():
             if isinstance(rule, Absence) and rule.hard:
                 whole = not rule.shifts and rule.from_time is None

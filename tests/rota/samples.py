@@ -56,6 +56,18 @@ def set_constraint():
     return _manager(rule={"kind": "max_weekends", "count": 1})
 
 
+def set_constraints():
+    return _manager(rules=[{"kind": "max_weekends", "count": 1}, {"kind": "contract_hours"}])
+
+
+def book_leave():
+    return _manager(person="S4", date=MON, until=TUE, kind="study")
+
+
+def set_leave_year():
+    return _manager(starts="2037-04-01")
+
+
 def relax_constraint():
     return _manager(id=4)
 

@@ -49,7 +49,7 @@ class ContractHours(ForPeople):
         return f"{text}."
 
     def _stretches(self, grid: Grid) -> list[range]:
-        """The period's part of each week; or the period, cut evenly if it is over five weeks."""
+        """The period's part of each week, or its months."""
         found: list[range] = []
         for period in grid.periods:
             if self.per == "week":

@@ -8,7 +8,8 @@ from handrail.approvals.models import Approval
 from handrail.history.access import documents_of
 from rota.demo import seed
 from rota.engine.rules import KINDS
-from rota.views.rule_words import EXPLANATIONS, TITLES
+from rota.replies.kinds import TITLES
+from rota.views.rule_words import EXPLANATIONS
 from tests.rota.cast import FRI, MON, SAT, TUE, Cafe, slot, today
 from tests.support import Agent, person
 
