@@ -280,6 +280,20 @@ class PaperVoided(Permanent):
         return _(VOIDED)
 
 
+@mastery.event
+class PaperReviewed(Permanent):
+    kind = "paper_reviewed"
+
+    paper: int
+    """Its place among the record's papers, counted from 1."""
+
+    def apply(self, state: Record, stamp: Stamp) -> None:
+        state.papers[self.paper - 1].reviewed = True
+
+    def describe(self) -> str:
+        return _("Reviewed a paper, with its keys.")
+
+
 class Remark(BaseModel):
     serving: int
     attempt: int

@@ -1,8 +1,11 @@
 from django.urls import path
 
 from mastery.views import classes, document, downloads, images, joining, opening
+from mastery.views.lti import status
+from mastery.views.lti import urls as lti
 
 app_name = "mastery"
+site_urlpatterns = lti.urlpatterns
 
 urlpatterns = [
     path("new/", classes.new_class, name="new_class"),
@@ -19,5 +22,6 @@ urlpatterns = [
     path("classes/<int:pk>/people/", classes.people, name="people"),
     path("classes/<int:pk>/people/<int:invitation>/revoke/", classes.revoke, name="revoke"),
     path("classes/<int:pk>/people/<int:enrolment>/remove/", classes.remove, name="remove"),
+    path("classes/<int:pk>/platform/", status.status, name="platform"),
     path("classes/<int:pk>/try/", classes.try_out, name="try"),
 ]

@@ -13,6 +13,8 @@ def _own_routes() -> list[URLResolver]:
         workbench.module("views")  # Importing it declares the workbench's page.
         if urls := workbench.module("urls"):
             routes.append(path(f"{workbench.name}/", include(urls)))
+            # For addresses that a standard, or another system's settings, puts at the site's root.
+            routes.append(path("", include(getattr(urls, "site_urlpatterns", []))))
     return routes
 
 

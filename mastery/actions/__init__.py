@@ -8,8 +8,11 @@ from mastery.actions import (
     gate,
     lesson,
     own_record,
+    paper_review,
     papers,
     practice,
+    practice_share,
     teach_back,
     teacher,
 )
+from mastery.services.lti import roster, scores  # Their jobs, which no action calls.

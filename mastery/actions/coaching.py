@@ -132,8 +132,8 @@ def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
         if practice.tries:
             data.last_answer = feedback.feedback(context, practice, row)
             lines.append(feedback_text(data.last_answer))
-        if practice.hints:
-            data.hint = feedback.hint(context, practice, row, practice.hints)
+        if practice.hints and (hint := feedback.hint(context, practice, row, practice.hints)):
+            data.hint = hint
             lines.append(hint_text(data.hint))
     return Answer("\n".join(lines), data, [ROUTE])
 

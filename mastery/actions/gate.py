@@ -41,6 +41,7 @@ class Routed(BaseModel):
     gate: gate.Status
     ledger: list[Line]
     misconception: Belief | None
+    topic: Belief | None
     teach_back: dict[Dimension, str] | None
 
 
@@ -49,6 +50,8 @@ def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
     """Ask the engine what the learner should do next, and what each dimension still lacks."""
     context = RecordContext(call)
     route = context.route()
+    if route.move == "hint" and not _has_hint(context):
+        route = routing.second_try(route)
     belief = context.syllabus.belief(route.misconception) if route.misconception else None
     if belief and route.move != "coach":
         belief = belief.model_copy(update={"contrast": ""})
@@ -66,11 +69,19 @@ def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
         why=route.why,
         gate=context.gate,
         ledger=context.ledger,
-        misconception=belief,
+        misconception=None if belief and belief.is_topic else belief,
+        topic=belief if belief and belief.is_topic else None,
         teach_back=interview.prompts() if route.move == "interview" else None,
     )
     lines += learner_model.gate_lines(context)
     return Answer("\n".join(lines), data, _steps(context, route))
+
+
+def _has_hint(context: RecordContext) -> bool:
+    """Whether the last miss has a hint, given or still to give."""
+    practice = context.record.practice[-1]
+    row = context.served_question(practice.serving)
+    return practice.hints > 1 or feedback.next_hint(context, practice, row) is not None
 
 
 def _steps(context: RecordContext, route: routing.Route) -> list[Next]:
@@ -90,7 +101,7 @@ def _steps(context: RecordContext, route: routing.Route) -> list[Next]:
         topic = {"misconception": route.misconception, "dimension": route.dimension}
         return [Next(tool="prescribe_drill", arguments={k: v for k, v in topic.items() if v})]
     waiting = context.record.question
-    if route.move == "hint" and waiting and feedback.next_rung(waiting):
+    if route.move == "hint" and waiting and feedback.earned_rungs(waiting):
         return [Next(tool="get_hint"), ASK]
     anchor = context.syllabus.belief(route.misconception).anchor if route.misconception else None
     if anchor in context.anchors:

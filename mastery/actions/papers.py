@@ -89,8 +89,23 @@ EXAMS_LEFT = when(
 )
 
 
+def _has_unknown_exam(context: RecordContext) -> bool:
+    """A retake is never made up of practice questions for want of those that were reviewed."""
+    record, size = context.record, context.syllabus.exam_size(context.module)[0]
+    reviewed = any(each.reviewed for each in record.begun("exam", context.module.pk))
+    return not reviewed or len(selection.unknown(record, context.pool("exam"))) >= size
+
+
+EXAM_UNKNOWN = when(
+    _has_unknown_exam, gettext_lazy("The learner has reviewed the exam, and seen its keys.")
+)
+
+
 @learner_action(
-    gettext_lazy("Start the exam"), writes=True, when=[*GATE_OPEN, EXAMS_LEFT], text_says_all=True
+    gettext_lazy("Start the exam"),
+    writes=True,
+    when=[*GATE_OPEN, EXAMS_LEFT, EXAM_UNKNOWN],
+    text_says_all=True,
 )
 def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:
     """Start the module's timed exam on the learner's page, once they say that they are ready. The

@@ -76,7 +76,8 @@ def _next_question(context: RecordContext) -> Candidate:
 @learner_action(gettext_lazy("Check my answer"), writes=True, untrusted=True)
 def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback]:
     """Submit the learner's own answer to the practice question. It uses one of two attempts. A miss
-    names the misconception and the paragraph that repairs it, never the key."""
+    gives the bank's feedback, and any misconception with the paragraph that repairs it. Feedback
+    that tells the key waits until both attempts are used."""
     context, practice = RecordContext(call), call.state.question
     if practice is None or args.question not in (None, practice.serving):
         reason = _("That question is not waiting for an answer, and an answer cannot be redone.")
@@ -89,30 +90,33 @@ def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback
     mark = delivery.mark(context.syllabus, row, args.answer)
     call.record(Answered(mark=mark, sure=not args.unsure))
     said = feedback.feedback(context, practice, row)
-    if said.misconception and said.misconception.anchor:
-        call.record(Pointed(anchor=said.misconception.anchor))
+    if said.filed_under and said.filed_under.anchor:
+        call.record(Pointed(anchor=said.filed_under.anchor))
     message = _("Right.") if said.correct else _("Not right.")
     return Answer(feedback_text(said), said, [ROUTE], message=message)
 
 
 @learner_action(gettext_lazy("Hint"), writes=True, untrusted=True, text_says_all=True)
 def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
-    """Get the next hint for the practice question. The first is free, and each miss earns another.
-    An answer after a hint is no evidence that a misconception is repaired."""
+    """Get the next hint for the practice question, if the bank has one. The first is free, and each
+    miss earns another. An answer after a hint is no evidence that a misconception is repaired."""
     context, practice = RecordContext(call), next(reversed(call.state.practice), None)
     if practice is None or practice.solved or practice.dropped:
         reason = _("No question needs a hint.")
         raise Refusal.of("not_open", reason, _("Get a question."), next=[ASK])
-    rung = feedback.next_rung(practice)
-    if rung is None:
+    if not feedback.earned_rungs(practice):
         remedy = (
             _("Another attempt earns the next.")
             if practice.is_open
             else _("Get the next question.")
         )
         raise Refusal.of("hint_not_earned", _("Every hint earned was given."), remedy)
-    call.record(HintGiven(rung=rung))
-    hint = feedback.hint(context, practice, context.served_question(practice.serving), rung)
+    hint = feedback.next_hint(context, practice, context.served_question(practice.serving))
+    if hint is None:
+        text = _("The bank has no hint to give here.")
+        advice = _("Ask the learner how they reason, and coach from that.")
+        return Answer(f"{text} {advice}", feedback.Hint(rung=0, text=text), [ASK], message=text)
+    call.record(HintGiven(rung=hint.rung))
     return Answer(hint_text(hint), hint, [ASK], message=_("Here is a hint."))
 
 
@@ -150,7 +154,7 @@ def _most_pressing(context: RecordContext) -> tuple[str | None, Dimension | None
         is_pressing = entry.due <= context.viewer.now or not entry.repaired
         if is_pressing and entry.misconception in testable:
             return entry.misconception, None
-    if context.is_untagged:
+    if not context.has_named_parts:
         return None, None
     lines = context.ledger
     return None, max(lines, key=lambda line: (line.lacks, -line.clean)).dimension

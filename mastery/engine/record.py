@@ -106,6 +106,8 @@ class Paper(BaseModel):
     """The teacher voided it. It does not count, and it used no attempt."""
     forgotten: bool = False
     """The learner has since erased their progress. Its marks stand, but no misconception does."""
+    reviewed: bool = False
+    """The learner has been shown its keys."""
 
     @property
     def lost_its_marks(self) -> bool:

@@ -43,19 +43,25 @@ def route(
     *,
     testable: Collection[str] = (),
     has_lesson: bool = True,
-    untagged: bool = False,
+    parts: labels.Labels | None = None,
 ) -> Route:
     """`practice` is the module's own pool, and `testable` the misconceptions that can be drilled.
 
-    With no lesson to quote, there is no interview. With `untagged` dimensions, none is drilled.
+    With no lesson to quote, there is no interview. With no names for `parts`, none is drilled.
     """
     return (
         _at_the_gate(record, module, has_lesson)
         or _after_an_answer(record, module, has_lesson)
         or _waiting(record)
         or _due(record, testable, now)
-        or _towards_a_sitting(record, module, practice, obstacle, untagged)
+        or _towards_a_sitting(record, module, practice, obstacle, parts)
     )
+
+
+def second_try(miss: Route) -> Route:
+    """In place of a hint, where the bank has none."""
+    why = _("That was a first miss. Ask how they reasoned, and let them try again.")
+    return Route("continue", why, miss.misconception)
 
 
 def _at_the_gate(record: Record, module: int, has_lesson: bool) -> Route | None:
@@ -115,20 +121,21 @@ def _towards_a_sitting(
     module: int,
     practice: Sequence[Candidate],
     obstacle: gate.Obstacle | None,
-    untagged: bool,
+    parts: labels.Labels | None,
 ) -> Route:
     if module in record.completed:
         return Route("finished", _("Every module is complete, and no review is due."))
     if obstacle and obstacle.needs_teacher and record.taken("sitting", module):
         return Route("teacher", f"{obstacle.reason} {obstacle.remedy}")
     if wanting := gate.unpractised(record, module, practice):
-        if untagged:
+        if parts is None:
             return Route("continue", _("Practise before spending a sitting."))
         if gate.deciding_sitting(record, module):
             why = _("The last sitting fell short in %(dimension)s.")
-            why %= {"dimension": labels.dimensions()[wanting[0]]}
+            why %= {"dimension": parts[wanting[0]]}
             return Route("review", why, dimension=wanting[0], drill=True)
-        return Route("continue", _("Practise each dimension before spending a sitting."))
+        why = _("Before spending a sitting, practise: %(parts)s.")
+        return Route("continue", why % {"parts": ", ".join(parts[each] for each in wanting)})
     if obstacle:
         move: Move = "teacher" if obstacle.needs_teacher else "continue"
         return Route(move, f"{obstacle.reason} {obstacle.remedy}")

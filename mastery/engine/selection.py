@@ -26,7 +26,7 @@ def parts(pool: Sequence[Candidate], rule: Rule) -> list[list[Candidate]]:
 
 def shortage(record: Record, pool: Sequence[Candidate], rule: Rule, *, repeats: bool) -> bool:
     """Whether some part of a sitting cannot be filled."""
-    usable = pool if repeats else unseen(record, pool)
+    usable = unknown(record, pool) if repeats else unseen(record, pool)
     return any(len(part) < rule.part_size for part in parts(usable, rule))
 
 
@@ -71,11 +71,17 @@ def practice_order(record: Record, pool: Iterable[Candidate]) -> list[Candidate]
 
 def unseen(record: Record, pool: Sequence[Candidate]) -> list[Candidate]:
     seen = _times_served(record)
-    return [each for each in pool if each.template or not seen[each.question]]
+    return [each for each in unknown(record, pool) if each.template or not seen[each.question]]
+
+
+def unknown(record: Record, pool: Sequence[Candidate]) -> list[Candidate]:
+    """Without those whose keys the learner saw in a review. No paper may hold one of those."""
+    known = {item.question for paper in record.papers if paper.reviewed for item in paper.items}
+    return [each for each in pool if each.question not in known]
 
 
 def _least_served(record: Record, pool: Sequence[Candidate], random: Random) -> list[Candidate]:
-    seen = _times_served(record)
+    seen, pool = _times_served(record), unknown(record, pool)
     return sorted(random.sample(pool, len(pool)), key=lambda each: seen[each.question])
 
 

@@ -101,6 +101,8 @@ class Module(Importable):
     pass_overall = models.BooleanField(default=False, db_default=False, editable=False)
     part_credit = models.BooleanField(default=False, db_default=False, editable=False)
     marked_by = models.CharField(max_length=10, default="gate", db_default="gate", editable=False)
+    # The share of its questions that go to practice, once the teacher has chosen one.
+    practice_percent = models.PositiveSmallIntegerField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("module")
@@ -219,6 +221,8 @@ class Question(Importable):
         _("dimension"), max_length=20, choices=DIMENSIONS, default="recall"
     )
     pool = models.CharField(_("used in"), max_length=20, choices=POOLS, default="practice")
+    # While `pool` equals it, nobody has chosen the pool, and the question may be dealt again.
+    dealt_pool = models.CharField(max_length=20, default="", db_default="", editable=False)
     tagged = models.BooleanField(
         _("has its own dimension"),
         default=True,

@@ -3,10 +3,9 @@
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from mastery.engine import grading, labels, markup, presentation
-from mastery.engine.comments import comment_on
+from mastery.engine import labels, presentation
+from mastery.engine.comments import comments_on, tells_the_key
 from mastery.engine.record import TRIES, Practice
-from mastery.engine.similarity import gives_away
 from mastery.models import Serving
 from mastery.services.context import RecordContext
 from mastery.services.syllabus import Belief
@@ -16,6 +15,7 @@ RUNGS = TRIES + 1
 
 class Hint(BaseModel):
     rung: int
+    """0 where the bank has no hint to give."""
     text: str
     anchor: str | None = None
 
@@ -25,43 +25,62 @@ class Feedback(BaseModel):
     attempts_used: int
     attempts_left: int
     misconception: Belief | None = None
+    """Only one that the bank names."""
+    topic: Belief | None = None
+    """Where a miss that names no misconception is filed for review."""
     paragraph: str | None = None
-    """The paragraph that repairs the misconception."""
+    """The paragraph that repairs the misconception, or teaches the topic."""
     explanation: str | None = None
-    """It holds the key, so it comes only with a right answer."""
+    """It holds the key. It follows a right answer, or a last miss that names no misconception."""
     comment: str | None = None
-    """What the bank says of the answer given. After a miss, only if it does not give the key."""
+    """What the bank says of the answer given. While a try is left, nothing that tells the key."""
+
+    @property
+    def filed_under(self) -> Belief | None:
+        return self.misconception or self.topic
 
 
 def feedback(context: RecordContext, practice: Practice, row: Serving) -> Feedback:
-    last = practice.tries[-1]
-    result = Feedback(
-        correct=last.right,
-        attempts_used=len(practice.tries),
-        attempts_left=practice.tries_left,
-    )
-    comment = comment_on(row.item, row.seed, row.responses[len(practice.tries) - 1])
-    result.comment = comment if comment and (last.right or _is_safe(row, comment)) else None
-    if last.right:
-        result.explanation = presentation.explanation(row.item, row.seed) or None
-    elif last.misconception:
+    last, tries = practice.tries[-1], len(practice.tries)
+    is_spent = not last.right and tries >= TRIES
+    result = Feedback(correct=last.right, attempts_used=tries, attempts_left=practice.tries_left)
+    result.comment = "\n\n".join(_comments(practice, row)) or None
+    if last.misconception and not last.right:
         belief = context.syllabus.belief(last.misconception)
         anchor = belief.anchor if belief.anchor in context.anchors else None
         # The contrast is the second hint, so it is not given here.
-        result.misconception = Belief(id=belief.id, name=belief.name, anchor=anchor)
+        shown = Belief(id=belief.id, name=belief.name, anchor=anchor)
+        result.topic, result.misconception = (shown, None) if belief.is_topic else (None, shown)
         result.paragraph = context.syllabus.paragraphs[anchor][1].text if anchor else None
+    if last.right or (is_spent and not result.misconception):
+        result.explanation = presentation.explanation(row.item, row.seed) or None
     return result
 
 
-def next_rung(practice: Practice) -> int | None:
-    """The next hint's level. The first is free, each miss earns one, and a miss skips the first."""
-    earned = 1 + len(practice.tries)
-    rung = max(practice.hints + 1, min(2, earned))
-    return rung if rung <= earned and not practice.solved else None
+def _comments(practice: Practice, row: Serving) -> list[str]:
+    *earlier, last = row.responses[: len(practice.tries)]
+    if practice.solved:
+        return comments_on(row.item, row.seed, last)
+    if len(practice.tries) < TRIES:
+        return [each for each in comments_on(row.item, row.seed, last) if _is_safe(row, each)]
+    said = [e for given in earlier for e in comments_on(row.item, row.seed, given)]
+    held_back = [each for each in said if not _is_safe(row, each)]
+    return list(dict.fromkeys([*comments_on(row.item, row.seed, last, in_full=True), *held_back]))
 
 
-def hint(context: RecordContext, practice: Practice, row: Serving, rung: int) -> Hint:
-    """First the concept; then the contrast and the author's first hint; then the author's rest."""
+def earned_rungs(practice: Practice) -> range:
+    """Those still to give. The first is free, each miss earns one, and a miss skips the first."""
+    earned = 0 if practice.solved else 1 + len(practice.tries)
+    return range(max(practice.hints + 1, min(2, earned)), earned + 1)
+
+
+def next_hint(context: RecordContext, practice: Practice, row: Serving) -> Hint | None:
+    found = (hint(context, practice, row, rung) for rung in earned_rungs(practice))
+    return next(filter(None, found), None)
+
+
+def hint(context: RecordContext, practice: Practice, row: Serving, rung: int) -> Hint | None:
+    """First where to read; then the contrast and the author's first hint; then the rest."""
     if rung == 1:
         return _concept(context, practice, row)
     missed = practice.tries[rung - 2].misconception
@@ -69,30 +88,22 @@ def hint(context: RecordContext, practice: Practice, row: Serving, rung: int) ->
     authored = presentation.hints(row.item, row.seed)
     offered = [belief.contrast, *(authored[:1] if rung == 2 else authored[1:])]
     safe = [each for each in offered if each and _is_safe(row, each)]
-    advice = _("Read the question again, and say why your answer does not fit it.")
-    if context.anchors:
-        advice = _("Read the lesson again, and say why your answer does not fit it.")
-    text = "\n\n".join(safe) or advice
-    return Hint(
-        rung=rung, text=text, anchor=belief.anchor if belief.anchor in context.anchors else None
-    )
+    anchor = belief.anchor if belief.anchor in context.anchors else None
+    return Hint(rung=rung, text="\n\n".join(safe), anchor=anchor) if safe else None
 
 
 def _is_safe(row: Serving, text: str) -> bool:
-    """Whether it leaves the key unsaid."""
-    keys = [markup.plain(each) for each in grading.key(row.item, row.seed)]
-    if row.item.type in ("ordering", "truefalse"):
-        keys = [" ".join(keys)] if row.item.type == "ordering" else [f"is {keys[0]}"]
-    return not gives_away(markup.plain(text), keys)
+    return not tells_the_key(row.item, row.seed, text)
 
 
-def _concept(context: RecordContext, practice: Practice, row: Serving) -> Hint:
+def _concept(context: RecordContext, practice: Practice, row: Serving) -> Hint | None:
+    """It comes before any answer, so neither it nor its absence may depend on the key."""
     concept = context.syllabus.concepts.get(row.question.concept_id or 0) if row.question else None
-    if concept is None:
-        text = _("Say in your own words what it asks for.")
-        if dimension := context.dimension_of(practice):
-            text = _("This tests %(dimension)s.") % {"dimension": dimension} + f" {text}"
-        return Hint(rung=1, text=text)
-    anchor = concept.anchor if concept.anchor in context.anchors else None
-    text = _("This is about: %(topic)s.") % {"topic": labels.topic(concept.name)}
-    return Hint(rung=1, text=text, anchor=anchor)
+    if concept and concept.anchor in context.anchors:
+        text = _("The lesson has a paragraph on this: %(topic)s.")
+        text %= {"topic": labels.topic(concept.name)}
+        return Hint(rung=1, text=text, anchor=concept.anchor)
+    if dimension := context.dimension_of(practice):
+        text = _("This tests %(dimension)s.") % {"dimension": dimension}
+        return Hint(rung=1, text=f"{text} {_('Say in your own words what it asks for.')}")
+    return None

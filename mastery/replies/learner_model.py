@@ -54,8 +54,7 @@ def gate_lines(context: RecordContext) -> list[str]:
     return [
         where(context) + "." + (" " + _("It is complete, and so is the course.") if done else ""),
         verdict(context),
-        *filter(None, [dates(context)]),
-        *([untagged_notice()] if context.is_untagged else []),
+        *filter(None, [dates(context), untagged_notice(context.syllabus, context.module)]),
         *(line.sentence(context.dimensions[line.dimension]) for line in context.ledger),
     ]
 
@@ -103,7 +102,17 @@ def dates(context: RecordContext) -> str:
     return timetable.sentence(own.window(context.module.pk), own.zone)
 
 
-def untagged_notice() -> str:
+def untagged_notice(syllabus: Syllabus, module: Module) -> str:
+    """What the gate's parts are, where they are not dimensions."""
+    if not syllabus.is_untagged(module):
+        return ""
+    if syllabus.by_topic(module) and not module.pass_overall:
+        return _(
+            "This bank does not say what skill each question tests, so the gate goes by topic. "
+            "Each part of a sitting draws on the topics that it is named after."
+        )
+    if syllabus.by_topic(module):
+        return ""
     return _(
         "This bank does not say what each question tests. A sitting's four parts are only groups "
         "of questions, and say nothing of a learner's strengths."

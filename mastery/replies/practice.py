@@ -62,12 +62,11 @@ def _choices(part: Variant | VariantGap) -> list[str]:
 
 
 def feedback_text(said: feedback.Feedback) -> str:
-    comment = [untrusted(said.comment)] if said.comment else []
+    comment = [untrusted(each) for each in (said.comment, said.explanation) if each]
     if said.correct:
-        explanation = [untrusted(said.explanation)] if said.explanation else []
-        return " ".join([_("Right."), *comment, *explanation])
+        return " ".join([_("Right."), *comment])
     lines = [_("Not right. Attempts left: %(count)d.") % {"count": said.attempts_left}, *comment]
-    if belief := said.misconception:
+    if belief := said.filed_under:
         lines.append(belief_text(belief))
         if said.paragraph:
             shown = f"#{belief.anchor} {untrusted(said.paragraph)}"

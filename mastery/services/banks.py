@@ -15,10 +15,9 @@ from handrail.files import Problem
 from mastery.engine import bank_check
 from mastery.engine.changes import Change
 from mastery.engine.merging import Version
-from mastery.engine.tagging import Tags, assign_tags
 from mastery.formats.entries import Entry, ParsedBank, image_type, slug_of
 from mastery.models import Concept, Course, Image, Module, Question
-from mastery.services import reimporting
+from mastery.services import dealing, reimporting
 from mastery.services.reimporting import Imported
 
 
@@ -118,24 +117,17 @@ def store_questions(module: Module, parsed: ParsedBank, *, overwrite: bool = Fal
     """Edits made on the site are kept. With `overwrite`, the file wins where the two clash."""
     Module.objects.select_for_update().get(pk=module.pk)
     comparison = reimporting.Comparison(module, parsed)
-    untagged = {
-        source: Tags(entry.tags.dimension, entry.tags.pool or "practice" * entry.incomplete)
-        for source, entry in comparison.entries.items()
-        if source not in comparison.found
-    }
-    live = module.questions.filter(cancelled=False).values_list("dimension", "pool")
-    assign_tags(list(untagged.values()), [Tags(*each) for each in live], module.course.exam_size)
     concepts = _concepts(module.course, parsed)
     _add_misconceptions(module.course, parsed)
-    stored, added, name = ImportResult(len(untagged)), [], reimporting.original_name(parsed.file)
+    stored, added, name = ImportResult(), [], reimporting.original_name(parsed.file)
     for source, entry in comparison.entries.items():
         store_images(entry.images)
         concept = concepts.get(_concept(entry))
         file = reimporting.in_file(entry, concept)
         imported = Imported(version=file, file=name, module=module.pk).model_dump(mode="json")
-        if tags := untagged.get(source):
+        if source not in comparison.found:
             row = Question(module=module, source=source, imported=imported, tagged=False)
-            row.dimension, row.pool = tags.dimension, tags.pool
+            row.dimension, row.pool = "", "practice" * entry.incomplete
             _fill(row, file, file, concept)
             added.append(row)
             continue
@@ -151,7 +143,8 @@ def store_questions(module: Module, parsed: ParsedBank, *, overwrite: bool = Fal
         stored.updated += "updated" in kinds
         stored.unchanged += "updated" not in kinds
         stored.changes += changes
-    Question.objects.bulk_create(added, batch_size=200)
+    dealing.place(module, added)
+    stored.added = len(added)
     stored.changes += comparison.absent()
     return stored
 
@@ -164,6 +157,7 @@ def _fill(row: Question, version: Version, file: Version, concept: Concept | Non
     row.item = version.question
     row.name, row.category = version.name, version.category
     row.dimension, row.pool = version.dimension or row.dimension, version.pool or row.pool
+    row.dealt_pool = "" if file.pool else row.dealt_pool
     row.tagged = row.tagged or bool(file.dimension)
     if concept and (version.concept == concept.slug or not row.concept_id):
         row.concept_id = concept.pk

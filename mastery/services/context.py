@@ -83,6 +83,11 @@ class RecordContext:
         return self.syllabus.is_untagged(self.module)
 
     @property
+    def has_named_parts(self) -> bool:
+        """Whether the gate's parts are dimensions or topics, and not just groups of questions."""
+        return not self.is_untagged or self.syllabus.by_topic(self.module) is not None
+
+    @property
     def has_lesson(self) -> bool:
         return bool(self.syllabus.anchors(self.module))
 
@@ -128,7 +133,7 @@ class RecordContext:
             now,
             testable={key for each in self.practice for key in each.probes},
             has_lesson=self.has_lesson,
-            untagged=self.is_untagged,
+            parts=self.dimensions if self.has_named_parts else None,
         )
 
     def scenes(self) -> list[debrief.Scene]:

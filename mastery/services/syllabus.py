@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from mastery.engine import gate, labels
+from mastery.engine import gate, labels, topics
 from mastery.engine.markup import Paragraph
 from mastery.engine.questions import DIMENSIONS, Dimension, Pool
 from mastery.engine.record import TOPIC_PREFIX, Record
@@ -134,7 +134,15 @@ class Syllabus:
         return not all(each.tagged for each in [e for e in rows if e.pool == "gate"] or rows)
 
     def dimensions(self, module: Module) -> labels.Labels:
-        return labels.dimensions(untagged=self.is_untagged(module))
+        return self.by_topic(module) or labels.dimensions(untagged=self.is_untagged(module))
+
+    def by_topic(self, module: Module) -> labels.Labels | None:
+        """The names of the gate's parts, if it has no dimensions and they divide its topics."""
+        if not self.is_untagged(module):
+            return None
+        rows = [each for each in self.questions(module).values() if each.pool == "gate"]
+        names = {pk: each.name for pk, each in self.concepts.items()}
+        return topics.names((e.dimension, names.get(e.concept_id or 0, "")) for e in rows)
 
     def exam_size(self, module: Module) -> tuple[int, int]:
         """How many questions its exam has, and how many of those come from the other pools."""

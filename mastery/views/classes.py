@@ -77,7 +77,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         context |= {
             "module": module,
             "dimensions": gradebook.syllabus.dimensions(module).values(),
-            "untagged": learner_model.untagged_notice()
+            "untagged": learner_model.untagged_notice(gradebook.syllabus, module)
             if gradebook.syllabus.is_untagged(module)
             else "",
             "short_exam_notice": short_exam_notice(gradebook.syllabus, module),

@@ -22,6 +22,7 @@ from mastery.replies.learner_model import reviews, short_exam_notice
 from mastery.services import delivery
 from mastery.services.context import RecordContext
 from mastery.views.fields import Fields, html, inline
+from mastery.views.paper_review import open_papers
 from mastery.workbench import mastery
 
 
@@ -72,6 +73,7 @@ def _study(context: RecordContext) -> dict[str, Any]:
         "prompts": [(key, text, typed.get(key, "")) for key, text in interview.prompts().items()],
         "typed": bool(typed),
         "modules": [_lessons(context, each) for each in context.syllabus.reached(context.record)],
+        "open_papers": open_papers(context),
         "aim": context.aim,
         "route": route,
         "contrast": html(context.syllabus.belief(repeated).contrast) if repeated else "",
@@ -96,7 +98,7 @@ def _summary(context: RecordContext) -> dict[str, Any]:
         "where": learner_model.where(context),
         "gate_label": labels.gate(context.gate),
         "ledger": [(names[e.dimension], e) for e in context.ledger],
-        "untagged": learner_model.untagged_notice() if context.is_untagged else "",
+        "untagged": learner_model.untagged_notice(context.syllabus, context.module),
         "rule": context.module.gate_rule,
         "dates": learner_model.dates(context),
         "deciding": gate.deciding_sitting(context.record, context.module.pk),
@@ -152,7 +154,7 @@ def _practice(context: RecordContext) -> dict[str, Any]:
         "explanation": html(said.explanation) if said and said.explanation else "",
         "hint": hint,
         "hint_html": html(hint.text) if hint else "",
-        "next_rung": feedback.next_rung(practice),
+        "has_hint": feedback.next_hint(context, practice, row) is not None,
     }
 
 

@@ -118,6 +118,10 @@ PAGES = {
             for name in ("roster.csv", "roster.xlsx", "roster.json", "staff.csv", "staff.xlsx")
         ),
     ),
+    "/mastery/classes/{class}/platform/": {"teacher"},
+    "/lti/jwks": EVERYONE,
+    # These take a platform's signed message or a ticket, and no session.
+    **_same(set(), "/lti/login", "/lti/launch", "/lti/open", "/lti/enter", "/lti/choose"),
     "/mastery/new/": TEACHERS,
     "/mastery/images/{image}": SIGNED_IN,
     "/mastery/concepts/{slug}/tidal-bulges/": {"student"},
@@ -187,7 +191,7 @@ def admin_pages():
     """Django's own pages for each model. A teacher edits courses, and only their own."""
     for model in admin.site._registry:
         base = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
-        taught = model._meta.app_label == "mastery"
+        taught = model._meta.app_label == "mastery" and not model.__name__.startswith("Lti")
         yield Visit(base, ADMIN_SITE if taught else {"admin"})
         yield Visit(f"{base}add/", ADMIN_SITE if taught else {"admin"}, at_most=True)
         row = getattr(model._default_manager.first(), "pk", 1)

@@ -5,6 +5,7 @@ from tests.mastery.school import (
     Learner,
     classroom,
     imported_classroom,
+    open_for_review,
     response,
     rubric,
 )
@@ -96,6 +97,23 @@ def answer_item():
 
 def compose_debrief():
     return after_an_exam(scenes=[{"scene": "exam", "narration": "3 of 4 is a good start."}])
+
+
+def review_paper():
+    learner = Learner()
+    learner.sit()
+    open_for_review(learner.room, "sitting")
+    return new(learner)
+
+
+def set_paper_review():
+    room = classroom()
+    return Sample(room.teacher, room.document, {"module": "part-1", "paper": "exam"})
+
+
+def set_practice_share():
+    room = imported_classroom()
+    return Sample(room.teacher, room.course.document, {"module": "harbours", "percent": 40})
 
 
 def erase_record():

@@ -8,7 +8,7 @@ from mastery.engine import questions as q
 from mastery.formats.detect import read_questions
 from mastery.models import Classroom, Course, Question
 from mastery.services import banks, enrolling
-from tests.support import Agent, person
+from tests.support import Agent, decide, person
 
 LESSON = """The Moon's pull raises two bulges of water, on opposite sides of the Earth. {#bulges}
 
@@ -123,6 +123,10 @@ def practise_with(room, items):
     module = room.course.modules.first()
     module.questions.filter(pool="practice").delete()
     Question.objects.bulk_create(Question(module=module, item=item) for item in items)
+
+
+def open_for_review(room, paper):
+    decide(Agent(room.teacher, room.document)("set_paper_review", module="part-1", paper=paper))
 
 
 TEACH_BACK = {

@@ -173,6 +173,7 @@ def escaping(html):
     """The forms that post without the token by which a repeat is known."""
     forms = re.findall(r"<form\b.*?</form>", html, re.DOTALL | re.IGNORECASE)
     posts = re.compile(r"""method=["']?post""", re.IGNORECASE)
+    forms = [form for form in forms if "data-leaves-site" not in form]
     without = [form for form in forms if posts.search(form) and "{% csrf_token %}" not in form]
     return without + re.findall(r"<[^>]*\bhx-(?:post|put|patch|delete)\b[^>]*>", html)
 
@@ -195,4 +196,5 @@ def exempt(patterns, prefix=""):
 def test_only_routes_for_programs_take_a_post_without_the_token():
     routes = list(exempt(get_resolver().url_patterns))
     assert routes
-    assert [each for each in routes if not each.startswith(("api/", "oauth/", ".well-known"))] == []
+    for_programs = ("api/", "oauth/", ".well-known", "lti/")
+    assert [each for each in routes if not each.startswith(for_programs)] == []
