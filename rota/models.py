@@ -176,7 +176,8 @@ class Screen(models.Model):
 class Notice(models.Model):
     """An email to send. It is saved with the change that it reports, and deleted once sent."""
 
-    employee = models.ForeignKey(Employee, models.CASCADE, related_name="+")
+    employee = models.ForeignKey(Employee, models.CASCADE, null=True, related_name="+")
+    manager = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
     subject = models.CharField(max_length=300)
     body = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
@@ -184,3 +185,10 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return self.subject
+
+    @property
+    def reader(self) -> Employee | Member:
+        """Whom it is for: one of the staff, or else a manager."""
+        reader = self.employee or self.manager
+        assert reader is not None
+        return reader

@@ -24,6 +24,10 @@ def _of(user: User) -> Q:
     return Q(employee__in=Employee.objects.signed_in_as(user))
 
 
+def _is_for(user: User) -> Q:
+    return _of(user) | Q(manager__user=user)
+
+
 def _content(viewer: Viewer[RotaState]) -> dict[str, Any]:
     if viewer.member.pk and people.hides_names(viewer):
         raise Refused(
@@ -66,7 +70,7 @@ PERSONAL_DATA = PersonalData(
     rows=[
         Rows("rota.TimeOff", _of, "first last shifts kind reason withdrawn"),
         Rows("rota.BirthDate", _of, "born"),
-        Rows("rota.Notice", _of, "subject body created_at"),
+        Rows("rota.Notice", _is_for, "subject body created_at"),
         Rows("rota.Employee", _is, "document handle name email note pay allowance", _blank),
         Rows("rota.Feed", "member__user", "created_at"),
     ],

@@ -69,6 +69,14 @@ class Repair(Data):
     """Periods that run on from one another, for which it is proved that there is no roster."""
 
 
+class RequestPolicy(Data):
+    close_days: int | None = None
+    """Requests for a period close so many days before it starts."""
+    ahead_days: int | None = None
+    """A request may begin at most so many days from today."""
+    availability_needs_manager: bool = False
+
+
 @dataclass
 class Source:
     """Where a state was loaded from. It is not stored, and two states never differ by it."""
@@ -80,7 +88,7 @@ class Source:
 class RotaState(BaseModel):
     NOT_IN_PROBLEMS: ClassVar = (
         *("drafts", "current", "outcome", "repair", "last_rule", "shift_keys"),
-        *("availability", "answers", "swaps_need_manager"),
+        *("availability", "answers", "swaps_need_manager", "request_policy", "asked_availability"),
     )
     """Fields that no problem is made from, and that a worker or a cache is therefore not given."""
 
@@ -125,6 +133,9 @@ class RotaState(BaseModel):
     swaps_need_manager: bool = False
     leave_year_starts: tuple[int, int] = (1, 1)
     """The month and the day."""
+    request_policy: RequestPolicy = RequestPolicy()
+    asked_availability: dict[str, tuple[AgentRule, ...]] = {}
+    """What each person wants in place of their own rules, while it waits for the manager."""
 
     @property
     def source(self) -> Source:
@@ -165,6 +176,14 @@ class RotaState(BaseModel):
 
     def publication_on(self, day: date) -> Publication | None:
         return next((each for each in self.published if each.covers(day)), None)
+
+    def period_with(self, day: date) -> Period:
+        """The published period of a date, or else one like the period being worked on."""
+        if published := self.publication_on(day):
+            return published.period
+        like = self.period
+        start = like.date_of(like.day_of(day) // like.days * like.days)
+        return like.model_copy(update={"start": start})
 
     def shift_key(self, name: str) -> str:
         """What identifies a shift through every rename: its first name, made unique."""

@@ -14,8 +14,9 @@ rota.outside_changes = lambda viewer: (fingerprint(busy_of(viewer.state)), progr
 
 # Roughly the order in which agents are given them.
 for _topic in (
-    *("overview", "rules", "solving", "why_not", "editing", "publishing", "setup", "people"),
+    *("overview", "rules", "solving", "repair", "why_not", "editing", "publishing"),
+    *("setup", "people"),
     *("budget", "accounts", "calendar", "privacy", "mail", "importing"),
-    *("own_shifts", "time_off", "leave", "swaps", "open_shifts", "history"),
+    *("own_shifts", "availability", "time_off", "leave", "swaps", "open_shifts", "history"),
 ):
     import_module(f"{__name__}.{_topic}")

@@ -5,7 +5,6 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input
-from rota.models import Notice
 from rota.services import mail
 from rota.state import RotaState
 from rota.workbench import rota
@@ -22,7 +21,7 @@ class MailCount(BaseModel):
 )
 def resend_mail(call: Call[RotaState], args: Input) -> Answer[MailCount]:
     """Try again to send the emails that could not be sent."""
-    count = Notice.objects.filter(employee__document=call.document).update(failed=False)
+    count = mail.notices_of(call.document.pk).update(failed=False)
     mail.send_soon(call.document)
     return Answer(_("Emails being sent: %(count)s.") % {"count": count}, MailCount(messages=count))
 

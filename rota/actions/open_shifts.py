@@ -24,8 +24,9 @@ from rota.engine.results import Breach, Changes
 from rota.events import DraftFollowed, Swapped
 from rota.formats import wording
 from rota.models import Offer
-from rota.services import mail, notices, swapping
-from rota.services.drafts import as_published
+from rota.services import mail, notices, reminders, swapping
+from rota.services.other_rotas import hold_shared_people
+from rota.services.problems import as_published, without_history
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -58,6 +59,7 @@ def take(call: Call[RotaState], offer: Offer, taker: str) -> Answer[Offered]:
         return _carry_out(call, offer, changes)
     offer.status = Offer.Status.ACCEPTED
     offer.save()
+    reminders.swap_waits(call.document, offer)
     text = _("%(swap)s It is legal, and now waits for the manager.") % {
         "swap": swapping.describe(offer)
     }
@@ -76,6 +78,7 @@ def still_to_work(call: Call[RotaState], offer: Offer) -> None:
 
 def _legal(call: Call[RotaState], offer: Offer, taker: str) -> Changes:
     still_to_work(call, offer)
+    hold_shared_people(call.state)
     changes, broken = swapping.judge(call.state, offer, taker)
     if broken:
         raise illegal(broken, _("The roster stays as it is."))
@@ -92,7 +95,7 @@ def _carry_out(call: Call[RotaState], offer: Offer, changes: Changes) -> Answer[
     offer.save()
     now = publication_of(call, offer.date)
     close_stale_offers(call, now)
-    notices.shifts_changed(call.document, was, now)
+    notices.shifts_changed(call.document, (was, now))
     lines = [_("The published roster is changed."), *wording.changes(was.period, changes)]
     return Answer("\n".join(lines), Offered(offer=offer.pk, status=offer.status))
 
@@ -109,7 +112,7 @@ def post_open_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
     publication = publication_of(call, args.date)
     shift = shift_of(publication.shifts, args.shift)
     if (
-        not as_published(call.state, publication)
+        not without_history(call.state, publication)
         .grid()
         .runs(publication.period.day_of(args.date), shift)
     ):
@@ -131,7 +134,7 @@ def claim_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
     who, shift = me(call).handle, shift_of(publication_of(call, args.date).shifts, args.shift)
     accepted = swapping.offers(call, Offer.Status.ACCEPTED)
     claimed = any((e.giver, e.date, e.shift) == ("", args.date, shift) for e in accepted)
-    for offer in swapping.open_shifts(call, who):
+    for offer in swapping.open_shifts(call, who, args.date):
         if (offer.date, offer.shift) == (args.date, shift) and (offer.pk or not claimed):
             return take(call, offer, who)
     reason = _("That shift is not open. It may have been taken.")

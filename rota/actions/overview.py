@@ -55,6 +55,7 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
     offer = contracts.offer(state)
     hard = sum(rule.hard for rule in draft.problem.rules.values())
     waiting = len(time_off.waiting(call)) + len(swapping.offers(call, Offer.Status.ACCEPTED))
+    waiting += len(state.asked_availability)
     data = Overview(
         **dict(summarise(draft)),
         time_zone=state.period.time_zone,

@@ -5,9 +5,10 @@ from django.utils.translation import gettext_lazy
 
 from handrail.actions import Answer, Call, Input, Refusal, Viewer, When
 from rota.actions.setup import turn_to
-from rota.engine.check import check
-from rota.engine.entities import Roster
+from rota.engine.check import changes, check
+from rota.engine.entities import Period, Roster, Shift
 from rota.engine.problem import Problem
+from rota.engine.results import Changes
 from rota.engine.swaps import moves
 from rota.engine.wording import listed, n_people
 from rota.events import Published
@@ -16,6 +17,8 @@ from rota.models import Offer
 from rota.replies.summary import Summary, conclude, past_warning
 from rota.services import mail, notices, wages
 from rota.services.drafts import days_gone, draft_of
+from rota.services.other_rotas import hold_shared_people
+from rota.services.problems import as_published, with_published
 from rota.services.swapping import (
     UNSETTLED,
     broken_later,
@@ -30,10 +33,14 @@ from rota.workbench import rota
 
 
 def _is_ready(viewer: Viewer[RotaState]) -> bool:
-    if not viewer.state.current:
+    state = viewer.state
+    if not (state.current or state.repair):
         return False
-    draft = draft_of(viewer.state)
-    return draft.unpublished and draft.verdict.valid
+    draft = draft_of(state)
+    if draft.repaired:
+        own = any(each.period == state.period for each in draft.repaired)
+        return draft.verdict.valid or not own
+    return state.current and draft.unpublished and draft.verdict.valid
 
 
 READY = When[RotaState](
@@ -47,25 +54,58 @@ READY = When[RotaState](
 
 @rota.action(gettext_lazy("Publish"), writes=True, when=[READY], approval=True, text_says_all=True)
 def publish_roster(call: Call[RotaState], args: Input) -> Answer[Summary]:
-    """Show the draft to staff. The reply says who gets no email about it. The manager must
-    approve a card that lists every change. It cannot be undone."""
-    state, was = call.state, call.state.publication
-    when = wording.period(state.period)
-    card = [*_changes_to_the_past(call), *_reversed_swaps(call), *_card(call)]
-    call.record(Published(period=state.period, shifts=state.shifts, roster=state.draft))
-    assert state.publication is not None
-    affected = notices.affected(was, state.publication)
+    """Show the draft to staff; or, after a repair, every period that it changed. The reply says
+    who gets no email about it. The manager must approve a card that lists every change. It cannot
+    be undone."""
+    state = call.state
+    hold_shared_people(state)
+    if not _is_ready(call):
+        reason = _("Another rota has just published a shift that clashes with this draft.")
+        raise Refusal.of("busy", reason, _("Solve again."))
+    repaired = draft_of(state).repaired
+    card = _repair_card(call, repaired) if repaired else _draft_card(call)
+    drafts = [Published(period=p.period, shifts=p.shifts, roster=p.roster) for p in repaired]
+    drafts = drafts or [Published(period=state.period, shifts=state.shifts, roster=state.draft)]
+    editions = [_publish(call, each) for each in drafts]
+    affected = notices.affected(*editions)
     unreached = mail.unreached(call.document, affected)
+    when = listed(wording.period(each.period) for each in drafts)
     call.confirm(_("Publish %(when)s") % {"when": when}, [*unreached, *card])
-    close_stale_offers(call, state.publication)
-    notices.shifts_changed(call.document, was, state.publication)
-    edition, people = state.publication.edition, n_people(len(affected))
-    done = _("Published edition %(edition)s of %(when)s. It changes the shifts of %(people)s.") % {
-        "edition": edition,
-        "when": when,
-        "people": people,
-    }
-    return conclude(call, done, *unreached)
+    notices.shifts_changed(call.document, *editions)
+    if len(editions) == 1:
+        done = _("Published edition %(edition)s of %(when)s. It changes the shifts of %(people)s.")
+    else:
+        done = _("Published the repair of %(when)s. It changes the shifts of %(people)s.")
+    facts = {"edition": editions[0][1].edition, "when": when, "people": n_people(len(affected))}
+    return conclude(call, done % facts, *unreached)
+
+
+def _publish(call: Call[RotaState], event: Published) -> notices.Edition:
+    was = call.state.publication_on(event.period.start)
+    call.record(event)
+    now = call.state.publication_on(event.period.start)
+    assert now is not None
+    close_stale_offers(call, now)
+    return was, now
+
+
+def _draft_card(call: Call[RotaState]) -> list[str]:
+    past, made = _changes_to_the_past(call), draft_of(call.state).changes
+    return [*past, *_reversed_swaps(call, call.state.period, made), *_card(call)]
+
+
+def _repair_card(call: Call[RotaState], repaired: list[Publication]) -> list[str]:
+    then = with_published(call.state, *repaired)
+    was = {each.period.start: each for each in call.state.published}
+    warnings, lines = [], []
+    for each in repaired:
+        old = was[each.period.start]
+        made = changes(old.roster, each.roster)
+        warnings += _reversed_swaps(call, each.period, made)
+        if call.state.budget:
+            warnings += budget_warnings(call, as_published(then, each), each.roster)
+        lines += [*_retimed(old, each.period, each.shifts), *wording.changes(each.period, made)]
+    return [*dict.fromkeys(warnings), *lines]
 
 
 def _changes_to_the_past(call: Call[RotaState]) -> list[str]:
@@ -84,9 +124,8 @@ def _changes_to_the_past(call: Call[RotaState]) -> list[str]:
     return [_("Warning: this changes days that have passed: %(days)s.") % {"days": days}]
 
 
-def _reversed_swaps(call: Call[RotaState]) -> list[str]:
-    period, removed = call.state.period, set(draft_of(call.state).changes.removed)
-    dates = (period.start, period.date_of(period.days - 1))
+def _reversed_swaps(call: Call[RotaState], period: Period, made: Changes) -> list[str]:
+    removed, dates = set(made.removed), (period.start, period.last)
     done = Offer.objects.filter(document=call.document, status=Offer.Status.DONE, date__range=dates)
     return [
         _("Warning: this reverses a swap or claim. %(swap)s") % {"swap": describe(offer)}
@@ -106,18 +145,18 @@ def _card(call: Call[RotaState]) -> list[str]:
         _("In a later period: %(text)s") % {"text": each.text}
         for each in broken_later(state, was, state.draft)
     ]
-    retimed = [
-        _("Shift now: %(shift)s.") % {"shift": wording.shift(s)}
-        for s in state.shifts
-        if s not in was.shifts
-    ]
-    if was.period != state.period:
-        retimed.append(_("Time zone now: %(time_zone)s.") % {"time_zone": state.period.time_zone})
-    ids = {shift.id for shift in state.shifts}
-    retimed += [
-        _("Shift dropped: %(name)s.") % {"name": s.id} for s in was.shifts if s.id not in ids
-    ]
+    retimed = _retimed(was, state.period, state.shifts)
     return [*warnings, *retimed, *wording.changes(state.period, draft.changes)]
+
+
+def _retimed(was: Publication, period: Period, shifts: tuple[Shift, ...]) -> list[str]:
+    new = (each for each in shifts if each not in was.shifts)
+    lines = [_("Shift now: %(shift)s.") % {"shift": wording.shift(each)} for each in new]
+    if was.period != period:
+        lines.append(_("Time zone now: %(time_zone)s.") % {"time_zone": period.time_zone})
+    ids = {shift.id for shift in shifts}
+    dropped = (each.id for each in was.shifts if each.id not in ids)
+    return lines + [_("Shift dropped: %(name)s.") % {"name": name} for name in dropped]
 
 
 def budget_warnings(call: Call[RotaState], problem: Problem, roster: Roster) -> list[str]:

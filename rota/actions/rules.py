@@ -26,7 +26,7 @@ from rota.formats import counts, wording
 from rota.formats.errors import first_faults
 from rota.replies.conflicts import last_conflict
 from rota.replies.summary import Summary, conclude
-from rota.services import contracts, time_off
+from rota.services import contracts, rule_dates, time_off
 from rota.services.drafts import draft_of
 from rota.services.rules import add_rules, remove_rule, set_rule
 from rota.state import RotaState
@@ -55,8 +55,9 @@ class Rules(BaseModel):
 
 @rota.action(gettext_lazy("List the rules"), writes=False)
 def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
-    """List the rules in force, each with its number, its sentence, and whether it is hard."""
-    rules = sorted(draft_of(call.state).problem.rules.items())
+    """List the rules in force or to come, each with its number, its sentence, and whether it is
+    hard."""
+    rules = list(rule_dates.rules_in_play(call).items())
     if args.person is not None:
         who = handle_of(call.state, args.person)
         rules = [(number, rule) for number, rule in rules if who in rule.names()["people"]]
@@ -84,14 +85,16 @@ class NewRule(Input):
 @rota.action(gettext_lazy("Save the rule"), writes=True, text_says_all=True)
 def set_constraint(call: Call[RotaState], args: NewRule) -> Answer[Summary]:
     """Add a rule, or replace one. A hard rule must hold; a soft one costs its weight for each
-    breach. Name people by handle, and never give a reason for an absence."""
-    _check(call.state, args.rule)
+    breach. Name people by handle, and never give a reason for an absence. With no dates it begins
+    with the period being worked on, and leaves earlier published ones alone. A replacement with
+    dates keeps the old rule for the other dates."""
+    _check(call, args.rule)
     if args.id is None:
-        return _added(call, add_rules(call, [args.rule]))
-    _existing(call.state, args.id)
+        return _added(call, add_rules(call, [rule_dates.as_added(call, args.rule)]))
+    new, *kept = rule_dates.as_replaced(call, _existing(call.state, args.id), args.rule)
     with time_off.telling_of_changes(call) as told:
-        set_rule(call, args.rule, args.id)
-    return _added(call, [args.id], *told)
+        numbers = [set_rule(call, new, args.id), *add_rules(call, kept)]
+    return _added(call, numbers, *told)
 
 
 class NewRules(Input):
@@ -109,22 +112,31 @@ class NewRules(Input):
 def set_constraints(call: Call[RotaState], args: NewRules) -> Answer[Summary]:
     """Add many rules in one step, and remove any that they replace. If one is faulty, nothing is
     saved. One undo takes them all back."""
-    faults = [
-        fault for at, rule in enumerate(args.rules) for fault in _faults(call.state, rule, at)
-    ]
+    faults = [fault for at, rule in enumerate(args.rules) for fault in _faults(call, rule, at)]
     if faults:
         raise Invalid(*faults[:MAX_FAULTS])
     for number in args.remove:
         _existing(call.state, number)
     with time_off.telling_of_changes(call) as told:
-        removed = [remove_rule(call, number) for number in dict.fromkeys(args.remove)]
-        numbers = add_rules(call, args.rules)
+        # Both are dated first, since any change to the rules ends an infeasible repair.
+        kept = {n: rule_dates.as_removed(call, call.state.all_rules[n]) for n in args.remove}
+        dated = [rule_dates.as_added(call, rule, replacing=args.remove) for rule in args.rules]
+        removed = [_end(call, number, stays) for number, stays in kept.items()]
+        numbers = add_rules(call, dated)
     return _added(call, numbers, *wording.truncated(removed, 300), *told)
 
 
-def _faults(state: RotaState, rule: Kind, at: int) -> Iterator[Fault]:
+def _end(call: Call[RotaState], number: int, stays: tuple[Kind, ...]) -> str:
+    """Remove a rule, but for what `stays` of it in earlier published weeks."""
+    if not stays:
+        return remove_rule(call, number)
+    again = _("It stays for earlier published weeks, unless you remove it again.")
+    return f"{wording.rule(set_rule(call, stays[0], number), stays[0])} {again}"
+
+
+def _faults(call: Call[RotaState], rule: Kind, at: int) -> Iterator[Fault]:
     try:
-        _check(state, rule)
+        _check(call, rule)
     except Invalid as error:
         for fault in error.faults:
             field = f"rules.{at}{fault.field.removeprefix('rule')}"
@@ -136,7 +148,8 @@ def _added(call: Call[RotaState], numbers: list[int], *more: str) -> Answer[Summ
     return conclude(call, *wording.truncated(lines, 600), *more, rule_ids=numbers)
 
 
-def _check(state: RotaState, rule: Kind) -> None:
+def _check(call: Call[RotaState], rule: Kind) -> None:
+    state, first = call.state, rule_dates.first_day_in_play(call)
     known = {
         "people": ("person", list(state.people), "rule.people"),
         "shifts": ("shift", [shift.id for shift in state.shifts], "rule.shifts"),
@@ -144,8 +157,8 @@ def _check(state: RotaState, rule: Kind) -> None:
     }
     if sorts := draft_of(state).problem.unknown_names(rule):
         raise Invalid(*(unknown(*known[sort]) for sort in sorts))
-    if state.dated and rule.carried(state.period.start) is None:
-        remedy = _("Give dates from %(start)s on.") % {"start": state.period.start}
+    if state.dated and rule.carried(first) is None:
+        remedy = _("Give dates from %(start)s on.") % {"start": first}
         raise Invalid.of(
             "date",
             _("All its dates are before the period, so it would do nothing."),
@@ -191,10 +204,11 @@ def relax_constraint(call: Call[RotaState], args: RelaxInput) -> Answer[Summary]
         )
     with time_off.telling_of_changes(call) as told:
         if looser:
-            set_rule(call, looser[0], args.id)
-            numbers, removed = [args.id, *add_rules(call, looser[1:])], []
+            new, *kept = rule_dates.as_replaced(call, rule, looser[0])
+            kept += (rule_dates.as_added(call, each) for each in looser[1:])
+            numbers, removed = [set_rule(call, new, args.id), *add_rules(call, kept)], []
         else:
-            numbers, removed = [], [remove_rule(call, args.id)]
+            numbers, removed = [], [_end(call, args.id, rule_dates.as_removed(call, rule))]
     return _added(call, numbers, *removed, *told)
 
 

@@ -1,6 +1,5 @@
-"""Solving, repairing, and explaining why there is no roster."""
+"""Solving, and explaining why there is no roster."""
 
-import datetime as dt
 from dataclasses import replace
 from typing import Annotated
 
@@ -8,30 +7,23 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from handrail.actions import Answer, Call, Input, Invalid, Next, PageNumber, Refusal, Viewer, When
+from handrail.actions import Answer, Call, Input, Next, PageNumber, Refusal, Viewer, When
 from handrail.actions.pagination import paginate_lines
 from rota import tasks
 from rota.actions.arguments import (
-    PUBLISHED,
     SET_UP,
-    Handle,
-    ShiftId,
-    handle_of,
-    publication_of,
-    shift_of,
 )
-from rota.engine.problem import Baseline
-from rota.engine.results import Conflict
+from rota.engine.problem import Baseline, Problem
+from rota.engine.results import Conflict, Result
 from rota.engine.wording import number
-from rota.events import PeriodSet, Solved
-from rota.formats import counts, wording
+from rota.events import Solved
 from rota.replies import conflicts
 from rota.replies.summary import Summary, conclude, headline
-from rota.services import explaining, time_off, wages
-from rota.services.drafts import days_gone, draft_of, worked_so_far
+from rota.services import explaining, repairing, wages
+from rota.services.drafts import draft_of, first_open_day, worked_so_far
 from rota.services.other_rotas import fingerprint
-from rota.services.rules import add_rules
-from rota.state import Outcome, RotaState
+from rota.services.problems import with_published
+from rota.state import Outcome, RotaState, Trace
 from rota.workbench import rota
 
 Seconds = Annotated[
@@ -70,18 +62,23 @@ def solve_roster(call: Call[RotaState], args: TimeLimit) -> Answer[Summary]:
     return replace(answer, text=f"{note}\n{answer.text}", message=f"{message}\n{answer.text}")
 
 
-def _search(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> tasks.SolveInput:
+def _search(call: Call[RotaState], problem: Problem, seconds: float) -> tasks.SolveInput:
     budget = call.state.budget
-    return tasks.SolveInput(
-        problem=draft_of(call.state).problem.model_copy(update={"baseline": baseline}),
-        seconds=seconds,
-        budget=budget,
-        wages=wages.fingerprint(call.document.pk) if budget else "",
-    )
+    paid = wages.fingerprint(call.document.pk) if budget else ""
+    return tasks.SolveInput(problem=problem, seconds=seconds, budget=budget, wages=paid)
 
 
-def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None = None) -> Outcome:
-    if running := call.running(tasks.solve):
+def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> Outcome:
+    check_can_solve(call)
+    problem = draft_of(call.state).problem.model_copy(update={"baseline": baseline})
+    found = call.compute(tasks.solve, _search(call, problem, seconds))
+    outcome = keep(call, found.result, found.trace, baseline)
+    confirm_under_budget(call, [headline(draft_of(call.state))])
+    return outcome
+
+
+def check_can_solve(call: Call[RotaState]) -> None:
+    if running := call.running(tasks.solve) or call.running(tasks.repair):
         reason = _("A solve is already running, as call %(number)s.") % {"number": running.call_id}
         message = _("A solve is already running. Wait for it, or cancel it.")
         raise Refusal.of("solving", reason, _("Wait for it, or cancel it."), message=message)
@@ -92,90 +89,39 @@ def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None = No
         raise Refusal.of(
             "pay", reason, _("Enter it under People, or remove the budget under Rules.")
         )
-    found = call.compute(tasks.solve, _search(call, seconds, baseline))
-    result = found.result
+
+
+def keep(call: Call[RotaState], result: Result, trace: Trace, baseline: Baseline | None) -> Outcome:
+    """Make a result the draft of the period being worked on."""
     kept = result.model_dump(include=set(Outcome.model_fields))
     busy = fingerprint(draft_of(call.state).problem.history.busy)
-    outcome = Outcome(**kept, trace=found.trace, baseline=baseline, busy=busy)
+    outcome = Outcome(**kept, trace=trace, baseline=baseline, busy=busy)
     call.record(Solved(outcome=outcome, roster=result.roster))
-    if call.state.budget:
-        # Each answer says whether some roster fits the budget, and enough answers give pay away.
-        why = _("It depends on pay. Decline if your agent keeps solving with odd rules.")
-        call.confirm(
-            _("Keep a result that was found under the wage budget"),
-            [headline(draft_of(call.state)), why],
-        )
     return outcome
 
 
-class Absence(Input):
-    person: Annotated[Handle | None, Field(description="Who is ill; omit if a rule says so.")] = (
-        None
-    )
-    date: Annotated[dt.date | None, Field(description="Their first day away.")] = None
-    until: Annotated[dt.date | None, Field(description="Their last day away, if later.")] = None
-    shifts: Annotated[list[ShiftId], Field(description="Only these shifts; omit for all.")] = []
-    seconds: Seconds = 60
-
-
-class Repaired(Summary):
-    changed: int | None
-    changes: list[str]
-
-
-@rota.action(gettext_lazy("Repair"), writes=True, when=[SET_UP, PUBLISHED], approval=True)
-def repair_roster(call: Call[RotaState], args: Absence) -> Answer[Repaired]:
-    """When someone is ill or the rules have changed, make a draft that changes as few published
-    shifts as possible, and list the changes. Staff see nothing until it is published. Only under a
-    wage budget does it need the manager's approval."""
-    done = _note_absence(call, args)
-    if (publication := call.state.publication) is None:
-        raise Refusal.of(
-            "unpublished", _("This period is not published."), _("Give a date, or solve it.")
-        )
-    gone = days_gone(call.state, publication.period, call.now)
-    outcome = _solve(call, args.seconds, Baseline(roster=publication.roster, from_day=gone))
-    count, lines = None, []
-    if outcome.objective is not None:
-        changes = draft_of(call.state).changes
-        count, lines = changes.count, wording.changes(publication.period, changes)
-        done += [
-            _("%(published_shifts)s to change.")
-            % {"published_shifts": counts.published_shifts(count)},
-            *wording.truncated(lines, 800),
-        ]
-    answer = conclude(call, *done)
-    return Answer(
-        answer.text, Repaired(**dict(answer.data), changed=count, changes=lines), answer.next
-    )
-
-
-def _note_absence(call: Call[RotaState], args: Absence) -> list[str]:
-    state, done = call.state, []
-    if args.date and (period := publication_of(call, args.date).period) != state.period:
-        call.record(PeriodSet(period=period))
-        done.append(
-            _("Turned to %(period)s. The other period's draft is kept.")
-            % {"period": wording.period(period)}
-        )
-    if args.person is None:
-        return done
-    if args.date is None:
-        raise Invalid.of(
-            "input",
-            _("`date` is missing."),
-            _("Give their first day away."),
-            message=_("Give their first day away."),
-            field="date",
-        )
-    shifts = [shift_of(state.shifts, each) for each in args.shifts]
-    rule = time_off.rule(handle_of(state, args.person), args.date, args.until or args.date, shifts)
-    return [*done, wording.rule(add_rules(call, [rule])[0], rule)]
+def confirm_under_budget(call: Call[RotaState], found: list[str]) -> None:
+    """Each answer says whether some roster fits the budget, and enough answers give pay away."""
+    if call.state.budget:
+        why = _("It depends on pay. Decline if your agent keeps solving with odd rules.")
+        call.confirm(_("Keep a result that was found under the wage budget"), [*found, why])
 
 
 def _is_infeasible(viewer: Viewer[RotaState]) -> bool:
     outcome = viewer.state.outcome and draft_of(viewer.state).outcome
-    return outcome is not None and outcome.status == "infeasible"
+    repair = viewer.state.repair
+    return outcome.status == "infeasible" if outcome else bool(repair and repair.infeasible)
+
+
+def _infeasible_problem(call: Call[RotaState]) -> Problem:
+    state, draft = call.state, draft_of(call.state)
+    if draft.outcome or state.repair is None:
+        baseline = draft.outcome.baseline if draft.outcome else None
+        return draft.problem.model_copy(update={"baseline": baseline})
+    today = first_open_day(state, call.now)
+    near = repairing.to_repair(with_published(state, *draft.repaired), today)
+    run = [each for each in near.published if each.period.start in state.repair.infeasible]
+    return repairing.joined(near, run, today)
 
 
 class ExplainInput(Input):
@@ -197,8 +143,7 @@ def explain_conflict(call: Call[RotaState], args: ExplainInput) -> Answer[Confli
     """Give a minimal set of rules that cannot hold together. For each, say whether relaxing it
     alone is enough, with the smallest relaxation that works and its cost, or which rule still
     blocks. On a large rota those answers follow in the background: call again for them."""
-    baseline = call.state.outcome.baseline if call.state.outcome else None
-    asked = _search(call, args.seconds, baseline)
+    asked = _search(call, _infeasible_problem(call), args.seconds)
     conflict = explaining.carry_on(call, asked.problem, call.compute(tasks.explain, asked))
     lines = conflicts.lines(conflict)
     page = paginate_lines(lines, args.page, 1400)

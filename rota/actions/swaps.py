@@ -31,9 +31,10 @@ from rota.formats import counts, wording
 from rota.models import Offer
 from rota.replies import conflicts
 from rota.replies.summary import breach_line
-from rota.services import swapping
-from rota.services.drafts import as_published, days_gone
+from rota.services import reminders, swapping
+from rota.services.drafts import days_gone
 from rota.services.people import own_row
+from rota.services.problems import as_published, excerpt
 from rota.state import Publication, RotaState
 from rota.workbench import MANAGER, STAFF, rota
 
@@ -117,7 +118,7 @@ def find_swap(call: Call[RotaState], args: Search) -> Answer[Options]:
     period = publication.period
     give = swapping.slot_in(period, offer.giver, offer.date, offer.shift)
     gone = days_gone(call.state, period, call.now)
-    state = call.state.model_copy(update={"drafts": {}, "outcome": None})
+    state = excerpt(call.state, period.start, call.state.published[-1].period.last)
     found = call.compute(
         tasks.legal_swaps,
         tasks.SwapSearchInput(state=state, on=offer.date, give=give, from_day=gone),
@@ -127,7 +128,7 @@ def find_swap(call: Call[RotaState], args: Search) -> Answer[Options]:
     )
     if not found.swaps and found.complete:
         off = Unavailable(people=(offer.giver,), days=(str(offer.date),), shifts=(offer.shift,))
-        question = tasks.RuleTrialInput(rule=off, cases=[_case(call, publication)])
+        question = tasks.RuleTrialInput.of(call, off, [period])
         lead = _("Nobody can take or trade for %(slot)s as the roster stands.") % {
             "slot": wording.slot(period, give)
         }
@@ -211,7 +212,9 @@ def offer_swap(call: Call[RotaState], args: Proposal) -> Answer[Offered]:
         if (earlier.giver, earlier.date, earlier.shift) == (offer.giver, offer.date, offer.shift):
             swapping.close(earlier)
     offer.save()
+    unreached = reminders.swap_offered(call.document, offer)
     text = _("%(swap)s It is yours until that is accepted.") % {"swap": swapping.describe(offer)}
+    text = " ".join([text, *unreached])
     data = Offered(offer=offer.pk, status=offer.status)
     return Answer(
         _("Offer %(number)s: %(text)s") % {"number": offer.pk, "text": text}, data, message=text
@@ -239,7 +242,10 @@ def list_swaps(call: Call[RotaState], args: WhichPage) -> Answer[SwapList]:
     each."""
     offers, lines = [], []
     steps: dict[str, dict[str, Any]] = {}
-    for item in swapping.swap_list(call, me(call).handle):
+    who, verdicts = me(call).handle, []
+    if swapping.unclaimed(call, who) or swapping.has_gaps(call):
+        verdicts = call.compute(tasks.judge_offers, tasks.offers_input(call, who)).verdicts
+    for item in swapping.swap_list(call, who, verdicts):
         offer, can = item.offer, not item.mine and not item.broken
         if item.mine:
             note = (

@@ -18,8 +18,9 @@ from rota.formats import counts, wording
 from rota.models import Offer, TimeOff
 from rota.replies import conflicts
 from rota.replies.summary import Summary, conclude
-from rota.services import allowances, swapping, time_off
-from rota.services.drafts import days_gone, first_open_day, problem_for
+from rota.services import allowances, availability, reminders, request_window, swapping, time_off
+from rota.services.drafts import first_open_day
+from rota.services.history import published_between
 from rota.services.people import own_row
 from rota.services.rules import add_rules
 from rota.state import RotaState
@@ -56,9 +57,10 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
     row, last = me(call), args.until or args.date
     shifts = sorted({shift_of(call.state.shifts, each) for each in args.shifts})
     rule = time_off.rule(row.handle, args.date, last, shifts, args.kind)
-    cases = _cases(call, args.date, last)
-    trials = call.compute(tasks.try_rule, tasks.RuleTrialInput(rule=rule, cases=cases)).trials
-    case, worst = min(zip(cases, trials, strict=True), key=lambda pair: _RANK[pair[1].possible])
+    periods = _periods(call, args.date, last)
+    request_window.check(call, args.date)
+    trials = call.compute(tasks.try_rule, tasks.RuleTrialInput.of(call, rule, periods)).trials
+    worst = min(trials, key=lambda trial: _RANK[trial.possible])
     unchecked = [_("The wage budget was not counted.")] if call.state.budget else []
     verdict = "\n".join([*_verdict(worst, trials), *unchecked])
     same = [each for each in time_off.waiting(call) if each.employee == row]
@@ -72,8 +74,10 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
     call.reconsider()
     balances = [*map(str, allowances.touched(call, request)), *allowances.overdraft(call, request)]
     verdict = "\n".join([verdict, *balances])
+    if not same:
+        reminders.time_off_asked(call.document, row.handle, lambda: time_off.when(request))
     blocking = [c.rule for c in (worst.conflict.rules if worst.conflict else ())]
-    blocking = [number for number in blocking if number in case.problem.rules]
+    blocking = [number for number in blocking if number in call.state.all_rules]
     days = time_off.when(request)
     waits = _("Request %(number)s, for %(days)s, now waits for the manager.") % {
         "number": request.pk,
@@ -87,9 +91,9 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
 _RANK = {"no": 0, "unknown": 1, "yes": 2}
 
 
-def _cases(call: Call[RotaState], first: dt.date, last: dt.date) -> list[tasks.PeriodInput]:
+def _periods(call: Call[RotaState], first: dt.date, last: dt.date) -> list[Period]:
     """Each period that the days touch. One that is not planned yet is like the present one."""
-    state, cases = call.state, []
+    state, periods = call.state, []
     oldest = min(each.start for each in [state.period, *(p.period for p in state.published)])
     earliest, latest = max(oldest, first_open_day(state, call.now)), state.period.start + MAX_AHEAD
     if not earliest <= first <= latest:
@@ -101,21 +105,9 @@ def _cases(call: Call[RotaState], first: dt.date, last: dt.date) -> list[tasks.P
             field="date",
         )
     while first <= last:
-        published = state.publication_on(first)
-        period = published.period if published else _period_with(state.period, first)
-        problem = problem_for(state, period, published.shifts if published else state.shifts)
-        gone = days_gone(state, period, call.now) if published else 0
-        cases.append(
-            tasks.PeriodInput(problem=problem, roster=published and published.roster, from_day=gone)
-        )
-        first = period.following().start
-    return cases
-
-
-def _period_with(like: Period, day: dt.date) -> Period:
-    return like.model_copy(
-        update={"start": like.date_of(like.day_of(day) // like.days * like.days)}
-    )
+        periods.append(state.period_with(first))
+        first = periods[-1].following().start
+    return periods
 
 
 def _verdict(worst: Trial, trials: list[Trial]) -> list[str]:
@@ -179,12 +171,14 @@ def _among(requests: list[TimeOff], number: int) -> TimeOff:
 class Waiting(BaseModel):
     time_off: list[int]
     swaps: list[int]
+    availability: list[str] = []
+    """The handles of those whose new availability waits."""
 
 
 @rota.action(gettext_lazy("List requests"), writes=False, text_says_all=True)
 def list_requests(call: Call[RotaState], args: WhichPage) -> Answer[Waiting]:
-    """List the requests for time off and the swaps that wait for the manager. Reasons are only on
-    the page."""
+    """List the requests for time off, the swaps and the new availability that wait for the
+    manager. Reasons are only on the page."""
     asked, swaps = time_off.waiting(call), swapping.offers(call, Offer.Status.ACCEPTED)
     lines = [
         _("Request %(number)s: %(handle)s asks for %(days)s off. When they asked: %(verdict)s")
@@ -199,11 +193,18 @@ def list_requests(call: Call[RotaState], args: WhichPage) -> Answer[Waiting]:
         _("Offer %(number)s: %(swap)s") % {"number": each.pk, "swap": swapping.describe(each)}
         for each in swaps
     ]
+    people = list(call.state.asked_availability)
+    lines += [availability.describe(call.state, who) for who in people]
     page = paginate_lines(lines, args.page, 1450)
-    tools = [tool for tool, due in (("decide_time_off", asked), ("decide_swap", swaps)) if due]
+    due = {"decide_time_off": asked, "decide_swap": swaps, "decide_availability": people}
+    tools = [tool for tool, waiting in due.items() if waiting]
     return Answer(
         "\n".join([*(page.items or [_("Nothing waits.")]), page.note]),
-        Waiting(time_off=[each.pk for each in asked], swaps=[each.pk for each in swaps]),
+        Waiting(
+            time_off=[each.pk for each in asked],
+            swaps=[each.pk for each in swaps],
+            availability=people,
+        ),
         [Next(tool=tool, why=_("Once the manager has said yes or no.")) for tool in tools],
     )
 
@@ -242,8 +243,8 @@ def answer_request(call: Call[RotaState], request: TimeOff, *, grant: bool) -> A
     answer = conclude(
         call, event.describe(), *done, *time_off.tell(call, request), rule_ids=numbers
     )
-    if not grant or call.state.publication_on(request.first) is None:
+    if not grant or not published_between(call.state, request.first, request.last):
         return answer
     why = _("That period is published, so change as little as possible.")
-    repair = Next(tool="repair_roster", arguments={"date": str(request.first)}, why=why)
+    repair = Next(tool="repair_roster", why=why)
     return Answer(answer.text, answer.data, [repair])

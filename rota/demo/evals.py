@@ -22,8 +22,9 @@ def _broken(viewer: Viewer[RotaState]) -> Iterator[str]:
     """A later rule may outdate what was published, so a roster is judged only as it changes."""
     state, document = viewer.state, viewer.document
     kinds = set(document.events.filter(version=document.version).values_list("kind", flat=True))
-    if Published.kind in kinds and (new := state.publication):
-        past = worked_so_far(state, new.at) if new.edition > 1 else None
+    just_now = [each for each in state.published if each.at == document.updated_at]
+    for new in just_now if Published.kind in kinds else ():
+        past = worked_so_far(state, new.at, new) if new.edition > 1 else None
         problem = as_published(state, new).model_copy(update={"baseline": past})
         yield from (each.text for each in check(problem, new.roster).broken)
     if Swapped.kind in kinds:

@@ -48,6 +48,7 @@ class PersonRemoved(Event[RotaState]):
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.people.pop(self.handle, None)
+        state.asked_availability.pop(self.handle, None)
         state.drafts[state.period.start] = tuple(a for a in state.draft if a.person != self.handle)
         state.mark_out_of_date()
 

@@ -1,12 +1,15 @@
 """What staff ask for, and the manager's answers."""
 
 from datetime import date
+from typing import Literal
 
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
+from rota.engine.rules import AgentRule
+from rota.engine.wording import n_days
 from rota.formats import wording
-from rota.state import RotaState
+from rota.state import RequestPolicy, RotaState
 from rota.workbench import rota
 
 
@@ -68,3 +71,56 @@ class LeaveYearSet(Event[RotaState]):
     def describe(self) -> str:
         day = f"{wording.dates(self.starts, self.starts)} {self.starts.year}"
         return _("A leave year starts on %(day)s, and on that date each year.") % {"day": day}
+
+
+@rota.event
+class RequestPolicySet(Event[RotaState]):
+    kind = "request_policy_set"
+    policy: RequestPolicy
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.request_policy = self.policy
+
+    def describe(self) -> str:
+        close, ahead = self.policy.close_days, self.policy.ahead_days
+        parts = []
+        if close is not None:
+            text = _("Requests for time off close %(days)s before a period starts.")
+            parts.append(text % {"days": n_days(close)})
+        if ahead is not None:
+            text = _("Time off can be asked for up to %(days)s ahead.")
+            parts.append(text % {"days": n_days(ahead)})
+        parts = parts or [_("Time off can be asked for at any time.")]
+        if self.policy.availability_needs_manager:
+            return " ".join([*parts, _("New availability waits for a manager.")])
+        return " ".join([*parts, _("New availability takes effect at once.")])
+
+
+@rota.event
+class AvailabilityAsked(Event[RotaState]):
+    kind = "availability_asked"
+    handle: str
+    rules: tuple[AgentRule, ...]
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.asked_availability[self.handle] = self.rules
+
+    def describe(self) -> str:
+        return _("%(handle)s asked to change their availability.") % {"handle": self.handle}
+
+
+@rota.event
+class AvailabilityAnswered(Event[RotaState]):
+    kind = "availability_answered"
+    handle: str
+    answer: Literal["allowed", "refused", "withdrawn"]
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.asked_availability.pop(self.handle, None)
+
+    def describe(self) -> str:
+        return {
+            "allowed": _("Allowed the new availability of %(handle)s."),
+            "refused": _("Refused the new availability of %(handle)s."),
+            "withdrawn": _("%(handle)s no longer asks to change their availability."),
+        }[self.answer] % {"handle": self.handle}

@@ -1,6 +1,6 @@
 """Drafts and publications."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
@@ -8,9 +8,9 @@ from handrail.actions import Event, Stamp
 from rota.engine.entities import Period, Roster, Shift, in_order
 from rota.engine.periods import KEPT_DAYS
 from rota.engine.results import Changes
-from rota.engine.wording import n_shifts, number
+from rota.engine.wording import date_name, listed, n_shifts, number
 from rota.formats import wording
-from rota.state import Outcome, Publication, RotaState
+from rota.state import Outcome, Publication, Repair, RotaState
 from rota.workbench import rota
 
 
@@ -54,6 +54,29 @@ class Solved(Event[RotaState]):
 
 
 @rota.event
+class RepairDrafted(Event[RotaState]):
+    """A repair of periods other than just the one being worked on. That one is `Solved`."""
+
+    kind = "repair_drafted"
+    drafts: dict[date, Roster]
+    infeasible: tuple[date, ...] = ()
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.drafts.update(self.drafts)
+        state.repair = Repair(repaired=tuple(self.drafts), infeasible=self.infeasible)
+        state.current |= state.period.start in self.drafts
+        state.outcome = None
+
+    def describe(self) -> str:
+        if self.drafts:
+            starts = listed(map(date_name, self.drafts))
+            return _("Drafted a repair of the periods from %(starts)s.") % {"starts": starts}
+        if self.infeasible:
+            return _("Found that no repair keeps the hard rules.")
+        return _("Drafted no repair of other periods.")
+
+
+@rota.event
 class DraftEdited(Event[RotaState]):
     kind = "draft_edited"
     period: Period
@@ -79,6 +102,9 @@ class Published(Event[RotaState]):
         was = state.publication_on(self.period.start)
         now = Publication(**dict(self), edition=was.edition + 1 if was else 1, at=stamp.at)
         state.week_start = state.week_start or self.period.usual_week_start
+        if state.repair:
+            waiting = tuple(start for start in state.repair.repaired if start != self.period.start)
+            state.repair = state.repair.model_copy(update={"repaired": waiting})
         # What no rule can look back to is left to the event log.
         oldest = min(self.period.start, stamp.at.date()) - timedelta(days=KEPT_DAYS)
         kept = [p for p in state.published if p is not was and p.period.following().start > oldest]

@@ -72,6 +72,10 @@ class ShiftRenamed(Event[RotaState]):
         state.shift_keys[self.new] = key
         state.shifts = self._shifts(state.shifts)
         state.rules = {n: r.with_shift_renamed(self.old, self.new) for n, r in state.rules.items()}
+        state.asked_availability = {
+            who: tuple(rule.with_shift_renamed(self.old, self.new) for rule in rules)
+            for who, rules in state.asked_availability.items()
+        }
         state.drafts = {start: self._roster(draft) for start, draft in state.drafts.items()}
         for at, was in enumerate(state.published):
             update = {"shifts": self._shifts(was.shifts), "roster": self._roster(was.roster)}

@@ -23,7 +23,20 @@ def last_conflict(viewer: Viewer[RotaState]) -> Conflict | None:
     last = latest_reply(viewer, "explain_conflict")
     if not (last and last.current):
         return None
-    return explaining.latest(viewer, Conflict.model_validate(last.reply.data))
+    conflict = explaining.latest(viewer, Conflict.model_validate(last.reply.data))
+    return _on_grid(viewer.state, conflict)
+
+
+def _on_grid(state: RotaState, conflict: Conflict) -> Conflict:
+    """A repair counts days from its own first period, and the grid from the one on show."""
+    if state.outcome or not (state.repair and state.repair.infeasible):
+        return conflict
+    ahead = state.period.day_of(state.repair.infeasible[0])
+    rules = tuple(
+        each.model_copy(update={"days": tuple(day + ahead for day in each.days)})
+        for each in conflict.rules
+    )
+    return conflict.model_copy(update={"rules": rules})
 
 
 def summary(conflict: Conflict) -> str:

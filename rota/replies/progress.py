@@ -16,7 +16,11 @@ TICK_SECONDS = 0.4
 
 
 class Reporter:
-    def __init__(self, job: Running, problem: Problem, seconds: float) -> None:
+    def __init__(
+        self, job: Running, problem: Problem, seconds: float, *, on_grid: bool = True
+    ) -> None:
+        """`on_grid` is whether the page's grid shows these dates, and so can show the rosters."""
+        self._on_grid = on_grid
         self._job, self._problem, self._seconds = job, problem, seconds
         self._began = self._told = time.monotonic()
         self._trace: Trace = ()
@@ -56,7 +60,7 @@ class Reporter:
                 "text": text,
                 "bound": number(bound),
             }
-        if self._sketched[0] is not self._best:
+        if self._on_grid and self._sketched[0] is not self._best:
             self._sketched = (self._best, _sketch(self._problem, self._best or ()))
         trace = [*self._trace, (self._elapsed(), best, bound)]
         fraction = min(1, self._elapsed() / self._seconds)

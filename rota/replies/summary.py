@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
 from handrail.actions import Answer, Call, Next, Refusal, Viewer
-from rota.engine.entities import Period
 from rota.engine.results import Breach, Receipt
 from rota.engine.wording import n_days, number
 from rota.formats import counts, wording
@@ -153,26 +152,22 @@ def conclude(call: Call[RotaState], *done: str, rule_ids: Iterable[int] = ()) ->
     return Answer("\n".join(lines), data, next_steps(call, data))
 
 
-def outdated_warnings(viewer: Viewer[RotaState]) -> list[tuple[Period, str]]:
-    """A warning for each other published period that a later change has made invalid."""
-    text = _("The published roster for %(period)s breaks hard rules in %(places)s: %(breach)s")
-    return [
-        (
-            each.period,
-            text
-            % {
-                "period": wording.period(each.period),
-                "places": counts.places(len(breaches)),
-                "breach": breaches[0].text,
-            },
-        )
-        for each, breaches in draft_of(viewer.state).outdated
-        if each.period.start != viewer.state.period.start
-    ]
-
-
 def outdated_lines(viewer: Viewer[RotaState]) -> list[str]:
-    return wording.truncated([text for _period, text in outdated_warnings(viewer)], 400)
+    """A warning for each published period that a later change has made invalid."""
+    state, draft = viewer.state, draft_of(viewer.state)
+    text = _("The published roster for %(period)s breaks hard rules in %(places)s: %(breach)s")
+    lines = [
+        text
+        % {
+            "period": wording.period(each.period),
+            "places": counts.places(len(breaches)),
+            "breach": breaches[0].text,
+        }
+        for each, breaches in draft.outdated
+        if each.period.start != state.period.start or draft.unpublished
+    ]
+    waits = [_("A repair is drafted, and waits to be published.")] if draft.repaired else []
+    return [*wording.truncated(lines, 400), *waits]
 
 
 def next_steps(call: Call[RotaState], data: Summary) -> list[Next]:
@@ -183,6 +178,7 @@ def next_steps(call: Call[RotaState], data: Summary) -> list[Next]:
         (not state.shifts, "set_shift", _("Add the shifts.")),
         (not state.people, "set_person", _("Add people. The manager names them on the page.")),
         (True, "explain_conflict", _("Find the rules that clash.")),
+        (_needs_repair(state, tools), "repair_roster", _("Mend what is published.")),
         (unsettled, "solve_roster", _("Make a roster.")),
         (data.status == "timeout", "solve_roster", _("With more seconds, it may do better.")),
         (data.status in ("optimal", "timeout"), "inspect_schedule", _("Read the roster.")),
@@ -190,6 +186,15 @@ def next_steps(call: Call[RotaState], data: Summary) -> list[Next]:
         (data.published, "start_next_week", _("When the manager wants the next period.")),
     ]
     return [Next(tool=tool, why=why) for due, tool, why in steps if due and tool in tools]
+
+
+def _needs_repair(state: RotaState, tools: set[str]) -> bool:
+    if "explain_conflict" in tools:
+        return False
+    draft = draft_of(state)
+    mended = {each.period.start for each in draft.repaired}
+    mended |= {state.period.start} if "publish_roster" in tools and not mended else set()
+    return any(each.period.start not in mended for each, _breaches in draft.outdated)
 
 
 def period_line(state: RotaState) -> str:

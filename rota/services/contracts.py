@@ -17,6 +17,7 @@ from rota.formats import wording
 from rota.models import BirthDate, Employee
 from rota.services.drafts import first_open_day
 from rota.services.employment import ADULT_AGE, birth_dates, years_after, young_person
+from rota.services.rule_dates import as_added
 from rota.services.rules import add_rules, set_rule
 from rota.state import RotaState
 
@@ -97,7 +98,9 @@ def add_pack(call: Call[RotaState], key: str, who: tuple[str, ...]) -> tuple[lis
     pack = PACKS[key]
     dated = [each for each in who if key == YOUNG_PACK and each in call.state.birth_dates]
     others = tuple(each for each in who if each not in dated)
-    numbers = add_rules(call, pack.rules_for(others) if others or not who else ())
+    rules = pack.rules_for(others) if others or not who else ()
+    # Someone who is under 18 was so in the weeks that are already published too.
+    numbers = add_rules(call, [r if key == YOUNG_PACK else as_added(call, r) for r in rules])
     lines = []
     for handle in dated:
         numbers += add_rules(call, (rule.but(until_18=True) for rule in pack.rules_for((handle,))))

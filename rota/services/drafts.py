@@ -46,8 +46,7 @@ class Draft:
         starts = state.repair.repaired if state.repair else ()
         pending = [(p, self._redrafted(p)) for p in state.published if p.period.start in starts]
         then = with_published(state, *(new for _old, new in pending))
-        others = (pair for pair in pending if pair[0].period.start != state.period.start)
-        holds = all(self._holds(then, old, new) for old, new in others)
+        holds = all(self._holds(then, old, new) for old, new in pending)
         return [new for _old, new in pending] if holds else []
 
     def _redrafted(self, was: Publication) -> Publication:
@@ -56,13 +55,14 @@ class Draft:
         return was.model_copy(update={"roster": state.drafts.get(start, was.roster), **own})
 
     def _holds(self, then: RotaState, old: Publication, new: Publication) -> bool:
+        """The period being worked on is judged by `verdict`, since it may be in mid-edit."""
         if old.period.start not in self._pasts:
             return False
         past, made = self._pasts[old.period.start], changes(old.roster, new.roster)
         if past and any(each.day < past.from_day for each in (*made.removed, *made.added)):
             return False
         past = past and past.model_copy(update={"roster": new.roster})
-        return cached_verdict(then, new, past).valid
+        return old is self.state.publication or cached_verdict(then, new, past).valid
 
     @cached_property
     def outdated(self) -> list[tuple[Publication, tuple[Breach, ...]]]:

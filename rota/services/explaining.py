@@ -68,7 +68,8 @@ def carry_on(viewer: Viewer[RotaState], problem: Problem, conflict: Conflict) ->
 
 def progress(viewer: Viewer[RotaState]) -> object:
     """A value that changes whenever more is settled, so that an open page shows it."""
-    if viewer.state.outcome is None or viewer.state.outcome.status != "infeasible":
+    outcome, repair = viewer.state.outcome, viewer.state.repair
+    if not ((outcome and outcome.status == "infeasible") or (repair and repair.infeasible)):
         return None
     return _row(viewer).values_list("updated_at", flat=True).first()
 

@@ -1,8 +1,9 @@
-"""Telling staff by email. A message waits in the database, so no failure touches the rota."""
+"""Telling people by email. A message waits in the database, so no failure touches the rota."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import timedelta
+from functools import partial
 from typing import TypeAlias
 
 from django.conf import settings
@@ -11,12 +12,13 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from handrail.history.models import Document
+from handrail.history.models import Document, Member
 from handrail.jobs.background import background_task
 from handrail.pages.accounts.password_links import mail_stays_here
 from rota.formats import wording
 from rota.models import Employee, Notice
 from rota.services import people
+from rota.workbench import MANAGER
 
 logger = logging.getLogger(__name__)
 
@@ -33,16 +35,39 @@ def has_server() -> bool:
 
 def tell(document: Document, handles: Iterable[str], write: Callable[[str], Letter]) -> None:
     """Owe a message to each of these people who has an address, in their own language."""
-    link, names = settings.SITE_URL + document.get_absolute_url(), people.names_in(document)
-    notices = []
-    for each in _with_address(document, handles):
-        with translation.override((each.user and each.user.language) or translation.get_language()):
-            subject, body = write(each.handle)
-        subject = " ".join(f"{document.title}: {subject}".split())[:300]
-        body = f"{wording.named(body, names)}\n\n{link}\n"
-        notices.append(Notice(employee=each, subject=subject, body=body))
-    Notice.objects.bulk_create(notices)
+    people_reached = _with_address(document, handles)
+    _owe(document, [(Notice(employee=e), partial(write, e.handle)) for e in people_reached])
+
+
+def tell_managers(document: Document, write: Callable[[], Letter]) -> None:
+    """Their home page lists the same thing, so with no mail server nothing is kept to send."""
+    managers = document.members.filter(role=MANAGER, user__is_active=True).exclude(user__email="")
+    if has_server():
+        owed = [(Notice(manager=each), write) for each in managers.select_related("user")]
+        _owe(document, owed, "?tab=requests")
+
+
+def _owe(
+    document: Document, owed: Sequence[tuple[Notice, Callable[[], Letter]]], place: str = ""
+) -> None:
+    if not owed:
+        return
+    link = settings.SITE_URL + document.get_absolute_url() + place
+    names = people.names_in(document)
+    for notice, write in owed:
+        user = notice.reader.user
+        with translation.override((user and user.language) or translation.get_language()):
+            subject, body = write()
+        notice.subject = " ".join(f"{document.title}: {subject}".split())[:300]
+        notice.body = f"{wording.named(body, names)}\n\n{link}\n"
+    Notice.objects.bulk_create(notice for notice, _write in owed)
     send_soon(document)
+
+
+def notices_of(document_id: int) -> QuerySet[Notice]:
+    staff = Employee.objects.filter(document=document_id)
+    managers = Member.objects.filter(document=document_id)
+    return Notice.objects.filter(Q(employee__in=staff) | Q(manager__in=managers))
 
 
 def unreached(document: Document, handles: Collection[str]) -> list[str]:
@@ -64,7 +89,7 @@ def _with_address(document: Document, handles: Iterable[str]) -> list[Employee]:
 
 def send_soon(document: Document) -> None:
     """Each message is a job of its own, so that other people's jobs get turns between them."""
-    owed = Notice.objects.filter(employee__document=document, failed=False).order_by("pk")
+    owed = notices_of(document.pk).filter(failed=False).order_by("pk")
     for notice_id in owed.values_list("pk", flat=True):
         send_notice.enqueue(notice_id)
 
@@ -72,20 +97,20 @@ def send_soon(document: Document) -> None:
 def unsent(document: Document) -> QuerySet[Notice]:
     """The messages that failed, or that no worker has sent in good time."""
     late = Q(failed=True) | Q(created_at__lt=timezone.now() - LATE_AFTER)
-    return Notice.objects.filter(late, employee__document=document)
+    return notices_of(document.pk).filter(late)
 
 
 @background_task("rota.send_notice", "quick")
 def send_notice(notice_id: int, cancelled: Callable[[], bool]) -> None:
     # One that failed may be out of date by now, so only the manager sends it again.
     row = Notice.objects.filter(pk=notice_id, failed=False)
-    if (notice := row.select_related("employee").first()) is None:
+    if (notice := row.select_related("employee", "manager").first()) is None:
         return
-    failed = Notice.objects.filter(employee__document=notice.employee.document_id)
+    failed = notices_of(notice.reader.document_id)
     try:
         with get_connection() as connection:
             failed = row  # The server answers, so a failure from here on is this message's alone.
-            to = [_address(notice.employee)]
+            to = [_address(notice.reader)]
             EmailMessage(notice.subject, notice.body, to=to, connection=connection).send()
             if has_server():
                 row.delete()
@@ -95,5 +120,6 @@ def send_notice(notice_id: int, cancelled: Callable[[], bool]) -> None:
     failed.update(failed=True)
 
 
-def _address(employee: Employee) -> str:
-    return employee.email or (employee.user.email if employee.user else "")
+def _address(reader: Employee | Member) -> str:
+    typed = reader.email if isinstance(reader, Employee) else ""
+    return typed or (reader.user.email if reader.user else "")

@@ -2,12 +2,14 @@
 
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from django.utils.translation import gettext as _
 
 from handrail.history.models import Document
-from rota.engine.wording import date_name
+from rota.engine.wording import date_name, listed
 from rota.formats import wording
 from rota.services import mail
 from rota.services.drafts import first_open_day
@@ -56,26 +58,41 @@ def coming(state: RotaState, now: dt.datetime) -> dict[str, list[Duty]]:
     return found
 
 
-def affected(was: Publication | None, now: Publication) -> list[str]:
+Edition: TypeAlias = tuple[Publication | None, Publication]
+"""What was published for a period, if anything, and what is now."""
+
+
+def _before_and_after(editions: Sequence[Edition]) -> list[dict[str, list[Duty]]]:
+    sides: list[dict[str, list[Duty]]] = [defaultdict(list), defaultdict(list)]
+    for edition in editions:
+        for side, publication in zip(sides, edition, strict=True):
+            for handle, own in duties(publication).items():
+                side[handle] += own
+    return sides
+
+
+def affected(*editions: Edition) -> list[str]:
     """The handles of those whose shifts differ."""
-    before, after = duties(was), duties(now)
+    before, after = _before_and_after(editions)
     found = [handle for handle in {*before, *after} if before[handle] != after[handle]]
     return sorted(found, key=lambda handle: (len(handle), handle))
 
 
-def shifts_changed(document: Document, was: Publication | None, now: Publication) -> None:
-    before, after = duties(was), duties(now)
+def shifts_changed(document: Document, *editions: Edition) -> None:
+    """Each person gets one email, however many periods change."""
+    before, after = _before_and_after(editions)
+    first = all(was is None for was, _now in editions)
 
     def write(handle: str) -> mail.Letter:
-        dates = wording.period(now.period)
+        dates = listed(wording.period(now.period) for _was, now in editions)
         subject = (
-            _("your shifts for %(dates)s are changed") % {"dates": dates}
-            if was
-            else _("your shifts for %(dates)s are published") % {"dates": dates}
+            _("your shifts for %(dates)s are published") % {"dates": dates}
+            if first
+            else _("your shifts for %(dates)s are changed") % {"dates": dates}
         )
-        return subject, _body(before[handle], after[handle], first=was is None)
+        return subject, _body(before[handle], after[handle], first=first)
 
-    mail.tell(document, affected(was, now), write)
+    mail.tell(document, affected(*editions), write)
 
 
 def _body(before: list[Duty], after: list[Duty], *, first: bool) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from django.db.models import Q
+
 from handrail.actions import Viewer
 from handrail.actions.reply import UNFINISHED
 from handrail.history.models import Document
@@ -97,6 +99,9 @@ def blank(row: Employee) -> None:
     row.requests.all().delete()
     row.birth_dates.all().delete()
     Notice.objects.filter(employee=row).delete()
+    if row.name:
+        here = Q(employee__document=row.document) | Q(manager__document=row.document)
+        Notice.objects.filter(here, body__contains=row.name).delete()
     Employee(pk=row.pk, document=row.document, handle=row.handle).save()
 
 

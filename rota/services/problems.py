@@ -15,6 +15,7 @@ from rota.engine.entities import Busy, Period, Shift
 from rota.engine.periods import horizon
 from rota.engine.problem import Baseline, Problem
 from rota.engine.results import Verdict
+from rota.engine.rules.kind import ForPeople
 from rota.services.employment import with_leave_and_birthdays
 from rota.services.history import dates_around, history_of, published_between
 from rota.services.other_rotas import busy_of
@@ -116,3 +117,17 @@ def _cached_verdict(
 ) -> Verdict:
     """One for each language, since a verdict holds sentences."""
     return hard_verdict(near.state, publication, past)
+
+
+def cover_verdict(state: RotaState, publication: Publication) -> Verdict:
+    """What a publication breaks of the rules, hard or soft, that are about its shifts' crews."""
+    period = publication.period
+    rules = {n: rule for n, rule in state.all_rules.items() if not isinstance(rule, ForPeople)}
+    alone = state.model_copy(update={"rules": rules, "published": [], "busy": ()})
+    near = excerpt(alone, period.start, period.last).model_copy(update={"period": period})
+    return _cached_cover(Keyed.of(near), publication, get_language())
+
+
+@lru_cache(maxsize=256)
+def _cached_cover(near: Keyed, publication: Publication, language: str) -> Verdict:
+    return check(without_history(near.state, publication), publication.roster)

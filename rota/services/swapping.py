@@ -1,20 +1,32 @@
 """Offers and open shifts: finding them, and checking them against the published roster."""
 
-from collections.abc import Iterator
+import datetime as dt
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
+from pydantic import BaseModel
 
 from handrail.actions import Viewer
 from rota.engine.check import changes, check, newly_broken
 from rota.engine.entities import Assignment, Period, Roster
+from rota.engine.periods import horizon
 from rota.engine.results import Breach, Changes, Swap
 from rota.engine.swaps import check_claim, check_swap, moves
 from rota.engine.wording import date_name
 from rota.models import Offer
-from rota.services.drafts import as_published, days_gone, first_open_day
+from rota.services.drafts import coming, days_gone, first_open_day
+from rota.services.history import published_between
+from rota.services.problems import (
+    as_published,
+    cached_verdict,
+    cover_verdict,
+    hard_verdict,
+    with_published,
+    without_history,
+)
 from rota.state import Publication, RotaState
 
 MAX_GAPS_TRIED = 40
@@ -58,16 +70,15 @@ def judge(state: RotaState, offer: Offer, taker: str) -> tuple[Changes, tuple[Br
 
 def broken_later(state: RotaState, publication: Publication, roster: Roster) -> tuple[Breach, ...]:
     """What a changed roster would break in later published periods: Monday's rest, say."""
-    changed = publication.model_copy(update={"roster": roster})
-    published = [changed if each == publication else each for each in state.published]
-    then = state.model_copy(update={"published": published})
+    then = with_published(state, publication.model_copy(update={"roster": roster}))
+    period, days = publication.period, horizon(r for r in state.all_rules.values() if r.hard)
     return tuple(
         breach
-        for later in state.published
-        if later.period.start > publication.period.start
+        for later in published_between(
+            state, period.following().start, period.date_of(period.days + days)
+        )
         for breach in newly_broken(
-            check(as_published(state, later), later.roster),
-            check(as_published(then, later), later.roster),
+            cached_verdict(state, later, None), hard_verdict(then, later, None)
         )
     )
 
@@ -114,33 +125,42 @@ def close(offer: Offer) -> None:
     offer.save(update_fields=["status"])
 
 
-def open_shifts(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
+def open_shifts(viewer: Viewer[RotaState], handle: str, on: date | None = None) -> list[Offer]:
     """Those that a manager posted, then those that are short of someone like this person.
 
-    The second sort are not saved until they are claimed.
+    The second sort are not saved until they are claimed. With `on`, only that day's are sought.
     """
     found = {(o.date, o.shift): o for o in offers(viewer, Offer.Status.OPEN) if not o.giver}
-    for publication in viewer.state.published:
-        for day, shift in _gaps(viewer, publication, handle):
-            found.setdefault((day, shift), Offer(document=viewer.document, date=day, shift=shift))
+    for publication in coming(viewer.state, viewer.now):
+        if on is None or publication.covers(on):
+            for day, shift in _gaps(viewer, publication, handle, on):
+                found.setdefault((day, shift), _gap(viewer, day, shift))
     return [found[key] for key in sorted(found)]
 
 
-def _gaps(
-    viewer: Viewer[RotaState], publication: Publication, handle: str
-) -> Iterator[tuple[date, str]]:
-    period, roster = publication.period, publication.roster
-    gone = days_gone(viewer.state, period, viewer.now)
-    if gone == period.days:
-        return
-    problem = as_published(viewer.state, publication)
-    grid = problem.grid()
-    about_slots = [
+def _gap(viewer: Viewer[RotaState], day: date, shift: str) -> Offer:
+    return Offer(document=viewer.document, date=day, shift=shift)
+
+
+def _cover_breaches(viewer: Viewer[RotaState], publication: Publication) -> list[Breach]:
+    gone = days_gone(viewer.state, publication.period, viewer.now)
+    return [
         breach
-        for breach in check(problem, roster, grid).breaches
+        for breach in cover_verdict(viewer.state, publication).breaches
         if not breach.people and len(breach.days) == len(breach.shifts) == 1
         if breach.days[0] >= gone
     ]
+
+
+def _gaps(
+    viewer: Viewer[RotaState], publication: Publication, handle: str, on: date | None
+) -> Iterator[tuple[date, str]]:
+    period, roster = publication.period, publication.roster
+    breaches = _cover_breaches(viewer, publication)
+    if not (about_slots := [b for b in breaches if on in (None, period.date_of(b.days[0]))]):
+        return
+    problem = without_history(viewer.state, publication)
+    grid = problem.grid()
     for breach in about_slots[:MAX_GAPS_TRIED]:
         claim = Assignment(person=handle, day=breach.days[0], shift=breach.shifts[0])
         alone = problem.with_rules(without=set(problem.rules) - {breach.rule})
@@ -188,13 +208,51 @@ class Item:
         return describe(self.offer)
 
 
-def swap_list(viewer: Viewer[RotaState], handle: str) -> list[Item]:
-    """A person's own offers and claims, then what they are offered, each with its verdict."""
-    mine = own_offers(viewer, handle)
-    claimed = {(each.date, each.shift) for each in mine if not each.giver}
-    unclaimed = [o for o in open_shifts(viewer, handle) if (o.date, o.shift) not in claimed]
-    others = [*offered_to(viewer, handle), *unclaimed][:MAX_JUDGED]
+class OfferVerdict(BaseModel):
+    offer: int | None
+    """None for a shift that is short of cover, which has no row until it is claimed."""
+    date: dt.date
+    shift: str
+    broken: tuple[Breach, ...]
+
+
+def unclaimed(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
+    """The saved offers and open shifts that a person could ask for."""
+    posted = {(o.date, o.shift): o for o in offers(viewer, Offer.Status.OPEN) if not o.giver}
+    return [*offered_to(viewer, handle), *posted.values()]
+
+
+def has_gaps(viewer: Viewer[RotaState]) -> bool:
+    """Whether any coming shift is short of cover, or over it."""
+    return any(_cover_breaches(viewer, each) for each in coming(viewer.state, viewer.now))
+
+
+def verdicts_for(viewer: Viewer[RotaState], handle: str) -> list[OfferVerdict]:
+    """Whether a person can take each offer and open shift. It is a worker's job."""
+    others = [*offered_to(viewer, handle), *open_shifts(viewer, handle)][:MAX_JUDGED]
+    return [
+        OfferVerdict(
+            offer=o.pk, date=o.date, shift=o.shift, broken=judge(viewer.state, o, handle)[1][:1]
+        )
+        for o in others
+    ]
+
+
+def swap_list(
+    viewer: Viewer[RotaState], handle: str, verdicts: Sequence[OfferVerdict] | None
+) -> list[Item]:
+    """A person's own offers and claims, then what they are offered, with any verdicts."""
+    mine, saved = own_offers(viewer, handle), {each.pk: each for each in unclaimed(viewer, handle)}
+    if verdicts is None:
+        others = [Item(each, mine=False) for each in saved.values()][:MAX_JUDGED]
+    else:
+        others = [
+            Item(saved[v.offer] if v.offer else _gap(viewer, v.date, v.shift), False, v.broken)
+            for v in verdicts
+            if v.offer is None or v.offer in saved
+        ]
+    claimed = {("", each.date, each.shift) for each in mine if not each.giver}
     return [
         *(Item(each, mine=True) for each in mine),
-        *(Item(each, mine=False, broken=judge(viewer.state, each, handle)[1]) for each in others),
+        *(i for i in others if (i.offer.giver, i.offer.date, i.offer.shift) not in claimed),
     ]

@@ -12,16 +12,26 @@ from django_stubs_ext import StrOrPromise
 
 from handrail.actions import Viewer
 from handrail.history.models import Member
-from rota.engine.entities import WEEKDAYS, Period, Person
+from rota.engine.entities import WEEKDAYS, Person
 from rota.engine.packs import PACKS
 from rota.engine.rules import Kind
 from rota.models import Budget, Employee, Offer, TimeOff
-from rota.replies.summary import outdated_warnings
-from rota.services import contracts, employment, mail, notices, people, swapping, time_off
-from rota.services.drafts import draft_of, first_open_day
+from rota.services import (
+    availability,
+    contracts,
+    employment,
+    mail,
+    notices,
+    people,
+    swapping,
+    time_off,
+)
+from rota.services.drafts import first_open_day
+from rota.services.rule_dates import rules_in_play
 from rota.state import RotaState
 from rota.views import rule_form
 from rota.views.leave import LeaveCard
+from rota.views.repair import RepairCard
 from rota.views.roster import RosterTab, whole_number
 
 TABS: dict[str, StrOrPromise] = {
@@ -73,8 +83,7 @@ class ManagerPage:
 
     @cached_property
     def rules(self) -> Page[tuple[int, Kind]]:
-        numbers, who = draft_of(self.viewer.state).problem.rules, self.query.get("person")
-        rules = sorted(pair for pair in self.viewer.state.all_rules.items() if pair[0] in numbers)
+        rules, who = list(rules_in_play(self.viewer).items()), self.query.get("person")
         rules = [pair for pair in rules if not who or who in pair[1].names()["people"]]
         return Paginator(rules, RULES_A_PAGE).get_page(self.query.get("page"))
 
@@ -161,11 +170,16 @@ class ManagerPage:
 
     @property
     def waiting(self) -> int:
-        return len(self.asked) + len(self.swaps)
+        return len(self.asked) + len(self.swaps) + len(self.viewer.state.asked_availability)
 
     @property
-    def outdated(self) -> list[tuple[Period, str]]:
-        return outdated_warnings(self.viewer)
+    def availability(self) -> list[tuple[str, str]]:
+        state = self.viewer.state
+        return [(who, availability.describe(state, who)) for who in state.asked_availability]
+
+    @cached_property
+    def repair(self) -> RepairCard:
+        return RepairCard(self.viewer)
 
     @cached_property
     def unsent(self) -> int:

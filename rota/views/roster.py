@@ -81,7 +81,7 @@ class RosterTab:
 
     @cached_property
     def solving(self) -> bool:
-        return self.viewer.running(tasks.solve) is not None
+        return any(self.viewer.running(task) for task in (tasks.solve, tasks.repair))
 
     @property
     def has_plot(self) -> bool:

@@ -83,7 +83,7 @@ LABELS = {
     "weeks": _("Once in so many weeks"),
 }
 HELP = {
-    "from_date": _("Leave it empty if it applies already."),
+    "from_date": _("Leave it empty to begin with the period that you are working on."),
     "until_date": _("Its last day. Leave it empty if it has no end."),
     "people": _("Tick nobody for everyone."),
     "shifts": _("Tick none for all."),

@@ -9,12 +9,14 @@ from django.http import QueryDict
 
 from handrail.actions import Viewer
 from handrail.pages.calls import Logged, latest_reply
-from rota.actions.own_shifts import own_rules
+from rota import tasks
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules.kind import OnDays
 from rota.models import Employee, TimeOff
-from rota.services import allowances, notices, people, swapping, time_off
-from rota.services.drafts import as_published, days_gone, first_open_day
+from rota.services import allowances, notices, people, request_window, swapping, time_off
+from rota.services.availability import own_rules
+from rota.services.drafts import days_gone, first_open_day
+from rota.services.problems import without_history
 from rota.state import Publication, RotaState
 from rota.views.roster import windows
 from rota.views.table import Table
@@ -58,7 +60,28 @@ class StaffPage:
 
     @cached_property
     def swap_list(self) -> list[swapping.Item]:
-        return swapping.swap_list(self.viewer, self.handle)
+        return swapping.swap_list(self.viewer, self.handle, self._verdicts[1])
+
+    @property
+    def unjudged(self) -> str:
+        """If a worker has yet to say which offers they can take, a name for that question."""
+        return self._verdicts[0]
+
+    @cached_property
+    def _verdicts(self) -> tuple[str, list[swapping.OfferVerdict] | None]:
+        if not (swapping.unclaimed(self.viewer, self.handle) or swapping.has_gaps(self.viewer)):
+            return "", []
+        question = tasks.offers_input(self.viewer, self.handle)
+        found = self.viewer.known(tasks.judge_offers, question)
+        return ("", found.verdicts) if found else (tasks.judge_offers.digest(question), None)
+
+    @cached_property
+    def window(self) -> request_window.Window:
+        return request_window.window(self.viewer)
+
+    @property
+    def availability_waits(self) -> bool:
+        return self.handle in self.viewer.state.asked_availability
 
     @property
     def requests(self) -> list[tuple[TimeOff, str, str]]:
@@ -76,7 +99,9 @@ class StaffPage:
         week: dict[str, dict[str, list[str]]] = {
             day: {"cannot": [], "rather_not": []} for day in WEEKDAYS
         }
-        for rule in own_rules(state, self.handle).values():
+        for rule in state.asked_availability.get(
+            self.handle, own_rules(state, self.handle).values()
+        ):
             if isinstance(rule, OnDays):
                 shifts = rule.shifts or [shift.id for shift in state.shifts]
                 for day in week.keys() & (rule.days or WEEKDAYS):
@@ -98,5 +123,6 @@ class StaffPage:
         return [self._table(publication, days) for publication, days in self.stretches]
 
     def _table(self, publication: Publication, days: range) -> Table:
-        problem = as_published(self.viewer.state, publication).model_copy(update={"rules": {}})
+        problem = without_history(self.viewer.state, publication)
+        problem = problem.with_rules(without=problem.rules)
         return Table(problem, publication.roster, self.names, days)

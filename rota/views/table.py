@@ -196,7 +196,7 @@ class Table:
             if isinstance(rule, Absence) and rule.hard:
                 whole = not rule.shifts and rule.from_time is None
                 sentence, who = rule.dated_sentence(), [p.id for p in self.grid.who(rule.people)]
-                for cell in _cells(self.people, who, self.grid.when(rule.days, rule.skip)):
+                for cell in _cells(self.people, who, rule.when(self.grid)):
                     cell.mark("away" if whole else "limited", wording.named(sentence, self.names))
 
     def mark(self, where: Breach | Clashing, css: str, note: str) -> None:

@@ -2,12 +2,14 @@ import { delegate } from "../handrail/events.js";
 import { wireChart } from "./chart.js";
 import { wireEditing } from "./editing.js";
 import { wireFilling } from "./filling.js";
+import { wireOffers } from "./offers.js";
 import { wirePrivate } from "./private.js";
 
 wirePrivate();
 wireEditing();
 wireFilling();
 wireChart();
+wireOffers();
 delegate("click", "[data-print]", () => print());
 // One form serves a preview and the import, so that the file is chosen only once.
 delegate("click", "button[data-runs]", (button) => (button.form.dataset.tool = button.dataset.runs));

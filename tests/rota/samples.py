@@ -84,6 +84,21 @@ def repair_roster():
     return _manager(Cafe().published(), person="S4", date=MON)
 
 
+def list_broken_shifts():
+    return _manager(Cafe().published())
+
+
+def set_request_policy():
+    return _manager(close_days=14)
+
+
+def decide_availability():
+    at = Cafe()
+    at.manager.ok("set_request_policy", availability_needs_manager=True)
+    at.tom.ok("set_availability", cannot=[{"day": "sun", "shifts": ["close"]}])
+    return _manager(at, person="S2", allow=True)
+
+
 def why_not():
     return _manager(Cafe().drafted(), **slot("S3", FRI, "close"))
 

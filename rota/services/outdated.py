@@ -1,0 +1,43 @@
+"""The published shifts that no longer hold, after illness, leave, a leaver or a changed rule."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from rota.engine.results import Breach
+from rota.engine.wording import listed
+from rota.formats import wording
+from rota.services.drafts import draft_of
+from rota.state import Publication, RotaState
+
+
+@dataclass(frozen=True, order=True)
+class Outdated:
+    """A shift, or some days of someone's work, and why it no longer holds."""
+
+    first: date
+    last: date
+    shifts: tuple[str, ...]
+    people: tuple[str, ...]
+    reason: str
+
+    @property
+    def when(self) -> str:
+        return ", ".join(filter(None, [wording.dates(self.first, self.last), listed(self.shifts)]))
+
+
+def outdated_shifts(state: RotaState) -> list[Outdated]:
+    """In order of date. What two periods break between them is listed once."""
+    found: dict[object, Outdated] = {}
+    for publication, breaches in draft_of(state).outdated:
+        for breach in breaches:
+            item = _outdated(publication, breach)
+            found.setdefault((breach.rule, breach.text) if breach.rule else item, item)
+    return sorted(found.values())
+
+
+def _outdated(publication: Publication, breach: Breach) -> Outdated:
+    period = publication.period
+    days = breach.days or (0, period.days - 1)
+    first, last = period.date_of(min(days)), period.date_of(max(days))
+    shifts = tuple(dict.fromkeys(breach.shifts)) if first == last else ()
+    return Outdated(first, last, shifts, breach.people, breach.text)

@@ -1,0 +1,53 @@
+"""Solving a period, and explaining why it has no roster."""
+
+from django.utils.translation import gettext as _
+from pydantic import BaseModel
+
+from handrail.actions import Running
+from rota.engine.problem import Problem
+from rota.engine.results import Conflict, Result
+from rota.replies.progress import Reporter
+from rota.services import wages
+from rota.state import BudgetRule, Trace
+from rota.workbench import rota
+
+
+class SolveInput(BaseModel):
+    problem: Problem
+    seconds: float
+    budget: BudgetRule | None
+    wages: str
+    """Their fingerprint, so that a change of pay gives another payload, and no reused result."""
+
+    def with_wages(self, job: Running) -> Problem:
+        if self.budget is None:
+            return self.problem
+        return wages.with_wages(self.problem, job.document_id, self.budget)
+
+
+class SolveOutput(BaseModel):
+    result: Result
+    trace: Trace
+
+
+@rota.task("long", partial=True)
+def solve(payload: SolveInput, job: Running) -> SolveOutput:
+    from rota.engine import solve as engine
+
+    reporter = Reporter(job, payload.problem, payload.seconds)
+    result = engine.solve(
+        payload.with_wages(job),
+        seconds=payload.seconds,
+        cancelled=reporter.cancelled,
+        progress=reporter.improved,
+    )
+    return SolveOutput(result=result, trace=reporter.ended(result))
+
+
+@rota.task("long", reuse=lambda conflict: True)
+def explain(payload: SolveInput, job: Running) -> Conflict:
+    from rota.engine import explain as engine
+
+    job.report(_("Looking for the rules that clash"))
+    problem = payload.with_wages(job)
+    return engine.explain(problem, seconds=payload.seconds, cancelled=job.cancelled, prompt=True)
