@@ -32,6 +32,8 @@ class Employee(models.Model):
     pay = models.DecimalField("hourly pay", max_digits=10, decimal_places=2, null=True, blank=True)
     allowance = models.DecimalField(max_digits=5, decimal_places=2, null=True, blank=True)
     """Days of annual leave in a whole year."""
+    role_pay = models.JSONField(default=dict, blank=True)
+    """By role, where it is not `pay`. Each is a decimal, as text."""
     account = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -143,6 +145,8 @@ class Offer(models.Model):
     """A handle; blank for an open shift."""
     date = models.DateField()
     shift = models.CharField(max_length=40)
+    role = models.CharField(max_length=40, blank=True)
+    """In which the shift is worked. For an open shift, blank means any."""
     taker = models.CharField(max_length=40, blank=True)
     """A handle: the one colleague whom it is for, or the one who accepted."""
     return_date = models.DateField(null=True, blank=True)

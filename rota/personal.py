@@ -39,7 +39,7 @@ def _content(viewer: Viewer[RotaState]) -> dict[str, Any]:
     offers = Offer.objects.filter(Q(giver__in=handles) | Q(taker__in=handles))
     return {
         "shifts": [
-            {"shift": duty.shift, "start": duty.start, "end": duty.end}
+            {"shift": duty.shift, "role": duty.role, "start": duty.start, "end": duty.end}
             for publication in viewer.state.published
             for handle in handles
             for duty in notices.duties(publication)[handle]
@@ -71,7 +71,9 @@ PERSONAL_DATA = PersonalData(
         Rows("rota.TimeOff", _of, "first last shifts kind reason withdrawn"),
         Rows("rota.BirthDate", _of, "born"),
         Rows("rota.Notice", _is_for, "subject body created_at"),
-        Rows("rota.Employee", _is, "document handle name email note pay allowance", _blank),
+        Rows(
+            "rota.Employee", _is, "document handle name email note pay role_pay allowance", _blank
+        ),
         Rows("rota.Feed", "member__user", "created_at"),
     ],
     dependent="Budget Explanation Offer Screen",

@@ -7,7 +7,18 @@ from uuid import UUID
 
 from pydantic import BaseModel, PrivateAttr
 
-from rota.engine.entities import Busy, Data, History, Period, Person, Roster, Shift, Weekday
+from rota.engine.entities import (
+    Busy,
+    Data,
+    History,
+    Period,
+    Person,
+    Premiums,
+    Role,
+    Roster,
+    Shift,
+    Weekday,
+)
 from rota.engine.packed import PackedRoster
 from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Baseline
@@ -104,6 +115,7 @@ class RotaState(BaseModel):
     people: dict[str, Person] = {}
     birth_dates: dict[str, UUID] = {}
     """By handle, the row that holds each."""
+    roles: dict[str, Role] = {}
     rules: dict[int, AgentRule] = {}
     """For every period. One whose dates have passed stays, since that period can be reopened."""
     last_rule: int = 0
@@ -111,6 +123,11 @@ class RotaState(BaseModel):
     """False until a release after 0.1.0 sets a rule. See `implied_rules`."""
     assignment_cost: float = 0.01
     budget: BudgetRule | None = None
+    point_worth: float | None = None
+    """Set while solves aim at the least wages: what a penalty point is worth in them."""
+    premiums: Premiums = Premiums()
+    holiday_region: str | None = None
+    """Whose public holidays count, besides the dates in `premiums`."""
     imported_past: tuple[Period, History] | None = None
     """What an imported file said was worked before its period."""
 
@@ -156,6 +173,11 @@ class RotaState(BaseModel):
     @property
     def skills(self) -> list[str]:
         return sorted({skill for person in self.people.values() for skill in person.skills})
+
+    @property
+    def reads_pay(self) -> bool:
+        """Whether a solve depends on pay, so that its result could give some away."""
+        return self.budget is not None or self.point_worth is not None
 
     @property
     def implied_rules(self) -> dict[int, Kind]:

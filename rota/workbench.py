@@ -10,8 +10,8 @@ STAFF = "staff"
 
 def _limits(state: RotaState) -> dict[str, str]:
     limits = {
-        f"pin:{pin.person}:{pin.on}:{state.shift_key(pin.shift)}": pin.sentence()
-        for pin in state.pins.values()
+        f"pin:{p.person}:{p.on}:{state.shift_key(p.shift)}:{p.role}:{p.times}": p.sentence()
+        for p in state.pins.values()
     }
     return limits | ({"budget": gettext("Wages stay within the budget.")} if state.budget else {})
 

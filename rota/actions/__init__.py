@@ -16,7 +16,7 @@ rota.outside_changes = lambda viewer: (fingerprint(busy_of(viewer.state)), progr
 for _topic in (
     *("overview", "rules", "solving", "repair", "why_not", "editing", "publishing"),
     *("setup", "people"),
-    *("budget", "accounts", "calendar", "privacy", "mail", "importing"),
+    *("roles", "pay", "budget", "accounts", "calendar", "privacy", "mail", "importing"),
     *("own_shifts", "availability", "time_off", "leave", "swaps", "open_shifts", "history"),
 ):
     import_module(f"{__name__}.{_topic}")

@@ -26,6 +26,7 @@ Row = TypeVar("Row", Offer, TimeOff)
 
 Handle = Annotated[str, Field(max_length=40, description="A person's handle, such as S3.")]
 ShiftId = Annotated[str, Field(max_length=40, description="A shift's id, such as close.")]
+RoleId = Annotated[str, Field(max_length=40, description="A skill that is a role, such as cook.")]
 Day = Annotated[
     dt.date,
     Field(description="The date on which the shift starts, such as 2026-09-11."),
@@ -36,6 +37,7 @@ class Slot(Input):
     person: Handle
     date: Day
     shift: ShiftId
+    role: Annotated[RoleId | None, Field(description="Omit for whichever suits.")] = None
 
 
 def _is_set_up(viewer: Viewer[RotaState]) -> bool:
@@ -66,20 +68,21 @@ def unknown(what: str, known: Collection[str], field: str = "") -> Fault:
         "former person": _("There is no such former person."),
         "shift": _("There is no such shift."),
         "skill": _("There is no such skill."),
+        "role": _("There is no such role."),
         "pack": _("There is no such pack."),
     }[what]
     choices = listed(known)
     remedy = _("There is %(choices)s.") % {"choices": choices} if known else _("There is none yet.")
     if what == "person":
         remedy = _("Give a handle. %(remedy)s The page shows each person's.") % {"remedy": remedy}
-    message = "" if what in ("shift", "skill") else reason
+    message = "" if what in ("shift", "skill", "role") else reason
     return Fault(rule=f"unknown_{what}", reason=reason, remedy=remedy, message=message, field=field)
 
 
-def _one_of(what: str, given: str, known: Collection[str]) -> str:
+def _one_of(what: str, given: str, known: Collection[str], field: str = "") -> str:
     alike = [each for each in known if each.casefold() == given.strip().casefold()]
     if not alike:
-        raise Invalid(unknown(what, known, field=what))
+        raise Invalid(unknown(what, known, field=field or what))
     return given if given in alike else alike[0]
 
 
@@ -100,6 +103,15 @@ def shift_of(shifts: Iterable[Shift], given: str) -> str:
     return _one_of("shift", given, [shift.id for shift in shifts])
 
 
+def role_of(state: RotaState, given: str) -> str:
+    return _one_of("role", given, state.roles)
+
+
+def skill_of(state: RotaState, given: str, field: str) -> str:
+    """A role counts too, though nobody may have it as a skill any more."""
+    return _one_of("skill", given, sorted({*state.skills, *state.roles}), field)
+
+
 def day_of(period: Period, given: dt.date) -> int:
     if not 0 <= (day := period.day_of(given)) < period.days:
         last = period.date_of(period.days - 1)
@@ -118,6 +130,7 @@ def assignment_of(state: RotaState, slot: Slot) -> Assignment:
         "person": lambda: handle_of(state, slot.person),
         "day": lambda: day_of(state.period, slot.date),
         "shift": lambda: shift_of(state.shifts, slot.shift),
+        "role": lambda: role_of(state, slot.role) if slot.role else None,
     }
     for key, find in finders.items():
         try:

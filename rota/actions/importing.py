@@ -17,6 +17,7 @@ from handrail.files import UnusableFile, is_zip, read_zip, split_list
 from rota.actions.arguments import SET_UP
 from rota.actions.editing import redraft
 from rota.actions.people import Contract, row_for, set_pay, set_skills_and_contract
+from rota.engine.entities import Premiums
 from rota.engine.old_receipts import is_old
 from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Problem
@@ -27,6 +28,7 @@ from rota.engine.rules.presence import TimeOff
 from rota.engine.rules.wages import WageBudget
 from rota.engine.wording import n_people
 from rota.events import BudgetSet, DraftEdited, Imported, PeriodSet, PersonSet, ShiftSet
+from rota.events.roles import LeastWagesSet, PremiumsSet, RoleSet
 from rota.formats import wording
 from rota.formats.roster_file import read_roster_file
 from rota.formats.shift_list import read_shift_list
@@ -213,12 +215,18 @@ def _load(call: Call[RotaState], problem: Problem) -> None:
         PeriodSet(period=problem.period),
         Imported(assignment_cost=problem.assignment_cost, history=problem.history),
         *(ShiftSet(shift=shift) for shift in problem.shifts),
+        *(RoleSet(role=role) for role in problem.roles),
+        *([PremiumsSet(premiums=problem.premiums)] if problem.premiums != Premiums() else []),
+        *([LeastWagesSet(point_worth=problem.point_worth)] if problem.point_worth else []),
     )
     # Rows left by an undo are other people's, whatever their handles.
     people.employees(call.document).filter(handle__in=[p.id for p in problem.people]).delete()
     for each in problem.people:
         pay = None if each.hourly_pay is None else Decimal(f"{each.hourly_pay:.2f}")
-        row = Employee.objects.create(document=call.document, handle=each.id, pay=pay)
+        rates = {own.role: f"{own.hourly_pay:.2f}" for own in each.role_pay}
+        row = Employee.objects.create(
+            document=call.document, handle=each.id, pay=pay, role_pay=rates
+        )
         if each.adult_from:
             contracts.set_birth_date(call, row, years_after(each.adult_from, -ADULT_AGE))
         call.record(

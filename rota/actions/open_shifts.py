@@ -12,15 +12,18 @@ from rota.actions.arguments import (
     LINKED,
     PUBLISHED,
     Day,
+    RoleId,
     ShiftId,
     me,
     numbered,
     publication_of,
+    role_of,
     shift_of,
     staff_action,
 )
 from rota.actions.publishing import budget_warnings, close_stale_offers
 from rota.engine.results import Breach, Changes
+from rota.engine.swaps import held
 from rota.events import DraftFollowed, Swapped
 from rota.formats import wording
 from rota.models import Offer
@@ -70,9 +73,13 @@ def still_to_work(call: Call[RotaState], offer: Offer) -> None:
     """Today's shifts can change hands only until they end."""
     publication = publication_of(call, offer.date)
     period, shifts = publication.period, {each.id: each for each in publication.shifts}
-    for day, name in ((offer.date, offer.shift), (offer.return_date, offer.return_shift)):
-        shift = shifts.get(name)
-        if day and shift and period.span(period.day_of(day), shift.start, shift.end)[1] <= call.now:
+    given, back = (offer.date, offer.shift), (offer.return_date, offer.return_shift)
+    for who, (day, name) in ((offer.giver, given), (offer.taker, back)):
+        if not (day and (shift := shifts.get(name))):
+            continue
+        if who and (own := held(publication.roster, swapping.slot_in(period, who, day, name))):
+            shift = own.timed(shift)
+        if period.span(period.day_of(day), shift.start, shift.end)[1] <= call.now:
             raise Refusal.of("past", _("That shift has ended."), _("Pick another."))
 
 
@@ -105,8 +112,12 @@ class OpenShift(Input):
     shift: ShiftId
 
 
+class OpenRole(OpenShift):
+    role: Annotated[RoleId | None, Field(description="Only for this role; omit for any.")] = None
+
+
 @rota.action(gettext_lazy("Post an open shift"), writes=True, when=[PUBLISHED], text_says_all=True)
-def post_open_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
+def post_open_shift(call: Call[RotaState], args: OpenRole) -> Answer[Offered]:
     """Offer one more place on a published shift to whoever can legally take it. A shift that is
     short of cover is open without this."""
     publication = publication_of(call, args.date)
@@ -119,7 +130,8 @@ def post_open_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
         raise Refusal.of(
             "shift", _("That shift does not run on that day."), _("Pick another."), field="shift"
         )
-    offer = Offer.objects.create(document=call.document, date=args.date, shift=shift)
+    role = role_of(call.state, args.role) if args.role else ""
+    offer = Offer.objects.create(document=call.document, date=args.date, shift=shift, role=role)
     text = swapping.describe(offer)
     data = Offered(offer=offer.pk, status=offer.status)
     return Answer(
@@ -133,9 +145,10 @@ def claim_shift(call: Call[RotaState], args: OpenShift) -> Answer[Offered]:
     undone."""
     who, shift = me(call).handle, shift_of(publication_of(call, args.date).shifts, args.shift)
     accepted = swapping.offers(call, Offer.Status.ACCEPTED)
-    claimed = any((e.giver, e.date, e.shift) == ("", args.date, shift) for e in accepted)
+    claimed = {e.role for e in accepted if (e.giver, e.date, e.shift) == ("", args.date, shift)}
     for offer in swapping.open_shifts(call, who, args.date):
-        if (offer.date, offer.shift) == (args.date, shift) and (offer.pk or not claimed):
+        free = offer.pk or offer.role not in claimed
+        if (offer.date, offer.shift) == (args.date, shift) and free:
             return take(call, offer, who)
     reason = _("That shift is not open. It may have been taken.")
     raise Refusal.of("taken", reason, _("See list_swaps."), message=reason)

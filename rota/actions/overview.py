@@ -10,10 +10,11 @@ from pydantic import BaseModel, Field
 from handrail.actions import Answer, Call, Input, Next, PageNumber, Refusal, When
 from handrail.actions.pagination import WhichPage, paginate_lines
 from rota.actions.arguments import Handle, handle_of
-from rota.engine.entities import Shift
+from rota.engine.entities import Role, Shift, Times
 from rota.engine.wording import n_people, n_shifts, number
 from rota.formats import counts, wording
 from rota.models import Offer
+from rota.replies import staffing
 from rota.replies.summary import (
     Summary,
     breach_line,
@@ -25,6 +26,7 @@ from rota.replies.summary import (
 )
 from rota.services import contracts, swapping, time_off
 from rota.services.drafts import draft_of
+from rota.services.problems import as_published
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -41,6 +43,7 @@ class PersonFacts(BaseModel):
 class Overview(Summary):
     time_zone: str
     shifts: tuple[Shift, ...]
+    roles: list[Role]
     people: list[PersonFacts]
     hard_rules: int
     soft_rules: int
@@ -60,6 +63,7 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
         **dict(summarise(draft)),
         time_zone=state.period.time_zone,
         shifts=state.shifts,
+        roles=list(state.roles.values()),
         people=[PersonFacts(**each.model_dump()) for each in state.people.values()],
         hard_rules=hard,
         soft_rules=len(draft.problem.rules) - hard,
@@ -79,9 +83,11 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
             "soft_rules": data.soft_rules,
         },
         *([_("There is also a private wage budget.")] if state.budget else []),
+        *([_("Solves aim at the least wages, which are private.")] if state.point_worth else []),
         _("%(requests)s waiting for the manager.") % {"requests": counts.requests(waiting)},
         f"{n_shifts(len(state.shifts))}:",
         *map(wording.shift, state.shifts),
+        *(_("Role: %(role)s") % {"role": wording.role(each)} for each in state.roles.values()),
         _("%(people)s (skills, weekly contract):") % {"people": n_people(len(state.people))},
         *map(wording.person, state.people.values()),
     ]
@@ -116,6 +122,9 @@ class DatedAssignment(BaseModel):
     day: int
     date: dt.date
     shift: str
+    role: str | None
+    times: Times | None
+    """If they are not the shift's usual ones."""
 
 
 class Schedule(BaseModel):
@@ -125,6 +134,9 @@ class Schedule(BaseModel):
     assignments: list[DatedAssignment]
     """Of the days on this page."""
     breaches: list[str]
+    hours: list[staffing.PersonHours]
+    cover: list[staffing.Cover]
+    """By role, of the days on this page."""
 
 
 @rota.action(
@@ -138,7 +150,8 @@ class Schedule(BaseModel):
     text_says_all=True,
 )
 def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Schedule]:
-    """Give who works each shift of each day, and then the rules that the roster breaks or bends."""
+    """Give who works each shift of each day, the rules that the roster breaks or bends, hours by
+    person, and cover by role."""
     state, draft = call.state, draft_of(call.state)
     roster, head = state.draft, f"{headline(draft)} {_publication_line(state)}"
     breaches = draft.verdict.breaches if roster else ()
@@ -147,10 +160,18 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
             reason = _("This period is not published.")
             raise Refusal.of("unpublished", reason, _("Leave out `published`."), message=reason)
         roster, breaches, head = state.publication.roster, (), _publication_line(state)
+    published = state.publication if args.published else None
+    problem = as_published(state, published) if published else draft.problem
+    grid = problem.grid()
+    hours, cover = (
+        staffing.hours_by_person(grid, roster),
+        staffing.cover_by_role(problem, roster, grid),
+    )
     if args.person is not None:
         who = handle_of(state, args.person)
         roster = tuple(each for each in roster if each.person == who)
         breaches = tuple(each for each in breaches if who in each.people)
+        hours, cover = [each for each in hours if each.person == who], []
     notes = [
         _("Broken: %(breach)s") % {"breach": breach_line(each)}
         if each.hard
@@ -158,9 +179,9 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
         % {"cost": number(each.cost), "breach": breach_line(each)}
         for each in breaches
     ]
-    shifts = state.publication.shifts if args.published and state.publication else state.shifts
-    days = wording.days(state.period, shifts, roster)
-    page = paginate_lines([*days, *notes], args.page, 1200)
+    days = wording.days(state.period, problem.shifts, roster)
+    totals = [*staffing.hours_lines(hours), *staffing.cover_lines(problem, cover)]
+    page = paginate_lines([*days, *notes, *totals], args.page, 1200)
     now = summarise(draft)
     data = Schedule(
         status="published" if args.published else now.status,
@@ -172,6 +193,8 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
             if page.span.start <= each.day < page.span.stop
         ],
         breaches=notes[max(0, page.span.start - len(days)) : max(0, page.span.stop - len(days))],
+        hours=hours,
+        cover=[e for e in cover if page.span.start <= state.period.day_of(e.date) < page.span.stop],
     )
     steps = [step for step in next_steps(call, now) if step.tool != "inspect_schedule"]
     return Answer("\n".join([head, *page.items, page.note]), data, steps)

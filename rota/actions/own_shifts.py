@@ -18,6 +18,7 @@ from rota.state import RotaState
 class OwnShift(BaseModel):
     date: dt.date
     shift: str
+    role: str | None
     start: dt.datetime
     end: dt.datetime
 
@@ -71,7 +72,10 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
         *filter(None, [request_window.window(call).sentence]),
     ]
     page = paginate_lines(lines, args.page, 1450)
-    shifts = [OwnShift(date=d.date, shift=d.shift, start=d.start, end=d.end) for d in duties]
+    shifts = [
+        OwnShift(date=d.date, shift=d.shift, role=d.role or None, start=d.start, end=d.end)
+        for d in duties
+    ]
     data = MyWork(
         person=row.handle, shifts=shifts, time_off=asked, allowance=balances, availability=sentences
     )

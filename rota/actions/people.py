@@ -17,13 +17,13 @@ from handrail.files import split_list
 from rota.actions.arguments import Handle, free_of_names, handle_of, unknown
 from rota.engine.entities import Name, Person
 from rota.engine.wording import listed
-from rota.events import BudgetSet, PersonRemoved, PersonSet
+from rota.events import PersonRemoved, PersonSet
 from rota.formats import wording
 from rota.formats.skills import skill_key
 from rota.formats.staff import MAX_ALLOWANCE, MAX_LENGTHS, MAX_PEOPLE
 from rota.models import Employee, Offer
 from rota.replies.summary import Summary, conclude
-from rota.services import contracts, people
+from rota.services import contracts, people, wages
 from rota.services.rules import remove_rule
 from rota.state import RotaState
 from rota.workbench import STAFF, rota
@@ -149,8 +149,8 @@ def _dates(was: Person, contract: Contract) -> tuple[date | None, date | None]:
 
 
 def set_pay(call: Call[RotaState], row: Employee, pay: Decimal | None) -> None:
-    if pay != row.pay and call.state.budget:
-        call.record(BudgetSet(budget=call.state.budget))
+    if pay != row.pay:
+        wages.note_change_of_pay(call)
     row.pay = pay
 
 

@@ -9,7 +9,7 @@ from rota.engine.check import changes, check
 from rota.engine.entities import Period, Roster, Shift
 from rota.engine.problem import Problem
 from rota.engine.results import Changes
-from rota.engine.swaps import moves
+from rota.engine.swaps import held, moves
 from rota.engine.wording import listed, n_people
 from rota.events import Published
 from rota.formats import wording
@@ -125,12 +125,12 @@ def _changes_to_the_past(call: Call[RotaState]) -> list[str]:
 
 
 def _reversed_swaps(call: Call[RotaState], period: Period, made: Changes) -> list[str]:
-    removed, dates = set(made.removed), (period.start, period.last)
+    removed, dates = made.removed, (period.start, period.last)
     done = Offer.objects.filter(document=call.document, status=Offer.Status.DONE, date__range=dates)
     return [
         _("Warning: this reverses a swap or claim. %(swap)s") % {"swap": describe(offer)}
         for offer in done.order_by("pk")
-        if removed.intersection(taken_in(period, offer))
+        if any(held(removed, e) and not held(made.added, e) for e in taken_in(period, offer))
     ]
 
 
@@ -184,7 +184,7 @@ def close_stale_offers(call: Call[RotaState], publication: Publication) -> None:
     """Those of a shift that has gone to someone else."""
     for offer in (each for each in offers(call, *UNSETTLED) if each.giver):
         going = moves(swap_of(publication.period, offer, offer.taker or offer.giver))[0]
-        if publication.covers(offer.date) and not set(going) <= set(publication.roster):
+        if publication.covers(offer.date) and not all(held(publication.roster, e) for e in going):
             close(offer)
 
 

@@ -18,7 +18,7 @@ from rota.actions.arguments import (
     publication_of,
     shift_of,
 )
-from rota.actions.solving import Seconds, check_can_solve, confirm_under_budget, keep
+from rota.actions.solving import Seconds, check_can_solve, keep
 from rota.engine.results import Result
 from rota.events import PeriodSet
 from rota.events.rosters import RepairDrafted
@@ -56,7 +56,7 @@ class Repaired(Summary):
 def repair_roster(call: Call[RotaState], args: Absence) -> Answer[Repaired]:
     """After illness, leave, a leaver or a changed rule, redraft every published period that no
     longer holds, changing as few shifts as possible, and list the changes. Staff see nothing until
-    publish_roster, which publishes them all at once. Only under a wage budget does it need the
+    publish_roster, which publishes them all at once. Only if it depends on pay does it need the
     manager's approval."""
     done = _note_absence(call, args)
     check_can_solve(call)
@@ -74,7 +74,7 @@ def _question(call: Call[RotaState], seconds: float) -> tasks.RepairInput:
         today=today,
         seconds=seconds,
         retimed=own is not None and (own.shifts, own.period) != (state.shifts, state.period),
-        wages=wages.fingerprint(call.document.pk) if state.budget else "",
+        wages=wages.fingerprint(call.document.pk) if state.reads_pay else "",
     )
 
 
@@ -83,7 +83,7 @@ def _keep_own(call: Call[RotaState], found: tasks.RepairedRun, done: list[str]) 
     if call.state.repair:
         call.record(RepairDrafted(drafts={}))
     outcome, draft = keep(call, found.result, found.trace, found.baseline), draft_of(call.state)
-    confirm_under_budget(call, [headline(draft)])
+    wages.confirm_result(call, [headline(draft)])
     count, lines = None, []
     if outcome.objective is not None:
         count, lines = draft.changes.count, wording.changes(call.state.period, draft.changes)
@@ -99,7 +99,7 @@ def _keep_several(
     if runs:
         call.record(_drafted(runs))
     verdicts = [_verdict(run, result) for run, result in runs]
-    confirm_under_budget(call, verdicts or [_nothing_to_repair()])
+    wages.confirm_result(call, verdicts or [_nothing_to_repair()])
     made = [(repairing.span(run), result.changes) for run, result in runs if result.changes]
     lines = [line for period, changes in made for line in wording.changes(period, changes)]
     count = sum(changes.count for _period, changes in made) if made or not runs else None
@@ -142,7 +142,7 @@ def _verdict(run: Run, result: Result) -> str:
         text = _("Infeasible for %(dates)s: it is proved that no roster keeps all the hard rules.")
     elif result.roster is None:
         text = _("No repair of %(dates)s was found in the time. That does not mean there is none.")
-    elif result.bound is None:
+    elif result.bound is None and result.status != "optimal":
         text = _("Repaired %(dates)s. Time ran out, so fewer changes may do.")
     else:
         text = _("Repaired %(dates)s. It is proved that no roster for them changes fewer shifts.")

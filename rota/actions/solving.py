@@ -39,13 +39,13 @@ class TimeLimit(Input):
 def solve_roster(call: Call[RotaState], args: TimeLimit) -> Answer[Summary]:
     """Make the roster with the fewest penalty points that keeps every hard rule, as the draft.
     Published shifts that have begun stay. The status is optimal, infeasible, or timeout with the
-    best found. Cancelling keeps the best so far. Only a wage budget makes it need approval."""
+    best found. Cancelling keeps the best so far. It needs approval only if it depends on pay."""
     was, version = draft_of(call.state), call.document.version
     outcome = _solve(call, args.seconds, worked_so_far(call.state, call.now))
     answer = conclude(call)
     if (
         outcome.objective is None
-        or call.state.budget
+        or call.state.reads_pay
         or not (was.state.draft and was.verdict.valid)
     ):
         return answer
@@ -64,7 +64,7 @@ def solve_roster(call: Call[RotaState], args: TimeLimit) -> Answer[Summary]:
 
 def _search(call: Call[RotaState], problem: Problem, seconds: float) -> tasks.SolveInput:
     budget = call.state.budget
-    paid = wages.fingerprint(call.document.pk) if budget else ""
+    paid = wages.fingerprint(call.document.pk) if call.state.reads_pay else ""
     return tasks.SolveInput(problem=problem, seconds=seconds, budget=budget, wages=paid)
 
 
@@ -73,7 +73,7 @@ def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> 
     problem = draft_of(call.state).problem.model_copy(update={"baseline": baseline})
     found = call.compute(tasks.solve, _search(call, problem, seconds))
     outcome = keep(call, found.result, found.trace, baseline)
-    confirm_under_budget(call, [headline(draft_of(call.state))])
+    wages.confirm_result(call, [headline(draft_of(call.state))])
     return outcome
 
 
@@ -82,13 +82,7 @@ def check_can_solve(call: Call[RotaState]) -> None:
         reason = _("A solve is already running, as call %(number)s.") % {"number": running.call_id}
         message = _("A solve is already running. Wait for it, or cancel it.")
         raise Refusal.of("solving", reason, _("Wait for it, or cancel it."), message=message)
-    if call.state.budget and (who := ", ".join(wages.unpaid(call.document.pk, call.state.people))):
-        reason = _(
-            "The wage budget cannot be checked, because there is no pay on record for %(people)s."
-        ) % {"people": who}
-        raise Refusal.of(
-            "pay", reason, _("Enter it under People, or remove the budget under Rules.")
-        )
+    wages.require_pay(call)
 
 
 def keep(call: Call[RotaState], result: Result, trace: Trace, baseline: Baseline | None) -> Outcome:
@@ -98,13 +92,6 @@ def keep(call: Call[RotaState], result: Result, trace: Trace, baseline: Baseline
     outcome = Outcome(**kept, trace=trace, baseline=baseline, busy=busy)
     call.record(Solved(outcome=outcome, roster=result.roster))
     return outcome
-
-
-def confirm_under_budget(call: Call[RotaState], found: list[str]) -> None:
-    """Each answer says whether some roster fits the budget, and enough answers give pay away."""
-    if call.state.budget:
-        why = _("It depends on pay. Decline if your agent keeps solving with odd rules.")
-        call.confirm(_("Keep a result that was found under the wage budget"), [*found, why])
 
 
 def _is_infeasible(viewer: Viewer[RotaState]) -> bool:

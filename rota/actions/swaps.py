@@ -27,6 +27,7 @@ from rota.actions.arguments import (
 from rota.actions.open_shifts import Offered, OfferId, illegal, still_to_work, take
 from rota.engine.results import Swap, Trial
 from rota.engine.rules.presence import Unavailable
+from rota.engine.swaps import held
 from rota.formats import counts, wording
 from rota.models import Offer
 from rota.replies import conflicts
@@ -65,10 +66,11 @@ def _offer(call: Call[RotaState], args: Proposal) -> tuple[Offer, Publication]:
     """The offer that the arguments describe. It is not saved."""
     who, publication = me(call).handle, publication_of(call, args.date)
     period, shift = publication.period, shift_of(publication.shifts, args.shift)
-    if swapping.slot_in(period, who, args.date, shift) not in publication.roster:
+    if not (own := held(publication.roster, swapping.slot_in(period, who, args.date, shift))):
         reason = _("You do not work that shift.")
         raise Refusal.of("not_yours", reason, _("my_shifts lists yours."), message=reason)
     offer = Offer(document=call.document, giver=who, date=args.date, shift=shift)
+    offer.role = own.role or ""
     if args.to is not None:
         offer.taker = handle_of(call.state, args.to)
         if offer.taker == who:

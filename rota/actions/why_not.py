@@ -8,6 +8,7 @@ from rota import tasks
 from rota.actions.arguments import Slot, assignment_of
 from rota.engine.entities import Period
 from rota.engine.results import WhyNot
+from rota.engine.swaps import held
 from rota.engine.wording import number
 from rota.formats import counts, wording
 from rota.replies import conflicts
@@ -25,7 +26,7 @@ def why_not(call: Call[RotaState], args: Slot) -> Answer[WhyNot]:
     cost and what else would have to change. It changes nothing."""
     state, wanted = call.state, assignment_of(call.state, args)
     what = wording.slot(state.period, wanted)
-    if wanted in state.draft:
+    if (own := held(state.draft, wanted)) and wanted.role in (None, own.role):
         return Answer(
             _("%(person)s already works %(what)s.") % {"person": wanted.person, "what": what},
             WhyNot(possible="yes", extra_cost=0),
@@ -54,6 +55,7 @@ def why_not(call: Call[RotaState], args: Slot) -> Answer[WhyNot]:
         lines = [lead, *_price(state.period, answer)]
         lines += [_("Only adding them would break:"), *direct] if direct else []
     lines += [_("The wage budget was not counted.")] if state.budget else []
+    lines += [_("Wages were not counted.")] if state.point_worth else []
     return Answer("\n".join(lines), answer)
 
 

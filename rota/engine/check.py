@@ -10,7 +10,6 @@ from rota.engine.results import Breach, Changes, Verdict
 from rota.engine.rules.busy import double_bookings
 from rota.engine.rules.kind import Violation
 from rota.engine.rules.rest import pair_violation, too_close
-from rota.engine.rules.wages import wage
 from rota.engine.wording import date_name
 
 DECIMALS = 6
@@ -128,9 +127,10 @@ def minutes_worked(problem: Problem, roster: Roster) -> dict[str, int]:
 
 def wages_by_day(problem: Problem, roster: Roster) -> list[float]:
     """For the manager's page only: two totals that differ by one shift give away a wage."""
-    grid, totals = problem.grid(), [0] * problem.period.days
+    grid, totals = problem.grid(), [0.0] * problem.period.days
     index = RosterIndex(grid, filter(grid.holds, roster))
     for person in grid.people:
-        for stint in index.stints[person.id]:
-            totals[stint.day] += wage(person, stint.minutes)
+        for stint, earning in grid.payroll.earnings(person, index.timeline(person.id)):
+            if 0 <= stint.day < grid.days:
+                totals[stint.day] += earning.total
     return [total / 100 for total in totals]

@@ -97,6 +97,11 @@ class Shift(Data):
     """The days on which it runs; none means every day."""
 
 
+class RolePay(Data):
+    role: Name
+    hourly_pay: float = Field(ge=0, le=1e7)
+
+
 class Person(Data):
     id: Name
     """A handle such as S3, never a name."""
@@ -107,12 +112,30 @@ class Person(Data):
     """So many days of leave make a week."""
     hourly_pay: float | None = Field(None, ge=0, le=1e7, repr=False)
     """Private: keep it out of events, and fill it in only to check or solve. See `WageBudget`."""
+    role_pay: tuple[RolePay, ...] = Field((), repr=False)
+    """For the roles in which it is not `hourly_pay`. Just as private."""
     start_date: date | None = None
     """They work no shift before it, and their hours are averaged from it."""
     end_date: date | None = None
     """Their last day."""
     adult_from: date | None = Field(None, repr=False)
     """Their 18th birthday. Private: keep it out of events, and fill it in only for its period."""
+
+
+Percent: TypeAlias = Annotated[float, Field(ge=0, le=1000)]
+
+
+class Premiums(Data):
+    """What is paid on top of the hourly rate, in percent of it."""
+
+    overtime_after: float | None = Field(None, gt=0, le=168)
+    """Hours in one of the rota's weeks."""
+    overtime_percent: Percent = 0
+    night_from: ClockTime = time(22)
+    night_until: ClockTime = time(6)
+    night_percent: Percent = 0
+    holiday_percent: Percent = 0
+    holidays: tuple[date, ...] = ()
 
 
 class Role(Data):
@@ -152,6 +175,16 @@ class Assignment(Data):
     def timed(self, shift: Shift) -> Shift:
         """Its shift, with the times that this person works."""
         return shift.model_copy(update=dict(self.times)) if self.times else shift
+
+    def with_times(self, usual: Shift, own: Shift) -> "Assignment":
+        """Working the times of `own`, which may be the usual ones. Raises `ValueError`."""
+        if own == usual:
+            return self.model_copy(update={"times": None})
+        length = (own.end.hour - own.start.hour) * 60 + own.end.minute - own.start.minute
+        if own.break_minutes >= length % (24 * 60):
+            raise ValueError(_("That leaves no time to work, once the break is taken."))
+        times = Times(start=own.start, end=own.end, break_minutes=own.break_minutes)
+        return self.model_copy(update={"times": times})
 
 
 Roster: TypeAlias = tuple[Assignment, ...]

@@ -8,10 +8,11 @@ Moments are whole minutes since 1970 in UTC.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date, time
+from datetime import date, datetime, time
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
+from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from rota.engine.entities import (
     History,
     Period,
     Person,
+    Premiums,
     Role,
     Roster,
     Shift,
@@ -29,6 +31,7 @@ from rota.engine.entities import (
     Weekday,
     in_order,
 )
+from rota.engine.pay import Payroll
 from rota.engine.roles import roles_open_to
 from rota.engine.stints import Stint as Stint
 from rota.engine.stints import minute_of, stint_on
@@ -73,6 +76,8 @@ class Grid:
         self.shape = (len(self.people), self.days, self.width)
         self.size = len(self.people) * len(self.slots)
         self.week_start = history.week_start or period.usual_week_start
+        self.payroll = Payroll(period, self.week_start, Premiums())
+        self._usual: dict[tuple[int, str], Stint] = {}
         self.later_days = history.later_days
         cuts = pairwise((0, *map(period.day_of, history.joins), self.days))
         self.periods = [range(first, stop) for first, stop in cuts]
@@ -131,7 +136,9 @@ class Grid:
 
     def usual_stint(self, day: int, shift: str) -> Stint:
         """With the shift's own times, and no role. The day may be outside the period."""
-        return self._stint(day, Option(shift))
+        if (day, shift) not in self._usual:
+            self._usual[day, shift] = self._stint(day, Option(shift))
+        return self._usual[day, shift]
 
     def open_to(self, person: Person) -> Flags:
         """For each slot, whether it runs, in a role and at times that the person may take."""
@@ -211,6 +218,9 @@ class Grid:
     def span(self, day: int, start: time, end: time) -> tuple[int, int]:
         first, last = self.period.span(day, start, end)
         return minute_of(first), minute_of(last)
+
+    def local(self, moment: int) -> datetime:
+        return datetime.fromtimestamp(moment * 60, ZoneInfo(self.period.time_zone))
 
     def midnight(self, day: int) -> int:
         return minute_of(self.period.moment(day))

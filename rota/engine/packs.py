@@ -13,7 +13,7 @@ from rota.engine.rules.presence import Unavailable
 from rota.engine.rules.rest import MaxShiftLength, MinRest, WeeklyRest
 
 _SPLIT = gettext_noop(
-    "Split shifts: the rest is asked between any two shifts, which is stricter than the law."
+    "The exceptions for work that is split up over the day: a split shift must leave the full rest."
 )
 _AVERAGE = gettext_noop(
     "Days not published here: the average is over those that were, taken at each week's end."
@@ -47,7 +47,7 @@ PACKS = {
         source="Working Time Regulations 1998",
         rules=(
             Hours(max=48, average_weeks=17),
-            MinRest(hours=11),
+            MinRest(hours=11, split_shifts=True),
             WeeklyRest(hours=24),
             MaxShiftLength(hours=13),
         ),
@@ -76,7 +76,7 @@ PACKS = {
         rules=(
             Hours(max=8, per="day"),
             Hours(max=40, week_start="mon"),
-            MinRest(hours=12),
+            MinRest(hours=12, split_shifts=True),
             WeeklyRest(hours=48),
             Unavailable(from_time=time(22), to_time=time(6)),
             MaxShiftLength(hours=12),
@@ -98,7 +98,7 @@ PACKS = {
         source="Directive 2003/88/EC",
         rules=(
             Hours(max=48, average_weeks=17),
-            MinRest(hours=11),
+            MinRest(hours=11, split_shifts=True),
             WeeklyRest(hours=35),
             MaxShiftLength(hours=13),
         ),
@@ -133,6 +133,6 @@ def missing_shift_limits(rules: Collection[Kind]) -> list[Kind]:
             limits += [
                 MaxShiftLength(hours=24 - rest.hours, people=rule.people)
                 for rule, plain in general.items()
-                if plain == rest
+                if plain in (rest, rest.but(split_shifts=False))
             ]
     return [limit for limit in dict.fromkeys(limits) if limit not in rules]

@@ -7,8 +7,9 @@ from typing import Self
 from pydantic import Field, PositiveInt, model_validator
 
 from handrail.i18n import gettext as _
-from rota.engine.entities import Data, History, Period, Person, Role, Roster, Shift
+from rota.engine.entities import Data, History, Period, Person, Premiums, Role, Roster, Shift
 from rota.engine.grid import Grid
+from rota.engine.pay import Payroll
 from rota.engine.rules import Kind, Rule
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import Pinned, TimeOff
@@ -48,6 +49,9 @@ class Problem(Data):
     """Added for each assignment, so that nobody is rostered for nothing."""
     baseline: Baseline | None = None
     """Set by a repair, and by a solve of a period that is under way."""
+    premiums: Premiums = Premiums()
+    point_worth: float | None = Field(None, ge=0.01, le=1e9)
+    """To ask for the least wages: what one penalty point is worth in them. See `least_wages`."""
     salt: str = Field("", max_length=200, repr=False)
     """With a wage budget, set this to a secret, so that pay cannot be guessed from a receipt."""
 
@@ -82,6 +86,7 @@ class Problem(Data):
             if isinstance(rule, TimeOff) and rule.is_leave:
                 for person in grid.who(rule.people):
                     grid.leave[person.id].update(rule.when(grid, margin=1))
+        grid.payroll = Payroll(self.period, grid.week_start, self.premiums)
         if self.baseline and self.baseline.excuses:
             grid.set_past(self.baseline.fixes, self.baseline.roster)
         return grid

@@ -5,7 +5,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from rota.engine.entities import Roster, in_order
+from rota.engine.entities import Premiums, Roster, in_order
 from rota.engine.problem import Problem
 from rota.engine.results import Receipt, Status
 from rota.engine.rules.patterns import Pattern
@@ -27,22 +27,25 @@ def receipt_for(
     problem: Problem, status: Status, roster: Roster | None, objective: float | None
 ) -> Receipt:
     empty = status == "timeout" and roster is None
+    verifies = "No roster was found in time: only the model." if empty else _VERIFIES[status]
     return Receipt(
         model_hash=model_hash(problem),
         roster_hash=None if roster is None else roster_hash(roster),
         solver=SOLVER,
         status=status,
         objective=objective,
-        verifies="No roster was found in time: only the model." if empty else _VERIFIES[status],
+        verifies=verifies
+        + (" Cost here is points and wages together." if problem.point_worth else ""),
     )
 
 
 def without_unused_pay(problem: Problem) -> Problem:
-    """Pay matters only to a wage budget. Without one it stays out of hashes and files."""
-    if any(rule.private for rule in problem.rules.values()):
+    """Only a wage budget and the least wages read pay. Otherwise no hash or file has it."""
+    if problem.point_worth or any(rule.private for rule in problem.rules.values()):
         return problem
-    people = tuple(person.model_copy(update={"hourly_pay": None}) for person in problem.people)
-    return problem.model_copy(update={"people": people, "salt": ""})
+    unpaid: dict[str, object] = {"hourly_pay": None, "role_pay": ()}
+    people = tuple(person.model_copy(update=unpaid) for person in problem.people)
+    return problem.model_copy(update={"people": people, "premiums": Premiums(), "salt": ""})
 
 
 def model_hash(problem: Problem) -> str:

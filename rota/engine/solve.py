@@ -4,6 +4,7 @@ import time
 
 from rota.engine.check import changes, check
 from rota.engine.entities import Roster, in_order
+from rota.engine.least_wages import in_points, total_cost, with_wage_cost
 from rota.engine.old_receipts import as_read_then, is_old
 from rota.engine.problem import Baseline, Problem
 from rota.engine.receipts import SOLVER, model_hash, receipt_for, roster_hash
@@ -23,14 +24,18 @@ def solve(
     """The cheapest valid roster, a proof that there is none, or the best found in the time."""
     warm_up(problem, cancelled)
     began = time.monotonic()
-    found = search(Instance(problem), began, seconds, cancelled, progress)
+    if progress and problem.point_worth:
+        progress = in_points(problem, progress)
+    found = search(Instance(with_wage_cost(problem)), began, seconds, cancelled, progress)
+    if problem.point_worth and found.roster is not None:
+        found.verdict = check(problem, found.roster)
     roster, baseline = found.roster, problem.baseline
     if roster is not None and baseline and baseline.excuses:
         roster = in_order((*roster, *_worked_by_leavers(problem, baseline)))
     return Result(
         status=found.status,
         objective=found.objective,
-        bound=found.bound,
+        bound=None if problem.point_worth else found.bound,
         roster=roster,
         breaches=found.verdict.breaches if found.verdict else (),
         changes=changes(baseline.roster, roster) if baseline and roster is not None else None,
@@ -76,10 +81,14 @@ def verify(
     if receipt.status == "timeout":
         truth = receipt_for(problem, "timeout", roster, receipt.objective).verifies
         return Verification(verified=True, findings=(*findings, truth))
-    again = solve(problem, seconds=seconds).receipt
+    solved = solve(problem, seconds=seconds)
+    again = solved.receipt
     if again.status == "timeout":
         return _no(*findings, f"{seconds:g} s was too short to make the proof again: allow more.")
-    if (again.status, again.objective) != (receipt.status, receipt.objective):
+    if problem.point_worth and roster is not None and solved.roster is not None:
+        if total_cost(problem, solved.roster) < total_cost(problem, roster) - 1e-5:
+            return _no(*findings, "Solving again costs less in points and wages together.")
+    elif (again.status, again.objective) != (receipt.status, receipt.objective):
         cost = "" if again.objective is None else f" at {again.objective}"
         return _no(*findings, f"Solving again gives another answer: {again.status}{cost}.")
     findings.append(f"Solving again proves it {again.status}.")

@@ -21,7 +21,7 @@ def check_swap(problem: Problem, roster: Roster, swap: Swap) -> SwapVerdict:
 
 def check_claim(problem: Problem, roster: Roster, claim: Assignment) -> tuple[Breach, ...]:
     """The hard rules that taking an open shift would break."""
-    if claim in roster:
+    if held(roster, claim):
         return (_refusal(claim, _("%(person)s already works that %(shift)s shift.")),)
     return newly_broken(check(problem, roster), check(problem, (*roster, claim)))
 
@@ -34,7 +34,7 @@ def find_swaps(
     Each costs one check of the roster, so take only as many as will be shown.
     """
     grid = problem.grid()
-    before = check(problem, roster, grid)
+    before, give = check(problem, roster, grid), held(roster, give) or give
     swaps = [Swap(give=give, to=each.id) for each in grid.people if each.id != give.person]
     others = [each for each in roster if each.person != give.person and each.day >= from_day]
     others.sort(key=lambda each: abs(each.day - give.day))
@@ -46,8 +46,23 @@ def find_swaps(
                 yield verdict
 
 
+def held(roster: Roster, wanted: Assignment) -> Assignment | None:
+    """That person's assignment to that shift, in whichever role and at whichever times."""
+    return next((each for each in roster if each.place == wanted.place), None)
+
+
+def exchange(grid: Grid, roster: Roster, swap: Swap) -> tuple[Roster, Roster]:
+    """As `moves`, with the role and the times, which go with the shift to its new holder."""
+    going, coming = [], []
+    for old, new in zip(*moves(swap), strict=True):
+        going.append(own := held(roster, old) or old)
+        role = grid.role_of(own.person, own.role) or grid.role_of(new.person, None)
+        coming.append(own.model_copy(update={"person": new.person, "role": role or None}))
+    return tuple(going), tuple(coming)
+
+
 def moves(swap: Swap) -> tuple[Roster, Roster]:
-    """The assignments that go, and those that come."""
+    """Who leaves which shift, and who joins which. Compare these by `place`."""
     given = swap.give.model_copy(update={"person": swap.to})
     if swap.take is None:
         return (swap.give,), (given,)
@@ -60,8 +75,8 @@ def misfits(roster: Roster, swap: Swap) -> tuple[Breach, ...]:
     going, coming = moves(swap)
     absent = _("%(person)s does not work that %(shift)s shift.")
     present = _("%(person)s already works that %(shift)s shift.")
-    found = [_refusal(each, absent) for each in going if each not in roster]
-    found += [_refusal(each, present) for each in coming if each in roster]
+    found = [_refusal(each, absent) for each in going if not held(roster, each)]
+    found += [_refusal(each, present) for each in coming if held(roster, each)]
     if swap.take and swap.take.person != swap.to:
         text = _("%(person)s cannot give that %(shift)s shift.")
         found.append(_refusal(swap.take.model_copy(update={"person": swap.to}), text))
@@ -73,7 +88,7 @@ def _judge(
 ) -> SwapVerdict:
     if broken := misfits(roster, swap):
         return SwapVerdict(swap=swap, legal=False, roster=roster, broken=broken)
-    going, coming = moves(swap)
+    going, coming = exchange(grid, roster, swap)
     saved = in_order((*(set(roster) - set(going)), *coming))
     after = check(problem, saved, grid)
     broken = newly_broken(before, after)

@@ -22,6 +22,16 @@ class Charge:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
+class Excess:
+    """How far the worked cells, each times its factor, are above `allowed`; times `rate`."""
+
+    cells: Ints
+    factors: Floats
+    allowed: int
+    rate: int
+
+
+@dataclass(frozen=True, eq=False, slots=True)
 class Sum:
     """The worked cells, each times its factor, add up to between `low` and `high`.
 
@@ -37,6 +47,8 @@ class Sum:
     """The price is paid once, however far the sum is above `high`. No factor is negative."""
     over: float | None = None
     """The price above `high`, where a soft sum has another than below `low`."""
+    excesses: tuple[Excess, ...] = ()
+    """With `once`: these count toward the sum too, as overtime does toward wages."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)

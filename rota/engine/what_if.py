@@ -4,12 +4,13 @@ from rota.engine.check import DECIMALS, changes, check, newly_broken
 from rota.engine.entities import Assignment, Roster, in_order
 from rota.engine.explain import clashing
 from rota.engine.feasibility import Prober
+from rota.engine.placing import in_best_role
 from rota.engine.problem import Baseline, Problem
 from rota.engine.results import Conflict, Swap, Trial, WhyNot
 from rota.engine.rules import Kind
 from rota.engine.rules.presence import Pinned, Unavailable
 from rota.engine.search.threads import Cancelled
-from rota.engine.swaps import misfits, moves
+from rota.engine.swaps import exchange, held, misfits
 
 _IMPOSSIBLE = Trial(possible="no", conflict=Conflict(status="infeasible", minimal=True))
 
@@ -24,9 +25,11 @@ def why_not(
     cancelled: Cancelled = None,
 ) -> WhyNot:
     """The rules that keep a person off a shift, or what putting them on it would cost."""
-    now, with_it = check(problem, roster), in_order((*roster, wanted))
+    now, others = check(problem, roster), tuple(e for e in roster if e != held(roster, wanted))
+    with_it = in_order((*others, in_best_role(problem, others, wanted)))
     direct = newly_broken(now, check(problem, with_it))
-    if not problem.grid().holds(wanted):
+    grid = problem.grid()
+    if not grid.holds(wanted) or wanted.role not in (None, *grid.roles_of[wanted.person]):
         return WhyNot(**dict(_IMPOSSIBLE), direct=direct)
     baseline = Baseline(roster=with_it, from_day=from_day)
     what_if = _WhatIf(problem, [_on(problem, wanted)], baseline, seconds, cancelled)
@@ -65,8 +68,8 @@ def swap_with_changes(
     cancelled: Cancelled = None,
 ) -> Trial:
     """Whether a swap is possible with other changes, and with how few (`changes.count`)."""
-    going, coming = moves(swap)
     grid = problem.grid()
+    going, coming = exchange(grid, roster, swap)
     if misfits(roster, swap) or any(each.day < from_day or not grid.holds(each) for each in coming):
         return _IMPOSSIBLE
     swapped = Baseline(roster=in_order((*(set(roster) - set(going)), *coming)), from_day=from_day)
@@ -75,7 +78,7 @@ def swap_with_changes(
 
 
 def _on(problem: Problem, each: Assignment) -> Kind:
-    return Pinned(person=each.person, on=problem.period.date_of(each.day), shift=each.shift)
+    return Pinned.of(problem.period, each)
 
 
 def _off(problem: Problem, each: Assignment) -> Kind:

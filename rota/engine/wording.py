@@ -1,7 +1,7 @@
 """Small pieces of the engine's sentences, in the reader's language."""
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date, time
+from datetime import date, datetime, time
 from typing import Protocol
 
 from handrail.i18n import gettext as _
@@ -94,6 +94,11 @@ def date_name(when: date) -> str:
         "day": when.day,
         "month": _month_name(when.month),
     }
+
+
+def clock_stretch(start: datetime, end: datetime) -> str:
+    """Such as "Fri 11 Sep, 12:00–14:00"."""
+    return f"{date_name(start.date())}, {start:%H:%M}–{end:%H:%M}"
 
 
 def _month_name(month: int) -> str:

@@ -3,7 +3,9 @@
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
+from rota.engine.entities import Role
 from rota.engine.rules import AgentRule
+from rota.engine.rules.cover import Coverage
 from rota.formats import wording
 from rota.state import BudgetRule, RotaState
 from rota.workbench import rota
@@ -20,6 +22,8 @@ class RuleSet(Event[RotaState]):
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.packs_complete |= self.packs_complete
         state.rules[self.id] = self.rule
+        if isinstance(self.rule, Coverage) and (role := self.rule.role):
+            state.roles.setdefault(role, Role(id=role))
         state.last_rule = max(state.last_rule, self.id)
         state.mark_out_of_date()
 

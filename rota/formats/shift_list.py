@@ -11,6 +11,7 @@ from handrail.i18n import gettext as _
 from rota.engine import problem as engine
 from rota.engine.check import minutes_worked
 from rota.engine.entities import Assignment, Roster, Shift, in_order
+from rota.engine.wording import shift_as_worked
 from rota.formats.import_notes import how_it_was_read
 from rota.formats.staff import name_key
 
@@ -21,6 +22,8 @@ COLUMNS = [
     Column("name", "person", "employee", "이름"),
     Column("start", "시작"),
     Column("end", "finish", "종료"),
+    Column("role", "position", "역할"),
+    Column("break", "휴게"),
 ]
 
 
@@ -29,17 +32,22 @@ def list_rows(
 ) -> list[list[Value]]:
     """Dates are ISO, which no locale can misread. Times are local, and hours are real ones."""
     grid = problem.grid()
+    more = [_("Role"), _("Break")] if grid.roles or any(each.times for each in roster) else []
     rows: list[list[Value]] = [
-        [_("Date"), _("Shift"), _("Start"), _("End"), _("Hours"), _("Handle"), _("Name")]
+        [_("Date"), _("Shift"), _("Start"), _("End"), _("Hours"), _("Handle"), _("Name"), *more]
     ]
-    for each in sorted(
-        filter(grid.holds, roster), key=lambda a: (a.day, grid.shift_number[a.shift])
-    ):
-        shift = grid.shifts[grid.shift_number[each.shift]]
-        hours = round(grid.stint(each).minutes / 60, 2)
-        times = [f"{shift.start:%H:%M}", f"{shift.end:%H:%M}"]
-        day = problem.period.date_of(each.day)
-        rows.append([day, shift.id, *times, hours, each.person, names.get(each.person, "")])
+    held = filter(grid.holds, roster)
+    for each in sorted(held, key=lambda a: (a.day, grid.shift_number[a.shift])):
+        shift, stint = each.timed(grid.shifts[grid.shift_number[each.shift]]), grid.stint(each)
+        when = (
+            problem.period.date_of(each.day),
+            shift.id,
+            f"{shift.start:%H:%M}",
+            f"{shift.end:%H:%M}",
+        )
+        who = each.person, names.get(each.person, "")
+        extra = (stint.role, shift.break_minutes) if more else ()
+        rows.append([*when, round(stint.minutes / 60, 2), *who, *extra])
     return rows
 
 
@@ -49,7 +57,7 @@ def grid_rows(
     days, minutes = range(problem.period.days), minutes_worked(problem, roster)
     shifts = defaultdict(list)
     for each in roster:
-        shifts[each.person, each.day].append(each.shift)
+        shifts[each.person, each.day].append(shift_as_worked(each.shift, each.role, each.times))
     rows: list[list[Value]] = [
         [_("Name"), _("Handle"), *map(problem.period.day_name, days), _("Hours")]
     ]
@@ -76,12 +84,13 @@ def read_shift_list(
     for row in table.rows:
         try:
             who, day, shift = _person(row, problem, names), _day(row, problem), _shift(row, problem)
-        except BadValue as error:
+            each = Assignment(person=who, day=day, shift=shift.id, role=_role(row, problem))
+            roster.append(each := each.with_times(shift, _as_worked(row, shift)))
+        except (BadValue, ValueError) as error:
             faults.append(Problem(row.where, str(error)))
             continue
-        roster.append(Assignment(person=who, day=day, shift=shift.id))
-        if _differs(row["start"], shift.start) or _differs(row["end"], shift.end):
-            text = _("Its times are not kept: %(shift)s runs from %(start)s to %(end)s.")
+        if each.times:
+            text = _("It keeps its own times: %(shift)s usually runs from %(start)s to %(end)s.")
             text %= {
                 "shift": shift.id,
                 "start": f"{shift.start:%H:%M}",
@@ -91,14 +100,37 @@ def read_shift_list(
     if faults:
         raise UnusableFile.because(faults)
     unused = [heading for heading in table.others if heading != "Hours"]
+    if not problem.all_roles and any(row["role"] for row in table.rows):
+        unused.append(_("Role"))
     return in_order(tuple(roster)), [*how_it_was_read(unused, table.encoding), *map(str, remarks)]
 
 
-def _differs(cell: str, usual: dt.time) -> bool:
-    if not (found := re.fullmatch(r"(?i)(\d\d?)(?:[:.](\d\d))?(?::00)? ?(?:([ap])m)?", cell)):
-        return not is_blank(cell)
+def _as_worked(row: Row, usual: Shift) -> Shift:
+    own: dict[str, object] = {
+        key: _time(row[key]) for key in ("start", "end") if not is_blank(row[key])
+    }
+    if not is_blank(pause := row["break"]):
+        if not re.fullmatch(r"\d{1,3}", pause, re.ASCII) or int(pause) > 720:
+            raise BadValue(_('"%(text)s" is not a break in minutes.') % {"text": pause})
+        own["break_minutes"] = int(pause)
+    return usual.model_copy(update=own)
+
+
+def _time(cell: str) -> dt.time:
+    found = re.fullmatch(r"(?i)([01]?\d|2[0-4])(?:[:.]([0-5]\d))?(?::00)? ?(?:([ap])m)?", cell)
+    if not found:
+        raise BadValue(_('"%(text)s" is not a time such as 17:30.') % {"text": cell})
     hour = int(found[1]) % 12 + 12 * (found[3] in "pP") if found[3] else int(found[1]) % 24
-    return (hour, int(found[2] or 0)) != (usual.hour, usual.minute)
+    return dt.time(hour, int(found[2] or 0))
+
+
+def _role(row: Row, problem: engine.Problem) -> str | None:
+    if is_blank(row["role"]) or not (roles := {name_key(e.id): e.id for e in problem.all_roles}):
+        return None
+    if (role := roles.get(name_key(row["role"]))) is None:
+        text = _('"%(text)s" is not a role. They are: %(roles)s.')
+        raise BadValue(text % {"text": row["role"], "roles": ", ".join(roles.values())})
+    return role
 
 
 def _day(row: Row, problem: engine.Problem) -> int:

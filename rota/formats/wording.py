@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from handrail.i18n import gettext as _
-from rota.engine.entities import Assignment, Period, Person, Roster, Shift
+from rota.engine.entities import Assignment, Period, Person, Role, Roster, Shift, Times
 from rota.engine.results import Changes
 from rota.engine.rules import Kind
-from rota.engine.wording import date_name, number, weekday
+from rota.engine.wording import date_name, listed, number, shift_as_worked, weekday
 
 # A handle alone in brackets already follows its name. Korean puts no space after a handle.
 _HANDLE = re.compile(r"(?!(?<=\()\w+\))\b[A-Za-z]+\d+\b", re.ASCII)
@@ -27,7 +27,7 @@ def dates(first: date, last: date) -> str:
     return _("%(first)s to %(last)s") % {"first": date_name(first), "last": date_name(last)}
 
 
-def times(each: Shift) -> str:
+def times(each: Shift | Times) -> str:
     return f"{each.start:%H:%M}–{each.end:%H:%M}"
 
 
@@ -38,6 +38,22 @@ def shift(each: Shift) -> str:
     if days := " ".join(map(weekday, each.weekdays)):
         parts.append(_("%(days)s only") % {"days": days})
     return ", ".join(parts)
+
+
+def role(each: Role) -> str:
+    if not each.covered_by:
+        return each.id
+    text = _("%(role)s (also covered by %(skills)s)")
+    return text % {"role": each.id, "skills": listed(each.covered_by)}
+
+
+def detail(each: Assignment) -> str:
+    """Its role, and its times if they were edited."""
+    return " ".join(filter(None, [each.role, each.times and times(each.times)]))
+
+
+def worker(each: Assignment) -> str:
+    return f"{each.person} ({detail(each)})" if detail(each) else each.person
 
 
 def person(each: Person) -> str:
@@ -68,14 +84,15 @@ def rule(rule_id: int, each: Kind) -> str:
 
 
 def slot(within: Period, each: Assignment) -> str:
-    return _("%(shift)s on %(day)s") % {"shift": each.shift, "day": within.day_name(each.day)}
+    what = shift_as_worked(each.shift, each.role, each.times)
+    return _("%(shift)s on %(day)s") % {"shift": what, "day": within.day_name(each.day)}
 
 
 def days(within: Period, shifts: Sequence[Shift], roster: Roster) -> list[str]:
     """A line for each day: "Mon 7 Sep: open S4, S9; mid S6, S8"."""
     crews = defaultdict(list)
     for each in sorted(roster, key=lambda each: (len(each.person), each.person)):
-        crews[each.day, each.shift].append(each.person)
+        crews[each.day, each.shift].append(worker(each))
 
     def line(day: int) -> str:
         manned = [f"{s.id} {', '.join(crews[day, s.id])}" for s in shifts if crews[day, s.id]]
@@ -89,7 +106,7 @@ def changes(within: Period, made: Changes) -> list[str]:
     crews: dict[tuple[int, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, roster in enumerate((made.removed, made.added)):
         for each in roster:
-            crews[each.day, each.shift][side].append(each.person)
+            crews[each.day, each.shift][side].append(worker(each))
     lines = []
     for (day, name), (off, on) in sorted(crews.items()):
         ways = ((off, _("%(people)s off")), (on, _("%(people)s on")))

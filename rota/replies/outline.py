@@ -28,6 +28,7 @@ def outline(viewer: Viewer[RotaState]) -> list[str]:
             _("Person: %(person)s") % {"person": wording.person(each)}
             for each in state.people.values()
         ),
+        *(_("Role: %(role)s") % {"role": wording.role(each)} for each in state.roles.values()),
         *(wording.rule(number, rule) for number, rule in draft_of(state).problem.rules.items()),
         *(
             _("Draft, %(line)s") % {"line": line}

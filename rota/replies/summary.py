@@ -72,6 +72,8 @@ def _status_line(draft: Draft) -> str:
     state = draft.state
     if not state.dated:
         return _("The dates are not set yet.")
+    if (outcome := draft.outcome) and state.point_worth and outcome.status == "optimal":
+        return _solved_for_wages(outcome, counts.assignments(len(state.draft)))
     if draft.outcome:
         return _solved(draft.outcome, counts.assignments(len(state.draft)))
     if not state.draft:
@@ -90,6 +92,17 @@ def _status_line(draft: Draft) -> str:
         if state.current
         else " ".join([_("Something changed since the draft was made."), text])
     )
+
+
+def _solved_for_wages(outcome: Outcome, size: str) -> str:
+    if outcome.repaired:
+        return _solved(outcome, size)
+    text = _(
+        "Optimal: %(points)s penalty points, %(size)s. It is proved that no roster costs less in "
+        "wages and points together."
+    )
+    past = [_("Shifts that were already worked stay as they are.")] if outcome.baseline else []
+    return " ".join([text % {"points": number(outcome.objective or 0), "size": size}, *past])
 
 
 def _solved(outcome: Outcome, size: str) -> str:

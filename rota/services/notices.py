@@ -9,7 +9,7 @@ from typing import TypeAlias
 from django.utils.translation import gettext as _
 
 from handrail.history.models import Document
-from rota.engine.wording import date_name, listed
+from rota.engine.wording import date_name, listed, shift_as_worked
 from rota.formats import wording
 from rota.services import mail
 from rota.services.drafts import first_open_day
@@ -25,9 +25,14 @@ class Duty:
     date: dt.date
     shift: str
     times: str
+    role: str = ""
+
+    @property
+    def what(self) -> str:
+        return shift_as_worked(self.shift, self.role)
 
     def __str__(self) -> str:
-        return f"{date_name(self.date)}: {self.shift}, {self.times}"
+        return f"{date_name(self.date)}: {self.what}, {self.times}"
 
 
 def duties(publication: Publication | None) -> dict[str, list[Duty]]:
@@ -38,10 +43,12 @@ def duties(publication: Publication | None) -> dict[str, list[Duty]]:
     period = publication.period
     shifts = {shift.id: shift for shift in publication.shifts}
     for each in publication.roster:
-        shift = shifts[each.shift]
+        shift = each.timed(shifts[each.shift])
         start, end = period.span(each.day, shift.start, shift.end)
         day = period.date_of(each.day)
-        found[each.person].append(Duty(start, end, day, shift.id, wording.times(shift)))
+        found[each.person].append(
+            Duty(start, end, day, shift.id, wording.times(shift), each.role or "")
+        )
     for own in found.values():
         own.sort()
     return found

@@ -19,6 +19,7 @@ from rota.engine.rules.kind import ForPeople
 from rota.services.employment import with_leave_and_birthdays
 from rota.services.history import dates_around, history_of, published_between
 from rota.services.other_rotas import busy_of
+from rota.services.public_holidays import premiums_for
 from rota.state import Publication, RotaState
 
 
@@ -33,9 +34,13 @@ def problem_for(
         period=period,
         shifts=shifts,
         people=tuple(state.people.values()),
+        roles=tuple(state.roles.values()),
         rules=rules,
         history=history_of(state, period, days).model_copy(update={"busy": busy}),
-        assignment_cost=state.assignment_cost,
+        # A cost for each shift would favour long shifts over the least wages.
+        assignment_cost=0 if state.point_worth else state.assignment_cost,
+        premiums=premiums_for(state, period),
+        point_worth=state.point_worth,
     )
     return with_leave_and_birthdays(state, problem)
 

@@ -4,18 +4,21 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import product
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Viewer
-from rota.engine.check import changes, check, newly_broken
+from rota.engine.check import changes, newly_broken
 from rota.engine.entities import Assignment, Period, Roster
 from rota.engine.periods import horizon
+from rota.engine.placing import in_best_role, to_lessen
 from rota.engine.results import Breach, Changes, Swap
+from rota.engine.roles import roles_open_to
 from rota.engine.swaps import check_claim, check_swap, moves
-from rota.engine.wording import date_name
+from rota.engine.wording import date_name, shift_as_worked
 from rota.models import Offer
 from rota.services.drafts import coming, days_gone, first_open_day
 from rota.services.history import published_between
@@ -64,6 +67,7 @@ def judge(state: RotaState, offer: Offer, taker: str) -> tuple[Changes, tuple[Br
         after, broken = verdict.roster, verdict.broken
     else:
         claim = slot_in(publication.period, taker, offer.date, offer.shift)
+        claim = in_best_role(problem, roster, claim.model_copy(update={"role": offer.role or None}))
         after, broken = (*roster, claim), check_claim(problem, roster, claim)
     return changes(roster, after), broken or broken_later(state, publication, after)
 
@@ -130,31 +134,35 @@ def open_shifts(viewer: Viewer[RotaState], handle: str, on: date | None = None) 
 
     The second sort are not saved until they are claimed. With `on`, only that day's are sought.
     """
-    found = {(o.date, o.shift): o for o in offers(viewer, Offer.Status.OPEN) if not o.giver}
+    able = "", *roles_open_to(viewer.state.people[handle], viewer.state.roles.values())
+    posted = (each for each in offers(viewer, Offer.Status.OPEN) if not each.giver)
+    found = {(each.date, each.shift): each for each in posted if each.role in able}
     for publication in coming(viewer.state, viewer.now):
         if on is None or publication.covers(on):
-            for day, shift in _gaps(viewer, publication, handle, on):
-                found.setdefault((day, shift), _gap(viewer, day, shift))
+            for day, shift, role in _gaps(viewer, publication, handle, on):
+                found.setdefault((day, shift), _gap(viewer, day, shift, role))
     return [found[key] for key in sorted(found)]
 
 
-def _gap(viewer: Viewer[RotaState], day: date, shift: str) -> Offer:
-    return Offer(document=viewer.document, date=day, shift=shift)
+def _gap(viewer: Viewer[RotaState], day: date, shift: str, role: str = "") -> Offer:
+    return Offer(document=viewer.document, date=day, shift=shift, role=role)
 
 
 def _cover_breaches(viewer: Viewer[RotaState], publication: Publication) -> list[Breach]:
+    """One for each shift that a breach is about, since a gap in the day can lie under several."""
     gone = days_gone(viewer.state, publication.period, viewer.now)
     return [
-        breach
+        breach.model_copy(update={"days": (day,), "shifts": (shift,)})
         for breach in cover_verdict(viewer.state, publication).breaches
-        if not breach.people and len(breach.days) == len(breach.shifts) == 1
-        if breach.days[0] >= gone
+        if breach.rule and not breach.people
+        for day, shift in product(breach.days, breach.shifts)
+        if day >= gone
     ]
 
 
 def _gaps(
     viewer: Viewer[RotaState], publication: Publication, handle: str, on: date | None
-) -> Iterator[tuple[date, str]]:
+) -> Iterator[tuple[date, str, str]]:
     period, roster = publication.period, publication.roster
     breaches = _cover_breaches(viewer, publication)
     if not (about_slots := [b for b in breaches if on in (None, period.date_of(b.days[0]))]):
@@ -163,19 +171,13 @@ def _gaps(
     grid = problem.grid()
     for breach in about_slots[:MAX_GAPS_TRIED]:
         claim = Assignment(person=handle, day=breach.days[0], shift=breach.shifts[0])
-        alone = problem.with_rules(without=set(problem.rules) - {breach.rule})
-        crew = tuple(each for each in roster if (each.day, each.shift) == (claim.day, claim.shift))
-        left = sum(
-            each.amount
-            for each in check(alone, (*crew, claim), grid).breaches
-            if (each.rule, each.days, each.shifts) == (breach.rule, breach.days, breach.shifts)
-        )
-        if left < breach.amount:
-            yield period.date_of(claim.day), claim.shift
+        rule = problem.rules.get(breach.rule or 0)
+        if rule and (helping := to_lessen(rule, grid, roster, claim)):
+            yield period.date_of(claim.day), claim.shift, helping.role or ""
 
 
 def describe(offer: Offer) -> str:
-    what = _shift_on(offer.shift, offer.date)
+    what = _shift_on(shift_as_worked(offer.shift, offer.role), offer.date)
     if not offer.giver:
         parts = [_("Open: %(what)s.") % {"what": what}]
     elif offer.taker and offer.status == Offer.Status.OPEN:

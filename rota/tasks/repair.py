@@ -87,7 +87,7 @@ def _solve(state: RotaState, run: Run, today: date, job: Running, seconds: float
     problem, seconds = repairing.joined(state, run, today), max(0.01, seconds)
     reporter = Reporter(job, problem, seconds, on_grid=problem.period == state.period)
     result = solve(
-        wages.with_wages(problem, job.document_id, state.budget) if state.budget else problem,
+        wages.with_wages(problem, job.document_id, state.budget) if state.reads_pay else problem,
         seconds=seconds,
         cancelled=reporter.cancelled,
         progress=reporter.improved,

@@ -20,7 +20,7 @@ class SolveInput(BaseModel):
     """Their fingerprint, so that a change of pay gives another payload, and no reused result."""
 
     def with_wages(self, job: Running) -> Problem:
-        if self.budget is None:
+        if self.budget is None and self.problem.point_worth is None:
             return self.problem
         return wages.with_wages(self.problem, job.document_id, self.budget)
 

@@ -25,6 +25,7 @@ from rota.services import employment, notices, people, wages
 from rota.services.drafts import draft_of
 from rota.services.other_rotas import fingerprint
 from rota.state import RotaState
+from rota.views import pay
 from rota.workbench import MANAGER, rota
 
 
@@ -66,7 +67,7 @@ def _roster_file(viewer: Viewer[RotaState]) -> bytes:
     if outcome and outcome.busy != fingerprint(draft_of(state).problem.history.busy):
         outcome = None  # Another rota has changed, so its receipt is for another problem.
     problem = draft_of(state).problem.model_copy(update={"baseline": outcome and outcome.baseline})
-    if state.budget:
+    if state.reads_pay:
         problem = wages.with_wages(problem, viewer.document.pk, state.budget)
     if outcome is None:
         return write_roster_file(problem, state.draft or None).encode()
@@ -79,7 +80,8 @@ def _roster_file(viewer: Viewer[RotaState]) -> bytes:
 def _holds_private(viewer: Viewer[RotaState], name: str) -> bool:
     if name == "roster.json" and any(p.adult_from for p in draft_of(viewer.state).problem.people):
         return True
-    return name.startswith("staff.") or (name == "roster.json" and viewer.state.budget is not None)
+    paid = name == "roster.json" and viewer.state.reads_pay
+    return paid or name.startswith(("staff.", "pay."))
 
 
 def _workbook(viewer: Viewer[RotaState]) -> bytes:
@@ -98,7 +100,7 @@ EXPORTS: dict[str, tuple[str, Callable[[Viewer[RotaState]], bytes]]] = {
 @private_page
 def export(request: HttpRequest, id: int, name: str) -> HttpResponse:
     viewer = viewer_of(request, rota.name, id)
-    if viewer.member.role != MANAGER or name not in EXPORTS:
+    if viewer.member.role != MANAGER or name not in (*EXPORTS, *pay.FILES):
         raise Http404
     if _holds_private(viewer, name):
         if people.hides_names(viewer):
@@ -107,6 +109,8 @@ def export(request: HttpRequest, id: int, name: str) -> HttpResponse:
             )
         if not presence.is_confirmed(request):
             return redirect(presence.url(request.get_full_path()))
+    if name in pay.FILES:
+        return pay.download(request, viewer, name)
     content_type, write = EXPORTS[name]
     stem = slugify(f"{viewer.document.title} {viewer.state.period.start}", allow_unicode=True)
     return attachment(write(viewer), content_type, f"{stem}-{name}")
@@ -130,7 +134,7 @@ def _entries(viewer: Viewer[RotaState]) -> Iterator[calendar.Entry]:
             uid = salted_hmac("rota.calendar", f"{row.pk} {duty.date} {key}").hexdigest()
             yield calendar.Entry(
                 uid=uid,
-                summary=f"{duty.shift} · {viewer.document.title}",
+                summary=f"{duty.what} · {viewer.document.title}",
                 start=duty.start,
                 end=duty.end,
                 revision=publication.edition,

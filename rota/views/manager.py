@@ -31,6 +31,7 @@ from rota.services.rule_dates import rules_in_play
 from rota.state import RotaState
 from rota.views import rule_form
 from rota.views.leave import LeaveCard
+from rota.views.pay import PayTab
 from rota.views.repair import RepairCard
 from rota.views.roster import RosterTab, whole_number
 
@@ -38,6 +39,7 @@ TABS: dict[str, StrOrPromise] = {
     "roster": gettext_lazy("Roster"),
     "rules": gettext_lazy("Rules"),
     "people": gettext_lazy("People"),
+    "pay": gettext_lazy("Roles and pay"),
     "shifts": gettext_lazy("Dates and shifts"),
     "requests": gettext_lazy("Requests"),
     "files": gettext_lazy("Files"),
@@ -80,6 +82,10 @@ class ManagerPage:
     @cached_property
     def roster(self) -> RosterTab:
         return RosterTab(self.viewer, self.names, self.query, self.shows_private)
+
+    @property
+    def pay(self) -> PayTab:
+        return PayTab(self.viewer)
 
     @cached_property
     def rules(self) -> Page[tuple[int, Kind]]:

@@ -20,6 +20,7 @@ from rota.replies.summary import Summary, headline, summarise
 from rota.services import wages
 from rota.services.drafts import Draft, as_published, draft_of
 from rota.state import RotaState
+from rota.views.demand import Chart, charts
 from rota.views.table import Table
 
 DAYS_SHOWN = 28
@@ -134,6 +135,10 @@ class RosterTab:
         return table
 
     @cached_property
+    def demand(self) -> list[tuple[str, list[Chart]]]:
+        return charts(*self.shown, self.table.grid, self.window)
+
+    @cached_property
     def _breaches(self) -> tuple[Breach, ...]:
         if self.shows_published:
             return check(*self.shown).breaches
@@ -162,7 +167,7 @@ class RosterTab:
         if not self.shows_private:
             return None
         paid = wages.with_wages(self.shown[0], self.viewer.document.pk, self.viewer.state.budget)
-        return paid if any(person.hourly_pay for person in paid.people) else None
+        return paid if any(person.hourly_pay or person.role_pay for person in paid.people) else None
 
     @cached_property
     def unpaid(self) -> list[str]:

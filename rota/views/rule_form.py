@@ -18,6 +18,7 @@ MAX_DATES_OFFERED = 35
 
 # The order of the form's fields. One that is not listed has place 0.
 PLACES = {
+    "role": -2,
     "people": -1,
     "shifts": 1,
     "days": 2,
@@ -73,6 +74,9 @@ def _offer_choices(field: Field, state: RotaState, names: dict[str, str]) -> Non
         field.choices = [(w, names.get(w, w)) for w in state.people]
     elif name in ("shifts", "shift", "after", "then"):
         field.choices = [(shift.id, shift.id) for shift in state.shifts]
+    elif name == "role":
+        skills = sorted({*state.roles, *state.skills}, key=lambda s: (s not in state.roles, s))
+        field.choices = [(skill, skill) for skill in skills]
     elif name == "skill":
         field.choices = [(skill, skill) for skill in state.skills]
     elif name == "days":

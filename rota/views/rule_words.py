@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 EXPLANATIONS = {
     "anti_pair": _("No two of these people work the same shift."),
     "banned_succession": _("After one of the first shifts, none of the second on the next day."),
-    "coverage": _("How many people each of these shifts needs."),
+    "coverage": _("How many people each of these shifts needs, or each moment between two times."),
     "contract_hours": _("Each person who has contract hours works them. Leave counts as worked."),
     "fairness": _(
         "Keeps the busiest person close to the quietest. A night shift has 3 hours "
@@ -60,6 +60,8 @@ LABELS = {
     "over_weight": _("Weight of each person too many"),
     "after": _("After these shifts"),
     "then": _("Not these on the next day"),
+    "role": _("Role"),
+    "split_shifts": _("Allow split shifts"),
     "skill": _("Only people with this skill"),
     "measure": _("What is shared out"),
     "by_contract": _("In proportion to contract hours"),
@@ -86,6 +88,9 @@ HELP = {
     "from_date": _("Leave it empty to begin with the period that you are working on."),
     "until_date": _("Its last day. Leave it empty if it has no end."),
     "people": _("Tick nobody for everyone."),
+    "role": _("Each person fills one role on a shift. Leave it empty for any."),
+    "skill": _("For a keyholder, say, who counts whatever their role."),
+    "split_shifts": _("Several shifts in a day, if they still leave this rest in 24 hours."),
     "shifts": _("Tick none for all."),
     "days": _("Weekdays recur in later periods. Tick none for every day."),
     "until_18": _("For one person, whose date of birth is under People."),

@@ -1,6 +1,7 @@
 """A roster as the rows and cells of a table, by person or by shift."""
 
 import datetime as dt
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,8 @@ from rota.engine.results import Breach, Clashing
 from rota.engine.rules.contracts import contract_minutes
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import Absence, Pinned
-from rota.engine.wording import number
+from rota.engine.staffing import crews
+from rota.engine.wording import number, shift_as_worked
 from rota.formats import wording
 
 TONES = 6
@@ -31,6 +33,10 @@ class Chip:
     title: str
     tone: int
     state: str = ""
+    detail: str = ""
+    """The role, and the times if they were edited."""
+    edit: str = ""
+    """As JSON, what the cell's dialog shows to change them."""
 
     @property
     def state_text(self) -> str:
@@ -146,7 +152,7 @@ class Table:
         period, now = self.problem.period, set(self.roster)
         before = now if against is None else set(against)
         pinned = {
-            Assignment(person=rule.person, day=period.day_of(rule.on), shift=rule.shift)
+            rule.assignment(period).place
             for rule in self.problem.rules.values()
             if isinstance(rule, Pinned) and rule.hard
         }
@@ -157,13 +163,49 @@ class Table:
             if each.day in self.days and each.person in self.people and each.shift in self.shifts
         ]
         rows = self.shifts if self.by_shift else self.people
-        for each in sorted(shown, key=self.grid.cell):
+        for each in sorted(
+            shown, key=lambda e: (self.grid.stint(e), self.grid.person_number[e.person])
+        ):
             row, what = (each.shift, each.person) if self.by_shift else (each.person, each.shift)
-            states = {"pinned": each in pinned, "added": each not in before}
+            states = {"pinned": each.place in pinned, "added": each not in before}
             state = (
                 " ".join(name for name, on in states.items() if on) if each in now else "dropped"
             )
-            rows[row].cells[each.day].chips.append(replace(self.chips[what], state=state))
+            chip = replace(self.chips[what], state=state)
+            rows[row].cells[each.day].chips.append(self._detailed(chip, each))
+
+    def _detailed(self, chip: Chip, each: Assignment) -> Chip:
+        grid = self.grid
+        role, roles = grid.role_of(each.person, each.role), grid.roles_of[each.person]
+        shift = each.timed(grid.shifts[grid.shift_number[each.shift]])
+        edit = {"role": role, "roles": roles, "break_minutes": shift.break_minutes}
+        edit |= {"start": f"{shift.start:%H:%M}", "end": f"{shift.end:%H:%M}"}
+        detail = [self.short_roles.get(role, role), wording.times(shift) if each.times else ""]
+        name = chip.title if self.by_shift else each.shift
+        title = f"{shift_as_worked(name, role)}, {wording.times(shift)}"
+        return replace(
+            chip, title=title, detail=" ".join(filter(None, detail)), edit=json.dumps(edit)
+        )
+
+    @cached_property
+    def short_roles(self) -> dict[str, str]:
+        return _initials(self.grid.roles) if self.long else {}
+
+    @cached_property
+    def role_rows(self) -> list[Row]:
+        """Cover for each shift and role that has a minimum."""
+        found = [e for e in crews(self.problem, self.roster, self.grid) if e.day in self.days]
+        keys = {(each.shift, each.role) for each in found if each.needed}
+        rows = {
+            key: self._row(key[0], *key)
+            for key in sorted(keys, key=lambda key: (self.grid.shift_number[key[0]], key[1]))
+        }
+        for day, shift, role, on, needed in found:
+            if row := rows.get((shift, role)):
+                row.cells[day].cover = f"{on}/{needed}" if needed else str(on)
+                if on < needed:
+                    row.cells[day].classes.add("over")
+        return list(rows.values())
 
     def _count(self) -> None:
         for who, minutes in minutes_worked(self.problem, self.roster).items():
@@ -172,16 +214,16 @@ class Table:
             if person.contract_hours:
                 due = contract_minutes(self.grid, person, range(self.grid.days))
                 self.people[person.id].contract = number(due / 60)
-        crews = Counter((each.day, each.shift) for each in self.roster)
+        heads = Counter((each.day, each.shift) for each in self.roster)
         needs: dict[tuple[int, str], int] = defaultdict(int)
         for rule in self.problem.rules.values():
-            if isinstance(rule, Coverage) and rule.skill is None:
+            if isinstance(rule, Coverage) and not (rule.skill or rule.role or rule.by_clock):
                 for slot in rule.slots(self.grid):
                     needs[slot] = max(needs[slot], rule.min)
         for shift, row in self.shifts.items():
             for day, cell in row.cells.items():
                 need = f"/{needs[day, shift]}" if needs[day, shift] else ""
-                cell.cover = f"{crews[day, shift]}{need}" if self.grid.runs(day, shift) else "–"
+                cell.cover = f"{heads[day, shift]}{need}" if self.grid.runs(day, shift) else "–"
 
     @property
     def has_contracts(self) -> bool:

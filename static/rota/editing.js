@@ -3,6 +3,7 @@
 /** @import { Slot } from "./cells.js" */
 import { delegate } from "../handrail/events.js";
 import { call, messageOf, on } from "../handrail/page.js";
+import { closeChange, openChange, wireChanging } from "./changing.js";
 import { CELL, chipFor, chipsOf, slotOf } from "./cells.js";
 
 /** @type {Record<string, [number, number]>} */
@@ -27,6 +28,7 @@ export function wireEditing() {
   // No morph touches these, so a name would outlast the hiding of private fields.
   document.addEventListener("close", () => ["cell-title", "cell-trouble", "cell-answer"].forEach((id) => write(id, "")), true);
   wireDragging();
+  wireChanging();
 }
 
 function wireDragging() {
@@ -125,7 +127,8 @@ function fillDialog() {
     const chip = chipFor(cell, choice.dataset.what ?? "");
     choice.querySelector("[data-do=toggle]")?.setAttribute("aria-pressed", String(Boolean(chip)));
     choice.querySelector("[data-do=pin]")?.setAttribute("aria-pressed", String(chip?.matches(".pinned") ?? false));
-    choice.querySelector("[data-do=why]")?.toggleAttribute("disabled", Boolean(chip));
+    choice.querySelector("[data-do=why]")?.toggleAttribute("hidden", Boolean(chip));
+    choice.querySelector("[data-do=change]")?.toggleAttribute("hidden", !chip);
   }
 }
 
@@ -135,7 +138,9 @@ async function onButton(button) {
   const what = button.closest("li")?.dataset.what;
   if (!cell || !what) return;
   say("");
-  if (button.dataset.do === "toggle") await toggle(cell, what, button);
+  closeChange();
+  if (button.dataset.do === "change") openChange(cell, what, button);
+  else if (button.dataset.do === "toggle") await toggle(cell, what, button);
   else if (button.dataset.do === "pin") await togglePin(cell, what, button);
   else {
     say(dialog()?.dataset.waiting ?? "");

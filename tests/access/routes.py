@@ -108,7 +108,7 @@ PAGES = {
         ROTA,
         *(
             f"/rota/{{rota}}/?tab={tab}"
-            for tab in ("rules", "people", "shifts", "requests", "files")
+            for tab in ("rules", "people", "pay", "shifts", "requests", "files")
         ),
     ),
     **_same(
@@ -117,6 +117,8 @@ PAGES = {
             f"/rota/{{rota}}/export/{name}"
             for name in ("roster.csv", "roster.xlsx", "roster.json", "staff.csv", "staff.xlsx")
         ),
+        "/rota/{rota}/export/pay.csv",
+        "/rota/{rota}/export/pay.xlsx",
     ),
     "/mastery/classes/{class}/platform/": {"teacher"},
     "/lti/jwks": EVERYONE,

@@ -258,3 +258,19 @@ def check_call():
 
 
 cancel_call = check_call
+
+
+def set_role():
+    return _manager(role="keyholder")
+
+
+def set_pay_rates():
+    return _manager(person="S2", hourly_pay=13.5)
+
+
+def set_premiums():
+    return _manager(overtime_after=40, overtime_percent=50)
+
+
+def set_least_wages():
+    return _manager(wanted=True)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
 from itertools import product
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
-from pydantic.json_schema import SkipJsonSchema
+from pydantic import Field, GetJsonSchemaHandler, model_validator
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
@@ -281,8 +280,15 @@ class Pinned(Kind):
     on: date = Field(description="The date on which the shift starts.")
     shift: Name = Field(description="A shift id.")
     role: Name | None = Field(None, description="In this role; omit for any.")
-    times: SkipJsonSchema[Times | None] = None
+    times: Times | None = None
     """Pinning a shift whose times were edited keeps them."""
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: Any, handler: GetJsonSchemaHandler) -> Any:
+        schema = super().__get_pydantic_json_schema__(core, handler)
+        if handler.mode == "validation":  # Times are edited on the roster, and not in a rule.
+            handler.resolve_ref_schema(schema)["properties"].pop("times", None)
+        return schema
 
     def sentence(self) -> str:
         text = _("%(person)s is pinned to %(shift)s on %(day)s.")
@@ -291,6 +297,11 @@ class Pinned(Kind):
     @property
     def _what(self) -> str:
         return shift_as_worked(self.shift, self.role, self.times)
+
+    @classmethod
+    def of(cls, period: Period, each: Assignment) -> Self:
+        on = period.date_of(each.day)
+        return cls(person=each.person, on=on, shift=each.shift, role=each.role, times=each.times)
 
     def assignment(self, period: Period) -> Assignment:
         day, role, times = period.day_of(self.on), self.role, self.times

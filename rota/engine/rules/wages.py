@@ -1,21 +1,18 @@
-"""The one rule that reads pay."""
+"""The rules that read pay."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import product
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from handrail.i18n import gettext as _
-from rota.engine.entities import Person
-from rota.engine.grid import Grid, RosterIndex, Stint
+from rota.engine.grid import Floats, Grid, Ints, RosterIndex, Stint
+from rota.engine.pay import added_up
 from rota.engine.rules.kind import Kind, Violation
-from rota.engine.terms import Sum, Term
-
-
-def wage(person: Person, minutes: int) -> int:
-    """For one shift, in hundredths of the currency. Someone with no pay on record costs 0."""
-    return round((person.hourly_pay or 0) * minutes * 100 / 60)
+from rota.engine.terms import Charge, Excess, Sum, Term
 
 
 class WageBudget(Kind):
@@ -47,22 +44,31 @@ class WageBudget(Kind):
         return [days for days in windows if self.touches(grid, days)]
 
     def terms(self, grid: Grid) -> Iterator[Term]:
+        # In sixtieths of a hundredth, so that a minute of overtime is a whole number.
         for days in self._windows(grid):
-            slots = grid.slots_of(grid.inside(days)).tolist()
-            cells = [grid.first_cell(person) + slot for person in grid.people for slot in slots]
-            wages = [wage(each, grid.slots[slot].minutes) for each in grid.people for slot in slots]
-            yield Sum(
-                np.array(cells, dtype=np.int64),
-                self.price,
-                high=max(0, round(self.amount * 100) - _wages(grid, grid.outside, days)),
-                factors=np.array(wages, dtype=float),
-                once=True,
+            cells, wages = _shift_wages(grid, days)
+            excesses = tuple(_overtime(grid, days))
+            elsewhere = sum(
+                grid.payroll.shift(person, stint).flat
+                for person in grid.people
+                for stint in grid.outside(person.id)
+                if stint.day in days
             )
+            # What can no longer change may have passed the budget: then nothing may be added.
+            limit = max(round(self.amount * 100), self._settled(grid, days))
+            high = int(60 * (limit - elsewhere))
+            yield Sum(
+                cells, self.price, high=high, factors=60 * wages, once=True, excesses=excesses
+            )
+
+    def _settled(self, grid: Grid, days: range) -> Fraction:
+        worked = grid.worked if self.hard else {}
+        return _wages(grid, lambda who: [*grid.outside(who), *worked.get(who, ())], days)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         for days in self._windows(index.grid):
-            here = _wages(index.grid, lambda who: self.judged(index.grid, index.stints[who]), days)
-            if here and _wages(index.grid, index.timeline, days) > round(self.amount * 100):
+            wages = _wages(index.grid, index.timeline, days)
+            if wages > round(self.amount * 100) and wages > self._settled(index.grid, days):
                 if self.per == "week":
                     text = _("Wages for the week from %(day)s are over the budget.")
                 else:
@@ -70,10 +76,61 @@ class WageBudget(Kind):
                 yield Violation(text % {"day": index.grid.period.day_name(days.start)})
 
 
-def _wages(grid: Grid, stints_of: Callable[[str], list[Stint]], days: range) -> int:
-    return sum(
-        wage(person, stint.minutes)
+class WageCost(Kind):
+    """Each unit of the currency costs the weight. It has no tag: only `least_wages` makes one."""
+
+    private = True
+
+    def sentence(self) -> str:
+        return _("Wages are as low as they can be.")
+
+    def terms(self, grid: Grid) -> Iterator[Term]:
+        cells, wages = _shift_wages(grid, range(grid.days))
+        yield Charge(cells, self.price / 100, wages)
+        for each in _overtime(grid, range(grid.days)):
+            price = self.price * each.rate / 6000
+            yield Sum(each.cells, price, high=each.allowed, factors=each.factors)
+
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        wages = _wages(index.grid, index.timeline, range(index.grid.days))
+        yield Violation(self.sentence(), float(wages / 100))
+
+
+def _shift_wages(grid: Grid, days: range) -> tuple[Ints, Floats]:
+    slots = grid.slots_of(grid.inside(days))
+    stints = [grid.slots[slot] for slot in slots]
+    wages = [grid.payroll.shift(each, stint).flat for each in grid.people for stint in stints]
+    return grid.cells_of(grid.people, slots), np.array(wages, dtype=float)
+
+
+def _overtime(grid: Grid, days: range) -> Iterator[Excess]:
+    """In minutes, at a rate for each hour. Only the overtime that falls on these days."""
+    payroll = grid.payroll
+    if (usual := payroll.usual_minutes) is None:
+        return
+    for week, person in product(grid.weeks(), grid.people):
+        if not (shared := range(max(week.start, days.start), min(week.stop, days.stop))):
+            continue
+        for level, rise in payroll.overtime_steps(person):
+            roles = {r for r in ("", *grid.roles) if payroll.overtime_premium(person, r) >= level}
+            others = [s for s in grid.outside(person.id) if s.role in roles and s.day in week]
+            before = sum(s.minutes for s in others if s.day < shared.start)
+            allowed = max(0, usual - before) - sum(s.minutes for s in others if s.day in shared)
+            slots = [
+                at for at in grid.slots_of(grid.inside(shared)) if grid.slots[at].role in roles
+            ]
+            if rise and grid.minutes[slots].sum() > allowed:
+                cells = grid.first_cell(person) + np.array(slots, dtype=np.int64)
+                yield Excess(cells, grid.minutes[slots], allowed, rise)
+
+
+def _wages(grid: Grid, stints_of: Callable[[str], list[Stint]], days: range) -> Fraction:
+    near = range(days.start - 6, days.stop)
+    return added_up(
+        earning
         for person in grid.people
-        for stint in stints_of(person.id)
+        for stint, earning in grid.payroll.earnings(
+            person, (each for each in stints_of(person.id) if each.day in near)
+        )
         if stint.day in days
-    )
+    ).total

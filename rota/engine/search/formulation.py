@@ -87,10 +87,17 @@ class Formulation(Rows):
         """
         columns, soft = term.cells, term.price < HARD
         factors = np.ones(len(columns)) if term.factors is None else term.factors
-        if factors.sum() <= term.high:
+        uppers = np.ones(len(columns))
+        for each in term.excesses:
+            most = each.factors.sum() - each.allowed
+            columns = np.append(columns, self.columns(1, upper=most))
+            row = np.append(each.cells, columns[-1])
+            self.add((), row, np.append(each.factors, -1), high=each.allowed)
+            factors, uppers = np.append(factors, each.rate), np.append(uppers, most)
+        if factors @ uppers <= term.high:
             return
         unit = max(1, int(np.gcd.reduce(factors.astype(np.int64))))
-        factors, high, uppers = factors // unit, term.high // unit, np.ones(len(columns))
+        factors, high = factors // unit, term.high // unit
         while (largest := factors.max()) > MAX_FACTOR or (
             soft and largest >= DIGIT and factors @ uppers - high > MAX_EXCESS
         ):

@@ -11,6 +11,7 @@ from django.core.management import CommandParser
 from rota.engine.problem import Problem
 from rota.engine.results import Result
 from rota.engine.wording import counted, number
+from rota.formats import wording
 from rota.formats.roster_file import write_roster_file
 from rota.management.solving import SolvingCommand
 
@@ -47,7 +48,7 @@ class Command(SolvingCommand):
             export = write_roster_file(problem, result.roster, result.receipt)
             options["save"].write_text(export, encoding="utf-8")
         data = result.model_dump(include={"status", "objective", "bound", "seconds", "receipt"})
-        data["assignments"] = [dict(each) for each in result.roster or ()]
+        data["assignments"] = [each.model_dump(mode="json") for each in result.roster or ()]
         self.report(data, "\n".join([*_lines(problem, result), _summary(result)]))
 
 
@@ -64,7 +65,7 @@ def _interruption() -> Iterator[Callable[[], bool]]:
 def _lines(problem: Problem, result: Result) -> Iterator[str]:
     crews: dict[tuple[int, str], list[str]] = {}
     for each in result.roster or ():
-        crews.setdefault((each.day, each.shift), []).append(each.person)
+        crews.setdefault((each.day, each.shift), []).append(wording.worker(each))
     for (day, shift), crew in crews.items():
         yield f"{problem.period.day_name(day)}, {shift}: {' '.join(crew)}"
 

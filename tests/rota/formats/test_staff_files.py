@@ -150,6 +150,6 @@ def test_a_list_of_shifts_says_what_it_did_not_keep(site_db):
         f"date,shift,handle,start,end,till\n{MON},open,S1,6am,2pm,1\n{MON},mid,S2,13:00,19:00,2\n"
     )
     text = Cafe().page.ok("import_shifts", file=upload(rows)).text
-    assert "row 3: Its times are not kept: mid runs from 12:00 to 19:00." in text
+    assert "row 3: It keeps its own times: mid usually runs from 12:00 to 19:00." in text
     assert "row 2" not in text
     assert "Columns not read: till." in text
