@@ -134,9 +134,12 @@ def test_rest_with_split_shifts_agrees_with_brute_force(seed):
     random = Random(f"split {seed}")
     hours = random.sample([(6, 9), (10, 12), (13, 15), (17, 19), (20, 23)], random.choice((3, 4)))
     problem = place(hours, people=1, days=2 if len(hours) == 3 else 1)
-    rest = tiny.rule(random, problem, "min_rest").but(hours=random.choice((8, 11, 12)))
-    rest = rest.but(split_shifts=True, after=random.choice(((), rest.after)))
-    assert isinstance(rest, MinRest)
+    rest = MinRest(
+        hours=random.choice((8, 11, 12)),
+        split_shifts=True,
+        after=random.choice(((), (), [each.id for each in problem.shifts[:2]])),
+        weight=random.choice((None, None, 2.5)),
+    )
     agrees_with_brute_force(random, problem.with_rules(rest, *tiny.wishes(random, problem)))
 
 

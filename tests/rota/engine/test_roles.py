@@ -87,3 +87,25 @@ def test_a_repair_of_roles_and_edited_times_is_that_of_brute_force(kind, seed):
     assert result.status == ("optimal" if options else "infeasible")
     if options:
         assert (result.changes.count, result.objective) == pytest.approx(min(options))
+
+
+@pytest.mark.parametrize("seed", range(4 * len(SEEDS)))
+def test_a_conflict_between_roles_is_minimal_and_says_truly_what_is_enough_alone(seed):
+    random = Random(f"conflict {seed}")
+    while True:
+        problem = tiny_roles.setting(random, [(2, 1, 2), (2, 2, 1), (3, 1, 1)])
+        rules = [tiny_roles.cover(random, problem, weight=None) for _ in range(3)]
+        problem = problem.with_rules(*rules, Coverage(min=1))
+        if solve(problem).status == "infeasible":
+            break
+
+    def can_hold(numbers):
+        kept = problem.with_rules(without=problem.rules.keys() - numbers)
+        return tiny_roles.least_cost(kept) is not None
+
+    conflict = explain(problem, seconds=60)
+    members = {each.rule for each in conflict.rules}
+    assert not can_hold(members)
+    for each in conflict.rules:
+        assert can_hold(members - {each.rule})
+        assert each.enough_alone == can_hold(problem.rules.keys() - {each.rule})
