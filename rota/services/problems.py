@@ -15,6 +15,7 @@ from rota.engine.entities import Busy, Period, Shift
 from rota.engine.periods import horizon
 from rota.engine.problem import Baseline, Problem
 from rota.engine.results import Verdict
+from rota.engine.rules.cover import Coverage
 from rota.engine.rules.kind import ForPeople
 from rota.services.employment import with_leave_and_birthdays
 from rota.services.history import dates_around, history_of, published_between
@@ -52,7 +53,13 @@ def as_published(state: RotaState, publication: Publication) -> Problem:
 
 def without_history(state: RotaState, publication: Publication) -> Problem:
     """Enough to draw a published roster, or to check a rule that looks at single days."""
-    return problem_for(state, publication.period, publication.shifts, days=0)
+    days = 1 if _counts_by_clock(state) else 0
+    return problem_for(state, publication.period, publication.shifts, days)
+
+
+def _counts_by_clock(state: RotaState) -> bool:
+    """Such cover counts the night shift of the period before."""
+    return any(isinstance(rule, Coverage) and rule.by_clock for rule in state.rules.values())
 
 
 def _busy_between(state: RotaState, first: date, last: date) -> tuple[Busy, ...]:
@@ -128,7 +135,8 @@ def cover_verdict(state: RotaState, publication: Publication) -> Verdict:
     """What a publication breaks of the rules, hard or soft, that are about its shifts' crews."""
     period = publication.period
     rules = {n: rule for n, rule in state.all_rules.items() if not isinstance(rule, ForPeople)}
-    alone = state.model_copy(update={"rules": rules, "published": [], "busy": ()})
+    published = state.published if _counts_by_clock(state) else []
+    alone = state.model_copy(update={"rules": rules, "published": published, "busy": ()})
     near = excerpt(alone, period.start, period.last).model_copy(update={"period": period})
     return _cached_cover(Keyed.of(near), publication, get_language())
 

@@ -134,9 +134,7 @@ def open_shifts(viewer: Viewer[RotaState], handle: str, on: date | None = None) 
 
     The second sort are not saved until they are claimed. With `on`, only that day's are sought.
     """
-    able = "", *roles_open_to(viewer.state.people[handle], viewer.state.roles.values())
-    posted = (each for each in offers(viewer, Offer.Status.OPEN) if not each.giver)
-    found = {(each.date, each.shift): each for each in posted if each.role in able}
+    found = _posted(viewer, handle)
     for publication in coming(viewer.state, viewer.now):
         if on is None or publication.covers(on):
             for day, shift, role in _gaps(viewer, publication, handle, on):
@@ -144,7 +142,14 @@ def open_shifts(viewer: Viewer[RotaState], handle: str, on: date | None = None) 
     return [found[key] for key in sorted(found)]
 
 
-def _gap(viewer: Viewer[RotaState], day: date, shift: str, role: str = "") -> Offer:
+def _posted(viewer: Viewer[RotaState], handle: str) -> dict[tuple[date, str], Offer]:
+    """The manager's open shifts in roles that the person can fill, one for each shift."""
+    able = "", *roles_open_to(viewer.state.people[handle], viewer.state.roles.values())
+    posted = (each for each in offers(viewer, Offer.Status.OPEN) if not each.giver)
+    return {(each.date, each.shift): each for each in posted if each.role in able}
+
+
+def _gap(viewer: Viewer[RotaState], day: date, shift: str, role: str) -> Offer:
     return Offer(document=viewer.document, date=day, shift=shift, role=role)
 
 
@@ -215,13 +220,13 @@ class OfferVerdict(BaseModel):
     """None for a shift that is short of cover, which has no row until it is claimed."""
     date: dt.date
     shift: str
+    role: str = ""
     broken: tuple[Breach, ...]
 
 
 def unclaimed(viewer: Viewer[RotaState], handle: str) -> list[Offer]:
     """The saved offers and open shifts that a person could ask for."""
-    posted = {(o.date, o.shift): o for o in offers(viewer, Offer.Status.OPEN) if not o.giver}
-    return [*offered_to(viewer, handle), *posted.values()]
+    return [*offered_to(viewer, handle), *_posted(viewer, handle).values()]
 
 
 def has_gaps(viewer: Viewer[RotaState]) -> bool:
@@ -234,7 +239,11 @@ def verdicts_for(viewer: Viewer[RotaState], handle: str) -> list[OfferVerdict]:
     others = [*offered_to(viewer, handle), *open_shifts(viewer, handle)][:MAX_JUDGED]
     return [
         OfferVerdict(
-            offer=o.pk, date=o.date, shift=o.shift, broken=judge(viewer.state, o, handle)[1][:1]
+            offer=o.pk,
+            date=o.date,
+            shift=o.shift,
+            role=o.role,
+            broken=judge(viewer.state, o, handle)[1][:1],
         )
         for o in others
     ]
@@ -249,7 +258,11 @@ def swap_list(
         others = [Item(each, mine=False) for each in saved.values()][:MAX_JUDGED]
     else:
         others = [
-            Item(saved[v.offer] if v.offer else _gap(viewer, v.date, v.shift), False, v.broken)
+            Item(
+                saved[v.offer] if v.offer else _gap(viewer, v.date, v.shift, v.role),
+                False,
+                v.broken,
+            )
             for v in verdicts
             if v.offer is None or v.offer in saved
         ]
