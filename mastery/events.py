@@ -353,3 +353,23 @@ class Erased(Permanent):
 def _drop_question(state: Record) -> None:
     if state.question:
         state.question.dropped = True
+
+
+@mastery.event
+class DraftsChanged(Permanent):
+    """On a course's document. The drafts are rows, so it only gives the change a version."""
+
+    kind = "drafts_changed"
+
+    how: Literal["written", "accepted", "discarded"]
+    count: int
+
+    def apply(self, state: Record, stamp: Stamp) -> None:
+        pass
+
+    def describe(self) -> str:
+        return {
+            "written": _("Drafts written: %(count)d."),
+            "accepted": _("Drafts accepted: %(count)d."),
+            "discarded": _("Drafts discarded: %(count)d."),
+        }[self.how] % {"count": self.count}

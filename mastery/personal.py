@@ -56,7 +56,7 @@ PERSONAL_DATA = PersonalData(
         Rows("mastery.LtiIdentity", "user", "platform__name subject"),
     ],
     dependent="ModuleDates Regrade ClassReport Seat PaperReview LtiCourse LtiLink",
-    impersonal="Course Module Lesson Concept Misconception Question Image LtiPlatform LtiKey",
+    impersonal="Course Module Lesson Concept Misconception Question Image Draft LtiPlatform LtiKey",
     own=lambda user: Q(enrolment__user=user),
     content=_content,
     hand_over=_hand_over,

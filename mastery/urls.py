@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from mastery.views import classes, document, downloads, images, joining, opening
 from mastery.views.lti import status
@@ -10,6 +10,7 @@ site_urlpatterns = lti.urlpatterns
 urlpatterns = [
     path("new/", classes.new_class, name="new_class"),
     path("<int:id>/", opening.open_document),
+    path("courses/", include("mastery.views.authoring.urls")),
     path("images/<slug:digest>", images.image),
     path("join/<slug:secret>/", joining.join, name="join"),
     path("concepts/<str:course>/<str:name>/", document.concept, name="concept"),

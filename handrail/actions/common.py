@@ -126,8 +126,8 @@ def add_list_actions(workbench: Workbench[Any], roles: Collection[str] = ()) -> 
     workbench.action(title, writes=False, roles=roles, text_says_all=True)(list_actions)
 
 
-def add_call_tools(workbench: Workbench[Any]) -> None:
+def add_call_tools(workbench: Workbench[Any], roles: Collection[str] = ()) -> None:
     """For a workbench with jobs or approvals, so that any agent can follow a call to its end."""
-    for_everyone = partial(workbench.action, roles=list(workbench.roles))
+    for_everyone = partial(workbench.action, roles=roles or list(workbench.roles))
     for_everyone(gettext_lazy("Check a call"), writes=False)(check_call)
     for_everyone(gettext_lazy("Cancel a call"), writes=True, any_level=True)(cancel_call)

@@ -1,9 +1,9 @@
 """Importing a file of actions declares them."""
 
 from mastery.actions import (
+    authoring,
     classroom,
     coaching,
-    course,
     debrief,
     gate,
     lesson,

@@ -1,7 +1,7 @@
-"""The teacher's pages for courses and their banks."""
+"""What an admin does with courses and classes. Teachers write a course on its own pages."""
 
 from handrail.accounts.roles import let_edit
-from mastery.admin import classes, courses, lti, questions
-from mastery.models import Classroom, Concept, Course, Lesson, Misconception, Module, Question
+from mastery.admin import classes, courses, lti
+from mastery.models import Classroom
 
-let_edit("teacher", Classroom, Course, Module, Lesson, Concept, Misconception, Question)
+let_edit("teacher", Classroom)

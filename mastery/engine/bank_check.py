@@ -54,6 +54,8 @@ class Finding:
     serious: bool = True
     """A bank with a serious finding fails the check. The others are advice."""
     question: int | None = None
+    example: int | None = None
+    """For a habit of the whole bank, a question that has it."""
 
 
 @dataclass(frozen=True)
@@ -197,7 +199,9 @@ def _places(bank: Bank) -> Iterator[Finding]:
             "are not shuffled. Vary its place, or let them be shuffled."
         )
         found = {"place": counts.index(max(counts)) + 1, "count": max(counts), "total": len(fixed)}
-        yield Finding("key_has_a_place", bank.title, text % found)
+        keyed = (i for i in bank.items if _place_wins(i.question, found["place"] - 1))
+        example = next(item.id for item in keyed if item.question in fixed)
+        yield Finding("key_has_a_place", bank.title, text % found, example=example)
 
 
 def _habits(bank: Bank) -> Iterator[Finding]:
@@ -217,7 +221,9 @@ def _habits(bank: Bank) -> Iterator[Finding]:
                 "The key is %(option)s in %(count)s of %(total)s single-choice questions, "
                 "where chance would give %(luck).0f."
             ) % {"option": option, "count": count, "total": len(singles), "luck": sum(chances)}
-            yield Finding(f"key_is_{habit}", bank.title, f"{text} {remedy}")
+            items = (item for item in bank.items if _single(item.question))
+            example = max(items, key=lambda item: wins(item.question)).id
+            yield Finding(f"key_is_{habit}", bank.title, f"{text} {remedy}", example=example)
 
 
 def _at_least(count: int, chances: Sequence[float]) -> float:
@@ -229,18 +235,22 @@ def _at_least(count: int, chances: Sequence[float]) -> float:
 
 
 def _giveaways(item: Item) -> Iterator[Finding]:
-    question = item.question
+    for fault in hints_with_the_key(item.question):
+        yield Finding("hint_gives_key", item.label, fault, question=item.id)
+
+
+def hints_with_the_key(question: Question) -> Iterator[str]:
+    """A sentence for each."""
     keys, decoys = _key_words(question)
     for number, hint in enumerate(presentation.hints(question, SEED), 1):
         text = _words(hint)
         found = next((key for key in keys if _mentions(text, key)), None)
         # A hint that goes through all the options singles none out.
         if found and not (decoys and all(_mentions(text, decoy) for decoy in decoys)):
-            fault = _("Hint %(number)s contains the key, “%(found)s”. Reword it.") % {
+            yield _("Hint %(number)s contains the key, “%(found)s”. Reword it.") % {
                 "number": number,
                 "found": found,
             }
-            yield Finding("hint_gives_key", item.label, fault, question=item.id)
 
 
 def _key_words(question: Question) -> tuple[list[str], list[str]]:

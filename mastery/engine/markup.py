@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import nh3
@@ -105,6 +106,16 @@ def paragraphs(text: str, prefix: str) -> list[Paragraph]:
             anchor = named[1] if named else f"{prefix}-{len(found) + 1}"
             found.append(Paragraph(anchor, _ANCHOR.sub("", block)))
     return found
+
+
+def top_headings(text: str) -> list[tuple[str, int, int]]:
+    """Each first-level heading's words, its first line, and the line after its last."""
+    tokens = _markdown().parse(text)
+    return [
+        (plain("# " + words.content.replace("\n", " ")), token.map[0], token.map[1])
+        for token, words in pairwise(tokens)
+        if (token.type, token.tag, token.level) == ("heading_open", "h1", 0) and token.map
+    ]
 
 
 @cache

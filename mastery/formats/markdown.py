@@ -11,7 +11,7 @@
     - [ ] F/d ± 1% {#divides}
     hint: Which distance counts?
 
-The admin's form uses the same lines for answers and variables.
+A question's form uses the same lines for answers and variables.
 """
 
 import re

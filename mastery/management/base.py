@@ -40,7 +40,7 @@ class BankCommand(HandrailCommand):
         parser.add_argument(
             "--overwrite",
             action="store_true",
-            help="Where the file clashes with an edit made in Admin, take the file's version.",
+            help="Where the file clashes with an edit made on the site, take the file's version.",
         )
         self.add_encoding_argument(parser)
         self.add_teacher_argument(parser)
@@ -58,14 +58,14 @@ def name_teachers(course: Course, teachers: Sequence[User]) -> str:
     course.teachers.add(*teachers)
     if names := ", ".join(each.get_username() for each in course.teachers.order_by("pk")):
         return f"Its teachers: {names}."
-    return "Only admins can open it. Name a teacher with --teacher USER, or in Admin."
+    return "Nobody can edit it yet. Name a teacher with --teacher USER, or in Admin."
 
 
 def changes_listed(stored: banks.ImportResult) -> list[str]:
     headings = {
         "updated": "Updated",
-        "clash": "Clashes, left as they are in Admin (--overwrite takes the file's version)",
-        "kept": "Edits in Admin that are kept",
+        "clash": "Clashes, left as they are on the site (--overwrite takes the file's version)",
+        "kept": "Edits on the site that are kept",
         "absent": "No longer in the file",
     }
     return [line for kind, text in headings.items() for line in listed(text, stored.of_kind(kind))]

@@ -1,5 +1,6 @@
 from mastery.models.bank import Concept, Course, Image, Lesson, Misconception, Module, Question
 from mastery.models.classes import Classroom, Enrolment, Note, Seat, Serving
+from mastery.models.drafts import Draft
 from mastery.models.lti import (
     LtiCourse,
     LtiIdentity,

@@ -6,6 +6,7 @@ from json import dumps
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from mastery.engine import identity, markup, questions
@@ -69,6 +70,9 @@ class Course(Importable):
 
     def __str__(self) -> str:
         return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("mastery:course", args=[self.pk])
 
     def paragraphs(self) -> dict[str, tuple["Lesson", markup.Paragraph]]:
         """Every paragraph of every lesson, by its anchor."""
@@ -246,6 +250,9 @@ class Question(Importable):
 
     def __str__(self) -> str:
         return self.name or markup.plain(self.item.stem)[:80]
+
+    def get_absolute_url(self) -> str:
+        return reverse("mastery:edit_part", args=[self.module.course_id, "question", self.pk])
 
     @property
     def item(self) -> questions.Question:

@@ -1,5 +1,6 @@
 """Storing a parsed bank. Importing again updates questions in place, so records stay with them."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
@@ -53,23 +54,31 @@ def new_course(title: str) -> Course:
     return Course.objects.create(title=title[:200], slug=next(s for s in slugs if s not in taken))
 
 
+@transaction.atomic
+def start_course(teacher: User, title: str) -> Course:
+    course = new_course(unicodedata.normalize("NFC", title))
+    course.teachers.add(teacher)
+    return course
+
+
 def check_course(course: Course) -> bank_check.Report:
     """The bank check of a stored course."""
     anchors = course.paragraphs()
     repaired = {each.slug: each.anchor in anchors for each in course.misconceptions.all()}
     modules = [
-        bank_check.Bank(
-            module.title,
-            module.sittings,
-            [
-                bank_check.Item(row.pk, str(row), row.item, row.dimension, row.pool, row.tagged)
-                for row in module.questions.filter(cancelled=False)
-            ],
-            module.gate_rule,
-        )
+        bank_of(module, module.questions.filter(cancelled=False).in_bulk())
         for module in course.modules.all()
     ]
     return bank_check.check(modules, repaired)
+
+
+def bank_of(module: Module, rows: Mapping[int, Question]) -> bank_check.Bank:
+    """Findings name a question by its key in `rows`. Neither it nor the module need be stored."""
+    items = [
+        bank_check.Item(key, str(row), row.item, row.dimension, row.pool, row.tagged)
+        for key, row in rows.items()
+    ]
+    return bank_check.Bank(module.title, module.sittings, items, module.gate_rule)
 
 
 def course_named(name: str) -> Course | None:
@@ -122,7 +131,7 @@ def store_questions(module: Module, parsed: ParsedBank, *, overwrite: bool = Fal
     stored, added, name = ImportResult(), [], reimporting.original_name(parsed.file)
     for source, entry in comparison.entries.items():
         store_images(entry.images)
-        concept = concepts.get(_concept(entry))
+        concept = concepts.get(concept_name(entry))
         file = reimporting.in_file(entry, concept)
         imported = Imported(version=file, file=name, module=module.pk).model_dump(mode="json")
         if source not in comparison.found:
@@ -163,7 +172,7 @@ def _fill(row: Question, version: Version, file: Version, concept: Concept | Non
         row.concept_id = concept.pk
 
 
-def _concept(entry: Entry) -> str:
+def concept_name(entry: Entry) -> str:
     return entry.tags.concept or entry.category.rpartition("/")[2].strip()
 
 
@@ -172,7 +181,7 @@ def _concepts(course: Course, parsed: ParsedBank) -> dict[str, Concept]:
     return {
         name: course.concepts.filter(name=name).first()
         or course.concepts.get_or_create(slug=slug_of(name), defaults={"name": name[:200]})[0]
-        for name in dict.fromkeys(map(_concept, parsed.entries))
+        for name in dict.fromkeys(map(concept_name, parsed.entries))
         if slug_of(name)
     }
 
@@ -180,5 +189,8 @@ def _concepts(course: Course, parsed: ParsedBank) -> dict[str, Concept]:
 def _add_misconceptions(course: Course, parsed: ParsedBank) -> None:
     named = {slug for entry in parsed.entries for slug in entry.question.misconceptions()}
     for slug in sorted(named - set(course.misconceptions.values_list("slug", flat=True))):
-        name = parsed.misconceptions.get(slug, slug.replace("-", " ").capitalize())
-        course.misconceptions.create(slug=slug, name=name[:200])
+        course.misconceptions.create(slug=slug, name=misconception_name(parsed, slug)[:200])
+
+
+def misconception_name(parsed: ParsedBank, slug: str) -> str:
+    return parsed.misconceptions.get(slug, slug.replace("-", " ").capitalize())

@@ -1,4 +1,4 @@
-"""Storing a course's folder. Importing it again keeps what was edited in Admin."""
+"""Storing a course's folder. Importing it again keeps what was edited on the site."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -55,7 +55,7 @@ class _Merge:
         module = self.put(Module, key, {**text.settings, "position": position})
         lessons = Lesson.objects.select_for_update(of=["self"]).filter(module__course=course)
         for place, each in enumerate(text.lessons, 1):
-            # Admin can rename a lesson or move it, so it is first looked for as it was imported.
+            # A teacher can move a lesson, so it is first looked for as it was imported.
             row = lessons.filter(imported__module=module.pk, imported__slug=each.slug).first()
             fields = {"title": each.title, "body": each.body, "position": place}
             self.put(Lesson, {"module": module, "slug": each.slug}, fields, row)

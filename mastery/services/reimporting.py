@@ -173,6 +173,6 @@ def _questions_of(module: Module) -> QuerySet[Question]:
 
 
 def was_edited(row: Model) -> bool:
-    """Whether Admin logged a change to it: the only evidence, if its import left no record."""
+    """Whether a change to it was logged: the only evidence, if its import left no record."""
     kind = ContentType.objects.get_for_model(row)
     return LogEntry.objects.filter(content_type=kind, object_id=str(row.pk)).exists()

@@ -15,5 +15,5 @@ def open_document(request: HttpRequest, id: int) -> HttpResponse:
     if member.role in CLASS_ROLES:
         return redirect(member.document.classroom)
     if member.role == AUTHOR:
-        return redirect("admin:mastery_course_change", member.document.mastery_course.pk)
+        return redirect(member.document.mastery_course)
     return document.page(request, mastery.name, id)

@@ -15,7 +15,7 @@ from handrail.history.models import Document, Member
 from handrail.pages import archiving
 from handrail.pages.shelf import DocumentItem, Item, Shelf, as_id
 from mastery.models import Classroom, Enrolment
-from mastery.workbench import CLASS_ROLES, RECORD_ROLES, TEACHER, mastery
+from mastery.workbench import AUTHOR, CLASS_ROLES, RECORD_ROLES, TEACHER, mastery
 
 
 @dataclass
@@ -88,6 +88,36 @@ class ClassItem:
         return Invitation.objects.filter(seat__classroom=self.classroom)
 
 
+class CourseItem(DocumentItem):
+    """Each of a course's teachers owns it."""
+
+    owned = True
+
+    @property
+    def key(self) -> str:
+        return f"{mastery.name}-course-{self.member.document_id}"
+
+    @property
+    def url(self) -> str:
+        return self.member.document.mastery_course.get_absolute_url()
+
+    @property
+    def detail(self) -> str:
+        return _("Course: lessons and questions")
+
+    @property
+    def must_stay(self) -> str:
+        if self.member.document.mastery_course.classrooms.exists():
+            return _("A class takes this course. Delete the class first, or archive the course.")
+        return ""
+
+    def losses(self) -> list[str]:
+        return [_("Its modules, lessons, questions and drafts, for all of its teachers.")]
+
+    def delete(self) -> None:
+        self.member.document.mastery_course.delete()
+
+
 class RecordItem(DocumentItem):
     @property
     def title(self) -> str:
@@ -147,9 +177,11 @@ class Classes(Shelf):
         records = self.memberships(user).exclude(
             role=mastery.owner_role, document__enrolment__classroom__teacher=user
         )
-        return [*self._classes(user), *map(self.item, records)]
+        return [*self._classes(user), *self._courses(user), *map(self.item, records)]
 
     def find(self, user: User, name: str) -> Item | None:
+        if name.startswith("course-"):
+            return next((e for e in self._courses(user) if e.key == f"{mastery.name}-{name}"), None)
         if not name.startswith("class-"):
             return super().find(user, name)
         pk = as_id(name.removeprefix("class-"))
@@ -158,12 +190,16 @@ class Classes(Shelf):
     def item(self, member: Member) -> Item:
         if member.role in CLASS_ROLES:
             return ClassItem(Classroom.objects.listed().get(document=member.document))
-        return RecordItem(self, member)
+        return CourseItem(self, member) if member.role == AUTHOR else RecordItem(self, member)
 
     def memberships(self, user: User) -> QuerySet[Member]:
         related = ("course", "user", "classroom__teacher")
         found = super().memberships(user).filter(role__in=RECORD_ROLES)
         return found.select_related(*(f"document__enrolment__{each}" for each in related))
+
+    def _courses(self, user: User) -> list[CourseItem]:
+        mine = super().memberships(user).filter(role=AUTHOR)
+        return [CourseItem(self, e) for e in mine.select_related("document__mastery_course")]
 
     def _classes(self, user: User) -> list[ClassItem]:
         listed = Classroom.objects.filter(teacher=user).listed()

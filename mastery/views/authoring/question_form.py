@@ -7,11 +7,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from mastery.admin.base import PreviewedForm, check_concept
 from mastery.engine import grading, presentation, questions
 from mastery.formats import markdown
 from mastery.formats.entries import Entry
 from mastery.models import Course, Question
+from mastery.models.bank import DIMENSIONS
+from mastery.views.authoring.forms import IllustratedForm, ModuleChoice
 from mastery.views.fields import Fields, html, inline
 
 ANSWERS = _(
@@ -28,14 +29,14 @@ class Text(forms.CharField):
     def __init__(
         self, label: StrOrPromise, rows: int, help_text: StrOrPromise, *, required: bool = False
     ) -> None:
-        widget = forms.Textarea({"rows": rows, "class": "vLargeTextField"})
+        widget = forms.Textarea({"rows": rows})
         super().__init__(label=label, widget=widget, help_text=help_text, required=required)
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class QuestionForm(PreviewedForm):
+class QuestionForm(IllustratedForm):
     illustrated = "stem"
     stem = Text(_("Stem"), 4, _("Markdown, with maths as $x^2$ and gaps as [[1]]."), required=True)
     answers = Text(_("Answers"), 7, ANSWERS, required=True)
@@ -47,18 +48,33 @@ class QuestionForm(PreviewedForm):
     hints = Text(
         _("Hints"), 2, _("One to a line, gentlest first. Indent a line to continue a hint.")
     )
-    miss = forms.CharField(
+    miss = forms.ChoiceField(
         label=_("Misconception"),
         required=False,
-        help_text=_("The short name of the one behind any miss that names none of its own."),
+        help_text=_("The one behind any miss that names none of its own."),
     )
     explanation = Text(
         _("Explanation"), 2, _("The worked answer. It is shown only once the key is due.")
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.instance.pk:
+    dimension = forms.ChoiceField(label=_("Dimension"), choices=DIMENSIONS)
+
+    class Meta:
+        model = Question
+        fields = [
+            *("stem", "picture", "answers", "hints", "explanation", "miss", "variables"),
+            *("module", "pool", "dimension", "concept", "name", "category", "cancelled"),
+        ]
+        field_classes = {"module": ModuleChoice}
+
+    def __init__(self, course: Course, *args: Any, **kwargs: Any) -> None:
+        super().__init__(course, *args, **kwargs)
+        self.misconceptions = dict(course.misconceptions.values_list("slug", "name"))
+        self._offer("miss", {"": _("None"), **self.misconceptions})
+        if not self.instance.tagged:
+            self._offer("dimension", {"": _("Not chosen yet"), **DIMENSIONS})
+            self.initial = {**self.initial, "dimension": ""}
+        if self.instance.content:
             item = self.instance.item
             self.initial = {
                 **self.initial,
@@ -69,6 +85,11 @@ class QuestionForm(PreviewedForm):
                 "miss": item.misconception,
                 "explanation": item.explanation,
             }
+
+    def _offer(self, name: str, choices: dict[str, Any]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices, field.required = choices, False
 
     def clean(self) -> None:
         if self.errors:
@@ -83,15 +104,18 @@ class QuestionForm(PreviewedForm):
                 misconception=data["miss"],
                 explanation=data["explanation"],
             )
+            grading.check_answerable(item)
         except ValueError as error:
             raise forms.ValidationError(questions.reason(error)) from error
+        except ArithmeticError as error:
+            raise forms.ValidationError(_("A number is too large.")) from error
         self.instance.item = item
-        self.instance.tagged |= "dimension" in self.changed_data
-        check_concept(self, data["module"].course)
-        self._check_misconceptions(item, data["module"].course)
+        self.instance.tagged = bool(data["dimension"])
+        data["dimension"] = data["dimension"] or self.instance.dimension
+        self._check_misconceptions(item, self.course)
 
     def _check_misconceptions(self, item: questions.Question, course: Course) -> None:
-        known = set(course.misconceptions.values_list("slug", flat=True))
+        known = set(self.misconceptions)
         if unknown := ", ".join(sorted(item.misconceptions() - known)):
             have = ", ".join(sorted(known)) or _("none yet")
             fault = _(

@@ -4,10 +4,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
 from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
@@ -15,8 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from handrail.accounts.models import User
 from handrail.files import ENCODINGS, MAX_BYTES, UnusableFile
-from handrail.pages.admin_parts import admin_page
-from handrail.pages.viewing import signed_in
+from handrail.history.access import lock
 from handrail.transports.uploads import read_upload
 from mastery.engine import grading
 from mastery.formats.detect import FORMATS
@@ -25,6 +23,8 @@ from mastery.formats.folder import CourseText, read_course_or_questions
 from mastery.models import Course
 from mastery.services import banks
 from mastery.services.courses import store_course
+from mastery.services.editing import may_see_keys
+from mastery.views.authoring.access import by_hand, own_course, require_current, teacher_of
 from mastery.views.fields import inline
 
 MAX_PREVIEWED = 200
@@ -47,18 +47,21 @@ HEADINGS = {
 }
 
 
+def encoding_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=gettext_lazy("Encoding"),
+        required=False,
+        choices={"": gettext_lazy("Detect it"), **ENCODINGS},
+        help_text=gettext_lazy("Choose one if letters look wrong in the preview."),
+    )
+
+
 class UploadForm(forms.Form):
     file = forms.FileField(
         label=gettext_lazy("File"),
         help_text=format_lazy(
             "{} {}", f"{FORMATS}.", gettext_lazy("Or a course's folder as a zip.")
         ),
-    )
-    course = forms.ModelChoiceField(
-        Course.objects.none(),
-        label=gettext_lazy("Course"),
-        required=False,
-        empty_label=gettext_lazy("A course named after the file"),
     )
     module = forms.CharField(
         label=gettext_lazy("Module"),
@@ -68,12 +71,7 @@ class UploadForm(forms.Form):
             "Made if it is new. By default, the one that has these questions, or the file's name."
         ),
     )
-    encoding = forms.ChoiceField(
-        label=gettext_lazy("Encoding"),
-        required=False,
-        choices={"": gettext_lazy("Detect it"), **ENCODINGS},
-        help_text=gettext_lazy("Choose one if letters look wrong in the preview."),
-    )
+    encoding = encoding_field()
     overwrite = forms.BooleanField(
         label=gettext_lazy("The file wins clashes"),
         required=False,
@@ -82,10 +80,12 @@ class UploadForm(forms.Form):
     whole: CourseText | None = None
     parsed: ParsedBank | None = None
 
-    def __init__(self, teacher: User, *args: Any) -> None:
-        super().__init__(*args)
-        self.teacher = teacher
-        self.fields["course"].queryset = banks.courses_of(teacher)  # type: ignore[attr-defined]
+    def __init__(self, teacher: User, course: Course | None, *args: Any) -> None:
+        """With no course, the file goes to one that is named after it."""
+        super().__init__(*args, label_suffix="")
+        self.teacher, self.course = teacher, course
+        mine = teacher.courses_taught.filter(document__archived=False)
+        self.own = mine.filter(pk__in=[each.pk for each in mine if may_see_keys(teacher, each)])
 
     def clean(self) -> None:
         if self.errors:
@@ -104,8 +104,9 @@ class UploadForm(forms.Form):
         if isinstance(whole, ParsedBank):
             self.parsed = whole
             return
-        others = Course.objects.exclude(pk__in=banks.courses_of(self.teacher))
-        if others.filter(slug=whole.slug).exists():
+        if self.course:
+            whole.slug = self.course.slug
+        if Course.objects.exclude(pk__in=self.own).filter(slug=whole.slug).exists():
             raise UnusableFile(
                 _("Another teacher's course is named “%(slug)s”. Set another slug in course.md.")
                 % {"slug": whole.slug}
@@ -120,13 +121,14 @@ class UploadForm(forms.Form):
         """
         # The second of a double click waits here, and then finds the course that the first made.
         User.objects.select_for_update().get(pk=self.teacher.pk)
+        for document in self.own.order_by("document").values_list("document", flat=True):
+            lock(document)
         data, known = self.cleaned_data, set(Course.objects.values_list("pk", flat=True))
         if self.whole:
             course, stored = store_course(self.whole, overwrite=data["overwrite"])
             place = str(course)
         else:
-            own = self.teacher.courses_taught.all()
-            module = banks.destination(parsed, data["course"], data["module"], own)
+            module = banks.destination(parsed, self.course, data["module"], self.own)
             stored = banks.store_questions(module, parsed, overwrite=data["overwrite"])
             course, place = module.course, str(module)
         if course.pk not in known:
@@ -135,13 +137,15 @@ class UploadForm(forms.Form):
         return course, place, stored
 
 
-def upload(request: HttpRequest) -> HttpResponse:
-    if not request.user.has_perm("mastery.add_course"):
-        raise PermissionDenied
+@by_hand
+def upload(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    into = None if pk is None else own_course(request, pk)
+    if into:
+        require_current(into)
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = UploadForm(signed_in(request), *sent)
+    form = UploadForm(teacher_of(request), into, *sent)
     parsed = form.parsed if form.is_valid() else None
-    context: dict[str, Any] = {"form": form, "parsed": parsed}
+    context: dict[str, Any] = {"course": into, "form": form, "parsed": parsed}
     if parsed and (parsed.entries or form.whole):
         context["rows"] = [_row(entry) for entry in parsed.entries[:MAX_PREVIEWED]]
         try:
@@ -151,10 +155,10 @@ def upload(request: HttpRequest) -> HttpResponse:
         else:
             if "save" in request.POST:
                 _announce(request, place, stored, len(parsed.skipped))
-                return redirect("admin:mastery_check", course.pk)
+                return redirect("mastery:check", course.pk)
             lists = [(heading, stored.of_kind(kind)) for kind, heading in HEADINGS.items()]
             context |= {"place": place, "stored": stored, "changes": lists}
-    return admin_page(request, Course, "import", _("Import questions"), **context)
+    return render(request, "mastery/course/import.html", context)
 
 
 def _announce(request: HttpRequest, place: str, stored: banks.ImportResult, skipped: int) -> None:
