@@ -196,6 +196,8 @@ class Workbench(Generic[S]):
     """The site roles that may start a document."""
     kinds: Mapping[str, Collection[str]] = field(default_factory=dict)
     """If its documents are of several kinds, each kind's roles. No role is in two of them."""
+    starter: Callable[[User, str], Document] | None = None
+    """Makes what a person starts with only a title, if that takes more than an empty document."""
     limits: Callable[[S], Mapping[str, str]] = lambda state: {}
     """The limits that a person has set, as {key: sentence}. Losing a key needs an approval."""
     outline: Callable[[Viewer[S]], Sequence[str]] = lambda viewer: ()
@@ -344,6 +346,10 @@ class Workbench(Generic[S]):
         """Declare what `templates/<app>/document.html` is given."""
         self.page_context = context
         return context
+
+    def start(self, owner: User, title: str) -> Document:
+        """What a person or their agent gets when they ask for a new document."""
+        return (self.starter or self.create)(owner, title)
 
     @transaction.atomic
     def create(self, owner: User, title: str) -> Document:

@@ -60,5 +60,5 @@ def new_document(request: HttpRequest, app: str) -> HttpResponse:
         raise PermissionDenied(_("Starting one needs one of these roles: %(roles)s.") % roles)
     form = NewDocument(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        return redirect(workbench.create(user, form.cleaned_data["title"]))
+        return redirect(workbench.start(user, form.cleaned_data["title"]))
     return render(request, "handrail/new.html", {"workbench": workbench, "form": form})

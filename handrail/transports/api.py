@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Router
 from ninja.errors import AuthenticationError, HttpError
 from ninja.openapi.schema import OpenAPISchema
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from handrail.actions import Action, Invalid, Reply, Workbench, faults, log
 from handrail.actions.cancel import cancel
@@ -37,6 +37,8 @@ class Request(HttpRequest):
 class Listed(BaseModel):
     id: int
     title: str
+    kind: str = Field(default="", exclude_if=lambda kind: not kind)
+    """Only in a workbench whose documents are of several kinds."""
 
 
 class Tool(BaseModel):
@@ -97,8 +99,11 @@ def _router(workbench: Workbench[Any]) -> Router:
         archived = request.GET.get("archived") == "true"
         agent = request.auth.agent
         mine = documents_of(request.auth.user, app).filter(archived=archived)
+        roles = dict(request.auth.user.memberships.values_list("document", "role"))
         return [
-            Listed(id=d.pk, title=d.title) for d in mine if not agent or agent.reaches(app, d.pk)
+            Listed(id=d.pk, title=d.title, kind=workbench.kind_of(roles.get(d.pk, "")))
+            for d in mine
+            if not agent or agent.reaches(app, d.pk)
         ]
 
     @router.get("/{int:id}/tools", response=list[Tool], operation_id=f"{app}_tools")

@@ -14,7 +14,10 @@ from handrail.actions import Viewer
 from handrail.history.models import Document
 from mastery.engine.record import Record
 from mastery.models import Classroom, Course
+from mastery.services.banks import start_course
 from mastery.workbench import AUTHOR, INSTRUCTOR, mastery
+
+mastery.starter = lambda teacher, title: start_course(teacher, title).document
 
 
 def course_of(viewer: Viewer[Record]) -> Course:

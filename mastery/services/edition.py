@@ -110,7 +110,7 @@ class Edition:
         stored = self.parts[draft.kind].get(draft.key)
         if draft.is_new and stored:
             raise Unfit(_("The course has since got one of the same name."))
-        if not draft.is_new and (not stored or values_of(stored, draft.before) != draft.before):
+        if not draft.is_new and (not stored or _edited_since(stored, draft)):
             raise Unfit(_("What it changes has since been edited or deleted."))
         self.change(draft.kind, draft.key, draft.after)
         self.drafts[draft.kind, draft.key] = draft
@@ -140,6 +140,13 @@ class Edition:
             raise Unfit(text % {"name": name})
         if any(k != key and e.slug == row.slug for k, e in self.lessons(row.module).items()):
             raise Unfit(_("The course has since got one of the same name."))
+
+
+def _edited_since(row: Part, draft: Draft) -> bool:
+    """A dimension that was dealt may have been dealt again, which is no edit."""
+    is_dealt = isinstance(row, Question) and not row.tagged
+    fields = draft.before.keys() - ({"dimension"} if is_dealt else set())
+    return any(draft.before[name] != value for name, value in values_of(row, fields).items())
 
 
 def _needs(kind: str, slug: str) -> Unfit:

@@ -180,8 +180,18 @@ PAGES = {
         "/admin/planner/advisee/import/",
         "/admin/planner/catalogue/{catalogue}/unread/",
     ),
-    "/admin/mastery/course/import/": ADMIN_SITE,
-    "/admin/mastery/course/{course}/check/": {"teacher", "admin"},
+    **_same(TEACHERS | {"admin"}, "/mastery/courses/new/", "/mastery/courses/import/"),
+    **_same(
+        {"teacher"},
+        *(
+            "/mastery/courses/{course}/" + page
+            for page in (
+                *("", "questions/", "concepts/", "drafts/", "drafts/{draft}/", "check/"),
+                *("settings/", "import/", "notes/", "questions/tag/", "questions/export/"),
+                *("lesson/new/", "question/{question}/", "question/{question}/delete/"),
+            )
+        ),
+    ),
 }
 
 
@@ -190,10 +200,10 @@ def pages():
 
 
 def admin_pages():
-    """Django's own pages for each model. A teacher edits courses, and only their own."""
+    """Django's own pages for each model. A teacher reaches only their own classes."""
     for model in admin.site._registry:
         base = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
-        taught = model._meta.app_label == "mastery" and not model.__name__.startswith("Lti")
+        taught = model._meta.label == "mastery.Classroom"
         yield Visit(base, ADMIN_SITE if taught else {"admin"})
         yield Visit(f"{base}add/", ADMIN_SITE if taught else {"admin"}, at_most=True)
         row = getattr(model._default_manager.first(), "pk", 1)

@@ -157,12 +157,14 @@ def _mastery(people, prefix):
     school.practise_with(room, [marked])
     record = enrolling.enrol(room, student, MARK)
     _do(student, record, "get_current_question")
+    _do(teacher, course.document, "draft_question", stem=MARK, answers=f"- [x] {MARK}\n- [ ] No")
     seat = _secret(enrolling.invite(room, MARK))
     picture = {"content_type": "image/svg+xml", "data": b"<svg/>"}
     return {
         "mastery": record.pk,
         "class": room.pk,
         "course": course.pk,
+        "draft": course.drafts.get().pk,
         "slug": course.slug,
         "question": module.questions.get(pool="practice").pk,
         "enrolment": room.enrolments.get().pk,

@@ -41,8 +41,10 @@ PAGES = {
         ),
         *(LESSON, LESSON + "files/{export}/", "/lessonplan/", "/lessonplan/coverage/"),
         *("/lessonplan/forms/", "/lessonplan/forms/{form}/", "/lessonplan/import/"),
-        *("/admin/mastery/course/import/", "/admin/mastery/course/{course}/check/"),
-        *("/admin/mastery/question/", "/admin/mastery/question/{question}/change/"),
+        *(
+            "/mastery/courses/{course}/" + page
+            for page in ("", "import/", "check/", "drafts/", "questions/", "question/{question}/")
+        ),
     ],
     "admin": [
         *("/admin/", "/admin/accounts/user/import/", "/admin/planner/catalogue/import/"),

@@ -28,13 +28,13 @@ def test_a_teacher_previews_a_bank_imports_it_mends_a_key_and_starts_a_class(sit
     expect(page.get_by_role("main")).to_contain_text("Add gate questions")
     check = page.url
 
-    page.get_by_role("link", name="Edit or tag its questions").click()
+    page.get_by_role("link", name="Questions", exact=True).click()
     page.get_by_role("link", name="Capital of Peru?").click()
     page.get_by_label("Answers").fill("- [x] Lima, on the coast\n- [ ] Quito")
     page.get_by_role("button", name="Preview without saving").click()
     expect(page.get_by_role("region", name="Preview")).to_contain_text("Key: Lima, on the coast")
     page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_role("main")).to_contain_text("was changed successfully")
+    expect(page.get_by_role("main")).to_contain_text("was saved")
 
     page.goto(check)
     page.get_by_role("link", name="Start a class").click()
@@ -75,7 +75,7 @@ def test_a_d2l_bank_goes_from_import_through_a_passed_gate_to_a_regrade(site, ne
     bank = shared("mastery/qti12/real/d2l_week01.zip")
     teacher, page, learner = site.person("teacher"), new_page(), new_page()
     sign_in(page, teacher)
-    page.goto(f"{site.url}/admin/mastery/course/import/")
+    page.goto(f"{site.url}/mastery/courses/import/")
     page.locator("#id_file").set_input_files(bank)
     expect(page.get_by_role("status")).to_contain_text("3 to import, 0 skipped")
     page.get_by_role("button", name="Import").click()

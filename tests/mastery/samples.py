@@ -1,5 +1,10 @@
 """One working call of each mastery action, for the tests that walk the registry."""
 
+from dataclasses import replace
+
+from handrail.agents.models import Level
+from mastery.models import Draft, Lesson, Question
+from mastery.services.edition import key_of
 from tests.mastery.school import (
     TEACH_BACK,
     Learner,
@@ -9,7 +14,7 @@ from tests.mastery.school import (
     response,
     rubric,
 )
-from tests.support import Sample
+from tests.support import Agent, Sample
 
 
 def new(learner=None, **arguments):
@@ -155,6 +160,69 @@ def get_class():
     return Sample(room.teacher, room.document, {})
 
 
-def get_course():
+def on_a_course(**arguments):
     room = classroom()
-    return Sample(room.teacher, room.course.document, {})
+    return Sample(room.teacher, room.course.document, arguments)
+
+
+get_course = list_questions = check_bank = list_drafts = on_a_course
+
+
+def get_question():
+    sample = on_a_course()
+    return replace(sample, arguments={"question": key_of(Question.objects.first())})
+
+
+def read_lesson():
+    sample = on_a_course()
+    return replace(sample, arguments={"lesson": key_of(Lesson.objects.first())})
+
+
+def tag_questions():
+    sample = get_question()
+    return replace(sample, arguments={"tags": [{**sample.arguments, "pool": "exam"}]})
+
+
+def draft_module():
+    return on_a_course(title="Currents", sittings=2)
+
+
+def draft_lesson():
+    return on_a_course(title="Neaps", text="The Sun and the Moon pull across each other.")
+
+
+def draft_concept():
+    return on_a_course(name="Spring tides", anchor="springs")
+
+
+def draft_misconception():
+    return on_a_course(name="Wind makes the tides", anchor="bulges")
+
+
+def draft_question():
+    return on_a_course(stem="Which?", options=[{"text": "Moon", "right": True}, {"text": "Wind"}])
+
+
+def draft_bank():
+    return on_a_course(text="Capital of Peru? {=Lima ~Quito}")
+
+
+def accept_drafts():
+    sample = draft_module()
+    Agent(sample.user, sample.document).ok("draft_module", **sample.arguments)
+    return replace(sample, arguments={"drafts": [Draft.objects.get().pk]})
+
+
+discard_drafts = accept_drafts
+
+
+def check_call():
+    sample = on_a_course()
+    Agent(sample.user, sample.document).ok("get_course")
+    return replace(sample, arguments={"call": sample.document.calls.get().pk})
+
+
+def cancel_call():
+    sample = on_a_course()
+    parked = Agent(sample.user, sample.document, level=Level.PROPOSE)("draft_module", title="Seas")
+    return replace(sample, arguments={"call": parked.data["call"]})

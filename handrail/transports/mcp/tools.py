@@ -175,6 +175,7 @@ def _choose(documents: list[Reach], name: str, document_id: int | None) -> Reach
 def _documents(documents: list[Reach]) -> Reply:
     rows = [
         {"id": each.document.pk, "title": each.document.title, "workbench": each.workbench.name}
+        | ({"kind": each.workbench.kind_of(each.role)} if each.workbench.kinds else {})
         for each in documents
     ]
     text = _lines(documents) or _("There is no document yet. The person starts one on the site.")

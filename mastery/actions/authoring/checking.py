@@ -90,6 +90,8 @@ def _order(edition: Edition, result: Checked) -> list[str]:
         lines.append(
             _("Choose from: %(names)s.") % {"names": ", ".join(first.choices[:CHOICES_LISTED])}
         )
+    if first.rule == "too_few_items":
+        lines.append(_("Or move some in with tag_questions, or draft_module with fewer sittings."))
     if first.rule == "no_misconception" and first.choices:
         lines.append(_("get_course lists them all. Where none fits, draft_misconception adds one."))
     return [*lines, *(_("Then: %(step)s") % {"step": _line(e)} for e in later[:STEPS_PREVIEWED])]

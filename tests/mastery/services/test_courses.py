@@ -1,4 +1,4 @@
-"""Importing a course's folder again keeps what was edited in Admin."""
+"""Importing a course's folder again keeps what was edited on the site."""
 
 import io
 import zipfile
@@ -8,7 +8,7 @@ import pytest
 from mastery.formats.folder import read_course
 from mastery.models import Concept, Course, Lesson, Misconception, Module
 from mastery.services.courses import store_course
-from tests.mastery.admin.test_banks import signed_in, upload
+from tests.mastery.views.test_authoring import signed_in, upload, url_of
 
 pytestmark = pytest.mark.django_db
 
@@ -41,11 +41,11 @@ def value(model, name):
     return getattr(model.objects.get(), name)
 
 
-def save_in_admin(client, **changes):
+def save_by_hand(client, **changes):
     lesson = Lesson.objects.get()
-    form = {"module": lesson.module_id, "title": lesson.title, "slug": lesson.slug, "position": 1}
+    form = {"module": lesson.module_id, "title": lesson.title, "position": 1}
     form |= {"body": lesson.body.replace("\n", "\r\n"), **changes}
-    assert client.post(f"/admin/mastery/lesson/{lesson.pk}/change/", form).status_code == 302
+    assert client.post(url_of(lesson), form).status_code == 302
 
 
 @pytest.mark.parametrize(("model", "name", "edit", "change", "theirs"), EDITS)
@@ -61,21 +61,21 @@ def test_an_edit_is_kept_and_a_clash_is_named_until_the_file_wins(
     assert (value(model, name), load(change)) == (theirs, [])
 
 
-def test_a_lesson_renamed_in_admin_takes_the_files_new_text():
+def test_a_lesson_renamed_by_hand_takes_the_files_new_text():
     client = signed_in()
     load()
     Course.objects.get().teachers.add(client.session["_auth_user_id"])
-    save_in_admin(client, title="Tug", slug="tug")
+    save_by_hand(client, title="Tug")
     assert load(("follows", "rises")) == ["kept", "updated"]
-    assert (value(Lesson, "title"), value(Lesson, "slug")) == ("Tug", "tug")
+    assert value(Lesson, "title") == "Tug"
     assert value(Lesson, "body").endswith("Water rises.")
 
 
-def test_with_no_record_of_the_last_import_admins_log_tells_what_was_edited():
+def test_with_no_record_of_the_last_import_the_log_tells_what_was_edited():
     client = signed_in()
     load()
     Course.objects.get().teachers.add(client.session["_auth_user_id"])
-    save_in_admin(client, body="Mine. {#pull}")
+    save_by_hand(client, body="Mine. {#pull}")
     for model in (Lesson, Module):
         model.objects.update(imported=None)
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:

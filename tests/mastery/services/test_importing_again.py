@@ -9,7 +9,7 @@ from mastery.engine import grading, presentation, rekeying
 from mastery.formats.detect import read_questions
 from mastery.models import Course, Module, Question
 from mastery.services import banks
-from tests.mastery.admin.test_banks import edit, signed_in, upload
+from tests.mastery.views.test_authoring import edit, signed_in, upload
 
 pytestmark = pytest.mark.django_db
 
@@ -29,7 +29,7 @@ class Teacher:
         return upload(self.client, (text + others).encode(), name, **fields).text
 
     def edits(self, **changes):
-        assert "was changed successfully" in edit(self.client, self.row, **changes)
+        assert "was saved" in edit(self.client, self.row, **changes)
 
     @property
     def item(self):

@@ -1,7 +1,6 @@
 """A regrade follows an edited question, and says where it cannot."""
 
 import re
-from html import unescape
 
 import pytest
 
@@ -24,14 +23,10 @@ def ada():
     return ada
 
 
-def admin(ada, page):
-    return f"/admin/mastery/question/{ada.row(1).question_id}/{page}/"
-
-
 def edit(ada, answers):
     form = {"stem": "What makes ATP?", "answers": answers, "dimension": "recall"}
     form |= {"pool": "practice", "module": ada.row(1).question.module_id}
-    return ada.teacher.client.post(admin(ada, "change"), form, follow=True).text
+    return ada.teacher.client.post(ada.row(1).question.get_absolute_url(), form, follow=True).text
 
 
 def questions(ada):
@@ -65,10 +60,8 @@ def test_an_answer_that_todays_key_does_not_fit_is_named_and_the_teacher_settles
 
 def test_an_answered_question_is_cancelled_and_not_deleted(ada):
     pk = ada.row(1).question_id
-    one = ada.teacher.client.post(admin(ada, "delete"), {"post": "yes"})
-    chosen = {"action": "delete_selected", "_selected_action": pk, "post": "yes"}
-    many = ada.teacher.client.post("/admin/mastery/question/", chosen)
-    assert all("Cancel the question instead" in unescape(each.text) for each in (one, many))
+    page = ada.teacher.client.post(ada.row(1).question.get_absolute_url() + "delete/")
+    assert "Cancel the question instead" in page.text
     assert Question.objects.filter(pk=pk).exists()
 
 

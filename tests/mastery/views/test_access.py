@@ -51,11 +51,11 @@ def test_a_course_imported_by_command_is_the_admins_until_a_teacher_is_named(com
         call_command(command, source, "--teacher", "nobody")
     assert not Course.objects.exists()
     call_command(command, source, stdout=(said := io.StringIO()))
-    assert "Only admins" in said.getvalue()
+    assert "Nobody can edit it" in said.getvalue()
     assert not banks.courses_of(mine)
     assert banks.courses_of(person("root", "admin"))
     call_command(command, source, "--teacher", "mine", stdout=said)
-    page = f"/admin/mastery/course/{Course.objects.get().pk}/check/"
+    page = Course.objects.get().get_absolute_url() + "check/"
     assert [browser(each).get(page).status_code for each in (mine, other)] == [200, 404]
 
 
