@@ -12,7 +12,7 @@ from mastery.models.bank import DIMENSIONS, POOLS
 from mastery.replies.bank import excerpt
 from mastery.services.edition import MODELS, Edition, Part
 
-_UNSHOWN = {"slug", "tagged", "content", "dimension"}
+_UNSHOWN = {"slug", "tagged", "content", "dimension", "dealt_pool"}
 
 
 @dataclass(frozen=True)

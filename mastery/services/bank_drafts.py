@@ -4,9 +4,9 @@ from typing import Any
 
 from mastery.engine.question_matching import visible_text
 from mastery.engine.tagging import Tags, assign_tags
-from mastery.formats.entries import ParsedBank, slug_of
+from mastery.formats.entries import Entry, ParsedBank, slug_of
 from mastery.models import Module
-from mastery.services import banks, drafts
+from mastery.services import banks, dealing, drafts
 from mastery.services.edition import Edition, Kind
 
 Change = tuple[Kind, str, dict[str, Any]]
@@ -16,9 +16,7 @@ def plan(edition: Edition, module: Module, parsed: ParsedBank) -> list[Change]:
     """In the order in which they can be written. Only the pictures are stored."""
     known = {visible_text(row.item) for row in edition.parts["question"].values()}
     entries = [each for each in parsed.entries if visible_text(each.question) not in known]
-    tags = [Tags(e.tags.dimension, e.tags.pool or "practice" * e.incomplete) for e in entries]
-    present = [Tags(row.dimension, row.pool) for row in edition.questions(module).values()]
-    assign_tags(tags, present, edition.course.exam_size)
+    tags = _dealt(edition, module, entries)
     slugs = {row.name: slug for slug, row in edition.parts["concept"].items()}
     named: dict[tuple[Kind, str], str] = {}
     questions: list[Change] = []
@@ -38,6 +36,7 @@ def plan(edition: Edition, module: Module, parsed: ParsedBank) -> list[Change]:
             "dimension": dealt.dimension,
             "tagged": bool(entry.tags.dimension),
             "pool": dealt.pool,
+            "dealt_pool": "" if entry.tags.pool or entry.incomplete else dealt.pool,
         }
         questions.append(("question", drafts.new_key(edition, "question"), values))
     new: list[Change] = [
@@ -46,3 +45,15 @@ def plan(edition: Edition, module: Module, parsed: ParsedBank) -> list[Change]:
         if slug and slug not in edition.parts[kind]
     ]
     return [*new, *questions]
+
+
+def _dealt(edition: Edition, module: Module, entries: list[Entry]) -> list[Tags]:
+    tags = [
+        Tags(e.tags.dimension, e.tags.pool or "practice" * e.incomplete, banks.concept_name(e))
+        for e in entries
+    ]
+    rows = edition.questions(module).values()
+    present = [Tags(row.dimension, row.pool, str(row.concept or "")) for row in rows]
+    if tags:
+        assign_tags(tags, present, dealing.demand_of(module))
+    return tags

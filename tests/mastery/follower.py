@@ -12,12 +12,12 @@ class Follower:
         self.dimensions = cycle(["recall", "connections", "application", "transfer"])
         self.rules = []
 
-    def run(self, most=400):
+    def run(self, until="", most=400):
         reply = self.call("check_bank")
         for _ in range(most):
             assert reply["status"] == "ok", reply["text"]
             assert len(reply["text"]) < 2500
-            if not reply["next"]:
+            if not reply["next"] or reply["data"].get(until):
                 return reply
             step = reply["next"][0]
             reply = self.call(step["tool"], **self.filled(step["arguments"], reply["data"]))

@@ -9,6 +9,7 @@ from handrail.agents.models import Level
 from handrail.approvals.models import Approval
 from handrail.transports.errors import refusal_for
 from handrail.transports.mcp import tools as mcp
+from mastery.engine.questions import DIMENSIONS
 from mastery.formats.detect import read_path
 from mastery.models import Concept, Draft, Lesson, Misconception, Module, Question
 from mastery.services import banks, enrolling
@@ -35,9 +36,9 @@ class Author:
         reply = self.page("accept_drafts", drafts=[e.pk for e in drafts or Draft.objects.all()])
         return decide(reply) if reply.status == "awaiting_approval" else reply
 
-    def follow(self):
+    def follow(self, until=""):
         follower = Follower(lambda tool, **given: self.agent(tool, **given).model_dump())
-        return follower.run(), follower.rules
+        return follower.run(until), follower.rules
 
 
 def new_course():
@@ -50,6 +51,7 @@ def stored():
 
 def test_following_replies_leads_from_an_empty_course_to_one_that_passes():
     author = Author(new_course())
+    assert author.agent.ok("check_bank").next[0].tool == "draft_module"
     author.agent.ok("draft_module", title="Ice", sittings=1)
     last, _ = author.follow()
     assert (last["data"]["passes"], last["data"]["passes_with_drafts"]) == (False, True)
@@ -60,20 +62,36 @@ def test_following_replies_leads_from_an_empty_course_to_one_that_passes():
     assert author.agent.ok("check_bank").data["passes"]
 
 
-def test_following_replies_mends_each_way_to_pass_without_knowing():
+FOUR = "- [ ] Aye\n- [ ] Nay\n- [ ] Yes\n- [ ] Nil"
+
+
+def keyed(number, options=FOUR):
+    return options.replace("[ ]", "[x]", number % 4 + 1).replace("[x]", "[ ]", number % 4)
+
+
+@pytest.mark.parametrize(
+    ("rule", "question"),
+    [
+        ("guessable", lambda n: f"{n}?\n" + keyed(n % 2, "- [ ] Aye\n- [ ] Nay") if n < 9 else ""),
+        ("key_is_longest", lambda n: f"{n}?\n" + keyed(n).replace("[x]", "[x] Why,") * (n < 8)),
+        ("key_is_last", lambda n: f"{n}?\n" + keyed(3) * (n < 6)),
+        ("key_has_a_place", lambda n: f"{n}?\n" + f"answer: single in order\n{keyed(1)}" * (n < 5)),
+        ("repeated", lambda n: "Twice?\n" + keyed(0) * (n < 2)),
+        ("hint_gives_key", lambda n: f"{n}?\n" + f"{keyed(0)}\nhint: Aye" * (n < 1)),
+    ],
+)
+def test_following_replies_mends_each_way_to_pass_without_knowing(rule, question):
     author = Author(new_course())
-    assert author.agent.ok("check_bank").next[0].tool == "draft_module"
     author.agent.ok("draft_module", title="Ice", sittings=1)
-    bank = [f"Why {n}?\n- [ ] No\n- [ ] Yes\n- [x] The longest one" for n in (0, *range(6))]
-    bank += [f"Is {n} odd?\nanswer: truefalse\n- [x] Yes\n- [ ] No" for n in range(1, 19, 2)]
-    bank[1] += "\nhint: The longest one"
-    text = "\n\n".join(f"## q{n}\ntags: gate\n{each}" for n, each in enumerate(bank))
-    assert "16 drafted" in author.agent.ok("draft_bank", text=text).text
-    assert "0 drafted, 16 already" in author.agent.ok("draft_bank", text=text).text
-    _, met = author.follow()
-    assert {"guessable", "key_is_longest", "key_is_last", "repeated", "hint_gives_key"} <= {*met}
+    texts = [question(n) if "[x]" in question(n) else f"{n}?\n{keyed(n)}" for n in range(16)]
+    bank = "\n\n".join(
+        f"## q{n}\ntags: gate, {DIMENSIONS[n % 4]}\n{text}" for n, text in enumerate(texts)
+    )
+    assert "16 drafted" in author.agent.ok("draft_bank", text=bank).text
+    assert "0 drafted, 16 already" in author.agent.ok("draft_bank", text=bank).text
+    assert rule in author.follow(until="passes_with_drafts")[1]
     author.accept()
-    assert banks.check_course(author.course).findings == []
+    assert banks.check_course(author.course).passes
 
 
 def test_following_replies_leads_from_a_real_untagged_bank_to_a_course_that_passes():
