@@ -160,7 +160,7 @@ def test_a_bank_with_no_tags_and_no_lesson_works_with_every_type():
         assert 'name="answer' in ada.html()
         if asked["type"] == "truefalse":
             missed = ada.agent.ok("submit_answer", answer=response(row, False))
-            assert missed.data["misconception"]["name"] == "To go over: Part 1 (Recall)"
+            assert missed.data["topic"]["name"] == "To go over: Part 1 (Recall)"
         answer = grading.right_response(row.item, row.seed)
         assert ada.agent.ok("submit_answer", answer=answer).data["correct"]
     ada.sit()
