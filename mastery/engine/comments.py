@@ -42,7 +42,7 @@ def comments_on(
 
 
 def tells_the_key(question: Question, seed: str, text: str) -> bool:
-    """Whether it announces the answer, spells it out, or has all the words that set it apart.
+    """Whether it announces the answer, spells it out, or has most words that set it apart.
 
     A paraphrase gets through.
     """
@@ -64,7 +64,7 @@ def tells_the_key(question: Question, seed: str, text: str) -> bool:
     others = [each.text for each in question.wrong_options() if isinstance(each, Option)]
     shared, said = terms(markup.plain(" ".join([question.stem, *others]))), terms(plain)
     own = (terms(key) - shared for key in keys)
-    return gives_away(plain, keys) or any(each and each <= said for each in own)
+    return gives_away(plain, keys) or any(2 * len(each & said) > len(each) for each in own)
 
 
 def _given(question: Question, seed: str, response: list[str]) -> Iterator[Option | Number]:

@@ -8,7 +8,8 @@ from handrail.i18n import gettext as _
 from mastery.engine.labels import Labels, topic
 from mastery.engine.questions import DIMENSIONS, Dimension
 
-NAMED = 2
+MAX_NAMED = 3
+MAX_NAME_LENGTH = 40
 
 
 def parts(topics: Sequence[str], smallest: int) -> list[Dimension]:
@@ -63,7 +64,7 @@ def names(questions: Iterable[tuple[str, str]]) -> Labels | None:
 
 def _name(topics: Sequence[str]) -> str:
     shown = [topic(each) or _("Other questions") for each in topics]
-    if len(shown) <= NAMED + 1:
+    shown = [e if len(e) <= MAX_NAME_LENGTH else e[: MAX_NAME_LENGTH - 1] + "…" for e in shown]
+    if len(shown) <= MAX_NAMED:
         return " + ".join(shown)
-    more = {"topics": " + ".join(shown[:NAMED]), "count": len(shown) - NAMED}
-    return _("%(topics)s + %(count)d more topics") % more
+    return _("%(topic)s + %(count)d more topics") % {"topic": shown[0], "count": len(shown) - 1}

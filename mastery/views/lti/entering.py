@@ -91,7 +91,7 @@ def _to_module(
     context = RecordContext(mastery.open(user, document.pk))
     if module and module != context.module:
         text = _("“%(module)s” opens once you have completed the modules before it.")
-        if module.pk in context.record.completed:
-            text = _("You have completed “%(module)s”. Its lesson is further down this page.")
+        if module in context.syllabus.reached(context.record):
+            text = _("You have moved on from “%(module)s”. Its lesson is further down this page.")
         messages.info(request, text % {"module": module.title})
     return redirect(document)
