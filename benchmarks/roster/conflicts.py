@@ -3,7 +3,8 @@
     uv run python -m benchmarks.roster.conflicts
 
 Each instance is solved, and the cover that its roster reaches becomes a hard rule. Then one person
-after another gets the same day off, until that day cannot be covered.
+after another gets the same day off, until that day cannot be covered. The conflict is shown first,
+and then each rule is settled, as the site does in the background.
 """
 
 import argparse
@@ -13,8 +14,9 @@ from pathlib import Path
 
 from benchmarks.roster.nurses import DATA, numbers
 from rota.engine.entities import Roster
-from rota.engine.explain import explain
+from rota.engine.explain import SECONDS_EACH, explain, settle
 from rota.engine.problem import Problem
+from rota.engine.results import Conflict
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import TimeOff
 from rota.engine.search.instance import Instance
@@ -38,7 +40,7 @@ def with_hard_cover(problem: Problem, roster: Roster) -> Problem:
 def with_absences(problem: Problem, day: int) -> Problem:
     date = problem.period.date_of(day).isoformat()
     for person in problem.people:
-        problem = problem.with_rules(TimeOff(people=(person.id,), days=(date,)))
+        problem = problem.with_rules(TimeOff(people=(person.id,), days=(date,), as_leave=False))
         hard = {number: rule for number, rule in problem.rules.items() if rule.hard}
         model = LpRelaxation(Instance(problem.model_copy(update={"rules": hard})), lambda: True)
         if model.refute(hard, 60, daily=True):
@@ -46,25 +48,41 @@ def with_absences(problem: Problem, day: int) -> Problem:
     return problem
 
 
+def settled(problem: Problem, conflict: Conflict, ends: float) -> dict[int, bool | None]:
+    """Whether each rule is enough alone, found in the rounds that a worker takes."""
+    answers = {each.rule: each.enough_alone for each in conflict.rules}
+    for seconds in SECONDS_EACH:
+        due = [each for each in conflict.rules if answers[each.rule] is None]
+        for entry in settle(
+            problem, conflict, due, seconds_each=seconds, cancelled=lambda: time.monotonic() > ends
+        ):
+            answers[entry.rule] = entry.enough_alone
+    return answers
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--instances", type=numbers, default="8,12")
     parser.add_argument("--seconds", type=float, default=9.5)
+    parser.add_argument("--settle", type=float, default=180, help="Seconds for the rest.")
     parser.add_argument("--day", type=int, default=9)
     parser.add_argument("--data", type=Path, default=DATA)
     options = parser.parse_args()
-    print("| Instance | Time | Rules | Minimal | Enough alone: yes, no, unknown |")
-    print("|---|---|---|---|---|")
+    print("| Instance | Shown after | Rules | Minimal | Settled after | Yes, no, unknown |")
+    print("|---|---|---|---|---|---|")
     for instance in options.instances:
         problem = read_benchmark((options.data / f"Instance{instance}.txt").read_text())
         roster = solve(problem, seconds=5).roster or ()
         problem = with_absences(with_hard_cover(problem, roster), options.day)
         began = time.monotonic()
-        conflict = explain(problem, seconds=options.seconds)
-        took, alone = time.monotonic() - began, Counter(e.enough_alone for e in conflict.rules)
+        conflict = explain(problem, seconds=options.seconds, prompt=True)
+        shown = time.monotonic() - began
+        alone = Counter(settled(problem, conflict, began + options.settle).values())
+        took = time.monotonic() - began
         found = len(conflict.rules) if conflict.status == "infeasible" else conflict.status
         answers = f"{alone[True]}, {alone[False]}, {alone[None]}"
-        print(f"| {instance} | {took:.1f} s | {found} | {conflict.minimal} | {answers} |")
+        cells = instance, f"{shown:.1f} s", found, conflict.minimal, f"{took:.0f} s", answers
+        print(f"| {' | '.join(map(str, cells))} |")
 
 
 if __name__ == "__main__":

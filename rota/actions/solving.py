@@ -62,7 +62,7 @@ def solve_roster(call: Call[RotaState], args: TimeLimit) -> Answer[Summary]:
     return replace(answer, text=f"{note}\n{answer.text}", message=f"{message}\n{answer.text}")
 
 
-def _search(call: Call[RotaState], problem: Problem, seconds: float) -> tasks.SolveInput:
+def solve_input(call: Call[RotaState], problem: Problem, seconds: float) -> tasks.SolveInput:
     budget = call.state.budget
     paid = wages.fingerprint(call.document.pk) if call.state.reads_pay else ""
     return tasks.SolveInput(problem=problem, seconds=seconds, budget=budget, wages=paid)
@@ -71,7 +71,7 @@ def _search(call: Call[RotaState], problem: Problem, seconds: float) -> tasks.So
 def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> Outcome:
     check_can_solve(call)
     problem = draft_of(call.state).problem.model_copy(update={"baseline": baseline})
-    found = call.compute(tasks.solve, _search(call, problem, seconds))
+    found = call.compute(tasks.solve, solve_input(call, problem, seconds))
     outcome = keep(call, found.result, found.trace, baseline)
     wages.confirm_result(call, [headline(draft_of(call.state))])
     return outcome
@@ -94,21 +94,22 @@ def keep(call: Call[RotaState], result: Result, trace: Trace, baseline: Baseline
     return outcome
 
 
-def _is_infeasible(viewer: Viewer[RotaState]) -> bool:
+def is_infeasible(viewer: Viewer[RotaState]) -> bool:
     outcome = viewer.state.outcome and draft_of(viewer.state).outcome
     repair = viewer.state.repair
     return outcome.status == "infeasible" if outcome else bool(repair and repair.infeasible)
 
 
-def _infeasible_problem(call: Call[RotaState]) -> Problem:
+def infeasible_problem(call: Call[RotaState]) -> tuple[Problem, repairing.Run]:
+    """With the published periods that it joins, unless it is the period being worked on."""
     state, draft = call.state, draft_of(call.state)
     if draft.outcome or state.repair is None:
         baseline = draft.outcome.baseline if draft.outcome else None
-        return draft.problem.model_copy(update={"baseline": baseline})
+        return draft.problem.model_copy(update={"baseline": baseline}), ()
     today = first_open_day(state, call.now)
     near = repairing.to_repair(with_published(state, *draft.repaired), today)
     run = [each for each in near.published if each.period.start in state.repair.infeasible]
-    return repairing.joined(near, run, today)
+    return repairing.joined(near, run, today), run
 
 
 class ExplainInput(Input):
@@ -121,7 +122,7 @@ class ExplainInput(Input):
     writes=False,
     when=[
         When[RotaState](
-            _is_infeasible, gettext_lazy("It exists only while the last solve is infeasible.")
+            is_infeasible, gettext_lazy("It exists only while the last solve is infeasible.")
         )
     ],
     text_says_all=True,
@@ -130,13 +131,15 @@ def explain_conflict(call: Call[RotaState], args: ExplainInput) -> Answer[Confli
     """Give a minimal set of rules that cannot hold together. For each, say whether relaxing it
     alone is enough, with the smallest relaxation that works and its cost, or which rule still
     blocks. On a large rota those answers follow in the background: call again for them."""
-    asked = _search(call, _infeasible_problem(call), args.seconds)
+    asked = solve_input(call, infeasible_problem(call)[0], args.seconds)
     conflict = explaining.carry_on(call, asked.problem, call.compute(tasks.explain, asked))
     lines = conflicts.lines(conflict)
     page = paginate_lines(lines, args.page, 1400)
     stop = _("Show these to the manager and stop: which rule gives way is their choice.")
     text = "\n".join([conflicts.summary(conflict), *page.items, stop, page.note])
     steps = [Next(tool="relax_constraint", why=_("Once they have chosen."))]
+    if any(each.kind == "coverage" for each in conflict.rules):
+        steps.append(Next(tool="solve_with_gaps", why=_("If they would rather leave gaps.")))
     if conflict.settling:
         why = _("In a minute, for what has been settled by then.")
         steps.append(Next(tool="explain_conflict", arguments={"seconds": args.seconds}, why=why))

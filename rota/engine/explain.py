@@ -20,6 +20,8 @@ from rota.engine.search.threads import Cancelled, SearchResult
 VIOLATIONS_SHOWN = 3
 SMALL_CELLS = 700
 PROMPT_SECONDS = 3
+SECONDS_EACH = (6, 24, 96, 384)
+"""What a rule gets in each round of `settle`. After the last, it stays unknown."""
 
 
 def explain(

@@ -101,6 +101,12 @@ class Result(Data):
     receipt: Receipt
 
 
+class FewestGaps(Data):
+    status: Status
+    """`optimal` if it is proved that no roster has fewer gaps; `infeasible` if gaps do not help."""
+    roster: Roster | None = None
+
+
 class Relaxation(Data):
     text: str
     replacement: tuple[Rule, ...]

@@ -191,6 +191,7 @@ def next_steps(call: Call[RotaState], data: Summary) -> list[Next]:
         (not state.shifts, "set_shift", _("Add the shifts.")),
         (not state.people, "set_person", _("Add people. The manager names them on the page.")),
         (True, "explain_conflict", _("Find the rules that clash.")),
+        (True, "accept_gaps", _("If the manager will publish it with these gaps.")),
         (_needs_repair(state, tools), "repair_roster", _("Mend what is published.")),
         (unsettled, "solve_roster", _("Make a roster.")),
         (data.status == "timeout", "solve_roster", _("With more seconds, it may do better.")),

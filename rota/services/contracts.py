@@ -16,7 +16,7 @@ from rota.events.people import BirthDateSet
 from rota.formats import wording
 from rota.models import BirthDate, Employee
 from rota.services.drafts import first_open_day
-from rota.services.employment import ADULT_AGE, birth_dates, years_after, young_person
+from rota.services.employment import adults_on, birth_dates, young_person
 from rota.services.rule_dates import as_added
 from rota.services.rules import add_rules, set_rule
 from rota.state import RotaState
@@ -130,8 +130,8 @@ def unprotected(viewer: Viewer[RotaState]) -> list[str]:
     everyone = sum(rule in state.rules.values() for rule in PACKS[YOUNG_PACK].rules)
     if 2 * everyone >= len(PACKS[YOUNG_PACK].rules):
         return []
-    young = (who for who, day in birth_dates(state).items() if years_after(day, ADULT_AGE) > today)
-    return sorted(who for who in young if who in state.people and who not in ruled)
+    young = birth_dates(state).keys() - adults_on(state, today)
+    return [who for who in state.people if who in young and who not in ruled]
 
 
 def unprotected_warning(viewer: Viewer[RotaState]) -> list[str]:

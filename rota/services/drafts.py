@@ -28,7 +28,7 @@ class Draft:
     """The period being worked on, with its verdict. Get one from `draft_of`; it is shared."""
 
     def __init__(self, state: RotaState, pasts: dict[date, Baseline | None]) -> None:
-        self.state, self._pasts = state, pasts
+        self.state, self.pasts = state, pasts
         self._past = pasts.get(state.period.start)
 
     @cached_property
@@ -56,9 +56,9 @@ class Draft:
 
     def _holds(self, then: RotaState, old: Publication, new: Publication) -> bool:
         """The period being worked on is judged by `verdict`, since it may be in mid-edit."""
-        if old.period.start not in self._pasts:
+        if old.period.start not in self.pasts:
             return False
-        past, made = self._pasts[old.period.start], changes(old.roster, new.roster)
+        past, made = self.pasts[old.period.start], changes(old.roster, new.roster)
         if past and any(each.day < past.from_day for each in (*made.removed, *made.added)):
             return False
         past = past and past.model_copy(update={"roster": new.roster})
@@ -68,8 +68,8 @@ class Draft:
     def outdated(self) -> list[tuple[Publication, tuple[Breach, ...]]]:
         """The published periods whose coming shifts break hard rules, with those breaches."""
         state = self.state
-        coming = (each for each in state.published if each.period.start in self._pasts)
-        verdicts = ((p, cached_verdict(state, p, self._pasts[p.period.start])) for p in coming)
+        coming = (each for each in state.published if each.period.start in self.pasts)
+        verdicts = ((p, cached_verdict(state, p, self.pasts[p.period.start])) for p in coming)
         return [(each, verdict.broken) for each, verdict in verdicts if not verdict.valid]
 
     @cached_property

@@ -44,6 +44,11 @@ def young_person(rule: Kind) -> str | None:
     return rule.people[0] if isinstance(rule, ForPeople) and rule.until_18 else None
 
 
+def adults_on(state: RotaState, day: date) -> set[str]:
+    """Those who are known to be 18 or over by that day."""
+    return {who for who, born in birth_dates(state).items() if years_after(born, ADULT_AGE) <= day}
+
+
 def with_leave_and_birthdays(state: RotaState, problem: Problem) -> Problem:
     return _with_birthdays(state, _with_leave(state, problem))
 

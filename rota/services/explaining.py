@@ -18,8 +18,6 @@ from rota.services import wages
 from rota.state import RotaState
 from rota.workbench import rota
 
-SECONDS_EACH = (6, 24, 96, 384)
-"""What a rule gets in each round. One that is still open after the last stays unknown."""
 SECONDS_PER_JOB = 30
 POLL_SECONDS = 1
 
@@ -93,7 +91,7 @@ def settle_conflict(row_id: int, cancelled: Callable[[], bool]) -> None:
 
 
 def _settle(row: Explanation, interrupted: Callable[[], bool]) -> None:
-    from rota.engine.explain import settle
+    from rota.engine.explain import SECONDS_EACH, settle
 
     problem, end = Problem.model_validate_json(row.problem), monotonic() + SECONDS_PER_JOB
     if budget := rota.stream.state_of(row.document).budget:
@@ -105,15 +103,17 @@ def _settle(row: Explanation, interrupted: Callable[[], bool]) -> None:
         if interrupted():
             return
         entries[entry.rule] = entry
-        _save(row, conflict.model_copy(update={"rules": tuple(entries.values())}))
+        _save(
+            row, conflict.model_copy(update={"rules": tuple(entries.values())}), len(SECONDS_EACH)
+        )
         if monotonic() > end:
             return
 
 
-def _save(row: Explanation, conflict: Conflict) -> None:
+def _save(row: Explanation, conflict: Conflict, rounds: int) -> None:
     """The first rule in the queue has had its turn."""
     row.queue = row.queue[1:]
-    if not row.queue and row.round + 1 < len(SECONDS_EACH):
+    if not row.queue and row.round + 1 < rounds:
         row.queue, row.round = _open_rules(conflict), row.round + 1
     Explanation.objects.filter(pk=row.pk).update(
         conflict=conflict.model_dump_json(),

@@ -9,6 +9,7 @@ from rota.engine.rules import Kind
 from rota.engine.rules.kind import OnDays
 from rota.engine.rules.presence import Pinned
 from rota.services.drafts import coming
+from rota.services.employment import adults_on, young_person
 from rota.state import RotaState
 
 DAY = timedelta(days=1)
@@ -23,7 +24,10 @@ def first_day_in_play(viewer: Viewer[RotaState]) -> date:
 def rules_in_play(viewer: Viewer[RotaState]) -> dict[int, Kind]:
     """Those that have not expired, by number. Some may not have begun."""
     first = first_day_in_play(viewer)
-    return {n: rule for n, rule in sorted(viewer.state.all_rules.items()) if rule.carried(first)}
+    rules, adults = sorted(viewer.state.all_rules.items()), adults_on(viewer.state, first)
+    return {
+        n: rule for n, rule in rules if rule.carried(first) and young_person(rule) not in adults
+    }
 
 
 def as_added(viewer: Viewer[RotaState], rule: Kind, replacing: Collection[int] = ()) -> Kind:

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from handrail.actions import Running
 from rota.engine.problem import Problem
-from rota.engine.results import Conflict, Result
+from rota.engine.results import Conflict, FewestGaps, Result
 from rota.replies.progress import Reporter
 from rota.services import wages
 from rota.state import BudgetRule, Trace
@@ -42,6 +42,15 @@ def solve(payload: SolveInput, job: Running) -> SolveOutput:
         progress=reporter.improved,
     )
     return SolveOutput(result=result, trace=reporter.ended(result))
+
+
+@rota.task("long", partial=True)
+def fewest_gaps(payload: SolveInput, job: Running) -> FewestGaps:
+    from rota.engine import fewest_gaps as engine
+
+    job.report(_("Looking for the roster with the fewest gaps"))
+    problem = payload.with_wages(job)
+    return engine.fewest_gaps(problem, seconds=payload.seconds, cancelled=job.cancelled)
 
 
 @rota.task("long", reuse=lambda conflict: True)

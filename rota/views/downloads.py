@@ -21,7 +21,7 @@ from rota.engine.old_receipts import as_hashed, is_old
 from rota.formats import calendar, shift_list, staff_entry
 from rota.formats.roster_file import write_roster_file
 from rota.models import Feed
-from rota.services import employment, notices, people, wages
+from rota.services import employment, gaps, notices, people, wages
 from rota.services.drafts import draft_of
 from rota.services.other_rotas import fingerprint
 from rota.state import RotaState
@@ -92,6 +92,8 @@ EXPORTS: dict[str, tuple[str, Callable[[Viewer[RotaState]], bytes]]] = {
     "roster.csv": (CSV_TYPE, lambda v: write_csv(_shifts(v))),
     "roster.xlsx": (XLSX_TYPE, _workbook),
     "roster.json": ("application/json", _roster_file),
+    "gaps.csv": (CSV_TYPE, lambda v: write_csv(gaps.rows(v))),
+    "gaps.xlsx": (XLSX_TYPE, lambda v: write_xlsx({_("Gaps in cover"): gaps.rows(v)})),
     "staff.csv": (CSV_TYPE, lambda v: write_csv(_staff(v))),
     "staff.xlsx": (XLSX_TYPE, lambda v: write_xlsx({_("Staff"): _staff(v)})),
 }

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.actions import Viewer
+from handrail.pages.calls import latest_reply
 from rota import tasks
 from rota.engine.check import check, minutes_worked, wages_by_day
 from rota.engine.entities import Roster
@@ -17,6 +18,7 @@ from rota.engine.results import Breach
 from rota.engine.rules.cover import Coverage
 from rota.replies import conflicts
 from rota.replies.summary import Summary, headline, summarise
+from rota.services import gaps as cover_gaps
 from rota.services import wages
 from rota.services.drafts import Draft, as_published, draft_of
 from rota.state import RotaState
@@ -157,6 +159,16 @@ class RosterTab:
         if (conflict := conflicts.last_conflict(self.viewer)) is None:
             return None
         return Clash(conflicts.summary(conflict), conflicts.grouped(conflict))
+
+    @cached_property
+    def gaps(self) -> list[cover_gaps.Gap]:
+        return [] if self.solving else cover_gaps.gaps(self.viewer)
+
+    @property
+    def gaps_claim(self) -> str:
+        """Whether they are the fewest, for as long as that answer holds."""
+        last = latest_reply(self.viewer, "solve_with_gaps")
+        return cover_gaps.claim(fewest=last.reply.data["fewest"]) if last and last.current else ""
 
     @property
     def hours(self) -> float:

@@ -68,6 +68,19 @@ def set_leave_year():
     return _manager(starts="2037-04-01")
 
 
+def solve_with_gaps():
+    return _manager(Cafe().impossible())
+
+
+def accept_gaps():
+    at = Cafe().drafted()
+    at.manager.ok("edit_roster", remove=[slot("S8", MON, "mid")])
+    return _manager(at)
+
+
+list_gaps = accept_gaps
+
+
 def relax_constraint():
     return _manager(id=4)
 

@@ -203,7 +203,8 @@ class Coverage(OnDays):
         days = tuple(sorted({each.day for each in miss.shifts})) or (miss.day,)
         shifts = tuple(dict.fromkeys(each.shift for each in miss.shifts))
         amount = miss.off * (miss.end - miss.start) / 60
-        return Violation(text, amount, (), days, shifts, None if short else self.over_weight)
+        weight = None if short else self.over_weight
+        return Violation(text, amount, (), days, shifts, weight, (miss.start, miss.end))
 
     def softened(self, weight: float | None) -> Self:
         return self.but(weight=weight, over_weight=None)

@@ -59,6 +59,8 @@ class Violation(NamedTuple):
     shifts: tuple[str, ...] = ()
     weight: float | None = None
     """Where it is not the rule's own."""
+    span: tuple[int, int] | None = None
+    """Its start and end, if it is about a stretch of the clock."""
 
 
 class Kind(Data):
