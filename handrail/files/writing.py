@@ -20,7 +20,8 @@ def write_csv(rows: Rows) -> bytes:
     """UTF-8 with the mark that Excel needs. The first row is the header.
 
     Text is trimmed, and if it starts with = + - or @ it gets a leading apostrophe, which
-    `read_table` takes off again. Pass numbers as numbers, so that -3 stays one.
+    `read_table` takes off again. Pass numbers as numbers, so that -3 stays one. A lone "-" is
+    no formula and stays as it is, since other programs read it as "no value".
     """
     out = io.StringIO()
     csv.writer(out).writerows([_guarded(value) for value in row] for row in rows)
@@ -31,7 +32,7 @@ def _guarded(value: Value) -> Value:
     if not isinstance(value, str):
         return value
     text = value.strip()
-    return f"'{text}" if FORMULA.match(text) else text
+    return f"'{text}" if FORMULA.match(text) and text != "-" else text
 
 
 def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:

@@ -2,6 +2,10 @@
 
 from mastery.actions import (
     authoring,
+    class_dates,
+    class_gates,
+    class_people,
+    class_results,
     classroom,
     coaching,
     debrief,
@@ -12,6 +16,7 @@ from mastery.actions import (
     papers,
     practice,
     practice_share,
+    reminders,
     teach_back,
     teacher,
 )

@@ -35,6 +35,10 @@ class Line(BaseModel):
     clean: int
 
     @property
+    def level(self) -> int:
+        return _level(self.score or 0, self.out_of, met=not self.lacks)
+
+    @property
     def pips(self) -> range:
         return range(self.out_of)
 
@@ -66,12 +70,14 @@ def levels(sitting: Paper) -> Scores:
     """Each dimension on a teach-back's scale, on which 3 of 4 means that the pass mark was met."""
     found, rule = {}, sitting.rule
     for dimension, score in sitting.scores.items():
-        level = STANDARD.part_size * score // (sitting.sizes[dimension] or 1)
         met = sitting.passed if rule.overall else score >= rule.pass_mark
-        found[dimension] = (
-            max(level, STANDARD.pass_mark) if met else min(level, STANDARD.pass_mark - 1)
-        )
+        found[dimension] = _level(score, sitting.sizes[dimension], met=met)
     return found
+
+
+def _level(score: int, out_of: int, *, met: bool) -> int:
+    level = STANDARD.part_size * score // (out_of or 1)
+    return max(level, STANDARD.pass_mark) if met else min(level, STANDARD.pass_mark - 1)
 
 
 def deciding_sitting(record: Record, module: int) -> Paper | None:

@@ -11,7 +11,7 @@ from handrail.history import invitations
 from handrail.history.access import lock
 from handrail.history.models import Document
 from mastery.engine.similarity import words
-from mastery.models import Classroom, Enrolment, Seat
+from mastery.models import Classroom, Enrolment, LtiMember, Seat
 from mastery.services import assistants
 from mastery.workbench import LEARNER, TEACHER, mastery
 
@@ -62,6 +62,9 @@ def enrol(classroom: Classroom, user: User, name: str = "", **details: str) -> D
 
 def take_seat(seat: Seat, user: User) -> Document:
     """What the roster said moves to the enrolment, where the learner can export and erase it."""
+    if seat.for_assistant:
+        assistants.add(seat.classroom, user)
+        return seat.classroom.document
     document = enrol(seat.classroom, user, seat.invitation.note, **seat.details)
     forget_details(Seat.objects.filter(pk=seat.pk))
     return document
@@ -84,16 +87,23 @@ def present(classroom: Classroom) -> QuerySet[Enrolment]:
     return classroom.enrolments.learners().present()
 
 
-def absent(classroom: Classroom) -> list[Invitation]:
-    """An invitation for each person who has not joined. A lapsed one counts until replaced."""
-    seats = Invitation.objects.filter(seat__classroom=classroom, revoked_at=None).order_by("pk")
-    last = {_name_key(each.note): each for each in seats}
+def absent(classroom: Classroom) -> list[Seat]:
+    """A seat for each learner who has not joined. A lapsed one counts until it is replaced."""
+    seats = classroom.seats.filter(invitation__revoked_at=None, for_assistant=False).order_by("pk")
+    waiting = list(seats.filter(invitation__accepted_at=None).select_related("invitation"))
     now = timezone.now()
-    return [
-        each
-        for each in seats
-        if not each.accepted_at and (each.expires_at > now or each == last[_name_key(each.note)])
-    ]
+    by_name = (each for each in waiting if not (each.student_id or each.login or each.email))
+    lapsed = [each for each in by_name if each.invitation.expires_at <= now]
+    names = seats.values_list("invitation__note", "pk") if lapsed else ()
+    last = {_name_key(name): pk for name, pk in names}
+    replaced = {each.pk for each in lapsed if last[_name_key(each.invitation.note)] != each.pk}
+    return [each for each in waiting if each.pk not in replaced]
+
+
+def joining_by_link(classroom: Classroom) -> list[Seat]:
+    """Not those whom a platform lists: a link would give them a second account."""
+    listed = set(LtiMember.objects.filter(seat__classroom=classroom).values_list("seat", flat=True))
+    return [each for each in absent(classroom) if each.pk not in listed]
 
 
 def goes_by(user: User, name: str) -> bool:

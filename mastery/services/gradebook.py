@@ -1,26 +1,26 @@
-"""A class's progress and marks, for its teacher."""
+"""A class's progress, worked out from its records one at a time."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Literal
 
 from django.utils.translation import gettext as _
+from pydantic import BaseModel, TypeAdapter
 
 from handrail.history.models import Document
 from mastery.engine import gate, labels, review
-from mastery.engine.questions import DIMENSIONS
 from mastery.engine.record import Paper, Record
-from mastery.models import Classroom, Enrolment, Module, Note
-from mastery.services import enrolling
+from mastery.models import Classroom, Enrolment, Module
+from mastery.services import enrolling, marks, timetables
 from mastery.services.syllabus import Belief, Syllabus
 from mastery.workbench import mastery
 
 STUCK_AFTER_MISSES = 3
 STUCK_AFTER_SITTINGS = 2
 IDLE = timedelta(days=7)
+RECORDS_AT_ONCE = 20
 
 
 @dataclass(frozen=True)
@@ -28,38 +28,54 @@ class Learner:
     enrolment: Enrolment
     document: Document
     record: Record
+    syllabus: Syllabus
+    """With this learner's own dates."""
+
+    def status(self, module: Module) -> str:
+        if module.pk in self.record.completed:
+            return "complete"
+        status = gate.status(self.record, module.pk)
+        if status == "shut" and module.pk in self.syllabus.closed:
+            return "past due"
+        is_reached = module in self.syllabus.reached(self.record)
+        return status if is_reached or self.record.begun("sitting", module.pk) else "not reached"
 
 
-@dataclass(frozen=True)
-class Absent:
-    name: str
-    username: str
-    gate: Literal["not joined", "record deleted"]
+class Result(BaseModel):
+    """One learner in one module."""
 
-    @property
-    def gate_label(self) -> str:
-        return labels.gate(self.gate)
-
-
-@dataclass(frozen=True)
-class HeatRow:
-    learner: Learner
-    ledger: list[gate.Line]
     gate: str
+    ledger: list[gate.Line]
     sittings: int
-    exam: str
+    sitting: marks.Score | None
+    exam: marks.Score | None
 
     @property
     def gate_label(self) -> str:
         return labels.gate(self.gate)
 
 
-@dataclass(frozen=True)
-class Common:
+class Common(BaseModel):
     belief: Belief
-    learners: int
-    unrepaired: int
-    fired: int
+    learners: int = 0
+    unrepaired: int = 0
+    fired: int = 0
+
+
+_RESULTS = TypeAdapter(dict[int, Result])
+
+
+class Progress(BaseModel):
+    """Learners and modules are given by their primary keys."""
+
+    results: dict[int, str] = {}
+    """Each is JSON, so that a page parses only the learners that it shows."""
+    troubles: dict[int, list[str]] = {}
+    gates: dict[int, dict[str, int]] = {}
+    commonest: dict[int, list[Common]] = {}
+
+    def result(self, enrolment: int, module: int) -> Result | None:
+        return _RESULTS.validate_json(self.results.get(enrolment, "{}")).get(module)
 
 
 @dataclass
@@ -71,129 +87,70 @@ class Gradebook:
     def syllabus(self) -> Syllabus:
         return Syllabus(self.classroom.course)
 
-    @cached_property
-    def learners(self) -> list[Learner]:
-        found = [
-            Learner(each, each.document, mastery.stream.state_of(each.document))
-            for each in enrolling.present(self.classroom).select_related("user", "document")
-            if each.document
-        ]
-        return sorted(found, key=lambda learner: str(learner.enrolment).casefold())
+    def learners(self) -> Iterator[Learner]:
+        """A few records are in memory at a time, whatever the size of the class."""
+        present = enrolling.present(self.classroom).select_related(None).select_related("user")
+        enrolments = list(present) if self.syllabus.modules else []
+        dates = timetables.of_each(self.classroom, enrolments)
+        for start in range(0, len(enrolments), RECORDS_AT_ONCE):
+            some = enrolments[start : start + RECORDS_AT_ONCE]
+            documents = Document.objects.in_bulk([each.document_id for each in some])
+            for each in some:
+                if document := documents.get(each.document_id):
+                    syllabus = self.syllabus.dated(dates[each.pk], self.now)
+                    yield Learner(each, document, mastery.stream.state_of(document), syllabus)
 
-    def heat_map(self, module: Module) -> list[HeatRow]:
-        rows = []
-        for learner in self.learners:
-            record = learner.record
-            best = max(record.marked("exam", module.pk), key=lambda exam: exam.total, default=None)
-            rows.append(
-                HeatRow(
-                    learner=learner,
-                    gate=self._progress(record, module),
-                    ledger=gate.ledger(record, module.pk),
-                    sittings=len(record.taken("sitting", module.pk)),
-                    exam=labels.out_of(best.total, len(best.items)) if best else "",
-                )
-            )
-        return rows
+    def progress(self) -> Progress:
+        found = Progress()
+        gates: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        common: defaultdict[int, dict[str, Common]] = defaultdict(dict)
+        for learner in self.learners():
+            results = {each.pk: _result(learner, each) for each in self.syllabus.modules}
+            found.results[learner.enrolment.pk] = _RESULTS.dump_json(results).decode()
+            for module, result in results.items():
+                gates[module][result.gate] += 1
+            entries = review.misconceptions(learner.record)
+            if troubles := list(self._troubles(learner, entries)):
+                found.troubles[learner.enrolment.pk] = troubles
+            for entry in entries.values():
+                for module in entry.modules:
+                    self._count(entry, common[module])
+        found.gates = {module: dict(counts) for module, counts in gates.items()}
+        found.commonest = {
+            module: sorted(beliefs.values(), key=lambda each: (-each.learners, -each.fired))
+            for module, beliefs in common.items()
+        }
+        return found
 
-    def commonest(self, module: Module) -> list[Common]:
-        entries = defaultdict(list)
-        for learner in self.learners:
-            for key, entry in review.misconceptions(learner.record).items():
-                if module.pk in entry.modules:
-                    entries[key].append(entry)
-        found = [
-            Common(
-                belief=self.syllabus.belief(key),
-                learners=len(each),
-                unrepaired=sum(not entry.repaired for entry in each),
-                fired=sum(entry.fired for entry in each),
-            )
-            for key, each in entries.items()
-        ]
-        return sorted(found, key=lambda common: (-common.learners, -common.fired))
+    def _count(self, entry: review.Entry, beliefs: dict[str, Common]) -> None:
+        key = entry.misconception
+        common = beliefs.setdefault(key, Common(belief=self.syllabus.belief(key)))
+        common.learners += 1
+        common.unrepaired += not entry.repaired
+        common.fired += entry.fired
 
-    def stuck(self) -> list[tuple[Learner, list[str]]]:
-        found = [(learner, list(self._troubles(learner))) for learner in self.learners]
-        return [(learner, troubles) for learner, troubles in found if troubles]
-
-    @cached_property
-    def absent(self) -> list[Absent]:
-        """Those who belong in the marks and have no record."""
-        gone = self.classroom.enrolments.learners().filter(document=None).select_related("user")
-        found = [
-            *(Absent(e.note, "", "not joined") for e in enrolling.absent(self.classroom)),
-            *(Absent(str(e), e.user.get_username(), "record deleted") for e in gone),
-        ]
-        return sorted(found, key=lambda each: each.name.casefold())
-
-    def marks(self) -> Iterator[list[str | int]]:
-        """A header, then a row for each learner and module. Those with no record come last."""
-        header: list[str | int] = [
-            *("name", "username", "module", "gate", *DIMENSIONS, "sittings"),
-            *("exam_first", "exam_best", "exam_out_of", "exams", "override", "note"),
-        ]
-        yield header
-        rulings = Note.objects.filter(kind="ruling", document__enrolment__classroom=self.classroom)
-        reasons = {(e.document_id, e.module): f"{_(e.about)} {e.text}" for e in rulings}
-        for learner in self.learners:
-            for module in self.syllabus.modules:
-                reason = reasons.get((learner.document.pk, module.pk), "")
-                yield [*self._marks(learner, module), reason, self._note(learner.record, module)]
-        for each in self.absent:
-            for module in self.syllabus.modules:
-                row: list[str | int] = [each.name, each.username, module.title, each.gate]
-                yield row + [""] * (len(header) - len(row))
-
-    def _note(self, record: Record, module: Module) -> str:
-        """What a reader of the scores needs to know."""
-        notes = [_erasure(record, module)]
-        if self.syllabus.is_untagged(module):
-            notes.append(_("The four scores are of parts 1 to 4: the bank has no dimensions."))
-        return " ".join(filter(None, notes))
-
-    def _marks(self, learner: Learner, module: Module) -> list[str | int]:
-        record, enrolment = learner.record, learner.enrolment
-        taken, exams = record.taken("exam", module.pk), record.marked("exam", module.pk)
-        best = max(exams, key=lambda exam: exam.total, default=None)
-        return [
-            *(str(enrolment), enrolment.user.get_username(), module.title),
-            self._progress(record, module),
-            *("" if line.score is None else line.score for line in gate.ledger(record, module.pk)),
-            len(record.taken("sitting", module.pk)),
-            # An erased first exam stays the first, or erasing would buy another.
-            exams[0].total if exams and exams[0] is taken[0] else "",
-            best.total if best else "",
-            len(best.items) if best else "",
-            len(taken),
-        ]
-
-    def _progress(self, record: Record, module: Module) -> str:
-        if module.pk in record.completed:
-            return "complete"
-        reached = module in self.syllabus.reached(record)
-        return gate.status(record, module.pk) if reached else "not reached"
-
-    def _troubles(self, learner: Learner) -> Iterator[str]:
+    def _troubles(self, learner: Learner, entries: Mapping[str, review.Entry]) -> Iterator[str]:
         record = learner.record
-        module = self.syllabus.current(record)
+        module = learner.syllabus.current(record)
         status = gate.status(record, module.pk)
         if record.paper and record.paper.deadline < self.now:
             yield _("Their sitting or exam ran out of time, and was never handed in.")
         elif record.papers and _ran_out(record.papers[-1]):
             yield _("Their last sitting or exam ran out of time, with questions unanswered.")
-        if status == "shut" and (erasure := _erasure(record, module)):
-            yield erasure
+        if status == "shut" and (erased := erasure(record, module)):
+            yield erased
         if status == "held":
             yield _("A teach-back held their gate. It waits for your ruling.")
         if status != "shut" or record.paper or module.pk in record.completed:
             return
-        obstacle = self.syllabus.obstacle(record, module, self.now)
+        obstacle = learner.syllabus.obstacle(record, module, self.now)
+        if obstacle and obstacle.rule == "not_open":
+            return
         if obstacle and obstacle.needs_teacher:
             yield obstacle.reason
         elif (failed := len(record.marked("sitting", module.pk))) >= STUCK_AFTER_SITTINGS:
             yield _("%(count)d sittings have fallen short.") % {"count": failed}
-        for key, entry in review.misconceptions(record).items():
+        for key, entry in entries.items():
             if entry.fired >= STUCK_AFTER_MISSES and not entry.repaired:
                 belief = self.syllabus.belief(key)
                 text = _("“%(name)s” has shown %(times)d times.")
@@ -204,7 +161,18 @@ class Gradebook:
             yield _("Nothing for %(count)d days.") % {"count": idle.days}
 
 
-def _erasure(record: Record, module: Module) -> str:
+def _result(learner: Learner, module: Module) -> Result:
+    record = learner.record
+    return Result(
+        gate=learner.status(module),
+        ledger=gate.ledger(record, module.pk, module.gate_rule),
+        sittings=len(record.taken("sitting", module.pk)),
+        sitting=marks.best(record, "sitting", module.pk),
+        exam=marks.best(record, "exam", module.pk),
+    )
+
+
+def erasure(record: Record, module: Module) -> str:
     lost = any(each.lost_its_marks for each in record.papers if each.module == module.pk)
     return _("They erased the marks of earlier sittings or exams.") if lost else ""
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.dispatch import Signal
 
+from mastery.engine import labels
 from mastery.engine.record import Kind, Record
 from mastery.models import Enrolment, Module
 from mastery.workbench import mastery
@@ -23,6 +24,9 @@ class Score:
     @property
     def percent(self) -> float:
         return round(100 * self.points / self.out_of, 2)
+
+    def __str__(self) -> str:
+        return labels.points(self.points, self.out_of)
 
 
 def best(record: Record, kind: Kind, module: int) -> Score | None:

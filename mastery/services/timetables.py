@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from mastery.engine.timetable import Timetable, Window
 from mastery.models import Classroom, Enrolment, Extension, ModuleDates
@@ -41,3 +42,17 @@ def _timetable(
 ) -> Timetable:
     own = {pk: window.extended(extensions.get(pk)) for pk, window in usual.items()}
     return Timetable(own, classroom.zone)
+
+
+def keep_clock_times(classroom: Classroom, zone: ZoneInfo) -> None:
+    """Before the class takes another zone: 23:59 is to stay 23:59."""
+
+    def moved(moment: datetime) -> datetime:
+        return moment.astimezone(classroom.zone).replace(tzinfo=zone)
+
+    for row in classroom.dates.all():
+        row.opens, row.due = row.opens and moved(row.opens), row.due and moved(row.due)
+        row.save()
+    for each in Extension.objects.filter(enrolment__classroom=classroom):
+        each.due = moved(each.due)
+        each.save()

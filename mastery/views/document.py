@@ -19,7 +19,7 @@ from mastery.models import Module, Note
 from mastery.replies import feedback, learner_model
 from mastery.replies.debrief import exam_items, playlist
 from mastery.replies.learner_model import reviews, short_exam_notice
-from mastery.services import delivery
+from mastery.services import delivery, mail
 from mastery.services.context import RecordContext
 from mastery.views.fields import Fields, html, inline
 from mastery.views.paper_review import open_papers
@@ -83,6 +83,7 @@ def _study(context: RecordContext) -> dict[str, Any]:
         "exam_minutes": enrolment.minutes_for(context.syllabus.course.exam_minutes),
         "part_credit": labels.part_credit(exams[-1]) if exams else "",
         "out_of_dates": context.syllabus.timetable.obstacle(context.module.pk, context.viewer.now),
+        "sends_mail": mail.has_server() and enrolment.classroom.reminds,
         "reviews": schedule,
         "due": sum(each.is_due for each in schedule),
         "playlist": _playlist(context),

@@ -15,7 +15,7 @@ from handrail.history.models import Document, Member
 from handrail.pages import archiving
 from handrail.pages.shelf import DocumentItem, Item, Shelf, as_id
 from mastery.models import Classroom, Enrolment
-from mastery.workbench import AUTHOR, CLASS_ROLES, RECORD_ROLES, TEACHER, mastery
+from mastery.workbench import ASSISTANT, AUTHOR, INSTRUCTOR, RECORD_ROLES, TEACHER, mastery
 
 
 @dataclass
@@ -118,6 +118,16 @@ class CourseItem(DocumentItem):
         self.member.document.mastery_course.delete()
 
 
+@dataclass
+class AssistedClass(DocumentItem):
+    """An assistant archives a class for themselves alone, and can leave it."""
+
+    @property
+    def shared_by(self) -> str:
+        classroom = self.member.document.classroom
+        return f"{classroom.course} · {classroom.teacher}"
+
+
 class RecordItem(DocumentItem):
     @property
     def title(self) -> str:
@@ -177,18 +187,22 @@ class Classes(Shelf):
         records = self.memberships(user).exclude(
             role=mastery.owner_role, document__enrolment__classroom__teacher=user
         )
-        return [*self._classes(user), *self._courses(user), *map(self.item, records)]
+        classes = [*self._classes(user), *self._assisted(user)]
+        return [*classes, *self._courses(user), *map(self.item, records)]
 
     def find(self, user: User, name: str) -> Item | None:
         if name.startswith("course-"):
             return next((e for e in self._courses(user) if e.key == f"{mastery.name}-{name}"), None)
         if not name.startswith("class-"):
-            return super().find(user, name)
+            assisted = (e for e in self._assisted(user) if e.member.document_id == as_id(name))
+            return next(assisted, None) or super().find(user, name)
         pk = as_id(name.removeprefix("class-"))
         return next((each for each in self._classes(user) if each.classroom.pk == pk), None)
 
     def item(self, member: Member) -> Item:
-        if member.role in CLASS_ROLES:
+        if member.role == ASSISTANT:
+            return AssistedClass(self, member)
+        if member.role == INSTRUCTOR:
             return ClassItem(Classroom.objects.listed().get(document=member.document))
         return CourseItem(self, member) if member.role == AUTHOR else RecordItem(self, member)
 
@@ -200,6 +214,10 @@ class Classes(Shelf):
     def _courses(self, user: User) -> list[CourseItem]:
         mine = super().memberships(user).filter(role=AUTHOR)
         return [CourseItem(self, e) for e in mine.select_related("document__mastery_course")]
+
+    def _assisted(self, user: User) -> list[AssistedClass]:
+        members = super().memberships(user).filter(role=ASSISTANT)
+        return [AssistedClass(self, each) for each in members]
 
     def _classes(self, user: User) -> list[ClassItem]:
         listed = Classroom.objects.filter(teacher=user).listed()

@@ -63,6 +63,7 @@ PAGES = {
     # The address is the secret.
     **_same(EVERYONE, "/accounts/join/{join}/", "/mastery/join/{seat}/"),
     "/rota/calendar/{feed}.ics": EVERYONE,
+    **_same(EVERYONE, "/mastery/calendar/{agenda}.ics", "/mastery/reminders/{unsubscribe}/"),
     "{password}": EVERYONE,
     # These are closed unless a site has no admin, or has a sign-in provider.
     **_same(set(), "/accounts/setup/guess/", "/accounts/oidc/confirm/"),
@@ -141,6 +142,9 @@ PAGES = {
                     "try/",
                 ),
                 "same/{serving}/0/",
+                *("marks-canvas.csv", "marks-moodle.csv", "questions/{question}/", "settings/"),
+                *("modules/", "modules/odds/", "people/roster/", "people/email/"),
+                "people/{enrolment}/",
                 *("people/", "people/{invitation}/revoke/", "people/{enrolment}/remove/"),
             )
         ),

@@ -26,6 +26,7 @@ from lessonplan.tasks import sign_submission
 from mastery.engine import questions
 from mastery.models import Image
 from mastery.services import enrolling
+from mastery.services.mail import unsubscribe_url
 from planner.engine.catalogue import Catalogue, Course, Group, Track
 from planner.engine.rules import Prerequisite
 from planner.models import Review
@@ -158,6 +159,7 @@ def _mastery(people, prefix):
     record = enrolling.enrol(room, student, MARK)
     _do(student, record, "get_current_question")
     _do(teacher, course.document, "draft_question", stem=MARK, answers=f"- [x] {MARK}\n- [ ] No")
+    feed = perform(student, record, "set_calendar_feed", on=True)
     seat = _secret(enrolling.invite(room, MARK))
     picture = {"content_type": "image/svg+xml", "data": b"<svg/>"}
     return {
@@ -170,6 +172,8 @@ def _mastery(people, prefix):
         "enrolment": room.enrolments.get().pk,
         "serving": record.servings.get().pk,
         "seat": seat,
+        "agenda": _secret(feed.data["url"]).removesuffix(".ics"),
+        "unsubscribe": _secret(unsubscribe_url(record.enrolment)),
         "image": Image.objects.get_or_create(digest="0" * 64, defaults=picture)[0].pk,
     }
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from handrail.agents.models import Level
 from mastery.models import Draft, Lesson, Question
+from mastery.services import assistants, enrolling
 from mastery.services.edition import key_of
 from tests.mastery.school import (
     TEACH_BACK,
@@ -14,7 +15,7 @@ from tests.mastery.school import (
     response,
     rubric,
 )
-from tests.support import Agent, Sample
+from tests.support import Agent, Sample, person
 
 
 def new(learner=None, **arguments):
@@ -155,9 +156,90 @@ def on_an_untagged_bank():
 USERS_DOCUMENTS = [on_an_untagged_bank]
 
 
-def get_class():
+def on_the_class(room=None, **arguments):
+    room = room or classroom()
+    return Sample(room.teacher, room.document, arguments)
+
+
+def about_a_learner(**arguments):
+    learner = Learner()
+    learner.answer(False)
+    return on_the_class(learner.room, learner=learner.document.enrolment.handle, **arguments)
+
+
+def class_progress():
+    return on_the_class(about_a_learner().document.classroom, module="part-1")
+
+
+get_class = regrade_class = on_the_class
+question_statistics = class_progress
+learner_answers = about_a_learner
+
+
+def edit_class():
+    return on_the_class(time_zone="Asia/Seoul")
+
+
+def set_module_dates():
+    return on_the_class(module="part-1", opens="2090-03-01", due="2090-03-08T17:00")
+
+
+def give_extension():
+    sample = about_a_learner(module="part-1", due="2090-03-08")
+    room = sample.document.classroom
+    room.dates.create(module=room.course.modules.get(), due="2090-03-01T00:00Z")
+    return sample
+
+
+def set_extra_time():
+    return about_a_learner(percent=50)
+
+
+def set_gate():
+    return on_the_class(module="part-1", size=10, overall=True, pass_mark=7)
+
+
+gate_odds = set_gate
+
+
+def cancel_question():
     room = classroom()
-    return Sample(room.teacher, room.document, {})
+    return on_the_class(room, question=room.course.modules.get().questions.first().pk)
+
+
+def invite_to_class():
+    return on_the_class(names=["Ada"])
+
+
+def import_roster():
+    return on_the_class(people=[{"name": "Ada", "student_id": "007"}])
+
+
+def renew_invitations():
+    room = classroom()
+    enrolling.invite(room, "Ada", email="ada@example.org")
+    return on_the_class(room)
+
+
+email_invitations = renew_invitations
+
+
+def edit_learner():
+    return about_a_learner(name="Ada", section="A")
+
+
+def remove_assistant():
+    room = classroom()
+    assistants.add(room, person("tam"))
+    return on_the_class(room, member=assistants.of(room).get().pk)
+
+
+def set_mail_reminders():
+    learner = Learner()
+    return Sample(learner.user, learner.document, {"on": False})
+
+
+set_calendar_feed = set_mail_reminders
 
 
 def on_a_course(**arguments):

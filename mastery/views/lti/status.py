@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from handrail.pages.viewing import private_form
 from mastery.models import LtiCourse, LtiLink, LtiMember, LtiScore
 from mastery.services.lti import platforms, scores, seats
-from mastery.views.classes import own_classroom
+from mastery.views.class_pages import own_classroom, render_class
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def status(request: HttpRequest, pk: int) -> HttpResponse:
     courses = classroom.lti_courses.select_related("platform")
     if request.method != "POST":
         context = {"tab": "platform", "connections": [Connection(each) for each in courses]}
-        return render(request, "mastery/class/platform.html", context | {"classroom": classroom})
+        return render_class(request, classroom, "mastery/class/platform.html", context)
     wanted = request.POST.get("course", "")
     course = get_object_or_404(courses, pk=wanted if wanted.isascii() and wanted.isdigit() else 0)
     if "disconnect" in request.POST:

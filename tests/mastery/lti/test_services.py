@@ -95,7 +95,7 @@ def test_the_roster_lists_those_yet_to_come_and_those_who_left(lms, room, clock)
     lms.members += [member("cy", lis_person_sourcedid="S3"), member("di", status="Inactive")]
 
     def absent():
-        return sorted(each.note for each in enrolling.absent(room))
+        return sorted(each.invitation.note for each in enrolling.absent(room))
 
     run_jobs()
     assert absent() == ["Ada", "Bo", "Cy Young"]

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def ada():
+def ada(site_db):
     """She chose the right answer to a question whose key is wrong."""
     options = [q.Option(text=text, right=text == "Nucleus") for text in ("Nucleus", "Mitocondria")]
     room = classroom()

@@ -77,11 +77,11 @@ def test_the_class_page_shows_the_heat_map_the_commonest_misconceptions_and_who_
     bo.teach_back(1)
     cy.answer(False)
     page = browser(room.teacher).get(room.get_absolute_url()).context
-    scores = [[line.score for line in row.ledger] for row in page["rows"]]
+    scores = [[line.score for line in row.ledger] for _who, row in page["rows"]]
     assert scores == [[0, 4, 4, 4], [4] * 4, [None] * 4]
     common = page["commonest"][0]
     assert (common.belief.id, common.learners, common.fired) == ("one-bulge", 2, 3)
-    stuck = {str(learner.enrolment): " ".join(why) for learner, why in page["stuck"]}
+    stuck = {who.name: " ".join(why) for who, why in page["stuck"]}
     assert list(stuck) == ["ada", "bo"]
     assert "too few unseen" in stuck["ada"]
     assert "held" in stuck["bo"]
@@ -107,7 +107,7 @@ def missed_questions(learner):
     return [learner.row(item.serving) for item in items if not item.mark.right]
 
 
-def test_fixing_a_key_and_regrading_opens_the_gate_and_clears_the_ledger():
+def test_fixing_a_key_and_regrading_opens_the_gate_and_clears_the_ledger(site_db):
     ada = Learner()
     ada.sit(recall=2)
     for row in missed_questions(ada):
@@ -136,7 +136,7 @@ def test_a_class_that_has_met_over_a_thousand_questions_can_be_shown_and_regrade
     assert ada.teacher.ok("regrade_record").data["changed"] == 0
 
 
-def test_a_cancelled_question_counts_against_nobody_and_can_be_restored():
+def test_a_cancelled_question_counts_against_nobody_and_can_be_restored(site_db):
     ada = Learner()
     ada.sit(recall=2)
     cancel = (
@@ -209,7 +209,7 @@ def test_the_marks_have_those_who_never_joined_and_not_the_teacher(clock):
     assert rows == [("ada", "shut"), ("Bo", "not joined"), ("Cy", "not joined")]
     page = browser(room.teacher).get(url)
     assert page.text.count("They were invited, and have not joined.") == 2
-    assert [str(row.learner.enrolment) for row in page.context["rows"]] == ["ada"]
+    assert [who.name for who, row in page.context["rows"] if row] == ["ada"]
     assert Classroom.objects.listed().get().size == 1
 
 
@@ -223,7 +223,8 @@ def test_the_questions_page_shows_wrong_answers_and_whose_mark_a_regrade_would_c
     ada = Learner()
     ada.answer(False)
     url, row = ada.room.get_absolute_url() + "questions/", ada.row(1)
-    assert 'ada: <q dir="auto">The ' in ada.teacher.client.get(url).text
+    answers = ada.teacher.client.get(f"{url}{row.question_id}/").text
+    assert re.search(r'ada</a>\s*</td><td><q dir="auto">The ', answers)
     row.question.cancelled = True
     row.question.save()
     assert "ada would gain this mark." in ada.teacher.client.get(url).text
