@@ -13,6 +13,7 @@ from handrail.actions.validation import validate
 from handrail.pages.viewing import private_page
 from mastery.actions.class_gates import GateSettings, with_settings
 from mastery.services import gate_settings, mail, roll
+from mastery.views import paper_review
 from mastery.views.class_pages import chosen_module, classroom_for, render_class
 
 
@@ -25,6 +26,7 @@ def modules(request: HttpRequest, pk: int) -> HttpResponse:
         rows = {each.section: each for each in classroom.dates.filter(module=module)}
         context |= {
             "module": module,
+            "paper_reviews": paper_review.switches(classroom, module),
             "odds": gate_settings.sentences(module, gate_settings.odds(module)),
             "dates": [(name, rows.get(name)) for name in ("", *roll.sections(classroom))],
             "shared": classroom.course.classrooms.filter(archived=False).exclude(pk=pk).count(),
