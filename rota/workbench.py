@@ -2,6 +2,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from handrail.actions import Workbench
+from rota.engine.search.compiling import compile_ahead
 from rota.state import RotaState
 
 MANAGER = "manager"
@@ -14,6 +15,11 @@ def _limits(state: RotaState) -> dict[str, str]:
         for p in state.pins.values()
     }
     return limits | ({"budget": gettext("Wages stay within the budget.")} if state.budget else {})
+
+
+def _compile_the_search(queue: str) -> None:
+    if queue == "long":
+        compile_ahead()
 
 
 rota = Workbench(
@@ -29,6 +35,7 @@ rota = Workbench(
     roles={MANAGER: _("manager"), STAFF: _("staff")},
     creators={"manager"},
     limits=_limits,
+    on_worker_start=_compile_the_search,
     on_load=RotaState.loaded_from,
     while_archived={"hide_private_fields", "export_calendar", "revoke_calendar"},
 )

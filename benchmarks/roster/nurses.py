@@ -1,7 +1,11 @@
-"""Handrail, CP-SAT and one plain HiGHS model on the Curtois & Qu nurse-rostering instances.
+"""Handrail, CP-SAT and one plain HiGHS model on nurse-rostering instances.
 
     uv run --group bench python -m benchmarks.roster.nurses                   # 1-4, 10 s each
     uv run --group bench python -m benchmarks.roster.nurses --instances 1-24 --seconds full
+    uv run --group bench python -m benchmarks.roster.nurses --instances w4,ward --seconds 60
+
+A number is an instance of Curtois and Qu. Part of a name, such as w4 or n035, picks those of
+INRC-II, and "ward" is an invented month.
 
 Each run has a process of its own, and its clock covers reading and model building but not imports.
 Every roster is costed by the plain checker. Runs are added to the results file as they end, and
@@ -9,16 +13,16 @@ those already there are not made again.
 """
 
 import argparse
-import csv
 import json
 import resource
 import subprocess
 import sys
 import time
 from pathlib import Path
-from random import Random
 from statistics import mean
 from typing import Any, NamedTuple
+
+from benchmarks.roster import instances
 
 SOLVERS = {
     "handrail": "Handrail",
@@ -30,10 +34,11 @@ DATA = Path("../shared/data/rota/nrp")
 
 
 class Run(NamedTuple):
-    instance: int
+    instance: str
     solver: str
     seconds: float
     alter: int
+    soften: str
 
 
 Results = dict[Run, dict[str, Any]]
@@ -42,22 +47,25 @@ Results = dict[Run, dict[str, Any]]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--instances", type=numbers, default="1-4", help="Such as 1-7,12.")
-    add("--seconds", default="10", help="A number, or full: 60 for 1-19 and 300 for 20-24.")
+    add("--instances", default="1-4", help="Such as 1-7,12,n035w4,ward.")
+    add("--seconds", default="10", help="A number, or full: 60, and 300 for 20-24 and w8.")
     add("--solvers", nargs="+", choices=SOLVERS, default=["handrail", "cp-sat", "highs"])
     add("--alter", type=int, default=0, metavar="SEED", help="Change a third of the demands by 1.")
+    kinds = ("runs", *instances.SOFT_KINDS)
+    add("--soften", nargs="+", choices=kinds, default=[""], help="Weigh each in turn at 1000.")
     add("--results", type=Path, default=Path("data/roster-benchmark.jsonl"))
-    add("--data", type=Path, default=DATA, help="The instances, and best-known.csv.")
+    add("--data", type=Path, default=DATA.parent, help="It holds nrp/ and inrc2/.")
     add("--table", action="store_true", help="Run nothing, and print what the results file has.")
     add("--child", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
         return print(json.dumps(measure(Run(*json.loads(options.child)), options.data)))
-    if not (options.data / "best-known.csv").exists():
-        parser.error(f"{options.data} has no best-known.csv: name the instances' folder in --data.")
+    if not (options.data / "nrp").exists():
+        parser.error(f"{options.data} has no folder nrp: name the instances' folder in --data.")
     runs = [
-        Run(instance, solver, limit(instance, options.seconds), options.alter)
-        for instance in options.instances
+        Run(instance, solver, limit(instance, options.seconds), options.alter, soften)
+        for instance in instances.expanded(options.instances, options.data)
+        for soften in options.soften
         for solver in options.solvers
     ]
     options.results.parent.mkdir(parents=True, exist_ok=True)
@@ -74,12 +82,12 @@ def main() -> None:
 
 
 def numbers(text: str) -> list[int]:
-    spans = [[int(end) for end in part.split("-")] for part in text.split(",")]
-    return [number for span in spans for number in range(span[0], span[-1] + 1)]
+    return [int(each) for each in instances.expanded(text, DATA.parent)]
 
 
-def limit(instance: int, seconds: str) -> float:
-    return (60.0 if instance < 20 else 300.0) if seconds == "full" else float(seconds)
+def limit(instance: str, seconds: str) -> float:
+    long = int(instance) >= 20 if instance.isdigit() else "w8" in instance
+    return (300.0 if long else 60.0) if seconds == "full" else float(seconds)
 
 
 def apart(run: Run, data: Path) -> dict[str, Any]:
@@ -91,30 +99,17 @@ def apart(run: Run, data: Path) -> dict[str, Any]:
     return {"status": "failed", "objective": None} if done.returncode else json.loads(done.stdout)
 
 
-def altered(text: str, seed: int) -> str:
-    if not seed:
-        return text
-    head, cover = text.split("SECTION_COVER")
-    random, rows = Random(seed), [line.split(",") for line in cover.splitlines()]
-    for row in rows:
-        if len(row) == 5 and row[0].isdigit():
-            row[2] = str(max(0, int(row[2]) + random.choice((-1, 0, 0, 0, 0, 1))))
-    return f"{head}SECTION_COVER" + "\n".join(map(",".join, rows))
-
-
 def measure(run: Run, data: Path) -> dict[str, Any]:
     from rota.engine.check import check
     from rota.engine.search.strategy import warm_up
     from rota.engine.solve import solve
-    from rota.formats.benchmark import read_benchmark
 
     if run.solver == "handrail":
         warm_up()
     else:
         from benchmarks.roster import peers
     began, cpu, finds = time.monotonic(), time.process_time(), []
-    text = altered((data / f"Instance{run.instance}.txt").read_text(), run.alter)
-    problem = read_benchmark(text)
+    problem = instances.load(run.instance, data, run.alter, run.soften)
     left = run.seconds - (time.monotonic() - began)
     if run.solver == "handrail":
         answer = solve(
@@ -142,33 +137,33 @@ def measure(run: Run, data: Path) -> dict[str, Any]:
 
 
 def table(results: Results, data: Path) -> str:
-    with (data / "best-known.csv").open() as file:
-        known = {int(row["instance"][8:]): row for row in csv.DictReader(file)}
+    known = instances.best_known(data)
     solvers = [each for each in SOLVERS if any(run.solver == each for run in results)]
-    head = ["Instance", "People × days", "Best known", *(SOLVERS[each] for each in solvers)]
-    rows, gaps, behind = [[*head, "Gap", "Bound", "First roster", "Memory"]], [], []
+    head = ["Instance", "Best known", *(SOLVERS[each] for each in solvers)]
+    rows, gaps, behind = [[*head, "Gap", "Bound", "Above it", "First roster", "Memory"]], [], []
     rows.append(["---"] * len(rows[0]))
     for run in {run._replace(solver="handrail"): None for run in results}:
         found = [results.get(run._replace(solver=each)) for each in solvers]
-        facts, ours = known[run.instance], results.get(run)
-        best = None if run.alter else int(facts["best_known"])
-        row = [str(run.instance), f"{facts['staff']} × {facts['days']}", str(best or "")]
-        row += map(cell, found)
+        ours, best = results.get(run), None if run.alter else known.get(run.instance)
+        name = (
+            run.instance + ", altered" * bool(run.alter) + (run.soften and f", soft {run.soften}")
+        )
+        row = [name, str(best or ""), *map(cell, found)]
         costs = [each["objective"] for each in found if each and each["objective"] is not None]
         if ours and costs and ours["objective"] != min(costs):
-            behind.append(str(run.instance))
-        if ours and ours["objective"] is not None:
-            gap = best and ours["objective"] / best - 1
-            gaps += [gap] if gap is not None and run.instance < 20 else []
-            row += ["" if gap is None else f"{gap:.1%}", f"{ours['bound'] or 0:.0f}"]
+            behind.append(name)
+        if ours and (cost := ours["objective"]) is not None:
+            gaps += [cost / best - 1] if best else []
+            row += [f"{gaps[-1]:.1%}" if best else "", f"{ours['bound'] or 0:.0f}"]
+            row += [f"{cost / ours['bound'] - 1:.1%}" if ours["bound"] else ""]
             row += [f"{ours['first']:.2f} s", f"{ours['megabytes']} MB"]
         rows.append(row + [""] * (len(rows[0]) - len(row)))
     lines = [f"| {' | '.join(row)} |" for row in rows]
-    lines.append("\nA time in brackets is that of a proof. The last four columns are Handrail's.")
+    lines.append("\nA time in brackets is that of a proof. The last five columns are Handrail's.")
     if gaps:
-        lines.append(f"Mean gap on the {len(gaps)} instances below 20: {mean(gaps):.2%}.")
+        lines.append(f"Mean gap on {len(gaps)} instances: {mean(gaps):.2%}.")
     if len(solvers) > 1:
-        lines.append(f"A peer found a cheaper roster on: {', '.join(behind) or 'none'}.")
+        lines.append(f"A peer found a cheaper roster on: {'; '.join(behind) or 'none'}.")
     return "\n".join(lines)
 
 

@@ -226,6 +226,8 @@ class Workbench(Generic[S]):
     """The writes that an archived document still allows, since they leave its content alone."""
     across_documents: Collection[str] = ()
     """The writes that also change the caller's other documents, and so lock them all first."""
+    on_worker_start: Callable[[str], None] = lambda queue: None
+    """Called with its queue when a worker is ready for jobs. It must return at once."""
     language: str = ""
     """What its pages and replies are in, whatever the client asks for, unless the person chose."""
 

@@ -50,6 +50,7 @@ def _web(listener: socket.socket) -> None:
 def _worker(queue: str) -> None:
     from celery import current_app, signals
 
+    from handrail.actions import workbenches
     from handrail.server.health import beat
 
     def start_beating(**kwargs: object) -> None:
@@ -57,6 +58,8 @@ def _worker(queue: str) -> None:
         gc.freeze()
         if queue == "long":
             os.nice(settings.LONG_NICE)  # People's clicks go before a search of minutes.
+        for workbench in workbenches():
+            workbench.on_worker_start(queue)
 
     signals.worker_ready.connect(start_beating, weak=False)
     # With any receiver here, Celery leaves the site's logging as it is.

@@ -4,7 +4,7 @@ import base64
 import binascii
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from typing import Annotated, Literal
 
@@ -17,7 +17,7 @@ from handrail.files import UnusableFile, is_zip, read_zip, split_list
 from rota.actions.arguments import SET_UP
 from rota.actions.editing import redraft
 from rota.actions.people import Contract, row_for, set_pay, set_skills_and_contract
-from rota.engine.entities import Premiums
+from rota.engine.entities import MAX_DAYS, Premiums
 from rota.engine.old_receipts import is_old
 from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Problem
@@ -30,7 +30,7 @@ from rota.engine.wording import n_people
 from rota.events import BudgetSet, DraftEdited, Imported, PeriodSet, PersonSet, ShiftSet
 from rota.events.roles import LeastWagesSet, PremiumsSet, RoleSet
 from rota.formats import wording
-from rota.formats.roster_file import read_roster_file
+from rota.formats.roster_file import RosterFile, read_instance_files, read_roster_file
 from rota.formats.shift_list import read_shift_list
 from rota.formats.staff import DATE_ORDERS, Entry, StaffImport, name_key, read_staff
 from rota.models import Budget, Employee
@@ -171,6 +171,25 @@ def _set_limit(call: Call[RotaState], rule: Kind, field: str) -> None:
         set_rule(call, rule, number)
 
 
+class RosterFiles(Upload):
+    more: Annotated[list[Upload], Field(max_length=MAX_DAYS // 7 + 1)] = []
+    """An INRC-II scenario's history, and then its weeks. Those left blank are skipped."""
+
+
+def _read_roster(args: RosterFiles) -> tuple[RosterFile, dict[str, str]]:
+    """The file, and a handle for each name, if it is an instance that lists people by name."""
+    with ExitStack() as stack:
+        given = [args, *(each for each in args.more if each.file)]
+        files = [(each.name, stack.enter_context(_opened(each))) for each in given]
+        if len(files) == 1:
+            return read_roster_file(files[0][1], encoding=args.encoding), {}
+        file = read_instance_files(files, encoding=args.encoding)
+        if all(HANDLE.fullmatch(each.id) for each in file.problem.people):
+            return file, {}
+        handles = {each.id: f"S{number}" for number, each in enumerate(file.problem.people, 1)}
+        return read_instance_files(files, encoding=args.encoding, handles=handles), handles
+
+
 def _is_empty(state: RotaState) -> bool:
     return not (state.people or state.shifts or state.rules or state.published)
 
@@ -186,10 +205,9 @@ def _is_empty(state: RotaState) -> bool:
     ],
     withheld="The file is on the manager's own machine, and may hold pay.",
 )
-def import_roster(call: Call[RotaState], args: Upload) -> Answer[Summary]:
+def import_roster(call: Call[RotaState], args: RosterFiles) -> Answer[Summary]:
     """Fill an empty rota from a JSON export or a benchmark instance."""
-    with _opened(args) as data:
-        file = read_roster_file(data, encoding=args.encoding)
+    file, names = _read_roster(args)
     problem = file.problem
     if not all(HANDLE.fullmatch(each.id) for each in problem.people):
         reason = _("The file lists some people by name, which agents would then see.")
@@ -197,6 +215,8 @@ def import_roster(call: Call[RotaState], args: Upload) -> Answer[Summary]:
     if file.receipt and is_old(file.receipt):
         problem = problem.with_rules(*missing_shift_limits(problem.rules.values()))
     _load(call, problem)
+    for name, handle in names.items():
+        people.employees(call.document).filter(handle=handle).update(name=name)
     if roster := tuple(filter(problem.grid().holds, file.roster or ())):
         call.record(DraftEdited(period=problem.period, changes=Changes(added=roster)))
     text = _("Imported %(people)s and %(rules)s rules: %(period)s") % {

@@ -71,7 +71,8 @@ def solve_input(call: Call[RotaState], problem: Problem, seconds: float) -> task
 def _solve(call: Call[RotaState], seconds: float, baseline: Baseline | None) -> Outcome:
     check_can_solve(call)
     problem = draft_of(call.state).problem.model_copy(update={"baseline": baseline})
-    found = call.compute(tasks.solve, solve_input(call, problem, seconds))
+    search = solve_input(call, problem, seconds).model_copy(update={"draft": call.state.draft})
+    found = call.compute(tasks.solve, search)
     outcome = keep(call, found.result, found.trace, baseline)
     wages.confirm_result(call, [headline(draft_of(call.state))])
     return outcome

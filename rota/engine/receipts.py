@@ -10,7 +10,7 @@ from rota.engine.problem import Problem
 from rota.engine.results import Receipt, Status
 from rota.engine.rules.patterns import Pattern
 
-ENGINE_VERSION = 3
+ENGINE_VERSION = 4
 """Raise it with any change that can lead the search to another of two equally good rosters."""
 
 SOLVER = f"Handrail roster engine {ENGINE_VERSION}, HiGHS {version('highspy')}"
@@ -21,13 +21,21 @@ _VERIFIES: dict[Status, str] = {
     "infeasible": "Solving again proves that no roster keeps the hard rules.",
     "timeout": "This verifies the roster's validity and cost only, not that it is the best.",
 }
+_FROM_DRAFT = "Solving again from this roster proves that none costs less."
 
 
 def receipt_for(
-    problem: Problem, status: Status, roster: Roster | None, objective: float | None
+    problem: Problem,
+    status: Status,
+    roster: Roster | None,
+    objective: float | None,
+    *,
+    warm: bool = False,
 ) -> Receipt:
+    from_draft = warm and status == "optimal"
+    verifies = _FROM_DRAFT if from_draft else _VERIFIES[status]
     empty = status == "timeout" and roster is None
-    verifies = "No roster was found in time: only the model." if empty else _VERIFIES[status]
+    verifies = "No roster was found in time: only the model." if empty else verifies
     return Receipt(
         model_hash=model_hash(problem),
         roster_hash=None if roster is None else roster_hash(roster),
@@ -36,6 +44,7 @@ def receipt_for(
         objective=objective,
         verifies=verifies
         + (" Cost here is points and wages together." if problem.point_worth else ""),
+        from_draft=from_draft,
     )
 
 

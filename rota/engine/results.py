@@ -3,7 +3,10 @@
 Sentences do name colleagues' handles and absences, which is for the caller to weigh for staff.
 """
 
+from operator import not_
 from typing import Literal, TypeAlias
+
+from pydantic import Field
 
 from rota.engine.entities import Assignment, Data, Roster
 from rota.engine.rules import Rule
@@ -68,6 +71,8 @@ class Receipt(Data):
     objective: float | None
     verifies: str
     """What checking this receipt can show, as a sentence."""
+    from_draft: bool = Field(False, exclude_if=not_)
+    """The draft chose among equally good rosters, so the proof is made again from this one."""
 
 
 class Verification(Data):

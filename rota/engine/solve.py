@@ -12,6 +12,7 @@ from rota.engine.results import Receipt, Result, Verification
 from rota.engine.search.instance import Instance
 from rota.engine.search.strategy import warm_up
 from rota.engine.search.threads import Cancelled, Progress, search
+from rota.engine.search.warm_start import draft_cells
 
 
 def solve(
@@ -20,13 +21,19 @@ def solve(
     seconds: float = 60,
     cancelled: Cancelled = None,
     progress: Progress = None,
+    draft: Roster = (),
 ) -> Result:
-    """The cheapest valid roster, a proof that there is none, or the best found in the time."""
+    """The cheapest valid roster, a proof that there is none, or the best found in the time.
+
+    It starts from `draft`, and keeps what it can of that at no extra cost.
+    """
     warm_up(problem, cancelled)
     began = time.monotonic()
     if progress and problem.point_worth:
         progress = in_points(problem, progress)
-    found = search(Instance(with_wage_cost(problem)), began, seconds, cancelled, progress)
+    instance = Instance(with_wage_cost(problem))
+    start = draft_cells(instance.grid, draft) if draft else None
+    found = search(instance, began, seconds, cancelled, progress, start)
     if problem.point_worth and found.roster is not None:
         found.verdict = check(problem, found.roster)
     roster, baseline = found.roster, problem.baseline
@@ -40,7 +47,7 @@ def solve(
         breaches=found.verdict.breaches if found.verdict else (),
         changes=changes(baseline.roster, roster) if baseline and roster is not None else None,
         cancelled=found.cancelled,
-        receipt=receipt_for(problem, found.status, roster, found.objective),
+        receipt=receipt_for(problem, found.status, roster, found.objective, warm=start is not None),
         seconds=round(time.monotonic() - began, 3),
     )
 
@@ -81,7 +88,7 @@ def verify(
     if receipt.status == "timeout":
         truth = receipt_for(problem, "timeout", roster, receipt.objective).verifies
         return Verification(verified=True, findings=(*findings, truth))
-    solved = solve(problem, seconds=seconds)
+    solved = solve(problem, seconds=seconds, draft=roster if roster and receipt.from_draft else ())
     again = solved.receipt
     if again.status == "timeout":
         return _no(*findings, f"{seconds:g} s was too short to make the proof again: allow more.")

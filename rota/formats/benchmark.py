@@ -4,9 +4,8 @@ Its files have no dates and no clock times. Day 0 becomes a Monday, and every sh
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from datetime import date, time
+from collections.abc import Iterator
+from datetime import time
 
 from pydantic import ValidationError
 
@@ -21,12 +20,9 @@ from rota.engine.rules.presence import DAY_OFF_BEGINS, Preference, Unavailable
 from rota.engine.rules.rest import BannedSuccession
 from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff
 from rota.formats.errors import first_faults
+from rota.formats.instance_lines import MONDAY, Alike, Row, line_of, shared_rules, whole
 
-MONDAY = date(2026, 1, 5)
 START_MINUTE = 8 * 60
-
-Row = tuple[int, list[str]]
-"""A line's number and its fields."""
 
 
 def is_benchmark(text: str) -> bool:
@@ -64,37 +60,11 @@ def _sections(text: str) -> dict[str, list[Row]]:
     return defaultdict(list, sections)
 
 
-@contextmanager
-def _line(row: Row, fields: int | None) -> Iterator[list[str]]:
-    number, values = row
-    try:
-        if fields not in (None, len(values)):
-            message = _("It has %(found)s fields, and should have %(due)s.")
-            raise ValueError(message % {"found": len(values), "due": fields})
-        yield values
-    except ValidationError as error:
-        message = _("Line %(line)s: %(fault)s")
-        raise UnusableFile(message % {"line": number, "fault": first_faults(error)}) from None
-    except ValueError as error:
-        message = _("Line %(line)s: %(fault)s")
-        raise UnusableFile(message % {"line": number, "fault": error}) from None
-
-
-def _whole(text: str) -> int:
-    try:
-        if 0 <= (value := int(text)) < 10**9:
-            return value
-    except ValueError:
-        pass
-    message = _("“%(text)s” should be a whole number, 0 or more.")
-    raise ValueError(message % {"text": text[:40]})
-
-
 class _Reader:
     def __init__(self, sections: dict[str, list[Row]]) -> None:
         self.sections = sections
-        with _line(sections["HORIZON"][0], 1) as (days,):
-            self.period = Period(start=MONDAY, days=_whole(days))
+        with line_of(sections["HORIZON"][0], 1) as (days,):
+            self.period = Period(start=MONDAY, days=whole(days))
         self.dates = [self.period.date_of(day).isoformat() for day in range(self.period.days)]
         self.shift_ids = {fields[0] for _number, fields in sections["SHIFTS"]}
         self.staff_ids = {fields[0] for _number, fields in sections["STAFF"]}
@@ -104,7 +74,7 @@ class _Reader:
         rules = [
             OneShiftPerDay(),
             *self._successions(),
-            *self._contracts(),
+            *shared_rules(self._contracts(), len(self.staff_ids)),
             *self._days_off(shifts),
             *self._requests("SHIFT_ON_REQUESTS", wants=True),
             *self._requests("SHIFT_OFF_REQUESTS", wants=False),
@@ -119,7 +89,7 @@ class _Reader:
         )
 
     def _date(self, text: str) -> str:
-        if (day := _whole(text)) >= len(self.dates):
+        if (day := whole(text)) >= len(self.dates):
             message = _("Day %(day)s is outside the horizon, 0 to %(last)s.")
             raise ValueError(message % {"day": day, "last": len(self.dates) - 1})
         return self.dates[day]
@@ -138,8 +108,8 @@ class _Reader:
 
     def _shifts(self) -> Iterator[Shift]:
         for row in self.sections["SHIFTS"]:
-            with _line(row, None if len(row[1]) == 2 else 3) as (name, length, *_banned):
-                if not 0 < (minutes := _whole(length)) <= 1440:
+            with line_of(row, None if len(row[1]) == 2 else 3) as (name, length, *_banned):
+                if not 0 < (minutes := whole(length)) <= 1440:
                     raise ValueError(_("A shift lasts from 1 to 1440 minutes."))
                 start, end = (divmod((START_MINUTE + m) % 1440, 60) for m in (0, minutes))
                 yield Shift(id=name, start=time(*start), end=time(*end))
@@ -147,27 +117,23 @@ class _Reader:
     def _successions(self) -> Iterator[Kind]:
         before: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for row in self.sections["SHIFTS"]:
-            with _line(row, None) as (name, _length, *banned):
+            with line_of(row, None) as (name, _length, *banned):
                 if any(banned):
                     then = {self._shift(each.strip()) for each in banned[0].split("|")}
                     before[tuple(sorted(then))].append(name)
         for following, after in before.items():
             yield BannedSuccession(after=tuple(after), then=following)
 
-    def _contracts(self) -> Iterator[Kind]:
-        """One rule for all the people who share a limit."""
-        sharing: dict[Kind, list[str]] = defaultdict(list)
+    def _contracts(self) -> Iterator[tuple[str, Kind]]:
         for row in self.sections["STAFF"]:
-            with _line(row, 8) as (name, maxima, *limits):
-                for rule in (*self._maxima(maxima), *_limits(*map(_whole, limits))):
-                    sharing[rule].append(name)
-        for rule, people in sorted(sharing.items(), key=lambda pair: pair[0].kind):
-            yield rule.but(people=() if len(people) == len(self.staff_ids) else tuple(people))
+            with line_of(row, 8) as (name, maxima, *limits):
+                for rule in (*self._maxima(maxima), *_limits(*map(whole, limits))):
+                    yield name, rule
 
     def _maxima(self, text: str) -> Iterator[Kind]:
         for entry in filter(None, text.split("|")):
             name, _sign, most = entry.partition("=")
-            shift, count = self._shift(name.strip()), _whole(most)
+            shift, count = self._shift(name.strip()), whole(most)
             if count < self.period.days:
                 yield MaxShifts(shifts=(shift,), count=count, per="period")
 
@@ -176,16 +142,16 @@ class _Reader:
         nights = any(DAY_OFF_BEGINS < shift.end <= shift.start for shift in shifts)
         named = tuple(shift.id for shift in shifts if nights)
         for row in self.sections["DAYS_OFF"]:
-            with _line(row, None) as (name, *days):
+            with line_of(row, None) as (name, *days):
                 person = self._person(name)
                 if dates := tuple(self._date(day) for day in days if day):
                     yield Unavailable(people=(person,), days=dates, shifts=named)
 
     def _requests(self, section: str, *, wants: bool) -> Iterator[Kind]:
-        alike = _Alike()
+        alike = Alike()
         for row in self.sections[section]:
-            with _line(row, 4) as (name, day, shift, weight):
-                key = self._person(name), self._shift(shift), _whole(weight)
+            with line_of(row, 4) as (name, day, shift, weight):
+                key = self._person(name), self._shift(shift), whole(weight)
                 alike.add(key, self._date(day))
         return alike.rules(
             lambda days, person, shift, weight: (
@@ -196,28 +162,11 @@ class _Reader:
         )
 
     def _cover(self) -> Iterator[Kind]:
-        alike = _Alike()
+        alike = Alike()
         for row in self.sections["COVER"]:
-            with _line(row, 5) as (day, shift, *numbers):
-                alike.add((self._shift(shift), *map(_whole, numbers)), self._date(day))
+            with line_of(row, 5) as (day, shift, *numbers):
+                alike.add((self._shift(shift), *map(whole, numbers)), self._date(day))
         return alike.rules(_coverage)
-
-
-class _Alike:
-    """Lines that differ only in their day make one rule. A repeated line counts again."""
-
-    def __init__(self) -> None:
-        self._days: dict[tuple[object, ...], list[list[str]]] = defaultdict(list)
-
-    def add(self, key: tuple[object, ...], day: str) -> None:
-        groups = self._days[key]
-        if not groups or day in groups[-1]:
-            groups.append([])
-        groups[-1].append(day)
-
-    def rules(self, make: Callable[..., Kind | None]) -> Iterator[Kind]:
-        for key, groups in self._days.items():
-            yield from filter(None, (make(tuple(days), *key) for days in groups))
 
 
 def _limits(most: int, least: int, longest: int, run: int, rest: int, ends: int) -> Iterator[Kind]:

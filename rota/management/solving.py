@@ -1,12 +1,13 @@
 """What solve_roster and verify_receipt share."""
 
 from argparse import ArgumentTypeError
+from collections.abc import Sequence
 from pathlib import Path
 
 from django.core.management import CommandParser
 
 from handrail.management.base import HandrailCommand
-from rota.formats.roster_file import MAX_BYTES, RosterFile, read_roster_file
+from rota.formats.roster_file import MAX_BYTES, RosterFile, read_instance_files, read_roster_file
 
 MAX_SECONDS = 86_400
 
@@ -26,6 +27,13 @@ class SolvingCommand(HandrailCommand):
         parser.add_argument("--seconds", type=_seconds, default=60, metavar="S", help="Default 60.")
         self.add_encoding_argument(parser)
 
-    def read(self, path: Path, encoding: str | None) -> RosterFile:
-        with path.open("rb") as file:
-            return read_roster_file(file.read(MAX_BYTES + 1), encoding=encoding)
+    def read(self, path: Path, encoding: str | None, more: Sequence[Path] = ()) -> RosterFile:
+        if not more:
+            return read_roster_file(_content(path), encoding=encoding)
+        files = [(each.name, _content(each)) for each in (path, *more)]
+        return read_instance_files(files, encoding=encoding)
+
+
+def _content(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)

@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from handrail.actions import Running
+from rota.engine.entities import Roster
 from rota.engine.problem import Problem
 from rota.engine.results import Conflict, FewestGaps, Result
 from rota.replies.progress import Reporter
@@ -18,6 +19,8 @@ class SolveInput(BaseModel):
     budget: BudgetRule | None
     wages: str
     """Their fingerprint, so that a change of pay gives another payload, and no reused result."""
+    draft: Roster = ()
+    """What a solve starts from."""
 
     def with_wages(self, job: Running) -> Problem:
         if self.budget is None and self.problem.point_worth is None:
@@ -40,6 +43,7 @@ def solve(payload: SolveInput, job: Running) -> SolveOutput:
         seconds=payload.seconds,
         cancelled=reporter.cancelled,
         progress=reporter.improved,
+        draft=payload.draft,
     )
     return SolveOutput(result=result, trace=reporter.ended(result))
 

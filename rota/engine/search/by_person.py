@@ -1,4 +1,4 @@
-"""The search for problems in which nobody works two shifts a day, as on nearly every ward."""
+"""The search by person: dives through the decomposition, polishing, and branch and price."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -10,7 +10,7 @@ import numpy as np
 from rota.engine.entities import Period, Person, Shift
 from rota.engine.grid import Flags, Ints
 from rota.engine.problem import Problem
-from rota.engine.rules.amounts import MaxShifts
+from rota.engine.rules.amounts import MaxShifts, MinShifts
 from rota.engine.rules.cover import Coverage
 from rota.engine.search.branch_and_price import BranchAndPrice
 from rota.engine.search.column_generation import ColumnGeneration
@@ -32,12 +32,17 @@ PART_DAYS, PART_WORK = 200, 0.3
 POLISH_SHARE, HUGE_POLISH_SHARE = 0.4, 0.1
 PRICING_THREADS = 2
 WINDOW_DAYS = 56
+FIRST_LOYALTY, LAST_LOYALTY = 0.02, 1e-3
+"""Each dive cares less about the draft, so that staying near it never blocks a cheaper roster."""
 
 
 class ByPerson:
     def __init__(self, thread: SearchThread, models: ModelCache, whole: Decomposition) -> None:
         self.thread, self.models, self.decomposition = thread, models, whole
         self.people, self.days, _ = whole.allowed.shape
+        if thread.incumbent.draft is not None:
+            whole.draft = whole.schedules(np.flatnonzero(thread.incumbent.draft))
+        self.loyalty = FIRST_LOYALTY
         self.plain = len(whole.links.cost) == whole.links.cells
         """Whether the linking rows are sums of cells alone."""
         # Branch and price cannot branch on other columns, such as fairness's, but HiGHS can.
@@ -52,9 +57,14 @@ class ByPerson:
     def begin(self) -> bool:
         """Make a first roster, person by person. False if someone's schedule was not found."""
         greedy = Greedy(self.thread, self.decomposition)
-        for person in self.thread.random.permutation(self.people).tolist():
-            if not greedy.first(person):
-                return False
+        order, draft = (
+            self.thread.random.permutation(self.people).tolist(),
+            self.decomposition.draft,
+        )
+        if draft is not None:
+            order = [person for person in order if not greedy.keep(person, draft[person])]
+        if not all(map(greedy.first, order)):
+            return False
         self.offer(greedy.schedules)
         for person in range(self.people):
             greedy.again(person)
@@ -109,7 +119,8 @@ class ByPerson:
             self.generation = ColumnGeneration(thread, self.decomposition, self.best, executor)
         self.generation.relax(round(self.rounds * 2 / 3))
         thread.incumbent.prove(self.generation.bound(thorough=not self.models.huge))
-        self.offer(self.generation.dive(round(self.rounds), perturbed=again))
+        self.offer(self.generation.dive(round(self.rounds), perturbed=again, loyalty=self.loyalty))
+        self.loyalty = max(LAST_LOYALTY, self.loyalty / 2)
         self.rounds = min(MAX_ROUNDS, self.rounds * GROWTH)
         if self._mixed and not again:
             attempt = by_highs(thread, self.models, self._offer_if_valid)
@@ -139,7 +150,9 @@ class ByPerson:
             self.thread, self.decomposition.part(people, days, schedules), schedules[place]
         )
         generation.relax(rounds // 2)
-        schedules[place] = generation.dive(rounds, perturbed=rounds <= FIRST_ROUNDS)
+        schedules[place] = generation.dive(
+            rounds, perturbed=rounds <= FIRST_ROUNDS, loyalty=self.loyalty
+        )
         return self.offer(schedules)
 
     def _by_tree(self, people: Ints, days: range, work: float) -> bool:
@@ -172,7 +185,8 @@ class ByPerson:
 
     def offer(self, schedules: Ints) -> bool:
         chosen = self.decomposition.chosen(schedules)
-        links, worked = self.decomposition.links, np.flatnonzero(chosen)
+        links, everyone = self.decomposition.links, np.arange(self.people)
+        _, worked = self.decomposition.worked(everyone, schedules)
         self.thread.spend(3e-4 + len(worked) * (2e-7 if self.plain else 2e-5))
         if not self.plain:
             return self.thread.offer(chosen, checked(self.models.instance, chosen))
@@ -182,6 +196,7 @@ class ByPerson:
             np.where(activity < links.low, links.under, links.over) >= self.decomposition.hard_price
         )
         cost = links.offset + links.cost[worked].sum() + paid[~hard].sum()
+        cost += self.decomposition.own_costs(everyone, schedules).sum()
         broken = paid[hard].sum() / self.decomposition.hard_price
         return self.thread.offer(chosen, Score(float(broken), 0, round(float(cost), 6)))
 
@@ -192,6 +207,6 @@ def compile_kernels() -> None:
         period=Period(start=date(2026, 1, 5), days=3),
         shifts=(Shift(id="day", start=time(9), end=time(17)),),
         people=(Person(id="S1"),),
-    ).with_rules(Coverage(min=1, weight=1), MaxShifts(count=2))
+    ).with_rules(Coverage(min=1, weight=1), MaxShifts(count=2), MinShifts(count=1))
     thread, whole = Incumbent(1, 0, inf).threads[0], decompose(Instance(problem))
     ColumnGeneration(thread, whole, np.zeros((1, 3), dtype=np.int64)).relax(1)

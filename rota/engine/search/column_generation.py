@@ -56,12 +56,14 @@ class ColumnGeneration:
             schedules=np.zeros((people, PLACES, days), dtype=np.int64),
             weights=np.zeros(shape[:2]),
             costs=np.full(shape[:2], np.inf),
+            own=np.zeros(shape[:2]),
             lengths=np.zeros(shape[:2], dtype=np.int64),
             rows=np.zeros(shape, dtype=np.uint32),
             values=np.zeros(shape),
         )
-        for person, schedule in enumerate(schedules):
-            kernel.admit(self.links, self.pool, person, schedule, self._costs(person, 0.0))
+        for person, own in enumerate(decomposition.own_costs(np.arange(people), schedules)):
+            costs = self._costs(person, 0.0)
+            kernel.admit(self.links, self.pool, person, schedules[person], own, costs)
 
     def relax(self, rounds: int) -> None:
         """Move towards the optimum of the linear relaxation."""
@@ -70,8 +72,15 @@ class ColumnGeneration:
         for _ in range(rounds):
             self._round(0.0)
 
-    def dive(self, rounds: int, *, perturbed: bool = False) -> Ints:
-        """A schedule for everyone, in about so many rounds. Perturbed costs give another one."""
+    def dive(self, rounds: int, *, perturbed: bool = False, loyalty: float = 0) -> Ints:
+        """A schedule for everyone, in about so many rounds. Perturbed costs give another one.
+
+        `loyalty` is what a day that differs from the draft costs, as a share of the largest price.
+        """
+        if self.decomposition.draft is not None:
+            cost, changes = self.links.cost.copy(), self.decomposition.changes()
+            cost[: len(changes)] += loyalty * self.scale * changes
+            self.links = self.links._replace(cost=cost)
         if perturbed:
             noise = self.thread.random.normal(
                 0, PERTURBATION * self.thread.random.random(), len(self.links.cost)
@@ -106,8 +115,8 @@ class ColumnGeneration:
             people, price = batch.tolist(), partial(self._price, pull=pull)
             found = self.executor.map(price, people) if self.executor else map(price, people)
             for person, (costs, priced) in zip(people, found, strict=True):
-                for schedule in priced.schedules[:EACH_TIME]:
-                    kernel.admit(self.links, self.pool, person, schedule, costs)
+                for schedule, own in zip(priced.schedules[:EACH_TIME], priced.own, strict=False):
+                    kernel.admit(self.links, self.pool, person, schedule, own, costs)
                 self.thread.spend(priced.work + TURN_WORK)
             work = kernel.sweep(self.links, self.pool, self.penalty, STRIDE, SWEEPS)
             self.thread.spend(work * SWEEP_WORK)

@@ -1,35 +1,22 @@
-"""The Dantzig-Wolfe decomposition: a pricing problem for each person, and the linking rows."""
+"""The Dantzig-Wolfe decomposition: a pricing problem for each person, and the linking rows.
 
-from collections import defaultdict
+Here a *cell* is one person taking one option on one day, other than a day off. Without split
+shifts, those are just the grid's cells.
+"""
+
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil, floor, inf
+from math import inf
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rota.engine.grid import Flags, Floats, Ints
-from rota.engine.search.automata import Runs, automaton, successions
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.instance import Instance
 from rota.engine.search.matrix import Matrix, totals
-from rota.engine.search.pricing import Counters, Pricer
-from rota.engine.search.pricing_kernel import FAR, Automaton
-from rota.engine.terms import (
-    HARD,
-    Apart,
-    LongestRun,
-    OneADay,
-    ShortestRun,
-    Sum,
-    Term,
-    Touched,
-    judges_every_day,
-)
-
-MAX_COUNTERS = 64
-MAX_RUN = 14
-"""Longer limits on runs would make the automaton large, and are left to the linking rows."""
+from rota.engine.search.options import day_options
+from rota.engine.search.own_rules import OwnRules
+from rota.engine.search.pricing import Pricer
 
 
 @dataclass(eq=False)
@@ -38,6 +25,10 @@ class Decomposition:
     links: Matrix
     """Its cells are those of `people`, on their days. Its hard rows cost `hard_price` to break."""
     hard_price: float
+    options: Flags
+    """See `day_options`."""
+    draft: Ints | None = None
+    """The schedules that the search started from, which need not keep the rules."""
 
     @cached_property
     def allowed(self) -> Flags:
@@ -51,13 +42,24 @@ class Decomposition:
         return which, (people[which] * days + day) * (options - 1) + schedules[which, day] - 1
 
     def chosen(self, schedules: Ints) -> Flags:
-        return np.ravel(schedules[:, :, None] == np.arange(1, self.allowed.shape[2]))
+        """By the grid's cells."""
+        return np.ravel(self.options[schedules])
 
     def schedules(self, worked: Ints) -> Ints:
-        people, days, options = self.allowed.shape
+        """From the grid's cells. A day whose slots make no option is a day off."""
+        people, days, _ = self.allowed.shape
+        day, slot = np.divmod(worked, self.options.shape[1])
         found = np.zeros(people * days, dtype=np.int64)
-        found[worked // (options - 1)] = worked % (options - 1) + 1
+        found[day] = slot + 1
+        for split in np.unique(day[1:][day[1:] == day[:-1]]):
+            slots = np.isin(np.arange(self.options.shape[1]), slot[day == split])
+            found[split] = (self.options == slots).all(axis=1).argmax()
         return found.reshape(people, days)
+
+    def own_costs(self, owners: Ints, schedules: Ints) -> Floats:
+        """What each schedule's owner's own rules charge for it."""
+        each = zip(owners.tolist(), schedules[:, None], strict=True)
+        return np.array([self.people[owner].own_costs(schedule)[0] for owner, schedule in each])
 
     def by_option(self, costs: Floats, allowed: Flags) -> Floats:
         """The costs of cells, as those of options."""
@@ -80,6 +82,13 @@ class Decomposition:
         rest = links.offset + (duals * limits).sum() + others.sum()
         return self.by_option(costs[: links.cells], allowed), float(rest)
 
+    def changes(self) -> Floats:
+        """By cell: what working it adds to the number of days that differ from the draft."""
+        if self.draft is None:
+            return np.zeros(self.links.cells)
+        differs = self.draft[..., None] != np.arange(len(self.options))
+        return np.ravel(differs[..., 1:] - differs[..., :1].astype(float))
+
     def copy(self) -> "Decomposition":
         return replace(self, people=[replace(each) for each in self.people])
 
@@ -92,118 +101,63 @@ class Decomposition:
         others[people, days.start : days.stop] = 0
         _, worked = self.worked(np.arange(len(others)), others)
         parts = [self.people[each].within(days, schedules[each]) for each in people]
-        return Decomposition(parts, self.links.part(free, worked), self.hard_price)
+        links, rest = self.links.part(free, worked), np.setdiff1d(np.arange(len(others)), people)
+        links = replace(links, offset=links.offset + self.own_costs(rest, schedules[rest]).sum())
+        draft = None if self.draft is None else self.draft[people, days.start : days.stop]
+        return Decomposition(parts, links, self.hard_price, self.options, draft)
 
 
 def decompose(instance: Instance) -> Decomposition:
-    """Nobody may be able to work two shifts in a day."""
-    return _Decomposer(instance).result()
+    """The instance must have few enough `day_options`."""
+    options = day_options(instance)
+    assert options is not None
+    own = OwnRules(instance, options)
+    rows = Formulation(instance, own.left)
+    closed = (rows.upper == 0).reshape(instance.grid.shape).astype(np.float32)
+    allowed = (own.costs < inf) & (closed @ options.T == 0)
+    costs = np.where(allowed, own.costs, 0)
+    links = _by_option(rows.matrix(), options[1:], allowed[..., 1:].ravel())
+    links.cost[: links.cells] += (costs[..., 1:] - costs[..., :1]).ravel()
+    links = replace(links, offset=links.offset + costs[..., 0].sum())
+    scale = _link_scale(links) or instance.scale
+    pricers = [
+        Pricer(each, start, np.zeros(each.after.shape[1]), allowed[at], own.counters(at), scale)
+        for at, (each, start) in sorted(own.automata.items())
+    ]
+    return Decomposition(pricers, links.elastic(instance.hard_price), instance.hard_price, options)
 
 
-class _Decomposer:
-    def __init__(self, instance: Instance) -> None:
-        self.instance, self.grid = instance, instance.grid
-        people, self.days, self.width = self.grid.shape
-        self.costs = np.zeros((people, self.days, self.width + 1))
-        self.runs = [Runs()] * people
-        self.counters: dict[int, list[tuple[NDArray[np.int16], int, int]]] = defaultdict(list)
+def _link_scale(links: Matrix) -> float:
+    """About the largest price that a linking row can put on a shift, or 0 if they are hard."""
+    prices = np.maximum(links.under, links.over)[links.row] * np.abs(links.value)
+    dearest = float(prices[links.column < links.cells].max(initial=0))
+    return dearest if dearest < inf else 0
 
-    def result(self) -> Decomposition:
-        left = [(owners, term) for owners, term in self.instance.terms if not self._take(term)]
-        for person, clashes in enumerate(self.instance.clashes):
-            if len(far := clashes.far_pairs):
-                left.append((clashes.owners, Apart(person, far, HARD)))
-        rows = Formulation(self.instance, left)
-        allowed = self.costs < inf
-        allowed[:, :, 1:] &= rows.upper.reshape(self.grid.shape) > 0
-        self.costs[~allowed] = 0
-        rows.cost += (self.costs[:, :, 1:] - self.costs[:, :, :1]).ravel()
-        rows.offset += self.costs[:, :, 0].sum()
-        scale, price = self.instance.scale, self.instance.hard_price
-        people = [
-            Pricer(each, 0, np.ones(len(each.sort), bool), allowed[at], self._stack(at), scale)
-            for at, each in enumerate(self._automata())
-        ]
-        return Decomposition(people, rows.matrix().elastic(price), price)
 
-    def _automata(self) -> list[Automaton]:
-        clashes = self.instance.clashes
-        bans = {each: successions(each) for each in set(clashes)}
-        return [
-            automaton(runs, self.grid.past_days(person), *bans[clashes[person]])
-            for person, runs in enumerate(self.runs)
-        ]
-
-    def _stack(self, person: int) -> Counters:
-        own = self.counters.pop(person, [])
-        gains = np.zeros((self.days, self.width + 1, 2, len(own)), dtype=np.int16)
-        for at, each in enumerate(own):
-            gains[..., at] = each[0]
-        low, high = np.array([each[1:] for each in own], dtype=np.int64).reshape(-1, 2).T
-        return Counters(gains, low, high)
-
-    def _take(self, term: Term) -> bool:
-        """Build a term into one person's schedules, if it can be."""
-        if isinstance(term, Sum):
-            return self._take_sum(term)
-        if term.price < HARD:
-            return False
-        if isinstance(term, LongestRun | ShortestRun):
-            if term.days > MAX_RUN or not judges_every_day(term):
-                return False
-            if term.shifts or (isinstance(term, LongestRun) and not term.working):
-                return False
-            runs = self.runs[term.person]
-            if isinstance(term, LongestRun):
-                runs = runs._replace(longest=min(term.days, runs.longest or term.days))
-            elif term.working:
-                runs = runs._replace(shortest=max(term.days, runs.shortest))
-            else:
-                runs = runs._replace(shortest_rest=max(term.days, runs.shortest_rest))
-            self.runs[term.person] = runs
-            return True
-        if isinstance(term, Touched):
-            return self._take_touched(term)
-        return isinstance(term, Apart | OneADay)
-
-    def _take_sum(self, term: Sum) -> bool:
-        if not len(term.cells) or term.once:
-            return False
-        first, last = int(term.cells[0]) // self.width, int(term.cells[-1]) // self.width
-        if (person := first // self.days) != last // self.days:
-            return False
-        factors = np.ones(len(term.cells)) if term.factors is None else term.factors
-        days, options = term.cells // self.width % self.days, term.cells % self.width + 1
-        if first == last:
-            sums = np.zeros(self.width + 1)
-            sums[options] = factors
-            costs = self.costs[person, days[0]]
-            costs[sums < term.low] += term.price * (term.low - sums[sums < term.low])
-            costs[sums > term.high] += (term.over or term.price) * (sums - term.high)[
-                sums > term.high
-            ]
-            return True
-        if term.price < HARD or factors.min() <= 0 or len(self.counters[person]) >= MAX_COUNTERS:
-            return False
-        if term.high == 0 >= term.low:
-            self.costs[person, days, options] = inf
-            return True
-        unit = int(np.gcd.reduce(factors.astype(np.int64)))
-        gains = np.zeros((self.days, self.width + 1, 1), dtype=np.int16)
-        gains[days, options, 0] = factors // unit
-        low, high = ceil(max(0, term.low) / unit), floor(min(FAR, term.high) / unit)
-        self.counters[person].append((gains, low, high))
-        return True
-
-    def _take_touched(self, term: Touched) -> bool:
-        """It can be counted if each group is a whole day, or two running."""
-        gains = np.zeros((self.days, self.width + 1, 2), dtype=np.int16)
-        for group in term.groups:
-            count, odd = divmod(len(group), self.width)
-            if odd or count not in (1, 2) or group[0] % self.width or np.ptp(group) >= len(group):
-                return False
-            gains[group[0] // self.width, 1:] += 1
-            if count == 2:
-                gains[group[-1] // self.width, 1:, 0] += 1
-        self.counters[term.person].append((gains, 0, term.most))
-        return True
+def _by_option(matrix: Matrix, options: Flags, allowed: Flags) -> Matrix:
+    """With a column for each day's options in place of its slots, empty unless it is allowed."""
+    count, width = options.shape
+    day, slot = np.divmod(matrix.column, width)
+    cells, parts = len(allowed), []
+    for each in range(width):
+        at = np.flatnonzero((slot == each) & (matrix.column < matrix.cells))
+        for option in np.flatnonzero(options[:, each]):
+            columns = day[at] * count + option
+            parts.append((at[allowed[columns]], columns[allowed[columns]]))
+    others = np.flatnonzero(matrix.column >= matrix.cells)
+    parts.append((others, matrix.column[others] - matrix.cells + cells))
+    entries, columns = map(np.concatenate, zip(*parts, strict=True))
+    order, rest = np.argsort(entries, kind="stable"), slice(matrix.cells, None)
+    return replace(
+        matrix,
+        cells=cells,
+        cost=np.append(
+            matrix.cost[: matrix.cells].reshape(-1, width) @ options.T, matrix.cost[rest]
+        ),
+        lower=np.append(np.zeros(cells), matrix.lower[rest]),
+        upper=np.append(allowed, matrix.upper[rest]),
+        whole=np.append(np.ones(cells, dtype=bool), matrix.whole[rest]),
+        row=matrix.row[entries[order]],
+        column=columns[order],
+        value=matrix.value[entries[order]],
+    )

@@ -10,6 +10,8 @@ from rota.engine.search.incumbent import SearchThread, Stopped
 from rota.engine.search.matrix import penalty, totals
 
 WIDTH, TRIES = 12, 30
+LOYALTY = 0.02
+"""What a day that differs from the draft costs, as a share of the largest price."""
 CELL_WORK = 1e-7
 
 
@@ -22,6 +24,7 @@ class Greedy:
         self.size = days * (options - 1)
         self.schedules = np.zeros((people, days), dtype=np.int64)
         self.activity = np.zeros(len(links.low))
+        self.loyalty = LOYALTY * decomposition.people[0].scale * decomposition.changes()
         self.plain = np.ones(len(links.low), dtype=bool)
         self.plain[links.row[links.column >= links.cells]] = False
 
@@ -41,15 +44,21 @@ class Greedy:
                 return True
         return False
 
+    def keep(self, person: int, schedule: Ints) -> bool:
+        """Give someone who has none this schedule, if it keeps their own hard rules."""
+        own = self.decomposition.people[person]
+        allowed = own.allowed[np.arange(len(schedule)), schedule].all()
+        if valid := bool(allowed and own.own_costs(schedule[None])[0] < inf):
+            self._give(person, schedule)
+        return valid
+
     def again(self, person: int) -> None:
         schedule = self.schedules[person].copy()
         self._give(person, np.zeros_like(schedule))
-        costs = self._costs(person)
-        costs += (
-            self.thread.random.random(costs.shape) * 1e-5 * self.decomposition.people[person].scale
-        )
-        now = costs[np.arange(len(schedule)), schedule].sum()
-        priced = self.decomposition.people[person].cheapest(costs, WIDTH, now)
+        costs, own = self._costs(person), self.decomposition.people[person]
+        costs += self.thread.random.random(costs.shape) * 1e-5 * own.scale
+        now = costs[np.arange(len(schedule)), schedule].sum() + own.own_costs(schedule[None])[0]
+        priced = own.cheapest(costs, WIDTH, now)
         self.thread.spend(priced.work)
         self._give(person, priced.schedules[0] if len(priced.schedules) else schedule)
 
@@ -61,7 +70,7 @@ class Greedy:
         now, sides = self.activity[rows], [side[rows] for side in links.sides]
         more = penalty(now + values, *sides) - penalty(now, *sides)
         self.thread.spend(2e-4 + CELL_WORK * len(rows))
-        costs = links.cost[cells] + totals(place, more, self.size)
+        costs = links.cost[cells] + totals(place, more, self.size) + self.loyalty[cells]
         return self.decomposition.by_option(costs, self.decomposition.allowed[person])
 
     def _give(self, person: int, schedule: Ints) -> None:

@@ -34,6 +34,8 @@ class Score(NamedTuple):
     changes: int
     """In a repair."""
     cost: float
+    moved: int = 0
+    """The cells in which it differs from the draft that the search started from."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +51,14 @@ class Solution:
 
 
 class Incumbent:
-    def __init__(self, threads: int, step: float, ends: float) -> None:
-        self.step, self.ends = step, ends
+    def __init__(self, threads: int, step: float, ends: float, draft: Flags | None = None) -> None:
+        self.step, self.ends, self.draft = step, ends, draft
         self.threads = [SearchThread(self, number) for number in range(threads)]
         self.best: Solution | None = None
         """It always keeps the hard rules."""
         self.bound = -inf
+        self.breaking_ties = False
+        """Whether a thread will look for an equal roster nearer the draft, once it has a proof."""
         self.stopped = False
         self.failure: BaseException | None = None
         self.ticked, self.changed = threading.Condition(), threading.Event()
@@ -83,7 +87,7 @@ class Incumbent:
     def settled(self) -> bool:
         """Whether the best roster is optimal, and no thread can still find its equal earlier."""
         with self.ticked:
-            best = self.best
+            best = None if self.breaking_ties else self.best
             return bool(
                 best and self.gap_closed and all(each.stamp > best.stamp for each in self.threads)
             )
@@ -145,6 +149,8 @@ class SearchThread:
 
     def offer(self, chosen: Flags, score: Score) -> bool:
         """Offer a roster, and say whether this thread knows of none better."""
+        if self.incumbent.draft is not None:
+            score = score._replace(moved=int(np.count_nonzero(chosen != self.incumbent.draft)))
         if self.best and self.best.score <= score:
             if level := self.best.score == score:
                 # Moving to an equal roster gives the next neighbourhood something new to work on.

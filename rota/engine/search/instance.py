@@ -86,10 +86,6 @@ class Clashes:
         return days[:, 1] - days[:, 0]
 
     @cached_property
-    def far_pairs(self) -> Ints:
-        return self.pairs[self.gaps > 1]
-
-    @cached_property
     def single(self) -> bool:
         """Whether they leave at most one shift a day."""
         _, days, width = self.grid.shape

@@ -32,6 +32,8 @@ class Pool(NamedTuple):
     weights: Floats
     costs: Floats
     """Infinite where a place is empty."""
+    own: Floats
+    """The part of each cost that the person's own rules charge."""
     lengths: Ints
     rows: NDArray[np.uint32]
     values: Floats
@@ -63,18 +65,18 @@ def option_costs(links: Links, pool: Pool, person: int, pull: float, costs: Floa
                 costs[day, option] -= links.values[at] * links.state[links.rows[at], PRICE]
     for place in range(pool.weights.shape[1]):
         if pool.costs[person, place] < np.inf:
-            pool.costs[person, place] = 0
+            pool.costs[person, place] = pool.own[person, place]
             for day in range(days):
                 pool.costs[person, place] += own[day, pool.schedules[person, place, day]]
 
 
 @njit(cache=True, nogil=True)
-def admit(links: Links, pool: Pool, person: int, schedule: Ints, costs: Floats) -> None:
+def admit(links: Links, pool: Pool, person: int, schedule: Ints, own: float, costs: Floats) -> None:
     """Put a schedule in the place of the person's least useful one. `costs` are by option."""
     (days, options), state = costs.shape, links.state
     place, heaviest, worst = 0, 0, (-np.inf, -np.inf)
     for each in range(pool.weights.shape[1]):
-        total, same = 0.0, pool.costs[person, each] < np.inf
+        total, same = pool.own[person, each], pool.costs[person, each] < np.inf
         for day in range(days):
             total += costs[day, pool.schedules[person, each, day]]
             same &= pool.schedules[person, each, day] == schedule[day]
@@ -88,7 +90,7 @@ def admit(links: Links, pool: Pool, person: int, schedule: Ints, costs: Floats) 
     weight = pool.weights[person, place] if pool.weights[person, heaviest] > 0 else 1.0
     for at in range(pool.lengths[person, place]):
         state[pool.rows[person, place, at], ACTIVITY] -= weight * pool.values[person, place, at]
-    length, total = 0, 0.0
+    length, total = 0, own
     for day in range(days):
         pool.schedules[person, place, day] = schedule[day]
         total += costs[day, schedule[day]]
@@ -100,7 +102,7 @@ def admit(links: Links, pool: Pool, person: int, schedule: Ints, costs: Floats) 
                 state[row, ACTIVITY] += weight * value
                 length, total = length + 1, total + value * state[row, PRICE]
     pool.lengths[person, place], pool.costs[person, place] = length, total
-    pool.weights[person, place] = weight
+    pool.weights[person, place], pool.own[person, place] = weight, own
 
 
 @njit(cache=True, nogil=True)
@@ -122,7 +124,7 @@ def _move_others(links: Links, penalty: float) -> None:
 @njit(cache=True, nogil=True)
 def sweep(links: Links, pool: Pool, penalty: float, stride: float, times: int) -> int:
     """Move each person's weight to their cheapest schedule, then the multipliers. Returns work."""
-    state, (_, weights, costs, lengths, rows, values), work = links.state, pool, 0
+    state, (_, weights, costs, _, lengths, rows, values), work = links.state, pool, 0
     change, reduced = np.zeros(len(state)), np.zeros(weights.shape[1])
     for _ in range(times):
         for person in range(len(weights)):

@@ -48,7 +48,8 @@ class MasterProblem:
         codes, same = np.unique(codes, return_inverse=True)
         self.highs.addCols(
             count,
-            totals(which, links.cost[cells], count),
+            totals(which, links.cost[cells], count)
+            + self.decomposition.own_costs(owners, schedules),
             np.zeros(count),
             np.full(count, inf),
             len(codes),
@@ -151,6 +152,8 @@ class MasterProblem:
         fixed = (self.allowed.sum(axis=2) == 1).all(axis=1)
         fixed &= totals(self.owners, self.weights, len(fixed)) > 0.5
         bound += costs[fixed].min(axis=2).sum()
+        only = self.allowed[fixed].argmax(axis=2)
+        bound += self.decomposition.own_costs(np.flatnonzero(fixed), only).sum()
         owners, schedules = [], []
         for person in np.flatnonzero(~fixed).tolist():
             limit = limits[person] if point is None else inf
@@ -159,7 +162,8 @@ class MasterProblem:
             self.thread.spend(priced.work)
             bound += priced.bound
             if len(found := priced.schedules[:EACH_TIME]):
-                found = found[real[person, days, found].sum(axis=1) < limits[person] - GAIN]
+                paid = real[person, days, found].sum(axis=1) + priced.own[:EACH_TIME]
+                found = found[paid < limits[person] - GAIN]
                 owners += [person] * len(found)
                 schedules.append(found)
         if owners:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.instance import Instance
 from rota.engine.search.matrix import Matrix
+from rota.engine.search.options import day_options
 
 if TYPE_CHECKING:
     from rota.engine.search.decomposition import Decomposition
@@ -18,7 +19,7 @@ class ModelCache:
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
         self.tiny = len(instance.grid.people) * instance.grid.days <= TINY_DAYS
-        self.by_person = all(each.single for each in instance.clashes)
+        self.by_person = day_options(instance) is not None
         self.huge = self.by_person and instance.grid.size > HUGE_CELLS
         """One dive then takes minutes, so both cores work on it, in one thread."""
         self._matrix: Matrix | None = None

@@ -77,7 +77,9 @@ def by_highs(thread: SearchThread, models: ModelCache, offer: Callable[[Flags], 
 
 
 def first_by_highs(thread: SearchThread, models: ModelCache) -> None:
-    """A first roster, person by person."""
+    """A first roster, person by person, from the draft if there is one."""
+    if (draft := thread.incumbent.draft) is not None:
+        thread.offer(draft, checked(models.instance, draft))
     attempt, (people, days, _) = _checked_attempt(thread, models), models.instance.grid.shape
     for person in thread.random.permutation(people).reshape(-1, 1):
         attempt(person, range(days), WORK)

@@ -1,4 +1,4 @@
-"""The pricing problem: the cheapest schedules that one person's own hard rules allow."""
+"""The pricing problem: one person's cheapest schedules, under their own hard and soft rules."""
 
 import threading
 from dataclasses import dataclass
@@ -7,15 +7,13 @@ from math import inf
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rota.engine.grid import Flags, Floats, Ints
 from rota.engine.search import pricing_kernel
-from rota.engine.search.pricing_kernel import FAR, Automaton, Loose, Table
+from rota.engine.search.beam_kernel import beam
+from rota.engine.search.pricing_kernel import Automaton, Counters
+from rota.engine.search.pricing_layout import Layout, LayoutBuilder
 
-TABLE_ENTRIES = 60_000
-"""Counters after the first are tabled while the table stays within this."""
-MAIN_ENTRIES = 12_000_000
 WIDENINGS = (1, 1, 1, 1, 1, 2, 4, 8, 100)
 FINEST = 3e-4
 """The least move of a multiplier, as a share of the largest cost."""
@@ -24,26 +22,15 @@ TABLE_WORK, BEAM_WORK, CALL_WORK = 4e-10, 5e-9, 7e-5
 _scratch = threading.local()
 
 
-class Counters(NamedTuple):
-    gains: NDArray[np.int16]
-    """By day, option, whether the day before was worked, and counter."""
-    low: Ints
-    high: Ints
-
-
 class Priced(NamedTuple):
     schedules: Ints
     """The cheapest first."""
     costs: Floats
+    own: Floats
+    """The part of each cost that the person's own rules charge."""
     bound: float
     """No schedule costs less."""
     work: float
-
-
-class _Layout(NamedTuple):
-    table: Table
-    loose: Loose
-    entries: int
 
 
 @dataclass(eq=False)
@@ -52,7 +39,9 @@ class Pricer:
 
     automaton: Automaton
     start: int
-    ends: Flags
+    """The first state, or -1 if no schedule keeps the rules."""
+    ends: Floats
+    """What it costs to end in each state."""
     allowed: Flags
     """By day and option."""
     counters: Counters
@@ -68,20 +57,28 @@ class Pricer:
             _scratch.values = np.empty(2 * entries)
         values, (full, constant) = _scratch.values, pricing_kernel.priced(loose, costs)
         work = CALL_WORK + TABLE_WORK * pricing_kernel.fill(self.automaton, table, full, values)
-        bound = float(values[table.base[0, self.start]]) + constant
-        if bound >= limit - 1e-9 and self.exact:
+        bound, exact = float(values[table.base[0, self.start]]) + constant, self.exact
+        if bound >= limit - 1e-9 and exact:
             return _nothing(len(costs), bound, work)
-        as_priced = loose._replace(multipliers=loose.multipliers.copy())
+        as_priced = loose if exact else loose._replace(multipliers=loose.multipliers.copy())
         given = self.automaton, table, as_priced, full, values, self.start
-        found, cut, steps = pricing_kernel.beam(*given, inf, 0)
-        worked = min(1, int(self.automaton.sort[self.start]))
+        found, cut, steps = beam(*given, inf, 0)
+        if exact:
+            return Priced(found, np.full(len(found), bound), self.own_costs(found), bound, work)
+        worked = self.automaton.worked[self.automaton.layer[0], self.start]
         if len(found) and not pricing_kernel.adjust(loose, found[0], worked, self.scale * FINEST):
-            found, cut, steps = pricing_kernel.beam(*given, limit - constant, width)
-        totals = costs[np.arange(len(costs)), found].sum(axis=1)
+            found, cut, steps = beam(*given, limit - constant, width)
+        own = self.own_costs(found)
+        totals = costs[np.arange(len(costs)), found].sum(axis=1) + own
         order = np.argsort(totals, kind="stable")
         bound = max(bound, min([cut + constant, *totals[order[:1]]]))
         order = order[totals[order] < limit]
-        return Priced(found[order], totals[order], bound, work + BEAM_WORK * steps)
+        return Priced(found[order], totals[order], own[order], bound, work + BEAM_WORK * steps)
+
+    def own_costs(self, schedules: Ints) -> Floats:
+        """Infinite for a schedule that breaks a hard rule, but for those that `allowed` holds."""
+        given = self.automaton, self.counters, self.start, self.ends
+        return pricing_kernel.own_costs(*given, np.ascontiguousarray(schedules))
 
     def thoroughly(self, costs: Floats, width: int, limit: float = inf) -> Priced:
         """As `cheapest`, but again with better multipliers and a wider beam while a gap is left."""
@@ -106,85 +103,34 @@ class Pricer:
 
         The last of the days stays too unless it ends the period, as the next depends on it.
         """
-        after, sorts, follows = self.automaton
-        start, states = self.start, np.arange(len(sorts))
-        for option in schedule[: days.start].tolist():
-            start = after[start, option]
-        for option in schedule[days.stop :].tolist():
-            states = np.where(states < 0, -1, after[states, option])
-            if states.max() == states[states >= 0].min():
-                break
+        layers, after, charges, worked, _ = self.automaton
+        start, paid = self.start, 0.0
+        for layer, option in zip(layers[: days.start], schedule, strict=False):
+            start, paid = after[layer, start, option], paid + charges[layer, start, option]
+        ends = self.ends + paid
+        for day in range(len(schedule) - 1, days.stop - 1, -1):
+            move = layers[day], slice(None), schedule[day]
+            ends = charges[move] + ends[after[move]]
         allowed = self.allowed[days.start : days.stop].copy()
         if days.stop < len(schedule):
             allowed[-1] = np.arange(allowed.shape[1]) == schedule[days.stop - 1]
-        gains, low, high = self.counters
-        before = np.minimum(1, np.append(sorts[self.start], schedule[:-1]))
+        gains, low, high, under, over = self.counters
+        before = np.minimum(1, np.append(worked[layers[0], self.start], schedule[:-1]))
         gained = gains[np.arange(len(schedule)), schedule, before]
         outside = gained.sum(axis=0) - gained[days.start : days.stop].sum(axis=0)
-        counters = Counters(gains[days.start : days.stop], low - outside, high - outside)
-        part = Automaton(after, sorts, follows[days.start : days.stop])
-        return Pricer(part, int(start), states >= 0, allowed, counters, self.scale)
+        # The other days pay for a soft limit that they pass by themselves.
+        passed = np.flatnonzero(outside > high)
+        ends += over[passed] @ (outside - high)[passed]
+        limits = low - outside, np.maximum(0, high - outside)
+        counters = Counters(gains[days.start : days.stop], *limits, under, over)
+        part = self.automaton._replace(layer=layers[days.start : days.stop])
+        return Pricer(part, int(start), ends, allowed, counters, self.scale)
 
     @cached_property
-    def _layout(self) -> _Layout:
-        gains, low, high = self.counters
-        daily = (gains.max(axis=2) * self.allowed[:, :, None]).max(axis=1).astype(np.int64)
-        ahead = np.vstack([np.cumsum(daily[::-1], axis=0)[::-1], np.zeros_like(low)])
-        low, high = np.maximum(low, 0), np.minimum(high, ahead[0])
-        binding = np.flatnonzero((low > 0) | (high < ahead[0])).tolist()
-        spans = len(self.allowed) * len(self.ends) * (high + 1) // 2
-        fitting = [each for each in binding if spans[each] <= MAIN_ENTRIES]
-        first = max(fitting, key=lambda each: (low[each] > 0, high[each]), default=None)
-        main, limits = np.zeros(gains.shape[:3], dtype=np.int64), (0, 0)
-        if first is not None:
-            main, limits = gains[..., first].astype(np.int64), (low[first], high[first])
-            binding.remove(first)
-        least, most = self._bands(main, *limits)
-        lengths = np.maximum(0, most - least + 1)
-        inner, block = np.zeros_like(main), np.zeros(1)
-        # Weekends come first: the multipliers do worst on a counter that moves whole runs.
-        by_runs = (gains[:, :, 0] != gains[:, :, 1]).any(axis=(0, 1))
-        for each in sorted(binding, key=lambda each: (not by_runs[each], high[each])):
-            size = high[each] + 1 + daily[:, each].max()
-            room = TABLE_ENTRIES * (4 if by_runs[each] else 1)
-            if not low[each] and high[each] >= 0 and lengths.sum() * len(block) * size <= room:
-                inner += gains[..., each].astype(np.int64) * len(block)
-                block = np.add.outer(np.where(np.arange(size) > high[each], inf, 0), block).ravel()
-                binding.remove(each)
-        base = (np.cumsum(lengths).reshape(lengths.shape) - lengths - least) * len(block)
-        alike = _alike(self.automaton.after, main, inner)
-        loose = Loose(
-            np.ascontiguousarray(gains[..., binding]),
-            low[binding],
-            high[binding],
-            np.ascontiguousarray(ahead[:, binding]),
-            multipliers=np.zeros(len(binding)),
-            strides=self.scale / 8 / np.maximum(1, daily.max(axis=0)[binding]),
-        )
-        table = Table(main, inner, block, alike, least, most, base)
-        return _Layout(table, loose, int(lengths.sum()) * len(block))
-
-    def _bands(self, main: Ints, low: int, high: int) -> tuple[Ints, Ints]:
-        least = np.full((2, len(self.allowed) + 1, len(self.ends)), FAR)
-        most = -least
-        least[0, 0, self.start] = most[0, 0, self.start] = 0
-        if low <= high:
-            least[1, -1, self.ends], most[1, -1, self.ends] = low, high
-        for side in (0, 1):
-            pricing_kernel.reach(
-                self.automaton, self.allowed, main, least[side], most[side], not side
-            )
-        return least.max(axis=0), most.min(axis=0)
+    def _layout(self) -> Layout:
+        given = self.automaton, self.start, self.ends, self.allowed, self.counters
+        return LayoutBuilder(*given).layout(self.scale)
 
 
 def _nothing(days: int, bound: float, work: float) -> Priced:
-    return Priced(np.zeros((0, days), dtype=np.int64), np.zeros(0), bound, work)
-
-
-def _alike(after: Ints, main: Ints, inner: Ints) -> Ints:
-    firsts: dict[bytes, int] = {}
-    traits = (
-        b"".join(each[:, option].tobytes() for each in (after, main, inner))
-        for option in range(after.shape[1])
-    )
-    return np.array([firsts.setdefault(each, option) for option, each in enumerate(traits)])
+    return Priced(np.zeros((0, days), dtype=np.int64), np.zeros(0), np.zeros(0), bound, work)

@@ -1,9 +1,9 @@
 """The cheapest schedule for one person: a dynamic programme, compiled by numba.
 
-Each day a person takes one *option*: 0 for a day off, or a shift's number plus 1. An automaton
-holds the rules on runs and successions. *Counters* hold the sums, such as hours or weekends. The
-*tabled* counters are dimensions of the table of costs to go. The *loose* ones, which would make it
-too large, get Lagrange multipliers there, and a beam search guided by the table keeps them exactly.
+Each day a person takes one *option*, and 0 is a day off. An automaton charges for the rules on
+runs, rest and short sums. *Counters* hold the long sums, such as hours or weekends. The *tabled*
+ones are dimensions of the table of costs to go. The *loose* ones, which would make it too large,
+get Lagrange multipliers there, and a beam search guided by the table keeps them exactly.
 """
 
 from typing import NamedTuple
@@ -18,24 +18,46 @@ FAR = 1 << 40
 
 
 class Automaton(NamedTuple):
-    after: Ints
-    """By state and option: the next state, or -1."""
-    sort: Ints
-    """By state: 0 after a day off, or else which sort of shift was worked last."""
-    follows: Flags
-    """By day, sort and option: whether the option may come next."""
+    layer: Ints
+    """By day: which of the tables below it uses. States are numbered afresh each day."""
+    after: NDArray[np.int32]
+    """By layer, state and option: the next state, or -1."""
+    cost: Floats
+    worked: Ints
+    """By layer and state: 1 if the day before was worked."""
+    kind: Ints
+    """By option: the same number for those that it cannot tell apart."""
+
+
+class Counters(NamedTuple):
+    gains: NDArray[np.int16]
+    """By day, option, whether the day before was worked, and counter."""
+    low: Floats
+    high: Floats
+    under: Floats
+    """With `over`, the price of each unit beyond a limit, which is infinite for a hard one."""
+    over: Floats
+
+
+class Block(NamedTuple):
+    """The tabled counters after the first. Their values make up one place in a block."""
+
+    size: int
+    moves: Ints
+    """By day, option, and whether the day before was worked: how far the place moves."""
+    kept: Ints
+    """By place: the one with each counter cut down to its limit, for the `cost`."""
+    cost: Floats
+    beyond: Ints
+    """The places at which a counter is over its limit."""
 
 
 class Table(NamedTuple):
-    """The layout of the costs to go. The first counter is the `main` one, and the others make up a
-    `block` for each of its values."""
+    """The layout of the costs to go: a block for each day, state and value of the main counter."""
 
     main: Ints
     """By day, option, and whether the day before was worked: what the main counter gains."""
-    inner: Ints
-    """Likewise: how far the place in the block moves."""
-    block: Floats
-    """0, or infinity where a counter is over its limit."""
+    block: Block
     alike: Ints
     """By option: the first option that the automaton and the table cannot tell from it."""
     least: Ints
@@ -43,13 +65,20 @@ class Table(NamedTuple):
     most: Ints
     base: Ints
     """By day and state: where its entries would begin if the main counter began at 0."""
+    ends: Floats
+    """What it costs to end in each state."""
+    final: Floats
+    """What it costs to end with each value of the main counter."""
 
 
 class Loose(NamedTuple):
+    """The first five are as in `Counters`."""
+
     gains: NDArray[np.int16]
-    """By day, option, whether the day before was worked, and counter."""
-    low: Ints
-    high: Ints
+    low: Floats
+    high: Floats
+    under: Floats
+    over: Floats
     ahead: Ints
     """By day and counter: the most that it can gain from that day on."""
     multipliers: Floats
@@ -65,13 +94,13 @@ def reach(
     days, options = allowed.shape
     for count in range(days):
         day = count if forward else days - 1 - count
-        for state in range(len(automaton.sort)):
-            sort = automaton.sort[state]
+        layer = automaton.layer[day]
+        for state in range(least.shape[1]):
             for option in range(options):
-                then = automaton.after[state, option]
-                if then < 0 or not allowed[day, option] or not automaton.follows[day, sort, option]:
+                then = automaton.after[layer, state, option]
+                if then < 0 or not allowed[day, option]:
                     continue
-                gain = main[day, option, min(sort, 1)]
+                gain = main[day, option, automaton.worked[layer, state]]
                 if forward and least[day, state] <= most[day, state]:
                     least[day + 1, then] = min(least[day + 1, then], least[day, state] + gain)
                     most[day + 1, then] = max(most[day + 1, then], most[day, state] + gain)
@@ -83,144 +112,90 @@ def reach(
 @njit(cache=True, nogil=True)
 def fill(automaton: Automaton, table: Table, costs: Floats, values: Floats) -> int:
     """Work out the costs to go, from the last day back. Returns the work that it took."""
-    after, sorts, follows = automaton
-    main, inner, block, alike, least, most, base = table
-    (days, options, _), width, work = costs.shape, len(block), 0
-    cheapest = np.empty((follows.shape[1], options), dtype=np.int64)
-    for day in range(days, -1, -1):
-        for sort in range(follows.shape[1] if day < days else 0):
-            for option in range(options):
-                cheapest[sort, option] = -1
-                cost, rival = costs[day, option, min(sort, 1)], cheapest[sort, alike[option]]
-                better = cost < (np.inf if rival < 0 else costs[day, rival, min(sort, 1)])
-                if better and follows[day, sort, option]:
-                    cheapest[sort, alike[option]] = option
-        for state in range(len(sorts)):
+    layers, after, charges, was_worked, _ = automaton
+    main, block, alike, least, most, base, ends, final = table
+    (days, options, _), width, inner, work = costs.shape, block.size, block.moves, 0
+    for state in range(len(ends)):
+        for value in range(least[days, state], most[days, state] + 1):
+            for place in range(width):
+                total = ends[state] + final[value] + block.cost[place]
+                values[base[days, state] + value * width + place] = total
+    cheapest, counts = np.empty((2, options), dtype=np.int64), np.zeros(2, dtype=np.int64)
+    for day in range(days - 1, -1, -1):
+        for worked in range(2):
+            counts[worked] = _cheapest_alike(costs[day, :, worked], alike, cheapest[worked])
+        layer, overflows = layers[day], day > 0 and width > 1 and inner[day - 1].any()
+        for state in range(len(ends)):
             low, high, here = least[day, state], most[day, state] + 1, base[day, state]
             if low >= high:
                 continue
+            # Unsigned, or numba checks each index for a minus sign and cannot vectorise.
             for at in range(np.uint64(here + low * width), np.uint64(here + high * width)):
-                values[at] = np.inf if day < days else 0.0
-            worked = min(sorts[state], 1)
-            for place in range(options if day < days else 0):
-                option = cheapest[sorts[state], place]
-                if option < 0 or after[state, option] < 0:
+                values[at] = np.inf
+            worked = was_worked[layer, state]
+            for each in range(counts[worked]):
+                option = cheapest[worked, each]
+                then, gain = after[layer, state, option], main[day, option, worked]
+                if then < 0:
                     continue
-                then, gain = after[state, option], main[day, option, worked]
                 first = max(low, least[day + 1, then] - gain)
                 last = min(high, most[day + 1, then] + 1 - gain)
                 count = (last - first) * width - inner[day, option, worked]
                 if count > 0:
                     to = np.uint64(here + first * width)
                     source = base[day + 1, then] + (first + gain) * width
-                    source, cost = source + inner[day, option, worked], costs[day, option, worked]
-                    # Unsigned, or numba checks each index for a minus sign and cannot vectorise.
+                    source += inner[day, option, worked]
+                    cost = costs[day, option, worked] + charges[layer, state, option]
                     for at in range(np.uint64(count)):
                         onward = cost + values[np.uint64(source) + at]
                         values[to + at] = onward if onward < values[to + at] else values[to + at]
                     work += count + 24
-            for value in range(low, high if width > 1 else low):
-                for at in range(np.uint64(width)):
-                    values[np.uint64(here + value * width) + at] += block[at]
+            for each in range(len(block.beyond) if overflows else 0):
+                place = block.beyond[each]
+                kept, cost = block.kept[place], block.cost[place]
+                for entry in range(here + low * width, here + high * width, width):
+                    values[np.uint64(entry + place)] = values[np.uint64(entry + kept)] + cost
     return work
 
 
 @njit(cache=True, nogil=True)
-def beam(
-    automaton: Automaton,
-    table: Table,
-    loose: Loose,
-    costs: Floats,
-    values: Floats,
-    start: int,
-    limit: float,
-    width: int,
-) -> tuple[Ints, float, int]:
-    """The schedules that end a beam search, the least estimate that it cut off, and its work.
-
-    A width of 0 follows the table alone, and ignores the loose counters' limits.
-    """
-    after, sorts, follows = automaton
-    main, inner, block, _, least, most, base = table
-    (days, options, _), counters, room = costs.shape, len(loose.low), max(1, width)
-    # A label is its state, its main counter, its place in the block, and its loose counters.
-    labels, spent = np.zeros((2, room, 3 + counters), dtype=np.int64), np.zeros((2, room))
-    moves = np.zeros((days, room), dtype=np.int64)
-    estimates, heap = np.empty(room * options), np.empty(room * options, dtype=np.int64)
-    seen = np.zeros(4 * room + 1, dtype=np.int64)
-    labels[0, 0, 0], alive, cut, work = start, 1, limit, 0
-    for day in range(days):
-        old, new, waiting = day % 2, 1 - day % 2, 0
-        for parent in range(alive):
-            state = labels[old, parent, 0]
-            worked = min(sorts[state], 1)
-            for option in range(options):
-                then, cost = after[state, option], costs[day, option, worked]
-                if then < 0 or cost == np.inf or not follows[day, sorts[state], option]:
-                    continue
-                value = labels[old, parent, 1] + main[day, option, worked]
-                if least[day + 1, then] <= value <= most[day + 1, then]:
-                    at = base[day + 1, then] + value * len(block) + labels[old, parent, 2]
-                    estimate = spent[old, parent] + cost + values[at + inner[day, option, worked]]
-                    if estimate < limit:
-                        heap[waiting] = parent * options + option
-                        estimates[heap[waiting]] = estimate
-                        waiting += 1
-        for top in range(waiting // 2 - 1, -1, -1):
-            _sink(heap, estimates, top, waiting)
-        work += alive * options
-        alive = 0
-        seen.fill(0)
-        while waiting and alive < room:
-            move, waiting = heap[0], waiting - 1
-            heap[0] = heap[waiting]
-            _sink(heap, estimates, 0, waiting)
-            parent, option = move // options, move % options
-            state = labels[old, parent, 0]
-            worked, fits = min(sorts[state], 1), True
-            labels[new, alive, 0] = after[state, option]
-            labels[new, alive, 1] = labels[old, parent, 1] + main[day, option, worked]
-            labels[new, alive, 2] = labels[old, parent, 2] + inner[day, option, worked]
-            for each in range(counters):
-                count = labels[old, parent, 3 + each] + loose.gains[day, option, worked, each]
-                ahead = loose.ahead[day + 1, each]
-                # A counter that can no longer break a limit tells no labels apart, unless its
-                # multiplier is in what they have spent.
-                safe = count >= loose.low[each] and count + ahead <= loose.high[each]
-                if safe and loose.multipliers[each] == 0:
-                    count = loose.low[each]
-                fits &= loose.low[each] - ahead <= count <= loose.high[each]
-                labels[new, alive, 3 + each] = count
-            key = 1
-            for each in range(3 + counters):
-                key = (key ^ (key >> 29)) * 6364136223846793005 + labels[new, alive, each] + 1
-            slot, work = key % len(seen), work + 8 + counters
-            while seen[slot] != 0 and seen[slot] != key:
-                slot = (slot + 1) % len(seen)
-            if (fits or not width) and seen[slot] == 0:
-                seen[slot], moves[day, alive] = key, move
-                spent[new, alive] = spent[old, parent] + costs[day, option, worked]
-                alive += 1
-        if waiting:
-            cut = min(cut, estimates[heap[0]])
-    schedules = np.zeros((alive, days), dtype=np.int64)
-    for last in range(alive):
-        label = last
-        for day in range(days - 1, -1, -1):
-            label, schedules[last, day] = moves[day, label] // options, moves[day, label] % options
-    return schedules, cut, work
+def _cheapest_alike(costs: Floats, alike: Ints, found: Ints) -> int:
+    """List the cheapest allowed option of each set of like ones, and say how many there are."""
+    found[:], count = -1, 0
+    for option in range(len(costs)):
+        rival = found[alike[option]]
+        if costs[option] < (np.inf if rival < 0 else costs[rival]):
+            found[alike[option]] = option
+    for place in range(len(costs)):
+        if found[place] >= 0:
+            found[count], count = found[place], count + 1
+    return count
 
 
 @njit(cache=True, nogil=True)
-def _sink(heap: Ints, keys: Floats, at: int, size: int) -> None:
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        if child + 1 < size and keys[heap[child + 1]] < keys[heap[child]]:
-            child += 1
-        if keys[heap[at]] <= keys[heap[child]]:
-            return
-        heap[at], heap[child] = heap[child], heap[at]
-        at = child
+def own_costs(
+    automaton: Automaton, counters: Counters, start: int, ends: Floats, schedules: Ints
+) -> Floats:
+    """What the person's own rules charge for each schedule: infinity if it breaks a hard one."""
+    found, counts = np.zeros(len(schedules)), np.zeros(len(counters.low), dtype=np.int64)
+    for at, schedule in enumerate(schedules):
+        state, counts[:] = start, 0
+        for day, option in enumerate(schedule):
+            if state >= 0:
+                layer = automaton.layer[day]
+                for each in range(len(counts)):
+                    counts[each] += counters.gains[
+                        day, option, automaton.worked[layer, state], each
+                    ]
+                found[at] += automaton.cost[layer, state, option]
+                state = automaton.after[layer, state, option]
+        found[at] += ends[state] if state >= 0 else np.inf
+        for each, count in enumerate(counts):
+            if count < counters.low[each]:
+                found[at] += counters.under[each] * (counters.low[each] - count)
+            if count > counters.high[each]:
+                found[at] += counters.over[each] * (count - counters.high[each])
+    return found
 
 
 @njit(cache=True, nogil=True)
@@ -251,12 +226,18 @@ def adjust(loose: Loose, schedule: Ints, worked: int, finest: float) -> bool:
             count += loose.gains[day, schedule[day], before, each]
             before = min(schedule[day], 1)
         price, stride = loose.multipliers[each], loose.strides[each]
-        up = count > loose.high[each] or (price < 0 and count > loose.low[each])
-        down = count < loose.low[each] or (price > 0 and count < loose.high[each])
+        low, high, under, over = (
+            loose.low[each],
+            loose.high[each],
+            loose.under[each],
+            loose.over[each],
+        )
+        up = (count > high and price < over) or (price < 0 and count > low)
+        down = (count < low and price > -under) or (price > 0 and count < high)
         if up or down:
             best = False
             size = max(finest, abs(stride) * (1.4 if (stride > 0) == up else 0.5))
             loose.strides[each] = size if up else -size
-            moved = price + loose.strides[each]
+            moved = min(over, max(-under, price + loose.strides[each]))
             loose.multipliers[each] = 0.0 if moved * price < 0 else moved
     return best

@@ -12,6 +12,7 @@ from rota.engine.search.instance import Instance
 from rota.engine.search.mip import cheapest, fewest_changes
 from rota.engine.search.model_cache import ModelCache
 from rota.engine.search.neighbourhoods import first_by_highs, improve_by_highs
+from rota.engine.search.warm_start import cheapest_near_draft
 
 if TYPE_CHECKING:
     from rota.engine.search.by_person import ByPerson
@@ -47,9 +48,11 @@ def _load_kernels() -> None:
     compile_kernels()
 
 
-def searches_for(instance: Instance) -> list[Callable[[SearchThread], None]]:
+def searches_for(instance: Instance, *, warm: bool = False) -> list[Callable[[SearchThread], None]]:
     if (baseline := instance.problem.baseline) and baseline.stay_close:
         return [partial(fewest_changes, instance=instance)]
+    if _small(instance.problem) and warm:
+        return [partial(cheapest_near_draft, instance=instance)]
     if _small(instance.problem):
         return [lambda thread: cheapest(thread, instance, Formulation(instance).matrix())]
     models = ModelCache(instance)

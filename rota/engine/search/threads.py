@@ -11,6 +11,7 @@ import numpy as np
 
 from rota.engine.check import DECIMALS, check
 from rota.engine.entities import Roster
+from rota.engine.grid import Flags
 from rota.engine.results import Improvement, Status, Verdict
 from rota.engine.search.incumbent import Incumbent, Solution
 from rota.engine.search.instance import Instance
@@ -97,12 +98,13 @@ def search(
     seconds: float,
     cancelled: Cancelled = None,
     progress: Progress = None,
+    draft: Flags | None = None,
 ) -> SearchResult:
     """`began` is by `time.monotonic`. Both callbacks are only ever called on this thread."""
     if cancelled and cancelled():
         return SearchResult(cancelled=True)
-    searches = searches_for(instance)
-    incumbent = Incumbent(len(searches), instance.step, began + seconds)
+    searches = searches_for(instance, warm=draft is not None)
+    incumbent = Incumbent(len(searches), instance.step, began + seconds, draft)
     monitor = _Monitor(instance, incumbent, began, progress)
     # They are not waited for: HiGHS can take seconds to notice that it has been told to stop.
     running = [

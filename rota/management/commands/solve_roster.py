@@ -17,12 +17,22 @@ from rota.management.solving import SolvingCommand
 
 
 class Command(SolvingCommand):
-    help = "Solve a roster export or a Curtois & Qu instance. Ctrl-C keeps the best so far."
+    help = (
+        "Solve a roster export, a Curtois & Qu instance, or an INRC-II instance given as "
+        "SCENARIO HISTORY WEEK... Ctrl-C keeps the best so far."
+    )
     _starting = 0.0
     """What starting Python and Django took, which counts against the time limit too."""
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
+        parser.add_argument(
+            "more",
+            nargs="*",
+            type=Path,
+            metavar="MORE",
+            help="INRC-II: the history, then each week.",
+        )
         parser.add_argument("--save", type=Path, metavar="OUT", help="An export, with its receipt.")
 
     def run_from_argv(self, argv: list[str]) -> None:
@@ -34,7 +44,7 @@ class Command(SolvingCommand):
         from rota.engine.search.strategy import warm_up
         from rota.engine.solve import solve
 
-        problem = self.read(options["file"], options["encoding"]).problem
+        problem = self.read(options["file"], options["encoding"], options["more"]).problem
         if options["save"]:
             options["save"].touch()  # A path that cannot be written should not cost a whole solve.
         with _interruption() as cancelled:

@@ -14,10 +14,17 @@ from rota.engine.rules import KINDS
 from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import TimeOff
-from rota.engine.search import lagrangian_kernel, pricing, pricing_kernel, strategy
+from rota.engine.search import (
+    beam_kernel,
+    lagrangian_kernel,
+    pricing_kernel,
+    pricing_layout,
+    strategy,
+)
 from rota.engine.search.column_generation import ColumnGeneration
 from rota.engine.search.decomposition import decompose
 from rota.engine.search.formulation import Formulation
+from rota.engine.search.greedy import Greedy
 from rota.engine.search.highs import solve_mip
 from rota.engine.search.incumbent import Incumbent
 from rota.engine.search.instance import Instance
@@ -80,7 +87,9 @@ def test_cancel_keeps_a_valid_roster_and_claims_no_more(instance, number, best_k
 def test_the_demo_ward_gets_a_roster_and_nothing_compiles_on_the_way():
     def compiled():
         steps = (
-            each for module in (pricing_kernel, lagrangian_kernel) for each in vars(module).values()
+            each
+            for module in (pricing_kernel, beam_kernel, lagrangian_kernel)
+            for each in vars(module).values()
         )
         return sum(len(getattr(each, "signatures", ())) for each in steps)
 
@@ -108,12 +117,12 @@ def test_absences_on_the_ward_are_explained():
 def test_the_search_by_person_agrees_with_one_whole_model(kind, seed, monkeypatch):
     random = Random(f"{kind} {seed}")
     if random.random() < 0.5:
-        monkeypatch.setattr(pricing, "TABLE_ENTRIES", 0)
+        monkeypatch.setattr(pricing_layout, "TABLE_ENTRIES", 0)
     problem = tiny.setting(random, (3, random.choice((9, 14)), 2))
     assert not strategy._small(problem)
     rules = [tiny.rule(random, problem, each) for each in (kind, *random.sample(sorted(KINDS), 2))]
     cover = Coverage(min=1, max=1, weight=9, over_weight=2)
-    single = [OneShiftPerDay()] * (random.random() < 0.85)
+    single = [OneShiftPerDay()] * (random.random() < 0.7)
     problem = problem.with_rules(*rules, cover, *single, *tiny.wishes(random, problem))
     whole = solve_mip(
         Formulation(Instance(problem)).matrix(), AMPLE, should_continue=lambda *_: True
@@ -127,7 +136,7 @@ def test_the_search_by_person_agrees_with_one_whole_model(kind, seed, monkeypatc
 
 @pytest.mark.parametrize("seed", range(10 * len(SEEDS)))
 def test_a_persons_bound_holds_however_narrow_the_beam(seed, monkeypatch):
-    monkeypatch.setattr(pricing, "TABLE_ENTRIES", 0)
+    monkeypatch.setattr(pricing_layout, "TABLE_ENTRIES", 0)
     random = Random(seed)
     problem = tiny.setting(random, (1, 14, 3))
     limits = [MaxShifts(shifts=(each.id,), count=random.randint(1, 3)) for each in problem.shifts]
@@ -153,9 +162,9 @@ def test_the_search_for_huge_wards_reaches_a_published_optimum(instance, monkeyp
 def test_pricing_on_two_threads_changes_no_dive(instance):
     def dive(executor):
         whole, thread = decompose(Instance(instance(8))), Incumbent(1, 0, np.inf).threads[0]
-        generation = ColumnGeneration(
-            thread, whole, np.zeros(whole.allowed.shape[:2], dtype=np.int64), executor
-        )
+        greedy = Greedy(thread, whole)
+        assert all(map(greedy.first, range(len(whole.people))))
+        generation = ColumnGeneration(thread, whole, greedy.schedules, executor)
         return generation.dive(10).tolist()
 
     with ThreadPoolExecutor(2) as executor:

@@ -8,6 +8,7 @@ from rota.demo.cafe import cafe
 from rota.formats.roster_file import write_roster_file
 from rota.management.commands import solve_roster, verify_receipt
 from tests.rota.engine.helpers import FRIDAY_OFF
+from tests.rota.formats import inrc2_sample
 
 INSTANCE = """SECTION_HORIZON\r
 7\r
@@ -43,6 +44,16 @@ def test_it_solves_an_export_and_verifies_what_it_saved(tmp_path):
     edited["roster"].pop()
     with pytest.raises(CommandError, match="not verified"):
         run(verify_receipt, saved(tmp_path, json.dumps(edited)))
+
+
+def test_it_solves_an_inrc2_instance_in_its_own_names(tmp_path):
+    for name, text in inrc2_sample.FILES.items():
+        (tmp_path / name).write_text(text, newline="\r\n")
+    answer = run(solve_roster, *(tmp_path / name for name in inrc2_sample.FILES))
+    assert answer["status"] == "optimal"
+    assert {"day": 2, "shift": "Early", "person": "Ann", "role": "Head"} in answer["assignments"]
+    with pytest.raises(CommandError, match="one scenario, one history, and a file for each week"):
+        run(solve_roster, tmp_path / "Sc")
 
 
 def test_an_impossible_week_is_an_answer_and_not_an_error(tmp_path):
