@@ -71,7 +71,7 @@ def _ward() -> Problem:
         for n, band in enumerate(bands, 1)
     )
     problem = Problem(
-        period=Period(start=date(2027, 3, 1), days=31, time_zone="Europe/London"),
+        period=Period(start=date(2027, 5, 1), days=31, time_zone="Europe/London"),
         shifts=(
             Shift(id="day", start=time(7), end=time(19, 30), break_minutes=60),
             Shift(id="night", start=time(19), end=time(7, 30), break_minutes=60),
@@ -85,7 +85,7 @@ def _ward() -> Problem:
     )
     wishes = [
         KINDS["preference"].model_validate(
-            {"people": (each.id,), "days": (f"2027-03-{day:02}",), "wants": False, "weight": 5}
+            {"people": (each.id,), "days": (f"2027-05-{day:02}",), "wants": False, "weight": 5}
         )
         for each in people
         for day in random.sample(range(1, 32), 4)
@@ -94,7 +94,7 @@ def _ward() -> Problem:
 
 
 def _ward_rules() -> Iterator[Kind]:
-    nights, fortnight = {"shifts": ("night",)}, [f"2027-03-{day:02}" for day in range(8, 22)]
+    nights, fortnight = {"shifts": ("night",)}, [f"2027-05-{day:02}" for day in range(8, 22)]
     cover = {"senior": (1, 1), "nurse": (4, 3), "assistant": (2, 2)}
     rules: list[dict[str, object]] = [
         {"kind": "one_shift_per_day"},
