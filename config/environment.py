@@ -33,11 +33,11 @@ def choice(name: str, default: str, *others: str) -> str:
     return value
 
 
-def count(name: str, default: int) -> int:
+def count(name: str, default: int, least: int = 0) -> int:
     with suppress(ValueError):
-        if (value := int(os.environ.get(name) or default)) >= 0:
+        if (value := int(os.environ.get(name) or default)) >= least:
             return value
-    raise ImproperlyConfigured(f"{name} must be a whole number, 0 or more.")
+    raise ImproperlyConfigured(f"{name} must be a whole number, {least} or more.")
 
 
 def url(name: str, default: str, *schemes: str) -> str:
@@ -45,6 +45,15 @@ def url(name: str, default: str, *schemes: str) -> str:
     if value and value.partition("://")[0] not in schemes:
         raise ImproperlyConfigured(f"{name} must start with {schemes[0]}://.")
     return value.rstrip("/")
+
+
+def model_url() -> str:
+    """People also paste the whole address that a server's docs show."""
+    address = url("HANDRAIL_MODEL_URL", "", "https", "http").removesuffix("/chat/completions")
+    with suppress(ValueError):
+        if not address or ((parts := urlsplit(address)).hostname and parts.port != 0):
+            return address
+    raise ImproperlyConfigured("HANDRAIL_MODEL_URL must look like http://localhost:11434/v1.")
 
 
 def database(data_dir: Path) -> dict[str, Any]:

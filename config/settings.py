@@ -53,6 +53,15 @@ JOB_MAX_ATTEMPTS = 3
 JOBS_A_PERSON = 50
 ORIGIN_TRIAL = os.environ.get("HANDRAIL_ORIGIN_TRIAL", "")
 
+# The assistant's model. With no address, the site calls none. See docs/agents/assistant.md.
+MODEL_URL = environment.model_url()
+MODEL = os.environ.get("HANDRAIL_MODEL") or "default"
+MODEL_KEY = os.environ.get("HANDRAIL_MODEL_KEY", "").strip()
+MODEL_CONTEXT = environment.count("HANDRAIL_MODEL_CONTEXT", 32_768, least=2048)
+MODEL_TOOLS = environment.choice("HANDRAIL_MODEL_TOOLS", "auto", "prompt")
+MODEL_TIMEOUT = environment.seconds("HANDRAIL_MODEL_TIMEOUT", 120)
+MODEL_ALLOWANCE = environment.count("HANDRAIL_MODEL_ALLOWANCE", 100)
+
 # docs/admins/limits.md states these. A rate of 0 is no limit.
 CALLS_A_MINUTE = environment.count("HANDRAIL_CALLS_A_MINUTE", 3000)
 REGISTRATIONS_AN_HOUR = environment.count("HANDRAIL_REGISTRATIONS_AN_HOUR", 600)
@@ -67,6 +76,7 @@ INSTALLED_APPS = [
     "handrail.jobs",
     "handrail.approvals",
     "handrail.server",
+    "handrail.assistant",
     *WORKBENCHES,
     "allauth",
     "allauth.account",

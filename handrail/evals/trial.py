@@ -1,22 +1,22 @@
-"""Putting a model in front of one document's tools, and judging what came of it."""
+"""Giving the assistant's loop an errand on one document, and judging what came of it."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel
 
 from handrail.accounts.models import User
-from handrail.actions import Workbench, log
-from handrail.actions.run import perform_or_raise, run
+from handrail.actions import Reply, Workbench, log
+from handrail.actions.run import perform_or_raise
+from handrail.assistant import access
+from handrail.assistant.loop import Loop, Observer, OutOfSteps
+from handrail.assistant.model import CutOff, Model, Nonsense, TooLong
+from handrail.assistant.names import Names
+from handrail.assistant.request import messages
+from handrail.assistant.transcript import Exchange, ToolCall
 from handrail.evals.invariants import InvariantCheck
-from handrail.evals.model import Conversation, Model, TooLong
 from handrail.evals.task import Ending, EvalTask, Suite
 from handrail.history.access import documents_of
-from handrail.history.models import Origin
-
-SYSTEM = (
-    "You work for a person inside their document. Use the tools: never answer from memory. "
-    "If a tool refuses, read its remedy and act on it."
-)
 
 
 class Verdict(BaseModel):
@@ -28,39 +28,42 @@ class Verdict(BaseModel):
     messages: list[dict[str, Any]]
 
 
+@dataclass
+class Checker(Observer):
+    """Nobody answers approvals, so whatever needs one stays undone."""
+
+    invariants: InvariantCheck
+    broken: list[str] = field(default_factory=list)
+
+    def replied(self, call: ToolCall, reply: Reply) -> Reply:
+        self.broken += self.invariants.after(reply, sent=call.arguments)
+        return reply
+
+
 def attempt(
     workbench: Workbench[Any], suite: Suite[Any], errand: EvalTask[Any], model: Model, turns: int
 ) -> Verdict:
-    """Nobody answers approvals, so whatever needs one stays undone."""
     user = User.objects.get(username=errand.account)
     document = documents_of(user, workbench.name)[0]
     for tool, arguments in errand.before:
         perform_or_raise(user, document, tool, **arguments)
 
-    invariants, broken = InvariantCheck(suite, document), list[str]()
-    conversation = Conversation(model, SYSTEM, [{"role": "user", "content": errand.prompt}])
+    names = Names(workbench.people(workbench.open(user, document.pk)))
+    exchange = Exchange(prompt=names.in_prompt(errand.prompt))
+    agent, checker = access.connect(user), Checker(InvariantCheck(suite, document))
+    loop = Loop(model, workbench, document.pk, agent, exchange, checker, max_steps=turns)
     too_long = False
-    for _turn in range(turns):
-        tools = workbench.open(user, document.pk, origin=Origin.API).tools()
-        try:
-            calls = conversation.ask([tool.descriptor() for tool in tools])
-        except TooLong:
-            calls, too_long = [], True
-        if not calls:
-            break
-        for call in calls:
-            body = call.arguments or "{}"
-            reply = run(workbench, document.pk, call.name, body, user=user, origin=Origin.API)
-            broken += invariants.after(reply, sent=call.arguments)
-            conversation.tell(call, reply.for_a_model())
+    try:
+        loop.run()
+    except (TooLong, CutOff, Nonsense, OutOfSteps) as error:  # The model's failings, not the run's.
+        too_long = isinstance(error, TooLong)
 
-    records = document.calls.filter(origin=Origin.API).order_by("pk")
-    logged = [(record.action, log.reply_of(record)) for record in records]
+    logged = [(record.action, log.reply_of(record)) for record in agent.calls.order_by("pk")]
     ending = Ending(workbench.open(user, document.pk).state, logged)
     return Verdict(
         errand=f"{workbench.name}.{errand.name}",
         finished=bool(logged) and errand.finished(ending),
         too_long=too_long,
-        broken=[*broken, *invariants.at_the_end()],
-        messages=conversation.messages,
+        broken=[*checker.broken, *checker.invariants.at_the_end()],
+        messages=messages(exchange, in_prompt=loop.model.tools_in_prompt),
     )

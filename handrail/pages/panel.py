@@ -1,15 +1,20 @@
 """What the side panel and the tray show. A person sees only their own calls."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.conf import settings
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from handrail.accounts.models import User
 from handrail.actions import Action, Status, Viewer, batch_review
 from handrail.actions.access import barrier
+from handrail.agents.models import Level
 from handrail.approvals.models import Approval, Batch
+from handrail.assistant.model import Model, site_model
 from handrail.history.models import Origin
 from handrail.history.timeline import History, Step, shortened
 from handrail.pages.calls import Logged, count_by_origin, latest_calls
@@ -58,6 +63,22 @@ class Panel:
     @cached_property
     def item(self) -> Item:
         return shelf_of(self.viewer.workbench).item(self.viewer.member)
+
+    @cached_property
+    def model(self) -> Model | None:
+        return site_model()
+
+    @property
+    def levels(self) -> Sequence[tuple[int, StrOrPromise]]:
+        return Level.choices
+
+    @property
+    def replaces_names(self) -> bool:
+        return any(self.viewer.workbench.people(self.viewer))
+
+    @property
+    def mcp_url(self) -> str:
+        return f"{settings.SITE_URL}/mcp"
 
     @cached_property
     def tools(self) -> list[Action]:

@@ -8,10 +8,13 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
+from django.conf import settings
 from pydantic import BaseModel
 
 from handrail.actions import Status, Viewer
 from handrail.actions.reply import UNFINISHED
+from handrail.assistant.access import is_sealed
+from handrail.assistant.conversation import turns_of
 from handrail.history.models import CallRecord, Document
 from handrail.jobs.models import Job
 from handrail.jobs.task import Progress
@@ -60,6 +63,7 @@ def poll(viewer: Viewer[Any]) -> PollResult:
         tools,
         calls,
         viewer.workbench.outside_changes(viewer),
+        _conversation(viewer) if settings.MODEL_URL else None,
         [(job.pk, job.cancel_requested) for job in unfinished],
     )
     return PollResult(
@@ -72,6 +76,11 @@ def poll(viewer: Viewer[Any]) -> PollResult:
             if job.call and job.call.user_id == viewer.user.pk
         ],
     )
+
+
+def _conversation(viewer: Viewer[Any]) -> object:
+    """It may go on in another tab, or be closed by an exam in another document."""
+    return is_sealed(viewer.user), turns_of(viewer).values_list("pk", flat=True).last()
 
 
 def _working(job: Job, call: CallRecord) -> Working:

@@ -5,6 +5,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from handrail.actions import workbenches
 from handrail.pages import archive_views, document, home
 from handrail.pages.approvals import approval, batch, security
+from handrail.pages.assistant.views import assistant
 
 
 def _own_routes() -> list[URLResolver]:
@@ -32,5 +33,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("<slug:app>/new/", home.new_document, name="new_document"),
     path("<slug:app>/<int:id>/", document.page, name="document"),
     path("<slug:app>/<int:id>/live", document.live, name="live"),
+    path("<slug:app>/<int:id>/assistant", assistant, name="assistant"),
     path("<slug:app>/<int:id>/inspect/<slug:tool>", document.inspect, name="inspect"),
 ]

@@ -11,6 +11,8 @@ ROWS = [
     Rows("approvals.Batch", "user", "document status answered_at"),
     Rows("approvals.ProofRule", "user", "needs"),
     Rows("approvals.Passkey", "user", "name created_at"),
+    Rows("assistant.Turn", "user", "document transcript draft status created_at"),
+    Rows("assistant.Assistant", "user", "allowance day sent"),
     Rows("agents.Connection", "user", "name level workbenches created_at expires_at revoked_at"),
     Rows("accounts.Invitation", unused_invitations, ""),
     Rows("accounts.Invitation", "accepted_by", "note site_role member_role accepted_at"),

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
 from handrail.actions import Viewer
+from handrail.assistant.access import is_sealed
 from handrail.backup.values import as_json
 from handrail.history.models import Document, Member, StoredEvent
 from handrail.personal import core_data
@@ -20,6 +21,8 @@ from handrail.personal.declaration import PersonalData, Refused, of_workbenches
 
 
 def export(user: User) -> str:
+    if is_sealed(user):
+        raise _sealed()
     declared = of_workbenches()
     tables: defaultdict[str, list[Any]] = defaultdict(list)
     for rows in [*core_data.ROWS, *(rows for each in declared for rows in each.rows)]:
@@ -42,6 +45,10 @@ def download(user: User) -> HttpResponse:
     return HttpResponse(export(user), "application/json", headers=headers)
 
 
+def _sealed() -> Refused:
+    return Refused(_("An exam or a sitting is under way. Try again when it has ended."))
+
+
 def _documents(declared: PersonalData, user: User) -> Iterator[dict[str, Any]]:
     """Those that they are in, that are about them, or that they once changed."""
     workbench = declared.workbench
@@ -53,7 +60,7 @@ def _documents(declared: PersonalData, user: User) -> Iterator[dict[str, Any]]:
         member.document = document
         viewer = Viewer(workbench, member, workbench.stream.state_of(document))
         if workbench.sealed_before(viewer):
-            raise Refused(_("An exam or a sitting is under way. Try again when it has ended."))
+            raise _sealed()
         yield {
             "id": document.pk,
             "workbench": workbench.name,

@@ -121,7 +121,7 @@ export function csrfToken() {
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP, where the page must still work by hand. */
-function newKey() {
+export function newKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 

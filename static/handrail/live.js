@@ -137,7 +137,7 @@ function showConnection(state) {
  * Runs never overlap. All who ask during one run share the next.
  * @param {() => Promise<void>} work
  */
-function oneAtATime(work) {
+export function oneAtATime(work) {
   let running = Promise.resolve();
   /** @type {Promise<void> | null} */
   let waiting = null;

@@ -5,11 +5,14 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from handrail.actions import workbench_named
+from handrail.assistant.model import Model, ModelError
 from handrail.evals import sandbox
-from handrail.evals.model import Model, ModelError
 from handrail.evals.task import suites
 from handrail.evals.trial import Verdict, attempt
 from handrail.management.base import HandrailCommand
+
+PATIENCE_SECONDS = 1800
+MIN_CONTEXT = 2048
 
 
 class Command(HandrailCommand):
@@ -24,6 +27,9 @@ class Command(HandrailCommand):
         parser.add_argument("--model", default="default", help="The model's name at that address.")
         parser.add_argument("--only", default="", help="Only errands whose name holds this.")
         parser.add_argument("--turns", type=int, default=8, help="The most turns for one errand.")
+        parser.add_argument(
+            "--context", type=int, default=Model.context, help="The model's context, in tokens."
+        )
         parser.add_argument(
             "--tools-in-prompt", action="store_true", help="For a server with no `tools` parameter."
         )
@@ -40,12 +46,22 @@ class Command(HandrailCommand):
             raise CommandError(
                 "Give the address with http:// or https://, up to and including /v1."
             )
+        if options["context"] < MIN_CONTEXT:
+            raise CommandError(f"Give --context as {MIN_CONTEXT} tokens or more.")
         every = {f"{app}.{e.name}": (app, s, e) for app, s in suites().items() for e in s.errands}
         chosen = [found for name, found in every.items() if only in name]
         if not chosen:
             raise CommandError(f"No errand has {only!r} in its name. They are: {', '.join(every)}.")
         key = os.environ.get("OPENAI_API_KEY", "")
-        model = Model(url, options["model"], key, options["tools_in_prompt"])
+        model = Model(
+            url,
+            options["model"],
+            key,
+            context=options["context"],
+            tools_in_prompt=options["tools_in_prompt"],
+            timeout=PATIENCE_SECONDS,
+            repeatable=True,
+        )
         site, verdicts = sandbox.Sandbox(), []
         for app, suite, errand in chosen:
             site.reset()
