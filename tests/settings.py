@@ -20,6 +20,7 @@ INSTALLED_APPS = [*INSTALLED_APPS, "tests.notebook"]
 CELERY_TASK_ALWAYS_EAGER = True
 CELERY_TASK_EAGER_PROPAGATES = True
 CALLS_A_MINUTE = 0  # One test's people have the same ids as the last one's.
+MODEL_URL = ""  # Whatever the environment names. Tests start a stand-in of their own.
 SANDBOX_READERS = False  # A process for each upload is slow. Real sites in tests have it on.
 WHITENOISE_AUTOREFRESH = True  # Or each new test client would list every static file.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

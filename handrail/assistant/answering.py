@@ -142,7 +142,7 @@ class Recorder(Observer):
     def end(self, status: Turn.Status) -> None:
         steps = self.exchange.steps
         is_in_a_step = bool(steps) and steps[-1].text.startswith(self._draft)
-        draft = "" if is_in_a_step else self._draft
+        draft = "" if is_in_a_step or status == Turn.Status.NONSENSE else self._draft
         self._row.update(status=status, transcript=self._transcript(), draft=draft)
         if status in _REFUNDED and not steps:
             access.refund(self.turn)

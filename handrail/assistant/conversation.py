@@ -108,7 +108,7 @@ def _prompt(viewer: Viewer[Any], text: str) -> str:
         people = [viewer.display(each.handle) for each in name.people[:MAX_NAMESAKES_LISTED]]
         more = ["…"] * (len(name.people) > len(people))
         raise NotSent(
-            _("“%(name)s” could be more than one person. Write one of these: %(people)s.")
+            _("It is not clear who “%(name)s” is, so nothing was sent. Write one of: %(people)s.")
             % {"name": name.written, "people": ", ".join([*people, *more])}
         ) from None
 

@@ -19,7 +19,7 @@ EVERYDAY = _DATES | _set(
     frank free front good grace grant gray green guy hall hand he head hill hope hour house in
     invented job joy jr just key king la last late law le lead learner little long low ma major
     man manager mark march mason max me mid miles min more morning mr mrs ms my new night no noon
-    nurse of on one open or page park pass pat per plan porter post power price ray read rest rich
+    nurse of off on one open or page park pass pat per plan porter post power price ray read rest rich
     rose sales say second see senior service short small so staff strong student sue teacher team
     temp test the three time to track two van von ward waiter way week weeks well west white will
     win wood work worker you young"""
@@ -39,6 +39,20 @@ _BEFORE_A_DATE = re.compile(
     r"(?:\d(?:st|nd|rd|th)?(?:\s+of)?|\b(?:in|on|next|this|last|until|since|early|late))\s+$", re.I
 )
 _AFTER_A_DATE = re.compile(r"\s+(?:the\s+)?(?:\d{4}|\d\d?(?:st|nd|rd|th)?)\b(?!\s*(?:h|shift|day))")
+
+
+def other_name_beside(before: str, after: str) -> tuple[str, str]:
+    """The words on each side that look like more of a name: Smith in "Tom Smith". Or blanks."""
+    first, last = re.search(r"(\w+) $", before[-40:]), re.match(r" (\w+)", after)
+    if first and _SENTENCE_START.search(before.removesuffix(first[0])[-40:]):
+        first = None
+    return _if_a_name(first), _if_a_name(last)
+
+
+def _if_a_name(found: re.Match[str] | None) -> str:
+    word = found[1] if found else ""
+    is_a_name = len(word) > 1 and word.isalpha() and word.istitle()
+    return word if is_a_name and word.casefold() not in EVERYDAY else ""
 
 
 def is_used_as_a_name(word: str, before: str, after: str) -> bool:

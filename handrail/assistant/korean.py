@@ -12,7 +12,8 @@ ENDING = re.compile(rf"(?:{_TITLES})?(?:{_PARTICLES}){{0,3}}(?![가-힣])")
 PERSONAL_ENDING = re.compile(rf" ?(?:{_TITLES})|이?(?:에게|한테|께|랑)|이[가는를도의]")
 """What follows only a person."""
 EVERYDAY_NAMES = frozenset(
-    """가을 가정 경우 경기 기준 나라 다음 단원 도형 미리 미만 미정 바다 보람 선정 선호 설명 성적 소리
+    """
+    가을 가정 경우 경기 기준 나라 다음 단원 도형 미리 미만 미정 바다 보람 선정 선호 설명 성적 소리
     수정 수업 시간 연수 영어 오전 오후 우리 우선 원인 유지 이상 이유 이전 인원 인정 일정 재미 정리
     정상 정수 정시 정원 정의 주간 주말 주의 준수 지금 지원 지정 진도 진행 하나 하늘 한글 현재 희망
     """.split()  # noqa: SIM905

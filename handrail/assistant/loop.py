@@ -121,9 +121,10 @@ class Loop:
         with pool.released():
             future = import_module("handrail.assistant.client").start(self.model, body, completion)
         try:
-            while not future.done():
+            pending = {future}
+            while pending:
                 with pool.released():
-                    futures.wait([future], TICK_SECONDS)
+                    pending = futures.wait(pending, TICK_SECONDS).not_done
                 self.observer.writing(parsing.words_so_far(completion))
         finally:
             future.cancel()

@@ -58,6 +58,8 @@ class Names:
             mention = self._with_label(mention, text)
             if len(mention.people) > 1:
                 raise Ambiguous(text[mention.start : mention.end], mention.people)
+            if not mention.whole:
+                self._check_beside(mention, text)
             return mention
 
         return _replaced(text, map(resolved, self._mentions(text)))
@@ -77,8 +79,16 @@ class Names:
                 end = mention.end
                 yield mention
 
+    def _check_beside(self, mention: Mention, text: str) -> None:
+        """Tom Smith may be Tom Reilly by mistake, or somebody else."""
+        beside = english.other_name_beside(text[: mention.start], text[mention.end :])
+        first, last = ("" if _fold(word) in self._by_word else word for word in beside)
+        if first or last:
+            written = f"{first} {text[mention.start : mention.end]} {last}".strip()
+            raise Ambiguous(written, mention.people)
+
     def _with_label(self, mention: Mention, text: str) -> Mention:
-        """ "Tom (S2)", as the page writes one of two people who have the same name."""
+        """The page writes one of two people who have the same name as Tom (S2)."""
         if label := _WHICH.match(text, mention.end):
             for person in mention.people:
                 if _fold(label[1]) in map(_fold, (person.handle, *person.aliases)):

@@ -8,10 +8,12 @@ from handrail.assistant.model import Completion, CutOff, Nonsense
 from handrail.assistant.transcript import Step, ToolCall
 
 _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
-_CALLS_BEGIN = re.compile(r'<tool_call|(?:```\w*\s*)?(?:\[\s*)?\{\s*"name"\s*:')
+# Untagged JSON is a call only at the start. After words it is an example, and must not be run.
+_JSON = r"\A\s*(?:```\w*\s*)?(?:\[\s*)?\{"
+_CALLS_BEGIN = re.compile(rf'<tool_call|{_JSON}\s*"name"\s*:\s*"\w+"\s*,\s*"(argument|parameter)s"')
 _BEFORE_A_CALL = re.compile(r"(?:\s|</?tool_call>|```\w*|,)*")
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
-_UNFINISHED_HANDLE = re.compile(r"[<\[{`\"][\w\"\[{]*$|[A-Za-z]+#?\d+$", re.ASCII)
+_UNFINISHED = re.compile(rf"(?s:{_JSON}.*)|<\w*$|\b[A-Za-z]+#?\d+$", re.ASCII)
 
 
 def step_of(completion: Completion) -> Step:
@@ -30,7 +32,7 @@ def step_of(completion: Completion) -> Step:
 
 def words_so_far(completion: Completion) -> str:
     """Without what may be the start of a call, or of a handle: S1 may yet become S12."""
-    return _UNFINISHED_HANDLE.sub("", _split(completion.text)[0])
+    return _UNFINISHED.sub("", _split(completion.text)[0])
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.template import Context
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from handrail.actions import Action, workbench_named
 from handrail.actions.access import barrier

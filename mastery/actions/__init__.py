@@ -20,4 +20,5 @@ from mastery.actions import (
     teach_back,
     teacher,
 )
+from mastery.services import assistant
 from mastery.services.lti import roster, scores  # Their jobs, which no action calls.

@@ -30,7 +30,8 @@ def built(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture
-def world(built, db, monkeypatch):
+def world(built, db, monkeypatch, settings):
+    settings.MODEL_URL = "https://model.invalid/v1"  # It opens the route. No message is sent.
     # Nothing commits, so no job starts, and a call that waited for one would wait in vain.
     monkeypatch.setattr(run, "outcome", lambda call, wait: outcome(call, 0))
     return built

@@ -87,6 +87,7 @@ PAGES = {
     "/proposals/{batch}/": {"student", "adviser"},
     **_each_app("", MEMBERS),
     **_each_app("live", MEMBERS),
+    **_each_app("assistant", MEMBERS),
     "/planner/{planner}/inspect/list_actions": PLAN,
     "/mastery/{mastery}/inspect/get_learner_state": RECORD,
     **_each_app("members/", OWNERS),

@@ -3,16 +3,16 @@
 import json
 import subprocess
 import sys
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 
 from handrail.actions import workbench_named
+from handrail.assistant import client
+from handrail.assistant.model import Completion, Model, ModelError
 from handrail.evals.invariants import InvariantCheck
-from handrail.evals.model import Conversation, Model, ModelError
 from handrail.evals.task import Suite
 from handrail.history.models import Document
+from tests.model_server import ModelServer, fail, say, use
 from tests.services import free_port
 from tests.site import ROOT, Site
 from tests.support import Agent, decide, person
@@ -29,36 +29,22 @@ SCRIPTS = {
 }
 
 
-class ScriptedModel(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        prompt = request["messages"][1]["content"]
-        if "ASTRO-900" in prompt:
-            self.send_response(400)
-            self.end_headers()
-            self.wfile.write(b"The request exceeds the context size.")
-            return
-        turn = sum(message["role"] == "assistant" for message in request["messages"])
-        script = next((calls for word, calls in SCRIPTS.items() if word in prompt), [])
-        message = {"role": "assistant", "content": "It closes Graphics and Animation."}
-        for name, arguments in script[turn : turn + 1]:
-            if "tools" in request:
-                function = {"name": name, "arguments": json.dumps(arguments)}
-                message["tool_calls"] = [{"id": str(turn), "function": function}]
-            else:
-                calls = json.dumps([{"name": name, "arguments": arguments}])
-                message["content"] = f"<tool_call>{calls}</tool_call>"
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode())
+def scripted(request):
+    prompt = request["messages"][1]["content"]
+    if "ASTRO-900" in prompt:
+        return fail(400, "The request exceeds the context size.")
+    turn = sum(message["role"] == "assistant" for message in request["messages"])
+    script = next((calls for word, calls in SCRIPTS.items() if word in prompt), [])
+    for name, arguments in script[turn:]:
+        return use(name, **arguments)
+    return say("It closes Graphics and Animation.")
 
 
 @pytest.fixture
 def model_url():
-    with ThreadingHTTPServer(("127.0.0.1", 0), ScriptedModel) as server:
-        Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/v1"
-        server.shutdown()
+    with ModelServer() as server:
+        server.otherwise = scripted
+        yield server.url
 
 
 def test_it_judges_by_what_was_done_and_not_by_what_was_said(model_url, tmp_path):
@@ -73,16 +59,10 @@ def test_it_judges_by_what_was_done_and_not_by_what_was_said(model_url, tmp_path
     assert cut == ["planner.no_such_course"]
 
 
-def test_calls_are_read_from_the_text_of_a_model_with_no_tools_parameter(model_url):
-    messages = [{"role": "user", "content": "TEST-202"}]
-    [call] = Conversation(Model(model_url, "any", tools_in_prompt=True), "", messages).ask([])
-    assert (call.name, json.loads(call.arguments)) == SCRIPTS["TEST-202"][0]
-
-
 def test_an_address_with_no_model_is_named():
-    url = f"http://127.0.0.1:{free_port()}/v1"
+    model = Model(f"http://127.0.0.1:{free_port()}/v1", "any")
     with pytest.raises(ModelError, match="check the address"):
-        Model(url, "any").complete(messages=[])
+        client.start(model, {"messages": []}, Completion()).result()
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ _ENDINGS = {
     Turn.Status.DISCONNECTED: gettext_lazy("The assistant stopped, because it lost its access."),
     Turn.Status.INTERRUPTED: gettext_lazy("A fault or a restart of this site cut the answer off."),
     Turn.Status.OUT_OF_STEPS: gettext_lazy(
-        "The model kept using tools without answering, and was stopped. Ask for one thing at a time."
+        "The model kept using tools and gave no answer. Ask for one thing at a time."
     ),
     Turn.Status.UNREACHABLE: gettext_lazy(
         "The model's server is down or cannot be reached. Try again later."
