@@ -206,6 +206,8 @@ class Workbench(Generic[S]):
     """Turns handles into names in any text that is about to be shown to this person on a page."""
     people: Callable[[Viewer[S]], Iterable[Person]] = lambda viewer: ()
     """The inverse: whose names become handles before the assistant's model reads them."""
+    guidance: Callable[[Viewer[S]], str] = lambda viewer: ""
+    """What the assistant's model is always told about its part here, in English."""
     caveat: Callable[[Viewer[S]], str] = lambda viewer: ""
     """A sentence that every answer to an agent starts with. The app's page shows it by itself."""
     sealed_before: Callable[[Viewer[S]], int] = lambda viewer: 0

@@ -23,7 +23,7 @@ from handrail.actions.run import outcome
 from handrail.agents.models import Connection
 from handrail.assistant import access, conversation, instructions
 from handrail.assistant import model as errors
-from handrail.assistant.loop import TICK_SECONDS, Loop, Observer, OutOfSteps, is_proposed
+from handrail.assistant.loop import TICK_SECONDS, Loop, Observer, OutOfSteps
 from handrail.assistant.model import Model
 from handrail.assistant.models import Turn
 from handrail.assistant.transcript import Exchange, ToolCall
@@ -121,10 +121,10 @@ class Recorder(Observer):
         call.status = Status.WORKING
         self._save()
 
-    def replied(self, call: ToolCall, reply: Reply) -> Reply:
+    def replied(self, call: ToolCall, reply: Reply) -> None:
         """Wait for the call's job, and for the person to answer its card."""
         deadline = time.monotonic() + MAX_WAIT_SECONDS
-        while reply.status in UNFINISHED and not is_proposed(reply) and time.monotonic() < deadline:
+        while call.status in UNFINISHED and not call.proposed and time.monotonic() < deadline:
             number = (reply.data or {})["call"]
             try:
                 self._check()
@@ -135,8 +135,7 @@ class Recorder(Observer):
                 raise
             self._save()
             pool.sleep(TICK_SECONDS)
-            call.settle(reply := outcome(number, 0))
-        return reply
+            call.settle(outcome(number, 0))
 
     @transaction.atomic
     def end(self, status: Turn.Status) -> None:

@@ -66,16 +66,22 @@ async def _read(model: Model, request: dict[str, Any], into: Completion) -> None
 def _add(into: Completion, part: dict[str, Any], finish_reason: str | None) -> None:
     into.text += part.get("content") or ""
     for piece in part.get("tool_calls") or ():
-        function, index = piece.get("function") or {}, piece.get("index")
-        if index is None:  # Then only a name tells a new call from more of the last one.
-            index = len(into.calls) - (not function.get("name"))
-        call = into.calls.setdefault(index, ToolCall(name="", arguments=""))
-        call.id, call.name = str(piece.get("id") or call.id), str(function.get("name") or call.name)
-        arguments = function.get("arguments") or ""
-        call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
+        _add_to_a_call(into, piece)
     into.finish_reason = finish_reason or into.finish_reason
     if len(into) > MAX_RESPONSE_CHARACTERS:
         raise errors.Nonsense("The model's response did not end.")
+
+
+def _add_to_a_call(into: Completion, piece: dict[str, Any]) -> None:
+    """Some servers give every call the same index, or none. A new id or name then begins one."""
+    function, index, id = piece.get("function") or {}, piece.get("index"), piece.get("id")
+    name, arguments = function.get("name"), function.get("arguments") or ""
+    call = into.open_calls.get(index)
+    if call is None or (name and call.name and (id != call.id if id else index is None)):
+        into.open_calls[index] = call = ToolCall(name="", arguments="")
+        into.calls.append(call)
+    call.id, call.name = str(id or call.id), str(name or call.name)
+    call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 
 def _for_break(model: Model, error: Exception, *, has_begun: bool) -> ModelError:

@@ -13,16 +13,18 @@ _DATES = _set(
     spring summer autumn fall winter easter christmas"""
 )
 EVERYDAY = _DATES | _set(
-    """admin adviser al an and art baker bar barber barista be bell ben best bill bin black book
+    """
+    admin adviser al an and art baker bar barber barista be bell ben best bill bin black book
     brown butler call can carpenter case chance chase chef child clerk close cook da dawn day de
     dean del demo den der di do doctor dr drew driver du early el eve faith field fine first ford
     frank free front good grace grant gray green guy hall hand he head hill hope hour house in
     invented job joy jr just key king la last late law le lead learner little long low ma major
     man manager mark march mason max me mid miles min more morning mr mrs ms my new night no noon
-    nurse of off on one open or page park pass pat per plan porter post power price ray read rest rich
-    rose sales say second see senior service short small so staff strong student sue teacher team
-    temp test the three time to track two van von ward waiter way week weeks well west white will
-    win wood work worker you young"""
+    nurse of off on one open or page park pass pat per plan porter post power price ray read rest
+    rich rose sales say second see senior service short small so staff strong student sue teacher
+    team temp test the three time to track two van von ward waiter way week weeks well west white
+    will win wood work worker you young
+    """
 )
 """A name on this list is taken for one only where the sentence uses it as one."""
 

@@ -44,9 +44,8 @@ class Observer:
     def calling(self, call: ToolCall) -> None:
         """The call is about to be run."""
 
-    def replied(self, call: ToolCall, reply: Reply) -> Reply:
-        """Gives what the model is to be told: for a suspended call, perhaps its later outcome."""
-        return reply
+    def replied(self, call: ToolCall, reply: Reply) -> None:
+        """It may wait for a suspended call, and settle it again with its outcome."""
 
 
 @dataclass
@@ -71,6 +70,7 @@ class Loop:
         """Returns once the model has answered. Raises ModelError or OutOfSteps if it does not."""
         self._room = room_of(self.model)
         names = Names(self.workbench.people(self._view()))
+        self.earlier = [_with_handles(each, names) for each in self.earlier]
         while self._may_call():
             self.exchange.steps.append(step := self._ask(names, with_tools=True))
             if not step.calls:
@@ -96,7 +96,7 @@ class Loop:
             self.model,
             _system(viewer, names),
             viewer.tools() if with_tools else (),
-            [_with_handles(each, names) for each in self.earlier],
+            self.earlier,
             _with_handles(self.exchange, names),
             note="" if with_tools else instructions.WRAP_UP,
         )
@@ -161,16 +161,12 @@ class Loop:
             wait=0,
         )
         call.settle(reply)
-        call.settle(reply := self.observer.replied(call, reply))
-        succeeded = reply.status == Status.OK or is_proposed(reply)
+        self.observer.replied(call, reply)
+        succeeded = call.status == Status.OK or call.proposed
         if succeeded and self.workbench.actions[call.name].writes:
             self._made.clear()
         self._made.add(_identity(call))
         return succeeded
-
-
-def is_proposed(reply: Reply) -> bool:
-    return reply.status == Status.AWAITING_APPROVAL and "batch" in (reply.data or {})
 
 
 def _system(viewer: Viewer[Any], names: Names) -> str:
@@ -180,6 +176,8 @@ def _system(viewer: Viewer[Any], names: Names) -> str:
         role=workbench.roles[viewer.member.role],
         today=f"{viewer.now:%A, %Y-%m-%d}",
     )
+    if guidance := workbench.guidance(viewer):
+        system += f"\n{guidance}"
     example = next((each.handle for each in names.people), None)
     return system + (instructions.HANDLES.format(example=example) if example else "")
 

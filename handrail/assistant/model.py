@@ -49,11 +49,13 @@ class Completion:
     """A response, which grows as it streams in."""
 
     text: str = ""
-    calls: dict[int, ToolCall] = field(default_factory=dict)
+    calls: list[ToolCall] = field(default_factory=list)
+    open_calls: dict[int | None, ToolCall] = field(default_factory=dict)
+    """The call that a piece with each index continues."""
     finish_reason: str = ""
 
     def __len__(self) -> int:
-        return len(self.text) + sum(len(c.name + c.arguments) + 1 for c in self.calls.values())
+        return len(self.text) + sum(len(c.name + c.arguments) + 1 for c in self.calls)
 
 
 class ModelError(Exception):

@@ -19,7 +19,7 @@ _UNFINISHED = re.compile(rf"(?s:{_JSON}.*)|<\w*$|\b[A-Za-z]+#?\d+$", re.ASCII)
 def step_of(completion: Completion) -> Step:
     """Raises unless the response is whole, so that no call of half a response is ever run."""
     text, written = _split(completion.text)
-    calls = list(completion.calls.values()) or _calls_in(written)
+    calls = completion.calls or _calls_in(written)
     if completion.finish_reason in ("length", "content_filter"):
         raise CutOff(f"The model's response ended early: {completion.finish_reason}.")
     if not calls and (written or not text):

@@ -17,6 +17,8 @@ class ToolCall(BaseModel):
     """Its idempotency key, by which the call log knows it."""
     status: Status | None = None
     """None if it was not run. `result` then says why."""
+    proposed: bool = False
+    """It waits in a batch, which is reviewed later, and not on a card."""
     result: str = ""
     """What the model is told."""
     message: str = ""
@@ -24,6 +26,7 @@ class ToolCall(BaseModel):
 
     def settle(self, reply: Reply) -> None:
         self.status, self.result = reply.status, reply.for_a_model()
+        self.proposed = reply.status == Status.AWAITING_APPROVAL and "batch" in (reply.data or {})
         self.message = "\n".join(each.text for each in reply.for_a_person(str))
 
 

@@ -35,9 +35,8 @@ class Checker(Observer):
     invariants: InvariantCheck
     broken: list[str] = field(default_factory=list)
 
-    def replied(self, call: ToolCall, reply: Reply) -> Reply:
+    def replied(self, call: ToolCall, reply: Reply) -> None:
         self.broken += self.invariants.after(reply, sent=call.arguments)
-        return reply
 
 
 def attempt(

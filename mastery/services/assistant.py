@@ -1,8 +1,19 @@
 """What the site's assistant needs to know of Mastery."""
 
 from handrail.accounts.models import User
+from handrail.actions import Viewer
+from mastery.engine.record import Record
 from mastery.models import Enrolment
-from mastery.workbench import mastery
+from mastery.workbench import LEARNER, mastery
+
+COACH = (
+    "You are their coach. Put each question to them, and submit only their own answer. Never solve "
+    "a question for them. When they miss, ask how they reasoned, and teach from the lesson."
+)
+
+
+def guidance(viewer: Viewer[Record]) -> str:
+    return COACH if viewer.member.role == LEARNER else ""
 
 
 def is_examining(user: User) -> bool:
@@ -10,4 +21,4 @@ def is_examining(user: User) -> bool:
     return any(each.is_being_sat for each in testing)
 
 
-mastery.is_examining = is_examining
+mastery.guidance, mastery.is_examining = guidance, is_examining

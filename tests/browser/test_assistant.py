@@ -1,4 +1,4 @@
-"""Each workbench's journey through the assistant: on a phone, with no WebMCP, on a scripted model."""
+"""Each workbench's journey through the assistant, on a phone with no WebMCP."""
 
 import re
 from threading import Event

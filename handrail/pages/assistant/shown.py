@@ -87,11 +87,11 @@ class ShownTurn:
 
     @property
     def progress(self) -> str:
-        last = next((call.status for call in reversed(self.exchange.calls)), None)
+        last = next(reversed(self.exchange.calls), None)
         if self.turn.stop_requested:
             return _("Stopping…")
-        if last == Status.AWAITING_APPROVAL and not self.turn.draft:
-            return _("Waiting for an approval…")
+        if last and last.status == Status.AWAITING_APPROVAL and not last.proposed:
+            return _("Waiting for you to answer the card…")
         is_silent = not (self.turn.draft or self.exchange.steps)
         if is_silent and self.viewer.now - self.turn.created_at > SLOW:
             return _("The model is slow to answer. You can wait, or press Stop.")

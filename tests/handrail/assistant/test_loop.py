@@ -108,6 +108,16 @@ def test_a_server_with_no_tools_parameter_gets_them_in_the_prompt(chat, model, t
     assert "The person asked: Add one" in model.last_message
 
 
+@pytest.mark.parametrize("index", [{}, {"index": 0}])
+def test_calls_are_told_apart_where_a_server_does_not_number_them(chat, index):
+    calls = [
+        {**index, "id": text, "function": {"name": "add_line", "arguments": {"text": text}}}
+        for text in ("one", "two")
+    ]
+    chat.ask("Add two", say({"tool_calls": calls}), say("Added."))
+    assert lines(chat) == ["one", "two"]
+
+
 def test_a_call_that_is_only_quoted_is_not_run(chat):
     assert WRITTEN in chat.ask("How?", say(f"A program would send {WRITTEN}."))
     assert lines(chat) == []
