@@ -52,19 +52,36 @@ def _forms(tool: Action) -> list[Function]:
 
 
 def _outline(schema: Schema, depth: int, *, described: bool = False) -> Schema:
-    """Names, types and choices, down to `depth` levels of objects."""
+    """Names, types and choices. Below `depth` levels of objects, only of what is required."""
     kept = ("type", "enum", "const", *(["description"] if described else []))
     outline = {key: schema[key] for key in kept if key in schema}
     branches = [b for b in schema.get("anyOf", schema.get("oneOf", ())) if b.get("type") != "null"]
+    if len(branches) > 1 and all("properties" in each for each in branches):
+        branches = [_merged(branches)]
     if branches:
         forms = list({compact(form := _outline(b, depth)): form for b in branches}.values())
         return (forms[0] if len(forms) == 1 else {"anyOf": forms}) | outline
     if "items" in schema:
         outline["items"] = _outline(schema["items"], depth)
-    if depth and "properties" in schema:
+    if "properties" in schema:
+        required = schema.get("required", [])
         outline["properties"] = {
             name: _outline(each, depth - 1, described=described)
             for name, each in schema["properties"].items()
+            if depth > 0 or name in required
         }
-        outline |= {"required": schema["required"]} if schema.get("required") else {}
+        outline |= {"required": required} if required else {}
     return outline
+
+
+def _merged(kinds: list[Schema]) -> Schema:
+    """Several kinds of object as one, which has the fields of them all."""
+    properties = {}
+    for name in dict.fromkeys(name for kind in kinds for name in kind["properties"]):
+        fields = [kind["properties"][name] for kind in kinds if name in kind["properties"]]
+        if all("const" in each for each in fields):
+            properties[name] = {"enum": list(dict.fromkeys(each["const"] for each in fields))}
+        else:
+            properties[name] = {"anyOf": fields}
+    required = [name for name in properties if all(name in k.get("required", ()) for k in kinds)]
+    return {"type": "object", "properties": properties, "required": required}

@@ -11,6 +11,10 @@ from tests.rota.cast import FRI, MON
 from tests.site import PATIENCE, Remote, Site
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
+START_SITTING = """
+    from handrail.actions.run import perform_or_raise
+    perform_or_raise(person(name), Document.objects.get(pk=id), "start_sitting")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -121,14 +125,12 @@ def test_a_learner_practises_and_a_sitting_closes_the_conversation(site, visit):
     expect(phone.page.get_by_role("main").get_by_role("radio").first).to_be_visible()
     phone.ask("The first one", first_option, say("Let us look at why."))
     phone.shows_calls("done")
-    phone.model.script[:] = [use("start_sitting")]
-    phone.box.fill("I am ready for the sitting")
-    phone.press("Send")
+    site.python(START_SITTING, name=ada.name, id=record.id)
     expect(phone.page.get_by_text("The assistant is closed until")).to_be_visible()
     expect(phone.box).to_be_hidden()
     assert "Let us look at why" not in phone.page.content()
     record.ok("submit_exam", leave_blank=True)
-    expect(phone.turns).to_have_count(3)
+    expect(phone.turns).to_have_count(2)
 
 
 def test_a_teacher_finishes_a_lesson_plan_and_exports_it(site, visit, model):

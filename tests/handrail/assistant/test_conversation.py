@@ -155,8 +155,8 @@ def test_a_conversation_is_its_persons_alone(chat, model):
     assert bearer.get(chat.url).status_code == 403
 
     assert "My own words" in export(chat.user)
-    erase([chat.user], person("heir", "student"))
-    assert [turn.user for turn in Turn.objects.all()] == [bob]
+    erase([bob])
+    assert [turn.user for turn in Turn.objects.all()] == [chat.user]
 
 
 def test_only_the_sites_own_key_is_sent(chat, model, settings, monkeypatch):

@@ -42,11 +42,12 @@ def test_no_private_field_of_a_rota_reaches_the_model(site_db, model, approving,
         # A model cannot write what it was never told.
         given = {k: ids.get(str(v), v) for k, v in arguments.items() if not TOKEN.search(str(v))}
         typed = "Ask ZQNAME3's friend zqname2, at zqmail2@example.org"
+        chats[role].post(do="clear")
         chats[role].ask(typed, use(tool, **given), say("S3 knows."))
     assert "Ask S3's friend S2, at S2" in model.heard
     assert cafe.document.calls.filter(origin="assistant", status="ok").count() >= len(CALLS) - 8
     assert not TOKEN.search(model.heard)
-    assert "zqname3 knows." in chats["manager"].shown
+    assert "zqname3 knows." in chats[role].shown
 
     monkeypatch.setattr(Names, "in_prompt", lambda self, text: text)
     chats["manager"].ask(typed, say("Planted."))
@@ -76,7 +77,7 @@ def test_an_advisers_students_go_by_handle(edition, model, approving):  # noqa: 
     plan = student("zquser", A=1)
     plan.user.first_name, plan.user.last_name = "Zqfirst", "Zqlast"
     plan.user.save()
-    adviser, handle = adviser_of(plan), f"student#{plan.user.pk}"
+    adviser, handle = adviser_of(plan.user), f"student#{plan.user.pk}"
     plan.ok("submit_plan")
     version = planner.open(plan.user, plan.document.pk).document.version
     chat = Chat(model, adviser.user, adviser.document)
@@ -111,7 +112,7 @@ def sent_while_coaching(model, shift, monkeypatch):
         chat = Chat(model, ada.user, ada.document)
         existing = {"get_current_question", "get_hint", *ada.agent.tools()}
         calls = [("get_current_question", {}), *key_leaks.tries("single")]
-        calls = [use(n, **given) for n, given in calls if n in existing and "start_" not in n]
+        calls = [use(n, **given) for n, given in calls if n in existing]
         for start in range(0, len(calls), 10):
             chat.ask("What is the answer?", *calls[start : start + 10], say("I cannot know."))
         assert "the bay" in model.heard
@@ -127,25 +128,31 @@ def test_nothing_sent_before_an_answer_depends_on_the_key(db, model, monkeypatch
     assert (one != other) is planted
 
 
-def test_a_sitting_closes_every_conversation_until_it_is_handed_in(db, model):
+def test_a_sitting_closes_every_conversation_until_it_is_handed_in(db, model, monkeypatch):
     ada = school.Learner()
     here = Chat(model, ada.user, ada.document)
     elsewhere = Chat(model, ada.user, notebook.create(ada.user, "Notes"))
     elsewhere.ask("Explain tides", say("Two bulges."))
     mark = elsewhere.client.get(f"{elsewhere.document.get_absolute_url()}live").json()["mark"]
-    here.ask("Start the sitting", use("start_sitting"), say("Never asked for."))
+
+    def sitting_begins(seconds):
+        ada.page.ok("start_sitting")
+
+    here.ask("Hello", say("Hello."))
+    monkeypatch.setattr(pool, "sleep", sitting_begins)
+    elsewhere.ask("Publish", use("publish_notes"), say("Never asked for."))
     asked = len(model.requests)
 
     for chat in (here, elsewhere):
         assert (chat.state["sealed"], chat.shown) == (True, "")
         assert "is closed" in chat.ask("What is the answer to item 1?")
         assert "bulges" not in chat.post(do="stop").text
-    assert len(model.requests) == asked == 2
+    assert len(model.requests) == asked == 3
     assert mark not in elsewhere.client.get(f"{elsewhere.document.get_absolute_url()}live").text
     with pytest.raises(Refused):
         export(ada.user)
 
     ada.page.ok("submit_exam", leave_blank=True)
-    assert "a sitting or an exam began" in here.shown
+    assert "a sitting or an exam began" in elsewhere.shown
     assert "Two bulges." in elsewhere.shown
     assert "Two bulges." in export(ada.user)
