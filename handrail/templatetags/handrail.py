@@ -130,7 +130,11 @@ def item_controls(context: Context, app: str, kind: str, pk: int) -> dict[str, A
 @register.filter
 def origin_name(origin: str) -> str:
     """The other origins are the names of protocols, in every language."""
-    names = {"page": _("page"), "inspector": _("inspector"), "assistant": _("site assistant")}
+    names = {
+        "page": _("page"),
+        "inspector": _("inspector"),
+        "assistant": pgettext("origin", "assistant"),
+    }
     return names.get(origin, origin)
 
 
