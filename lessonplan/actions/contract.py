@@ -66,7 +66,8 @@ def request_standard_enrichment(call: Call[PlanState], args: Input) -> Answer[En
     if after.enrichable and not any(standard.text for standard in after.plan.standards):
         lines.append(_("The plan has no achievement standard yet. With one, more can be filled."))
     text = "\n".join([head, *lines, after.text])
-    return Answer(text, Enriched(**dict(after.order), filled=filled), after.next)
+    data = Enriched(**dict(after.order), filled=filled)
+    return Answer(text, data, after.next, message=f"{head}\n{after.message}")
 
 
 def _shown(call: Call[PlanState], section: Section, line: Line) -> str:

@@ -29,7 +29,7 @@ def undo_to(call: Call[PlanState], args: WhichVersion) -> Answer[WorkOrder]:
     elif titles and not call.state.titles:
         editing.save_title(call, titles[0])
     readiness = assess(call)
-    return Answer(f"{done}\n{readiness.text}", readiness.order, readiness.next)
+    return Answer(f"{done}\n{readiness.text}", readiness.order, readiness.next, message=done)
 
 
 add_call_tools(lessonplan)

@@ -76,15 +76,19 @@ class Readiness:
         return order
 
     @property
-    def text(self) -> str:
+    def message(self) -> str:
         if not self.gaps:
             return _("The plan meets the school's conditions, and can be exported.")
-        order = self.order
         lines = [_("Not ready to export. Conditions unmet: %(count)d.") % {"count": len(self.gaps)}]
-        lines += [f"- {sentence}" for sentence in order.unmet]
-        if order.questions:
+        return "\n".join([*lines, *(f"- {self.sentence(gap)}" for gap in self.gaps)])
+
+    @property
+    def text(self) -> str:
+        """The message, and what an agent should ask the teacher."""
+        lines = [self.message]
+        if questions := self.order.questions:
             lines.append(_("No source has these. Do not make them up. Ask the teacher:"))
-            lines += [f"- {question}" for question in order.questions]
+            lines += [f"- {question}" for question in questions]
         return "\n".join(lines)
 
     @property

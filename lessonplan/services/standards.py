@@ -64,8 +64,8 @@ def _of_grade(rows: QuerySet[Standard], grade: str) -> QuerySet[Standard]:
 
 def not_in_our_list(code: str) -> str:
     return _(
-        "[%(code)s] is not in our list. The list is not complete, so the code may well be right: "
-        "ask the teacher for its text."
+        "[%(code)s] is not in our list. The list is not complete, so the code may well be right. "
+        "Its text must be copied from the curriculum."
     ) % {"code": code}
 
 

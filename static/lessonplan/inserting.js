@@ -2,10 +2,11 @@
 
 import { markUnsaved } from "../handrail/autosave.js";
 import { csrfToken } from "../handrail/calls.js";
-import { tableFrom, withTables } from "./tables.js";
+import { editTable } from "./table_editor.js";
+import { tablesIn, withTables } from "./tables.js";
 
 const BOXES = "textarea[data-markdown]:not([readonly])";
-const BLANK_TABLE = [["", "", ""], ["", "", ""]];
+const BLANK_TABLE = { rows: [["", "", ""], [], []], headed: true };
 
 /** @type {HTMLTextAreaElement | null} */
 let last = null;
@@ -16,20 +17,27 @@ export function wireInserting() {
   document.addEventListener("compositionstart", ({ target }) => (composing = target));
   document.addEventListener("compositionend", () => (composing = null));
   document.addEventListener("focusin", ({ target }) => {
-    if (target instanceof HTMLTextAreaElement) last = boxOf(target);
+    if (target instanceof HTMLTextAreaElement && !bar().contains(target)) last = boxOf(target);
   });
   document.addEventListener("paste", (event) => take(event, event.clipboardData));
   document.addEventListener("drop", (event) => take(event, event.dataTransfer));
   document.addEventListener("click", ({ target }) => {
-    if (!(target instanceof Element) || !target.matches("#insert button")) return;
+    if (!(target instanceof Element) || !target.matches("#insert > button")) return;
     if (!last?.isConnected) return report(bar().dataset.noBox);
     report("");
     if (target.id === "insert-picture") return bar().querySelector("input")?.click();
-    last.focus();
-    insert(last, tableFrom(BLANK_TABLE));
+    const caret = last.selectionEnd;
+    void writeTable(last, tablesIn(last.value).find(({ start, end }) => start <= caret && caret <= end));
+  });
+  document.addEventListener("click", ({ target }) => {
+    const opener = target instanceof Element ? target.closest("form .drawn table, [data-fill-table]") : null;
+    const box = boxOf(opener?.closest("form")?.querySelector("textarea") ?? null);
+    if (!opener || !box) return;
+    const index = [...(box.form?.querySelectorAll(".drawn table, [data-fill-table]") ?? [])].indexOf(opener);
+    void writeTable(box, tablesIn(box.value)[index]);
   });
   document.addEventListener("change", ({ target }) => {
-    if (!(target instanceof HTMLInputElement) || !target.matches("#insert input") || !last) return;
+    if (!(target instanceof HTMLInputElement) || !target.matches("#insert > input") || !last) return;
     void addPictures(last, [...(target.files ?? [])]);
     target.value = "";
   });
@@ -55,6 +63,20 @@ function take(event, data) {
   event.preventDefault();
   if (text) insert(box, text);
   else void addPictures(box, [...data.files]);
+}
+
+/** If the box no longer has the table that was opened, the edited one is added to it.
+ * @param {HTMLTextAreaElement} box @param {ReturnType<typeof tablesIn>[number] | undefined} table */
+async function writeTable(box, table) {
+  const text = await editTable(table ?? BLANK_TABLE);
+  if (text === null || text === (table?.source ?? "")) return;
+  const same = tablesIn(box.value).filter(({ source }) => source === table?.source);
+  const place = same.find(({ start }) => start === table?.start) ?? same[0];
+  if (place) {
+    box.setRangeText(text, place.start, place.end, "end");
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  } else insert(box, text);
+  if (box.form?.dataset.add) box.form.requestSubmit();
 }
 
 /** @param {HTMLTextAreaElement} box @param {File[]} files */

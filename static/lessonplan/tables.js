@@ -1,6 +1,8 @@
-/** Tables from the clipboard, as Markdown. */
+/** Tables as Markdown: read from the clipboard or from a box, and written for a box. */
 
 const MAX_SPAN = 100;
+const TABLE = /^[ \t]*\|.*\|[ \t]*(?:\n[ \t]*\|.*\|[ \t]*)+$/gm;
+const RULE = /^\s*\|(?:\s*:?-+:?\s*\|)+\s*$/;
 
 /** The text of some HTML that holds a table, or "" if it holds none. @param {string} html */
 export function withTables(html) {
@@ -11,12 +13,12 @@ export function withTables(html) {
 }
 
 /** @param {string[][]} rows */
-export function tableFrom(rows) {
+export function tableFrom(rows, headed = true) {
   const width = Math.max(...rows.map((row) => row.length));
   const lines = rows.map((row) =>
     Array.from({ length: width }, (_, at) => (row[at] ?? "").replaceAll("|", "\\|").replaceAll("\n", "<br>")),
   );
-  lines.splice(1, 0, Array(width).fill("---"));
+  if (headed) lines.splice(1, 0, Array(width).fill("---"));
   return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
@@ -50,4 +52,20 @@ function rowsOf(table) {
     }
   });
   return rows;
+}
+
+/** The tables in a box's text, as `lessonplan.engine.blocks` finds them. @param {string} text */
+export function tablesIn(text) {
+  return [...text.matchAll(TABLE)].map(({ 0: source, index }) => {
+    const lines = source.split("\n");
+    const headed = RULE.test(lines[1]);
+    if (headed) lines.splice(1, 1);
+    const rows = lines.map((line) => line.trim().slice(1, -1).split(/(?<!\\)\|/).map(cellText));
+    return { source, start: index, end: index + source.length, rows, headed };
+  });
+}
+
+/** @param {string} cell */
+function cellText(cell) {
+  return cell.replaceAll("\\|", "|").replace(/<br ?\/?>/g, "\n").trim();
 }

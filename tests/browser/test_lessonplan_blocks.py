@@ -1,4 +1,4 @@
-"""Pasting a table and a picture, and filling a form's own box, which only a browser shows."""
+"""Pasting and editing a table, and pasting a picture, which only a browser shows."""
 
 from playwright.sync_api import expect
 
@@ -25,6 +25,14 @@ def test_a_pasted_table_and_picture_are_drawn_and_split_no_syllable(site, page, 
     box.evaluate(PASTE, {"html": TABLE})
     box.press("Enter")
     expect(page.locator("#lines-intent .drawn td")).to_have_text(["예\n21", "a|b"])
+
+    page.locator("#lines-intent .drawn td").last.click()
+    expect(page.get_by_label("행 2, 열 2")).to_have_value("a|b")
+    page.get_by_label("행 2, 열 1").focus()
+    page.get_by_role("button", name="아래에 행 추가").click()
+    page.keyboard.type("아니요")
+    page.keyboard.press("Escape")
+    expect(page.locator("#lines-intent .drawn td")).to_have_text(["예\n21", "a|b", "아니요", ""])
 
     content = page.locator("#flow .box-content").first
     field = content.locator("textarea")
