@@ -63,8 +63,8 @@ def stale(version: int) -> Refusal:
         % {"version": version},
         _("Read it again, then repeat the call if it still makes sense."),
         message=_(
-            "Someone changed this while you were typing, so your change was not saved. "
-            "Check what they did, and then save again."
+            "This was changed in another tab or by someone else, so your change was not saved. "
+            "Check what changed, and then save again."
         ),
         http_status=HTTPStatus.PRECONDITION_FAILED,
     )

@@ -104,7 +104,7 @@ def test_text_begun_before_anothers_change_is_refused_once(page, notes):
     notes.ok("add_line", text="theirs")
     expect(page.locator("#lines")).to_have_text("theirs")
     page.keyboard.press("Enter")
-    expect(page.locator("#careful [role=alert]")).to_contain_text("Someone changed this")
+    expect(page.locator("#careful [role=alert]")).to_contain_text("This was changed in another tab")
     page.keyboard.press("Enter")
     expect(page.locator("#lines li")).to_have_text(["theirs", "mine"])
 

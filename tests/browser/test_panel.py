@@ -81,7 +81,7 @@ def test_a_script_calls_as_the_page_and_a_stale_write_is_refused_beside_its_cont
         return heard;
     }""")
     assert statuses == ["ok", "one", "refused"]
-    expect(page.get_by_role("alert")).to_contain_text("Someone changed this")
+    expect(page.get_by_role("alert")).to_contain_text("This was changed in another tab")
 
 
 class Rest(Input):
