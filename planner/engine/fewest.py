@@ -169,7 +169,7 @@ def with_fewest(
                 break
             model = ConditionModel(conditions, goal, count_credits=counted, odd_sizes=odd_sizes)
             ones = [(variable, 1.0) for variable in model.relied.values()]
-            if (found := model.program.minimise(ones, clock)) is None:
+            if (found := model.program.minimise(ones, clock, presolve=False)) is None:
                 continue
             cut_short = found.bound < found.cost
             least = max(least, int(found.bound)) if odd_sizes else least

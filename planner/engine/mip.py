@@ -19,11 +19,11 @@ OPTIONS: dict[str, bool | float | str] = {
     "output_flag": False,
     # More threads would hang any process forked afterwards.
     "threads": 1,
+    "mip_rel_gap": 0.0,
     # To find any solution of a model this small, both of these cost more than the solve.
     "presolve": "off",
     "mip_heuristic_run_feasibility_jump": False,
 }
-OPTIMISING: dict[str, bool | float | str] = {"presolve": "on", "mip_rel_gap": 0.0}
 
 
 class OutOfTime(Exception):
@@ -95,15 +95,19 @@ class Program:
         found = self.minimise([], clock)
         return found.values if found else None
 
-    def minimise(self, cost: Terms, clock: Clock, start: Sequence[int] = ()) -> Solution | None:
+    def minimise(
+        self, cost: Terms, clock: Clock, start: Sequence[int] = (), *, presolve: bool = True
+    ) -> Solution | None:
         """The cheapest solution found in time, or None if it is proved that there is none."""
         import highspy
 
         if not self._upper:
             return Solution([], 0, 0) if all(floor <= 0 for floor in self._floors) else None
         highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        for option, value in {**OPTIONS, **(OPTIMISING if cost else {})}.items():
+        for option, value in OPTIONS.items():
             highs.setOptionValue(option, value)
+        if cost and presolve:
+            highs.setOptionValue("presolve", "on")
         highs.setOptionValue("time_limit", clock.require())
         highs.passModel(self._model(cost))
         if start:

@@ -137,7 +137,11 @@ class Search:
         return with_fewest(conditions, goal, schedule, least, self.clock)
 
     def _floor(self, plan: Plan, goal: Goal) -> int:
-        """An allowed pick saves a goal no more conditions than the pick itself relies on."""
+        """An allowed pick saves a goal no condition.
+
+        A schedule that builds on the pick counts the pick's conditions, and could have taken it
+        before. One that does not build on it was valid before, as it is.
+        """
         step = self._step(plan)
         if not (step and step.allowed) or goal.avoid or self.conditions(plan).broken:
             return 0
@@ -145,9 +149,7 @@ class Search:
         earlier = self._cache.explained.get((before, goal))
         if not (earlier and earlier.schedule):
             return 0
-        needed = self.conditions(before).avoidable(goal, earlier.schedule)
-        own = self.conditions(before).avoidable(Goal(), Schedule({step.course: step.term}))
-        return max(0, len(needed) - len(own))
+        return len(self.conditions(before).avoidable(goal, earlier.schedule))
 
     def status(self, plan: Plan, goal: Goal, like: Schedule | None = None) -> Status:
         """The status that `reach` gives, found sooner. `like` is a schedule to start from."""
