@@ -6,4 +6,4 @@ from planner.actions import courses, results, transcript, record
 from planner.actions import terms, protect, history, catalogue, share, preview
 from planner.actions import submit, caseload, decisions
 from planner.actions import declare, permission
-from planner.replies import outline
+from planner.replies import course_names, outline

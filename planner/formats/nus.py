@@ -2,7 +2,7 @@
 
     PROGRAM_TYPES IF_IN Undergraduate Degree THEN (COURSES (2) CS1010:D, MA1%:D AND UNITS (40))
 
-A plan does not know its student's cohort or programme. So a condition on them is assumed to hold,
+A plan does not know its student's cohort or programme. So a test of them stands as a condition,
 and what follows its THEN is required. Being an undergraduate is taken for granted.
 """
 
@@ -108,7 +108,7 @@ class _Parser:
             raise self.stuck()
         condition = None if UNDERGRADUATE.fullmatch(found[0]) else Assumed(found[0])
         if condition:
-            sentence = _("%(found)s cannot be checked, and is assumed met.")
+            sentence = _("%(found)s cannot be checked, and stands as a condition.")
             self.doubts.append(sentence % {"found": found[0]})
         return condition
 

@@ -93,7 +93,7 @@ def read_handbook(given: Files, encoding: str | None = None) -> ParsedCatalogue:
     problems += (
         Problem(
             _("Program %s") % code,
-            _("%(count)s of its rules are assumed met.") % {"count": len(degree.assumed)},
+            _("%(count)s of its rules stand as conditions.") % {"count": len(degree.assumed)},
         )
         for code, degree in degrees.items()
         if degree.assumed
@@ -286,7 +286,7 @@ def _track(code: str, entry: _Track, courses: dict[str, Course], problems: list[
             problems.append(Problem(where, _("This group asks for no credits, and is left out.")))
         elif not keys or not all(map(CODE.fullmatch, named)):
             assumed.append(f"{group.title}: {credits} credits of {', '.join(group.courses)}")
-            problems.append(Problem(where, _("Its list was not understood, and is assumed met.")))
+            problems.append(Problem(where, _("Its list was not read, and is a condition.")))
         else:
             groups.append(Group(_plain(group.title), credits, _slots(keys, courses)))
             if absent := [name for name in named if name not in courses]:

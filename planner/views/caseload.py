@@ -13,9 +13,11 @@ from planner.replies.outline import outline
 from planner.services.caseloads import Student, advisers_of, caseload, main_plan_of, matching
 from planner.services.context import PlanContext
 from planner.services.demand import demand_of
+from planner.services.payloads import Survey
 from planner.services.record import record_of
 from planner.services.risk import Risk
 from planner.services.submissions import PlanReview
+from planner.services.summary import summarise
 from planner.state import PlanState
 from planner.workbench import CASELOAD, planner
 
@@ -75,17 +77,17 @@ def _row(student: Student, labels: dict[Risk, str]) -> dict[str, Any]:
 
 
 def _student(student: Student) -> dict[str, Any]:
-    values = {"row": _row(student, advising.risk_labels()), "student": student}
+    values: dict[str, Any] = {"row": _row(student, advising.risk_labels()), "student": student}
     if student.plan is None:
         return values
     review = PlanReview.of(student.plan.id)
+    if review.edition:
+        context = PlanContext.on(review.edition, review.state)
+        values |= {"record": record_of(context), "plan": summarise(context, Survey())}
     return values | {
         **_review(review),
         "broken": advising.broken_rules(review, review.state),
         "outline": outline(review.state),
-        "record": record_of(PlanContext.on(review.edition, review.state))
-        if review.edition
-        else None,
     }
 
 

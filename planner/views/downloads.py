@@ -109,4 +109,6 @@ def _tracks(plan: PlanSummary) -> Iterator[Sequence[Value]]:
         protected = _("yes") if track.protected_since else _("no")
         assumed = "; ".join(track.assumed)
         status = _("open only on conditions") if assumed else statuses[track.status]
+        if track.unproved:
+            status = _("open; time ran out, so fewer conditions may do")
         yield track.code, track.name, track.kind, status, protected, assumed

@@ -120,6 +120,12 @@ def test_a_route_retakes_the_course_which_loads_a_term_and_earns_nothing(plan):
     add(plan, A=3, B=4)
 
 
+def test_a_person_reads_a_retake_or_a_size_in_words(plan):
+    viewer = planner.open(plan.user, plan.document.pk)
+    shown = viewer.display("A#retake, V#6.5cr and R#2, in room #4")
+    assert shown == "A (retake), V (for 6.5 credits) and R (time 2), in room #4"
+
+
 def test_a_course_that_no_rule_needs_is_retaken_only_when_that_is_asked_for(plan):
     grade(plan, "X", 1, "C")
     (step,) = plan("add_course", course="X", term=2).next
