@@ -138,7 +138,8 @@ def test_a_learner_with_no_agent_makes_the_same_journey_on_a_phone(new_page, stu
     expect(page.locator("#lesson")).to_contain_text("What only part 2 teaches")
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
 
-    page.get_by_role("link", name="Your model").click()
+    with page.expect_event("load"):  # Its scripts must have run before a button works.
+        page.get_by_role("link", name="Your model").click()
     with page.expect_download() as saved:
         press(page, "Export")
     assert json.loads(saved.value.path().read_text())["format"] == "handrail-mastery-record/1"

@@ -160,7 +160,7 @@ def test_the_demo_has_no_admin_on_a_site_that_has_a_real_one(head, settings):
     settings.DEMO = True
     demo.switch_on()
     demo.yield_to_real_admin()
-    assert list(demo.buttons()) == ["student", "manager", "staff", "teacher"]
+    assert list(demo.buttons()) == ["student", "adviser", "manager", "staff", "teacher"]
     assert [each.username for each in User.admins()] == ["head"]
 
 
