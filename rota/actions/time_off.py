@@ -58,7 +58,8 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
     shifts = sorted({shift_of(call.state.shifts, each) for each in args.shifts})
     rule = time_off.rule(row.handle, args.date, last, shifts, args.kind)
     periods = _periods(call, args.date, last)
-    request_window.check(call, args.date)
+    if args.kind != TimeOff.Kind.SICK:
+        request_window.check(call, args.date)
     trials = call.compute(tasks.try_rule, tasks.RuleTrialInput.of(call, rule, periods)).trials
     worst = min(trials, key=lambda trial: _RANK[trial.possible])
     unchecked = [_("The wage budget was not counted.")] if call.state.budget else []

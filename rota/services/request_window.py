@@ -43,5 +43,5 @@ def check(viewer: Viewer[RotaState], first_day: date) -> None:
     now_open = window(viewer)
     if not (now_open.first or first_day) <= first_day <= (now_open.last or first_day):
         reason = _("Requests are not open for that date.")
-        remedy = _("If you are ill or it cannot wait, tell the manager yourself.")
+        remedy = _("If it cannot wait, ask the manager yourself.")
         raise Refusal.of("window", f"{reason} {now_open.sentence}", remedy, field="date")

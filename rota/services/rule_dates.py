@@ -7,7 +7,7 @@ from handrail.actions import Viewer
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules import Kind
 from rota.engine.rules.kind import OnDays
-from rota.engine.rules.presence import Pinned
+from rota.engine.rules.presence import Pinned, TimeOff
 from rota.services.drafts import coming
 from rota.services.employment import adults_on, young_person
 from rota.state import RotaState
@@ -71,6 +71,8 @@ def _default_start(viewer: Viewer[RotaState], rule: Kind) -> date | None:
 
 
 def _names_dates(rule: Kind) -> bool:
+    if isinstance(rule, TimeOff) and rule.from_date and rule.until_date:
+        return True
     days = rule.days if isinstance(rule, OnDays) else ()
     return isinstance(rule, Pinned) or any(day not in WEEKDAYS for day in days)
 

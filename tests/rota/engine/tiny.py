@@ -4,7 +4,7 @@ from datetime import date, time, timedelta
 from itertools import compress, product
 
 from rota.engine.check import check
-from rota.engine.entities import WEEKDAYS, Assignment, Period, Person, Shift
+from rota.engine.entities import WEEKDAYS, Assignment, Busy, Period, Person, Shift
 from rota.engine.periods import Timeline
 from rota.engine.problem import Problem
 from rota.engine.rules import KINDS
@@ -171,6 +171,18 @@ def dated(random, problem, rule):
     first, last = sorted(random.randint(-1, problem.period.days) for _ in range(2))
     dates = {"from_date": problem.period.date_of(first), "until_date": problem.period.date_of(last)}
     return rule.but(**dict(random.sample(sorted(dates.items()), random.randint(1, 2))))
+
+
+def with_other_rota(random, problem):
+    """People also work elsewhere, before, during and after the period."""
+    busy = []
+    for person, day in product(problem.people, range(-2, problem.period.days + 2)):
+        if random.random() < 0.3:
+            start = problem.period.moment(day, time(random.choice((2, 9, 17))))
+            end, on = start + timedelta(hours=5), problem.period.date_of(day)
+            busy.append(Busy(person=person.id, on=on, start=start, end=end, minutes=300))
+    history = problem.history.model_copy(update={"busy": tuple(busy)})
+    return problem.model_copy(update={"history": history})
 
 
 def wishes(random, problem):
