@@ -123,9 +123,8 @@ def missing_shift_limits(rules: Collection[Kind]) -> list[Kind]:
     A pack was stored as plain rules, which may have been edited since. It is recognised by its rest
     between shifts and one more of its rules, and the limit is for the people who get that rest.
     """
-    general = {
-        rule: rule.but(people=(), weight=None) for rule in rules if isinstance(rule, ForPeople)
-    }
+    plainly = {"people": (), "weight": None}
+    general = {r: r.model_copy(update=plainly) for r in rules if isinstance(r, ForPeople)}
     limits: list[Kind] = []
     for pack in PACKS.values():
         (rest,) = (rule for rule in pack.rules if isinstance(rule, MinRest))

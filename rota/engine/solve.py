@@ -27,7 +27,8 @@ def solve(
 
     It starts from `draft`, and keeps what it can of that at no extra cost.
     """
-    warm_up(problem, cancelled)
+    if not (problem.baseline and problem.baseline.stay_close):  # A repair uses no compiled step.
+        warm_up(problem, cancelled)
     began = time.monotonic()
     if progress and problem.point_worth:
         progress = in_points(problem, progress)

@@ -23,7 +23,11 @@ def own_rules(state: RotaState, handle: str) -> dict[int, Kind]:
 
 
 def is_unchanged(state: RotaState, handle: str, rules: Sequence[Kind]) -> bool:
-    return list(rules) == [each.but(skip=()) for each in own_rules(state, handle).values()]
+    """But for the dates that were spared because they were already published."""
+    own = own_rules(state, handle).values()
+    return list(rules) == [
+        each.but(skip=()) if isinstance(each, Unavailable) else each for each in own
+    ]
 
 
 def describe(state: RotaState, handle: str) -> str:

@@ -26,13 +26,19 @@ class Outdated:
 
 
 def outdated_shifts(state: RotaState) -> list[Outdated]:
-    """In order of date. What two periods break between them is listed once."""
+    """In order of date. What two periods break between them is listed once, and so is a
+    shift that is short of cover because its holder has left."""
     found: dict[object, Outdated] = {}
     for publication, breaches in draft_of(state).outdated:
         for breach in breaches:
             item = _outdated(publication, breach)
             found.setdefault((breach.rule, breach.text) if breach.rule else item, item)
-    return sorted(found.values())
+    return sorted(_without_gaps_explained(state, list(found.values())))
+
+
+def _without_gaps_explained(state: RotaState, items: list[Outdated]) -> list[Outdated]:
+    left = {(e.first, e.shifts) for e in items if set(e.people) - state.people.keys()}
+    return [each for each in items if each.people or (each.first, each.shifts) not in left]
 
 
 def _outdated(publication: Publication, breach: Breach) -> Outdated:

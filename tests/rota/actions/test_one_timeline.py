@@ -44,7 +44,7 @@ def test_a_day_off_granted_in_an_earlier_week_leaves_the_roster_and_the_feed(sho
     shop.publish()
     assert changed(before, shop.on_duty()) == {(2, "early"): "S3"}
     assert "20370909T" not in worker.client.get(feed).text
-    assert "no longer hold" not in shop.html()
+    assert 'id="outdated"' not in shop.html()
     assert str(shop.manager.state.period.start) == day(14)
 
 
