@@ -52,13 +52,12 @@ def set_paper_review(call: Call[Record], args: Opening) -> Answer[Opened]:
     classroom = classroom_of(call)
     modules = {each.slug: each for each in classroom.course.modules.all()}
     module = modules[one_of(args.module, modules, "module")]
-    which = {"module": module, "kind": args.paper}
     name = {"paper": f"{module.title}: {labels.paper(args.paper)}"}
     if not args.open:
-        classroom.paper_reviews.filter(**which).delete()
+        classroom.paper_reviews.filter(module=module, kind=args.paper).delete()
         text = _("“%(paper)s” is closed. Questions that a learner has reviewed stay known.")
         return Answer(text % name, Opened(**dict(args)))
-    if classroom.paper_reviews.get_or_create(**which)[1]:
+    if classroom.paper_reviews.get_or_create(module=module, kind=args.paper)[1]:
         changes = [
             _("Whoever has handed it in, or does so later, can see its questions and their keys."),
             _("A learner is never tested again on a question that they have reviewed."),

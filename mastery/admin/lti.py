@@ -38,7 +38,7 @@ class PlatformAdmin(admin.ModelAdmin[LtiPlatform]):
     list_display = ["name", "issuer", "client_id", "enabled"]
     readonly_fields = ["our_login", "our_launch", "our_keys"]
     fieldsets = [
-        (gettext_lazy("Give these to the platform"), {"fields": readonly_fields}),
+        (gettext_lazy("Give these to the platform"), {"fields": [*readonly_fields]}),
         (
             gettext_lazy("Copy these from the platform"),
             {

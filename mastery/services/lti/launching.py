@@ -14,8 +14,9 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
-from pylti1p3.contrib.django import DjangoMessageLaunch, DjangoOIDCLogin
 from pylti1p3.contrib.django.cookie import DjangoCookieService
+from pylti1p3.contrib.django.message_launch import DjangoMessageLaunch
+from pylti1p3.contrib.django.oidc_login import DjangoOIDCLogin
 from pylti1p3.contrib.django.request import DjangoRequest
 from pylti1p3.exception import LtiKeyException
 from pylti1p3.message_launch import MessageLaunch
@@ -152,8 +153,8 @@ def _registered(issuer: str, client_id: str | None) -> LtiPlatform:
 
 
 def _unverified(request: HttpRequest) -> Launch:
-    if error := request.POST.get("error"):
-        logger.warning("An LTI platform refused a launch: %r", error[:100])
+    if code := request.POST.get("error"):
+        logger.warning("An LTI platform refused a launch: %r", code[:100])
         raise Refused(_("The platform did not confirm who you are. Open the activity again."))
     try:
         claims = jwt.decode(request.POST.get("id_token", ""), options={"verify_signature": False})

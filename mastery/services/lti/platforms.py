@@ -93,7 +93,8 @@ class Http(requests.Session):
         """From the last response. The library misses it unless `rel` is quoted and comes first."""
 
     def send(self, request: requests.PreparedRequest, **kwargs: Any) -> requests.Response:
-        response = super().send(request, **kwargs | {"timeout": TIMEOUT_SECONDS})
+        kwargs["timeout"] = TIMEOUT_SECONDS
+        response = super().send(request, **kwargs)
         self.next_page = response.links.get("next", {}).get("url")
         return response
 
