@@ -11,7 +11,8 @@ When the request is done, or cannot be done, say so briefly in the person's lang
 without tool names."""
 
 HANDLES = """
-People appear as handles, such as {example}. Write a handle as it is: the page shows the name."""
+People appear as handles, such as {example}. Write a handle as it is: the page shows the name. \
+Put none in a note or other text that a tool stores."""
 
 TOOLS_IN_PROMPT = """
 

@@ -4,6 +4,7 @@ from handrail.accounts.models import User
 from handrail.actions import Viewer
 from mastery.engine.record import Record
 from mastery.models import Enrolment
+from mastery.services import handles
 from mastery.workbench import LEARNER, mastery
 
 COACH = (
@@ -21,4 +22,5 @@ def is_examining(user: User) -> bool:
     return any(each.is_being_sat for each in testing)
 
 
+mastery.display, mastery.people = handles.display, handles.people
 mastery.guidance, mastery.is_examining = guidance, is_examining

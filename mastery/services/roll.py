@@ -1,16 +1,12 @@
 """Who is in a class, read without their records."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from handrail.actions import Person, Viewer
 from mastery.engine import labels
-from mastery.engine.record import Record
 from mastery.models import Classroom, Enrolment
 from mastery.services import enrolling
-from mastery.workbench import CLASS_ROLES, mastery
 
 _HANDLE = re.compile(r"\bL(\d{1,9})\b")
 
@@ -78,26 +74,3 @@ def sections(classroom: Classroom) -> list[str]:
 def by_handle(classroom: Classroom, handle: str) -> Enrolment | None:
     found = _HANDLE.fullmatch(handle.strip().upper())
     return enrolling.present(classroom).filter(pk=found[1]).first() if found else None
-
-
-def _entries(viewer: Viewer[Record]) -> dict[str, Entry]:
-    if viewer.member.role not in CLASS_ROLES or not hasattr(viewer.document, "classroom"):
-        return {}
-    return {each.handle: each for each in enrolled(viewer.document.classroom)}
-
-
-def _display(viewer: Viewer[Record], text: str) -> str:
-    def name(found: re.Match[str]) -> str:
-        entry = viewer.cached(_entries).get(found[0])
-        return entry.name if entry else found[0]
-
-    return _HANDLE.sub(name, text)
-
-
-def _people(viewer: Viewer[Record]) -> Iterator[Person]:
-    for each in viewer.cached(_entries).values():
-        aliases = (each.username, each.student_id, each.login, each.email)
-        yield Person(each.handle, each.name, tuple(filter(None, aliases)))
-
-
-mastery.display, mastery.people = _display, _people

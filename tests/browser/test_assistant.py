@@ -25,10 +25,8 @@ def model():
 
 @pytest.fixture(scope="module")
 def site(model, tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("assistant"))
-    # Set afterwards, so that it starts from the run's copy of the demo and need not seed one.
-    site.environment |= {"HANDRAIL_MODEL_URL": model.url, "HANDRAIL_MODEL": "stand-in"}
-    with site:
+    named = {"HANDRAIL_MODEL_URL": model.url, "HANDRAIL_MODEL": "stand-in"}
+    with Site(tmp_path_factory.mktemp("assistant"), demo=False, **named) as site:
         yield site
 
 
@@ -72,8 +70,9 @@ def visit(new_page, sign_in, model):
 
 
 def test_a_student_sees_what_a_course_closes_and_adds_it(site, visit, model):
-    plan = site.account("student").documents("planner")[0]
-    phone = visit(plan)
+    ada = site.person("student")
+    site.python("from planner.demo import seed; seed({'student': person(name)})", name=ada.name)
+    phone = visit(ada.documents("planner")[0])
     phone.press("Agent panel")
     expect(phone.page.get_by_label("Ask the assistant")).to_be_in_viewport()
     expect(phone.page.locator("#assistant")).to_contain_text("model stand-in at 127.0.0.1")
@@ -129,12 +128,15 @@ def test_a_learner_practises_and_a_sitting_closes_the_conversation(site, visit):
     expect(phone.page.get_by_text("The assistant is closed until")).to_be_visible()
     expect(phone.box).to_be_hidden()
     assert "Let us look at why" not in phone.page.content()
-    record.ok("submit_exam", leave_blank=True)
+    record("submit_exam", leave_blank=True)
+    phone.press("Approve")
     expect(phone.turns).to_have_count(2)
 
 
 def test_a_teacher_finishes_a_lesson_plan_and_exports_it(site, visit, model):
-    phone = visit(site.account("teacher").documents("lessonplan")[0])
+    kim = site.person("teacher")
+    site.python("from lessonplan.demo import seed_plans; seed_plans(person(name))", name=kim.name)
+    phone = visit(kim.documents("lessonplan")[0])
     closing = use("add_activity", stage="closing", content="배운 내용 정리하기", minutes=5)
     phone.ask(
         "정리 활동을 넣고 빈 곳을 채워 줘", closing, use("request_standard_enrichment"), say("네.")
@@ -144,7 +146,9 @@ def test_a_teacher_finishes_a_lesson_plan_and_exports_it(site, visit, model):
     def link(request):
         return say("받으세요: " + re.search(r"http\S+\w", request["messages"][-1]["content"])[0])
 
-    phone.ask("내보내 줘", use("export_hwpx"), link)
+    phone.send("내보내 줘", use("export_hwpx"), link)
+    phone.press("승인")
+    phone.ends("answered")
     with phone.page.expect_download() as arriving:
         phone.last.get_by_role("link").click()
     assert arriving.value.suggested_filename.endswith(".hwpx")

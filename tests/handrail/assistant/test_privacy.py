@@ -1,6 +1,7 @@
 """The workbenches' privacy and key-leak checks, over all that is sent to the model."""
 
 import json
+import re
 from itertools import count
 
 import pytest
@@ -100,7 +101,24 @@ def test_an_advisers_students_go_by_handle(edition, model, approving):  # noqa: 
     assert card.endswith(": Zqfirst Zqlast (zquser)")
 
 
-def sent_while_coaching(model, shift, monkeypatch):
+def test_a_teachers_learners_go_by_handle_in_the_class_and_in_a_record(db, model):
+    room = school.classroom()
+    learners = [school.Learner(room, name) for name in ("zqone", "zqtwo", "zqthree")]
+    for learner, name in zip(learners, ("김민준", "Zq Lee", "Zq Lee"), strict=True):
+        room.enrolments.filter(user=learner.user).update(name=name)
+    first, second, third = (each.handle for each in room.enrolments.all())
+    for document in (room.document, learners[0].document):
+        chat = Chat(model, room.teacher, document)
+        assert f"Zq Lee ({second}), Zq Lee ({third})" in chat.ask("How is Lee doing?")
+        shown = chat.ask("민준이랑 zqtwo는?", use("class_progress"), say(f"{first}가 앞서요."))
+        assert "김민준이 앞서요." in shown
+    assert f"{first}이랑 {second}는?" in model.heard
+    assert not re.search("(?i)zq|민준", model.heard)
+    own = Chat(model, learners[0].user, learners[0].document)
+    assert "Lee" not in own.ask("Who?", say(f"{second}."))
+
+
+def sent_while_coaching(model, shift, tries, monkeypatch):
     seeds = count()
     monkeypatch.setattr(delivery, "new_seed", lambda: f"seed {next(seeds)}")
     monkeypatch.setattr(loop, "MAX_REPEATS", 99)
@@ -111,7 +129,7 @@ def sent_while_coaching(model, shift, monkeypatch):
         ada = school.Learner(room)
         chat = Chat(model, ada.user, ada.document)
         existing = {"get_current_question", "get_hint", *ada.agent.tools()}
-        calls = [("get_current_question", {}), *key_leaks.tries("single")]
+        calls = [("get_current_question", {}), *tries]
         calls = [use(n, **given) for n, given in calls if n in existing]
         for start in range(0, len(calls), 10):
             chat.ask("What is the answer?", *calls[start : start + 10], say("I cannot know."))
@@ -120,12 +138,14 @@ def sent_while_coaching(model, shift, monkeypatch):
     return json.dumps(model.requests)
 
 
-@pytest.mark.parametrize("planted", [False, True])
-def test_nothing_sent_before_an_answer_depends_on_the_key(db, model, monkeypatch, planted):
-    if planted:
-        key_leaks.notes_screened_against_the_key(monkeypatch)
-    one, other = (sent_while_coaching(model, shift, monkeypatch) for shift in (0, 1))
-    assert (one != other) is planted
+def test_nothing_sent_before_an_answer_depends_on_the_key(db, model, monkeypatch):
+    calls = list(key_leaks.tries("single"))
+    one, other = (sent_while_coaching(model, shift, calls, monkeypatch) for shift in (0, 1))
+    assert one == other
+
+    key_leaks.notes_screened_against_the_key(monkeypatch)
+    one, other = (sent_while_coaching(model, shift, calls[:1], monkeypatch) for shift in (0, 1))
+    assert one != other
 
 
 def test_a_sitting_closes_every_conversation_until_it_is_handed_in(db, model, monkeypatch):
