@@ -241,6 +241,8 @@ def _giveaways(item: Item) -> Iterator[Finding]:
 
 def hints_with_the_key(question: Question) -> Iterator[str]:
     """A sentence for each."""
+    if not question.hints:
+        return
     keys, decoys = _key_words(question)
     for number, hint in enumerate(presentation.hints(question, SEED), 1):
         text = _words(hint)

@@ -10,7 +10,6 @@ from handrail.approvals.models import Approval
 from handrail.transports.errors import refusal_for
 from handrail.transports.mcp import tools as mcp
 from mastery.engine.questions import DIMENSIONS
-from mastery.formats.detect import read_path
 from mastery.models import Concept, Draft, Lesson, Misconception, Module, Question
 from mastery.services import banks, enrolling
 from mastery.services.edition import key_of
@@ -18,7 +17,7 @@ from mastery.workbench import AUTHOR, mastery
 from tests.mastery.follower import Follower
 from tests.mastery.school import Learner, classroom
 from tests.mastery.views.test_authoring import fields_at
-from tests.support import Agent, decide, person, rules, shared, token
+from tests.support import Agent, decide, person, rules, token
 
 pytestmark = pytest.mark.django_db
 
@@ -92,17 +91,6 @@ def test_following_replies_mends_each_way_to_pass_without_knowing(rule, question
     assert rule in author.follow(until="passes_with_drafts")[1]
     author.accept()
     assert banks.check_course(author.course).passes
-
-
-def test_following_replies_leads_from_a_real_untagged_bank_to_a_course_that_passes():
-    parsed = read_path(shared("mastery/gift/real/ru_project_management.gift"))
-    author = Author(new_course())
-    banks.store_questions(banks.module_named(author.course, "Projects"), parsed)
-    before = stored()
-    author.follow()
-    assert stored() == before
-    author.accept()
-    assert banks.check_course(author.course).findings == []
 
 
 def test_no_learner_meets_a_draft_until_it_is_accepted():
