@@ -114,8 +114,11 @@ def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[
         module=module, kind=Note.Kind.RULING, about=ruling, text=reason
     )
     marks.announce(context.enrolment)
-    text = "\n".join([_(ruling), *learner_model.gate_lines(context)])
-    return Answer(text, Outcome(gate=context.gate), message=_(ruling))
+    said = _(ruling)
+    if module in context.syllabus.closed and ruling != events.EXTENDED:
+        said += " " + _("The module is past due, so another attempt also needs an extension.")
+    text = "\n".join([said, *learner_model.gate_lines(context)])
+    return Answer(text, Outcome(gate=context.gate), message=said)
 
 
 @teacher_action(

@@ -107,7 +107,7 @@ def _scores(learner: Learner, module: Module) -> list[Value]:
     best = marks.best(record, "exam", module.pk)
     return [
         learner.status(module),
-        *(line.score for line in gate.ledger(record, module.pk)),
+        *(line.score if line.needed else None for line in gate.ledger(record, module.pk)),
         len(record.taken("sitting", module.pk)),
         # An erased first exam stays the first, or erasing would buy another.
         _plain(exams[0].points) if exams and exams[0] is taken[0] else "",

@@ -54,6 +54,7 @@ def test_the_demo_teacher_goes_from_the_heat_map_to_a_learners_record(site, page
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.locator("#heat-map").get_by_role("link", name="Demo learner B").click()
+    page.get_by_role("link", name="Record and overrides").click()
     expect(page.get_by_role("button", name="Override")).to_be_visible()
 
 
@@ -106,6 +107,7 @@ def test_a_d2l_bank_goes_from_import_through_a_passed_gate_to_a_regrade(site, ne
 
     page.get_by_role("link", name="Questions").click()
     page.locator("tr", has_text="If the graph below represents").get_by_role("link").first.click()
+    page.get_by_role("link", name="Edit the question").click()
     answers = page.get_by_label("Answers")
     moved = answers.input_value().replace("[x]", "[ ]").replace("[ ]", "[x]", 1)
     answers.fill(moved)
@@ -183,8 +185,8 @@ def test_no_page_prints_a_note_a_reason_a_link_or_a_key(site, new_page, sign_in)
 
     page.get_by_role("link", name="Form 4").click()
     page.get_by_role("link", name="Questions").click()
-    check(page, "SECRET name", "Used in")
+    check(page, "The amber buoy", "Used in")
     page.get_by_role("link", name="People").click()
     page.get_by_label("Learners, one to a line").fill("Bo")
     page.get_by_role("button", name="Make their links").click()
-    check(page, page.get_by_label("Invitation links"), "Enrolled")
+    check(page, page.get_by_label("Invitation links"), "Invitations made")
