@@ -118,7 +118,7 @@ def class_progress(call: Call[Record], args: InSection) -> Answer[ClassProgress]
 def _overview(classroom: Classroom, module: Module, progress: Progress) -> list[str]:
     counts = {**progress.gates.get(module.pk, {}), "not joined": len(roll.invited(classroom))}
     gates = ", ".join(f"{labels.gate(name)} {count}" for name, count in counts.items() if count)
-    lines = [f"{module.title} ({module.slug}). {gates or _('Nobody has joined yet.')}"]
+    lines = [f"{module.title} ({module.slug}). " + (gates or _("Nobody has joined yet."))]
     text = _("%(name)s: shown by %(learners)d, not yet repaired by %(unrepaired)d.")
     common = progress.commonest.get(module.pk, [])[:3]
     return lines + [text % {**dict(each), "name": each.belief.name} for each in common]

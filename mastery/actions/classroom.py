@@ -21,7 +21,7 @@ class_action = partial(mastery.action, roles=CLASS_ROLES)
 instructor_action = partial(mastery.action, roles=[INSTRUCTOR], writes=True)
 
 ModuleId = Annotated[str, Field(max_length=80, description="The module's id.")]
-Handle = Annotated[str, Field(max_length=12, description="The learner's handle, such as L12.")]
+Handle = Annotated[str, Field(max_length=20, description="A handle, such as learner-12.")]
 
 
 def module_named(course: Course, slug: str) -> Module:
@@ -51,8 +51,9 @@ def section_named(classroom: Classroom, name: str) -> str:
 def date_lines(classroom: Classroom, module: Module) -> list[str]:
     """The whole class's dates, and then those of each section that has its own."""
     rows = list(classroom.dates.filter(module=module))
+    everyone = _("Whole class")
     return [
-        f"{row.section or _('Whole class')}: "
+        f"{row.section or everyone}: "
         + timetable.sentence(timetables.windows(rows, row.section)[module.pk], classroom.zone)
         for row in rows
     ]

@@ -89,6 +89,14 @@ class Seat(RosterDetails):
         return str(self.invitation)
 
 
+def handle_of(enrolment: int) -> str:
+    """All that a teacher's agent knows of who a learner is.
+
+    Pages turn it back into a name, so it must not read like a section or a term, as "L1" would.
+    """
+    return f"learner-{enrolment}"
+
+
 class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
     def present(self) -> "EnrolmentQuerySet":
         """Those whose learners have neither been removed nor deleted their record."""
@@ -135,8 +143,7 @@ class Enrolment(RosterDetails):
 
     @property
     def handle(self) -> str:
-        """All that a teacher's agent knows of who this is."""
-        return f"L{self.pk}"
+        return handle_of(self.pk)
 
     @property
     def address(self) -> str:

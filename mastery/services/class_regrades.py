@@ -37,10 +37,12 @@ def summary(classroom: Classroom) -> str:
     waiting = [str(each.pk) for each in rows if not each.finished_at]
     jobs = Job.objects.filter(task=regrade_class.name, status__in=Job.UNFINISHED)
     if jobs.filter(question__in=waiting).exists():
-        return f"{_('A regrade is under way.')} {text}"
-    if not rows[-1].finished_at:
-        return f"{_('The last regrade stopped before its end. Run it again.')} {text}"
-    return f"{_('The last regrade has finished.')} {text}"
+        state = _("A regrade is under way.")
+    elif rows[-1].finished_at:
+        state = _("The last regrade has finished.")
+    else:
+        state = _("The last regrade stopped before its end. Run it again.")
+    return f"{state} {text}"
 
 
 @background_task("mastery.regrade_class", "long")

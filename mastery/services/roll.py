@@ -6,9 +6,10 @@ from typing import Literal
 
 from mastery.engine import labels
 from mastery.models import Classroom, Enrolment
+from mastery.models.classes import handle_of
 from mastery.services import enrolling
 
-_HANDLE = re.compile(r"\bL(\d{1,9})\b")
+_HANDLE = re.compile(r"\blearner-([0-9]{1,9})\b")
 
 Status = Literal["joined", "not joined", "record deleted", "removed"]
 
@@ -27,7 +28,7 @@ class Entry:
 
     @property
     def handle(self) -> str:
-        return "" if self.status == "not joined" else f"L{self.pk}"
+        return "" if self.status == "not joined" else handle_of(self.pk)
 
     @property
     def gate_label(self) -> str:
@@ -72,5 +73,5 @@ def sections(classroom: Classroom) -> list[str]:
 
 
 def by_handle(classroom: Classroom, handle: str) -> Enrolment | None:
-    found = _HANDLE.fullmatch(handle.strip().upper())
+    found = _HANDLE.fullmatch(handle.strip().lower())
     return enrolling.present(classroom).filter(pk=found[1]).first() if found else None
