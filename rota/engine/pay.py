@@ -8,6 +8,9 @@ from typing import NamedTuple
 from rota.engine.entities import WEEKDAYS, Period, Person, Premiums, Weekday
 from rota.engine.stints import Stint, minute_of
 
+PARTS = 60 * 100
+"""Of a hundredth. In these, a whole percentage of a minute's pay is a whole number."""
+
 
 class Earning(NamedTuple):
     """For one shift, or for several added up."""
@@ -87,11 +90,11 @@ class Payroll:
         return self._unsocial[stint]
 
     def overtime_premium(self, person: Person, role: str) -> int:
-        """For an hour."""
-        return round(rate_of(person, role) * self.premiums.overtime_percent)
+        """For a minute, in `PARTS` of a hundredth."""
+        return round(rate_of(person, role) * 100 * self.premiums.overtime_percent)
 
     def overtime_steps(self, person: Person) -> list[tuple[int, int]]:
-        """Each of their hourly premiums, the lowest first, with its rise over the one before.
+        """Each of their premiums, the lowest first, with its rise over the one before.
 
         A week's overtime is its lowest-paid hours. So each rise is owed on the hours beyond the
         usual ones that are worked at that premium or a higher one.
@@ -116,5 +119,5 @@ class Payroll:
                     worked[week, level] += stint.minutes
                     over.append(min(stint.minutes, max(0, worked[week, level] - usual)))
                     owed += rise * over[-1]
-                earning = earning._replace(overtime_minutes=over[0], overtime=Fraction(owed, 60))
+                earning = earning._replace(overtime_minutes=over[0], overtime=Fraction(owed, PARTS))
             yield stint, earning

@@ -103,13 +103,20 @@ def days(within: Period, shifts: Sequence[Shift], roster: Roster) -> list[str]:
 
 def changes(within: Period, made: Changes) -> list[str]:
     """A line for each shift whose crew changes."""
-    crews: dict[tuple[int, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, roster in enumerate((made.removed, made.added)):
-        for each in roster:
-            crews[each.day, each.shift][side].append(worker(each))
+    crews: dict[tuple[int, str], tuple[list[str], ...]] = defaultdict(lambda: ([], [], []))
+    staying = {each.place for each in made.removed} & {each.place for each in made.added}
+    for each in made.removed:
+        if each.place not in staying:
+            crews[each.day, each.shift][0].append(worker(each))
+    for each in made.added:
+        crews[each.day, each.shift][2 if each.place in staying else 1].append(worker(each))
     lines = []
-    for (day, name), (off, on) in sorted(crews.items()):
-        ways = ((off, _("%(people)s off")), (on, _("%(people)s on")))
+    for (day, name), (off, on, altered) in sorted(crews.items()):
+        ways = (
+            (off, _("%(people)s off")),
+            (on, _("%(people)s on")),
+            (altered, _("%(people)s changed")),
+        )
         moves = [way % {"people": ", ".join(who)} for who, way in ways if who]
         lines.append(f"{within.day_name(day)}, {name}: {', '.join(moves)}.")
     return lines

@@ -29,25 +29,18 @@ def test_a_manager_edits_times_and_roles_against_demand_and_exports_pay(cafe, vi
     expect(page.locator("#least-wages .badge")).to_be_visible()
     page.reload()
     expect(rates.get_by_label("keyholder")).to_have_value("19.50")
-    page.screenshot(path="/tmp/roles-pay.png", full_page=True)  # SHOT
-    page.set_viewport_size({"width": 390, "height": 800}); page.screenshot(path="/tmp/roles-pay-phone.png", full_page=True); page.set_viewport_size({"width": 1400, "height": 900})  # SHOT
     with page.expect_download() as download:
         press(page.locator("#pay-export"), "CSV")
     assert "Holiday premium" in download.value.path().read_text("utf-8-sig")
 
     demand = {"kind": "coverage", "min": 2, "from_time": "08:00", "to_time": "11:00"}
     manager.ok("set_constraint", rule=demand)
-    manager.ok("set_constraint", rule=demand | {"min": 3, "from_time": "12:00", "to_time": "17:00", "weight": 1})  # SHOT
-    manager.ok("set_constraint", rule={"kind": "coverage", "min": 1, "role": "barista", "weight": 1})  # SHOT
     tab(page, "Roster")
     cell(page, "S4", MON).click()
     press(page.locator("#cell"), "Role and times")
     page.locator("#cell-change").get_by_label("Start").fill("09:30")
-    page.screenshot(path="/tmp/roles-dialog.png")  # SHOT
     page.keyboard.press("Enter")
     expect(cell(page, "S4", MON)).to_contain_text("09:30–")
     press(page.locator("#cell"), "Close")
     expect(page.locator("#broken")).to_contain_text("Mon 7 Sep, 08:00–09:30 has 1 person")
     expect(page.locator("#demand figure").first).to_contain_text("Short")
-    page.screenshot(path="/tmp/roles-grid.png", full_page=True)  # SHOT
-    tab(page, "Rules"); page.locator("#rule-form").screenshot(path="/tmp/roles-rule.png")  # SHOT

@@ -13,6 +13,7 @@ from rota.engine.entities import Name
 from rota.engine.grid import Flags, Grid, Ints, RosterIndex, Stint
 from rota.engine.rules.busy import rest_beside_busy_check, rest_beside_busy_terms
 from rota.engine.rules.kind import ForPeople, Kind, Violation, steps_down
+from rota.engine.rules.split_shifts import WorkingDay
 from rota.engine.terms import Apart, Charge, Sum, Term, Touched
 from rota.engine.wording import hours, listed, n_hours
 
@@ -135,10 +136,7 @@ class MinRest(ForPeople):
         pairs = pairs[dated[pairs[:, 1]]]
         chains: list[Ints] = []
         if self.split_shifts:
-            split = np.array(
-                [self._is_split(*sorted(grid.slots[at] for at in p)) for p in pairs], bool
-            )
-            pairs, chains = pairs[~split], list(self._chains(grid, pairs[split]))
+            pairs, chains = WorkingDay(minutes).sort_out(grid.slots, pairs)
         starts = np.array([slot.start for slot in grid.slots])
         ends = np.array([slot.end for slot in grid.slots])
         ruled = grid.slots_of(range(grid.days), self.after)
@@ -155,46 +153,23 @@ class MinRest(ForPeople):
                 if len(late) and self.in_force(grid, later.day):
                     yield Charge(grid.first_cell(person) + late, self.price)
 
-    def _is_split(self, first: Stint, second: Stint) -> bool:
-        """Whether the two are parts of one working day, which leaves the rest in 24 hours."""
-        fits = second.end - first.start <= round((24 - self.hours) * 60)
-        return self.split_shifts and first.day == second.day and fits
-
-    def _needs_the_gap(self, first: Stint, last: Stint) -> bool:
-        """Whether the two alone would keep the rule only by resting between them."""
-        return last.start - first.end >= round(self.hours * 60) and not self._is_split(first, last)
-
-    def _chains(self, grid: Grid, splits: Ints) -> Iterator[Ints]:
-        """Three slots that are split shifts two by two, and together too long a day."""
-        following: dict[int, list[int]] = defaultdict(list)
-        for pair in splits.tolist():
-            first, second = sorted(pair, key=grid.slots.__getitem__)
-            following[first].append(second)
-        for first, middles in following.items():
-            for middle in middles:
-                for last in following.get(middle, ()):
-                    if self._needs_the_gap(grid.slots[first], grid.slots[last]):
-                        yield np.sort([first, middle, last])
-
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         grid, minutes = index.grid, round(self.hours * 60)
         for person in grid.who(self.people):
             yield from rest_beside_busy_check(self, index, person.id, minutes, self.after)
             splits = []
             for first, second in too_close(grid, index.timeline(person.id), minutes):
-                if (self.after and first.shift not in self.after) or not self.in_force(
-                    grid, second.day
-                ):
+                after = not self.after or first.shift in self.after
+                if not (after and self.in_force(grid, second.day)):
                     continue
-                if self._is_split(first, second):
+                if self.split_shifts and WorkingDay(minutes).joins(first, second):
                     splits.append((first, second))
                 elif self.judged(grid, (first, second)):
                     rest = hours(max(0, second.start - first.end))
                     text = _("%(person)s has %(rest)s of rest between %(first)s and %(second)s.")
                     yield pair_violation(grid, person.id, first, second, text, rest=rest)
-            for (first, middle), (also, last) in combinations(splits, 2):
-                chained = middle == also and self._needs_the_gap(first, last)
-                if chained and self.judged(grid, (first, middle, last)):
+            for first, middle, last in WorkingDay(minutes).too_long(splits):
+                if self.judged(grid, (first, middle, last)):
                     text = _("%(person)s has no full rest from %(first)s to %(second)s.")
                     yield pair_violation(grid, person.id, first, last, text)
 

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from handrail.i18n import gettext as _
 from rota.engine.grid import Floats, Grid, Ints, RosterIndex, Stint
-from rota.engine.pay import added_up
+from rota.engine.pay import PARTS, added_up
 from rota.engine.rules.kind import Kind, Violation
 from rota.engine.terms import Charge, Excess, Sum, Term
 
@@ -44,7 +44,6 @@ class WageBudget(Kind):
         return [days for days in windows if self.touches(grid, days)]
 
     def terms(self, grid: Grid) -> Iterator[Term]:
-        # In sixtieths of a hundredth, so that a minute of overtime is a whole number.
         for days in self._windows(grid):
             cells, wages = _shift_wages(grid, days)
             excesses = tuple(_overtime(grid, days))
@@ -56,9 +55,9 @@ class WageBudget(Kind):
             )
             # What can no longer change may have passed the budget: then nothing may be added.
             limit = max(round(self.amount * 100), self._settled(grid, days))
-            high = int(60 * (limit - elsewhere))
+            high = int(PARTS * (limit - elsewhere))
             yield Sum(
-                cells, self.price, high=high, factors=60 * wages, once=True, excesses=excesses
+                cells, self.price, high=high, factors=PARTS * wages, once=True, excesses=excesses
             )
 
     def _settled(self, grid: Grid, days: range) -> Fraction:
@@ -88,7 +87,7 @@ class WageCost(Kind):
         cells, wages = _shift_wages(grid, range(grid.days))
         yield Charge(cells, self.price / 100, wages)
         for each in _overtime(grid, range(grid.days)):
-            price = self.price * each.rate / 6000
+            price = self.price * each.rate / PARTS / 100
             yield Sum(each.cells, price, high=each.allowed, factors=each.factors)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
@@ -104,7 +103,7 @@ def _shift_wages(grid: Grid, days: range) -> tuple[Ints, Floats]:
 
 
 def _overtime(grid: Grid, days: range) -> Iterator[Excess]:
-    """In minutes, at a rate for each hour. Only the overtime that falls on these days."""
+    """In minutes. Only the overtime that falls on these days."""
     payroll = grid.payroll
     if (usual := payroll.usual_minutes) is None:
         return

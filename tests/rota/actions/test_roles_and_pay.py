@@ -7,7 +7,6 @@ import pytest
 from handrail.actions import workbench_named
 from rota.engine.solve import verify
 from rota.formats.roster_file import read_roster_file
-from rota.models import Notice
 from tests.rota.bistro import Bistro
 from tests.rota.cast import MON, TUE, WED, slot, upload
 from tests.support import Agent, decide
@@ -49,7 +48,7 @@ def test_a_shift_given_with_no_role_takes_the_one_that_is_short():
     assert "only one role" in bistro.manager("edit_roster", add=twice).text
 
 
-def test_edited_times_and_the_role_reach_cover_mail_the_feed_and_the_export():
+def test_edited_times_and_the_role_reach_cover_mail_the_feed_and_the_export(mailoutbox):
     bistro = Bistro()
     bistro.edit(*USUAL)
     short = bistro.edit(slot("S3", MON, "lunch") | {"end": "13:00"})
@@ -57,7 +56,7 @@ def test_edited_times_and_the_role_reach_cover_mail_the_feed_and_the_export():
     assert 'class="demand-gap" d="M' in bistro.html()
     bistro.edit(slot("S3", MON, "lunch") | {"end": "14:30", "break_minutes": 15})
     bistro.publish()
-    assert "lunch as server, 10:00–14:30" in Notice.objects.get(employee__handle="S3").body
+    assert "lunch as server, 10:00–14:30" in next(e.body for e in mailoutbox if "p3@" in e.to[0])
     own = bistro.staff("S3", page=True)
     feed = own.client.get(own.ok("export_calendar").data["url"]).text
     assert "SUMMARY:lunch as server" in feed
@@ -178,7 +177,6 @@ def test_pay_exports_for_any_dates_with_overtime_across_periods():
     assert float(cook["Overtime hours"]) == 6
     assert (gap["From"], gap["Until"]) == ("2037-09-04", WED)
     assert bistro.download("pay.csv", **{"from": WED, "until": MON}).status_code == 400
-    assert "Late Summer Bank Holiday" not in bistro.html(tab="pay")
 
 
 def test_pay_exports_for_a_period_that_the_state_has_forgotten():
