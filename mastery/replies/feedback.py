@@ -64,8 +64,9 @@ def _comments(practice: Practice, row: Serving) -> list[str]:
     if len(practice.tries) < TRIES:
         return [each for each in comments_on(row.item, row.seed, last) if _is_safe(row, each)]
     said = [e for given in earlier for e in comments_on(row.item, row.seed, given)]
-    held_back = [each for each in said if not _is_safe(row, each)]
-    return list(dict.fromkeys([*comments_on(row.item, row.seed, last, in_full=True), *held_back]))
+    comments = comments_on(row.item, row.seed, last, in_full=True)
+    held_back = [each for each in said if each not in comments and not _is_safe(row, each)]
+    return [*comments, _("On your first answer:"), *held_back] if held_back else comments
 
 
 def earned_rungs(practice: Practice) -> range:
