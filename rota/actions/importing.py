@@ -111,7 +111,8 @@ def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport
         (update if name_key(each.name) in known else add) % {"person": each.describe(private=False)}
         for each in staff.people
     ]
-    if any(each.hours for each in staff.people):
+    now = {name: call.state.people[handle].contract_hours for name, handle in known.items()}
+    if any(each.hours and each.hours != now.get(name_key(each.name)) for each in staff.people):
         lines.append(_("A soft rule will aim at the contract hours, where none does yet."))
     head = _("Nothing is saved yet. The file gives %(people)s.") % {
         "people": n_people(len(staff.people))
@@ -123,12 +124,10 @@ def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport
 def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport]:
     """Add the people in a CSV or XLSX file, and update those with the same name."""
     staff, known = _read(call, args)
-    contracted, done = [], []
+    before, done = dict(call.state.people), []
     for entry in staff.people:
-        row = row_for(call, known.get(name_key(entry.name)))
-        done += _set_person(call, row, entry)
-        contracted += [row.handle] if entry.hours else []
-    done += [*contracts.aim_at_contracts(call, contracted), *contracts.unprotected_warning(call)]
+        done += _set_person(call, row_for(call, known.get(name_key(entry.name))), entry)
+    done += [*contracts.aim_at_contracts(call, before), *contracts.unprotected_warning(call)]
     conclude(call)
     old = sum(name_key(each.name) in known for each in staff.people)
     head = _("Added %(new)s and updated %(old)s.") % {"new": len(staff.people) - old, "old": old}

@@ -94,9 +94,8 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
     page = paginate_lines(lines, args.page, 1450)
     steps = [*next_steps(call, data), Next(tool="list_constraints", why=_("Read the rules."))]
     if offer:
-        rule = {"kind": offer[1].kind, "people": list(offer[1].people)}
         why = _("If the manager wants rosters to meet contract hours.")
-        steps.append(Next(tool="set_constraint", arguments={"rule": rule}, why=why))
+        steps.append(Next(tool="set_constraint", arguments=offer[1], why=why))
     steps += [Next(tool="list_requests", why=_("Staff are waiting."))] if waiting else []
     return Answer("\n".join([*page.items, page.note]), data, steps)
 

@@ -95,10 +95,9 @@ def set_person(call: Call[RotaState], args: SkillsAndContract) -> Answer[Summary
 def _set(
     call: Call[RotaState], handle: str, skills: Iterable[str] | None, contract: Contract
 ) -> list[str]:
-    was = call.state.people.get(handle)
+    before = dict(call.state.people)
     done = set_skills_and_contract(call, handle, skills, contract)
-    changed = was is None or was.contract_hours != call.state.people[handle].contract_hours
-    return [done, *contracts.aim_at_contracts(call, [handle] if changed else [])]
+    return [done, *contracts.aim_at_contracts(call, before)]
 
 
 def row_for(call: Call[RotaState], given: str | None) -> Employee:

@@ -1,11 +1,12 @@
 """The rules that follow from a person's details: contract hours, and being under 18."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date
 
 from django.utils.translation import gettext as _
 
 from handrail.actions import Call, Viewer
+from rota.engine.entities import Person
 from rota.engine.packs import PACKS
 from rota.engine.rules import Kind
 from rota.engine.rules.contracts import ContractHours
@@ -22,6 +23,8 @@ from rota.services.rules import add_rules, set_rule
 from rota.state import RotaState
 
 YOUNG_PACK, ADULT_PACK = "uk_under_18", "uk_adult"
+FREE_HOURS = 1
+"""Shifts seldom add up to a contract exactly, and a solve would spend its time on half hours."""
 
 
 def _contract_rules(state: RotaState) -> list[ContractHours]:
@@ -37,20 +40,24 @@ def unused_contracts(state: RotaState) -> list[str]:
 
 def rule_for(state: RotaState, handles: Collection[str]) -> ContractHours:
     """The first such rule is for everyone, so that it also takes in whoever joins later."""
-    return ContractHours(people=tuple(handles) if _contract_rules(state) else ())
+    people = tuple(handles) if _contract_rules(state) else ()
+    return ContractHours(people=people, tolerance=FREE_HOURS)
 
 
-def offer(state: RotaState) -> tuple[str, ContractHours] | None:
-    """For a rota with contracts that bind nothing: a sentence, and the rule that would do."""
+def offer(state: RotaState) -> tuple[str, dict[str, object]] | None:
+    """If contracts bind nothing: a sentence, and the arguments with which set_constraint would."""
     if not (unused := unused_contracts(state)):
         return None
     text = _("No rule aims at the contract hours of %(people)s, so a solve does not either.")
-    return text % {"people": listed(unused)}, rule_for(state, unused)
+    rule = rule_for(state, unused).model_dump(mode="json", include={"kind", "people", "tolerance"})
+    return text % {"people": listed(unused)}, {"rule": rule}
 
 
-def aim_at_contracts(call: Call[RotaState], handles: Collection[str]) -> list[str]:
-    """Add a soft rule for those of these people who have none, and say so."""
-    if not (unused := [who for who in unused_contracts(call.state) if who in handles]):
+def aim_at_contracts(call: Call[RotaState], before: Mapping[str, Person]) -> list[str]:
+    """Add a soft rule for those whose contract hours have changed and who have none, and say so."""
+    now, was = call.state.people, {who: each.contract_hours for who, each in before.items()}
+    unused = [w for w in unused_contracts(call.state) if now[w].contract_hours != was.get(w)]
+    if not unused:
         return []
     rule = rule_for(call.state, unused)
     return [wording.rule(add_rules(call, [rule])[0], rule)]

@@ -132,9 +132,7 @@ class ManagerPage:
 
     @cached_property
     def contract_offer(self) -> tuple[str, dict[str, object]] | None:
-        """A sentence, and the arguments that add the rule."""
-        found = contracts.offer(self.viewer.state)
-        return found and (found[0], {"rule": {"kind": found[1].kind, "people": found[1].people}})
+        return contracts.offer(self.viewer.state)
 
     @cached_property
     def unprotected(self) -> tuple[str, list[str]] | None:

@@ -36,7 +36,7 @@ def export(cafe, name):
 def test_a_stored_rota_is_offered_the_rule_and_a_new_contract_adds_it_once(cafe):
     assert "Aim at contract hours" in cafe.html()
     (step,) = (s for s in cafe.manager.ok("describe_roster").next if s.tool == "set_constraint")
-    assert step.arguments == {"rule": {"kind": "contract_hours", "people": []}}
+    assert step.arguments == {"rule": {"kind": "contract_hours", "people": [], "tolerance": 1}}
     cafe.manager.ok("set_person", person="S1", contract_hours=40, skills=["keyholder"])
     assert "contract_hours" not in kinds(cafe)
     assert "soft, weight 1" in cafe.manager.ok("set_person", person="S7", contract_hours=16).text

@@ -25,9 +25,6 @@ CALLS = [
     ("manager", "set_swap_policy", {"need_manager": True}),
     ("manager", "solve_roster", {}),
     ("manager", "explain_conflict", {}),
-    ("manager", "solve_with_gaps", {}),
-    ("manager", "list_gaps", {}),
-    ("manager", "accept_gaps", {}),
     ("manager", "inspect_schedule", {"person": "S2"}),
     ("manager", "why_not", slot("S3", FRI, "close")),
     ("tom", "request_time_off", {"date": SUN, "reason": "zqreason-own"}),
@@ -50,6 +47,9 @@ CALLS = [
     ("manager", "repair_roster", {"person": "S4", "date": MON}),
     ("manager", "list_broken_shifts", {}),
     ("manager", "publish_roster", {}),
+    ("manager", "solve_with_gaps", {}),
+    ("manager", "list_gaps", {}),
+    ("manager", "accept_gaps", {}),
     ("manager", "edit_roster", {"add": [slot("S3", MON, "open")]}),
     ("manager", "pin_shift", slot("S1", FRI, "close")),
     ("manager", "set_constraint", {"rule": {"kind": "max_shifts", "people": ["S1"], "count": 6}}),
@@ -142,7 +142,9 @@ def test_no_tool_gives_a_private_field(site_db, feasible):
     worked = {tool for tool, status, _ in replies if status == "ok"}
     assert ("explain_conflict" in worked) is not feasible
     assert ("publish_roster" in worked) is feasible
-    assert len(worked) >= len(CALLS) - 6
+    gap_tools = {"solve_with_gaps", "list_gaps", "accept_gaps"}
+    assert (gap_tools <= worked) is not feasible
+    assert len(worked | gap_tools) >= len(CALLS) - 6
     stored = [*cafe.document.events.values_list("payload"), *cafe.document.jobs.values_list()]
     assert not TOKEN.search(json.dumps(stored, default=str))
 

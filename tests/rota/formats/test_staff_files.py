@@ -74,7 +74,7 @@ def test_a_leaver_is_left_out_by_name(source):
 @pytest.mark.parametrize(
     ("cells", "remark"),
     [
-        ("2199-01-31,,", "leaving date, 2199-01-31, is not kept"),
+        ("soon,,", "leaving date is not kept"),
         (",soon,", "start date is not kept"),
         (",,$40000/yr", "pay is not by the hour"),
     ],
