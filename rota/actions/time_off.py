@@ -56,7 +56,12 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
     block it. Either way the manager decides."""
     row, last = me(call), args.until or args.date
     shifts = sorted({shift_of(call.state.shifts, each) for each in args.shifts})
-    rule = time_off.rule(row.handle, args.date, last, shifts, args.kind)
+    same = [each for each in time_off.waiting(call) if each.employee == row]
+    same = [
+        each for each in same if (each.first, each.last, each.shifts) == (args.date, last, shifts)
+    ]
+    kind = same[0].kind if same and "kind" not in args.model_fields_set else args.kind
+    rule = time_off.rule(row.handle, args.date, last, shifts, kind)
     periods = _periods(call, args.date, last)
     if args.kind != TimeOff.Kind.SICK:
         request_window.check(call, args.date)
@@ -64,13 +69,9 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
     worst = min(trials, key=lambda trial: _RANK[trial.possible])
     unchecked = [_("The wage budget was not counted.")] if call.state.budget else []
     verdict = "\n".join([*_verdict(worst, trials), *unchecked])
-    same = [each for each in time_off.waiting(call) if each.employee == row]
-    same = [
-        each for each in same if (each.first, each.last, each.shifts) == (args.date, last, shifts)
-    ]
     request = same[0] if same else TimeOff(employee=row, first=args.date, last=last, shifts=shifts)
     request.reason, request.verdict = args.reason or request.reason, verdict
-    request.possible, request.kind = worst.possible, args.kind
+    request.possible, request.kind = worst.possible, kind
     request.save()
     call.reconsider()
     balances = [*map(str, allowances.touched(call, request)), *allowances.overdraft(call, request)]
