@@ -76,6 +76,8 @@ class ByPerson:
         if not (self.models.tiny and self.plain):
             self.cycle()
             if self.thread.cutoff == inf:
+                self.cycle()
+            if self.thread.cutoff == inf:
                 return False
         while len(self.decomposition.links.low) > TREE_ROWS and not self._mixed:
             self.cycle()
@@ -119,7 +121,9 @@ class ByPerson:
             self.generation = ColumnGeneration(thread, self.decomposition, self.best, executor)
         self.generation.relax(round(self.rounds * 2 / 3))
         thread.incumbent.prove(self.generation.bound(thorough=not self.models.huge))
-        self.offer(self.generation.dive(round(self.rounds), perturbed=again, loyalty=self.loyalty))
+        # The first thread keeps its relaxation for the bound. The other gains more from variety.
+        diver = self.generation if thread.number else self.generation.copy()
+        self.offer(diver.dive(round(self.rounds), perturbed=again, loyalty=self.loyalty))
         self.loyalty = max(LAST_LOYALTY, self.loyalty / 2)
         self.rounds = min(MAX_ROUNDS, self.rounds * GROWTH)
         if self._mixed and not again:

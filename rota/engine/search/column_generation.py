@@ -2,10 +2,12 @@
 
 Each person has a convex combination of a few schedules. The dive fixes no variable: a growing
 discount, `pull`, makes each option cheaper by its weight in that combination, until every person
-has one schedule. So everyone can still make way for others until the end.
+has one schedule. A person's pull grows only while they are undecided, so those who settle early
+can still make way for the others cheaply.
 """
 
 from concurrent.futures import Executor
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -14,12 +16,15 @@ from rota.engine.grid import Floats, Ints
 from rota.engine.search import lagrangian_kernel as kernel
 from rota.engine.search.decomposition import Decomposition
 from rota.engine.search.incumbent import SearchThread
+from rota.engine.search.matrix import penalty
 from rota.engine.search.pricing import Priced
 
 PLACES, WIDTH, EACH_TIME = 24, 12, 2
 BATCHES, SWEEPS, STRIDE = 4, 6, 0.15
 PENALTY, FIRST_PULL, USUAL_PULL, LAST_PULL = 0.05, 5e-4, 0.02, 5
 """As shares of the largest price. Most people are down to one schedule by the usual pull."""
+DECIDED, MAX_LENGTH = 0.99, 3
+"""The weight at which a person has one schedule, and a dive's most rounds, as a multiple."""
 PERTURBATION = 2e-3
 SWEEP_WORK, TURN_WORK = 1.2e-9, 5e-5
 
@@ -70,7 +75,7 @@ class ColumnGeneration:
         self.penalty = PENALTY * self.scale * 2 ** self.thread.random.uniform(-1.2, 1.2)
         self.links = self.links._replace(cost=self.decomposition.links.cost)
         for _ in range(rounds):
-            self._round(0.0)
+            self._round(np.zeros(len(self.decomposition.people)))
 
     def dive(self, rounds: int, *, perturbed: bool = False, loyalty: float = 0) -> Ints:
         """A schedule for everyone, in about so many rounds. Perturbed costs give another one.
@@ -86,13 +91,32 @@ class ColumnGeneration:
                 0, PERTURBATION * self.thread.random.random(), len(self.links.cost)
             )
             self.links = self.links._replace(cost=self.links.cost + noise * self.scale)
-        pull, growth = FIRST_PULL, (USUAL_PULL / FIRST_PULL) ** (1 / rounds)
         weights, calm = self.pool.weights, 0
-        while pull < LAST_PULL and calm < 3:
-            self._round(pull * self.scale)
-            calm = calm + 1 if weights.max(axis=1).min() > 0.99 else 0
-            pull *= growth if pull < USUAL_PULL else growth**2
+        pulls, growth = np.full(len(weights), FIRST_PULL), (USUAL_PULL / FIRST_PULL) ** (1 / rounds)
+        for _ in range(MAX_LENGTH * rounds):
+            self._round(pulls * self.scale)
+            undecided = weights.max(axis=1) < DECIDED
+            calm = 0 if undecided.any() or self._hard_breach() > 0.5 else calm + 1
+            if calm == 3:
+                break
+            grown = pulls * np.where(pulls < USUAL_PULL, growth, growth**2)
+            pulls = np.where(undecided, np.minimum(grown, LAST_PULL), pulls)
         return np.array(self.pool.schedules[np.arange(len(weights)), weights.argmax(axis=1)])
+
+    def copy(self) -> "ColumnGeneration":
+        """To dive in, while this one goes on towards the linear relaxation."""
+        other = copy(self)
+        other.pool = kernel.Pool(*(each.copy() for each in self.pool))
+        other.links = self.links._replace(
+            state=self.links.state.copy(), others=self.links.others.copy()
+        )
+        return other
+
+    def _hard_breach(self) -> float:
+        """By how much the present combination breaks hard rows, in about a shift's worth."""
+        low, high, under, over, activity = self.links.state[:, : kernel.ACTIVITY + 1].T
+        hard = self.decomposition.hard_price * self.sizes
+        return float(penalty(activity, low, high, under >= hard, over >= hard).sum())
 
     def bound(self, *, thorough: bool = True) -> float:
         duals = self.links.state[:, kernel.MULTIPLIER] / self.sizes
@@ -108,11 +132,11 @@ class ColumnGeneration:
         owners, places = np.nonzero(self.pool.costs < np.inf)
         return owners, self.pool.schedules[owners, places]
 
-    def _round(self, pull: float) -> None:
+    def _round(self, pulls: Floats) -> None:
         """Price everyone once."""
         order = self.thread.random.permutation(len(self.decomposition.people))
         for batch in np.array_split(order, BATCHES):
-            people, price = batch.tolist(), partial(self._price, pull=pull)
+            people, price = batch.tolist(), partial(self._price, pulls=pulls)
             found = self.executor.map(price, people) if self.executor else map(price, people)
             for person, (costs, priced) in zip(people, found, strict=True):
                 for schedule, own in zip(priced.schedules[:EACH_TIME], priced.own, strict=False):
@@ -121,9 +145,9 @@ class ColumnGeneration:
             work = kernel.sweep(self.links, self.pool, self.penalty, STRIDE, SWEEPS)
             self.thread.spend(work * SWEEP_WORK)
 
-    def _price(self, person: int, pull: float) -> tuple[Floats, Priced]:
+    def _price(self, person: int, pulls: Floats) -> tuple[Floats, Priced]:
         """It reads only prices and the person's own pool, which admitting others leaves alone."""
-        costs = self._costs(person, pull)
+        costs = self._costs(person, pulls[person])
         return costs, self.decomposition.people[person].cheapest(costs, WIDTH)
 
     def _costs(self, person: int, pull: float) -> Floats:
