@@ -84,6 +84,7 @@ def _publish(document: "Document", start: date) -> None:
     ]
     at = min(datetime.now(UTC), datetime.combine(start, time(), UTC) - timedelta(days=7))
     facts = {"document": document, "version": document.version + 1, "origin": "page", "at": at}
+    facts["author"] = document.members.get(role="manager").user
     rows = [
         StoredEvent(
             position=position,
