@@ -1,7 +1,3 @@
-"""What an admin does with courses and classes. Teachers write a course on its own pages."""
+"""For admins. Teachers work on a course's and a class's own pages."""
 
-from handrail.accounts.roles import let_edit
 from mastery.admin import classes, courses, lti
-from mastery.models import Classroom
-
-let_edit("teacher", Classroom)

@@ -3,13 +3,10 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from handrail.accounts.roles import ADMIN
 from handrail.pages.admin_parts import NoAdding
-from handrail.pages.viewing import signed_in
 from mastery.models import Classroom, Enrolment
 
 
@@ -17,10 +14,6 @@ from mastery.models import Classroom, Enrolment
 class ClassroomAdmin(NoAdding, admin.ModelAdmin[Classroom]):
     list_display = ["title", "course", "teacher"]
     readonly_fields = ["course", "teacher"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Classroom]:
-        user = signed_in(request)
-        return Classroom.objects.all() if user.has_role(ADMIN) else user.classrooms.all()
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)

@@ -44,6 +44,7 @@ def new_class(request: HttpRequest) -> HttpResponse:
     if not user.has_role("teacher"):
         raise PermissionDenied(_("A teacher starts a class. Ask yours for an invitation to one."))
     form = NewClass(user, request.POST if request.method == "POST" else None)
+    form.initial = {**form.initial, "course": request.GET.get("course")}
     if form.is_valid():
         return redirect("mastery:people", form.save().pk)
     return render(request, "mastery/class/new.html", {"form": form})

@@ -1,10 +1,11 @@
 """Classes and records on the home page. A teacher archives or deletes a class with its records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -13,7 +14,7 @@ from handrail.accounts.models import Invitation, InvitationQuerySet, User
 from handrail.actions import perform
 from handrail.history.models import Document, Member
 from handrail.pages import archiving
-from handrail.pages.shelf import DocumentItem, Item, Shelf, as_id
+from handrail.pages.shelf import DocumentItem, Item, Shelf, Waiting, as_id
 from mastery.models import Classroom, Enrolment
 from mastery.workbench import ASSISTANT, AUTHOR, INSTRUCTOR, RECORD_ROLES, TEACHER, mastery
 
@@ -224,8 +225,16 @@ class Classes(Shelf):
         return [ClassItem(each) for each in listed]
 
 
+def _drafts(user: User) -> Iterator[Waiting]:
+    mine = user.courses_taught.filter(document__archived=False).select_related("document")
+    for course in mine.annotate(waiting=Count("drafts")).filter(waiting__gt=0):
+        text = _("Drafts to review: %(count)d") % {"count": course.waiting}
+        yield Waiting(course.document, text, reverse("mastery:drafts", args=[course.pk]))
+
+
 SHELF = Classes(
     mastery,
+    waiting=_drafts,
     losses=[
         gettext_lazy("The learner's answers, marks and notes."),
         gettext_lazy(

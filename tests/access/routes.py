@@ -12,7 +12,7 @@ from tests.access.world import SITE_ROLES
 SIGNED_IN = set(SITE_ROLES)
 EVERYONE = SIGNED_IN | {"anonymous"}
 TEACHERS = {"teacher", "stranger"}
-ADMIN_SITE = TEACHERS | {"admin"}
+ADMIN_SITE = {"admin"}
 MEMBERS = {
     "planner": {"student": "owner", "adviser": "adviser", "reader": "reader"},
     "rota": {"manager": "manager", "staff": "staff"},
@@ -205,15 +205,14 @@ def pages():
 
 
 def admin_pages():
-    """Django's own pages for each model. A teacher reaches only their own classes."""
+    """Django's own pages for each model."""
     for model in admin.site._registry:
         base = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
-        taught = model._meta.label == "mastery.Classroom"
-        yield Visit(base, ADMIN_SITE if taught else {"admin"})
-        yield Visit(f"{base}add/", ADMIN_SITE if taught else {"admin"}, at_most=True)
+        yield Visit(base, ADMIN_SITE)
+        yield Visit(f"{base}add/", ADMIN_SITE, at_most=True)
         row = getattr(model._default_manager.first(), "pk", 1)
         for page in ("", "change/", "history/", "delete/"):
-            yield Visit(f"{base}{row}/{page}", {"admin", "teacher"} if taught else {"admin"}, True)
+            yield Visit(f"{base}{row}/{page}", ADMIN_SITE, True)
 
 
 def api_routes():

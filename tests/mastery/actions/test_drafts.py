@@ -167,6 +167,7 @@ def test_the_teacher_edits_a_draft_and_so_accepts_it():
     author = Author()
     author.agent.ok("draft_question", stem="What puls?", options=OPTIONS)
     client, url = author.page.client, author.course.get_absolute_url() + "drafts/"
+    assert f'"{url}">Drafts to review: 1' in client.get("/").text
     assert "<strong>Key:</strong> The Moon" in client.get(url).text
     url += f"{Draft.objects.get().pk}/"
     client.post(url, fields_at(client, url) | {"stem": "What pulls?"})

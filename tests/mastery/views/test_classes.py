@@ -174,12 +174,13 @@ def test_a_removed_learner_loses_the_record_and_comes_back_to_the_same_one():
     assert [row["sittings"] for row in marks(ada.room)] == ["1"]
 
 
-def test_a_class_is_renamed_by_its_teacher_and_kept_while_it_has_learners():
+def test_a_class_is_renamed_by_an_admin_and_kept_while_it_has_learners():
     room = Learner().room
     url = f"/admin/mastery/classroom/{room.pk}/"
-    browser(room.teacher).post(url + "change/", {"title": "Form 5"})
+    admin = browser(person("root", "admin"))
+    admin.post(url + "change/", {"title": "Form 5"})
     browser(person("other", "teacher")).post(url + "change/", {"title": "Mine"})
-    assert "have joined it: 1" in browser(room.teacher).post(url + "delete/", {"post": 1}).text
+    assert "have joined it: 1" in admin.post(url + "delete/", {"post": 1}).text
     assert Classroom.objects.get().title == "Form 5"
 
 
