@@ -55,8 +55,11 @@ PERSONAL_DATA = PersonalData(
         Rows("mastery.LtiMember", "user", "course__title name active"),
         Rows("mastery.LtiIdentity", "user", "platform__name subject"),
     ],
-    dependent="ModuleDates Regrade ClassReport Seat PaperReview LtiCourse LtiLink",
-    impersonal="Course Module Lesson Concept Misconception Question Image Draft LtiPlatform LtiKey",
+    dependent=(
+        "Course Module Lesson Concept Misconception Question Draft "
+        "ModuleDates Regrade ClassReport Seat PaperReview LtiCourse LtiLink"
+    ),
+    impersonal="Image LtiPlatform LtiKey",
     own=lambda user: Q(enrolment__user=user),
     content=_content,
     hand_over=_hand_over,

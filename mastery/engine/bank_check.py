@@ -1,6 +1,5 @@
 """The bank check: ways to pass a gate without knowing the material, and each gate's real odds."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,16 +7,16 @@ from fractions import Fraction
 
 from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
-from mastery.engine import grading, markup, odds, presentation
+from mastery.engine import markup, odds, presentation
 from mastery.engine.gate_rule import STANDARD, Rule
-from mastery.engine.questions import DIMENSIONS, Choice, Numeric, Question
+from mastery.engine.giveaways import SEED, hints_with_the_key
+from mastery.engine.questions import DIMENSIONS, Choice, Question
 
 GUESSER_LIMIT = Fraction(1, 10_000)
 KNOWS = Fraction(9, 10)
 BY_LUCK = 0.05
 """A habit is reported when luck alone would show it in fewer banks than this."""
 PLACES = 5
-SEED = "check"
 _NAMES = {
     "recall": gettext_noop("recall"),
     "connections": gettext_noop("connections"),
@@ -237,43 +236,6 @@ def _at_least(count: int, chances: Sequence[float]) -> float:
 def _giveaways(item: Item) -> Iterator[Finding]:
     for fault in hints_with_the_key(item.question):
         yield Finding("hint_gives_key", item.label, fault, question=item.id)
-
-
-def hints_with_the_key(question: Question) -> Iterator[str]:
-    """A sentence for each."""
-    if not question.hints:
-        return
-    keys, decoys = _key_words(question)
-    for number, hint in enumerate(presentation.hints(question, SEED), 1):
-        text = _words(hint)
-        found = next((key for key in keys if _mentions(text, key)), None)
-        # A hint that goes through all the options singles none out.
-        if found and not (decoys and all(_mentions(text, decoy) for decoy in decoys)):
-            yield _("Hint %(number)s contains the key, “%(found)s”. Reword it.") % {
-                "number": number,
-                "found": found,
-            }
-
-
-def _key_words(question: Question) -> tuple[list[str], list[str]]:
-    """The words that would give the key away, and those of the wrong options."""
-    if question.type in ("truefalse", "ordering"):
-        return [], []
-    body = question.body
-    keys = grading.key(question, SEED)
-    if isinstance(body, Numeric):
-        stem = _words(presentation.serve(question, SEED).stem)
-        return [key for key in (k.split()[0] for k in keys) if not _mentions(stem, key)], []
-    decoys = [o.text for o in body.options if not o.right] if isinstance(body, Choice) else []
-    return [*filter(None, (_words(key).strip("*") for key in keys))], [*map(_words, decoys)]
-
-
-def _words(text: str) -> str:
-    return grading.fold(re.sub(r"\$|\\[()\[\]]", "", markup.plain(text))).rstrip(".")
-
-
-def _mentions(text: str, words: str) -> bool:
-    return bool(re.search(rf"(?<![\w.-]){re.escape(words)}(?!\w|\.\d)", text))
 
 
 def _repeats(bank: Bank) -> Iterator[Finding]:

@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def add_documents(apps, schema_editor):
+def add_documents(apps: Any, schema_editor: Any) -> None:
     documents = apps.get_model("history", "Document").objects
 
-    def add(row, role, users, archived=False):
+    def add(row: Any, role: str, users: Any, archived: bool = False) -> None:
         row.document = documents.create(workbench="mastery", title=row.title, archived=archived)
         row.save(update_fields=["document"])
         for user in users:
@@ -18,10 +20,10 @@ def add_documents(apps, schema_editor):
         schema_editor.connection.check_constraints()  # It alters no table with checks outstanding.
 
 
-def link(related_name, *, null):
+def link(related_name: str, *, null: bool) -> Any:
     return models.OneToOneField(
         "history.document",
-        models.PROTECT,
+        models.CASCADE,
         null=null,
         blank=True,
         editable=False,

@@ -51,7 +51,7 @@ class Course(Importable):
     )
     document = models.OneToOneField(
         "history.Document",
-        models.PROTECT,
+        models.CASCADE,
         blank=True,
         editable=False,
         related_name="mastery_course",

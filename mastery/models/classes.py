@@ -33,7 +33,7 @@ class Classroom(models.Model):
         verbose_name=_("teacher"),
     )
     document = models.OneToOneField(
-        "history.Document", models.PROTECT, blank=True, editable=False, related_name="classroom"
+        "history.Document", models.CASCADE, blank=True, editable=False, related_name="classroom"
     )
     archived = models.BooleanField(default=False, db_default=False, editable=False)
     time_zone = models.CharField(max_length=64, default="UTC", db_default="UTC", editable=False)

@@ -42,8 +42,8 @@ def lesson_values(
     old, taken = edition.paragraphs.get(key, []), edition.anchors(outside=key)
     if not earlier or text != earlier.body:
         text = anchors.anchored(text if earlier else in_paragraphs(text), slug, old, taken)
-    stays = earlier and earlier.module.slug == module.slug
-    position = earlier.position if stays else next_position(edition.lessons(module).values())
+    siblings = edition.lessons(module)
+    position = siblings[key].position if key in siblings else next_position(siblings.values())
     return {"module": module.slug, "slug": slug, "title": title, "body": text, "position": position}
 
 
@@ -69,8 +69,7 @@ def store_lessons(
 
 def note_edit(row: Part | Course, teacher: User) -> None:
     """An import that left no record of its file looks in this log for what was edited since."""
-    if row.imported is None:
-        LogEntry.objects.log_actions(teacher.pk, [row], CHANGE)  # type: ignore[arg-type]
+    LogEntry.objects.log_actions(teacher.pk, [row], CHANGE)
 
 
 def why_kept(row: Part) -> str:

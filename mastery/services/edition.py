@@ -1,6 +1,6 @@
 """A course in memory, as it would be if some drafts were accepted. Nothing here saves a row."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -116,7 +116,7 @@ class Edition:
         self.drafts[draft.kind, draft.key] = draft
 
     def _blank(self, kind: str, key: str) -> Part:
-        model = MODELS[kind]
+        model: Callable[..., Part] = MODELS[kind]
         return model() if model in (Question, Lesson) else model(course=self.course, slug=key)
 
     def _linked(self, kind: str, slug: str) -> Part:

@@ -188,7 +188,7 @@ class Classes(Shelf):
         records = self.memberships(user).exclude(
             role=mastery.owner_role, document__enrolment__classroom__teacher=user
         )
-        classes = [*self._classes(user), *self._assisted(user)]
+        classes: list[Item] = [*self._classes(user), *self._assisted(user)]
         return [*classes, *self._courses(user), *map(self.item, records)]
 
     def find(self, user: User, name: str) -> Item | None:

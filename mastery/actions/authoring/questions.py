@@ -12,7 +12,7 @@ from handrail.files import UnusableFile
 from handrail.transports.uploads import read_upload
 from mastery.actions.authoring import common
 from mastery.actions.authoring.common import Drafted, Id, course_action
-from mastery.engine import bank_check, grading
+from mastery.engine import giveaways, grading
 from mastery.engine import questions as q
 from mastery.engine.record import Record
 from mastery.formats import markdown
@@ -224,6 +224,6 @@ def _choice(given: list[OptionDraft], earlier: q.Body | None) -> q.Choice:
 
 
 def _refuse_giveaways(item: q.Question | None) -> None:
-    for fault in bank_check.hints_with_the_key(item) if item else ():
+    for fault in giveaways.hints_with_the_key(item) if item else ():
         remedy = _("Point to the idea, and leave the answer to the learner.")
         raise Invalid.of("hint_gives_key", fault, remedy, field="hints")

@@ -32,12 +32,12 @@ class PartForm(forms.ModelForm[Any]):
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, course: Course, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
-        self.course = course
+        super().__init__(*args, **kwargs)
+        self.course, self.label_suffix = course, ""
         self.initial = {**self.initial, "seen": _digest(self.instance)}
-        for name, rows in {"module": course.modules, "concept": course.concepts}.items():
+        for name, model in (("module", Module), ("concept", Concept)):
             if isinstance(field := self.fields.get(name), forms.ModelChoiceField):
-                field.queryset = rows.all()
+                field.queryset = model.objects.filter(course=course)
                 field.empty_label = None if field.required else _("None")
         if "anchor" in self.fields:
             self.fields["anchor"] = forms.ChoiceField(
@@ -53,7 +53,7 @@ class PartForm(forms.ModelForm[Any]):
     def set_data(self, name: str, value: str) -> None:
         """For the form as it comes back."""
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data[name] = value  # type: ignore[index]
+        self.data[name] = value
 
 
 def _digest(row: Model) -> str:

@@ -214,7 +214,7 @@ def test_archiving_a_class_freezes_its_records_and_ends_its_invitations():
     teacher.do("archive", room)
     assert rules(ada.agent("get_current_question")) == ["archived"]
     assert not Invitation.objects.usable().exists()
-    assert "This class is archived" in teacher.client.get(room.get_absolute_url()).text
+    assert "is archived, so it can be read" in teacher.client.get(room.get_absolute_url()).text
     people = room.get_absolute_url() + "people/"
     assert teacher.client.post(people, {"names": "Cy"}).status_code == 403
     teacher.do("restore", room)
@@ -237,6 +237,6 @@ def test_deleting_a_class_says_that_its_records_go_and_keeps_the_course():
     teacher = Home(room.teacher)
     assert "records, with every answer, mark and note: 1." in teacher.do("delete", room).text
     teacher.delete(room)
-    for model in (Classroom, Document, Enrolment, Serving, Invitation):
+    for model in (Classroom, Enrolment, Serving, Invitation):
         assert not model.objects.exists(), model
-    assert Course.objects.exists()
+    assert Document.objects.get() == Course.objects.get().document

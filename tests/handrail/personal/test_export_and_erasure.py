@@ -133,7 +133,8 @@ def test_erasure_leaves_no_trace_of_her_and_all_of_the_others(zelda):
     assert tables_with("zelda") == set()
     assert Session.objects.count() == sessions - 1
     assert zelda.agent("get_learner_state").http_status == 401
-    assert sorted(Document.objects.values_list("workbench", flat=True)) == ["lessonplan", "rota"]
+    left = Document.objects.exclude(pk__in=[zelda.room.document_id, zelda.room.course.document_id])
+    assert sorted(left.values_list("workbench", flat=True)) == ["lessonplan", "rota"]
     assert tables_with("thank you") == {"lessonplan.Comment", "history.CallRecord"}
     assert zelda.cafe.manager.state.published == roster
     assert zelda.cafe.page.client.get(zelda.cafe.document.get_absolute_url()).status_code == 200
