@@ -23,7 +23,7 @@ class _Markdown(MarkdownIt):
 
 
 def to_html(text: str) -> SafeString:
-    bare_link = rf"(?<![^\s]){re.escape(settings.SITE_URL)}/[^\s<>]*[\w/]"
+    bare_link = rf"(?<![^\s]){re.escape(settings.SITE_URL)}/(?a:[\w/.?=&%#~+-]*[\w/])"
     html = _HEADING.sub(r"<\1h4>", _markdown().render(re.sub(bare_link, r"<\g<0>>", text)))
     attributes = {"a": {"href"}, "ol": {"start"}}
     return mark_safe(nh3.clean(html, tags=_TAGS, attributes=attributes))

@@ -55,7 +55,8 @@ def _outline(schema: Schema, depth: int, *, described: bool = False) -> Schema:
     """Names, types and choices. Below `depth` levels of objects, only of what is required."""
     kept = ("type", "enum", "const", *(["description"] if described else []))
     outline = {key: schema[key] for key in kept if key in schema}
-    branches = [b for b in schema.get("anyOf", schema.get("oneOf", ())) if b.get("type") != "null"]
+    alternatives = [*schema.get("anyOf", ()), *schema.get("oneOf", ())]
+    branches = [each for each in alternatives if each.get("type") != "null"]
     if len(branches) > 1 and all("properties" in each for each in branches):
         branches = [_merged(branches)]
     if branches:

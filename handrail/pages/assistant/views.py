@@ -48,7 +48,7 @@ def _act(request: HttpRequest, viewer: Viewer[Any], model: Model) -> None:
             conversation.stop(viewer)
         case "clear":
             conversation.clear(viewer)
-        case "set_level" if fields.get("level") in map(str, Level.values):
+        case "set_level" if fields.get("level", "") in map(str, Level.values):
             access.set_level(viewer.user, Level(int(fields["level"])))
         case _:
             raise BadRequest("The assistant's route does not know that request.")

@@ -95,8 +95,19 @@ def test_revoking_it_ends_its_turn_and_it_returns_at_the_same_level(chat, monkey
     assert (chat.turn.status, Connection.objects.live().get().level) == ("answered", Level.PROPOSE)
 
 
-def test_waiting_turns_hold_no_connection_and_stop_hangs_up(site_db, model, monkeypatch):
+@pytest.fixture
+def threads(model, monkeypatch):
+    """Turns run as on a real site. Their connections are closed before the database is dropped."""
     monkeypatch.setattr(answering, "start", start)
+    yield
+    free = [pool._free.get(timeout=PATIENCE) for _ in range(pool.CONNECTIONS)]
+    for each in free:
+        if each:
+            each.close()
+        pool._free.put(each)
+
+
+def test_waiting_turns_hold_no_connection_and_stop_hangs_up(site_db, model, threads):
     model.otherwise = say("So far", Event())
     people = [person(f"p{number}", "student") for number in range(pool.CONNECTIONS + 1)]
     chats = [Chat(model, each, notebook.create(each, "Notes")) for each in people]

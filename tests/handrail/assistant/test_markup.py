@@ -24,4 +24,6 @@ def test_it_keeps_lists_emphasis_and_links_to_this_site(settings):
     made = to_html(f"# Done\n- **one**\n\nGet it at {settings.SITE_URL}/files/1.hwpx.")
     assert "<h4>Done</h4>" in made
     assert "<li><strong>one</strong></li>" in made
-    assert f'href="{settings.SITE_URL}/files/1.hwpx"' in made
+    link = f'href="{settings.SITE_URL}/files/1.hwpx"'
+    assert link in made
+    assert link in to_html(f"{settings.SITE_URL}/files/1.hwpx에서 받으세요.")
