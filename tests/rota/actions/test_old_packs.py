@@ -7,6 +7,7 @@ import pytest
 from handrail.actions import workbench_named
 from handrail.history.models import Document
 from rota.engine.packs import PACKS
+from rota.engine.receipts import ENGINE_VERSION
 from rota.engine.rules.rest import MaxShiftLength
 from rota.engine.solve import verify
 from rota.formats.roster_file import read_roster_file
@@ -78,7 +79,7 @@ def test_an_old_optimum_is_out_of_date_but_its_receipt_verifies(site_db):
     manager.ok("pin_shift", **slot("S1", MON, "long"))
     manager.ok("solve_roster")
     solved = manager.document.events.filter(kind="solved")
-    solved.update(payload=solved.get().payload.replace("roster engine 3,", "roster engine 2,"))
+    solved.update(payload=solved.get().payload.replace(f"engine {ENGINE_VERSION},", "engine 2,"))
     as_stored_by_0_1_0(manager)
 
     assert manager.ok("describe_roster").data["broken"]
