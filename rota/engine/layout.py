@@ -104,9 +104,12 @@ class Layout:
         """For each slot, whether it runs, in a role and at times that the person may take."""
         roles = self.roles_of[person.id] or ("",)
         able = np.tile(np.array([each.role in roles for each in self.options], bool), self.days)
-        offered = np.tile(np.array([not each.times for each in self.options], bool), self.days)
+        offered: Flags = np.tile(
+            np.array([not each.times for each in self.options], bool), self.days
+        )
         offered[[self.slot(e) for e in self._given if e.times and e.person == person.id]] = True
-        return able & offered & np.array(self.running, dtype=bool)
+        offered &= able & np.array(self.running, dtype=bool)
+        return offered
 
     @cached_property
     def minutes(self) -> Floats:

@@ -36,7 +36,8 @@ class Earning(NamedTuple):
 
 
 def added_up(earnings: Iterable[Earning]) -> Earning:
-    return Earning(*map(sum, zip(*earnings, strict=True)))
+    columns = zip(Earning(), *earnings, strict=True)
+    return Earning._make(map(sum, columns))
 
 
 def rate_of(person: Person, role: str) -> float:

@@ -49,7 +49,7 @@ def role(each: Role) -> str:
 
 def detail(each: Assignment) -> str:
     """Its role, and its times if they were edited."""
-    return " ".join(filter(None, [each.role, each.times and times(each.times)]))
+    return " ".join(filter(None, [each.role, times(each.times) if each.times else ""]))
 
 
 def worker(each: Assignment) -> str:

@@ -32,7 +32,7 @@ def with_pay(people: Iterable[Person], document_id: int) -> tuple[Person, ...]:
     rows = Employee.objects.filter(document=document_id, pay__isnull=False)
     paid = {
         handle: {
-            "hourly_pay": float(pay) or None,
+            "hourly_pay": float(pay or 0) or None,
             "role_pay": tuple(RolePay(role=r, hourly_pay=n) for r, n in sorted(by_role.items())),
         }
         for handle, pay, by_role in rows.values_list("handle", "pay", "role_pay")

@@ -27,7 +27,7 @@ PAGES = {
     "adviser": [PLAN, LESSON],
     "manager": [
         *(ROTA, "/approvals/{approval}/"),
-        *(f"{ROTA}?tab={tab}" for tab in ("rules", "people", "shifts", "requests", "files")),
+        *(f"{ROTA}?tab={tab}" for tab in ("rules", "people", "pay", "shifts", "requests", "files")),
     ],
     "staff": [ROTA],
     "teacher": [

@@ -54,7 +54,7 @@ class WageBudget(Kind):
                 if stint.day in days
             )
             # What can no longer change may have passed the budget: then nothing may be added.
-            limit = max(round(self.amount * 100), self._settled(grid, days))
+            limit = max(Fraction(round(self.amount * 100)), self._settled(grid, days))
             high = int(PARTS * (limit - elsewhere))
             yield Sum(
                 cells, self.price, high=high, factors=PARTS * wages, once=True, excesses=excesses

@@ -61,6 +61,7 @@ CALLS = [
     ("manager", "set_shift", {"shift": "night", "start": "22:00", "end": "06:00"}),
     ("manager", "remove_shift", {"shift": "night"}),
     ("manager", "set_person", {"person": "S3", "skills": ["barista"]}),
+    ("manager", "set_role", {"role": "barista"}),
     ("manager", "remove_person", {"person": "S8"}),
     ("manager", "start_next_week", {}),
     ("manager", "set_period", {"start": MON}),
@@ -182,7 +183,7 @@ def test_whether_a_roster_fits_the_budget_is_told_only_to_the_manager(site_db):
 
 
 def pages(cafe, agent):
-    tabs = ("roster", "rules", "people", "shifts", "requests", "files")
+    tabs = ("roster", "rules", "people", "pay", "shifts", "requests", "files")
     return "".join(cafe.html(agent, tab=tab) for tab in tabs)
 
 

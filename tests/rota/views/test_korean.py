@@ -45,6 +45,7 @@ def test_no_page_has_english(cafe):
     cafe.page.ok("edit_roster", add=[slot("S3", MON, "open")])
     cafe.show_private()
     pages = [cafe.html(tab=tab) for tab in ("roster", "people", "shifts", "requests", "files")]
+    pages += [re.sub('<option lang="en".*?</option>', "", cafe.html(tab="pay"))]
     pages += [cafe.html(tab="rules", kind=kind) for kind in KINDS]
     for html in [*pages, cafe.html(cafe.staff("S2", page=True))]:
         content = html[html.index('<div id="content"') : html.index("</main>")]
