@@ -23,7 +23,8 @@ from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Problem
 from rota.engine.results import Changes
 from rota.engine.rules import Kind
-from rota.engine.rules.amounts import Hours, MaxShifts, MinShifts
+from rota.engine.rules.amounts import MaxShifts, MinShifts
+from rota.engine.rules.hours import Hours
 from rota.engine.rules.presence import TimeOff
 from rota.engine.rules.wages import WageBudget
 from rota.engine.wording import n_people

@@ -63,7 +63,7 @@ def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[Requ
     kind = same[0].kind if same and "kind" not in args.model_fields_set else args.kind
     rule = time_off.rule(row.handle, args.date, last, shifts, kind)
     periods = _periods(call, args.date, last)
-    if args.kind != TimeOff.Kind.SICK:
+    if kind != TimeOff.Kind.SICK:
         request_window.check(call, args.date)
     trials = call.compute(tasks.try_rule, tasks.RuleTrialInput.of(call, rule, periods)).trials
     worst = min(trials, key=lambda trial: _RANK[trial.possible])

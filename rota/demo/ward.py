@@ -5,9 +5,10 @@ from datetime import date, time, timedelta
 from rota.engine.entities import WEEKDAYS, Period, Person, Shift
 from rota.engine.problem import Problem
 from rota.engine.rules import Kind
-from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
+from rota.engine.rules.amounts import MaxShifts, MaxWeekends, OneShiftPerDay
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.fairness import Fairness
+from rota.engine.rules.hours import Hours
 from rota.engine.rules.presence import Preference, TimeOff, Unavailable
 from rota.engine.rules.rest import MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff

@@ -11,7 +11,7 @@ from rota.engine.grid import Grid
 from rota.engine.problem import Problem
 from rota.engine.results import Receipt
 from rota.engine.rules import Kind
-from rota.engine.rules.presence import Absence
+from rota.engine.rules.absence import Absence
 from rota.engine.rules.rest import WeeklyRest
 
 

@@ -7,7 +7,7 @@ from handrail.i18n import gettext as _
 from handrail.i18n import gettext_noop
 from rota.engine.entities import Data
 from rota.engine.rules import Kind, Rule
-from rota.engine.rules.amounts import Hours
+from rota.engine.rules.hours import Hours
 from rota.engine.rules.kind import ForPeople
 from rota.engine.rules.presence import Unavailable
 from rota.engine.rules.rest import MaxShiftLength, MinRest, WeeklyRest

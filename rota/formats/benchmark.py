@@ -14,9 +14,11 @@ from handrail.i18n import gettext as _
 from rota.engine.entities import Period, Person, Shift
 from rota.engine.problem import Problem
 from rota.engine.rules import Kind
-from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
+from rota.engine.rules.absence import DAY_OFF_BEGINS
+from rota.engine.rules.amounts import MaxShifts, MaxWeekends, OneShiftPerDay
 from rota.engine.rules.cover import Coverage
-from rota.engine.rules.presence import DAY_OFF_BEGINS, Preference, Unavailable
+from rota.engine.rules.hours import Hours
+from rota.engine.rules.presence import Preference, Unavailable
 from rota.engine.rules.rest import BannedSuccession
 from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff
 from rota.formats.errors import first_faults

@@ -10,6 +10,7 @@ from django.utils.translation import pgettext
 from handrail.actions import Call, Invalid, Viewer
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules import presence
+from rota.engine.rules.absence import Absence
 from rota.engine.wording import date_name, listed
 from rota.formats import wording
 from rota.models import TimeOff
@@ -73,7 +74,7 @@ def lost_days(state: RotaState, request: TimeOff) -> list[date]:
     absences = [
         each
         for each in state.rules.values()
-        if isinstance(each, presence.Absence) and each.hard and each.from_time is None
+        if isinstance(each, Absence) and each.hard and each.from_time is None
         if not each.people or request.employee.handle in each.people
     ]
     every = {each.id for each in state.shifts}

@@ -168,7 +168,9 @@ class RosterTab:
     def gaps_claim(self) -> str:
         """Whether they are the fewest, for as long as that answer holds."""
         last = latest_reply(self.viewer, "solve_with_gaps")
-        return cover_gaps.claim(fewest=last.reply.data["fewest"]) if last and last.current else ""
+        if not (last and last.current and last.reply.data):
+            return ""
+        return cover_gaps.claim(fewest=last.reply.data["fewest"])
 
     @property
     def hours(self) -> float:

@@ -13,9 +13,10 @@ from rota.engine.check import minutes_worked
 from rota.engine.entities import Assignment, Roster
 from rota.engine.problem import Problem
 from rota.engine.results import Breach, Clashing
+from rota.engine.rules.absence import Absence
 from rota.engine.rules.contracts import contract_minutes
 from rota.engine.rules.cover import Coverage
-from rota.engine.rules.presence import Absence, Pinned
+from rota.engine.rules.presence import Pinned
 from rota.engine.staffing import crews
 from rota.engine.wording import number, shift_as_worked
 from rota.formats import wording

@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 from handrail.i18n import gettext as _
 from rota.engine.entities import Name, Person
 from rota.engine.grid import Grid, RosterIndex
+from rota.engine.rules.absence import DAY_OFF_BEGINS
 from rota.engine.rules.kind import ForPeople, Kind, Violation
-from rota.engine.rules.presence import DAY_OFF_BEGINS
 from rota.engine.terms import Charge, Sum, Term
 from rota.engine.wording import date_name, listed
 

@@ -9,7 +9,7 @@ from rota.engine import explain
 from rota.models import BirthDate, Explanation
 from rota.services import explaining
 from rota.services.drafts import draft_of
-from tests.rota.cast import FRI, MON, MONDAY, SUN, THU, TUE, WED, Cafe, card, upload
+from tests.rota.cast import FRI, MON, MONDAY, SUN, THU, TUE, WED, Cafe, card, slot, upload
 from tests.support import decide, rules
 
 
@@ -200,6 +200,14 @@ def test_an_illness_over_two_published_weeks_is_repaired_with_gaps(cafe):
     assert decide(cafe.manager("publish_roster")).status == "ok"
     assert cafe.manager.ok("list_broken_shifts").data["total"] == 0
     assert cafe.manager.ok("list_gaps").data["total"] == 2
+
+
+def test_staff_can_claim_an_accepted_gap_which_then_leaves_the_list(cafe):
+    cafe.drafted().manager.ok("edit_roster", remove=[slot("S8", MON, "mid")])
+    cafe.manager.ok("accept_gaps")
+    decide(cafe.manager("publish_roster"))
+    cafe.staff("S8").ok("claim_shift", date=MON, shift="mid")
+    assert cafe.manager("list_gaps").status == "refused"
 
 
 def test_gaps_do_not_help_when_other_rules_clash(cafe):

@@ -7,8 +7,8 @@ import pytest
 from rota.engine.check import check, minutes_worked
 from rota.engine.entities import Assignment, Period, Person, Shift
 from rota.engine.problem import Problem
-from rota.engine.rules.amounts import Hours
 from rota.engine.rules.cover import Coverage
+from rota.engine.rules.hours import Hours
 from rota.engine.rules.presence import Pinned, TimeOff, Unavailable
 from rota.engine.rules.rest import MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays

@@ -11,8 +11,9 @@ from rota.engine.check import check
 from rota.engine.entities import Assignment
 from rota.engine.feasibility import Prober
 from rota.engine.rules import KINDS
-from rota.engine.rules.amounts import Hours, MaxShifts, MaxWeekends, OneShiftPerDay
+from rota.engine.rules.amounts import MaxShifts, MaxWeekends, OneShiftPerDay
 from rota.engine.rules.cover import Coverage
+from rota.engine.rules.hours import Hours
 from rota.engine.rules.presence import TimeOff
 from rota.engine.search import (
     beam_kernel,

@@ -12,8 +12,9 @@ from rota.engine.entities import Assignment, Period, Person, Shift
 from rota.engine.packs import PACKS
 from rota.engine.periods import Timeline
 from rota.engine.problem import Problem
-from rota.engine.rules.amounts import Hours, MaxShifts, MinShifts
+from rota.engine.rules.amounts import MaxShifts, MinShifts
 from rota.engine.rules.cover import Coverage
+from rota.engine.rules.hours import Hours
 from rota.engine.rules.presence import TimeOff, Unavailable
 from rota.engine.rules.rest import BannedSuccession, MinRest
 from rota.engine.rules.runs import MaxConsecutiveDays, MinDaysOff

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from rota.engine.rules.amounts import Hours
+from rota.engine.rules.hours import Hours
 from rota.formats.staff import read_staff
 from rota.workbench import rota
 from tests.rota.cast import MON, Cafe, upload
