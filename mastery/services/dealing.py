@@ -37,7 +37,7 @@ def place(module: Module, new: Sequence[Question]) -> None:
     rows = _live(module)
     if new and not is_in_use(module):
         for row in rows:
-            _release(row, part=True)
+            _release(row, pool=True, part=True)
     _deal(module, rows, new)
 
 
@@ -48,9 +48,8 @@ def deal_again(module: Module) -> Deal:
     met = set(Serving.objects.filter(question__module=module).values_list("question", flat=True))
     dealt = [row for row in rows if row.pool == row.dealt_pool]
     practised = {row.pk for row in dealt if row.pool == "practice" and row.pk in met}
-    for row in dealt:
-        if row.pk not in practised:
-            _release(row, part=not in_use)
+    for row in rows:
+        _release(row, pool=row.pk not in practised, part=not in_use)
     _deal(module, rows, [])
     moved = Counter(row.pool for row in rows if row.pool != before[row.pk])
     return Deal(Counter(row.pool for row in rows), moved, len(rows) - len(dealt), len(practised))
@@ -60,8 +59,8 @@ def _live(module: Module) -> list[Question]:
     return list(module.questions.filter(cancelled=False).defer("content", "imported"))
 
 
-def _release(row: Question, *, part: bool) -> None:
-    if row.pool == row.dealt_pool:
+def _release(row: Question, *, pool: bool, part: bool) -> None:
+    if pool and row.pool == row.dealt_pool:
         row.pool = ""
     if part and not row.tagged:
         row.dimension = ""

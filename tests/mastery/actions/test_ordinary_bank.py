@@ -1,10 +1,14 @@
 """A bank as teachers have them, with feedback and categories but no tags, coaches at once."""
 
 from collections import Counter
+from importlib import import_module
+from itertools import cycle
 
 import pytest
+from django.apps import apps
 
 from mastery.engine.comments import tells_the_key
+from mastery.engine.questions import DIMENSIONS
 from mastery.formats.detect import read_questions
 from mastery.models import Classroom
 from mastery.services import banks
@@ -134,3 +138,16 @@ def test_the_teacher_sets_the_share_and_no_practised_question_reaches_a_paper(mo
     kept = module.questions.filter(pool="practice").values_list("pk", flat=True)
     assert set(kept) == practised | {chosen.pk}
     assert dict(module.questions.values_list("pk", "dimension")) == parts
+
+
+def test_a_bank_that_an_earlier_release_dealt_can_be_sorted_by_topic(module):
+    load(module, TOPICS)
+    for place, (row, part) in enumerate(zip(module.questions.all(), cycle(DIMENSIONS))):
+        row.dimension, row.pool, row.dealt_pool = part, "gate" if place % 12 else "practice", ""
+        row.save()
+    import_module("mastery.migrations.0009_coach_any_bank_and_lti").mark_dealt_pools(apps, None)
+    ada = learner(module)
+    assert "goes by topic" not in ada.html()
+    Agent(ada.room.teacher, module.course.document).ok("set_practice_share", module="life")
+    assert pools(module) == (19, 32, 7)
+    assert "goes by topic" in ada.html()

@@ -3,7 +3,9 @@
 from datetime import timedelta
 
 from handrail.jobs.background import TASKS
-from mastery.models import LtiScore
+from handrail.personal.erasing import erase
+from handrail.personal.exporting import export
+from mastery.models import LtiIdentity, LtiMember, LtiScore
 from mastery.services import enrolling
 from mastery.services.lti import scores
 from tests.mastery.lti.conftest import Browser
@@ -54,6 +56,10 @@ def test_a_mark_is_sent_once_and_cleared_when_its_paper_is_voided(lms, room):
     run_jobs()
     assert sent(lms)[1:] == [("ada", None, "NotReady")]
     assert not run_jobs()
+    assert all(each in export(ada.user) for each in ("Lyceum", "Oceans 101"))
+    erase([ada.user])
+    assert not (LtiMember.objects.exists())
+    assert not (LtiIdentity.objects.filter(subject="ada").exists())
 
 
 def test_a_mark_outlasts_an_outage_and_the_teacher_sees_one_that_does_not(
