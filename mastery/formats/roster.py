@@ -106,7 +106,7 @@ def _person(row: Row, id_column: str) -> Listed:
 
 
 def _text(cell: str) -> str:
-    words = unicodedata.normalize("NFC", cell).split()
+    words = unicodedata.normalize("NFC", re.sub(r"\x1b\[[\d;]*m", "", cell)).split()
     text = "".join(c for c in " ".join(words) if unicodedata.category(c) != "Cc")
     if len(text) > MAX_LENGTH:
         raise BadValue(_("A cell has over %(most)d characters: shorten it.") % {"most": MAX_LENGTH})
