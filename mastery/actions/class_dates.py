@@ -25,6 +25,8 @@ from mastery.engine.record import Record
 from mastery.models import Classroom, Enrolment, Module, ModuleDates
 from mastery.services import timetables
 from mastery.services.documents import classroom_of
+from mastery.services.syllabus import Syllabus
+from mastery.workbench import mastery
 
 MAX_EXTRA_PERCENT = 300
 
@@ -122,7 +124,7 @@ class Later(Input):
 @class_action(gettext_lazy("Save the extension"), writes=True)
 def give_extension(call: Call[Record], args: Later) -> Answer[Window]:
     """Give one learner a later due date for a module. If they had gone on past it, they return to
-    it until they complete it or the new date comes."""
+    it until they complete it, run out of sittings, or the new date comes."""
     classroom = classroom_of(call)
     enrolment = learner_named(classroom, args.learner)
     module = module_named(classroom.course, args.module)
@@ -140,7 +142,15 @@ def give_extension(call: Call[Record], args: Later) -> Answer[Window]:
     Enrolment.objects.filter(pk=enrolment.pk).update(remind_at=None)
     window = timetables.of(enrolment).window(module.pk)
     text = f"{enrolment.handle}, {module.title}. {timetable.sentence(window, classroom.zone)}"
+    if due and _has_no_sitting(enrolment, module):
+        text += " " + _("They have no sitting left, so the teacher must also allow another.")
     return Answer(text, Window(opens=window.opens, due=window.due))
+
+
+def _has_no_sitting(enrolment: Enrolment, module: Module) -> bool:
+    assert enrolment.document is not None
+    record = mastery.stream.state_of(enrolment.document)
+    return not record.paper and Syllabus(enrolment.course).is_spent(record, module)
 
 
 class ExtraTime(Input):

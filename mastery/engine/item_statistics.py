@@ -41,7 +41,7 @@ def discriminations(learners: Iterable[Mapping[int, bool]]) -> dict[int, float]:
 
 def offered(question: Question) -> dict[Pick, bool]:
     """All that a learner can pick, and whether each is right."""
-    found = {}
+    found: dict[Pick, bool] = {}
     for place, part in enumerate(question.parts):
         if isinstance(part, Choice):
             found |= {(place, "", each.text): each.right for each in part.options}

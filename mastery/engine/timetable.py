@@ -12,6 +12,8 @@ from mastery.engine.gate import Obstacle
 class Window:
     opens: datetime | None = None
     due: datetime | None = None
+    usually_due: datetime | None = None
+    """Only with an extension: the date that it replaces."""
 
     def over(self, general: "Window") -> "Window":
         """A section's own dates, with the class's for those that it lacks."""
@@ -19,7 +21,7 @@ class Window:
 
     def extended(self, due: datetime | None) -> "Window":
         """An extension never takes time away, even if the class's date has since moved past it."""
-        return Window(self.opens, max(self.due, due)) if self.due and due else self
+        return Window(self.opens, max(self.due, due), self.due) if self.due and due else self
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Timetable:
 
     def closed(self, now: datetime) -> frozenset[int]:
         return frozenset(pk for pk, each in self.windows.items() if each.due and each.due <= now)
+
+    def on_extension(self, now: datetime) -> frozenset[int]:
+        """The modules whose usual due date has passed, for a learner who has a later one."""
+        usual = ((pk, each.usually_due) for pk, each in self.windows.items())
+        return frozenset(pk for pk, due in usual if due and due <= now)
 
     def obstacle(self, module: int, now: datetime) -> Obstacle | None:
         window = self.window(module)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from handrail.history.models import Document
 from mastery.engine import gate, labels, review
+from mastery.engine.gate import Line
 from mastery.engine.record import Paper, Record
 from mastery.models import Classroom, Enrolment, Module
 from mastery.services import enrolling, marks, timetables
@@ -45,7 +46,7 @@ class Result(BaseModel):
     """One learner in one module."""
 
     gate: str
-    ledger: list[gate.Line]
+    ledger: list[Line]
     sittings: int
     sitting: marks.Score | None
     exam: marks.Score | None

@@ -59,9 +59,8 @@ def apply(classroom: Classroom, steps: Sequence[Step]) -> list[tuple[Listed, str
     links = []
     for step in steps:
         if step.known is None:
-            links.append(
-                (step.person, enrolling.invite(classroom, step.person.name, **step.changes))
-            )
+            link = enrolling.invite(classroom, step.person.name, assistant=False, **step.changes)
+            links.append((step.person, link))
         elif step.outcome == "update" and step.known.status == "joined":
             Enrolment.objects.filter(pk=step.known.pk).update(remind_at=None, **step.changes)
         elif step.outcome == "update":

@@ -40,6 +40,7 @@ class Syllabus:
     timetable: Timetable = field(default_factory=Timetable)
     closed: frozenset[int] = frozenset()
     """The modules that are past one learner's due date."""
+    on_extension: frozenset[int] = frozenset()
     _questions: dict[int, dict[int, Question]] = field(default_factory=dict)
     _pools: dict[tuple[int, Pool], list[Candidate]] = field(default_factory=dict)
 
@@ -75,6 +76,7 @@ class Syllabus:
         """For one learner at one moment. It shares all that has been read of the bank."""
         own = copy(self)
         own.timetable, own.closed = timetable, timetable.closed(now)
+        own.on_extension = timetable.on_extension(now)
         return own
 
     def belief(self, key: str) -> Belief:
@@ -101,7 +103,10 @@ class Syllabus:
         """That of a paper under way, the first that is neither complete nor due, or the last."""
         if record.paper and (sitting := self.module(record.paper.module)):
             return sitting
-        behind = {*record.completed, *self.closed}
+        # A spent extension must not keep a learner from the next module, whose date still runs.
+        extended = (each for each in self.modules if each.pk in self.on_extension)
+        spent = [each.pk for each in extended if self.is_spent(record, each)]
+        behind = {*record.completed, *self.closed, *spent}
         return next((each for each in self.modules if each.pk not in behind), self.modules[-1])
 
     def reached(self, record: Record) -> list[Module]:
@@ -152,6 +157,10 @@ class Syllabus:
     def sittings_left(self, record: Record, module: Module) -> int:
         pool = self.pool(module, "gate")
         return gate.sittings_left(record, module.pk, pool, module.sittings, module.gate_rule)
+
+    def is_spent(self, record: Record, module: Module) -> bool:
+        """Whether its gate is shut, with no sitting left to open it."""
+        return gate.status(record, module.pk) == "shut" and not self.sittings_left(record, module)
 
     def obstacle(self, record: Record, module: Module, now: datetime) -> gate.Obstacle | None:
         pool, gap = self.pool(module, "gate"), timedelta(minutes=module.wait_minutes)

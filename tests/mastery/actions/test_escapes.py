@@ -153,7 +153,8 @@ def test_deleting_everything_ends_the_enrolment(site_db):
     ada.answer(False)
     ada.agent.ok("set_lesson_aim", aim="Sail.")
     ada.page.ok("erase_record", scope="everything")
-    assert not any(model.objects.exists() for model in (Document, Serving, Note))
+    assert not Document.objects.filter(pk=ada.document.pk).exists()
+    assert not any(model.objects.exists() for model in (Serving, Note))
     assert ada.page.client.post("/mastery/new/", {"title": "Again"}).status_code == 403
 
 

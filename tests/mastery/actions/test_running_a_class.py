@@ -125,6 +125,10 @@ def test_a_learner_goes_on_once_a_module_is_due_and_an_extension_brings_them_bac
     ada.page.ok("start_sitting")
     assert (ada.agent.state.paper.module, allowed(ada)) == (room.course.modules.first().pk, 68)
     assert rules(bo.page("start_sitting")) == ["past_due"]
+    ada.fill(recall=4)
+    assert "Module 2 of 2" in ada.agent.ok("submit_exam").text
+    again = teacher.ok("give_extension", **hers, module="part-1", due="2031-03-06")
+    assert "no sitting left" in again.text
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ def test_the_pages_have_no_english_of_their_own():
         user.save()
     room, course = ada.room.get_absolute_url(), ada.room.course
     urls = [room, room + "questions/", room + "people/", ada.document.get_absolute_url()]
+    urls += [room + "modules/", f"{room}people/{ada.document.enrolment.pk}/"]
     pages = [ada.html(), ada.html("?view=model"), *(ada.teacher.client.get(u).text for u in urls)]
     shown = strip_tags(" ".join(re.search(r"<main.*?</main>", each, re.S)[0] for each in pages))
     authored = [
@@ -30,7 +31,8 @@ def test_the_pages_have_no_english_of_their_own():
         *course.modules.values_list("title", "lessons__title", "lessons__body"),
         *course.misconceptions.values_list("name"),
         *course.concepts.values_list("name"),
-        "Tides Form ada CSV x27",
+        "Tides Form ada CSV x27 Canvas Moodle LMS UTC",
+        ada.document.enrolment.handle,
     ]
     words = re.compile(r"[A-Za-z]{3,}")
     assert "관문" in shown
