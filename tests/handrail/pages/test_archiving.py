@@ -158,7 +158,8 @@ def test_deleting_a_rota_says_what_goes_and_takes_its_people_with_it():
 
 
 def test_no_row_can_block_a_deletion_or_be_left_pointing_at_nothing():
-    seen, models_left = set(), [Document, Classroom]
+    """But for a class, which keeps its course: the home page says so, and offers no deletion."""
+    seen, models_left = {Course}, [Document, Classroom]
     while models_left:
         seen.add(model := models_left.pop())
         for link in model._meta.get_fields(include_hidden=True):
