@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from handrail.actions.worker import work
 from rota.engine import explain
 from rota.models import BirthDate, Explanation
 from rota.services import explaining
@@ -230,7 +231,9 @@ def test_a_long_conflict_is_grouped_and_settled_in_the_background(cafe, monkeypa
     assert "0 of 10 are known" in cafe.html()
     assert explaining.settle_conflict.is_due()
 
-    explaining.settle_conflict.work(0, lambda: False)
+    monkeypatch.undo()
+    explaining.settle_conflict.enqueue(0)
+    work("long")
     assert not explaining.settle_conflict.is_due()
     assert "Relaxing any one of them is enough." in cafe.html()
     assert not cafe.manager.ok("explain_conflict").data["settling"]
