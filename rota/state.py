@@ -94,6 +94,8 @@ class Source:
 
     document_id: int | None = field(default=None, compare=False)
     busy: tuple[Busy, ...] | None = field(default=None, compare=False)
+    key: object = field(default=None, compare=False)
+    """Under which its draft was last cached."""
 
 
 class RotaState(BaseModel):
@@ -158,7 +160,7 @@ class RotaState(BaseModel):
     def source(self) -> Source:
         return self._source
 
-    def loaded_from(self, document_id: int) -> None:
+    def loaded_from(self, document_id: int | None) -> None:
         self._source = Source(document_id)
 
     @property

@@ -186,6 +186,7 @@ class BrokenShift(BaseModel):
     shifts: tuple[str, ...]
     people: tuple[str, ...]
     reason: str
+    rule: int | None
 
 
 class BrokenShifts(BaseModel):
@@ -200,7 +201,8 @@ def list_broken_shifts(call: Call[RotaState], args: WhichPage) -> Answer[BrokenS
     """List each published shift still to come, in any period, that now breaks a hard rule: after
     illness, leave, a leaver, a changed rule, or a shift on another rota."""
     found = outdated_shifts(call.state)
-    page = paginate_lines([f"{each.when}: {each.reason}" for each in found], args.page, 1400)
+    named = [f"{e.when}: {e.reason}" + (f" [rule {e.rule}]" if e.rule else "") for e in found]
+    page = paginate_lines(named, args.page, 1400)
     data = BrokenShifts(total=len(found), shifts=[BrokenShift(**vars(e)) for e in found[page.span]])
     lines = page.items or [_("Every published shift still holds.")]
     steps = [Next(tool="repair_roster", why=_("One repair covers them all."))] if found else []

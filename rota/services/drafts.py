@@ -1,5 +1,6 @@
 """The period being worked on, and which published days have already been worked."""
 
+from copy import copy
 from datetime import date, datetime
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -119,8 +120,19 @@ def draft_of(state: RotaState) -> Draft:
     now = timezone.now()
     judged = [*coming(state, now), *filter(None, [state.publication])]
     begun = tuple((each.period.start, _begun(state, now, each)) for each in judged)
-    whole = state.model_copy(update={"busy": busy_of(state)})
-    return _cached_draft(Keyed.of(whole), begun, get_language())
+    return _cached_draft(_key_of(state), begun, get_language())
+
+
+def _key_of(state: RotaState) -> Keyed:
+    """Kept for the request. A state's items are frozen, so a shallow copy shows any change."""
+    whole = state.model_copy(
+        update={name: copy(value) for name, value in state if isinstance(value, dict | list)}
+    )
+    whole.busy, known = busy_of(state), state.source.key
+    if not (isinstance(known, Keyed) and vars(known.state) == vars(whole)):
+        whole.loaded_from(None)
+        state.source.key = known = Keyed.of(whole)
+    return known
 
 
 @lru_cache(maxsize=32)

@@ -1,6 +1,6 @@
 """The published shifts that no longer hold, after illness, leave, a leaver or a changed rule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from rota.engine.results import Breach
@@ -19,6 +19,8 @@ class Outdated:
     shifts: tuple[str, ...]
     people: tuple[str, ...]
     reason: str
+    rule: int | None = field(compare=False)
+    """None for what no rule can allow, such as a shift of someone who has left."""
 
     @property
     def when(self) -> str:
@@ -46,4 +48,4 @@ def _outdated(publication: Publication, breach: Breach) -> Outdated:
     days = breach.days or (0, period.days - 1)
     first, last = period.date_of(min(days)), period.date_of(max(days))
     shifts = tuple(dict.fromkeys(breach.shifts)) if first == last else ()
-    return Outdated(first, last, shifts, breach.people, breach.text)
+    return Outdated(first, last, shifts, breach.people, breach.text, breach.rule)

@@ -26,13 +26,17 @@ class RepairCard:
     def shifts(self) -> list[Outdated]:
         return outdated_shifts(self.viewer.state) if self.viewer.state.published else []
 
-    @property
-    def first(self) -> list[Outdated]:
-        return self.shifts[:SHOWN_AT_FIRST]
+    @cached_property
+    def first(self) -> list[tuple[Outdated, str]]:
+        return self._with_rules(self.shifts[:SHOWN_AT_FIRST])
 
-    @property
-    def rest(self) -> list[Outdated]:
-        return self.shifts[SHOWN_AT_FIRST:]
+    @cached_property
+    def rest(self) -> list[tuple[Outdated, str]]:
+        return self._with_rules(self.shifts[SHOWN_AT_FIRST:])
+
+    def _with_rules(self, shifts: list[Outdated]) -> list[tuple[Outdated, str]]:
+        rules = self.viewer.state.all_rules
+        return [(each, rules[each.rule].dated_sentence() if each.rule else "") for each in shifts]
 
     @cached_property
     def changes(self) -> list[str]:

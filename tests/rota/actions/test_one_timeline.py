@@ -34,7 +34,8 @@ def test_a_day_off_granted_in_an_earlier_week_leaves_the_roster_and_the_feed(sho
     granted = shop.manager.ok("decide_time_off", request=request, grant=True)
     assert "Mon 7 Sep to Sun 13 Sep 2037 breaks hard rules in 1 place" in granted.text
     assert shop.broken() == [(day(2), "early", "S1")]
-    assert "<strong>Wed 9 Sep, early</strong>" in shop.html()
+    row = shop.html().partition("<strong>Wed 9 Sep, early</strong>")[2].partition("</li>")[0]
+    assert "S1 has time off on Wed 9 Sep." in row
     assert "Published shifts that no longer hold: 1" in shop.page.client.get("/").text
     assert "20370909T" in worker.client.get(feed).text
 
