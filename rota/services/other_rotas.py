@@ -6,7 +6,7 @@ from functools import lru_cache
 from hashlib import sha256
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -16,6 +16,8 @@ from rota.models import Employee
 from rota.services.history import timeline_of
 from rota.state import RotaState
 from rota.workbench import MANAGER, rota
+
+_USER = Coalesce("account", "invitation__accepted_by")
 
 
 def busy_of(state: RotaState) -> tuple[Busy, ...]:
@@ -78,7 +80,7 @@ def _same_people(document_id: int) -> list[tuple[Employee, Employee]]:
     One account proves that they are one person. A name and an email address are only what someone
     typed, so they count only if the rotas share a manager: a stranger could type anyone's.
     """
-    rows = _linked(Employee.objects.only("document", "handle", "name", "email"))
+    rows = Employee.objects.only("document", "handle", "name", "email").annotate(user_id=_USER)
     own = rows.filter(document=document_id)
     managers = Member.objects.filter(document=document_id, role=MANAGER).values("user")
     also_managed = Member.objects.filter(user__in=managers, role=MANAGER).values("document")
@@ -91,17 +93,13 @@ def _same_people(document_id: int) -> list[tuple[Employee, Employee]]:
         document__in=Member.objects.filter(user__in=members).values("document"),
     )
     typed_alike = Q(Exists(namesake), document__in=also_managed)
-    users = own.values("user_id")
+    users = Employee.objects.filter(document=document_id).values_list(_USER)
     linked = Q(account__in=users) | Q(account=None, invitation__accepted_by__in=users)
     if not (found := list(others.filter(linked | typed_alike))):
         return []
     by_key = {key: row for row in own for key in _keys(row)}
     matches = (([by_key[key] for key in _keys(row) if key in by_key], row) for row in found)
     return [(alike[0], row) for alike, row in matches if alike]
-
-
-def _linked(rows: QuerySet[Employee]) -> QuerySet[Employee]:
-    return rows.annotate(user_id=Coalesce("account", "invitation__accepted_by"))
 
 
 def _keys(row: Employee) -> list[object]:
