@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 from uuid import UUID
 
 from pydantic import BaseModel, PrivateAttr
@@ -19,7 +19,7 @@ from rota.engine.entities import (
     Shift,
     Weekday,
 )
-from rota.engine.packed import PackedRoster
+from rota.engine.packed import PLAIN, PackedRoster
 from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Baseline
 from rota.engine.results import Receipt, Status
@@ -155,6 +155,10 @@ class RotaState(BaseModel):
     request_policy: RequestPolicy = RequestPolicy()
     asked_availability: dict[str, tuple[AgentRule, ...]] = {}
     """What each person wants in place of their own rules, while it waits for the manager."""
+
+    def model_dump(self, **options: Any) -> dict[str, Any]:
+        """Rosters are packed only in the text that is stored."""
+        return super().model_dump(**{"context": PLAIN, **options})
 
     @property
     def source(self) -> Source:

@@ -7,7 +7,7 @@ import json
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import PlainSerializer, PlainValidator, TypeAdapter, WithJsonSchema
+from pydantic import PlainSerializer, PlainValidator, SerializationInfo, TypeAdapter, WithJsonSchema
 from pydantic_core import to_json
 
 from rota.engine.entities import Assignment, Roster
@@ -47,6 +47,16 @@ def _assignment(line: str) -> Assignment:
     return Assignment.model_validate(dict(values))
 
 
+PLAIN = {"rosters": "plain"}
+"""The context of a dump that is for reading, and so spells each assignment out."""
+
+
+def _dump(roster: Roster, info: SerializationInfo) -> Any:
+    if info.context == PLAIN:
+        return _ROSTER.dump_python(tuple(roster), mode="json" if info.mode_is_json() else "python")
+    return _pack(roster)
+
+
 def _load(given: Any) -> Roster:
     return _unpack(given if isinstance(given, str) else _pack(_ROSTER.validate_python(given)))
 
@@ -54,7 +64,7 @@ def _load(given: Any) -> Roster:
 PackedRoster: TypeAlias = Annotated[
     Roster,
     PlainValidator(_load),
-    PlainSerializer(_pack, return_type=str),
+    PlainSerializer(_dump),
     # Cached states are dropped when their schema changes, so it says what a line holds.
     WithJsonSchema({"type": "string", "description": " ".join(Assignment.model_fields)}),
 ]
