@@ -16,7 +16,6 @@ from rota.engine.grid import Floats, Ints
 from rota.engine.search import lagrangian_kernel as kernel
 from rota.engine.search.decomposition import Decomposition
 from rota.engine.search.incumbent import SearchThread
-from rota.engine.search.matrix import penalty
 from rota.engine.search.pricing import Priced
 
 PLACES, WIDTH, EACH_TIME = 24, 12, 2
@@ -25,6 +24,10 @@ PENALTY, FIRST_PULL, USUAL_PULL, LAST_PULL = 0.05, 5e-4, 0.02, 5
 """As shares of the largest price. Most people are down to one schedule by the usual pull."""
 DECIDED, MAX_LENGTH = 0.99, 3
 """The weight at which a person has one schedule, and a dive's most rounds, as a multiple."""
+LAST_FEW = 0.25
+"""Once only this share of people is undecided, their pulls grow twice as fast."""
+HARD_PENALTY = 8
+"""A hard row's penalty is so many times as large, since its price has much further to go."""
 PERTURBATION = 2e-3
 SWEEP_WORK, TURN_WORK = 1.2e-9, 5e-5
 
@@ -46,6 +49,8 @@ class ColumnGeneration:
         # One penalty parameter suits all rows only if a shift counts about 1 in each.
         self.sizes = np.ones(len(links.low))
         np.maximum.at(self.sizes, links.row, np.abs(links.value) * (links.column < links.cells))
+        self.hard = np.maximum(links.under, links.over) >= decomposition.hard_price
+        self.sizes[self.hard] /= HARD_PENALTY**0.5
         state = np.zeros((len(links.low), kernel.PRICE + 1))
         state[:, : kernel.ACTIVITY] = np.column_stack(links.sides)
         state[:, : kernel.UNDER] /= self.sizes[:, None]
@@ -92,14 +97,15 @@ class ColumnGeneration:
             )
             self.links = self.links._replace(cost=self.links.cost + noise * self.scale)
         weights, calm = self.pool.weights, 0
-        pulls, growth = np.full(len(weights), FIRST_PULL), (USUAL_PULL / FIRST_PULL) ** (1 / rounds)
+        pulls = np.full(len(weights), FIRST_PULL)
+        growth = (USUAL_PULL / FIRST_PULL) ** (1 / rounds)
         for _ in range(MAX_LENGTH * rounds):
             self._round(pulls * self.scale)
             undecided = weights.max(axis=1) < DECIDED
             calm = 0 if undecided.any() or self._hard_breach() > 0.5 else calm + 1
             if calm == 3:
                 break
-            grown = pulls * np.where(pulls < USUAL_PULL, growth, growth**2)
+            grown = pulls * (growth**2 if undecided.mean() < LAST_FEW else growth)
             pulls = np.where(undecided, np.minimum(grown, LAST_PULL), pulls)
         return np.array(self.pool.schedules[np.arange(len(weights)), weights.argmax(axis=1)])
 
@@ -114,9 +120,9 @@ class ColumnGeneration:
 
     def _hard_breach(self) -> float:
         """By how much the present combination breaks hard rows, in about a shift's worth."""
-        low, high, under, over, activity = self.links.state[:, : kernel.ACTIVITY + 1].T
-        hard = self.decomposition.hard_price * self.sizes
-        return float(penalty(activity, low, high, under >= hard, over >= hard).sum())
+        low, high, activity = self.links.state[:, [kernel.LOW, kernel.HIGH, kernel.ACTIVITY]].T
+        beyond = np.maximum(0, np.maximum(low - activity, activity - high))
+        return float(beyond[self.hard].sum() / HARD_PENALTY**0.5)
 
     def bound(self, *, thorough: bool = True) -> float:
         duals = self.links.state[:, kernel.MULTIPLIER] / self.sizes
@@ -148,7 +154,8 @@ class ColumnGeneration:
     def _price(self, person: int, pulls: Floats) -> tuple[Floats, Priced]:
         """It reads only prices and the person's own pool, which admitting others leaves alone."""
         costs = self._costs(person, pulls[person])
-        return costs, self.decomposition.people[person].cheapest(costs, WIDTH)
+        heaviest = self.pool.schedules[person, self.pool.weights[person].argmax()]
+        return costs, self.decomposition.people[person].cheapest(costs, WIDTH, near=heaviest)
 
     def _costs(self, person: int, pull: float) -> Floats:
         costs = np.where(self.decomposition.allowed[person], 0.0, np.inf)

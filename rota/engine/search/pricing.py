@@ -48,9 +48,15 @@ class Pricer:
     scale: float
     """About the largest cost of an option."""
 
-    def cheapest(self, costs: Floats, width: int, limit: float = inf) -> Priced:
-        """Some schedules that cost less than `limit`. `costs` is infinite where not `allowed`."""
+    def cheapest(
+        self, costs: Floats, width: int, limit: float = inf, near: Ints | None = None
+    ) -> Priced:
+        """Some schedules that cost less than `limit`. `costs` is infinite where not `allowed`.
+
+        It is quicker `near` a schedule, but the bound then holds only for those near it.
+        """
         table, loose, entries = self._layout
+        table = table if near is None else self._layout.near(near)
         if table.least[0, self.start] > table.most[0, self.start]:
             return _nothing(len(costs), inf, CALL_WORK)
         if len(getattr(_scratch, "values", ())) < entries:

@@ -12,14 +12,28 @@ from rota.engine.search.pricing_kernel import FAR, Automaton, Block, Counters, L
 
 TABLE_ENTRIES = 60_000
 """Counters after the first are tabled while the table stays within this."""
-WEEKEND_ROOM = 4
+WEEKEND_ROOM, SOFT_WEEKEND_ROOM = 4, 16
 MAIN_ENTRIES = 12_000_000
+WIDE_ENTRIES, CORRIDOR = 300_000, 3
+"""In a larger table, a dive looks only so many shifts either side of a person's present total."""
 
 
 class Layout(NamedTuple):
     table: Table
     loose: Loose
     entries: int
+
+    def near(self, schedule: Ints) -> Table:
+        """A smaller table, of the schedules whose main counter stays close to this one's."""
+        table = self.table
+        if self.entries <= WIDE_ENTRIES:
+            return table
+        before = np.minimum(1, np.append(0, schedule[:-1]))
+        path = np.append(0, np.cumsum(table.main[np.arange(len(schedule)), schedule, before]))
+        room = CORRIDOR * int(table.main.max())
+        least = np.maximum(table.least, path[:, None] - room)
+        most = np.minimum(table.most, path[:, None] + room)
+        return table._replace(least=least, most=most, base=_bases(least, most, table.block.size))
 
 
 class LayoutBuilder:
@@ -40,7 +54,7 @@ class LayoutBuilder:
         least, most = self._bands(main, limits)
         lengths = np.maximum(0, most - least + 1)
         block = self._block(int(lengths.sum()))
-        base = (np.cumsum(lengths).reshape(lengths.shape) - lengths - least) * block.size
+        base = _bases(least, most, block.size)
         alike = _alike(self.automaton, main, block.moves)
         rest = self.binding
         loose = Loose(
@@ -115,7 +129,8 @@ class LayoutBuilder:
         for each in sorted(self.binding, key=lambda each: (not by_runs[each], self.high[each])):
             high = int(self.high[each])
             counts = np.arange(high + 1 + self.daily[:, each].max())
-            room = TABLE_ENTRIES * (WEEKEND_ROOM if by_runs[each] else 1)
+            more = WEEKEND_ROOM if self.over[each] == inf else SOFT_WEEKEND_ROOM
+            room = TABLE_ENTRIES * (more if by_runs[each] else 1)
             simple = not self.low[each] and self.high[each] == high >= 0
             if simple and entries * len(kept) * len(counts) <= room:
                 moves += self.gains[..., each].astype(np.int64) * len(kept)
@@ -124,6 +139,11 @@ class LayoutBuilder:
                 kept = np.add.outer(np.minimum(counts, high) * len(kept), kept).ravel()
                 self.binding.remove(each)
         return Block(len(kept), moves, kept, cost, np.flatnonzero(kept != np.arange(len(kept))))
+
+
+def _bases(least: Ints, most: Ints, width: int) -> Ints:
+    lengths = np.maximum(0, most - least + 1)
+    return np.asarray((np.cumsum(lengths).reshape(lengths.shape) - lengths - least) * width)
 
 
 def _alike(automaton: Automaton, main: Ints, inner: Ints) -> Ints:
