@@ -53,12 +53,12 @@ def fail(status, message="No."):
 
 
 class ModelServer(ThreadingHTTPServer):
-    def __init__(self):
+    def __init__(self, patience=PATIENCE):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.requests, self.headers = [], [], []
         self.otherwise = fail(500, "The script has ended.")
-        self.hung_up = Event()
+        self.hung_up, self.patience = Event(), patience
 
     def __enter__(self):
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -104,10 +104,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b"data: [DONE]\n\n")
 
     def _wait_for(self, event):
-        for _ in range(int(PATIENCE / 0.02)):
+        for _ in range(int(self.server.patience / 0.1)):
             if event.is_set():
                 return True
-            if select.select([self.connection], [], [], 0.02)[0]:
+            if select.select([self.connection], [], [], 0.1)[0]:
                 self.server.hung_up.set()
                 break
         return False

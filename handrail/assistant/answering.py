@@ -8,7 +8,7 @@ process can show or stop any turn.
 import logging
 import threading
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -33,6 +33,8 @@ from handrail.history.models import CallRecord
 logger = logging.getLogger(__name__)
 
 TURNS_REMEMBERED = 20
+CHECK_SECONDS = 1.0
+"""How often a wait looks for Stop. Every request and every call looks first."""
 HEARTBEAT_SECONDS = 5
 MAX_WAIT_SECONDS = 1800
 """For one call's job and card. The model is then told that the call is still working."""
@@ -107,19 +109,25 @@ class Recorder(Observer):
     agent: Connection
     exchange: Exchange
     _draft: str = ""
-    _saved: tuple[str, str] = ("", "")
-    _saved_at: float = field(default_factory=time.monotonic)
+    _checked_at: float = 0
+    _saved_at: float = 0
+
+    def asking(self) -> None:
+        self._draft = ""
+        self._check()
+        self._save(transcript=self._transcript())
 
     def writing(self, words: str) -> None:
-        self._draft = words
-        self._check()
-        self._save()
+        if words != self._draft:
+            self._draft = words
+            self._save()
+        self._keep_alive()
 
     def calling(self, call: ToolCall) -> None:
         self._draft = ""  # Those words are now the step's.
         self._check()
         call.status = Status.WORKING
-        self._save()
+        self._save(transcript=self._transcript())
 
     def replied(self, call: ToolCall, reply: Reply) -> None:
         """Wait for the call's job, and for the person to answer its card."""
@@ -127,13 +135,12 @@ class Recorder(Observer):
         while call.status in UNFINISHED and not call.proposed and time.monotonic() < deadline:
             number = (reply.data or {})["call"]
             try:
-                self._check()
+                self._keep_alive()
             except Ended:
                 for record in CallRecord.objects.filter(pk=number):
                     cancel(record)
                     call.settle(log.reply_of(record))
                 raise
-            self._save()
             pool.sleep(TICK_SECONDS)
             call.settle(outcome(number, 0))
 
@@ -150,7 +157,14 @@ class Recorder(Observer):
     def _row(self) -> QuerySet[Turn]:
         return Turn.objects.filter(pk=self.turn.pk)
 
+    def _keep_alive(self) -> None:
+        if time.monotonic() - self._checked_at >= CHECK_SECONDS:
+            self._check()
+        if time.monotonic() - self._saved_at >= HEARTBEAT_SECONDS:
+            self._save()
+
     def _check(self) -> None:
+        self._checked_at = time.monotonic()
         if not self._row.filter(status=Turn.Status.RUNNING, stop_requested=False).exists():
             raise Ended(Turn.Status.STOPPED)
         if not Connection.objects.live().filter(pk=self.agent.pk).exists():
@@ -158,11 +172,9 @@ class Recorder(Observer):
         if access.is_sealed(self.turn.user):
             raise Ended(Turn.Status.SEALED)
 
-    def _save(self) -> None:
-        now, current = time.monotonic(), (self._transcript(), self._draft)
-        if current != self._saved or now - self._saved_at > HEARTBEAT_SECONDS:
-            self._row.update(transcript=current[0], draft=current[1], seen_at=timezone.now())
-            self._saved, self._saved_at = current, now
+    def _save(self, **fields: str) -> None:
+        self._saved_at = time.monotonic()
+        self._row.update(draft=self._draft, seen_at=timezone.now(), **fields)
 
     def _transcript(self) -> str:
         """What the call log does not keep, a conversation does not either."""

@@ -38,8 +38,11 @@ class OutOfSteps(Exception):
 class Observer:
     """Whoever runs the loop. Any method may raise, to end it."""
 
+    def asking(self) -> None:
+        """A request is about to be sent."""
+
     def writing(self, words: str) -> None:
-        """Called before each request, and then a few times a second until its response ends."""
+        """Called a few times a second, until the response has ended."""
 
     def calling(self, call: ToolCall) -> None:
         """The call is about to be run."""
@@ -116,7 +119,7 @@ class Loop:
                     request.note = instructions.UNREADABLE
 
     def _complete(self, body: dict[str, Any]) -> Completion:
-        self.observer.writing("")
+        self.observer.asking()
         completion = Completion()
         with pool.released():
             future = import_module("handrail.assistant.client").start(self.model, body, completion)

@@ -25,6 +25,8 @@ let running = false;
 let needsAll = true;
 let posts = 0;
 let timer = 0;
+/** The page's own poll interval in seconds, which grows on a busy site. */
+let pause = 1;
 
 const poll = oneAtATime(async () => {
   const [all, before] = [needsAll || !running, posts];
@@ -87,7 +89,7 @@ function show(state, all) {
   running = state.running;
   showControls(state, isEmpty);
   if (follows) log.scrollTop = log.scrollHeight;
-  if (running) pollIn(POLL_MS.running);
+  if (running) pollIn(POLL_MS.running * pause);
   // The page need not wait for its own poll to show a change, or a card.
   if (wasRunning && (!running || calls() !== callsBefore)) void changed();
 }
@@ -147,5 +149,6 @@ byId("assistant-clear").addEventListener("click", () => {
 level.addEventListener("change", async () => {
   if (!(await post({ do: "set_level", level: level.value }))) reload();
 });
+on("poll", (result) => (pause = Math.max(1, result.pause)));
 on("refresh", reload);
 reload();

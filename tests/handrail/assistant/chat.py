@@ -15,6 +15,7 @@ from tests.model_server import ModelServer
 @pytest.fixture
 def model(settings, monkeypatch):
     monkeypatch.setattr(answering, "start", answering.answer)
+    monkeypatch.setattr(answering, "CHECK_SECONDS", 0)
     with ModelServer() as server:
         settings.MODEL_URL = server.url
         yield server
