@@ -15,7 +15,7 @@ _UNSPACED_RUN = re.compile(rf"[{_UNSPACED}]+")
 _ALIAS = re.compile(rf"[^\W{_UNSPACED}](?:(?:[^\W{_UNSPACED}]|[.@+#-])*[^\W{_UNSPACED}])?")
 _WITHIN_A_NAME = re.compile(r"\.?[ \u00a0]+|[-.'’]")
 _WHICH = re.compile(r" ?\(([^()]{1,150})\)")
-_HANDLE_AND_PARTICLE = re.compile(rf"([A-Za-z]+#?[0-9]+)({korean.VARYING})(?![가-힣])")
+_HANDLE_AND_PARTICLE = re.compile(rf"([A-Za-z]+-?[0-9]+)({korean.VARYING})(?![가-힣])")
 _PLAIN_LETTERS = str.maketrans("øłđı", "oldi")
 MIN_ALIAS_LENGTH = 3
 

@@ -10,7 +10,7 @@ from mastery.services import roll
 from mastery.workbench import CLASS_ROLES, TEACHER
 
 # In ASCII, a Korean particle does not continue the word.
-_HANDLE = re.compile(r"\b(?:learner-|invited#)\d{1,9}\b", re.ASCII)
+_HANDLE = re.compile(r"\b(?:learner-|invited-)\d{1,9}\b", re.ASCII)
 
 
 def people(viewer: Viewer[Record]) -> list[Person]:
@@ -27,7 +27,7 @@ def _people(viewer: Viewer[Record]) -> list[Person]:
         return []
     return [
         Person(
-            each.handle or f"invited#{each.pk}",
+            each.handle or f"invited-{each.pk}",
             each.name,
             (each.username, each.student_id, each.login, each.email),
         )

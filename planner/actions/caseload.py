@@ -20,14 +20,11 @@ from handrail.actions import (
 )
 from planner.replies import advising, wording
 from planner.replies.outline import outline
-from planner.services import handles
 from planner.services.caseloads import Student, caseload, find_student, matching
 from planner.services.demand import Demand, demand_of
 from planner.services.submissions import PlanReview
 from planner.state import PlanState
 from planner.workbench import CASELOAD, planner
-
-planner.people, planner.display = handles.people, handles.display
 
 adviser_action = partial(
     planner.action, writes=False, roles=[CASELOAD], private=True, text_says_all=True

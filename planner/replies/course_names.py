@@ -4,6 +4,7 @@ import re
 
 from django.utils.translation import gettext as _
 
+from planner.services import handles
 from planner.workbench import planner
 
 _MARKS = re.compile(r"(?<=\w)(?:#(?:retake|[0-9.]+cr|\d+)\b)+")
@@ -22,4 +23,5 @@ def _word(mark: str) -> str:
     return _("time %(number)s") % {"number": mark}
 
 
-planner.display = lambda viewer, text: in_words(text)
+planner.display = lambda viewer, text: handles.display(viewer, in_words(text))
+planner.people = handles.people

@@ -108,7 +108,7 @@ def caseload(viewer: Viewer[PlanState]) -> list[Student]:
 
 
 def handle(student_id: int) -> str:
-    return f"student#{student_id}"
+    return f"student-{student_id}"
 
 
 def matching(students: Iterable[Student], query: str, *, waiting: bool) -> list[Student]:

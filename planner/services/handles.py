@@ -6,8 +6,8 @@ from handrail.actions import Person, Viewer
 from planner.services.caseloads import handle, students_of
 from planner.state import PlanState
 
-_HANDLE = re.compile(r"student#\d+")
-_NAMED_TWICE = re.compile(r"(student#\d+) \(\1\)")
+_HANDLE = re.compile(r"\bstudent-\d+\b", re.ASCII)
+_NAMED_TWICE = re.compile(r"(student-\d+) \(\1\)")
 
 
 def people(viewer: Viewer[PlanState]) -> list[Person]:
