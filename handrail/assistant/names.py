@@ -15,7 +15,7 @@ _UNSPACED_RUN = re.compile(rf"[{_UNSPACED}]+")
 _ALIAS = re.compile(rf"[^\W{_UNSPACED}](?:(?:[^\W{_UNSPACED}]|[.@+#-])*[^\W{_UNSPACED}])?")
 _WITHIN_A_NAME = re.compile(r"\.?[ \u00a0]+|[-.'’]")
 _WHICH = re.compile(r" ?\(([^()]{1,150})\)")
-_HANDLE_AND_PARTICLE = re.compile(rf"([A-Za-z]+-?[0-9]+)({korean.VARYING})(?![가-힣])")
+_HANDLE_AND_PARTICLE = re.compile(rf"([A-Za-z]+[#-]?[0-9]+)({korean.VARYING})(?![가-힣])")
 _PLAIN_LETTERS = str.maketrans("øłđı", "oldi")
 MIN_ALIAS_LENGTH = 3
 
@@ -39,6 +39,7 @@ class Names:
     def __init__(self, people: Iterable[Person]) -> None:
         self.people = list(people)
         self._words = {each: _words(each.name) for each in self.people}
+        self._by_handle = {each.handle: each for each in self.people}
         self._by_word = defaultdict[str, list[Person]](list)
         self._by_alias = defaultdict[str, list[Person]](list)
         self._by_run = defaultdict[str, list[Person]](list)
@@ -55,7 +56,6 @@ class Names:
         text = unicodedata.normalize("NFC", text)
 
         def resolved(mention: Mention) -> Mention:
-            mention = self._with_label(mention, text)
             if len(mention.people) > 1:
                 raise Ambiguous(text[mention.start : mention.end], mention.people)
             if not mention.whole:
@@ -72,12 +72,23 @@ class Names:
         """In order. Of two that overlap, the earlier and then the longer holds."""
         if not self.people:
             return
-        found = [*self._spaced(text), *self._aliases(text), *self._unspaced(text)]
+        found = [
+            *self._handles(text),
+            *self._spaced(text),
+            *self._aliases(text),
+            *self._unspaced(text),
+        ]
         end = 0
         for mention in sorted(found, key=lambda each: (each.start, -each.end)):
             if mention.start >= end:
-                end = mention.end
-                yield mention
+                yield (labelled := self._with_label(mention, text))
+                end = labelled.end
+
+    def _handles(self, text: str) -> Iterator[Mention]:
+        """A handle stays itself, even where it is spelt like another person's name or username."""
+        for found in _ALIAS.finditer(text):
+            if person := self._by_handle.get(found[0]):
+                yield Mention(found.start(), found.end(), [person], whole=True)
 
     def _check_beside(self, mention: Mention, text: str) -> None:
         """Tom Smith may be Tom Reilly by mistake, or somebody else."""

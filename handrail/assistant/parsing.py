@@ -13,7 +13,7 @@ _JSON = r"\A\s*(?:```\w*\s*)?(?:\[\s*)?\{"
 _CALLS_BEGIN = re.compile(rf'<tool_call|{_JSON}\s*"name"\s*:\s*"\w+"\s*,\s*"(argument|parameter)s"')
 _BEFORE_A_CALL = re.compile(r"(?:\s|</?tool_call>|```\w*|,)*")
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
-_UNFINISHED = re.compile(rf"(?s:{_JSON}.*)|<\w*$|\b[A-Za-z]+-?\d+$", re.ASCII)
+_UNFINISHED = re.compile(rf"(?s:{_JSON}.*)|<\w*$|\b[A-Za-z]+[#-]?\d+$", re.ASCII)
 
 
 def step_of(completion: Completion) -> Step:

@@ -23,5 +23,5 @@ def _word(mark: str) -> str:
     return _("time %(number)s") % {"number": mark}
 
 
-planner.display = lambda viewer, text: handles.display(viewer, in_words(text))
+planner.display = lambda viewer, text: in_words(handles.display(viewer, text))
 planner.people = handles.people

@@ -108,7 +108,8 @@ def caseload(viewer: Viewer[PlanState]) -> list[Student]:
 
 
 def handle(student_id: int) -> str:
-    return f"student-{student_id}"
+    """No username can have this form."""
+    return f"student#{student_id}"
 
 
 def matching(students: Iterable[Student], query: str, *, waiting: bool) -> list[Student]:

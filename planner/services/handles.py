@@ -2,12 +2,14 @@
 
 import re
 
+from django.utils.translation import gettext as _
+
 from handrail.actions import Person, Viewer
 from planner.services.caseloads import handle, students_of
 from planner.state import PlanState
 
-_HANDLE = re.compile(r"\bstudent-\d+\b", re.ASCII)
-_NAMED_TWICE = re.compile(r"(student-\d+) \(\1\)")
+_HANDLE = re.compile(r"\bstudent#\d+\b", re.ASCII)
+_NAMED_TWICE = re.compile(r"(student#\d+) \(\1\)")
 
 
 def people(viewer: Viewer[PlanState]) -> list[Person]:
@@ -20,8 +22,8 @@ def people(viewer: Viewer[PlanState]) -> list[Person]:
 def display(viewer: Viewer[PlanState], text: str) -> str:
     if not _HANDLE.search(text):
         return text
-    labels = viewer.cached(_labels)
-    return _HANDLE.sub(lambda found: labels.get(found[0], found[0]), _NAMED_TWICE.sub(r"\1", text))
+    labels, gone = viewer.cached(_labels), _("student")
+    return _HANDLE.sub(lambda found: labels.get(found[0], gone), _NAMED_TWICE.sub(r"\1", text))
 
 
 def _labels(viewer: Viewer[PlanState]) -> dict[str, str]:

@@ -70,6 +70,16 @@ def test_it_does_not_guess_who_is_meant(typed, written, handles):
     )
 
 
+def test_a_handle_is_not_taken_for_the_name_or_username_of_another():
+    both = Names([Person("learner-1", "Learner 2", ("learner-2",)), Person("learner-2", "Bo Li")])
+    assert both.in_reply("learner-2 passed") == "learner-2 passed"
+
+
+def test_a_name_as_the_page_writes_it_is_one_person():
+    both = Names([Person("S1", "Bo Li", ("b.li",)), Person("S2", "Bo Li", ("li2",))])
+    assert both.in_prompt("Ask Bo Li (li2) or Bo Li (S1).") == "Ask S2 or S1."
+
+
 def test_a_reply_loses_only_whole_names():
     reply = "Tom Reilly wrote of Ali Khan, 김민수 and k.diaz on 5 May. Baker: 2."
     assert names.in_reply(reply) == "S1 wrote of S8 or S9, S10 and S16 on 5 May. Baker: 2."

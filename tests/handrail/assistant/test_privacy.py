@@ -78,7 +78,7 @@ def test_an_advisers_students_go_by_handle(edition, model, approving):  # noqa: 
     plan = student("zquser", A=1)
     plan.user.first_name, plan.user.last_name = "Zqfirst", "Zqlast"
     plan.user.save()
-    adviser, handle = adviser_of(plan.user), f"student-{plan.user.pk}"
+    adviser, handle = adviser_of(plan.user), f"student#{plan.user.pk}"
     plan.ok("submit_plan")
     version = planner.open(plan.user, plan.document.pk).document.version
     chat = Chat(model, adviser.user, adviser.document)
