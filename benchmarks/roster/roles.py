@@ -5,15 +5,18 @@ python -m benchmarks.roster.roles [SECONDS]
 
 import sys
 from datetime import date, time
-from time import process_time
+from time import monotonic, process_time
 
 from rota.engine.check import wages_by_day
 from rota.engine.entities import Period, Person, Premiums, RolePay, Shift
+from rota.engine.least_wages import with_wage_cost
 from rota.engine.packs import PACKS
 from rota.engine.problem import Problem
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.wages import WageBudget
-from rota.engine.solve import solve
+from rota.engine.search.instance import Instance
+from rota.engine.search.strategy import warm_up
+from rota.engine.search.threads import search
 
 SHIFTS = {
     "prep": (9, 15),
@@ -61,16 +64,19 @@ def restaurant() -> Problem:
 
 
 def report(name: str, problem: Problem, seconds: float) -> float:
-    began = process_time()
-    result = solve(problem, seconds=seconds)
+    warm_up(problem, None)
+    began, clock = process_time(), monotonic()
+    # The search itself, since a solve for the least wages keeps its bound private.
+    result = search(Instance(with_wage_cost(problem)), clock, seconds, None)
+    gap = f"{1 - result.bound / result.objective:.2%}" if result.bound and result.objective else ""
     wages = sum(wages_by_day(problem, result.roster or ()))
-    times = f"{result.seconds:.1f} | {process_time() - began:.1f}"
-    print(f"| {name} | {result.status} | {result.objective} | {wages:.2f} | {times} |", flush=True)
+    times = f"{monotonic() - clock:.1f} | {process_time() - began:.1f}"
+    print(f"| {name} | {result.status} | {gap} | {wages:.2f} | {times} |", flush=True)
     return wages
 
 
 def main(seconds: float) -> None:
-    print("| Aim | Status | Points | Wages | Seconds | CPU seconds |\n|---|---|---|---|---|---|")
+    print("| Aim | Status | Gap | Wages | Seconds | CPU seconds |\n|---|---|---|---|---|---|")
     problem = restaurant()
     report("Fewest points", problem, seconds)
     cheapest = problem.model_copy(update={"point_worth": 100, "assignment_cost": 0})
