@@ -19,6 +19,15 @@ def holds(now, then):
     return now == then
 
 
+def stored_state(workbench, document):
+    """As the release cached it. A rota's rosters were lists then, and are packed as text now."""
+    then = json.loads(document.cached_state)
+    if workbench.name == "rota":
+        state = workbench.state.model_validate(then)
+        then |= state.model_dump(mode="json", include={"drafts", "published"}, exclude_unset=True)
+    return then
+
+
 def check_documents():
     from django.test import Client
 
@@ -29,7 +38,7 @@ def check_documents():
     for workbench in workbenches():
         for document in Document.objects.filter(workbench=workbench.name, version__gt=0):
             folded = workbench.stream.fold(document, document.version).model_dump(mode="json")
-            assert holds(folded, json.loads(document.cached_state)), document
+            assert holds(folded, stored_state(workbench, document)), document
             for call in document.calls.all():
                 assert log.reply_of(call).status == call.status
             for member in document.members.all():
