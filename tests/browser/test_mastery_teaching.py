@@ -105,6 +105,7 @@ def test_a_d2l_bank_goes_from_import_through_a_passed_gate_to_a_regrade(site, ne
     expect(learner.locator("#gate .badge")).to_contain_text("Open")
     expect(learner.locator("#gate .ledger li").first).to_contain_text("4 / 4")
 
+    page.get_by_role("link", name="Calculus").click()
     page.get_by_role("link", name="Questions").click()
     page.locator("tr", has_text="If the graph below represents").get_by_role("link").first.click()
     page.get_by_role("link", name="Edit the question").click()
