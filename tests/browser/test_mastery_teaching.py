@@ -34,7 +34,7 @@ def test_a_teacher_previews_a_bank_imports_it_mends_a_key_and_starts_a_class(sit
     page.get_by_role("button", name="Preview without saving").click()
     expect(page.get_by_role("region", name="Preview")).to_contain_text("Key: Lima, on the coast")
     page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_role("main")).to_contain_text("was saved")
+    expect(page.get_by_text("was saved")).to_be_visible()
 
     page.goto(check)
     page.get_by_role("link", name="Start a class").click()
