@@ -22,11 +22,13 @@ def first_day_in_play(viewer: Viewer[RotaState]) -> date:
 
 
 def rules_in_play(viewer: Viewer[RotaState]) -> dict[int, Kind]:
-    """Those that have not expired, by number. Some may not have begun."""
-    first = first_day_in_play(viewer)
+    """Those of the period in hand or later, and those that end in an earlier week still to come."""
+    first, start = first_day_in_play(viewer), viewer.state.period.start
     rules, adults = sorted(viewer.state.all_rules.items()), adults_on(viewer.state, first)
     return {
-        n: rule for n, rule in rules if rule.carried(first) and young_person(rule) not in adults
+        n: rule
+        for n, rule in rules
+        if rule.carried(first if rule.until_date else start) and young_person(rule) not in adults
     }
 
 

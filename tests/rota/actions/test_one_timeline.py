@@ -100,7 +100,8 @@ def test_a_leavers_shifts_in_every_week_are_listed_and_filled(shop):
     shop.manager.ok("remove_person", person="S2")
     listed = shop.manager.ok("list_broken_shifts").data
     assert listed["total"] == 14
-    assert shop.manager.ok("repair_roster").data["changed"] == 15
+    # The two who are left work every day, so neither can turn from lates to earlies on Monday.
+    assert shop.manager.ok("repair_roster").data["changed"] == 14 + 7
     shop.publish()
     assert len(shop.on_duty()) == 28
     assert "S2" not in shop.on_duty().values()

@@ -40,7 +40,6 @@ CALLS = [
     ("manager", "post_open_shift", {"date": WED, "shift": "mid"}),
     ("tom", "claim_shift", {"date": WED, "shift": "mid"}),
     ("tom", "withdraw_swap", {"offer": 1}),
-    ("tom", "set_availability", {"rather_not": [{"day": "sun", "shifts": ["mid"]}]}),
     ("manager", "set_request_policy", {"availability_needs_manager": True}),
     ("tom", "set_availability", {"rather_not": [{"day": "sat", "shifts": ["mid"]}]}),
     ("manager", "decide_availability", {"person": "S2", "allow": True}),
@@ -145,7 +144,7 @@ def test_no_tool_gives_a_private_field(site_db, feasible):
     assert ("publish_roster" in worked) is feasible
     gap_tools = {"solve_with_gaps", "list_gaps", "accept_gaps"}
     assert (gap_tools <= worked) is not feasible
-    assert len(worked | gap_tools) >= len(CALLS) - 6
+    assert len(worked | gap_tools) >= len(CALLS) - 6, {tool for _, tool, _ in CALLS} - worked
     stored = [*cafe.document.events.values_list("payload"), *cafe.document.jobs.values_list()]
     assert not TOKEN.search(json.dumps(stored, default=str))
 
