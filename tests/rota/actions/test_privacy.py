@@ -42,7 +42,7 @@ CALLS = [
     ("tom", "withdraw_swap", {"offer": 1}),
     ("manager", "set_request_policy", {"availability_needs_manager": True}),
     ("tom", "set_availability", {"rather_not": [{"day": "sat", "shifts": ["mid"]}]}),
-    ("manager", "decide_availability", {"person": "S2", "allow": True}),
+    ("manager", "decide_availability", {"person": "S5", "allow": True}),
     ("manager", "repair_roster", {"person": "S4", "date": MON}),
     ("manager", "list_broken_shifts", {}),
     ("manager", "publish_roster", {}),
@@ -82,6 +82,8 @@ def tainted_cafe(*, feasible):
     private = cafe.document.calls.latest("pk").pk
     cafe.manager.ok("remove_person", person="S11")
     asked = cafe.staff("S5").ok("request_time_off", date=TUE, reason="zqreason5")
+    cafe.manager.ok("set_request_policy", availability_needs_manager=True)
+    cafe.staff("S5").ok("set_availability", rather_not=[{"day": "sun", "shifts": ["mid"]}])
     offered = cafe.staff("S4").ok("offer_swap", date=TUE, shift="mid")
     if not feasible:
         cafe.manager.ok(
