@@ -46,7 +46,9 @@ def test_no_private_field_of_a_rota_reaches_the_model(site_db, model, approving,
         chats[role].post(do="clear")
         chats[role].ask(typed, use(tool, **given), say("S3 knows."))
     assert "Ask S3's friend S2, at S2" in model.heard
-    assert cafe.document.calls.filter(origin="assistant", status="ok").count() >= len(CALLS) - 8
+    made = cafe.document.calls.filter(origin="assistant")
+    assert made.count() == len(CALLS)
+    assert made.filter(status="ok").count() >= 0.75 * len(CALLS)  # Refusals are read too.
     assert not TOKEN.search(model.heard)
     assert "zqname3 knows." in chats[role].shown
 
