@@ -8,7 +8,7 @@ from mastery.engine import grading, markup
 from mastery.engine.questions import Choice
 from mastery.formats import markdown
 from mastery.models import Question
-from mastery.services.edition import Edition, Kind
+from mastery.services.edition import Edition
 
 
 class ListedOption(BaseModel):
@@ -71,7 +71,7 @@ def excerpt(text: str, length: int) -> str:
     return words if len(words) <= length else words[: length - 1].rstrip() + "…"
 
 
-def draft_mark(edition: Edition, kind: Kind, key: str) -> str:
+def draft_mark(edition: Edition, kind: str, key: str) -> str:
     return " [draft]" if edition.is_draft(kind, key) else ""
 
 

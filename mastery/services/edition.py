@@ -87,7 +87,7 @@ class Edition:
         found = self.paragraphs.items()
         return {each.anchor: each for key, own in found if key != outside for each in own}
 
-    def is_draft(self, kind: Kind, key: str) -> bool:
+    def is_draft(self, kind: str, key: str) -> bool:
         return (kind, key) in self.drafts
 
     def change(self, kind: str, key: str, values: Mapping[str, Any]) -> Part:

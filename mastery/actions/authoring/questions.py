@@ -150,7 +150,7 @@ def draft_bank(call: Call[Record], args: BankDraft) -> Answer[Drafted]:
     common.require(edition, *common.missing(module=slug), module=slug)
     remedy = _("Send at most %(count)d questions.") % {"count": MAX_BANK_QUESTIONS}
     try:
-        parsed = read_upload(read_questions, args.text.encode(), "text", "utf-8")
+        parsed = read_upload(read_questions, args.text.encode(), "text", encoding="utf-8")
         if len(parsed.entries) > MAX_BANK_QUESTIONS:
             raise Invalid.of("too_many", _("The bank is too large."), remedy, field="text")
         planned = bank_drafts.plan(edition, edition.parts["module"][slug or ""], parsed)

@@ -1,7 +1,7 @@
 """Starting a course, and adding, editing and deleting its parts by hand."""
 
 from copy import copy
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.db import transaction
@@ -137,8 +137,7 @@ def _part(course: Course, kind: str, pk: int) -> Part:
     if kind not in MODELS:
         raise Http404
     lookup = "module__course" if MODELS[kind] in (Lesson, Question) else "course"
-    row: Part = get_object_or_404(MODELS[kind], pk=pk, **{lookup: course})
-    return row
+    return cast(Part, get_object_or_404(MODELS[kind], pk=pk, **{lookup: course}))
 
 
 def _blank(request: HttpRequest, course: Course, kind: str) -> Part:

@@ -67,8 +67,8 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     course = own_course(request, pk)
     require_current(course)
     module = course.modules.filter(slug=request.GET.get("module")).first() or course.modules.last()
-    sent: Any = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = NotesForm(*sent, label_suffix="", initial={"module": (module or course).title})
+    data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = NotesForm(data, files, label_suffix="", initial={"module": (module or course).title})
     context: dict[str, Any] = {"course": course, "form": form}
     if form.is_valid() and (notes := form.notes):
         keep, name = "save" in request.POST, form.cleaned_data["module"]

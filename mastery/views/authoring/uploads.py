@@ -82,7 +82,8 @@ class UploadForm(forms.Form):
 
     def __init__(self, teacher: User, course: Course | None, *args: Any) -> None:
         """With no course, the file goes to one that is named after it."""
-        super().__init__(*args, label_suffix="")
+        super().__init__(*args)
+        self.label_suffix = ""
         self.teacher, self.course = teacher, course
         mine = teacher.courses_taught.filter(document__archived=False)
         self.own = mine.filter(pk__in=[each.pk for each in mine if may_see_keys(teacher, each)])
