@@ -5,19 +5,10 @@ import re
 import pytest
 
 from tests.evals import ways
+from tests.evals.documents import OWNERS, fresh_demo_document
 from tests.evals.expected import cases, matches
 from tests.site import Site
 
-OWNERS = {"planner": "student", "rota": "manager", "mastery": "student", "lessonplan": "teacher"}
-SEED = """
-    from importlib import import_module
-    from handrail.history.access import documents_of
-    # Only in a demo account does a click still approve after a WebMCP call.
-    User.objects.filter(username__in=names.values()).update(is_demo=True, password="!")
-    users = {role: User.objects.get(username=name) for role, name in names.items()}
-    import_module(f"{app}.demo").seed(users)
-    result = documents_of(users[owner], app).earliest("pk").pk
-"""
 # The origin in a list of changes, a row's id in a link, and how long a solve took.
 INCIDENTAL = re.compile(
     r', (api|mcp|webmcp|inspector):|/\d+/files/\d+|"seconds": ?[\d.e-]+|"trace": ?\[(\[.*?\])?\]'
@@ -30,13 +21,6 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("evals")
     with Site(folder, demo=False, DJANGO_SETTINGS_MODULE="tests.evals.settings") as running:
         yield running
-
-
-def fresh_demo_document(site, app):
-    people = {role: site.person(role) for role in ("student", "manager", "staff", "teacher")}
-    names = {role: person.name for role, person in people.items()}
-    first = site.python(SEED, app=app, names=names, owner=OWNERS[app])
-    return next(each for each in people[OWNERS[app]].documents(app) if each.id == first)
 
 
 def replay(site, app, way, new_page):
