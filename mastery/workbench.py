@@ -38,5 +38,6 @@ mastery = Workbench(
     kinds={"record": RECORD_ROLES, "course": [AUTHOR], "class": CLASS_ROLES},
     assigned_roles={AUTHOR, *CLASS_ROLES},
     creators={"teacher"},
+    starter_role=AUTHOR,
     invites=False,  # A record is one learner's, who joins through the class.
 )

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from handrail.actions.reply import Answer
 from handrail.actions.schema import Input, Schema, form_schema, input_schema
+from handrail.actions.tool_schema import shorter_forms
 from handrail.agents.models import Level
 
 V = TypeVar("V")
@@ -44,10 +45,16 @@ class Action:
     untrusted: bool
     text_says_all: bool
     any_level: bool
+    adds_only: bool
 
     @cached_property
     def input_schema(self) -> Schema:
         return input_schema(self.input)
+
+    @cached_property
+    def tool_schemas(self) -> list[Schema]:
+        """The schema that is published, and then briefer ones for a model with little room."""
+        return shorter_forms(input_schema(self.input, spelt_out=True))
 
     @cached_property
     def form_schema(self) -> Schema:
@@ -57,10 +64,13 @@ class Action:
         """The tool as WebMCP, MCP and the tools route publish it."""
         return {
             "name": self.name,
+            "title": str(self.title),
             "description": self.description,
-            "inputSchema": self.input_schema,
+            "inputSchema": self.tool_schemas[0],
             "annotations": {
                 "readOnlyHint": not self.writes,
+                "destructiveHint": self.writes and not self.adds_only,
+                "openWorldHint": False,
                 "consequentialHint": self.approval,
                 "untrustedContentHint": self.untrusted,
             },

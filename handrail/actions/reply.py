@@ -75,6 +75,20 @@ class Reply(BaseModel):
         return "\n".join([self.text, *steps])
 
 
+# One small output schema for all tools. Each tool's own would use up a host's budget.
+REPLY_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "status": {"enum": [status.value for status in Status]},
+        "text": {"type": "string"},
+        "data": {"type": ["object", "null"]},
+        "version": {"type": ["integer", "null"]},
+        "next": {"type": "array"},
+    },
+    "required": ["status", "text"],
+}
+
+
 @dataclass(frozen=True)
 class Answer(Generic[Out]):
     """What an action returns when it succeeds. A write's text gives the resulting state."""

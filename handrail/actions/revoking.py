@@ -2,7 +2,7 @@
 
 from django.db import transaction
 from django.utils import timezone
-from oauth2_provider.models import AccessToken, Grant, RefreshToken
+from oauth2_provider.models import AccessToken, RefreshToken
 
 from handrail.actions.cancel import cancel
 from handrail.actions.reply import UNFINISHED
@@ -17,8 +17,6 @@ def revoke(connections: ConnectionQuerySet) -> None:
         connection.save(update_fields=["revoked_at"])
         for call in connection.calls.filter(status__in=UNFINISHED).order_by("document"):
             cancel(call)
-        if connection.client_id:
-            for model in (RefreshToken, AccessToken, Grant):
-                model.objects.filter(
-                    user=connection.user_id, application=connection.client_id
-                ).delete()
+        if family := connection.token_family:
+            AccessToken.objects.filter(refresh_token__token_family=family).delete()
+            RefreshToken.objects.filter(token_family=family).delete()

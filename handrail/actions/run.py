@@ -45,7 +45,7 @@ def run(
         action=name.replace("\0", "")[:128],
         arguments=arguments,
         key=key,
-        fingerprint=_fingerprint(name, arguments),
+        fingerprint=fingerprint(name, arguments),
         expected_version=expected_version,
     )
     try:
@@ -121,7 +121,7 @@ def _repeated(document_id: int, record: CallRecord) -> Reply | None:
     return log.reply_of(earlier)
 
 
-def _fingerprint(name: str, arguments: str) -> str:
+def fingerprint(name: str, arguments: str) -> str:
     try:
         canonical = json.dumps(json.loads(arguments), sort_keys=True)
     except (ValueError, RecursionError):

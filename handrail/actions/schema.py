@@ -1,12 +1,13 @@
-"""An action's arguments, and the JSON Schema that is published for them."""
+"""An action's arguments, and their exact JSON Schema. tool_schema.py has what tools publish."""
 
 from collections.abc import Collection
 from typing import Any
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler
 from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import CoreSchema
 
 Schema = dict[str, Any]
 
@@ -25,8 +26,24 @@ class Input(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-def input_schema(model: type[Input]) -> Schema:
-    schema = _flatten(model.model_json_schema())
+class AnyObject:
+    """Annotates a long type that another action spells out, so forms and docs do not repeat it."""
+
+    def __get_pydantic_json_schema__(
+        self, core: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> Schema:
+        spelt_out = isinstance(getattr(handler, "generate_json_schema", None), _SpeltOut)
+        return handler(core) if spelt_out else {"type": "object"}
+
+
+class _SpeltOut(GenerateJsonSchema):
+    pass
+
+
+def input_schema(model: type[Input], *, spelt_out: bool = False) -> Schema:
+    """With `spelt_out`, `AnyObject` is ignored."""
+    generator = _SpeltOut if spelt_out else GenerateJsonSchema
+    schema = _flatten(model.model_json_schema(schema_generator=generator))
     schema.pop("description", None)
     return schema
 

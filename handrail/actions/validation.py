@@ -36,7 +36,7 @@ def validate(model: type[In], arguments: str) -> In:
 def _fault(error: ErrorDetails, schema: Schema) -> Fault:
     path = error["loc"]
     name = {"name": ".".join(str(part)[:60] for part in path)}
-    expected = _expected(_at(schema, path))
+    allowed = expected(_at(schema, path))
     if error["type"] == "value_error":
         reason = f"`{name['name']}`: " * bool(path) + str(error["ctx"]["error"])
         remedy = _("Correct it and call again.")
@@ -48,13 +48,13 @@ def _fault(error: ErrorDetails, schema: Schema) -> Fault:
         remedy = _names(_at(schema, path[:-1]), near=str(path[-1]))
     elif error["type"] == "missing":
         reason = _("`%(name)s` is missing.") % name
-        remedy = expected or _("Add it.")
+        remedy = allowed or _("Add it.")
     elif error["type"] == "union_tag_invalid":
         reason = _("`%(name)s` is of an unknown kind.") % name
         remedy = _("Give one of: %(names)s.") % {"names": error["ctx"]["expected_tags"]}
     else:
         reason = _("`%(name)s` is not valid.") % name
-        remedy = expected or f"{error['msg']}."
+        remedy = allowed or f"{error['msg']}."
     field = _field(schema, path)
     named = next((part for part in reversed(field) if isinstance(part, str)), "")
     return Fault(
@@ -139,7 +139,7 @@ def _names(schema: Schema, near: str) -> str:
     return _("The arguments are: %(names)s.") % {"names": ", ".join(ordered)}
 
 
-def _expected(schema: Schema) -> str:
+def expected(schema: Schema) -> str:
     """A sentence that says which values the schema allows."""
     if "enum" in schema:
         return _("Give one of: %(names)s.") % {"names": ", ".join(map(str, schema["enum"]))}

@@ -198,6 +198,8 @@ class Workbench(Generic[S]):
     """If its documents are of several kinds, each kind's roles. No role is in two of them."""
     starter: Callable[[User, str], Document] | None = None
     """Makes what a person starts with only a title, if that takes more than an empty document."""
+    starter_role: str = ""
+    """The role that `starter` gives them, if it is not the first."""
     limits: Callable[[S], Mapping[str, str]] = lambda state: {}
     """The limits that a person has set, as {key: sentence}. Losing a key needs an approval."""
     outline: Callable[[Viewer[S]], Sequence[str]] = lambda viewer: ()
@@ -280,6 +282,7 @@ class Workbench(Generic[S]):
         untrusted: bool = False,
         text_says_all: bool = False,
         any_level: bool = False,
+        adds_only: bool = False,
     ) -> Callable[[Decide], Decide]:
         """Declare `def name(call: Call[State], args: In) -> Answer[Out]` as an action.
 
@@ -295,6 +298,7 @@ class Workbench(Generic[S]):
         untrusted: its reply may quote what another person wrote.
         text_says_all: the text holds all that `data` does, so WebMCP may leave `data` out.
         any_level: it changes no document, so even an agent that only reads or proposes may run it.
+        adds_only: the write never replaces or removes anything, so a host need not warn of it.
         """
 
         def declare(decide: Decide) -> Decide:
@@ -318,6 +322,7 @@ class Workbench(Generic[S]):
                 untrusted=untrusted,
                 text_says_all=text_says_all,
                 any_level=any_level,
+                adds_only=adds_only,
             )
             _add(self.actions, name, action)
             return decide

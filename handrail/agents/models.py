@@ -35,6 +35,8 @@ class Connection(models.Model):
     client = models.ForeignKey(
         "oauth2_provider.Application", models.CASCADE, null=True, blank=True, related_name="+"
     )
+    # By OAuth, what its refresh tokens have in common. See oauth.py.
+    token_family = models.UUIDField(null=True, db_index=True, editable=False)
     level = models.PositiveSmallIntegerField(choices=Level, default=Level.ACT)
     # For both, null means all, present and future.
     workbenches = models.JSONField(null=True, blank=True)
@@ -57,6 +59,10 @@ class Connection(models.Model):
         return (self.workbenches is None or workbench in self.workbenches) and (
             self.document_ids is None or document_id in self.document_ids
         )
+
+    def reaches_new_documents(self, workbench: str) -> bool:
+        in_scope = self.workbenches is None or workbench in self.workbenches
+        return in_scope and self.document_ids is None
 
 
 class Ceiling(models.Model):

@@ -19,10 +19,15 @@ def by_personal_token(secret: str) -> Connection | None:
 
 
 def by_oauth_token(secret: str, audience: str) -> Connection | None:
-    token = AccessToken.objects.filter(token_checksum=digest(secret)).first()
+    known = AccessToken.objects.filter(token_checksum=digest(secret))
+    token = (
+        known.filter(refresh_token__token_family__isnull=False)
+        .select_related("refresh_token")
+        .first()
+    )
     if token is None or not token.is_valid() or not token.allows_audience(audience):
         return None
-    return _live().filter(user=token.user_id, client=token.application_id).first()
+    return _live().filter(token_family=token.refresh_token.token_family).first()
 
 
 def _live() -> ConnectionQuerySet:

@@ -13,12 +13,12 @@ from typing import Any
 
 from handrail.actions import Reply, Status, Viewer, Workbench
 from handrail.actions.run import run
+from handrail.actions.tool_schema import size
 from handrail.agents.models import Connection
 from handrail.assistant import instructions, parsing
 from handrail.assistant.model import Completion, Model, Nonsense, NoToolsParameter, TooLong
 from handrail.assistant.names import Names
 from handrail.assistant.request import Request, room_of
-from handrail.assistant.tool_listing import size
 from handrail.assistant.transcript import Exchange, Step, ToolCall
 from handrail.db import pool
 from handrail.history.models import Origin

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from handrail.actions import Action, Status
+from handrail.actions.tool_schema import compact, size
 from handrail.assistant import instructions, tool_listing
 from handrail.assistant.model import Message, Model
-from handrail.assistant.tool_listing import compact, size
 from handrail.assistant.transcript import Exchange, Step, ToolCall
 
 BYTES_A_TOKEN = 3

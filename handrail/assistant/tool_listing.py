@@ -1,24 +1,15 @@
 """Describing tools in the room that a model has. None is ever left out."""
 
-import json
 import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from handrail.actions import Action
-from handrail.actions.schema import Schema
+from handrail.actions.tool_schema import size
 
 Function = dict[str, Any]
 
 _FIRST_SENTENCE = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
-
-
-def compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def size(value: object) -> int:
-    return len(compact(value).encode())
 
 
 def functions(tools: Sequence[Action], room: int, in_full: Collection[str] = ()) -> list[Function]:
@@ -38,51 +29,10 @@ def functions(tools: Sequence[Action], room: int, in_full: Collection[str] = ())
 
 def _forms(tool: Action) -> list[Function]:
     """From the fullest to the briefest."""
-    whole, schema = tool.description, tool.input_schema
-    brief = _FIRST_SENTENCE.split(whole, maxsplit=1)[0]
+    *fuller, briefest = tool.tool_schemas
+    brief = _FIRST_SENTENCE.split(tool.description, maxsplit=1)[0]
+    forms = [*((tool.description, schema) for schema in fuller), (brief, briefest)]
     return [
         {"name": tool.name, "description": description, "parameters": parameters}
-        for description, parameters in (
-            (whole, schema),
-            (whole, _outline(schema, depth=4, described=True)),
-            (whole, _outline(schema, depth=4)),
-            (brief, _outline(schema, depth=1)),
-        )
+        for description, parameters in forms
     ]
-
-
-def _outline(schema: Schema, depth: int, *, described: bool = False) -> Schema:
-    """Names, types and choices. Below `depth` levels of objects, only of what is required."""
-    kept = ("type", "enum", "const", *(["description"] if described else []))
-    outline = {key: schema[key] for key in kept if key in schema}
-    alternatives = [*schema.get("anyOf", ()), *schema.get("oneOf", ())]
-    branches = [each for each in alternatives if each.get("type") != "null"]
-    if len(branches) > 1 and all("properties" in each for each in branches):
-        branches = [_merged(branches)]
-    if branches:
-        forms = list({compact(form := _outline(b, depth)): form for b in branches}.values())
-        return (forms[0] if len(forms) == 1 else {"anyOf": forms}) | outline
-    if "items" in schema:
-        outline["items"] = _outline(schema["items"], depth)
-    if "properties" in schema:
-        required = schema.get("required", [])
-        outline["properties"] = {
-            name: _outline(each, depth - 1, described=described)
-            for name, each in schema["properties"].items()
-            if depth > 0 or name in required
-        }
-        outline |= {"required": required} if required else {}
-    return outline
-
-
-def _merged(kinds: list[Schema]) -> Schema:
-    """Several kinds of object as one, which has the fields of them all."""
-    properties = {}
-    for name in dict.fromkeys(name for kind in kinds for name in kind["properties"]):
-        fields = [kind["properties"][name] for kind in kinds if name in kind["properties"]]
-        if all("const" in each for each in fields):
-            properties[name] = {"enum": list(dict.fromkeys(each["const"] for each in fields))}
-        else:
-            properties[name] = {"anyOf": fields}
-    required = [name for name in properties if all(name in k.get("required", ()) for k in kinds)]
-    return {"type": "object", "properties": properties, "required": required}

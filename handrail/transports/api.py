@@ -6,7 +6,7 @@ from functools import cache
 from http import HTTPStatus
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Router
@@ -14,11 +14,11 @@ from ninja.errors import AuthenticationError, HttpError
 from ninja.openapi.schema import OpenAPISchema
 from pydantic import BaseModel, Field
 
-from handrail.actions import Action, Invalid, Reply, Workbench, faults, log
+from handrail.actions import Action, Invalid, Reply, Workbench, faults, log, starting
 from handrail.actions.cancel import cancel
 from handrail.actions.reply import Message
 from handrail.actions.run import outcome, run
-from handrail.actions.schema import output_schema
+from handrail.actions.schema import input_schema, output_schema
 from handrail.actions.wording import unquoted
 from handrail.actions.workbench import workbenches
 from handrail.db.outages import RETRY_SECONDS
@@ -41,8 +41,14 @@ class Listed(BaseModel):
     """Only in a workbench whose documents are of several kinds."""
 
 
+class Started(BaseModel):
+    id: int
+    title: str
+
+
 class Tool(BaseModel):
     name: str
+    title: str
     description: str
     inputSchema: dict[str, Any]
     annotations: dict[str, bool]
@@ -106,6 +112,24 @@ def _router(workbench: Workbench[Any]) -> Router:
             if not agent or agent.reaches(app, d.pk)
         ]
 
+    @router.post(
+        "/",
+        response={HTTPStatus.CREATED.value: Started},
+        operation_id=f"{app}_{starting.CREATE_DOCUMENT}",
+        openapi_extra={"requestBody": _body(input_schema(starting.NewDocument))},
+    )
+    def create_document(request: Request) -> HttpResponse:
+        """Start a document. Honours `Idempotency-Key`."""
+        reply = starting.start(
+            workbench,
+            _arguments(request),
+            user=request.auth.user,
+            origin=request.auth.origin,
+            agent=request.auth.agent,
+            key=headers.idempotency_key(request),
+        )
+        return JsonResponse(reply.data, status=HTTPStatus.CREATED)
+
     @router.get("/{int:id}/tools", response=list[Tool], operation_id=f"{app}_tools")
     def tools(request: Request, id: int) -> list[dict[str, Any]]:
         """The tools that exist now."""
@@ -148,17 +172,11 @@ def _router(workbench: Workbench[Any]) -> Router:
 
 def _view(workbench: Workbench[Any], name: str) -> Callable[[Request, int], HttpResponse]:
     def call(request: Request, id: int) -> HttpResponse:
-        # The body is not validated here: dispatch first asks who is calling and whether they may.
-        try:
-            arguments = request.body.decode().replace("\0", "\\u0000").strip() or "{}"
-        except UnicodeDecodeError:
-            reason, remedy = _("The body is not UTF-8 text."), _("Send JSON in UTF-8.")
-            raise Invalid.of("input", reason, remedy) from None
         reply = run(
             workbench,
             id,
             name,
-            arguments,
+            _arguments(request),
             user=request.auth.user,
             origin=request.auth.origin,
             agent=request.auth.agent,
@@ -169,6 +187,15 @@ def _view(workbench: Workbench[Any], name: str) -> Callable[[Request, int], Http
         return _respond_to(request.auth, workbench, id, reply)
 
     return call
+
+
+def _arguments(request: Request) -> str:
+    """Not validated here: dispatch first asks who is calling and whether they may."""
+    try:
+        return request.body.decode().replace("\0", "\\u0000").strip() or "{}"
+    except UnicodeDecodeError:
+        reason, remedy = _("The body is not UTF-8 text."), _("Send JSON in UTF-8.")
+        raise Invalid.of("input", reason, remedy) from None
 
 
 def _own_call(workbench: Workbench[Any], caller: Caller, document_id: int, pk: int) -> CallRecord:
@@ -185,14 +212,14 @@ def _own_call(workbench: Workbench[Any], caller: Caller, document_id: int, pk: i
 @cache
 def _descriptions() -> dict[str, dict[str, Any]]:
     return {
-        f"{workbench.name}_{name}": {"requestBody": _body(action), **_replies(action)}
+        f"{workbench.name}_{name}": {"requestBody": _body(action.input_schema), **_replies(action)}
         for workbench in workbenches()
         for name, action in workbench.actions.items()
     }
 
 
-def _body(action: Action) -> dict[str, Any]:
-    return {"required": True, "content": {"application/json": {"schema": action.input_schema}}}
+def _body(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"required": True, "content": {"application/json": {"schema": schema}}}
 
 
 def _replies(action: Action | None = None) -> dict[str, Any]:

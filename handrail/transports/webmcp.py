@@ -9,6 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from handrail.actions import Action, Viewer
+from handrail.actions.reply import REPLY_SCHEMA
+from handrail.actions.tool_schema import is_simplified
 
 
 def manifest(
@@ -23,6 +25,7 @@ def manifest(
         "csrf": {"cookie": settings.CSRF_COOKIE_NAME, "token": get_token(request)},
         "waitSeconds": settings.CALL_WAIT_SECONDS,
         "actions": {action.name: _describe(action) for action in actions},
+        "outputSchema": REPLY_SCHEMA,
         "poll": poll,
         "everyTool": [tool.name for tool in viewer.possible_tools()],
         "exposedTo": exposed_to,
@@ -47,4 +50,5 @@ def manifest(
 
 
 def _describe(action: Action) -> dict[str, Any]:
-    return {**action.descriptor(), "title": str(action.title), "textSaysAll": action.text_says_all}
+    exact = {"formSchema": action.input_schema} if is_simplified(action.input_schema) else {}
+    return {**action.descriptor(), **exact, "textSaysAll": action.text_says_all}

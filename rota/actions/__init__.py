@@ -14,8 +14,8 @@ rota.outside_changes = lambda viewer: (fingerprint(busy_of(viewer.state)), progr
 
 # Roughly the order in which agents are given them.
 for _topic in (
-    *("overview", "rules", "solving", "repair", "gaps", "why_not", "editing", "publishing"),
-    *("setup", "people"),
+    *("overview", "rules", "rule_kinds", "solving", "repair", "gaps", "why_not", "editing"),
+    *("publishing", "setup", "people"),
     *("roles", "pay", "budget", "accounts", "calendar", "privacy", "mail", "importing"),
     *("own_shifts", "availability", "time_off", "leave", "swaps", "open_shifts", "history"),
 ):

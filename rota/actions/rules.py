@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import BaseModel, Field, ValidationError, WithJsonSchema
+from pydantic import BaseModel, Field, ValidationError
 
 from handrail.actions import (
     Answer,
@@ -17,6 +17,7 @@ from handrail.actions import (
     Refusal,
     paginate_lines,
 )
+from handrail.actions.schema import AnyObject
 from handrail.actions.validation import MAX_FAULTS
 from rota.actions.arguments import Handle, handle_of, unknown
 from rota.engine.packs import PACKS
@@ -78,7 +79,12 @@ def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
 
 
 class NewRule(Input):
-    rule: Annotated[AgentRule, Field(description="The rule. With a weight it is soft.")]
+    rule: Annotated[
+        AgentRule,
+        Field(
+            description="With a weight it is soft. describe_rule gives the fields of a kind."
+        ),
+    ]
     id: Annotated[RuleId | None, Field(description="The rule to replace; omit to add one.")] = None
 
 
@@ -98,9 +104,8 @@ def set_constraint(call: Call[RotaState], args: NewRule) -> Answer[Summary]:
 
 
 class NewRules(Input):
-    # The kinds are long to spell out, and set_constraint already does.
     rules: Annotated[
-        list[Annotated[AgentRule, WithJsonSchema({"type": "object"})]],
+        list[Annotated[AgentRule, AnyObject()]],
         Field(min_length=1, max_length=MAX_RULES, description="Each is a rule of set_constraint."),
     ]
     remove: Annotated[

@@ -6,13 +6,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from handrail.transports.forms import Field, fields
+from rota.actions.rule_kinds import rule_schemas
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules import Kind
 from rota.engine.wording import weekday
 from rota.replies.kinds import TITLES
 from rota.state import RotaState
 from rota.views.rule_words import CHOICES, EXPLANATIONS, HELP, LABELS
-from rota.workbench import rota
 
 MAX_DATES_OFFERED = 35
 
@@ -37,16 +37,9 @@ class RuleForm:
     fixed: dict[str, int]
 
 
-def _schemas() -> dict[str, dict[str, Any]]:
-    rule = rota.actions["set_constraint"].input_schema["properties"]["rule"]
-    return {
-        each["properties"]["kind"]["const"]: each for each in rule.get("oneOf") or rule["anyOf"]
-    }
-
-
 def kinds() -> list[tuple[str, str]]:
     """Coverage comes first, since every rota needs it."""
-    titled = [(kind, _title(kind)) for kind in _schemas()]
+    titled = [(kind, _title(kind)) for kind in rule_schemas()]
     return sorted(titled, key=lambda pair: (pair[0] != "coverage", pair[1]))
 
 
@@ -57,7 +50,7 @@ def _title(kind: str) -> str:
 def rule_form(state: RotaState, names: dict[str, str], kind: str, number: int) -> RuleForm | None:
     """For rule `number` if there is one, and otherwise for a new rule of this kind."""
     rule: Kind | None = state.all_rules.get(number)
-    if (schema := _schemas().get(kind := rule.kind if rule else kind)) is None:
+    if (schema := rule_schemas().get(kind := rule.kind if rule else kind)) is None:
         return None
     made = fields(schema, initial=rule.model_dump(mode="json") if rule else None, prefix="rule.")
     for field in made:

@@ -46,7 +46,8 @@ export async function operate(control, submitter) {
   const where = control.getBoundingClientRect();
   const options = { ifMatch: ifMatch === undefined ? undefined : (begunAt.get(control) ?? version()) };
   const saved = form && sending(form);
-  const typed = form && (await readForm(form, action?.inputSchema ?? {}, submitter));
+  const schema = action?.formSchema ?? action?.inputSchema ?? {};
+  const typed = form && (await readForm(form, schema, submitter));
   const input = { ...typed, ...JSON.parse(fixed || "{}") };
 
   const reply = await run(tool, input, whole ? "inspector" : "page", options);

@@ -19,6 +19,7 @@
  * @property {string} title
  * @property {string} description
  * @property {Schema} inputSchema
+ * @property {Schema} [formSchema] The exact one, where `inputSchema` is too loose to read a form by.
  * @property {{readOnlyHint: boolean}} annotations
  * @property {boolean} textSaysAll
  *
@@ -31,6 +32,7 @@
  * @property {{cookie: string, token: string}} csrf
  * @property {number} waitSeconds
  * @property {Record<string, Action>} actions
+ * @property {object} outputSchema Of every tool.
  * @property {PollResult} poll
  * @property {string[]} everyTool
  * @property {string[]} exposedTo

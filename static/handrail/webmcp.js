@@ -9,6 +9,7 @@ import { manifest } from "./manifest.js";
  * @typedef {object} ModelContext
  * @property {(tool: object, options: object) => unknown} registerTool
  * @property {(name: string) => void} [unregisterTool] Only older versions of Chrome have it.
+ * @property {(ready: Promise<unknown>) => void} [waitForToolsUntil] From Chrome 160.
  *
  * @typedef {{controller: AbortController, running: number, failed: boolean}} Registration
  * @typedef {(state: "found" | "blocked" | "absent", count: number) => void} Report
@@ -49,10 +50,11 @@ class Roster {
       // Up to Chrome 152, a tool that is removed during its own call loses its result.
       if (!names.includes(name) && !running) this.#remove(name);
     }
-    for (const name of names) {
+    const adding = names.flatMap((name) => {
       const action = manifest.actions[name];
-      if (action && !this.#registered.has(name)) void this.#add(action);
-    }
+      return action && !this.#registered.has(name) ? [this.#add(action)] : [];
+    });
+    if (adding.length) this.#context.waitForToolsUntil?.(Promise.all(adding));
     this.#tell();
   }
 
@@ -65,8 +67,8 @@ class Roster {
     /** @param {unknown} input @param {{signal?: AbortSignal}} [client] */
     const execute = (input, client) => this.#execute(action, registration, input, client?.signal);
     try {
-      const tool = { name, title, description, inputSchema, annotations, execute };
-      const { exposedTo } = manifest;
+      const { outputSchema, exposedTo } = manifest;
+      const tool = { name, title, description, inputSchema, outputSchema, annotations, execute };
       await this.#context.registerTool(tool, exposedTo.length ? { signal, exposedTo } : { signal });
     } catch {
       registration.failed = true;

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 
 import pytest
+from mcp_types import ElicitResult
 
 from handrail.actions import workbenches
 from handrail.transports.mcp.tools import Envelope
@@ -34,7 +35,7 @@ def test_a_client_that_lists_once_can_call_a_tool_that_appears_later(site, notes
 
 
 def test_a_caller_sees_and_runs_only_the_tools_of_their_roles(site, notes):
-    reader = site.person("student")
+    reader = site.person()
     reader.join(notes, "reader")
     with connect(site, reader.token) as mcp:
         assert set(mcp.tools()) == {"list_documents", "read_notes", "check_call", "cancel_call"}
@@ -100,3 +101,48 @@ def test_tools_that_share_a_name_share_their_arguments():
                 assert not set(Envelope.model_fields) & set(action.input.model_fields), action.name
                 schemas[action.name].append(action.input_schema)
     assert [name for name, all_ in schemas.items() if any(s != all_[0] for s in all_)] == []
+
+
+def test_a_client_that_lists_once_starts_a_document_and_works_in_it(site):
+    with connect(site, site.person("student").token) as mcp:
+        listed = mcp.tools()
+        assert {"create_document", "add_line", "add_course"} <= set(listed)
+        assert mcp("add_line", text="a").next[0].arguments == {"workbench": "notebook"}
+        assert rules(mcp("create_document", title="Notes")) == ["which_workbench"]
+        assert rules(mcp("create_document", title="Week", workbench="rota")) == ["role"]
+        wanted = {"title": "Notes", "workbench": "notebook", "idempotency_key": "k"}
+        first, again = (mcp("create_document", **wanted) for _ in range(2))
+        assert mcp("list_documents").data["documents"] == [first.data] == [again.data]
+        assert mcp("add_line", text="a").status == "ok"
+
+
+APPROVE = """
+    from handrail.actions.approving import answer
+    from handrail.approvals.models import Approval, Given
+    answer(Approval.objects.get(call__document=id), approve=True, given_by=Given.CLICK)
+"""
+
+
+@pytest.mark.parametrize(
+    ("mode", "action", "asked", "status"),
+    [
+        ("auto", "accept", 1, "ok"),
+        ("auto", "decline", 1, "awaiting_approval"),
+        ("legacy", "accept", 0, "awaiting_approval"),
+    ],
+)
+def test_a_client_that_opens_links_is_asked_to_open_the_card(
+    site, notes, mode, action, asked, status
+):
+    links = []
+
+    async def open_link(context, params):
+        links.append(params.url)
+        if action == "accept":
+            site.python(APPROVE, id=notes.id)
+        return ElicitResult(action=action)
+
+    with connect(site, notes.person.token, mode=mode, elicitation_callback=open_link) as mcp:
+        assert mcp("publish_notes").status == status
+    assert [link.startswith(f"{site.url}/approvals/") for link in links] == [True] * asked
+    assert site.python("result = Document.objects.get(pk=id).calls.count()", id=notes.id) == 1

@@ -42,7 +42,7 @@ def _plain():
 
 
 describe_roster = list_constraints = solve_roster = list_requests = _plain
-list_actions = resend_mail = discard_mail = _plain
+describe_rule = list_actions = resend_mail = discard_mail = _plain
 
 
 def inspect_schedule():

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from handrail.actions import Status, log, revoking, workbenches
+from handrail.actions.starting import CREATE_DOCUMENT
 from handrail.agents import tokens
 from handrail.agents.models import Connection, Level, ceiling
 from handrail.approvals import proof
@@ -55,6 +56,8 @@ class Shown:
 
 
 def _title(call: CallRecord) -> str:
+    if call.action == CREATE_DOCUMENT and call.status == Status.OK:
+        return _("Start a document")
     action = log.action_of(call)
     return str(action.title) if action else _("Something that this site does not offer")
 

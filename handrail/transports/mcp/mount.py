@@ -69,9 +69,8 @@ async def _rejection(scope: Scope) -> ASGIApp | None:
     except DatabaseError:
         return _refuse(faults.try_again(), {})
     metadata = f"{base}/.well-known/oauth-protected-resource{PATH}"
-    return _refuse(
-        faults.signed_out(), {"WWW-Authenticate": f'Bearer resource_metadata="{metadata}"'}
-    )
+    challenge = f'Bearer resource_metadata="{metadata}", scope="mcp"'
+    return _refuse(faults.signed_out(), {"WWW-Authenticate": challenge})
 
 
 def _agent(secret: str, base: str) -> Connection | None:

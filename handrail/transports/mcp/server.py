@@ -14,7 +14,8 @@ from handrail.actions import Status
 from handrail.agents.models import Connection
 from handrail.db.pool import in_thread
 from handrail.transports.errors import refusal_for
-from handrail.transports.mcp import tools
+from handrail.transports.mcp import elicitation, tools
+from handrail.transports.mcp.documents import reach
 
 Context = ServerRequestContext[Any, Any]
 
@@ -29,6 +30,7 @@ INSTRUCTIONS = (
 def build_server() -> Server[Any]:
     return Server(
         "handrail",
+        title="Handrail",
         version=version("handrail"),
         instructions=INSTRUCTIONS,
         # The SDK would otherwise list every tool before each call, to look for header parameters.
@@ -50,9 +52,17 @@ async def _list_tools(context: Context, params: object) -> types.ListToolsResult
     return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in listed])
 
 
-async def _call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+async def _call_tool(
+    context: Context, params: types.CallToolRequestParams
+) -> types.CallToolResult | types.InputRequiredResult:
+    agent = _agent(context)
     try:
-        reply = await in_thread(tools.call, _agent(context), params.name, params.arguments or {})
+        if params.request_state is not None:
+            reply = await in_thread(elicitation.resume, agent, params)
+        else:
+            reply = await in_thread(tools.call, agent, params.name, params.arguments or {})
+            if _opens_links(context) and (request := elicitation.request_for(reply)):
+                return request
     except Exception as error:
         reply = refusal_for(error).reply()
     return types.CallToolResult(
@@ -60,6 +70,11 @@ async def _call_tool(context: Context, params: types.CallToolRequestParams) -> t
         structured_content=reply.model_dump(mode="json"),
         is_error=reply.status in (Status.REFUSED, Status.INVALID, Status.DECLINED),
     )
+
+
+def _opens_links(context: Context) -> bool:
+    recent = context.protocol_version >= elicitation.FIRST_REVISION
+    return recent and context.session.check_client_capability(elicitation.CAPABILITY)
 
 
 async def _listen(
@@ -101,9 +116,7 @@ class _Watcher:
             if agent is None:
                 self.live = False
                 return False
-            documents = [
-                (r.document.pk, r.document.version, r.role, r.level) for r in tools.reach(agent)
-            ]
+            documents = [(r.document.pk, r.document.version, r.role, r.level) for r in reach(agent)]
             listed = self.listed if documents == self.documents else tools.listing(agent)
         except DatabaseError:
             return False

@@ -57,6 +57,12 @@ def test_it_is_a_tool_that_any_host_can_take_or_says_why_not(bench, action):
         assert not {"$ref", "$defs", "format"} & set(node)
         assert len(node.get("description", "")) <= 150
         assert "properties" not in node or node["additionalProperties"] is False
+    published = action.descriptor()["inputSchema"]
+    assert set(published["properties"]) == set(action.input_schema["properties"])
+    assert all(argument.get("description") for argument in published["properties"].values())
+    for node in nodes(published):
+        assert not {"oneOf", "const"} & set(node)
+        assert node.get("additionalProperties") is not False
 
 
 @every_action

@@ -6,6 +6,7 @@ from threading import Event
 import pytest
 
 from handrail.actions import workbench_named
+from handrail.actions.tool_schema import compact, size
 from handrail.assistant import instructions, loop, tool_listing
 from handrail.assistant.request import BYTES_A_TOKEN, TOOLS_SHARE
 from tests.model_server import Response, fail, say, use, use_all
@@ -132,7 +133,7 @@ def test_the_oldest_exchanges_go_when_the_context_is_full(chat, model, settings)
     settings.MODEL_CONTEXT = 2048
     for number in range(5):
         chat.ask(f"Message {number}. " + "x" * 900, say("Yes."))
-    sent = tool_listing.compact(model.requests[-1])
+    sent = compact(model.requests[-1])
     assert len(sent) < 2048 * BYTES_A_TOKEN
     assert ("Message 0" in sent, "Message 3" in sent, "Message 4" in sent) == (False, True, True)
 
@@ -150,6 +151,6 @@ def test_every_roles_tools_fit_a_context_of_8k_and_none_is_left_out(app):
     for role in bench.roles:
         tools = [each for each in bench.actions.values() if each.is_tool_for(role, 3)]
         listed = tool_listing.functions(tools, room)
-        assert tool_listing.size(listed) <= room + len(tools) + 2, role
+        assert size(listed) <= room + len(tools) + 2, role
         for tool, function in zip(tools, listed, strict=True):
             assert set(function["parameters"]["properties"]) == set(tool.input_schema["properties"])
