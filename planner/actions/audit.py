@@ -1,7 +1,10 @@
 """How far each track has come, and how long it can wait."""
 
+from typing import Annotated
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, WhichPage
 from planner.actions.arguments import TrackOrDeclared, named_or_declared, read_action
@@ -18,6 +21,9 @@ from planner.tasks import detail_track, find_deadlines
 
 class WhichTrack(Input):
     track: TrackOrDeclared = None
+    graph: Annotated[
+        bool, Field(description="Also give the prerequisite graph, which is long, in `data`.")
+    ] = False
     page: PageNumber = 1
 
 
@@ -29,7 +35,9 @@ def audit_track(call: Call[PlanState], args: WhichTrack) -> Answer[Detail]:
     context = PlanContext.of(call)
     code = named_or_declared(context, args.track)[0]
     found = stages(call, context)
-    detail = call.compute(detail_track, context.about(code)).model_copy(update={"stages": found})
+    detail = call.compute(detail_track, context.about(code))
+    graph = detail.graph if args.graph else None
+    detail = detail.model_copy(update={"stages": found, "graph": graph})
     if (audit := detail.audit) is None:
         text = _("The audit of %(track)s ran out of time. Try again.")
         return Answer(text % {"track": context.label(code)}, detail)

@@ -11,8 +11,8 @@ from planner.actions.writes import conclude
 from planner.events import CatalogueChosen
 from planner.replies import wording
 from planner.services import catalogues
+from planner.services.change import PlanChange
 from planner.services.lookup import find
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 from planner.workbench import planner
 
@@ -42,7 +42,7 @@ def _has_choice(viewer: Viewer[PlanState]) -> bool:
     ],
     text_says_all=True,
 )
-def choose_catalogue(call: Call[PlanState], args: Choice) -> Answer[PlanSummary]:
+def choose_catalogue(call: Call[PlanState], args: Choice) -> Answer[PlanChange]:
     """Choose the catalogue of courses and tracks that this empty plan follows."""
     editions = {str(edition): edition for edition in catalogues.editions(call)}
     name = find(args.catalogue, {name: name for name in editions}, "catalogue", _("catalogue"))

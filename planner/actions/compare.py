@@ -65,7 +65,8 @@ def compare_options(call: Call[PlanState], args: Options) -> Answer[Comparison]:
         if not effect.forbidden
     ]
     conditions = [text for effect in effects for text in effect.assumed]
-    head = provided(_("Each pick is weighed by itself."), conditions)
+    verdicts = wording.short_list(list(map(_verdict, options)), 400)
+    head = provided(_("Each by itself: %(verdicts)s.") % {"verdicts": verdicts}, conditions)
     text = wording.paged(head, list(dict.fromkeys(lines)), args.page)
     return Answer(text, Comparison(options=options), steps)
 
@@ -74,6 +75,18 @@ def _compared(call: Call[PlanState], context: PlanContext, code: str, term: int)
     faults = as_faults(faults_of_adding(context.catalogue, context.plan, code, term))
     effect = None if faults else weigh(call, context, code, term)
     return ComparedOption(course=code, term=term, faults=faults, effect=effect)
+
+
+def _verdict(option: ComparedOption) -> str:
+    if (effect := option.effect) is None:
+        return _("%(course)s is not allowed in term %(term)d") % dict(option)
+    words = {**dict(option), "closed": len(effect.closed)}
+    if effect.unknown:
+        return _("%(course)s in term %(term)d closes %(closed)d or more") % words
+    if len(effect.closed) == 1:
+        words["track"] = effect.closed[0].name
+        return _("%(course)s in term %(term)d closes %(track)s") % words
+    return _("%(course)s in term %(term)d closes %(closed)d tracks") % words
 
 
 def _lines(option: ComparedOption, by_all: list[str]) -> list[str]:

@@ -13,9 +13,9 @@ from planner.engine.catalogue import RETAKE
 from planner.engine.check import all_dependents, dependents, faults_of_adding
 from planner.events import CourseAdded, CourseMoved, CourseRemoved
 from planner.replies import wording
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course, find_size, squash
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 
 
@@ -36,7 +36,7 @@ class Swap(Input):
 
 
 @write_action(gettext_lazy("Add a course"))
-def add_course(call: Call[PlanState], args: Addition) -> Answer[PlanSummary]:
+def add_course(call: Call[PlanState], args: Addition) -> Answer[PlanChange]:
     """Put a course in a term of the plan. It must meet its prerequisites, be offered then, fit the
     credit cap, clash with no planned course and leave every protected track open. A passed
     course whose grade is too low for a rule is added as a retake."""
@@ -64,7 +64,7 @@ def _where_it_fits(context: PlanContext, code: str, refused: int) -> list[Next]:
 
 
 @write_action(gettext_lazy("Move a course"))
-def move_course(call: Call[PlanState], args: Placing) -> Answer[PlanSummary]:
+def move_course(call: Call[PlanState], args: Placing) -> Answer[PlanChange]:
     """Move a planned course to another term. The rules of add_course hold, and the courses that
     depend on it must still be able to follow it."""
     context = PlanContext.of(call)
@@ -77,7 +77,7 @@ def move_course(call: Call[PlanState], args: Placing) -> Answer[PlanSummary]:
 
 
 @write_action(gettext_lazy("Swap a course"))
-def swap_course(call: Call[PlanState], args: Swap) -> Answer[PlanSummary]:
+def swap_course(call: Call[PlanState], args: Swap) -> Answer[PlanChange]:
     """Replace a planned course with another in the same term, in one step."""
     context = PlanContext.of(call)
     old = _unfinished(context, args.course)
@@ -92,7 +92,7 @@ def swap_course(call: Call[PlanState], args: Swap) -> Answer[PlanSummary]:
 
 
 @write_action(gettext_lazy("Remove a course"))
-def remove_course(call: Call[PlanState], args: Removal) -> Answer[PlanSummary]:
+def remove_course(call: Call[PlanState], args: Removal) -> Answer[PlanChange]:
     """Take a course, or transfer credit for one, out of the plan, unless another planned course
     depends on it."""
     context = PlanContext.of(call)

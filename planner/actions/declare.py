@@ -13,10 +13,10 @@ from planner.engine.answers import Status
 from planner.events import TrackDeclared
 from planner.replies import wording
 from planner.replies.conditions import only_if
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext
 from planner.services.lookup import find
 from planner.services.payloads import GoalQuery
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 from planner.tasks import reach_together
 
@@ -29,7 +29,7 @@ class Declaration(Input):
 
 
 @write_action(gettext_lazy("Declare a track"))
-def declare_track(call: Call[PlanState], args: Declaration) -> Answer[PlanSummary]:
+def declare_track(call: Call[PlanState], args: Declaration) -> Answer[PlanChange]:
     """Record that the student has declared a major or minor; set_plan gives their degree. The
     audit then covers all that is declared together, and routes finish it all. It refuses no later
     change: protect_track does that."""

@@ -7,8 +7,8 @@ from handrail.actions.common import WhichVersion, add_call_tools, add_list_actio
 from planner.actions.arguments import EVERYONE
 from planner.actions.status import without_catalogue
 from planner.actions.writes import conclude
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 from planner.workbench import planner
 
@@ -16,14 +16,14 @@ add_list_actions(planner, roles=EVERYONE)
 
 
 @planner.action(gettext_lazy("Undo"), writes=True, approval=True, text_says_all=True)
-def undo_to(call: Call[PlanState], args: WhichVersion) -> Answer[PlanSummary]:
+def undo_to(call: Call[PlanState], args: WhichVersion) -> Answer[PlanChange]:
     """Return the plan to an earlier version, as numbered by list_actions. Going back past a
     protection needs the student's approval."""
     was = PlanContext.find(call)
     done = undo(call, args.version)
     if PlanContext.find(call) is None:
         empty = without_catalogue(call)
-        return Answer(f"{done}\n{empty.text}", empty.data, empty.next, message=done)
+        return Answer(f"{done}\n{empty.text}", PlanChange(), empty.next, message=done)
     return conclude(call, was, done)
 
 

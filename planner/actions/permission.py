@@ -13,9 +13,9 @@ from planner.engine.catalogue import first_take
 from planner.engine.rules import Permission, leaves
 from planner.events import PermissionSet
 from planner.replies import wording
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext
 from planner.services.lookup import find_course, squash
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 
 
@@ -31,7 +31,7 @@ class Given(Input):
 
 
 @write_action(gettext_lazy("Record a permission"))
-def record_permission(call: Call[PlanState], args: Given) -> Answer[PlanSummary]:
+def record_permission(call: Call[PlanState], args: Given) -> Answer[PlanChange]:
     """Record that the student has a permission that a course asks for, or meets another of its
     conditions that the site cannot check. Only record what the student says is so. The rest of the
     course's rule still applies."""

@@ -13,9 +13,9 @@ from planner.engine.answers import Status
 from planner.events import TogetherSet, TrackProtected, TrackReleased
 from planner.replies import wording
 from planner.replies.conditions import only_if
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext
 from planner.services.lookup import find
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 
 
@@ -33,7 +33,7 @@ class Instruction(Input):
 
 
 @write_action(gettext_lazy("Protect a track"), roles=["owner"], approval=True)
-def protect_track(call: Call[PlanState], args: Instruction) -> Answer[PlanSummary]:
+def protect_track(call: Call[PlanState], args: Instruction) -> Answer[PlanChange]:
     """Keep a track (a major or minor) reachable: any change that would close it is then refused,
     whoever asks. Releasing it again needs the student's approval."""
     context = PlanContext.of(call)

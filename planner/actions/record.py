@@ -11,10 +11,10 @@ from planner import events
 from planner.actions.arguments import CourseName, write_action
 from planner.actions.writes import change, require_real
 from planner.engine.credits import STEP
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext
 from planner.services.grading import passing_grade
 from planner.services.lookup import find_course
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 
 
@@ -52,7 +52,7 @@ class Waiver(Input):
 
 
 @write_action(gettext_lazy("Record transfer credit"))
-def record_transfer(call: Call[PlanState], args: Transfer) -> Answer[PlanSummary]:
+def record_transfer(call: Call[PlanState], args: Transfer) -> Answer[PlanChange]:
     """Record credit from elsewhere. Credit for a course meets prerequisites and counts in tracks
     and totals; other credit counts in totals only. Neither loads a term."""
     context = PlanContext.of(call)
@@ -75,7 +75,7 @@ def record_transfer(call: Call[PlanState], args: Transfer) -> Answer[PlanSummary
 
 
 @write_action(gettext_lazy("Record a waiver"))
-def record_waiver(call: Call[PlanState], args: Waiver) -> Answer[PlanSummary]:
+def record_waiver(call: Call[PlanState], args: Waiver) -> Answer[PlanChange]:
     """Record a waiver that the institution has granted: of a course's prerequisites, or of the
     course itself."""
     context = PlanContext.of(call)

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
-from handrail.actions import Answer, Call, Input, Next, PageNumber
+from handrail.actions import Answer, Call, Input, PageNumber
 from planner.actions.arguments import CourseName, read_action
 from planner.engine.answers import Status
 from planner.engine.blocker import Blocker
@@ -74,7 +74,7 @@ def explain_requirement(call: Call[PlanState], args: WhichCourse) -> Answer[Requ
         lines += wording.full_list(_("Named by its rule, but missing from the catalogue"), absent)
     held = found.planned_term is not None or found.earliest_term
     head = provided(_head(found), found.assumed if held else [])
-    return Answer(wording.paged(head, lines, args.page), found, _next(found))
+    return Answer(wording.paged(head, lines, args.page), found)
 
 
 def _search(call: Call[PlanState], context: PlanContext, found: Requirement) -> None:
@@ -122,12 +122,3 @@ def _chain_lines(found: Requirement) -> list[str]:
         return [wording.clip(found.blocker.reason)]
     chain = wording.schedule_lines(found.chain, {})
     return [_("The missing chain:"), *chain] if chain else []
-
-
-def _next(found: Requirement) -> list[Next]:
-    if not found.earliest_term:
-        return []
-    steps = {**found.chain, found.course: found.earliest_term}
-    code = min(steps, key=steps.__getitem__)
-    pick = {"course": code, "term": steps[code]}
-    return [Next(tool="what_this_closes", arguments=pick, why=_("The first step."))]

@@ -28,11 +28,11 @@ from planner.events import CourseAdded, CourseSetAside, ResultRecorded
 from planner.replies import wording
 from planner.replies.record import headline, record_lines
 from planner.services import results
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext
 from planner.services.grading import outcome
 from planner.services.lookup import find_course, find_size, find_track
 from planner.services.record import Record, attempts, record_of
-from planner.services.summary import PlanSummary
 from planner.state import Outcome, PlanState
 
 
@@ -70,7 +70,7 @@ def show_record(call: Call[PlanState], args: RecordQuery) -> Answer[Record]:
 
 
 @write_action(gettext_lazy("Record a result"))
-def record_result(call: Call[PlanState], args: Result) -> Answer[PlanSummary]:
+def record_result(call: Call[PlanState], args: Result) -> Answer[PlanChange]:
     """Record that a course was completed, failed or withdrawn from, and its grade. No prerequisite,
     cap or protection refuses it; the reply says what it closed. Later courses that needed a pass
     or a better grade are taken out, and come back if the result is corrected. A second grade in

@@ -27,10 +27,10 @@ from planner.engine.route import Objective
 from planner.events import CourseAdded
 from planner.replies import wording
 from planner.replies.conditions import only_if, provided
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext, as_faults
 from planner.services.lookup import find_course, find_track
 from planner.services.payloads import GoalQuery, Proposal
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 from planner.tasks import propose_route
 
@@ -112,7 +112,7 @@ def plan_for_track(call: Call[PlanState], args: RouteQuery) -> Answer[ProposedRo
 
 
 @write_action(gettext_lazy("Take a route"))
-def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[PlanSummary]:
+def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[PlanChange]:
     """Add several courses in one step, which one undo reverses: a route from plan_for_track, or
     courses that need each other. All are added or none, under the rules of add_course."""
     context = PlanContext.of(call)
@@ -128,10 +128,7 @@ def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[PlanSummary]
         raise Invalid.of("nothing_given", reason, remedy, message=reason)
     events = [CourseAdded(course=code, term=term) for code, term in courses.items()]
     done = _("Courses added: %(count)d (one undo takes them all out).") % {"count": len(courses)}
-    why = _("Only if they should all be taken out again.")
-    undo = Next(tool="undo_to", arguments={"version": call.document.version}, why=why)
-    answer = change(call, context, events, done=done)
-    return replace(answer, next=[*answer.next, undo])
+    return change(call, context, events, done=done)
 
 
 def goal_query(

@@ -49,7 +49,7 @@ def plan_status(call: Call[PlanState], args: StatusQuery) -> Answer[PlanSummary]
     conditions = _of_courses(plan)
     head = provided(_("%(catalogue)s: %(credits)g credits planned.") % dict(plan), conditions)
     head += " " + wording.track_counts(plan)
-    steps = [wording.find_courses()]
+    steps = [] if plan.credits else [wording.find_courses()]
     if plan.degree:
         head += " " + _("Degree: %(degree)s.") % dict(plan)
     elif context.catalogue.degrees:

@@ -13,10 +13,10 @@ from planner.engine.plan import FIRST_YEAR, LAST_YEAR, MAX_TERMS
 from planner.events import PlanSet, SummerAdded, SummerRemoved, TermCapSet
 from planner.replies import wording
 from planner.replies.conditions import provided
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext
 from planner.services.lookup import find
 from planner.services.record import attempts
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 
 
@@ -59,7 +59,7 @@ class Settings(Input):
 
 
 @write_action(gettext_lazy("Set a term's cap"))
-def set_term(call: Call[PlanState], args: TermCap) -> Answer[PlanSummary]:
+def set_term(call: Call[PlanState], args: TermCap) -> Answer[PlanChange]:
     """Make one term a term off, part-time or overloaded, by setting the credits it may hold."""
     context = PlanContext.of(call)
     context.check_term(args.term)
@@ -72,7 +72,7 @@ def set_term(call: Call[PlanState], args: TermCap) -> Answer[PlanSummary]:
 
 
 @write_action(gettext_lazy("Add or remove a summer term"))
-def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[PlanSummary]:
+def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[PlanChange]:
     """Add a summer term at the end of a year, or remove one. It is numbered like any other term,
     so the numbers of later terms change."""
     context = PlanContext.of(call)
@@ -98,7 +98,7 @@ def set_summer_term(call: Call[PlanState], args: Summer) -> Answer[PlanSummary]:
 
 
 @write_action(gettext_lazy("Set up the plan"))
-def set_plan(call: Call[PlanState], args: Settings) -> Answer[PlanSummary]:
+def set_plan(call: Call[PlanState], args: Settings) -> Answer[PlanChange]:
     """Set the plan's length, a personal credit cap, the current term, the term and year in which it
     starts, or the degree whose rules surround the tracks. What is left out stays as it is."""
     context = PlanContext.of(call)
@@ -140,7 +140,7 @@ def _check_range(name: str, value: int | None, least: int, most: int) -> None:
 
 def _reshape(
     call: Call[PlanState], was: PlanContext, event: Event[PlanState], *conditions: str
-) -> Answer[PlanSummary]:
+) -> Answer[PlanChange]:
     pin_edition(call, was)
     call.record(event)
     context = PlanContext.of(call)

@@ -16,9 +16,9 @@ from planner.actions.writes import conclude_fact, pin_edition
 from planner.formats.transcript import MAX_BYTES, Transcript, read_transcript
 from planner.replies import wording
 from planner.replies.record import headline, result_word
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext
 from planner.services.record import Record, record_of
-from planner.services.summary import PlanSummary
 from planner.services.transcripts import Draft, draft_of
 from planner.state import PlanState
 
@@ -77,7 +77,7 @@ def preview_transcript(call: Call[PlanState], args: PagedUpload) -> Answer[Previ
 
 
 @write_action(gettext_lazy("Import a transcript"), roles=["owner"], private=True)
-def import_transcript(call: Call[PlanState], args: Upload) -> Answer[PlanSummary]:
+def import_transcript(call: Call[PlanState], args: Upload) -> Answer[PlanChange]:
     """Record a transcript's courses, grades and transfer credit, as preview_transcript shows them.
     No prerequisite, cap or protection refuses it; the reply says what it closed. One undo reverses
     it, and importing it again changes nothing."""

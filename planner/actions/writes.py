@@ -13,9 +13,9 @@ from planner.events import CatalogueChosen
 from planner.replies import wording
 from planner.replies.changes import changed, protection_fault, unsure_fault
 from planner.replies.conditions import provided
+from planner.services.change import PlanChange
 from planner.services.context import PlanContext, as_faults
 from planner.services.payloads import GoalQuery, Survey
-from planner.services.summary import PlanSummary
 from planner.state import PlanState
 from planner.tasks import reach_together, survey_tracks, weigh_pick
 
@@ -130,7 +130,7 @@ def change(
     done: str = "",
     in_past: bool = False,
     excused: Collection[str] = (),
-) -> Answer[PlanSummary]:
+) -> Answer[PlanChange]:
     """Record a change of courses, unless it breaks a rule or a protection. All faults are given."""
     pin_edition(call, was)
     call.record(*events)
@@ -145,7 +145,7 @@ def change(
         raise Refusal(*faults, next=permission_steps(context, {c: plan.courses[c] for c in placed}))
     done = done or wording.clip(" ".join(event.describe() for event in events))
     done = provided(done, assumptions(context.catalogue, context.plan, placed))
-    return changed(context, survey(call, was), survey(call, context), done)
+    return changed(was, context, (survey(call, was), survey(call, context)), done)
 
 
 def permission_steps(context: PlanContext, courses: Mapping[str, int]) -> list[Next]:
@@ -169,7 +169,7 @@ def require_real(code: str) -> None:
         raise Refusal.of("placeholder", reason, _("Swap it for the real one first."))
 
 
-def conclude_fact(call: Call[PlanState], was: PlanContext, lines: list[str]) -> Answer[PlanSummary]:
+def conclude_fact(call: Call[PlanState], was: PlanContext, lines: list[str]) -> Answer[PlanChange]:
     """Give the state after something that has happened, which no rule or protection can refuse."""
     context = PlanContext.of(call)
     before, after = survey(call, was), survey(call, context)
@@ -184,15 +184,15 @@ def conclude_fact(call: Call[PlanState], was: PlanContext, lines: list[str]) -> 
     ]:
         sentence = _("A protection cannot change what has happened: %(tracks)s is now closed.")
         notes.append(sentence % {"tracks": wording.short_list(lost)})
-    return changed(context, before, after, " ".join([*lines, *notes]))
+    return changed(was, context, (before, after), " ".join([*lines, *notes]))
 
 
 def conclude(
     call: Call[PlanState], was: PlanContext | None, done: str, steps: Sequence[Next] = ()
-) -> Answer[PlanSummary]:
+) -> Answer[PlanChange]:
     """Refuse the recorded change if it endangers a protected track, or give the resulting state."""
     context = PlanContext.of(call)
     was = was if was and was.edition == context.edition else None
     if faults := protection_faults(call, was, context):
         raise Refusal(*faults)
-    return changed(context, survey(call, was), survey(call, context), done, steps)
+    return changed(was, context, (survey(call, was), survey(call, context)), done, steps)

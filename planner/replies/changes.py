@@ -9,9 +9,10 @@ from handrail.actions import Answer, Fault, Next
 from planner.engine.answers import Status
 from planner.replies import wording
 from planner.replies.conditions import only_if
+from planner.services.change import PlanChange, change_between
 from planner.services.context import PlanContext
 from planner.services.payloads import Survey
-from planner.services.summary import PlanSummary, summarise
+from planner.services.summary import summarise
 from planner.state import Protection
 
 
@@ -42,26 +43,23 @@ def unsure_fault(protection: Protection, conditions: Sequence[str]) -> Fault:
 
 
 def changed(
-    context: PlanContext, before: Survey, after: Survey, done: str, steps: Sequence[Next] = ()
-) -> Answer[PlanSummary]:
-    plan = summarise(context, after)
-    lines = [
-        done,
-        *_shifts(context, before, after),
-        wording.track_counts(plan),
-        *wording.term_lines(plan),
-    ]
+    was: PlanContext | None,
+    context: PlanContext,
+    surveys: tuple[Survey, Survey],
+    done: str,
+    steps: Sequence[Next] = (),
+) -> Answer[PlanChange]:
+    """`surveys` are from before and after. Of the terms, only those that changed are listed."""
+    before, after = surveys
+    old, plan = summarise(was, before) if was else None, summarise(context, after)
+    unchanged = wording.term_lines(old) if old else []
+    shifts = _shifts(context, before, after)
+    lines = [done, *shifts, wording.track_counts(plan)]
+    lines += (line for line in wording.term_lines(plan) if line not in unchanged)
     kept = (track for track in plan.tracks if track.protected_since)
     lines += wording.assumed(text for track in kept for text in track.assumed if text not in done)
-    if not steps and (lost := _closed_by(before, after)):
-        why = _("If the student wants it back.")
-        steps = [Next(tool="explain_infeasibility", arguments={"track": lost[0]}, why=why)]
-    message = " ".join([done, *_shifts(context, before, after)])
-    return Answer(_within_budget(lines), plan, steps, message=message)
-
-
-def _closed_by(before: Survey, after: Survey) -> list[str]:
-    return [code for code in after.having(Status.CLOSED) if before.of(code).status == Status.OPEN]
+    message = " ".join([done, *shifts])
+    return Answer(_within_budget(lines), change_between(old, plan), steps, message=message)
 
 
 def _shifts(context: PlanContext, before: Survey, after: Survey) -> list[str]:

@@ -58,7 +58,7 @@ class TrackSummary(Reach):
     declared: bool = False
 
 
-class PlanSummary(BaseModel):
+class PlanFacts(BaseModel):
     catalogue: str | None = None
     degree: str | None = None
     credits: Amount = 0
@@ -70,6 +70,9 @@ class PlanSummary(BaseModel):
     """For no particular course."""
     waived: list[str] = []
     together: bool = False
+
+
+class PlanSummary(PlanFacts):
     terms: list[Term] = []
     tracks: list[TrackSummary] = []
 
