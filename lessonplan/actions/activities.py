@@ -44,7 +44,7 @@ class ActivityUpdate(Details, WhichActivity):
     content: Annotated[Text | None, Field(description=CONTENT)] = None
 
 
-@edit_action(gettext_lazy("Add an activity"))
+@edit_action(gettext_lazy("Add an activity"), adds_only=True)
 def add_activity(call: Call[PlanState], args: NewActivity) -> Answer[Changed]:
     """Add an activity to a stage of the lesson: at its end, unless `position` is given."""
     if not editing.tidy(args.content):

@@ -51,7 +51,7 @@ def read_comments(call: Call[PlanState], args: WhichPage) -> Answer[Comments]:
     return _open_comments(call, args.page)
 
 
-@edit_action(gettext_lazy("Comment"), roles=COMMENTERS)
+@edit_action(gettext_lazy("Comment"), roles=COMMENTERS, adds_only=True)
 def add_comment(call: Call[PlanState], args: NewComment) -> Answer[Comments]:
     """Leave a comment for the plan's members. It is never exported."""
     if not (text := editing.tidy(args.text)):

@@ -36,7 +36,7 @@ class Imported(Input):
     source: Annotated[str, Field(max_length=200, description="The file's name.")]
 
 
-@lessonplan.action(gettext_lazy("Copy the plan"), writes=True, roles=COPIERS)
+@lessonplan.action(gettext_lazy("Copy the plan"), writes=True, roles=COPIERS, adds_only=True)
 def copy_lesson_plan(call: Call[PlanState], args: HowToCopy) -> Answer[Copy]:
     """Start a new plan of your own from this one, which stays as it is. Locks and comments are
     not copied."""

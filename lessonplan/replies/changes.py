@@ -7,14 +7,14 @@ from itertools import dropwhile
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from handrail.actions import Answer, Call, paginate_lines
+from handrail.actions import Answer, Call, Next, paginate_lines
 from lessonplan.engine.enrichment import Source
 from lessonplan.engine.record import Stage
 from lessonplan.engine.sections import FIELDS, Section
 from lessonplan.events import FieldWritten, LineAdded, LineMoved, LineRemoved, OnLine
 from lessonplan.models import labels
 from lessonplan.replies import plan_text
-from lessonplan.replies.readiness import assess
+from lessonplan.replies.readiness import Readiness, assess
 from lessonplan.state import By, Cell, Line, PlanState
 
 
@@ -69,7 +69,8 @@ class ShownSection(BaseModel):
 
 
 class Changed(ShownSection):
-    """`lines` holds only those that the call added, wrote or moved."""
+    """`lines` holds only those that the call added, wrote or moved. In the header, so do
+    its `fields`."""
 
     removed: int
     count: int
@@ -125,7 +126,22 @@ def changed(call: Call[PlanState], section: Section, notes: Sequence[str] = ()) 
         ready=not readiness.gaps,
         unmet=readiness.order.unmet,
     )
-    return Answer("\n".join([*lines, *filter(None, notes), readiness.text]), data, readiness.next)
+    if section == "header":
+        for shown in data.lines:
+            shown.fields = {name: each for name, each in shown.fields.items() if name in fields}
+    standing, steps = _standing(call, readiness)
+    return Answer("\n".join([*lines, *filter(None, notes), standing]), data, steps)
+
+
+def _standing(call: Call[PlanState], readiness: Readiness) -> tuple[str, list[Next]]:
+    """While sources could fill the plan, as before this edit, only what is newly unmet is named."""
+    if readiness.worth_enriching:
+        before = assess(call.workbench.open(call.user, call.document.pk))
+        if before.worth_enriching:
+            known = before.message.splitlines()[1:]
+            news = [line for line in readiness.message.splitlines() if line not in known]
+            return "\n".join(news), []
+    return readiness.text, readiness.next
 
 
 def _written(events: Sequence[OnLine]) -> set[str]:

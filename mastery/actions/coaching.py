@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, WhichPage, paginate_lines, untrusted
-from mastery.actions.arguments import PAGE_LENGTH, ROUTE, one_of, refuse_answers_in
+from mastery.actions.arguments import PAGE_LENGTH, one_of, refuse_answers_in
 from mastery.actions.conditions import COACHING, learner_action
 from mastery.actions.lesson import Passage, passage
 from mastery.engine import gate
@@ -97,7 +97,7 @@ def get_learner_state(call: Call[Record], args: WhichPage) -> Answer[LearnerStat
         lines=list(page.items),
     )
     text = "\n".join([*page.items, page.note])
-    return Answer(text, state, [ROUTE] if context.is_learner else [])
+    return Answer(text, state)
 
 
 @learner_action(gettext_lazy("Read the page"), writes=False, untrusted=True)
@@ -135,7 +135,7 @@ def get_current_context(call: Call[Record], args: Input) -> Answer[Context]:
         if practice.hints and (hint := feedback.hint(context, practice, row, practice.hints)):
             data.hint = hint
             lines.append(hint_text(data.hint))
-    return Answer("\n".join(lines), data, [ROUTE])
+    return Answer("\n".join(lines), data)
 
 
 @learner_action(gettext_lazy("What is due"), writes=False, text_says_all=True)
@@ -152,7 +152,7 @@ def get_due_reviews(call: Call[Record], args: WhichPage) -> Answer[Reviews]:
     ]
     count = _("Reviews due now: %(count)d.") % {"count": len(due)}
     text = "\n".join([count, *page.items, page.note])
-    return Answer(text, data, drills or [ROUTE])
+    return Answer(text, data, drills)
 
 
 @learner_action(gettext_lazy("Add a note"), writes=True, text_says_all=True)
@@ -166,7 +166,7 @@ def log_coaching_note(call: Call[Record], args: NewNote) -> Answer[Kept]:
     context.delete_notes(Note.Kind.COACHING, pk__in=notes[:-MAX_NOTES])
     text = _("Notes kept: %(count)d (the latest %(most)d stay). The newest: %(note)s")
     text %= {"count": min(len(notes), MAX_NOTES), "most": MAX_NOTES, "note": untrusted(args.note)}
-    return Answer(text, Kept(text=args.note), [ROUTE])
+    return Answer(text, Kept(text=args.note))
 
 
 @learner_action(gettext_lazy("Set my aim"), writes=True, text_says_all=True)
@@ -177,7 +177,7 @@ def set_lesson_aim(call: Call[Record], args: NewAim) -> Answer[Kept]:
     context.delete_notes(Note.Kind.AIM, module=context.module.pk)
     context.add_note(Note.Kind.AIM, args.aim)
     text = _("The aim is now: %(aim)s") % {"aim": untrusted(args.aim)}
-    return Answer(text, Kept(text=args.aim), [ROUTE], message=_("Your aim is saved."))
+    return Answer(text, Kept(text=args.aim), message=_("Your aim is saved."))
 
 
 @learner_action(gettext_lazy("Set the focus"), writes=True, text_says_all=True)
@@ -193,4 +193,4 @@ def set_focus(call: Call[Record], args: NewFocus) -> Answer[Focus]:
     count = sum(focus.takes(each.concept, each.dimension) for each in pool)
     text = _("Practice now draws on %(count)d of the module's %(total)d questions.")
     text %= {"count": count or len(pool), "total": len(pool)}
-    return Answer(text if count else text + " " + _("None fits that focus."), focus, [ROUTE])
+    return Answer(text if count else text + " " + _("None fits that focus."), focus)

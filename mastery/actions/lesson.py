@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber, paginate_lines, untrusted
-from mastery.actions.arguments import PAGE_LENGTH, ROUTE, one_of, reached_module
+from mastery.actions.arguments import PAGE_LENGTH, one_of, reached_module
 from mastery.actions.conditions import learner_action
 from mastery.engine.record import Record
 from mastery.events import Pointed
@@ -65,7 +65,7 @@ def get_lesson_brief(call: Call[Record], args: WhichLesson) -> Answer[Brief]:
         arguments={**args.model_dump(exclude_none=True), "page": args.page + 1},
     )
     brief = Brief(module=module.slug, paragraphs=passages[page.span])
-    return Answer(f"{text}\n{page.note}", brief, [more if page.number < page.count else ROUTE])
+    return Answer(f"{text}\n{page.note}", brief, [more] if page.number < page.count else [])
 
 
 @learner_action(gettext_lazy("Show a paragraph"), writes=True, untrusted=True, text_says_all=True)

@@ -44,7 +44,7 @@ class Drill(BaseModel):
     questions: int
 
 
-@learner_action(gettext_lazy("Next question"), writes=True, untrusted=True)
+@learner_action(gettext_lazy("Next question"), writes=True, untrusted=True, adds_only=True)
 def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
     """Get the practice question that awaits an answer. If there is none, the next is served and
     appears on the learner's page. It never holds the key."""
@@ -96,7 +96,9 @@ def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback
     return Answer(feedback_text(said), said, [ROUTE], message=message)
 
 
-@learner_action(gettext_lazy("Hint"), writes=True, untrusted=True, text_says_all=True)
+@learner_action(
+    gettext_lazy("Hint"), writes=True, untrusted=True, text_says_all=True, adds_only=True
+)
 def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
     """Get the next hint for the practice question, if the bank has one. The first is free, and each
     miss earns another. An answer after a hint is no evidence that a misconception is repaired."""
@@ -112,12 +114,13 @@ def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
         )
         raise Refusal.of("hint_not_earned", _("Every hint earned was given."), remedy)
     hint = feedback.next_hint(context, practice, context.served_question(practice.serving))
+    steps = [] if practice.is_open else [ASK]  # An open question waits for the learner.
     if hint is None:
         text = _("The bank has no hint to give here.")
         advice = _("Ask the learner how they reason, and coach from that.")
-        return Answer(f"{text} {advice}", feedback.Hint(rung=0, text=text), [ASK], message=text)
+        return Answer(f"{text} {advice}", feedback.Hint(rung=0, text=text), steps, message=text)
     call.record(HintGiven(rung=hint.rung))
-    return Answer(hint_text(hint), hint, [ASK], message=_("Here is a hint."))
+    return Answer(hint_text(hint), hint, steps, message=_("Here is a hint."))
 
 
 @learner_action(gettext_lazy("Drill"), writes=True, text_says_all=True)
@@ -145,7 +148,8 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
     text %= {"topic": topic or context.module.title, "count": len(chosen)}
     if waiting:
         text += " " + _("They follow the question that is waiting.")
-    return Answer(text, Drill(misconception=key, dimension=dimension, questions=len(chosen)), [ASK])
+    drill = Drill(misconception=key, dimension=dimension, questions=len(chosen))
+    return Answer(text, drill, [] if waiting else [ASK])
 
 
 def _most_pressing(context: RecordContext) -> tuple[str | None, Dimension | None]:

@@ -35,7 +35,7 @@ class Swap(Input):
     replacement: Annotated[CourseName, Field(description="The code of the one that comes.")]
 
 
-@write_action(gettext_lazy("Add a course"))
+@write_action(gettext_lazy("Add a course"), adds_only=True)
 def add_course(call: Call[PlanState], args: Addition) -> Answer[PlanChange]:
     """Put a course in a term of the plan. It must meet its prerequisites, be offered then, fit the
     credit cap, clash with no planned course and leave every protected track open. A passed

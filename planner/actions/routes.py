@@ -111,7 +111,7 @@ def plan_for_track(call: Call[PlanState], args: RouteQuery) -> Answer[ProposedRo
     return Answer(wording.paged(route.summary, lines, args.page), route, steps)
 
 
-@write_action(gettext_lazy("Take a route"))
+@write_action(gettext_lazy("Take a route"), adds_only=True)
 def apply_route(call: Call[PlanState], args: RouteChoice) -> Answer[PlanChange]:
     """Add several courses in one step, which one undo reverses: a route from plan_for_track, or
     courses that need each other. All are added or none, under the rules of add_course."""

@@ -116,7 +116,13 @@ class OpenRole(OpenShift):
     role: Annotated[RoleId | None, Field(description="Only for this role; omit for any.")] = None
 
 
-@rota.action(gettext_lazy("Post an open shift"), writes=True, when=[PUBLISHED], text_says_all=True)
+@rota.action(
+    gettext_lazy("Post an open shift"),
+    writes=True,
+    when=[PUBLISHED],
+    text_says_all=True,
+    adds_only=True,
+)
 def post_open_shift(call: Call[RotaState], args: OpenRole) -> Answer[Offered]:
     """Offer one more place on a published shift to whoever can legally take it. A shift that is
     short of cover is open without this."""

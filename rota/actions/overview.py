@@ -92,7 +92,7 @@ def describe_roster(call: Call[RotaState], args: WhichPage) -> Answer[Overview]:
         *map(wording.person, state.people.values()),
     ]
     page = paginate_lines(lines, args.page, 1450)
-    steps = [*next_steps(call, data), Next(tool="list_constraints", why=_("Read the rules."))]
+    steps = next_steps(call, data)
     if offer:
         why = _("If the manager wants rosters to meet contract hours.")
         steps.append(Next(tool="set_constraint", arguments=offer[1], why=why))

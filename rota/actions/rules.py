@@ -81,9 +81,7 @@ def list_constraints(call: Call[RotaState], args: WhichRules) -> Answer[Rules]:
 class NewRule(Input):
     rule: Annotated[
         AgentRule,
-        Field(
-            description="With a weight it is soft. describe_rule gives the fields of a kind."
-        ),
+        Field(description="With a weight it is soft. describe_rule gives the fields of a kind."),
     ]
     id: Annotated[RuleId | None, Field(description="The rule to replace; omit to add one.")] = None
 

@@ -175,7 +175,7 @@ def test_the_agent_reads_the_whole_lesson_that_the_page_shows_and_no_later_one()
     read, reply = [], ada.agent.ok("get_lesson_brief")
     while True:
         read += reply.data["paragraphs"]
-        if reply.next[0].tool != "get_lesson_brief":
+        if not reply.next:
             break
         reply = ada.agent.ok("get_lesson_brief", **reply.next[0].arguments)
     page = ada.html()
