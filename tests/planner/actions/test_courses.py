@@ -20,6 +20,22 @@ def test_a_write_answers_with_the_resulting_state(student):
     assert "reopened: Graphics and Animation" in student.ok("remove_course", course="Num201").text
 
 
+def test_a_write_details_only_what_it_changed_and_keeps_every_position(student):
+    reply = student.ok("add_course", course="NUM-201", term=3)
+    whole = student.ok("plan_status").data
+    assert ("Term 1" in reply.text, reply.next) == (False, [])
+    for name, changed in [("terms", 2), ("tracks", 0)]:
+        for at, (given, full) in enumerate(zip(reply.data[name], whole[name], strict=True)):
+            assert given.items() <= full.items()
+            assert (given == full) is (at == changed)
+    assert "Term 3 (Autumn), 24 of 30" in student.ok("remove_course", course="NUM-201").text
+
+
+def test_an_audit_gives_its_graph_only_when_asked(student):
+    assert student.ok("audit_track", track="DATA").data["graph"] is None
+    assert student.ok("audit_track", track="DATA", graph=True).data["graph"]["edges"]
+
+
 def test_add_course_gives_every_fault_at_once(student):
     Course.objects.create(
         catalogue_id=student.state.catalogue,
