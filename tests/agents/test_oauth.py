@@ -38,7 +38,7 @@ METADATA = {
 
 
 @pytest.fixture(autouse=True)
-def network(monkeypatch):
+def network(site_db, monkeypatch):
     """Names resolve to `addresses`. A connection is only noted, and answered with METADATA."""
     network = SimpleNamespace(addresses=["8.8.8.8"], connected=[])
 

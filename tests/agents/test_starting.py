@@ -46,7 +46,7 @@ def test_a_key_has_one_effect_and_the_person_sees_the_call(ada):
     clients = [client_of(ada), client_of(ada)]
     first, second = at_once(*(partial(start, client, key="k") for client in clients))
     assert first.json() == second.json()
-    assert rules(as_reply(start(clients[0], "planner", key="k"))) == ["key_reused"]
+    assert rules(as_reply(start(clients[0], "planner", key="k"))) == ["idempotency_key"]
     assert Document.objects.count() == 1
     browser = Client()
     browser.force_login(ada)
