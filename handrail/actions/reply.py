@@ -79,13 +79,12 @@ class Reply(BaseModel):
 REPLY_SCHEMA = {
     "type": "object",
     "properties": {
-        "status": {"enum": [status.value for status in Status]},
+        "status": {"type": "string"},
         "text": {"type": "string"},
-        "data": {"type": ["object", "null"]},
-        "version": {"type": ["integer", "null"]},
+        "data": {},
+        "version": {},
         "next": {"type": "array"},
     },
-    "required": ["status", "text"],
 }
 
 

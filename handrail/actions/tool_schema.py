@@ -50,7 +50,7 @@ def _portable(schema: Schema) -> Schema:
             portable[key] = {name: _portable(each) for name, each in value.items()}
         elif key in ("items", "additionalProperties"):
             portable |= {key: _portable(value)} if isinstance(value, dict) else {}
-        else:
+        elif (key, value) != ("default", None):
             portable[key] = value
     if "enum" in portable and all(isinstance(each, str) for each in portable["enum"]):
         portable["type"] = "string"

@@ -18,7 +18,7 @@ from handrail.history.models import Document, Member, Origin
 LIST_DOCUMENTS = "list_documents"
 MAX_DOCUMENTS_NAMED = 20
 Key = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
-KEY = {"idempotency_key": {"type": "string", "description": "Repeats with it have one effect."}}
+KEY = {"idempotency_key": {"type": "string", "description": "Repeats act once."}}
 
 
 class NewDocument(starting.NewDocument):

@@ -29,10 +29,10 @@ class Envelope(Input):
     if_version: Annotated[int | None, Field(ge=0, le=10**15)] = None
 
 
-_DOCUMENT = {"document": {"type": "integer", "description": "Its id. Optional if only one fits."}}
+_DOCUMENT = {"document": {"type": "integer", "description": "Id, if several fit."}}
 _FOR_WRITES = {
     **documents.KEY,
-    "if_version": {"type": "integer", "description": "Refuse unless at this version."},
+    "if_version": {"type": "integer", "description": "Refuse at any other."},
 }
 _HINTS = ("readOnlyHint", "destructiveHint", "openWorldHint")
 _OWN_TOOLS = {LIST_DOCUMENTS: documents.list_documents, CREATE_DOCUMENT: documents.create_document}
