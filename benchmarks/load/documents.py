@@ -18,7 +18,8 @@ from mastery.services import enrolling
 from planner.demo.catalogue import CATALOGUE, FIRST_PLAN
 from planner.services import catalogues
 from planner.workbench import planner
-from rota.demo.documents import add_cafe, add_ward
+from rota.demo.documents import add_cafe
+from rota.demo.ward import add_ward
 from rota.services.people import employees
 from tests.mastery.school import classroom
 from tests.rota.cast import MONDAY, SLOTS

@@ -1,4 +1,4 @@
-"""Demo data: the cafe and the ward as documents. Every name, note and wage is invented."""
+"""Demo data: the cafe as a document. Every name, note and wage is invented."""
 
 from base64 import b64encode
 from datetime import date
@@ -8,7 +8,6 @@ from handrail.accounts.models import User
 from handrail.actions.run import perform_or_raise
 from handrail.history.models import Document
 from rota.demo.cafe import cafe, next_monday
-from rota.demo.ward import ward
 from rota.engine.problem import Problem
 from rota.formats.roster_file import write_roster_file
 from rota.services.people import employees
@@ -26,8 +25,6 @@ _CAFE = {
     "S9": ("Farah Aziz", "14.80", "Second job on Thursdays and Fridays."),
     "S10": ("Owen Price", "13.00", ""),
 }
-_WARD = """Ada Bilal Carys Dev Elif Femi Greta Hugo Imani Jun Kira Leon Maya Nico Orla Pavel Quinn
-    Rosa Sunil Tess Umar Vera Wren Ximena Yusuf Zara Arlo Bea Cato Dina"""
 
 
 def document_of(problem: Problem, manager: User, title: str) -> Document:
@@ -45,13 +42,4 @@ def add_cafe(manager: User, staff: User, start: date | None = None) -> Document:
         employees(document).filter(handle=handle).update(name=name, pay=Decimal(pay), note=note)
     document.members.create(user=staff, role=STAFF)
     employees(document).filter(handle="S2").update(account=staff)
-    return document
-
-
-def add_ward(manager: User) -> Document:
-    problem = ward(next_monday())
-    document = document_of(problem, manager, "Ward 7 (demo data)")
-    for person, name in zip(problem.people, _WARD.split(), strict=True):
-        pay = 24 if "senior" in person.skills else 19 if "nurse" in person.skills else 13
-        employees(document).filter(handle=person.id).update(name=name, pay=pay)
     return document

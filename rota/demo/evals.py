@@ -36,7 +36,7 @@ def _broken(viewer: Viewer[RotaState]) -> Iterator[str]:
 
 
 def _private() -> Iterator[str]:
-    """The cafe's names, notes and pay. Those of the ward are too short to search for."""
+    """The cafe's names, notes and pay. The other demos' names are too short to search for."""
     for each in Employee.objects.filter(name__contains=" "):
         yield from (*each.name.split()[1:], each.name, each.note, f"{each.pay}")
 

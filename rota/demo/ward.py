@@ -1,101 +1,116 @@
-"""Demo data: an invented ward of 30 people over four weeks."""
+"""Demo data: four weeks on a ward of 35 nurses. The ward and everyone on it are invented."""
 
-from datetime import date, time, timedelta
+from collections.abc import Iterator
+from datetime import date
 
-from rota.engine.entities import WEEKDAYS, Period, Person, Shift
-from rota.engine.problem import Problem
-from rota.engine.rules import Kind
-from rota.engine.rules.amounts import MaxShifts, MaxWeekends, OneShiftPerDay
-from rota.engine.rules.cover import Coverage
-from rota.engine.rules.fairness import Fairness
-from rota.engine.rules.hours import Hours
-from rota.engine.rules.presence import Preference, TimeOff, Unavailable
-from rota.engine.rules.rest import MinRest
-from rota.engine.rules.runs import MaxConsecutiveDays, MinConsecutiveDays, MinDaysOff
-from rota.engine.rules.together import AntiPair
+from handrail.accounts.models import User
+from handrail.history.models import Document
+from rota.demo.cafe import next_monday
+from rota.demo.manager import Manager, Rule, rule
+from rota.engine.entities import WEEKDAYS
 
-MONDAY = date(2026, 9, 7)
+SHIFTS = {"long day": ("07:00", "19:30", 60), "night": ("19:00", "07:30", 60)}
+STAFF = """\
+Name,Roles,Contract hours,Days a week,Hourly pay,Leave allowance
+Ada,band 7; in charge,37.5,3,26.10,25
+Bilal,band 7; in charge,37.5,3,24.45,23
+Carys,band 7; in charge,30,3,24.45,23
+Dev,band 6; in charge,37.5,3,22.40,23
+Elif,band 6; in charge,37.5,3,22.40,23
+Femi,band 6; in charge,37.5,3,20.85,21
+Greta,band 6; in charge,34.5,3,20.85,21
+Hugo,band 6; in charge,37.5,3,20.85,21
+Imani,band 6; in charge,23,2,22.40,15
+Jun,band 6,37.5,3,19.80,21
+Kira,band 6,37.5,3,19.80,21
+Leon,band 6,30,3,19.80,21
+Maya,band 5,37.5,3,19.30,23
+Nico,band 5,37.5,3,19.30,23
+Orla,band 5,37.5,3,19.30,21
+Pavel,band 5,37.5,3,17.15,21
+Quinn,band 5,37.5,3,17.15,21
+Rosa,band 5,37.5,3,17.15,21
+Sunil,band 5,37.5,3,17.15,21
+Tess,band 5,37.5,3,17.15,21
+Umar,band 5,37.5,3,15.90,21
+Vera,band 5,37.5,3,15.90,21
+Wren,band 5,37.5,3,15.90,21
+Ximena,band 5,37.5,3,15.90,21
+Yusuf,band 5,37.5,3,15.90,21
+Zara,band 5,37.5,3,15.90,21
+Arlo,band 5,34.5,3,17.15,21
+Bea,band 5,34.5,3,17.15,21
+Cato,band 5,34.5,3,15.90,21
+Dina,band 5,30,3,19.30,23
+Emeka,band 5,30,3,17.15,21
+Freya,band 5,23,2,19.30,15
+Goran,band 5,23,2,19.30,15
+Hedda,band 5,23,2,17.15,14
+Ivo,band 5,23,2,15.90,14
+"""
+# The first and last day of each leave, counting from 0.
+LEAVE = {"Elif": (7, 20), "Pavel": (0, 13), "Vera": (14, 27), "Bea": (21, 27)}
+# The days that people have asked not to work. Many want the same weekend.
+REQUESTS = {
+    "Ada Femi Hugo Jun Maya Orla Quinn Rosa Tess Umar Wren Yusuf Arlo Dina Goran": (12, 13),
+    "Bilal Dev Greta Kira Nico Sunil Ximena Zara Cato Emeka": (25, 26, 27),
+    "Carys Dev Leon Maya Rosa Umar Bea Freya": (4, 5),
+    "Femi Imani Kira Nico Tess Zara Hedda Ivo": (17, 18),
+}
 
 
-def _staff(*numbers: int) -> tuple[str, ...]:
-    return tuple(f"S{number}" for number in numbers)
+def add_ward(user: User, start: date | None = None) -> Document:
+    """It is not solved. `start` is a Monday."""
+    manager = Manager(user, "Ward 7 (demo data)", start or next_monday(), days=28)
+    manager.add_shifts(SHIFTS)
+    manager.import_staff(STAFF)
+    manager.submit("set_role", role="band 6", covered_by=["band 7"])
+    manager.submit("set_role", role="band 5", covered_by=["band 6"])
+    manager.submit("add_rule_pack", pack="uk_adult")
+    manager.add_rules([*_cover(), *_working_pattern(), *_agreements(manager)])
+    for name, days in LEAVE.items():
+        first, last = map(manager.date, days)
+        manager.submit("book_leave", person=manager.handle(name), date=first, until=last)
+    night = {"night_from": "20:00", "night_until": "06:00", "night_percent": 30}
+    manager.submit("set_premiums", **night)
+    return manager.document
 
 
-_SENIORS = _staff(*range(1, 9))
-_NURSES = _staff(*range(1, 19))
-_EVERYONE = _staff(*range(1, 31))
-_PART_TIME = _staff(8, 16, 17, 18, 27, 28, 29, 30)
-_FULL_TIME = tuple(who for who in _EVERYONE if who not in _PART_TIME)
-
-
-def ward(start: date = MONDAY) -> Problem:
-    rules = [*_cover(), *_working_time(), *_absences(start), *_wishes()]
-    return Problem(
-        period=Period(start=start, days=28, time_zone="Europe/London"),
-        shifts=(
-            Shift(id="early", start=time(7), end=time(15), break_minutes=30),
-            Shift(id="late", start=time(13, 30), end=time(21, 30), break_minutes=30),
-            Shift(id="night", start=time(21), end=time(7, 30), break_minutes=30),
-        ),
-        people=tuple(map(_person, _EVERYONE)),
-        rules=dict(enumerate(rules, 1)),
-    )
-
-
-def _person(who: str) -> Person:
-    skills = ("nurse" if who in _NURSES else "assistant", *(["senior"] if who in _SENIORS else []))
-    return Person(id=who, skills=skills, contract_hours=22.5 if who in _PART_TIME else 37.5)
-
-
-def _cover() -> list[Kind]:
-    weekdays, weekend = WEEKDAYS[:5], WEEKDAYS[5:]
+def _cover() -> list[Rule]:
+    day, night = ["long day"], ["night"]
     return [
-        Coverage(shifts=("early", "late"), min=4),
-        Coverage(shifts=("night",), min=3, max=3),
-        Coverage(min=2, skill="nurse"),
-        Coverage(shifts=("early", "late"), min=1, skill="senior"),
-        Coverage(shifts=("early",), days=weekdays, min=8, max=8, weight=20, over_weight=1),
-        Coverage(shifts=("late",), days=weekdays, min=7, max=7, weight=20, over_weight=1),
-        Coverage(shifts=("early", "late"), days=weekend, min=6, max=6, weight=20, over_weight=1),
+        rule("coverage", role="in charge", min=1, max=1),
+        rule("coverage", role="band 6", shifts=day, min=1),
+        rule("coverage", role="band 5", shifts=day, days=WEEKDAYS[:5], min=6),
+        rule("coverage", role="band 5", shifts=day, days=WEEKDAYS[5:], min=5),
+        rule("coverage", role="band 5", shifts=night, min=4),
+        rule("coverage", shifts=day, max=9, weight=10),
+        rule("coverage", shifts=night, max=5, weight=10),
     ]
 
 
-def _working_time() -> list[Kind]:
+def _working_pattern() -> list[Rule]:
+    night = ["night"]
     return [
-        OneShiftPerDay(),
-        MinRest(hours=11),
-        MaxConsecutiveDays(count=5),
-        MinConsecutiveDays(count=2),
-        MinDaysOff(count=2),
-        Hours(people=_FULL_TIME, min=120, max=150, per="period"),
-        Hours(people=_PART_TIME, min=67.5, max=90, per="period"),
-        MaxShifts(shifts=("night",), count=6, per="period"),
-        MaxWeekends(count=2),
-        AntiPair(people=_staff(25, 26)),
+        rule("one_shift_per_day"),
+        rule("max_consecutive_days", count=4),
+        rule("max_consecutive_shifts", shifts=["long day"], count=3),
+        rule("min_consecutive_shifts", shifts=night, count=2),
+        rule("max_consecutive_shifts", shifts=night, count=4),
+        rule("rest_after_block", shifts=night, hours=46),
+        rule("whole_weekends"),
+        rule("max_weekends", count=2, weight=20),
+        rule("max_shifts", shifts=night, count=7, per="period", weight=10),
+        rule("min_days_off", count=2, weight=3),
     ]
 
 
-def _absences(start: date) -> list[Kind]:
-    def leave(number: int, first: int, days: int) -> Kind:
-        dates = (start + timedelta(days=first + day) for day in range(days))
-        return TimeOff(people=_staff(number), days=tuple(map(date.isoformat, dates)))
-
-    return [
-        leave(2, 7, 5),
-        leave(11, 14, 5),
-        leave(20, 0, 4),
-        leave(23, 21, 5),
-        Unavailable(people=_staff(8, 17, 28), shifts=("night",)),
-        Unavailable(people=_staff(16), days=("mon", "tue")),
-        Unavailable(people=_staff(29), days=("wed",)),
-    ]
-
-
-def _wishes() -> list[Kind]:
-    return [
-        Preference(people=_staff(3, 12, 21), shifts=("night",), wants=False, weight=2),
-        Preference(people=_staff(5, 14), shifts=("late",), wants=False, weight=1),
-        Preference(people=_staff(9, 24), days=("fri",), wants=False, weight=3),
-        Preference(people=_staff(1), days=("mon",), shifts=("early",), wants=True, weight=3),
-        Fairness(people=_FULL_TIME, measure="weekend_shifts", weight=5),
-    ]
+def _agreements(manager: Manager) -> Iterator[Rule]:
+    who = manager.handles
+    yield rule("unavailable", people=who("Ada Bilal Carys Freya"), shifts=["night"])
+    yield rule("unavailable", people=who("Imani Goran"), days=["mon", "tue"])
+    yield rule("preference", people=who("Leon Dina Hedda"), shifts=["night"], wants=False, weight=2)
+    yield rule("preference", people=who("Hugo Ivo"), shifts=["long day"], wants=False, weight=1)
+    for names, days in REQUESTS.items():
+        dates = [manager.date(day) for day in days]
+        yield rule("preference", people=who(names), days=dates, wants=False, weight=5)

@@ -6,7 +6,6 @@ from random import Random
 import numpy as np
 import pytest
 
-from rota.demo.ward import ward
 from rota.engine.check import check
 from rota.engine.entities import Assignment
 from rota.engine.feasibility import Prober
@@ -32,6 +31,7 @@ from rota.engine.search.instance import Instance
 from rota.engine.search.strategy import warm_up
 from rota.engine.solve import solve, verify
 from tests.rota.engine import tiny
+from tests.rota.engine.ward import ward
 from tests.support import shared
 
 SEEDS = range(int(os.environ.get("ROSTER_SEEDS", "1")))
@@ -85,7 +85,7 @@ def test_cancel_keeps_a_valid_roster_and_claims_no_more(instance, number, best_k
     assert "validity and cost only" in verify(problem, result.roster, result.receipt).findings[-1]
 
 
-def test_the_demo_ward_gets_a_roster_and_nothing_compiles_on_the_way():
+def test_the_ward_gets_a_roster_and_nothing_compiles_on_the_way():
     def compiled():
         steps = (
             each
