@@ -83,7 +83,8 @@ def _arguments(parser: ArgumentParser) -> dict[str, Any]:
             | ({"enum": list(each.choices)} if each.choices else {})
             for name, each in ours.items()
         },
-        "required": [name for name, each in ours.items() if each.required],
+        # argparse also calls a positional "required" if it takes any number of values.
+        "required": [name for name, each in ours.items() if each.required and each.nargs != "*"],
     }
 
 

@@ -94,7 +94,7 @@ def _with(state: RotaState, kept: Roster, coming: list[Assignment]) -> Roster:
     for each in sorted(coming, key=lambda e: not e.role and len(grid.roles_of[e.person]) > 1):
         if each.role and roster.get(each.place, each).role != each.role:
             reason = _("%(person)s can fill only one role on a shift.") % {"person": each.person}
-            raise Invalid.of("role", reason, _("Give one."))
+            raise Invalid.of("role", reason, _("Choose one role."))
         roster[each.place] = in_best_role(problem, roster.values(), each, grid)
     return tuple(roster.values())
 
