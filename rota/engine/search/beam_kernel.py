@@ -30,7 +30,8 @@ def beam(
     moves, owed = np.zeros((days, room), dtype=np.int64), np.zeros((2, room))
     estimates, heap = np.empty(room * options), np.empty(room * options, dtype=np.int64)
     counted, seen = np.empty(room * options), np.zeros(4 * room + 1, dtype=np.int64)
-    labels[0, 0, 0], alive, cut, work = start, 1, limit, 0
+    labels[0, 0, 0], labels[0, 0, 2] = start, block.start
+    alive, cut, work = 1, limit, 0
     for day in range(days):
         old, new, waiting, layer = day % 2, 1 - day % 2, 0, layers[day]
         for parent in range(alive):

@@ -31,7 +31,7 @@ MIP_CELLS = 20_000
 PART_DAYS, PART_WORK = 200, 0.3
 POLISH_SHARE, HUGE_POLISH_SHARE = 0.4, 0.1
 PRICING_THREADS = 2
-WINDOW_DAYS = 56
+WINDOW_DAYS, PIECE_DAYS = 56, 19
 FIRST_LOYALTY, LAST_LOYALTY = 0.02, 1e-3
 """Each dive cares less about the draft, so that staying near it never blocks a cheaper roster."""
 
@@ -51,6 +51,9 @@ class ByPerson:
             Neighbourhoods(thread, self.people, self.days, PART_DAYS, attempt)
             for attempt in (self._by_dive, self._by_tree)
         ]
+        self.executor = (
+            ThreadPoolExecutor(PRICING_THREADS, "roster pricing") if models.huge else None
+        )
         self.generation: ColumnGeneration | None = None
         self.rounds = FIRST_ROUNDS * (1 + thread.number / 4)
 
@@ -115,10 +118,7 @@ class ByPerson:
         """One dive through the whole problem, a little longer each time, and then polishing."""
         thread, began, again = self.thread, self.thread.clock, self.generation is not None
         if self.generation is None:
-            executor = (
-                ThreadPoolExecutor(PRICING_THREADS, "roster pricing") if self.models.huge else None
-            )
-            self.generation = ColumnGeneration(thread, self.decomposition, self.best, executor)
+            self.generation = ColumnGeneration(thread, self.decomposition, self.best, self.executor)
         self.generation.relax(round(self.rounds * 2 / 3))
         thread.incumbent.prove(self.generation.bound(thorough=not self.models.huge))
         # The first thread keeps its relaxation for the bound. The other gains more from variety.
@@ -140,19 +140,27 @@ class ByPerson:
         stride = WINDOW_DAYS * 3 // 4
         for start in range(-int(self.thread.random.integers(stride)), self.days - 7, stride):
             days = range(max(0, start), min(self.days, start + WINDOW_DAYS))
-            self._dive_in(np.arange(self.people), days, round(self.rounds))
+            self._dive_in(np.arange(self.people), np.array(days), round(self.rounds))
         self.rounds = min(MAX_ROUNDS, self.rounds * GROWTH)
+
+    def _scattered_windows(self) -> None:
+        """Each dive has weeks from all over the period, so it can move work between them."""
+        random = self.thread.random
+        pieces = (np.arange(self.days) + random.integers(PIECE_DAYS)) // PIECE_DAYS
+        dives = -(-self.days // WINDOW_DAYS)
+        turns = (random.permutation(pieces[-1] + 1) % dives)[pieces]
+        for turn in np.unique(turns):
+            self._dive_in(np.arange(self.people), np.flatnonzero(turns == turn), round(self.rounds))
 
     def _by_dive(self, people: Ints, days: range, work: float) -> bool:
         """A dive is a heuristic, so parts are sized to come out no worse most of the time."""
-        return self._dive_in(people, days, FIRST_ROUNDS)
+        return self._dive_in(people, np.array(days), FIRST_ROUNDS)
 
-    def _dive_in(self, people: Ints, days: range, rounds: int) -> bool:
+    def _dive_in(self, people: Ints, days: Ints, rounds: int) -> bool:
         self.thread.synchronise()
-        schedules, place = self.best, (people, slice(days.start, days.stop))
-        generation = ColumnGeneration(
-            self.thread, self.decomposition.part(people, days, schedules), schedules[place]
-        )
+        schedules, place = self.best, np.ix_(people, days)
+        part = self.decomposition.part(people, days, schedules)
+        generation = ColumnGeneration(self.thread, part, schedules[place], self.executor)
         generation.relax(rounds // 2)
         schedules[place] = generation.dive(
             rounds, perturbed=rounds <= FIRST_ROUNDS, loyalty=self.loyalty
@@ -163,7 +171,7 @@ class ByPerson:
         thread = self.thread
         thread.synchronise()
         before, began = self.best, thread.clock
-        part = self.decomposition.part(people, days, before)
+        part = self.decomposition.part(people, np.array(days), before)
 
         def offer(schedules: Ints) -> None:
             after = before.copy()
@@ -213,4 +221,6 @@ def compile_kernels() -> None:
         people=(Person(id="S1"),),
     ).with_rules(Coverage(min=1, weight=1), MaxShifts(count=2), MinShifts(count=1))
     thread, whole = Incumbent(1, 0, inf).threads[0], decompose(Instance(problem))
-    ColumnGeneration(thread, whole, np.zeros((1, 3), dtype=np.int64)).relax(1)
+    off = np.zeros((1, 3), dtype=np.int64)
+    ColumnGeneration(thread, whole, off).relax(1)
+    whole.part(np.arange(1), np.arange(2), off)

@@ -7,7 +7,7 @@ can still make way for the others cheaply.
 """
 
 from concurrent.futures import Executor
-from copy import copy
+from copy import copy, deepcopy
 from functools import partial
 
 import numpy as np
@@ -112,7 +112,7 @@ class ColumnGeneration:
     def copy(self) -> "ColumnGeneration":
         """To dive in, while this one goes on towards the linear relaxation."""
         other = copy(self)
-        other.pool = kernel.Pool(*(each.copy() for each in self.pool))
+        other.pool = deepcopy(self.pool)
         other.links = self.links._replace(
             state=self.links.state.copy(), others=self.links.others.copy()
         )

@@ -92,18 +92,18 @@ class Decomposition:
     def copy(self) -> "Decomposition":
         return replace(self, people=[replace(each) for each in self.people])
 
-    def part(self, people: Ints, days: range, schedules: Ints) -> "Decomposition":
+    def part(self, people: Ints, days: Ints, schedules: Ints) -> "Decomposition":
         """What is left to choose when all else stays as in `schedules`."""
         _, all_days, options = self.allowed.shape
-        firsts = (people * all_days + days.start) * (options - 1)
-        free = np.add.outer(firsts, np.arange(len(days) * (options - 1))).ravel()
+        firsts, place = np.add.outer(people * all_days, days) * (options - 1), np.ix_(people, days)
+        free = np.add.outer(firsts, np.arange(options - 1)).ravel()
         others = schedules.copy()
-        others[people, days.start : days.stop] = 0
+        others[place] = 0
         _, worked = self.worked(np.arange(len(others)), others)
         parts = [self.people[each].within(days, schedules[each]) for each in people]
         links, rest = self.links.part(free, worked), np.setdiff1d(np.arange(len(others)), people)
         links = replace(links, offset=links.offset + self.own_costs(rest, schedules[rest]).sum())
-        draft = None if self.draft is None else self.draft[people, days.start : days.stop]
+        draft = None if self.draft is None else self.draft[place]
         return Decomposition(parts, links, self.hard_price, self.options, draft)
 
 

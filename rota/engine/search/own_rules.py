@@ -7,7 +7,7 @@ rest go into the automaton, tier by tier while it stays small. What fits nowhere
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import astuple, replace
 from math import ceil, floor, inf
 from typing import NamedTuple, TypeVar
 
@@ -159,8 +159,8 @@ class OwnRules:
     def _take_run(self, term: LongestRun | ShortestRun, source: Owned) -> None:
         if isinstance(term, LongestRun) and term.days >= self.grid.known_days + self.days:
             return
-        key = type(term), term.days, term.price, term.since, term.until, term.shifts, term.working
-        works = self.options[:, self.grid.slots_of([0], term.shifts)].any(axis=1)
+        key = isinstance(term, LongestRun), astuple(replace(term, person=0))
+        works = np.asarray(self.options[:, self.grid.slots_of([0], term.shifts)].any(axis=1))
         tracker = self._once(key, lambda: Run(term, works, self.days))
         start = tracker.start(self.grid.past_days(term.person, term.shifts))
         tier = SHORT_RUNS if term.days <= SHORT_RUN else RUNS

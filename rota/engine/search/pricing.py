@@ -11,10 +11,12 @@ import numpy as np
 from rota.engine.grid import Flags, Floats, Ints
 from rota.engine.search import pricing_kernel
 from rota.engine.search.beam_kernel import beam
+from rota.engine.search.corridor import Corridor
 from rota.engine.search.pricing_kernel import Automaton, Counters
 from rota.engine.search.pricing_layout import Layout, LayoutBuilder
 
 WIDENINGS = (1, 1, 1, 1, 1, 2, 4, 8, 100)
+WIDE_ENTRIES = 300_000
 FINEST = 3e-4
 """The least move of a multiplier, as a share of the largest cost."""
 TABLE_WORK, BEAM_WORK, CALL_WORK = 4e-10, 5e-9, 7e-5
@@ -56,14 +58,16 @@ class Pricer:
         It is quicker `near` a schedule, but the bound then holds only for those near it.
         """
         table, loose, entries = self._layout
-        table = table if near is None else self._layout.near(near)
+        if near is not None and entries > WIDE_ENTRIES:
+            table, loose, entries = self._corridor.around(near)
         if table.least[0, self.start] > table.most[0, self.start]:
             return _nothing(len(costs), inf, CALL_WORK)
         if len(getattr(_scratch, "values", ())) < entries:
             _scratch.values = np.empty(2 * entries)
         values, (full, constant) = _scratch.values, pricing_kernel.priced(loose, costs)
         work = CALL_WORK + TABLE_WORK * pricing_kernel.fill(self.automaton, table, full, values)
-        bound, exact = float(values[table.base[0, self.start]]) + constant, self.exact
+        bound = float(values[table.base[0, self.start] + table.block.start]) + constant
+        exact = not len(loose.low)
         if bound >= limit - 1e-9 and exact:
             return _nothing(len(costs), bound, work)
         as_priced = loose if exact else loose._replace(multipliers=loose.multipliers.copy())
@@ -104,39 +108,54 @@ class Pricer:
         """Whether the table alone keeps every rule."""
         return not len(self._layout.loose.low)
 
-    def within(self, days: range, schedule: Ints) -> "Pricer":
-        """For some days, when the others stay as in `schedule`, which must be allowed.
+    def within(self, days: Ints, schedule: Ints) -> "Pricer":
+        """For some days, in order, when the others stay as in `schedule`, which must be allowed.
 
-        The last of the days stays too unless it ends the period, as the next depends on it.
+        The day before one that stays does too, as the counters of the next depend on it.
         """
-        layers, after, charges, worked, _ = self.automaton
-        start, paid = self.start, 0.0
-        for layer, option in zip(layers[: days.start], schedule, strict=False):
-            start, paid = after[layer, start, option], paid + charges[layer, start, option]
-        ends = self.ends + paid
-        for day in range(len(schedule) - 1, days.stop - 1, -1):
-            move = layers[day], slice(None), schedule[day]
-            ends = charges[move] + ends[after[move]]
-        allowed = self.allowed[days.start : days.stop].copy()
-        if days.stop < len(schedule):
-            allowed[-1] = np.arange(allowed.shape[1]) == schedule[days.stop - 1]
+        whole, schedule = self.automaton, np.ascontiguousarray(schedule)
+        starts, before = pricing_kernel.walk(whole, schedule, 0, days[0])
+        lasts, after = pricing_kernel.walk(whole, schedule, days[-1] + 1, len(schedule))
+        counters, passed = self._counters_within(days, schedule)
+        ends = before[self.start] + after + self.ends[lasts] + passed
+        allowed, edges = self.allowed[days], np.diff(days, append=len(schedule)) > 1
+        allowed[edges] = np.arange(allowed.shape[1]) == schedule[days[edges], None]
+        part = _bridged(whole, days, schedule)
+        return Pricer(part, int(starts[self.start]), ends, allowed, counters, self.scale)
+
+    def _counters_within(self, days: Ints, schedule: Ints) -> tuple[Counters, float]:
+        """Also what the other days pay for the soft limits that they pass by themselves."""
         gains, low, high, under, over = self.counters
-        before = np.minimum(1, np.append(worked[layers[0], self.start], schedule[:-1]))
+        worked = self.automaton.worked[self.automaton.layer[0], self.start]
+        before = np.minimum(1, np.append(worked, schedule[:-1]))
         gained = gains[np.arange(len(schedule)), schedule, before]
-        outside = gained.sum(axis=0) - gained[days.start : days.stop].sum(axis=0)
-        # The other days pay for a soft limit that they pass by themselves.
+        outside = gained.sum(axis=0) - gained[days].sum(axis=0)
         passed = np.flatnonzero(outside > high)
-        ends += over[passed] @ (outside - high)[passed]
-        limits = low - outside, np.maximum(0, high - outside)
-        counters = Counters(gains[days.start : days.stop], *limits, under, over)
-        part = self.automaton._replace(layer=layers[days.start : days.stop])
-        return Pricer(part, int(start), ends, allowed, counters, self.scale)
+        counters = Counters(gains[days], low - outside, np.maximum(0, high - outside), under, over)
+        return counters, float(over[passed] @ (outside - high)[passed])
 
     @cached_property
     def _layout(self) -> Layout:
         given = self.automaton, self.start, self.ends, self.allowed, self.counters
         return LayoutBuilder(*given).layout(self.scale)
 
+    @cached_property
+    def _corridor(self) -> Corridor:
+        return Corridor(self._layout)
+
 
 def _nothing(days: int, bound: float, work: float) -> Priced:
     return Priced(np.zeros((0, days), dtype=np.int64), np.zeros(0), np.zeros(0), bound, work)
+
+
+def _bridged(whole: Automaton, days: Ints, schedule: Ints) -> Automaton:
+    """The automaton of those days. The move before a gap leads right across it."""
+    layers, gaps = whole.layer[days], np.flatnonzero(np.diff(days) > 1)
+    if not len(gaps):
+        return whole._replace(layer=layers)
+    kept = np.append(np.arange(len(whole.after)), layers[gaps])
+    after, cost = whole.after[kept], whole.cost[kept]
+    for layer, at in enumerate(gaps, len(whole.after)):
+        states, costs = pricing_kernel.walk(whole, schedule, days[at], days[at + 1])
+        after[layer], cost[layer], layers[at] = states[:, None], costs[:, None], layer
+    return Automaton(layers, after, cost, whole.worked[kept], whole.kind)

@@ -43,6 +43,7 @@ class Block(NamedTuple):
     """The tabled counters after the first. Their values make up one place in a block."""
 
     size: int
+    start: int
     moves: Ints
     """By day, option, and whether the day before was worked: how far the place moves."""
     kept: Ints
@@ -140,7 +141,7 @@ def fill(automaton: Automaton, table: Table, costs: Floats, values: Floats) -> i
                     continue
                 first = max(low, least[day + 1, then] - gain)
                 last = min(high, most[day + 1, then] + 1 - gain)
-                count = (last - first) * width - inner[day, option, worked]
+                count = (last - first) * width - max(0, inner[day, option, worked])
                 if count > 0:
                     to = np.uint64(here + first * width)
                     source = base[day + 1, then] + (first + gain) * width
@@ -196,6 +197,18 @@ def own_costs(
             if count > counters.high[each]:
                 found[at] += counters.over[each] * (count - counters.high[each])
     return found
+
+
+@njit(cache=True, nogil=True)
+def walk(automaton: Automaton, schedule: Ints, first: int, stop: int) -> tuple[Ints, Floats]:
+    """For each state on the day `first`: where the schedule leads by `stop`, and at what cost."""
+    states, costs = np.arange(automaton.after.shape[1]), np.zeros(automaton.after.shape[1])
+    for day in range(first, stop):
+        for each in range(len(states)):
+            if states[each] >= 0:
+                costs[each] += automaton.cost[automaton.layer[day], states[each], schedule[day]]
+                states[each] = automaton.after[automaton.layer[day], states[each], schedule[day]]
+    return states, costs
 
 
 @njit(cache=True, nogil=True)

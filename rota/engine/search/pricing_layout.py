@@ -14,26 +14,12 @@ TABLE_ENTRIES = 60_000
 """Counters after the first are tabled while the table stays within this."""
 WEEKEND_ROOM, SOFT_WEEKEND_ROOM = 4, 16
 MAIN_ENTRIES = 12_000_000
-WIDE_ENTRIES, CORRIDOR = 300_000, 3
-"""In a larger table, a dive looks only so many shifts either side of a person's present total."""
 
 
 class Layout(NamedTuple):
     table: Table
     loose: Loose
     entries: int
-
-    def near(self, schedule: Ints) -> Table:
-        """A smaller table, of the schedules whose main counter stays close to this one's."""
-        table = self.table
-        if self.entries <= WIDE_ENTRIES:
-            return table
-        before = np.minimum(1, np.append(0, schedule[:-1]))
-        path = np.append(0, np.cumsum(table.main[np.arange(len(schedule)), schedule, before]))
-        room = CORRIDOR * int(table.main.max())
-        least = np.maximum(table.least, path[:, None] - room)
-        most = np.minimum(table.most, path[:, None] + room)
-        return table._replace(least=least, most=most, base=_bases(least, most, table.block.size))
 
 
 class LayoutBuilder:
@@ -54,16 +40,19 @@ class LayoutBuilder:
         least, most = self._bands(main, limits)
         lengths = np.maximum(0, most - least + 1)
         block = self._block(int(lengths.sum()))
-        base = _bases(least, most, block.size)
+        base = bases(least, most, block.size)
         alike = _alike(self.automaton, main, block.moves)
         rest = self.binding
         loose = Loose(
             np.ascontiguousarray(self.gains[..., rest]),
-            *(each[rest] for each in (self.low, self.high, self.under, self.over)),
+            self.low[rest],
+            self.high[rest],
+            self.under[rest],
+            self.over[rest],
             ahead=np.ascontiguousarray(self.ahead[:, rest]),
             multipliers=np.zeros(len(rest)),
             strides=scale / 8 / np.maximum(1, self.daily.max(axis=0)[rest]),
-        )  # type: ignore[misc]
+        )
         table = Table(main, block, alike, least, most, base, self.ends, final)
         return Layout(table, loose, int(lengths.sum()) * block.size)
 
@@ -138,10 +127,10 @@ class LayoutBuilder:
                 cost = np.add.outer(excess, cost).ravel()
                 kept = np.add.outer(np.minimum(counts, high) * len(kept), kept).ravel()
                 self.binding.remove(each)
-        return Block(len(kept), moves, kept, cost, np.flatnonzero(kept != np.arange(len(kept))))
+        return Block(len(kept), 0, moves, kept, cost, np.flatnonzero(kept != np.arange(len(kept))))
 
 
-def _bases(least: Ints, most: Ints, width: int) -> Ints:
+def bases(least: Ints, most: Ints, width: int) -> Ints:
     lengths = np.maximum(0, most - least + 1)
     return np.asarray((np.cumsum(lengths).reshape(lengths.shape) - lengths - least) * width)
 

@@ -6,8 +6,10 @@ from the history. A cost of infinity bans the option.
 
 from abc import ABC, abstractmethod
 from math import inf
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rota.engine.grid import Flags, Floats, Ints
 from rota.engine.search.formulation import last_run
@@ -20,7 +22,7 @@ class TooLarge(Exception):
     """It would take too many states."""
 
 
-def charged(units: Ints | Floats | Flags, price: float) -> Floats:
+def charged(units: NDArray[Any], price: float) -> Floats:
     """The price may be infinite."""
     return np.where(units > 0, inf, 0.0) if price == inf else np.maximum(0, units) * float(price)
 
@@ -111,10 +113,10 @@ class Groups(Tracker):
         """`touches` is by day from `first`, option and group, and `veto` by day and option."""
         self.days = range(first, first + len(veto))
         self.touches, self.veto, self.needed, self.price = touches, veto, needed, price
-        on_day = touches.any(axis=1)
+        on_day = np.asarray(touches.any(axis=1))
         self.last = len(veto) - 1 - on_day[::-1].argmax(axis=0)
         each = np.arange(-1, len(veto))[:, None]
-        self.open = (on_day.argmax(axis=0) <= each) & (each < self.last)
+        self.open: Flags = (on_day.argmax(axis=0) <= each) & (each < self.last)
 
     def step(self, day: int, states: Ints) -> tuple[Ints, Floats]:
         at = day - self.days.start

@@ -9,7 +9,7 @@ import pytest
 
 from rota.engine.check import check
 from rota.engine.rules import KINDS
-from rota.engine.search import own_rules, pricing_layout
+from rota.engine.search import corridor, own_rules, pricing, pricing_layout
 from rota.engine.search.decomposition import decompose
 from rota.engine.search.formulation import Formulation
 from rota.engine.search.highs import solve_mip
@@ -58,9 +58,28 @@ def test_pricing_finds_the_optimum_of_the_whole_model(kind, seed, monkeypatch):
     verdict = check(problem, instance.grid.roster(parts.chosen(schedules[:1])))
     assert verdict.valid
     assert verdict.objective == pytest.approx(whole.bound, abs=1e-4)
-    first = random.randrange(problem.period.days - 4)
-    _, again, _ = priced(parts.part(np.arange(1), range(first, first + 5), schedules[:1]))
+    days = np.array(sorted(random.sample(range(problem.period.days), 6)))
+    _, again, _ = priced(parts.part(np.arange(1), days, schedules[:1]))
     assert again[0] == pytest.approx(costs[0], abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(4 * len(SEEDS)))
+def test_a_corridor_holds_its_own_schedule_and_only_valid_ones(seed, monkeypatch):
+    monkeypatch.setattr(pricing_layout, "TABLE_ENTRIES", 0)
+    monkeypatch.setattr(pricing, "WIDE_ENTRIES", 0)
+    monkeypatch.setattr(corridor, "MANY_WEEKENDS", 0)
+    random = Random(seed)
+    limits = KINDS["hours"](min=150, max=200, per="period"), KINDS["max_weekends"](count=3)
+    problem = tiny.setting(random, (1, 56, 2)).with_rules(KINDS["one_shift_per_day"](), *limits)
+    (own,) = decompose(Instance(problem)).people
+    costs = np.where(own.allowed, np.random.default_rng(seed).normal(size=(3, 56, 3)), inf)
+    best = own.thoroughly(costs[0], 1000)
+    assert own.cheapest(costs[0], 1, near=best.schedules[0]).costs == pytest.approx(best.costs[:1])
+    for other in costs[1:]:
+        (found,) = (near := own.cheapest(other, 1, near=best.schedules[0])).schedules
+        assert near.own == 0
+        assert near.costs == pytest.approx(other[np.arange(56), found].sum())
+        assert near.costs <= other[np.arange(56), best.schedules[0]].sum()
 
 
 @pytest.mark.parametrize("weight", [None, 3])
