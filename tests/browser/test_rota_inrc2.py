@@ -11,7 +11,6 @@ def test_a_manager_imports_an_instance_from_its_files(site, page, sign_in):
     for label, (name, text) in zip(("Scenario", "History", "Week 1"), FILES.items(), strict=True):
         file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
         page.locator("#import-inrc2").get_by_label(label).set_input_files(file)
-    page.screenshot(path="/tmp/s_shot.png", full_page=True)
     page.get_by_role("button", name="Import the instance").click()
     expect(page.locator("#grid td[data-date]")).to_have_count(2 * 7)
     expect(page.locator("#grid")).to_contain_text("Ann")
