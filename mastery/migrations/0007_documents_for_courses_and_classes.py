@@ -1,13 +1,21 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import migrations, models
 
 
 def add_documents(apps: Any, schema_editor: Any) -> None:
     documents = apps.get_model("history", "Document").objects
+    # No row says when it was made. With the site's own start, an upgrade can be repeated exactly.
+    joined = apps.get_model(settings.AUTH_USER_MODEL).objects.aggregate(
+        at=models.Min("date_joined")
+    )
+    times = dict.fromkeys(("created_at", "updated_at"), joined["at"]) if joined["at"] else {}
 
     def add(row: Any, role: str, users: Any, archived: bool = False) -> None:
-        row.document = documents.create(workbench="mastery", title=row.title, archived=archived)
+        row.document = documents.create(
+            workbench="mastery", title=row.title, archived=archived, **times
+        )
         row.save(update_fields=["document"])
         for user in users:
             row.document.members.create(user=user, role=role)
