@@ -101,12 +101,15 @@ class Source:
 class RotaState(BaseModel):
     NOT_IN_PROBLEMS: ClassVar = (
         *("drafts", "current", "outcome", "repair", "last_rule", "shift_keys"),
+        "guided",
         *("availability", "answers", "swaps_need_manager", "request_policy", "asked_availability"),
     )
     """Fields that no problem is made from, and that a worker or a cache is therefore not given."""
 
     dated: bool = False
     """Whether the manager has chosen `period` yet."""
+    guided: bool = False
+    """Whether the page shows the steps to a first published week, until there is one."""
     period: Period = Period(start=date(2026, 1, 5))
     """The one being worked on."""
     week_start: Weekday | None = None

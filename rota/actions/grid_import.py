@@ -39,7 +39,9 @@ from rota.workbench import rota
 
 class GridFile(Upload):
     codes: Annotated[str, Field(max_length=10_000, description="Lines such as E = 7-15.")] = ""
-    first_day: Annotated[dt.date | None, Field(ge=dt.date(1971, 1, 1), le=dt.date(2198, 1, 1))] = None
+    first_day: Annotated[dt.date | None, Field(ge=dt.date(1971, 1, 1), le=dt.date(2198, 1, 1))] = (
+        None
+    )
     use_as: Literal["history", "draft"] | None = None
     time_zone: Annotated[str | None, Field(max_length=60)] = None
 
@@ -93,9 +95,13 @@ def _read(call: Call[RotaState], args: GridFile) -> _Import:
     handles = {name_key(row.name): row.handle for row in rows}
     with opened(args) as data:
         try:
-            sheet = read_grid(data, args.name, today, first_day=args.first_day, encoding=args.encoding)
+            sheet = read_grid(
+                data, args.name, today, first_day=args.first_day, encoding=args.encoding
+            )
             skills, answers = [*state.skills, *state.roles], _answers(args.codes)
-            plan = plan_grid(sheet, shifts=state.shifts, skills=skills, names=handles, answers=answers)
+            plan = plan_grid(
+                sheet, shifts=state.shifts, skills=skills, names=handles, answers=answers
+            )
         except (WhichDates, BadValue) as error:
             field = "codes" if isinstance(error, BadValue) else "first_day"
             raise Invalid.of("file", str(error), _("Then try again."), field=field) from None
@@ -131,6 +137,8 @@ def _consequences(state: RotaState, found: _Import) -> list[str]:
         lines = [_("It counts as history for rest, hours and fairness. Staff are not told.")]
         if any(map(state.publication_on, found.plan.sheet.dates)):
             lines.append(_("Where a roster is published for the same days, that one counts."))
+    if any(each.leave for each in found.plan.members):
+        lines.append(_("Its leave counts toward contract hours, and draws on no allowance."))
     roles = _new_roles(state, found.plan)
     jobs = {job for each in found.plan.members for job in each.skills}
     if roles:
@@ -169,7 +177,10 @@ def import_grid(call: Call[RotaState], args: GridFile) -> Answer[GridReport]:
     roles = _new_roles(call.state, plan)
     crew = {_add_member(call, found, each): each for each in plan.members}
     free_of_names(call, *(each.id for each in plan.new_shifts), field="codes")
-    for event in (*(ShiftSet(shift=s) for s in plan.new_shifts), *(RoleSet(role=Role(id=r)) for r in roles)):
+    for event in (
+        *(ShiftSet(shift=s) for s in plan.new_shifts),
+        *(RoleSet(role=Role(id=r)) for r in roles),
+    ):
         call.record(event)
     (_keep_as_draft if found.use_as == "draft" else _keep_as_history)(call, found, crew)
     status = conclude(call, *forced_role_warning(call.state)).text
@@ -205,8 +216,6 @@ def _roster(state: RotaState, period: Period, crew: dict[str, Member]) -> Roster
 
 
 def _keep_as_draft(call: Call[RotaState], found: _Import, crew: dict[str, Member]) -> None:
-    for handle, member in crew.items():
-        add_days_off(call, handle, member.absent, as_leave=False)
     turn_to(call, found.period)
     redraft(call, _roster(call.state, found.period, crew))
 
@@ -223,7 +232,6 @@ def _keep_as_history(call: Call[RotaState], found: _Import, crew: dict[str, Memb
         dates=tuple(sorted(found.plan.sheet.dates)),
         people=tuple(crew),
         worked=Timeline().with_roster(problem, _roster(state, period, crew)).worked,
-        absent={handle: tuple(each.absent) for handle, each in crew.items() if each.absent},
     )
     if event.merged(call.state) != call.state.imported_past:
         call.record(event)

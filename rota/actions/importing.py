@@ -3,8 +3,9 @@
 import base64
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
 
@@ -62,7 +63,7 @@ class Upload(Input):
 
 
 @contextmanager
-def _opened(args: Upload) -> Iterator[bytes]:
+def opened(args: Upload) -> Iterator[bytes]:
     try:
         data = base64.b64decode(args.file.encode(), validate=True)
         if is_zip(data):
@@ -88,7 +89,7 @@ class ImportReport(BaseModel):
 
 def _read(call: Call[RotaState], args: StaffFile) -> tuple[StaffImport, dict[str, str]]:
     """The file, and the handles of those in it who are on the rota already."""
-    with _opened(args) as data:
+    with opened(args) as data:
         skills = [*call.state.skills, *split_list(args.new_skills)]
         day_first = DATE_ORDERS.get(args.dates or "")
         staff = read_staff(
@@ -157,10 +158,16 @@ def _set_rules(call: Call[RotaState], handle: str, entry: Entry) -> None:
     ):
         if value is not None:
             _set_limit(call, kind.model_validate({"people": who, field: value}), field)
-    for dates, as_leave in ((entry.leave, True), (entry.days_off, False)):
-        known = people.days_off(call.state, handle, as_leave=as_leave or None)
-        if days := tuple(day.isoformat() for day in dates if day not in known):
-            add_rules(call, [TimeOff(people=who, days=days, as_leave=as_leave)])
+    add_days_off(call, handle, entry.leave, as_leave=True)
+    add_days_off(call, handle, entry.days_off, as_leave=False)
+
+
+def add_days_off(
+    call: Call[RotaState], handle: str, dates: Iterable[date], *, as_leave: bool
+) -> None:
+    known = people.days_off(call.state, handle, as_leave=as_leave or None)
+    if days := tuple(day.isoformat() for day in sorted(dates) if day not in known):
+        add_rules(call, [TimeOff(people=(handle,), days=days, as_leave=as_leave)])
 
 
 def _set_limit(call: Call[RotaState], rule: Kind, field: str) -> None:
@@ -180,7 +187,7 @@ def _read_roster(args: RosterFiles) -> tuple[RosterFile, dict[str, str]]:
     """The file, and a handle for each name, if it is an instance that lists people by name."""
     with ExitStack() as stack:
         given = [args, *(each for each in args.more if each.file)]
-        files = [(each.name, stack.enter_context(_opened(each))) for each in given]
+        files = [(each.name, stack.enter_context(opened(each))) for each in given]
         if len(files) == 1:
             return read_roster_file(files[0][1], encoding=args.encoding), {}
         file = read_instance_files(files, encoding=args.encoding)
@@ -276,7 +283,7 @@ def _load(call: Call[RotaState], problem: Problem) -> None:
 def import_shifts(call: Call[RotaState], args: Upload) -> Answer[Summary]:
     """Make the draft what a CSV or XLSX list of shifts says."""
     names = dict(people.employees(call.document).values_list("handle", "name"))
-    with _opened(args) as data:
+    with opened(args) as data:
         problem = draft_of(call.state).problem
         roster, remarks = read_shift_list(data, args.name, problem, names, encoding=args.encoding)
     unchanged = _("%(period)s is unchanged.") % {"period": wording.period(call.state.period)}

@@ -117,7 +117,7 @@ def set_skills_and_contract(
     call: Call[RotaState], handle: str, skills: Iterable[str] | None, contract: Contract
 ) -> str:
     was = call.state.people.get(handle) or Person(id=handle)
-    spelling = {skill_key(each): each for each in call.state.skills}
+    spelling = {skill_key(each): each for each in (*call.state.skills, *call.state.roles)}
     given = [" ".join(each.split()) for each in skills or () if each.strip()]
     if new := [each for each in given if skill_key(each) not in spelling]:
         free_of_names(call, *new, field="skills")

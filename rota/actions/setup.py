@@ -121,6 +121,11 @@ class NewShift(Input):
 @rota.action(gettext_lazy("Save the shift"), writes=True, text_says_all=True)
 def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Summary]:
     """Add a shift, or change or rename the one with exactly this id."""
+    shift = save_shift(call, args)
+    return conclude(call, _("Set the shift %(shift)s.") % {"shift": wording.shift(shift)})
+
+
+def save_shift(call: Call[RotaState], args: NewShift) -> Shift:
     state, name = call.state, _tidy(args.shift)
     if args.new or name not in (each.id for each in state.shifts):
         if args.rename_to:
@@ -159,7 +164,7 @@ def set_shift(call: Call[RotaState], args: NewShift) -> Answer[Summary]:
             )
     if shift not in state.shifts:
         call.record(ShiftSet(shift=shift))
-    return conclude(call, _("Set the shift %(shift)s.") % {"shift": wording.shift(shift)})
+    return shift
 
 
 def _tidy(name: str) -> str:

@@ -101,7 +101,9 @@ def start_from_template(call: Call[RotaState], args: Start) -> Answer[Summary]:
     for each in args.shifts:
         if each.name.strip():
             times = each.model_dump(include={"start", "end", "break_minutes"})
-            name = save_shift(call, NewShift(shift=each.name, weekdays=weekdays, new=True, **times)).id
+            name = save_shift(
+                call, NewShift(shift=each.name, weekdays=weekdays, new=True, **times)
+            ).id
             add_rules(call, _cover(name, jobs, each.needs))
     add_rules(call, _usual_rules(call.state, args))
     if args.law != "other":
@@ -127,7 +129,9 @@ def _check(args: Start, jobs: list[str]) -> None:
 
 
 def _cover(shift: str, jobs: list[str], needs: list[Need]) -> Iterator[Kind]:
-    wanted = {job: need.people for job, need in zip(jobs, needs, strict=False) if job and need.people}
+    wanted = {
+        job: need.people for job, need in zip(jobs, needs, strict=False) if job and need.people
+    }
     for job, count in wanted.items():
         yield Coverage(shifts=(shift,), role=job, min=count)
     yield Coverage(shifts=(shift,), max=sum(wanted.values()), weight=EXTRA_PERSON)

@@ -32,7 +32,6 @@ class PastImported(Event[RotaState]):
     dates: tuple[date, ...]
     people: tuple[str, ...]
     worked: tuple[Worked, ...]
-    absent: dict[str, tuple[date, ...]] = {}
 
     def merged(self, state: RotaState) -> tuple[Period, History]:
         old = Timeline.around(*state.imported_past) if state.imported_past else Timeline()
@@ -41,12 +40,9 @@ class PastImported(Event[RotaState]):
         worked = sorted((*kept, *self.worked), key=lambda each: (each.start, each.person))
         whole = Timeline(old.dates | dates, tuple(worked))
         after = Period(start=max(whole.dates) + timedelta(days=1), time_zone=state.period.time_zone)
-        leave = dict(state.imported_past[1].leave) if state.imported_past else {}
-        for who in self.people:
-            others = set(leave.get(who, ())) - dates
-            leave[who] = tuple(sorted(others.union(self.absent.get(who, ()))))
+        leave = state.imported_past[1].leave if state.imported_past else {}
         history = whole.history_for(after, after.usual_week_start, MAX_DAYS)
-        return after, history.model_copy(update={"leave": {k: v for k, v in leave.items() if v}})
+        return after, history.model_copy(update={"leave": leave})
 
     def apply(self, state: RotaState, stamp: Stamp) -> None:
         state.imported_past = self.merged(state)

@@ -10,14 +10,14 @@ from handrail.files import BadValue, is_blank, plain
 from handrail.i18n import gettext as _
 from rota.engine.entities import Shift
 
-Away: TypeAlias = Literal["off", "leave", "absent"]
+Away: TypeAlias = Literal["off", "leave"]
 DAY = 24 * 60
 AWAY: dict[str, Away] = {
     **dict.fromkeys(("off", "day off", "d/o", "do", "rd", "rest", "rest day", "closed"), "off"),
     **dict.fromkeys(("휴무", "오프", "ignore"), "off"),
     **dict.fromkeys(("al", "a/l", "leave", "annual leave", "hol", "hols", "holiday"), "leave"),
     **dict.fromkeys(("vacation", "pto", "연차", "휴가"), "leave"),
-    **dict.fromkeys(("absent", "sick", "off sick", "mat leave", "maternity", "병가"), "absent"),
+    **dict.fromkeys(("absent", "sick", "off sick", "mat leave", "maternity", "병가"), "leave"),
 }
 _TIME = r"([0-9]{1,2})(?:[:.h]?([0-5][0-9]))?(?::00)? ?(?:([ap])\.?m?\.?(?![a-z]))?"
 RANGE = re.compile(rf"(?i)(?<![\w:.-]){_TIME} ?(?:-|~|to|till?) ?{_TIME}(?![\d:]|-\d)")
@@ -129,7 +129,7 @@ class Cells:
             return replace(options[0], shift=_as_name(code))
         text = _(
             '"%(text)s" does not say what %(code)s means. Give times such as 07:00-15:00, the '
-            "name of a shift, off, leave or absent."
+            "name of a shift, off or leave."
         )
         raise BadValue(text % {"text": means, "code": code})
 
@@ -141,9 +141,9 @@ class Cells:
             words = rest[: times.start()] if times else rest
             if sign and (away := AWAY.get(code_key(_tidy(words)))):
                 return away
-            if times and code_key(code) not in AWAY and _describes(code, words):
-                if len(options := readings(times)) == 1:
-                    return replace(options[0], shift=_as_name(code))
+            options = readings(times) if times and _describes(code, words) else []
+            if len(options) == 1 and code_key(code) not in AWAY:
+                return replace(options[0], shift=_as_name(code))
         return None
 
     def _ask(self, code: str, suggestion: str = "") -> None:

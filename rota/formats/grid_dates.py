@@ -85,7 +85,9 @@ def _from_numbers(numbers: list[str], month: int) -> Heading | None:
 
 
 def _month(word: str) -> int:
-    return next((n for n, name in enumerate(MONTHS, 1) if len(word) > 2 and name.startswith(word)), 0)
+    return next(
+        (n for n, name in enumerate(MONTHS, 1) if len(word) > 2 and name.startswith(word)), 0
+    )
 
 
 def _weekdays(word: str) -> frozenset[int]:

@@ -36,7 +36,6 @@ class Member:
     cells: dict[dt.date, str] = field(default_factory=dict)
     duties: list[Duty] = field(default_factory=list)
     leave: list[dt.date] = field(default_factory=list)
-    absent: list[dt.date] = field(default_factory=list)
 
     @property
     def skills(self) -> list[str]:
@@ -83,8 +82,8 @@ def plan_grid(
     for member, on, works in read:
         if isinstance(works, list):
             _add_duties(plan, member, on, works, every, spelling)
-        elif works != "off":
-            (member.leave if works == "leave" else member.absent).append(on)
+        elif works == "leave":
+            member.leave.append(on)
     return plan
 
 

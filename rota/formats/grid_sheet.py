@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TypeAlias
 
 from handrail.files import Problem, Sheet, UnusableFile, is_blank, plain, read_sheets, split_list
@@ -78,7 +79,10 @@ def read_grid(
 ) -> GridSheet:
     """Raises `WhichDates` if it needs `first_day`, and otherwise `UnusableFile`."""
     sheets = read_sheets(data, name, encoding=encoding)
-    if sum(len(each.rows) for each in sheets[: 1 if sheets and sheets[0].separator else None]) > MAX_LINES:
+    if (
+        sum(len(each.rows) for each in sheets[: 1 if sheets and sheets[0].separator else None])
+        > MAX_LINES
+    ):
         text = _("%(file)s has more than %(limit)s rows. Import a month at a time.")
         raise UnusableFile(text % {"file": name, "limit": MAX_LINES})
     found = [(sheet, _blocks(sheet)) for sheet in sheets]
@@ -116,7 +120,11 @@ def _check(grid: GridSheet, name: str) -> None:
 
 
 def _at(cells: Sequence[str], column: int | None) -> str:
-    return plain(cells[column].replace("\n", ", ")) if column is not None and column < len(cells) else ""
+    return (
+        plain(cells[column].replace("\n", ", "))
+        if column is not None and column < len(cells)
+        else ""
+    )
 
 
 def _day_headings(cells: Sequence[str]) -> dict[int, Heading]:
@@ -140,7 +148,9 @@ def _blocks(sheet: Sheet) -> list[_Block]:
         if last and not last.body and (days or _is_subheading(line[1], last)):
             last.header.append(line)
             both = last.days.keys() | days.keys()
-            last.days = {c: last.days.get(c, Heading()) | days.get(c, Heading()) for c in sorted(both)}
+            last.days = {
+                c: last.days.get(c, Heading()) | days.get(c, Heading()) for c in sorted(both)
+            }
         elif days and (last is None or _starts_again(line[1], days, last)):
             title = above if last is None else _take_title(last)
             blocks.append(_Block(sheet, title, [line], days, []))
@@ -160,7 +170,10 @@ def _is_subheading(cells: Sequence[str], block: _Block) -> bool:
 
 def _starts_again(cells: Sequence[str], days: dict[int, Heading], last: _Block) -> bool:
     """Bare numbers could be someone's hours or shifts, unless they are labelled as before."""
-    if all(each.weekdays or each.year or (each.month and not each.either_order) for each in days.values()):
+    if all(
+        each.weekdays or each.year or (each.month and not each.either_order)
+        for each in days.values()
+    ):
         return True
     before = [_at(cells, at) for at in range(min(days))]
     return any(before == [_at(old, at) for at in range(min(days))] for _n, old in last.header)
@@ -169,7 +182,9 @@ def _starts_again(cells: Sequence[str], days: dict[int, Heading], last: _Block) 
 def _take_title(last: _Block) -> list[Line]:
     """The row just above a later header is its title, if it has a single text with a number."""
     filled = [cell for cell in last.body[-1][1] if cell]
-    is_title = len(filled) <= 2 and re.search(r"\d", filled[0]) or filled[0].lower().startswith(("week", "w/"))
+    is_title = (len(filled) <= 2 and re.search(r"\d", filled[0])) or filled[0].lower().startswith(
+        ("week", "w/")
+    )
     return [last.body.pop()] if is_title else []
 
 
@@ -221,7 +236,7 @@ def _name_columns(block: _Block) -> list[int]:
 def _spans(block: _Block) -> list[list[int]]:
     """Each day's columns: its own, and those under the same heading, such as Start and Finish."""
     columns = list(block.days)
-    width = min(b - a for a, b in zip(columns, columns[1:], strict=False))
+    width = min(b - a for a, b in pairwise(columns))
     spans = (range(at, at + width) for at in columns)
     return [[at for at in span if name_key(block.label(at)) not in SUMS] for span in spans]
 

@@ -25,7 +25,10 @@ def understood(plan: GridPlan) -> list[str]:
     facts = (
         (_("Read as: %(list)s."), "; ".join(meanings)),
         (_("New shifts, with no break: %(list)s."), "; ".join(map(wording.shift, plan.new_shifts))),
-        (_("Kept with their own times and no break, on the nearest shift: %(list)s."), own and n_shifts(own)),
+        (
+            _("Kept with their own times and no break, on the nearest shift: %(list)s."),
+            own and n_shifts(own),
+        ),
         (_("Words that were not read: %(list)s."), "; ".join(sorted(plan.unread_labels))),
     )
     return [text % {"list": items} for text, items in facts if items]
@@ -34,8 +37,7 @@ def understood(plan: GridPlan) -> list[str]:
 def _meaning(meaning: Work | Away) -> str:
     if isinstance(meaning, Work):
         return wording.times(Times(start=meaning.start, end=meaning.end))
-    words = {"off": _("a day off"), "leave": _("annual leave"), "absent": _("another absence")}
-    return words[meaning]
+    return _("a day off") if meaning == "off" else _("leave or illness")
 
 
 def members(plan: GridPlan, known: Collection[str]) -> list[str]:
@@ -48,7 +50,7 @@ def members(plan: GridPlan, known: Collection[str]) -> list[str]:
 
 def _member(each: Member) -> str:
     facts = [n_shifts(len(each.duties)), *each.skills]
-    if away := len(each.leave) + len(each.absent):
+    if away := len(each.leave):
         facts.append(_("%(days)s away") % {"days": n_days(away)})
     return f"{each.name}: {', '.join(facts)}"
 

@@ -16,7 +16,7 @@ from rota.engine.rules.cover import Coverage
 from rota.engine.wording import listed
 from rota.services.drafts import draft_of, first_open_day
 from rota.services.roles import forced_role_line, unused_jobs
-from rota.services.templates import TEMPLATES, Template
+from rota.services.templates import TEMPLATES, ShiftPlan, Template
 from rota.state import RotaState
 
 PAST_DAYS_SHOWN = 35
@@ -42,9 +42,18 @@ class Guide:
         return TEMPLATES.get(self.query.get("template", ""))
 
     @property
-    def jobs(self) -> list[str]:
+    def shifts(self) -> list[ShiftPlan | None]:
         """The template's, and room for one more."""
-        return [*map(str, self.template.roles), ""] if self.template else []
+        return [*self.template.shifts, None] if self.template else []
+
+    @property
+    def jobs(self) -> list[tuple[str, list[int]]]:
+        """Each with how many it needs on each shift, and room for two more."""
+        names = [*map(str, self.template.roles), "", ""] if self.template else []
+        return [
+            (name, [each.needs[at] if each and name else 0 for each in self.shifts])
+            for at, name in enumerate(names)
+        ]
 
     @property
     def first_day(self) -> date:
@@ -86,7 +95,9 @@ class Guide:
         for rule in state.rules.values():
             if isinstance(rule, Coverage) and rule.role and rule.hard:
                 needed[rule.role] = max(needed.get(rule.role, 0), rule.min)
-        able = [r for each in state.people.values() for r in roles_open_to(each, state.roles.values())]
+        able = [
+            r for each in state.people.values() for r in roles_open_to(each, state.roles.values())
+        ]
         return [role for role, count in needed.items() if able.count(role) < count]
 
     @property
@@ -129,5 +140,7 @@ class Guide:
             start, end = each.start.astimezone(zone), each.end.astimezone(zone)
             text = f"{start:%H:%M}–{end:%H:%M} {each.role or ''}"
             cells.setdefault((each.person, each.on), []).append(text.strip())
-        rows = [(who, [", ".join(cells.get((who, on), ())) for on in dates]) for who in state.people]
+        rows = [
+            (who, [", ".join(cells.get((who, on), ())) for on in dates]) for who in state.people
+        ]
         return Period(start=dates[0], days=(dates[-1] - dates[0]).days + 1), dates, rows

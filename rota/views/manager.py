@@ -30,6 +30,7 @@ from rota.services.drafts import first_open_day
 from rota.services.rule_dates import rules_in_play
 from rota.state import RotaState
 from rota.views import rule_form
+from rota.views.guide import Guide
 from rota.views.leave import LeaveCard
 from rota.views.pay import PayTab
 from rota.views.repair import RepairCard
@@ -82,6 +83,10 @@ class ManagerPage:
     @cached_property
     def roster(self) -> RosterTab:
         return RosterTab(self.viewer, self.names, self.query, self.shows_private)
+
+    @cached_property
+    def guide(self) -> Guide:
+        return Guide(self.viewer, self.query)
 
     @property
     def pay(self) -> PayTab:

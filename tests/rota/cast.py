@@ -6,7 +6,9 @@ from zoneinfo import ZoneInfo
 
 from handrail.approvals.models import Approval
 from rota.demo.documents import add_cafe
+from rota.engine.entities import WEEKDAYS
 from rota.models import Employee
+from rota.services.templates import TEMPLATES
 from tests.support import Agent, decide, person
 
 MONDAY = date(2037, 9, 7)  # Far ahead, since days that have passed cannot be changed.
@@ -35,6 +37,23 @@ SLOTS = [
     for shift, crew in zip(("open", "mid", "close"), line.split(","), strict=True)
     for who in crew.split()
 ]
+
+
+def template_form(name, **changes):
+    """What the page sends if nothing in a template is changed."""
+    template = TEMPLATES[name]
+    shifts = [
+        {"name": str(each.name), "start": f"{each.start:%H:%M}", "end": f"{each.end:%H:%M}"}
+        | {"break_minutes": each.break_minutes, "needs": [{"people": n} for n in each.needs]}
+        for each in template.shifts
+    ]
+    return {
+        **{"template": name, "start": MON, "time_zone": "Europe/London", "law": "uk_adult"},
+        "weekdays": list(WEEKDAYS),
+        "jobs": [{"name": str(role)} for role in template.roles],
+        "shifts": shifts,
+        **changes,
+    }
 
 
 def today():

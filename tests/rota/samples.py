@@ -5,7 +5,7 @@ from rota.demo.cafe import cafe, next_monday
 from rota.demo.documents import document_of
 from rota.engine.rules.wages import WageBudget
 from rota.formats.roster_file import write_roster_file
-from tests.rota.cast import FRI, MON, SAT, TUE, Cafe, slot, upload
+from tests.rota.cast import FRI, MON, SAT, TUE, WED, Cafe, slot, template_form, upload
 from tests.support import Sample, person
 
 STAFF_FILE = upload("name,skills\nAna Reyes,keyholder;barista\n")
@@ -197,6 +197,18 @@ def import_roster():
     boss = person("boss", "manager")
     document = workbench_named("rota").create(boss, "Empty")
     return Sample(boss, document, {"file": upload(write_roster_file(cafe()))})
+
+
+def import_grid():
+    return _manager(file=upload(f"Name,{MON},{TUE},{WED}\nInvented Person,open,9-5,OFF\n"))
+
+
+preview_grid = import_grid
+
+
+def start_from_template():
+    boss = person("boss", "manager")
+    return Sample(boss, workbench_named("rota").create(boss, "Empty"), template_form("cafe"))
 
 
 def import_shifts():
