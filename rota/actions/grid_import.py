@@ -119,7 +119,7 @@ def _read(call: Call[RotaState], args: GridFile) -> _Import:
 
 
 def _new_roles(state: RotaState, plan: GridPlan) -> list[str]:
-    """A job becomes a role only if that puts nobody in it on a shift for which the sheet has none."""
+    """A job becomes a role only if the sheet gives a job for every shift of its holders."""
     unsure = {
         job
         for each in plan.members

@@ -1,4 +1,4 @@
-"""What a cell of a names-by-days sheet says: shifts by code or by the clock, a day off, or leave."""
+"""What a cell of a names-by-days sheet says: shifts by code or by time, a day off, or leave."""
 
 import datetime as dt
 import re
