@@ -17,7 +17,7 @@ for _topic in (
     *("overview", "rules", "rule_kinds", "solving", "repair", "gaps", "why_not", "editing"),
     *("publishing", "setup", "people"),
     *("roles", "pay", "budget", "accounts", "calendar", "privacy", "mail", "importing"),
-    *("starting", "grid_import"),
+    *("staff_import", "starting", "grid_import"),
     *("own_shifts", "availability", "time_off", "leave", "swaps", "open_shifts", "history"),
 ):
     import_module(f"{__name__}.{_topic}")

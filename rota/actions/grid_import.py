@@ -12,9 +12,10 @@ from handrail.actions import Answer, Call, Invalid, Refusal
 from handrail.files import BadValue
 from rota.actions.arguments import free_of_names
 from rota.actions.editing import redraft
-from rota.actions.importing import PERSONAL, Upload, add_days_off, opened
+from rota.actions.importing import PERSONAL, Upload, opened
 from rota.actions.people import Contract, row_for, set_skills_and_contract
 from rota.actions.setup import MAX_SHIFTS, turn_to
+from rota.actions.staff_import import add_days_off
 from rota.actions.starting import period_from
 from rota.engine.entities import Assignment, Period, Person, Role, Roster
 from rota.engine.periods import Timeline

@@ -1,32 +1,26 @@
-"""Taking in files: a table of staff, a whole rota, or a list of shifts."""
+"""Opening an uploaded file, and taking in a whole rota or a list of shifts."""
 
 import base64
 import binascii
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from handrail.actions import Answer, Call, Input, Invalid, When
-from handrail.files import UnusableFile, is_zip, read_zip, split_list
+from handrail.files import UnusableFile, is_zip, read_zip
 from rota.actions.arguments import SET_UP
 from rota.actions.editing import redraft
-from rota.actions.people import Contract, row_for, set_pay, set_skills_and_contract
 from rota.engine.entities import MAX_DAYS, Premiums
 from rota.engine.old_receipts import is_old
 from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Problem
 from rota.engine.results import Changes
-from rota.engine.rules import Kind
-from rota.engine.rules.amounts import MaxShifts, MinShifts
-from rota.engine.rules.hours import Hours
-from rota.engine.rules.presence import TimeOff
 from rota.engine.rules.wages import WageBudget
 from rota.engine.wording import n_people
 from rota.events import BudgetSet, DraftEdited, Imported, PeriodSet, PersonSet, ShiftSet
@@ -34,13 +28,12 @@ from rota.events.roles import LeastWagesSet, PremiumsSet, RoleSet
 from rota.formats import wording
 from rota.formats.roster_file import RosterFile, read_instance_files, read_roster_file
 from rota.formats.shift_list import read_shift_list
-from rota.formats.staff import DATE_ORDERS, Entry, StaffImport, name_key, read_staff
 from rota.models import Budget, Employee
 from rota.replies.summary import Summary, conclude, period_line
 from rota.services import contracts, people
 from rota.services.drafts import draft_of
 from rota.services.employment import ADULT_AGE, years_after
-from rota.services.rules import add_rules, set_rule
+from rota.services.rules import set_rule
 from rota.state import BudgetRule, RotaState
 from rota.workbench import rota
 
@@ -75,107 +68,6 @@ def opened(args: Upload) -> Iterator[bytes]:
         ) from None
     except UnusableFile as error:
         raise Invalid.of("file", str(error), _("Then try again.")) from None
-
-
-class StaffFile(Upload):
-    new_skills: Annotated[str, Field(max_length=2000)] = ""
-    dates: Literal["day-first", "month-first"] | None = None
-
-
-class ImportReport(BaseModel):
-    people: list[dict[str, object]]
-    problems: list[dict[str, str]]
-
-
-def _read(call: Call[RotaState], args: StaffFile) -> tuple[StaffImport, dict[str, str]]:
-    """The file, and the handles of those in it who are on the rota already."""
-    with opened(args) as data:
-        skills = [*call.state.skills, *split_list(args.new_skills)]
-        day_first = DATE_ORDERS.get(args.dates or "")
-        staff = read_staff(
-            data, args.name, skills=skills, day_first=day_first, encoding=args.encoding
-        )
-    rows = people.employees(call.document).filter(handle__in=call.state.people)
-    return staff, {name_key(row.name): row.handle for row in rows}
-
-
-def _report(staff: StaffImport, head: str, *lines: str) -> Answer[ImportReport]:
-    text = "\n".join([head, *staff.remarks(), *lines])
-    return Answer(text, ImportReport.model_validate(staff.as_json()))
-
-
-@rota.action(gettext_lazy("Preview"), writes=False, private=True, withheld=PERSONAL)
-def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport]:
-    """Say what importing a table of staff would do."""
-    staff, known = _read(call, args)
-    update, add = _("Update %(person)s"), _("Add %(person)s")
-    lines = [
-        (update if name_key(each.name) in known else add) % {"person": each.describe(private=False)}
-        for each in staff.people
-    ]
-    now = {name: call.state.people[handle].contract_hours for name, handle in known.items()}
-    if any(each.hours and each.hours != now.get(name_key(each.name)) for each in staff.people):
-        lines.append(_("A soft rule will aim at the contract hours, where none does yet."))
-    head = _("Nothing is saved yet. The file gives %(people)s.") % {
-        "people": n_people(len(staff.people))
-    }
-    return _report(staff, head, *lines)
-
-
-@rota.action(gettext_lazy("Import"), writes=True, private=True, withheld=PERSONAL)
-def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport]:
-    """Add the people in a CSV or XLSX file, and update those with the same name."""
-    staff, known = _read(call, args)
-    before, done = dict(call.state.people), []
-    for entry in staff.people:
-        done += _set_person(call, row_for(call, known.get(name_key(entry.name))), entry)
-    done += [*contracts.aim_at_contracts(call, before), *contracts.unprotected_warning(call)]
-    conclude(call)
-    old = sum(name_key(each.name) in known for each in staff.people)
-    head = _("Added %(new)s and updated %(old)s.") % {"new": len(staff.people) - old, "old": old}
-    return _report(staff, head, *done)
-
-
-def _set_person(call: Call[RotaState], row: Employee, entry: Entry) -> list[str]:
-    row.name, row.email, row.note = entry.name, entry.email or row.email, entry.note or row.note
-    set_pay(call, row, row.pay if entry.pay is None else entry.pay)
-    if entry.allowance is not None:
-        row.allowance = Decimal(f"{entry.allowance:.2f}")
-    row.save()
-    contract = Contract(entry.hours, entry.days_a_week, entry.start_date, entry.end_date)
-    set_skills_and_contract(call, row.handle, entry.skills, contract)
-    _set_rules(call, row.handle, entry)
-    return contracts.set_birth_date(call, row, entry.born) if entry.born else []
-
-
-def _set_rules(call: Call[RotaState], handle: str, entry: Entry) -> None:
-    who = (handle,)
-    for kind, field, value in (
-        (MaxShifts, "count", entry.most_shifts),
-        (MinShifts, "count", entry.fewest_shifts),
-        (Hours, "max", entry.most_hours),
-        (Hours, "min", entry.fewest_hours),
-    ):
-        if value is not None:
-            _set_limit(call, kind.model_validate({"people": who, field: value}), field)
-    add_days_off(call, handle, entry.leave, as_leave=True)
-    add_days_off(call, handle, entry.days_off, as_leave=False)
-
-
-def add_days_off(
-    call: Call[RotaState], handle: str, dates: Iterable[date], *, as_leave: bool
-) -> None:
-    known = people.days_off(call.state, handle, as_leave=as_leave or None)
-    if days := tuple(day.isoformat() for day in sorted(dates) if day not in known):
-        add_rules(call, [TimeOff(people=(handle,), days=days, as_leave=as_leave)])
-
-
-def _set_limit(call: Call[RotaState], rule: Kind, field: str) -> None:
-    """It takes the place of a rule that differs only in this field, as an earlier import's does."""
-    rules, blank = call.state.rules, {field: None}
-    alike = (n for n, each in rules.items() if dict(each) | blank == dict(rule) | blank)
-    if (number := next(alike, None)) is None or rules[number] != rule:
-        set_rule(call, rule, number)
 
 
 class RosterFiles(Upload):

@@ -24,6 +24,7 @@ from rota.formats.staff import MAX_ALLOWANCE, MAX_LENGTHS, MAX_PEOPLE
 from rota.models import Employee, Offer
 from rota.replies.summary import Summary, conclude
 from rota.services import contracts, people, wages
+from rota.services.roles import forced_role_warning
 from rota.services.rules import remove_rule
 from rota.state import RotaState
 from rota.workbench import STAFF, rota
@@ -97,7 +98,8 @@ def _set(
 ) -> list[str]:
     before = dict(call.state.people)
     done = set_skills_and_contract(call, handle, skills, contract)
-    return [done, *contracts.aim_at_contracts(call, before)]
+    forced = forced_role_warning(call.state, handle) if skills else []
+    return [done, *contracts.aim_at_contracts(call, before), *forced]
 
 
 def row_for(call: Call[RotaState], given: str | None) -> Employee:

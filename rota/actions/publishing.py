@@ -19,6 +19,7 @@ from rota.services import gaps, mail, notices, wages
 from rota.services.drafts import days_gone, draft_of
 from rota.services.other_rotas import hold_shared_people
 from rota.services.problems import as_published, with_published
+from rota.services.roles import forced_role_warning
 from rota.services.swapping import (
     UNSETTLED,
     broken_later,
@@ -141,7 +142,12 @@ def _card(call: Call[RotaState]) -> list[str]:
     if was is None:
         shifts = "; ".join(map(wording.shift, state.shifts))
         times = _("Shifts: %(shifts)s.") % {"shifts": shifts}
-        return [*warnings, times, *wording.days(state.period, state.shifts, state.draft)]
+        return [
+            *warnings,
+            *forced_role_warning(state),
+            times,
+            *wording.days(state.period, state.shifts, state.draft),
+        ]
     warnings += [
         _("In a later period: %(text)s") % {"text": each.text}
         for each in broken_later(state, was, state.draft)

@@ -15,6 +15,7 @@ from rota.engine.rules.presence import Pinned
 from rota.engine.wording import listed
 from rota.events.roles import RoleRemoved, RoleSet
 from rota.replies.summary import Summary, conclude
+from rota.services.roles import forced_role_warning
 from rota.state import RotaState
 from rota.workbench import rota
 
@@ -43,7 +44,7 @@ def set_role(call: Call[RotaState], args: RoleInput) -> Answer[Summary]:
     roles = call.state.roles.values()
     able = [who for who, each in state.people.items() if name in roles_open_to(each, roles)]
     who = _("It can be filled by %(people)s.") % {"people": listed(able) or _("nobody")}
-    return conclude(call, event.describe(), who)
+    return conclude(call, event.describe(), who, *forced_role_warning(call.state))
 
 
 def _remove(call: Call[RotaState], name: str) -> Answer[Summary]:

@@ -22,6 +22,7 @@ from handrail.actions.validation import MAX_FAULTS
 from rota.actions.arguments import Handle, handle_of, unknown
 from rota.engine.packs import PACKS
 from rota.engine.rules import AgentRule, Kind
+from rota.engine.rules.cover import Coverage
 from rota.engine.rules.kind import MAX_WEIGHT
 from rota.formats import counts, wording
 from rota.formats.errors import first_faults
@@ -29,6 +30,7 @@ from rota.replies.conflicts import last_conflict
 from rota.replies.summary import Summary, conclude
 from rota.services import contracts, rule_dates, time_off
 from rota.services.drafts import draft_of
+from rota.services.roles import forced_role_warning
 from rota.services.rules import add_rules, remove_rule, set_rule
 from rota.state import RotaState
 from rota.workbench import rota
@@ -148,6 +150,9 @@ def _faults(call: Call[RotaState], rule: Kind, at: int) -> Iterator[Fault]:
 
 def _added(call: Call[RotaState], numbers: list[int], *more: str) -> Answer[Summary]:
     lines = [wording.rule(number, call.state.rules[number]) for number in numbers]
+    rules = (call.state.rules[number] for number in numbers)
+    if any(isinstance(rule, Coverage) and rule.role for rule in rules):
+        more += tuple(forced_role_warning(call.state))
     return conclude(call, *wording.truncated(lines, 600), *more, rule_ids=numbers)
 
 

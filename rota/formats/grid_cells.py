@@ -174,6 +174,8 @@ def readings(found: re.Match[str], before: Work | None = None) -> list[Work]:
     """The likely readings of two times. Where there are two, as for 6-11, someone must choose."""
     start, end = found.groups("")[:3], found.groups("")[3:]
     starts, ends = _clock(*start), _clock(*end)
+    if re.fullmatch(r"1[0-2]:\d\d ?- ?1[0-2]:\d\d", found[0].strip()) and start < end:
+        starts = [int(start[0]) * 60 + int(start[1])]
     if len(starts) == 1 and not start[2] and not end[2] and ends:
         # Beside a time on the 24-hour clock the other is on it too, unless that is absurd.
         literal = (int(end[0]) * 60 + int(end[1] or 0)) % DAY

@@ -44,6 +44,10 @@ class Skills:
             else:
                 self._spelling[key] = first[key]
 
+    @property
+    def known(self) -> list[str]:
+        return list(self._spelling.values())
+
     def read(self, skill: str) -> str:
         key = skill_key(skill)
         if key in self._spelling:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import TypeVar
 
 from handrail.files import (
@@ -16,17 +15,18 @@ from handrail.files import (
     UnusableFile,
     is_blank,
     parse_date,
-    parse_number,
     read_sheets,
     split_list,
 )
-from handrail.files.values import NO, YES, Numeral, day_comes_first
+from handrail.files.values import NO, YES, day_comes_first
 from handrail.i18n import gettext as _
 from rota.engine.wording import number
 from rota.formats.import_notes import how_it_was_read
 from rota.formats.skills import Skills
 from rota.formats.staff_entry import Entry as Entry
+from rota.formats.staff_pay import rate_columns, read_pay
 from rota.formats.staff_sheet import (
+    JOB_COLUMNS,
     NOT_A_PERSON,
     SKILL_COLUMNS,
     is_ticked,
@@ -41,8 +41,6 @@ MAX_ALLOWANCE = 100
 MAX_LENGTHS = {"name": 200, "email": 254, "note": 2000, "skill": 40}
 DATE_ORDERS = {"day-first": True, "month-first": False}
 HAS_LEFT = {"terminated", "archived", "inactive", "deactivated", "left", "leaver", "former", "퇴사"}
-CURRENCY = re.compile(r"(?i)[£$€¥₩원]|\b(gbp|usd|eur|krw)\b|(/|per )\s*(h|hr|hour)$")
-NOT_HOURLY = re.compile(r"(?i)(/|per |a )\s*(yr|year|annum|mo|month|wk|week|day)$")
 
 
 @dataclass
@@ -85,7 +83,7 @@ def read_staff(
         text = _("%(file)s has more than %(limit)s people. Split it by team.")
         raise UnusableFile(text % {"file": table.name, "limit": MAX_PEOPLE})
     reader = _Reader(table, skills, day_first)
-    unused = [heading for heading in table.others if heading not in reader.ticked]
+    unused = [each for each in table.others if each not in (*reader.ticked, *reader.rates)]
     staff = StaffImport([], list(table.skipped), unused, reader.ticked, table.encoding)
     seen: dict[str, int] = {}
     for row in table.rows:
@@ -113,6 +111,7 @@ class _Reader:
         self.has_skills = bool(self.ticked or table.found.intersection(SKILL_COLUMNS))
         rows = [row for row in table.rows if not NOT_A_PERSON.fullmatch(row["name"])]
         self.skills = Skills((skill for row in rows for skill in self._skills(row)), declared)
+        self.rates = rate_columns(table.others, self.skills.known)
         columns = ("days off", "leave", "start date", "leaving date", "date of birth")
         dates = [text for row in rows for column in columns for text in _dates(row[column])]
         self.day_first = day_comes_first(dates) if day_first is None else day_first
@@ -137,11 +136,15 @@ class _Reader:
             if least is not None and limit is not None and least > limit:
                 text = _("Its minimum, %(low)s, is more than its maximum, %(high)s.")
                 raise BadValue(text % {"low": number(least), "high": number(limit)})
+        pay, role_pay = read_pay(row, name, self.rates, self.skills.known, remarks)
+        jobs = (self.skills.read(s) for each in JOB_COLUMNS for s in split_list(row[each]))
         return Entry(
             name=_fits(name, "name"),
             skills=tuple(skills) if self.has_skills else None,
             email=_email(row["email"]),
-            pay=_pay(row, name, remarks),
+            pay=pay,
+            role_pay=role_pay,
+            jobs=tuple(jobs),
             hours=_within(row.number("contract hours"), "contract hours", 168),
             most_shifts=most,
             fewest_shifts=fewest,
@@ -230,27 +233,6 @@ def _email(cell: str) -> str:
     if not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", cell):
         raise BadValue(_('"%(text)s" is not an email address.') % {"text": cell})
     return _fits(cell, "email")
-
-
-def _pay(row: Row, name: str, remarks: list[str]) -> Decimal | None:
-    cell = row["hourly pay"]
-    if NOT_HOURLY.search(cell):
-        text = _("%(name)s's pay is not by the hour, so it is not kept.")
-        remarks.append(text % {"name": name})
-        return None
-    parts = split_list(re.sub(r"[,/] *(?=[£$€¥₩])", ";", cell), ";|\n")
-    if isinstance(cell, Numeral) or (len(parts) < 2 and not CURRENCY.search(cell)):
-        pay = row.number("hourly pay")
-    else:
-        # Won and yen have no fractions, so their comma marks thousands.
-        decimal = "." if re.search(r"(?i)[¥₩원]|krw", cell) else None
-        bare = (CURRENCY.sub("", part) for part in parts)
-        rates = {parse_number(each, decimal=decimal) for each in bare if not is_blank(each)}
-        pay = max(rates, default=None)
-        if len(rates) > 1:
-            text = _("%(name)s has several rates of pay. Only the highest is kept.")
-            remarks.append(text % {"name": name})
-    return None if pay is None else Decimal(f"{_within(pay, 'pay', 1_000_000):.2f}")
 
 
 def _count(row: Row, column: str) -> int | None:

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from handrail.files.writing import Value
@@ -31,6 +31,13 @@ class Entry:
     days_off: tuple[dt.date, ...] = ()
     leave: tuple[dt.date, ...] = ()
     note: str = ""
+    role_pay: dict[str, Decimal] = field(default_factory=dict)
+    jobs: tuple[str, ...] = field(default=(), compare=False)
+    """Those of their skills that a column of roles or positions gave."""
+
+    @property
+    def rates(self) -> str:
+        return "; ".join(f"{role}: {pay}" for role, pay in self.role_pay.items())
 
     def __str__(self) -> str:
         return self.describe(private=True)
@@ -42,6 +49,9 @@ class Entry:
             _("skills"): ", ".join(self.skills or ()),
             _("email"): self.email if private or not self.email else hidden,
             _("pay"): self.pay if private or self.pay is None else hidden,
+            _("pay by role"): self.rates
+            if private
+            else ", ".join(f"{role} {hidden}" for role in self.role_pay),
             _("hours"): self.hours and number(self.hours),
             _("min hours"): self.fewest_hours and number(self.fewest_hours),
             _("max hours"): self.most_hours and number(self.most_hours),
@@ -81,4 +91,5 @@ def _cells(each: Entry) -> dict[str, Value]:
         _("Leave allowance"): each.allowance,
         _("Leave dates"): "; ".join(map(str, each.leave)),
         _("Date of birth"): each.born,
+        _("Pay by role"): each.rates,
     }

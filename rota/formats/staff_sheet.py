@@ -19,23 +19,26 @@ from handrail.files import (
 from handrail.files.tables import HEADER_WITHIN
 from handrail.i18n import gettext as _
 from rota.formats.skills import COMMON, skill_key
+from rota.formats.staff_pay import with_roles_unbracketed
 
 NAMES = ("name", "full name", "employee name", "staff name", "display name", "employee", "person",
          "staff", "staff member", "team member", "worker", "이름", "성명")  # fmt: skip
 FIRST_NAMES = ("first name", "given name", "forename", "first")
-SKILL_COLUMNS = ("skills", "roles", "positions", "qualifications", "tags")
+JOB_COLUMNS = ("roles", "positions")
+SKILL_COLUMNS = ("skills", *JOB_COLUMNS, "qualifications", "tags")
 COLUMNS = [
     Column(*NAMES),
     Column(*FIRST_NAMES),
     Column("last name", "surname", "family name", "last"),
     Column("skills", "skill", "역량"),
     Column("roles", "role"),
-    Column("positions", "position", "job title"),
+    Column("positions", "position", "job title", "job", "jobs"),
     Column("qualifications", "training"),
     Column("tags"),
     Column("email", "email address", "mail", "이메일"),
     Column("hourly pay", "pay", "pay rate", "hourly rate", "base rate", "base hourly rate",
            "hourly wage", "wage rate", "rate", "wage", "시급"),
+    Column("pay by role", "role pay", "role rates", "rates by role", "역할별 시급"),
     Column("max hours", "maximum hours", "max hours per week", "maximum hours per week",
            "max weekly hours", "maximum weekly hours", "max hours week"),
     Column("min hours", "minimum hours", "min hours per week", "minimum hours per week"),
@@ -76,6 +79,7 @@ A_QUANTITY = re.compile(r"(?i)\b(weeks?|days?|hours?|shifts?|years?|number|count
 
 def staff_table(sheets: Sequence[Sheet]) -> Table:
     """The sheet's rows of people. A grid of names by days may have no heading over its names."""
+    sheets = [with_roles_unbracketed(sheet) for sheet in sheets]
     if not any(has_table(sheets, [Column(*each, required=True)]) for each in (NAMES, FIRST_NAMES)):
         sheets = [_with_names_headed(sheet) for sheet in sheets]
     table = find_table(sheets, [*COLUMNS, Column(*CONTRACT, "hours")])

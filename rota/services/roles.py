@@ -5,17 +5,23 @@ from django.utils.translation import gettext as _
 from rota.engine.roles import roles_open_to
 from rota.engine.rules.cover import Coverage
 from rota.engine.wording import listed
+from rota.formats import wording
 from rota.formats.skills import skill_key
 from rota.state import RotaState
 
 QUALIFICATIONS = {"keyholder", "firstaid", "firstaider", "foodsafety", "foodhygiene", "trainee"}
 
 
+def skills_in_use(state: RotaState) -> set[str]:
+    """Roles, the skills that may fill them, and those that a rule counts."""
+    covering = (skill for role in state.roles.values() for skill in role.covered_by)
+    counted = (r.skill for r in state.rules.values() if isinstance(r, Coverage) and r.skill)
+    return {*state.roles, *covering, *counted}
+
+
 def unused_jobs(state: RotaState) -> dict[str, list[str]]:
     """Skills that nothing uses, each with its holders who must fill some role in its place."""
-    roles = state.roles.values()
-    used = {*state.roles, *(skill for role in roles for skill in role.covered_by)}
-    used |= {r.skill for r in state.rules.values() if isinstance(r, Coverage) and r.skill}
+    roles, used = state.roles.values(), skills_in_use(state)
     found: dict[str, list[str]] = {}
     for handle, person in state.people.items():
         for skill in person.skills if roles_open_to(person, roles) else ():
@@ -32,5 +38,7 @@ def forced_role_line(skill: str, handles: list[str]) -> str:
     return text % {"skill": skill, "people": listed(handles)}
 
 
-def forced_role_warning(state: RotaState) -> list[str]:
-    return [forced_role_line(*each) for each in list(unused_jobs(state).items())[:3]]
+def forced_role_warning(state: RotaState, person: str | None = None) -> list[str]:
+    """For everyone, or only if it concerns this person."""
+    jobs = [(skill, who) for skill, who in unused_jobs(state).items() if person in (None, *who)]
+    return wording.truncated([forced_role_line(*each) for each in jobs], 400)

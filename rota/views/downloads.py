@@ -1,6 +1,7 @@
 """Files that leave the site: a manager's exports, and each person's calendar feed."""
 
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
@@ -47,6 +48,7 @@ def _staff(viewer: Viewer[RotaState]) -> Rows:
             skills=person.skills,
             email=row.email,
             pay=row.pay,
+            role_pay={r: Decimal(pay) for r, pay in row.role_pay.items() if r in state.roles},
             hours=person.contract_hours,
             start_date=person.start_date,
             end_date=person.end_date,

@@ -5,8 +5,10 @@ from datetime import timedelta
 import pytest
 
 from handrail.actions import workbench_named
+from rota.formats.staff import read_staff
+from rota.models import Employee
 from rota.services.drafts import draft_of
-from tests.rota.cast import MON, MONDAY, template_form, upload
+from tests.rota.cast import MON, MONDAY, card, template_form, upload
 from tests.support import Agent, decide, person
 
 pytestmark = pytest.mark.usefixtures("site_db")
@@ -102,3 +104,43 @@ def test_one_labelled_shift_does_not_put_someone_in_that_role_all_week(page):
     text = f"Name,{LAST_WEEK}\nBo Two,9-5,17:00-23:00 bar"
     assert "skills and not roles" in page.ok("import_grid", **sheet(file=upload(text))).text
     assert [each.role for each in page.state.draft] == [None, None]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Name,Roles,Pay,Server rate\nAda One,cook; server,14.50,£12",
+        "Name,Roles,Pay (cook),Pay (server)\nAda One,cook; server,14.50,12",
+        'Name,Roles,Pay\nAda One,cook; server,"Cook: £14.50, Server: £12/hr"',
+        "Name,Roles,Pay,Pay by role\nAda One,cook; server,14.5,12 (server)",
+    ],
+)
+def test_the_staff_import_reads_pay_by_role(page, table):
+    assert "12" not in page.ok("preview_staff", file=upload(table)).text
+    page.ok("import_staff", file=upload(table))
+    row = Employee.objects.get(document=page.document)
+    assert (str(row.pay), row.role_pay["server"]) == ("14.50", "12.00")
+    assert set(page.state.roles) == {"cook", "server"}
+    exported = page.client.get(f"{page.document.get_absolute_url()}export/staff.csv").getvalue()
+    assert "server: 12.00" in str(read_staff(exported, "staff.csv").people[0])
+
+
+def test_cover_by_one_role_names_whoever_would_be_forced_into_it(page):
+    page.ok("set_period", start=MON, days=1, time_zone="Europe/London")
+    page.ok("set_shift", shift="day", start="09:00", end="17:00")
+    page.ok("set_person", skills=["cook", "server", "keyholder"])
+    warning = "server is not a role"
+    reply = page.ok("set_constraint", rule={"kind": "coverage", "role": "cook", "min": 1})
+    assert warning in reply.text
+    assert "keyholder is not" not in reply.text
+    page.ok("edit_roster", add=[{"person": "S1", "date": MON, "shift": "day"}])
+    assert warning in " ".join(card(page("publish_roster")))
+    assert 'id="forced-server"' in html(page)
+    page.ok("set_role", role="server")
+    assert 'id="forced-server"' not in html(page)
+
+
+def test_a_job_that_a_template_lacks_becomes_a_role_on_import(page):
+    page.ok("start_from_template", **template_form("cafe"))
+    page.ok("import_staff", file=upload("Name,Roles\nAda One,Barista; porter; keyholder"))
+    assert list(page.state.roles) == ["barista", "cook", "porter"]
