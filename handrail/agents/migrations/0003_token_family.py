@@ -1,9 +1,10 @@
+from typing import Any
 from uuid import uuid4
 
 from django.db import migrations, models
 
 
-def join_tokens_to_connections(apps, schema_editor):
+def join_tokens_to_connections(apps: Any, schema_editor: Any) -> None:
     """Until now a person had one connection for each client, and all their tokens were its."""
     connections = apps.get_model("agents", "Connection").objects
     tokens = apps.get_model("oauth2_provider", "RefreshToken").objects

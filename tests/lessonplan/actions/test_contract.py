@@ -177,9 +177,13 @@ def test_one_objective_is_enough_by_default():
 
 def test_a_row_with_only_minutes_or_a_name_meets_no_condition():
     editors = bare_editors()
-    editors.page.ok("update_activity", index=1, content="")
+    emptied = editors.page.ok("update_activity", index=1, content="")
+    assert "There is no activity in these stages: Opening, Development, Closing." in emptied.text
     reply = editors.page.ok("update_section", section="evaluation", rows=[{"category": "태도"}])
-    assert "There is no activity in these stages: Opening, Development, Closing." in reply.text
+    assert (reply.text.splitlines()[-1], reply.next) == (
+        "Not ready to export. Conditions unmet: 4.",
+        [],
+    )
     assert FOUR_GAPS[2] in reply.data["unmet"]
 
 

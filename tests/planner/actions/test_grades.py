@@ -155,7 +155,8 @@ def test_a_result_is_not_refused_over_a_protection_and_says_what_it_closed(plan)
 
 def test_a_withdrawal_earns_nothing_and_leaves_its_term_open(plan):
     add(plan, A=2, B=3)
-    summary = plan.ok("record_result", course="A", result="withdrawn").data
+    plan.ok("record_result", course="A", result="withdrawn")
+    summary = plan.ok("plan_status").data
     assert [term["past"] for term in summary["terms"]] == [True, False, False, False]
     assert (summary["terms"][1]["withdrawn"], summary["terms"][1]["failed"]) == (["A"], [])
     assert plan.state.terms == {}
