@@ -22,7 +22,7 @@ from rota.engine.periods import Timeline
 from rota.engine.problem import Problem
 from rota.engine.roles import roles_open_to
 from rota.engine.wording import listed, n_people, n_shifts
-from rota.events import PeriodSet, ShiftSet
+from rota.events import PeriodSet, ShiftSet, WeekStartSet
 from rota.events.roles import RoleSet
 from rota.events.starting import GuideStarted, PastImported
 from rota.formats import wording
@@ -144,6 +144,8 @@ def _consequences(state: RotaState, found: _Import) -> list[str]:
     jobs = {job for each in found.plan.members for job in each.skills}
     if roles:
         lines.append(_("New roles: %(roles)s.") % {"roles": listed(roles)})
+    if found.use_as == "draft" and state.roles and not all(e.job for e in found.plan.duties):
+        lines.append(_("Where the sheet gives no job, a person who has roles fills their first."))
     if skills := sorted(jobs.difference(roles, state.roles)):
         text = _(
             "Kept as skills and not roles, since the sheet does not say what those people do on "
@@ -227,6 +229,8 @@ def _keep_as_history(call: Call[RotaState], found: _Import, crew: dict[str, Memb
         last = max(period.last, first_open_day(state, call.now))
         start = last + dt.timedelta(days=1 if last == period.last else 7 - last.weekday())
         call.record(PeriodSet(period=Period(start=start, time_zone=period.time_zone)))
+        if period.usual_week_start != call.state.period.usual_week_start:
+            call.record(WeekStartSet(weekday=period.usual_week_start))
     staff = tuple(state.people[handle] for handle in crew)
     problem = Problem(period=period, shifts=state.shifts, people=staff)
     event = PastImported(

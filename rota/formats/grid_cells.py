@@ -22,6 +22,7 @@ AWAY: dict[str, Away] = {
 _TIME = r"([0-9]{1,2})(?:[:.h]?([0-5][0-9]))?(?::00)? ?(?:([ap])\.?m?\.?(?![a-z]))?"
 RANGE = re.compile(rf"(?i)(?<![\w:.-]){_TIME} ?(?:-|~|to|till?) ?{_TIME}(?![\d:]|-\d)")
 PARTS = re.compile(r"(?i)[,;&+]|(?<!\b[a-z])/|/(?![a-z]\b)| and ")
+SHIFT_WORD = re.compile(r"(?i)early|late|mid|night|(long )?day|open|close|twilight|ld|[a-z]")
 NOTE = "note"
 
 
@@ -86,9 +87,15 @@ class Cells:
             if away := AWAY.get(code_key(label)):
                 return self._ask(part, away)
             work = self._code(times[0].strip()) or self._times(times, before)
-            return replace(work, label=self._label(label)) if isinstance(work, Work) else work
+            if not isinstance(work, Work):
+                return work
+            if code_key(label) in self.shifts or SHIFT_WORD.fullmatch(label):
+                return replace(work, shift=label)
+            return replace(work, label=self._label(label))
         code, _space, label = part.replace("(", " (").partition(" ")
         if label and isinstance(work := self._code(code), Work):
+            if away := AWAY.get(code_key(_tidy(label))):
+                return self._ask(part, away)
             return replace(work, label=self._label(_tidy(label)))
         return self._ask(code if label.strip().startswith("(") else part)
 

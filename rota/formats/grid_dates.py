@@ -12,6 +12,7 @@ WEEKDAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturd
 KOREAN_WEEKDAYS = "월화수목금토일"
 MAX_GAP = 4
 """Days from one column to the next: a sheet may leave out the days on which a place is closed."""
+SERIAL_ZERO = dt.date(1899, 12, 30)
 YEARS = range(1971, 2199)
 DATE_IN_TEXT = re.compile(
     r"\d{4}[./년-] ?\d\d?[./월-] ?\d\d?|\d\d?[./-]\d\d?[./-]\d{2,4}|\d\d?/\d\d?"
@@ -51,6 +52,8 @@ def read_heading(cell: str) -> Heading | None:
     """Such as Mon, M, 7, Mon 7th, 7 Dec, 07/12/26 or 2026-12-07. None if it names no day."""
     if len(cell) > 40:
         return None
+    if re.fullmatch(r"[4-6][0-9]{4}", cell):  # A spreadsheet's date that has lost its format.
+        cell = str(SERIAL_ZERO + dt.timedelta(days=int(cell)))
     text = re.sub(r"[t ]\d\d?:\d\d.*|(?<=\d)(st|nd|rd|th)\b", "", plain(cell).casefold())
     text = re.sub(r"(?<=\d)[년월일]|요일", " ", text)
     weekdays, month = frozenset[int](), 0

@@ -89,9 +89,10 @@ def plan_grid(
 
 def _members(plan: GridPlan, known: Collection[str]) -> list[Member]:
     found: dict[str, Member] = {}
-    busy = {name_key(row.name) for row in plan.sheet.rows if any(row.cells.values()) or row.jobs}
+    working = [row for row in plan.sheet.rows if any(row.cells.values())]
+    busy, jobs = {name_key(row.name) for row in working}, {j for row in working for j in row.jobs}
     for row in plan.sheet.rows:
-        if (key := name_key(row.name)) in busy or key in known:
+        if (key := name_key(row.name)) in busy or key in known or jobs.intersection(row.jobs):
             _merge(found.setdefault(key, Member(row.name)), row)
         else:
             text = _('Left out, since it has nothing under the days: "%(text)s".')
@@ -112,6 +113,7 @@ def _merge(member: Member, row: GridRow) -> None:
 
 def _job(plan: GridPlan, label: str, spelling: dict[str, str]) -> str:
     """Words that name someone, as in "for Sam", are a note: agents can read skills."""
+    label = label.rstrip(".")
     if not label or skill_key(label) in spelling:
         return spelling.get(skill_key(label), "")
     names = {word for each in plan.members for word in name_key(each.name).split()}

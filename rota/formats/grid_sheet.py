@@ -22,6 +22,7 @@ JOBS = ("role", "roles", "job", "job title", "position", "band", "grade", "역�
 STARTS, ENDS = ("start", "from", "in", "시작"), ("end", "finish", "to", "out", "종료")
 SUMS = ("hours", "hrs", "total", "break")
 NOTES = re.compile(r"(?i)(notes?|key|legend|codes?|comments?|events?|nb|메모|비고)\s*(:.*)?|[#*].*")
+WEEK = re.compile(r"(?i)week\b|w/[cbe]\b")
 TOTAL = re.compile(r"(?i)(totals?|required|cover)\b.*|.*\btotals?:?")
 FIGURE = re.compile(r"[£$€]?[-+]?[\d.,]+ ?(h|hrs|%)?|\d+:\d\d|#.*")
 CLOCK = re.compile(r"(?i)\d\d?([:.]?\d\d)? ?([ap]m)?")
@@ -120,17 +121,19 @@ def _check(grid: GridSheet, name: str) -> None:
 
 
 def _at(cells: Sequence[str], column: int | None) -> str:
-    return (
-        plain(cells[column].replace("\n", ", "))
-        if column is not None and column < len(cells)
-        else ""
-    )
+    """A second line in a cell is another shift, unless it is words under some times."""
+    cell = cells[column] if column is not None and column < len(cells) else ""
+    return plain(re.sub(r"(?<=\d)\n(?=\D+$)", " ", cell).replace("\n", ", "))
 
 
 def _day_headings(cells: Sequence[str]) -> dict[int, Heading]:
     """Empty unless the row is one of days. Shifts such as 9-5, 10-5 and 11-5 are not."""
     days = {at: day for at, cell in enumerate(cells) if cell and (day := read_heading(cell))}
     if len(days) < MIN_DAYS or 2 * len(days) < sum(map(bool, cells[min(days) : max(days)])):
+        return {}
+    labels = {name_key(cell) for cell in cells[: min(days)]} - {""}
+    unlabelled = labels and labels.isdisjoint((*NAMES, *FIRST_NAMES, "date", "day"))
+    if unlabelled and all(re.fullmatch(r"\d+ ?- ?\d+", cells[at]) for at in days):
         return {}
     # A stray heading at either end, such as "W/c" or the week's own date, is not a day.
     columns = list(days)
@@ -156,7 +159,7 @@ def _blocks(sheet: Sheet) -> list[_Block]:
             blocks.append(_Block(sheet, title, [line], days, []))
         else:
             (last.body if last else above).append(line)
-    return blocks
+    return [each for each in blocks if each.body]
 
 
 def _is_subheading(cells: Sequence[str], block: _Block) -> bool:
@@ -180,11 +183,9 @@ def _starts_again(cells: Sequence[str], days: dict[int, Heading], last: _Block) 
 
 
 def _take_title(last: _Block) -> list[Line]:
-    """The row just above a later header is its title, if it has a single text with a number."""
-    filled = [cell for cell in last.body[-1][1] if cell]
-    is_title = (len(filled) <= 2 and re.search(r"\d", filled[0])) or filled[0].lower().startswith(
-        ("week", "w/")
-    )
+    """The row just above a later header, if it is one text or names a week."""
+    first, *others = filter(None, last.body[-1][1])
+    is_title = WEEK.match(first) or (not others and re.search(r"\d", first))
     return [last.body.pop()] if is_title else []
 
 

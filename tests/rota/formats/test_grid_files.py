@@ -73,6 +73,7 @@ def test_an_answer_that_means_nothing_is_refused():
     [
         "Name,2026-11-02,2026-11-03,2026-11-04",
         "Name,02/11/2026,03/11/2026,04/11/2026",
+        "Name,46328,46329,46330",
         "Name,11/2/26,11/3/26,11/4/26",
         ",Mon 2/11,Tue 3/11,Wed 4/11",
         ",2-Nov,3-Nov,4-Nov",
@@ -129,6 +130,15 @@ def test_a_workbook_with_sections_totals_and_a_key():
     assert plan.members[0].leave == [date(2026, 11, 3)]
     assert len(plan.sheet.left_out) + len(plan.remarks) == 4
     assert plan.sheet.unused == ["No", "Hours"]
+
+
+def test_shifts_that_look_like_dates_are_not_a_second_header():
+    assert len(duties(planned("w/c 2 Nov 2026\nName,Mon,Tue,Wed\nAda One,9-5,10-5,11-5"))) == 3
+
+
+def test_words_beside_times_are_a_shift_or_a_job():
+    plan = planned(',2 Nov,3 Nov,4 Nov\nAda One,Early 7-3,"5-11\nbar",')
+    assert [(e.shift.id, e.job) for e in plan.duties] == [("Early", ""), ("17:00-23:00", "bar")]
 
 
 def test_a_colleagues_name_never_becomes_a_skill():
