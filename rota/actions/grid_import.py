@@ -110,13 +110,16 @@ def _read(call: Call[RotaState], args: GridFile) -> _Import:
     if twice := [each.name for each in plan.members if names.count(name_key(each.name)) > 1]:
         reason = _('"%(name)s" is not one person on this rota.') % {"name": twice[0]}
         raise Invalid.of("file", reason, _("Give them different names under People."))
+    first, last = min(sheet.dates), max(sheet.dates)
+    use_as = args.use_as or ("history" if first < today else "draft")
+    if use_as == "history" and state.shifts:
+        plan.new_shifts = []  # A solve would put people on them, though no rule asks for them.
     if len(state.shifts) + len(plan.new_shifts) > MAX_SHIFTS:
         reason = _("That would make more than %(count)s shifts.") % {"count": MAX_SHIFTS}
         raise Refusal.of("size", reason, _("Give some of the codes the name of one shift."))
-    first, last = min(sheet.dates), max(sheet.dates)
     zone = state.period.time_zone if state.dated else args.time_zone
     period = period_from(first, (last - first).days + 1, zone)
-    return _Import(plan, period, args.use_as or ("history" if first < today else "draft"), handles)
+    return _Import(plan, period, use_as, handles)
 
 
 def _new_roles(state: RotaState, plan: GridPlan) -> list[str]:
@@ -232,7 +235,8 @@ def _keep_as_history(call: Call[RotaState], found: _Import, crew: dict[str, Memb
         if period.usual_week_start != call.state.period.usual_week_start:
             call.record(WeekStartSet(weekday=period.usual_week_start))
     staff = tuple(state.people[handle] for handle in crew)
-    problem = Problem(period=period, shifts=state.shifts, people=staff)
+    shifts = tuple(dict.fromkeys(each.shift for each in found.plan.duties))
+    problem = Problem(period=period, shifts=shifts, people=staff)
     event = PastImported(
         dates=tuple(sorted(found.plan.sheet.dates)),
         people=tuple(crew),

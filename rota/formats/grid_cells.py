@@ -85,7 +85,8 @@ class Cells:
         if times := RANGE.search(part):
             label = _tidy(part.replace(times[0], " "))
             if away := AWAY.get(code_key(label)):
-                return self._ask(part, away)
+                self._ask(part, away)
+                return None
             work = self._code(times[0].strip()) or self._times(times, before)
             if not isinstance(work, Work):
                 return work
@@ -95,9 +96,11 @@ class Cells:
         code, _space, label = part.replace("(", " (").partition(" ")
         if label and isinstance(work := self._code(code), Work):
             if away := AWAY.get(code_key(_tidy(label))):
-                return self._ask(part, away)
+                self._ask(part, away)
+                return None
             return replace(work, label=self._label(_tidy(label)))
-        return self._ask(code if label.strip().startswith("(") else part)
+        self._ask(code if label.strip().startswith("(") else part)
+        return None
 
     def _label(self, label: str) -> str:
         means = self.answers.get(code_key(label), label)
@@ -106,7 +109,8 @@ class Cells:
     def _times(self, found: re.Match[str], before: Work | None) -> Work | None:
         text, options = found[0].strip(), readings(found, before)
         if len(options) != 1:
-            return self._ask(text)
+            self._ask(text)
+            return None
         if text.replace(" ", "") != f"{options[0].start:%H:%M}-{options[0].end:%H:%M}":
             self.understood.setdefault(text, options[0])
         return options[0]
@@ -126,7 +130,7 @@ class Cells:
 
     def _shift(self, key: str) -> Work | None:
         shift = self.shifts.get(key)
-        return shift and Work(shift.start, shift.end, shift.id)
+        return Work(shift.start, shift.end, shift.id) if shift else None
 
     def _answer(self, code: str, means: str) -> Work | Away:
         if meaning := self._shift(code_key(means)) or AWAY.get(code_key(means)):

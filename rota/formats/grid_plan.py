@@ -141,7 +141,7 @@ def _with_new_shifts(old: Sequence[Shift], worked: Iterable[tuple[dt.date, Work]
         days.setdefault(Work(work.start, work.end, work.shift), []).append(on)
     uses = Counter({work: len(dates) for work, dates in days.items()})
     for work, count in sorted(uses.most_common(), key=lambda pair: not pair[0].shift):
-        name = work.shift or f"{work.start:%H:%M}-{work.end:%H:%M}"
+        name = work.shift or _name_for(work, shifts)
         best = min(
             max((_likeness(work, each) for each in shifts if _runs(each, on)), default=0)
             for on in set(days[work])
@@ -149,8 +149,19 @@ def _with_new_shifts(old: Sequence[Shift], worked: Iterable[tuple[dt.date, Work]
         common = not old and count > 1 and len(shifts) < MAX_SHIFTS_FROM_TIMES
         taken = code_key(name) in (code_key(each.id) for each in shifts)
         if not taken and best < 1 and (work.shift or common or best < 0.4):
-            shifts.append(Shift(id=name, start=work.start, end=work.end))
+            used = {WEEKDAYS[on.weekday()] for on in days[work]}
+            only = tuple(day for day in WEEKDAYS if day in used) if old and len(used) < 7 else ()
+            shifts.append(Shift(id=name, start=work.start, end=work.end, weekdays=only))
     return shifts
+
+
+def _name_for(work: Work, shifts: list[Shift]) -> str:
+    """By the time of day, with a number if that name is taken."""
+    parts = {10: _("morning"), 14: _("midday"), 16: _("afternoon"), 20: _("evening")}
+    name = next((name for hour, name in parts.items() if work.start.hour < hour), _("overnight"))
+    taken = {code_key(each.id) for each in shifts}
+    names = (name, *(f"{name} {number}" for number in range(2, len(shifts) + 2)))
+    return next(each for each in names if code_key(each) not in taken)
 
 
 def _add_duties(

@@ -14,7 +14,7 @@ from rota.formats.staff import name_key
 
 
 def question(plan: GridPlan) -> list[str]:
-    text = _("Say what these mean, and preview again: %(codes)s.")
+    text = _("These are not counted yet. Say what they mean, and preview again: %(codes)s.")
     codes = ", ".join(f'"{code[:40]}"' for code in list(plan.cells.unknown)[:40])
     return [text % {"codes": codes}] if codes else []
 

@@ -138,7 +138,7 @@ def test_shifts_that_look_like_dates_are_not_a_second_header():
 
 def test_words_beside_times_are_a_shift_or_a_job():
     plan = planned(',2 Nov,3 Nov,4 Nov\nAda One,Early 7-3,"5-11\nbar",')
-    assert [(e.shift.id, e.job) for e in plan.duties] == [("Early", ""), ("17:00-23:00", "bar")]
+    assert [(e.shift.id, e.job) for e in plan.duties] == [("Early", ""), ("evening", "bar")]
 
 
 def test_a_colleagues_name_never_becomes_a_skill():
