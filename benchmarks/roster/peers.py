@@ -1,14 +1,15 @@
 """The solvers that Handrail is measured against.
 
 Both get the whole problem in the start/stop formulation with merged successions, the best of the
-plain ones. CP-SAT gets each row as the clause or at-most-one that it is, where it is one.
+plain ones, and with cliques for split shifts. CP-SAT gets each row as the clause or
+at-most-one that it is, where it is one.
 """
 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import inf
+from math import gcd, inf
 
 import numpy as np
 from ortools.sat.python import cp_model
@@ -67,7 +68,7 @@ def cp_sat(problem: Problem, seconds: float, workers: int = WORKERS) -> Answer:
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return Answer(STATUSES.get(status, "timeout"), None, None, None)
     roster = instance.grid.roster(model.chosen(solver))
-    bound = solver.best_objective_bound * instance.step + model.matrix.offset
+    bound = solver.best_objective_bound * (instance.step or 1) + model.matrix.offset
     return Answer(STATUSES.get(status, "timeout"), roster, bound, first.at)
 
 
@@ -81,7 +82,10 @@ def sat_solver(seconds: float, workers: int = WORKERS) -> cp_model.CpSolver:
 
 
 class SatModel:
-    """For a matrix whose entries are whole numbers, and whose costs are multiples of `step`."""
+    """For a matrix whose entries are whole numbers, and whose costs are multiples of `step`.
+
+    With a step of 0, CP-SAT scales the costs itself.
+    """
 
     def __init__(
         self,
@@ -104,8 +108,8 @@ class SatModel:
                 constraint.only_enforce_if(switch)
         if self._costs:
             columns, costs = zip(*self._costs, strict=True)
-            whole = [round(cost / step) for cost in costs]
-            self.model.minimize(cp_model.LinearExpr.weighted_sum(columns, whole))
+            weights = [round(cost / step) if step else float(cost) for cost in costs]
+            self.model.minimize(cp_model.LinearExpr.weighted_sum(columns, weights))
 
     def _row(self, row: int, start: int, stop: int, plain: bool) -> cp_model.Constraint:
         matrix = self.matrix
@@ -118,13 +122,16 @@ class SatModel:
                 return self.model.add_at_most_one(columns)
             if low == 1 and high == inf:
                 return self.model.add_bool_or(columns)
+        # A row in minutes is priced by the minute, which need not be a whole number of steps.
+        unit = gcd(*(int(each) for each in (*values, low, high) if abs(each) < inf)) or 1
+        values, low, high = values / unit, low / unit, high / unit
         factors, reach = values.astype(int).tolist(), int(np.abs(values) @ matrix.upper[places])
         for price, limit, sign in ((under, low, 1), (over, high, -1)):
             if price < inf and abs(limit) < inf:
                 most = int(sign * limit + reach * (sign < 0 or (values < 0).any()))
                 columns.append(self.model.new_int_var(0, max(0, most), ""))
                 factors.append(sign)
-                self._costs.append((columns[-1], price))
+                self._costs.append((columns[-1], price * unit))
         total = cp_model.LinearExpr.weighted_sum(columns, factors)
         limits = int(max(low, -(2**40))), int(min(high, 2**40))
         return self.model.add_linear_constraint(total, *limits)

@@ -9,7 +9,8 @@ from rota.demo.cafe import next_monday
 from rota.demo.manager import Manager, Rule, rule
 from rota.engine.entities import WEEKDAYS
 
-SHIFTS = {"long day": ("07:00", "19:30", 60), "night": ("19:00", "07:30", 60)}
+# Any longer, and a clock change would make a night of over 13 hours, or a rest of under 11.
+SHIFTS = {"long day": ("07:30", "19:30", 30), "night": ("19:30", "07:30", 30)}
 STAFF = """\
 Name,Roles,Contract hours,Days a week,Hourly pay,Leave allowance
 Ada,band 7; in charge,37.5,3,26.10,25

@@ -1,6 +1,5 @@
 """Terms as the rows of a mixed-integer programme. Runs use the start/stop formulation."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 from math import inf
@@ -9,7 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view as windows
 
 from rota.engine.grid import Flags, Ints
-from rota.engine.search.instance import Clashes, Instance, Owned
+from rota.engine.search.cliques import Cliques
+from rota.engine.search.instance import Instance, Owned
 from rota.engine.search.matrix import NO, YES, Owners, Rows
 from rota.engine.terms import (
     HARD,
@@ -37,6 +37,8 @@ class Formulation(Rows):
         self.cost += instance.problem.assignment_cost
         self._work: dict[tuple[int, tuple[str, ...]], Ints] = {}
         self._run_starts: dict[tuple[int, tuple[str, ...]], tuple[Ints, Ints]] = {}
+        shared = {clashes: Cliques(clashes) for clashes in instance.clashes}
+        self._cliques = [shared[clashes] for clashes in instance.clashes]
         for owners, term in instance.terms if terms is None else terms:
             match term:
                 case Charge():
@@ -122,13 +124,10 @@ class Formulation(Rows):
         self.add(owners, ends, [1, -1], high=term.allowed, price=term.price)
 
     def _clashes(self) -> None:
-        cliques: dict[Clashes, list[Ints]] = {}
         for person, clashes in enumerate(self.instance.clashes):
-            if clashes not in cliques:
-                cliques[clashes] = _cliques(clashes)
             if clashes.single and (person, ()) not in self._work and self.grid.width > 1:
                 self.add(clashes.owners, self._own_cells(person), high=1)
-            for slots in cliques[clashes]:
+            for slots in self._cliques[person].of_pairs:
                 self.add(clashes.owners, self._first(person) + slots, high=1)
 
     def work(self, person: int, shifts: tuple[str, ...] = ()) -> Ints:
@@ -143,8 +142,8 @@ class Formulation(Rows):
                 self.add(clashes.owners, both, factors, 0, 0)
             else:
                 self.add((), both, factors, low=0)
-                each = np.column_stack([cells.ravel(), np.repeat(days, width)])
-                self.add((), each, [1, -1], high=0)
+                for day, group in zip(days, slots.reshape(cells.shape), strict=True):
+                    self._raise_if_worked(day, person, group)
             past = np.where(self.grid.past_days(person, shifts), YES, NO)
             self._work[person, shifts] = np.concatenate([past, days])
         return self._work[person, shifts]
@@ -216,14 +215,16 @@ class Formulation(Rows):
 
     def _flags(self, person: int, groups: tuple[Ints, ...]) -> Ints:
         """For each group of slots, a column that must be 1 if the person works any of them."""
-        flags, clashes = self.columns(len(groups)), self.instance.clashes[person]
-        width = self.grid.width if clashes.single else 1
+        flags = self.columns(len(groups))
         for flag, group in zip(flags, groups, strict=True):
-            for _, slots in groupby(group.tolist(), key=lambda slot: slot // width):
-                cells = [self._first(person) + slot for slot in slots]
-                mine = clashes.owners if len(cells) > 1 else ()
-                self.add(mine, np.array([*cells, flag]), [1.0] * len(cells) + [-1.0], high=0)
+            self._raise_if_worked(flag, person, group)
         return flags
+
+    def _raise_if_worked(self, flag: int, person: int, slots: Ints) -> None:
+        for clique in self._cliques[person].covering(slots):
+            cells = [self._first(person) + slot for slot in clique]
+            owners = self.instance.clashes[person].owners if len(cells) > 1 else ()
+            self.add(owners, np.array([*cells, flag]), [1.0] * len(cells) + [-1.0], high=0)
 
 
 def last_run(past: Flags) -> tuple[bool, int, bool]:
@@ -232,19 +233,3 @@ def last_run(past: Flags) -> tuple[bool, int, bool]:
         return False, 0, False
     length = len(list(next(groupby(past[::-1].tolist()))[1]))
     return bool(past[-1]), length, length < len(past)
-
-
-def _cliques(clashes: Clashes) -> list[Ints]:
-    """Sets of slots of which at most one is worked, as one array for each size of set."""
-    if not clashes.single:
-        return [clashes.pairs]
-    width = clashes.grid.width
-    banned: dict[tuple[int, int], dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for first, second in clashes.pairs[clashes.gaps > 0].tolist():
-        banned[first // width, second // width][first].add(second)
-    by_size: dict[int, list[list[int]]] = defaultdict(list)
-    for after in banned.values():
-        for later in sorted({tuple(sorted(each)) for each in after.values()}):
-            clique = [slot for slot, each in after.items() if each.issuperset(later)] + list(later)
-            by_size[len(clique)].append(clique)
-    return [np.array(each, dtype=np.int64) for each in by_size.values()]

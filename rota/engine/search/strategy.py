@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rota.engine.search.by_person import ByPerson
 
 SMALL_DAYS, SMALL_CELLS = 8, 700
+SMALL_CELLS_WITH_ROLES = 1500
 HEAD_START = 0.3
 POLL_SECONDS = 0.1
 
@@ -25,6 +26,8 @@ POLL_SECONDS = 0.1
 def _small(problem: Problem) -> bool:
     """A week or so for a small team, which one model solves quickly."""
     cells = len(problem.people) * problem.period.days * len(problem.shifts)
+    if cells * len(problem.all_roles) > SMALL_CELLS_WITH_ROLES:
+        return False
     return not cells or (problem.period.days <= SMALL_DAYS and cells <= SMALL_CELLS)
 
 
