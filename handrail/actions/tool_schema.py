@@ -78,18 +78,24 @@ def _either(fields: list[Schema]) -> Schema:
         forms = [{**forms[0], "enum": _distinct([each for f in forms for each in f["enum"]])}]
     if {"type": "number"} in forms:
         forms = [form for form in forms if form != {"type": "integer"}]
-    return forms[0] if len(forms) == 1 else {"anyOf": forms}
+    shared = {
+        key: value for key, value in fields[0].items() if all(f.get(key) == value for f in fields)
+    }
+    return (forms[0] if len(forms) == 1 else {"anyOf": forms}) | shared
 
 
 def _outline(schema: Schema, depth: int, *, described: bool = False) -> Schema:
-    """Names, types and choices. Below `depth` levels of objects, only of what is required."""
-    kept = ("type", "enum", *(["description"] if described else []))
+    """Names, types and choices. Below `depth` levels of objects, only of what is required.
+
+    Only the `described` form says where null is allowed.
+    """
+    kept = ("type", "enum", *(["description", "pattern"] if described else []))
     outline = {key: schema[key] for key in kept if key in schema}
-    if branches := [each for each in schema.get("anyOf", ()) if each != _NULL]:
+    if branches := [each for each in schema.get("anyOf", ()) if described or each != _NULL]:
         forms = _distinct([_outline(branch, depth) for branch in branches])
         return (forms[0] if len(forms) == 1 else {"anyOf": forms}) | outline
     if "items" in schema:
-        outline["items"] = _outline(schema["items"], depth)
+        outline["items"] = _outline(schema["items"], depth, described=described)
     if "properties" in schema:
         required = schema.get("required", [])
         outline["properties"] = {

@@ -116,7 +116,10 @@ def _router(workbench: Workbench[Any]) -> Router:
         "/",
         response={HTTPStatus.CREATED.value: Started},
         operation_id=f"{app}_{starting.CREATE_DOCUMENT}",
-        openapi_extra={"requestBody": _body(input_schema(starting.NewDocument))},
+        openapi_extra={
+            "requestBody": _body(input_schema(starting.NewDocument)),
+            "responses": {"default": _replies()["responses"]["default"]},
+        },
     )
     def create_document(request: Request) -> HttpResponse:
         """Start a document. Honours `Idempotency-Key`."""

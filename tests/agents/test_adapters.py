@@ -74,6 +74,8 @@ def test_the_published_rule_has_every_kinds_fields_and_one_tool_describes_a_kind
         text = agent.ok("describe_rule", kind=kind).text
         assert all(f"- {name}:" in text for name in exact["properties"].keys() - {"kind"}), text
     assert "Give one of: coverage" in agent("describe_rule", kind="cover").text
+    assert Draft202012Validator(one).is_valid({"kind": "fairness", "weight": None})
+    assert "pattern" in one["properties"]["from_date"]
     foreign = {"rule": {"kind": "coverage", "min": 1, "allowed_gap": 2}}
     assert Draft202012Validator(one).is_valid(foreign["rule"])
     assert rules(agent.post("set_constraint", json.dumps(foreign))) == ["input"]

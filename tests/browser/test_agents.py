@@ -56,7 +56,7 @@ def test_the_sdks_client_signs_in_by_oauth_and_its_proposals_are_reviewed(
         result = list(theirs.values_list("token", "resource"))
     """
     assert site.python(stored, name=notes.person.name) == [["", [f"{site.url}/mcp"]]]
-    page.get_by_role("link", name="Agents").click()
+    page.get_by_role("link", name="Agents", exact=True).click()
     page.get_by_role("region", name="Desk agent").get_by_role("button", name="Revoke").click()
     expect(page.get_by_role("status")).to_contain_text("no longer has access")
     assert site.python(stored, name=notes.person.name) == []
