@@ -16,6 +16,7 @@ from django_stubs_ext import StrOrPromise
 
 from handrail.accounts.models import User
 from handrail.actions import Workbench
+from handrail.history.access import documents_of
 from handrail.history.models import Document, Member
 from handrail.pages import archiving
 
@@ -162,6 +163,10 @@ class Shelf:
         """The item whose key ends with `name`, if it is one of this person's."""
         member = self.memberships(user).filter(document=as_id(name)).first()
         return self.item(member) if member else None
+
+    def names(self, user: User) -> dict[int, str]:
+        """Each of this person's documents by its id, named for a list to choose from."""
+        return {each.pk: each.title for each in documents_of(user, self.workbench.name)}
 
     def item(self, member: Member) -> Item:
         return DocumentItem(self, member)

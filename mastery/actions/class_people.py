@@ -13,7 +13,7 @@ from mastery.actions.classroom import Handle, instructor_action, learner_named
 from mastery.engine.record import Record
 from mastery.formats import roster
 from mastery.models import Enrolment, Seat
-from mastery.services import assistants, enrolling, mail, rosters
+from mastery.services import assistants, enrolling, mail, roll, rosters
 from mastery.services.documents import classroom_of
 
 people_action = partial(
@@ -44,6 +44,7 @@ class Details(Input):
 class Link(BaseModel):
     name: str
     email: str = ""
+    student_id: str = ""
     link: str
 
 
@@ -66,19 +67,27 @@ def invite_to_class(call: Call[Record], args: Invitees) -> Answer[Links]:
 
 class People(Input):
     people: Annotated[list[Details], Field(min_length=1, max_length=roster.MAX_LEARNERS)]
+    unread: list[str] = Field([], description="Why each of the table's other rows was left out.")
+
+
+class Imported(Links):
+    left_out: list[str]
 
 
 @people_action(gettext_lazy("Import the roster"))
-def import_roster(call: Call[Record], args: People) -> Answer[Links]:
+def import_roster(call: Call[Record], args: People) -> Answer[Imported]:
     """Invite those on a roster who are new, and update the details of the rest."""
     classroom = classroom_of(call)
     steps = rosters.plan(classroom, [roster.Listed(**dict(each)) for each in args.people])[0]
     made = rosters.apply(classroom, steps)
-    links = [Link(name=each.name, email=each.email, link=link) for each, link in made]
+    links = [Link(name=e.name, email=e.email, student_id=e.student_id, link=to) for e, to in made]
+    clashes = [f"{each.person.name}: {each.label}" for each in steps if each.outcome == "clash"]
+    left_out = [*args.unread, *clashes]
     outcomes = [each.outcome for each in steps]
     text = _("Invited: %(new)d. Updated: %(update)d. Unchanged: %(same)d. Left out: %(clash)d.")
-    counts = {name: outcomes.count(name) for name in ("new", "update", "same", "clash")}
-    return Answer(text % counts, Links(links=links))
+    counts = {name: outcomes.count(name) for name in ("new", "update", "same")}
+    text %= counts | {"clash": len(left_out)}
+    return Answer(text, Imported(links=links, left_out=left_out))
 
 
 @people_action(gettext_lazy("Make new links"))
@@ -87,7 +96,12 @@ def renew_invitations(call: Call[Record], args: Input) -> Answer[Links]:
     seats = enrolling.joining_by_link(classroom_of(call))
     Seat.objects.filter(pk__in=[each.pk for each in seats]).update(mail="")
     links = [
-        Link(name=each.invitation.note, email=each.email, link=enrolling.new_link(each.invitation))
+        Link(
+            name=each.invitation.note,
+            email=each.email,
+            student_id=each.student_id,
+            link=enrolling.new_link(each.invitation),
+        )
         for each in seats
     ]
     return Answer(_("Invitations made: %(count)d.") % {"count": len(links)}, Links(links=links))
@@ -133,6 +147,7 @@ def edit_learner(call: Call[Record], args: LearnerDetails) -> Answer[Count]:
             reason = _("Another learner in this class has that.")
             raise Refusal.of("taken", reason, _("Choose another."), field=name)
     details = args.model_dump(exclude={"learner"})
+    details["section"] = roll.spellings(classroom, [args.section])[args.section]
     count = Enrolment.objects.filter(pk=enrolment.pk).update(remind_at=None, **details)
     return Answer(_("The details are saved."), Count(count=count))
 

@@ -39,7 +39,7 @@ def learner_named(classroom: Classroom, handle: str) -> Enrolment:
 
 
 def section_named(classroom: Classroom, name: str) -> str:
-    known = roll.sections(classroom)
+    known, name = roll.sections(classroom), roll.spellings(classroom, [name])[name]
     if not name or name in known:
         return name
     reason, remedy = _("There is no such section."), _("Leave it out.")

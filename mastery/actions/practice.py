@@ -77,7 +77,7 @@ def _next_question(context: RecordContext) -> Candidate:
 def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback]:
     """Submit the learner's own answer to the practice question. It uses one of two attempts. A miss
     gives the bank's feedback, and any misconception with the paragraph that repairs it. Feedback
-    that tells the key waits until both attempts are used."""
+    in the key's own words waits until both attempts are used. A paraphrase is not caught."""
     context, practice = RecordContext(call), call.state.question
     if practice is None or args.question not in (None, practice.serving):
         reason = _("That question is not waiting for an answer, and an answer cannot be redone.")

@@ -33,6 +33,8 @@ class Item:
     dimension: str
     pool: str
     tagged: bool = True
+    dealt: bool = False
+    """The site put it in its pool, and no author did."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,12 @@ class Gate:
     guesser: float
     picks_longest: float
     knows_90: float
+    by_dimension: bool = True
+    """False where the keys of `items` stand for parts that say nothing of what is tested."""
+
+    @property
+    def size(self) -> int:
+        return sum(self.items.values())
 
     @property
     def percents(self) -> list[str]:
@@ -126,24 +134,38 @@ def gate_odds(bank: Bank) -> Gate:
         guesser=passing(presentation.guess_chance),
         picks_longest=passing(_longest_wins),
         knows_90=passing(lambda question: KNOWS),
+        by_dimension=not rule.overall and all(each.tagged for each in items),
     )
+
+
+def untagged_advice(count: int) -> str:
+    return _(
+        "Questions that do not say whether they test recall, connections, application or "
+        "transfer: %(count)d. The gate works without that."
+    ) % {"count": count}
+
+
+def _shortage(bank: Bank, gate: Gate) -> Finding:
+    """Only advice where the site dealt the gate as many whole sittings as the bank could fill."""
+    wanted = bank.rule.part_size * bank.sittings
+    lacking = {name: wanted - n for name, n in gate.items.items() if n < wanted}
+    short = str(wanted - gate.size if bank.rule.overall else sum(lacking.values()))
+    if gate.by_dimension and gate.size:
+        short = ", ".join(
+            _("%(count)s in %(dimension)s") % {"count": n, "dimension": _(_NAMES[name])}
+            for name, n in lacking.items()
+        )
+    text = _(
+        "Its gate has questions for %(enough)s of its %(sittings)s sittings. "
+        "Add gate questions: %(short)s."
+    ) % {"enough": gate.sittings, "sittings": bank.sittings, "short": short}
+    is_dealt = any(each.dealt for each in bank.items if each.pool == "gate")
+    return Finding("too_few_items", bank.title, text, serious=not (is_dealt and gate.sittings))
 
 
 def _supply(bank: Bank, gate: Gate) -> Iterator[Finding]:
     if gate.sittings < bank.sittings:
-        wanted = bank.rule.part_size * bank.sittings
-        short = ", ".join(
-            _("%(count)s in %(dimension)s") % {"count": wanted - n, "dimension": _(_NAMES[name])}
-            for name, n in gate.items.items()
-            if n < wanted
-        )
-        if bank.rule.overall:
-            short = str(wanted - sum(gate.items.values()))
-        text = _(
-            "Its gate has questions for %(enough)s of its %(sittings)s sittings. "
-            "Add gate questions: %(short)s."
-        ) % {"enough": gate.sittings, "sittings": bank.sittings, "short": short}
-        yield Finding("too_few_items", bank.title, text)
+        yield _shortage(bank, gate)
     if gate.guesser >= GUESSER_LIMIT:
         text = _(
             "A blind guesser passes its gate %(chance)s of the time. "
@@ -253,7 +275,8 @@ def _repeats(bank: Bank) -> Iterator[Finding]:
 
 def _tags(bank: Bank, repaired: Mapping[str, bool]) -> Iterator[Finding]:
     questions = [item.question for item in bank.items]
-    untagged = sum(not item.tagged for item in bank.items)
+    if untagged := sum(not item.tagged for item in bank.items):
+        yield Finding("untagged", bank.title, untagged_advice(untagged), serious=False)
     bare = sum(
         not each.misconception and any(not o.misconception for o in each.wrong_options())
         for each in questions
@@ -261,7 +284,6 @@ def _tags(bank: Bank, repaired: Mapping[str, bool]) -> Iterator[Finding]:
     named = {slug for question in questions for slug in question.misconceptions()}
     loose = ", ".join(sorted(slug for slug in named if not repaired.get(slug)))
     advice = [
-        ("untagged", untagged, _("Questions whose dimension was dealt, not chosen: %s.")),
         (
             "no_misconception",
             bare,

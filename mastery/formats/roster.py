@@ -60,11 +60,11 @@ def read_roster(data: bytes, name: str, *, encoding: str | None = None) -> Roste
         try:
             person = _person(row, _id_column(table))
             keys = person.keys or [("name", person.name.casefold())]
-            if line := next((seen[key] for key in keys if key in seen), None):
-                text = _("Row %(row)d has the same ID, login or email, or only the same name.")
-                raise BadValue(text % {"row": line})
+            if repeated := next((key for key in keys if key in seen), None):
+                raise BadValue(_repeat(repeated[0]) % {"row": seen[repeated]})
         except BadValue as error:
-            problems.append(Problem(row.where, str(error)))
+            who = " ".join(_name(row).split())[:MAX_LENGTH]
+            problems.append(Problem(row.where, f"{who}: {error}" if who else str(error)))
             continue
         seen |= dict.fromkeys(keys, row.line)
         people.append(person)
@@ -83,10 +83,24 @@ def _id_column(table: Table) -> str:
     return "student id" if table.found & {"student id", "login"} else "id"
 
 
+def _repeat(field: str) -> str:
+    return {
+        "student_id": _("Row %(row)d has the same student ID."),
+        "login": _("Row %(row)d has the same login."),
+        "email": _("Row %(row)d has the same email address."),
+        "name": _("Row %(row)d has the same name. If they are two people, add an ID or an email."),
+    }[field]
+
+
+def _name(row: Row) -> str:
+    name, first, last = row["name"], row["first name"], row["last name"]
+    if not name:
+        return f"{first} {last}"
+    return name if first or last in name else f"{name} {last}"
+
+
 def _person(row: Row, id_column: str) -> Listed:
-    name = _text(row["name"]) or _text(f"{row['first name']} {row['last name']}")
-    if row["last name"] and row["name"] and not row["first name"]:
-        name = name if row["last name"] in name else _text(f"{name} {row['last name']}")
+    name = _text(_name(row))
     if name.casefold() in _NOT_PEOPLE:
         raise BadValue(_("Left out, since Canvas adds this row and it is no learner."))
     if not name:

@@ -33,7 +33,7 @@ class Feedback(BaseModel):
     explanation: str | None = None
     """It holds the key. It follows a right answer, or a last miss that names no misconception."""
     comment: str | None = None
-    """What the bank says of the answer given. While a try is left, nothing that tells the key."""
+    """What the bank says of the answer given. While a try is left, none in the key's words."""
 
     @property
     def filed_under(self) -> Belief | None:

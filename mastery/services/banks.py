@@ -75,7 +75,9 @@ def check_course(course: Course) -> bank_check.Report:
 def bank_of(module: Module, rows: Mapping[int, Question]) -> bank_check.Bank:
     """Findings name a question by its key in `rows`. Neither it nor the module need be stored."""
     items = [
-        bank_check.Item(key, str(row), row.item, row.dimension, row.pool, row.tagged)
+        bank_check.Item(
+            key, str(row), row.item, row.dimension, row.pool, row.tagged, row.pool == row.dealt_pool
+        )
         for key, row in rows.items()
     ]
     return bank_check.Bank(module.title, module.sittings, items, module.gate_rule)

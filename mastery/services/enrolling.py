@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -98,6 +98,13 @@ def absent(classroom: Classroom) -> list[Seat]:
     last = {_name_key(name): pk for name, pk in names}
     replaced = {each.pk for each in lapsed if last[_name_key(each.invitation.note)] != each.pk}
     return [each for each in waiting if each.pk not in replaced]
+
+
+def unreached(classroom: Classroom) -> set[int]:
+    """The invitations that lapsed unused, or whose mail failed. The rest may yet be taken up."""
+    failed = Q(mail="failed") | Q(invitation__expires_at__lte=timezone.now())
+    seats = classroom.seats.filter(failed, invitation__accepted_at=None)
+    return set(seats.values_list("invitation", flat=True))
 
 
 def joining_by_link(classroom: Classroom) -> list[Seat]:

@@ -1,7 +1,10 @@
 """Who is in a class, read without their records."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mastery.engine import labels
@@ -25,6 +28,12 @@ class Entry:
     login: str
     email: str
     section: str
+    distinction: str = ""
+    """What tells them from someone else of their name. Blank if there is nobody else."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.distinction})" if self.distinction else self.name
 
     @property
     def handle(self) -> str:
@@ -48,7 +57,7 @@ def enrolled(classroom: Classroom) -> list[Entry]:
         name = name or f"{first} {last}".strip() or username
         status = "joined" if pk in present else gone
         found.append(Entry(status, pk, name, username, number, login, email or own, section))
-    return sorted(found, key=lambda each: each.name.casefold())
+    return sorted(_told_apart(found), key=lambda each: each.name.casefold())
 
 
 def invited(classroom: Classroom) -> list[Entry]:
@@ -62,7 +71,7 @@ def invited(classroom: Classroom) -> list[Entry]:
 def expected(classroom: Classroom) -> list[Entry]:
     """Those who belong in the marks. Those with no record come last."""
     kept = [each for each in enrolled(classroom) if each.status != "removed"]
-    everyone = [*kept, *invited(classroom)]
+    everyone = _told_apart([*kept, *invited(classroom)])
     return sorted(everyone, key=lambda each: (each.status != "joined", each.name.casefold()))
 
 
@@ -70,6 +79,39 @@ def sections(classroom: Classroom) -> list[str]:
     holders = (classroom.enrolments.all(), classroom.seats.all(), classroom.dates.all())
     names = (rows.order_by().values_list("section", flat=True).distinct() for rows in holders)
     return sorted({name for each in names for name in each if name})
+
+
+def spellings(classroom: Classroom, names: Iterable[str]) -> dict[str, str]:
+    """The section that each name means, whatever its case and spacing.
+
+    That is the class's own spelling, or for a new section the commonest one among `names`.
+    """
+    known, given = sections(classroom), [name for name, _count in Counter(names).most_common()]
+    first = {_section_key(name): name for name in reversed([*known, *given])}
+    return {name: name if name in known else first[_section_key(name)] for name in given}
+
+
+def _section_key(name: str) -> str:
+    """Spaces count only between digits, where "1 12" is not "11 2"."""
+    folded = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return re.sub(r"(?<!\d) | (?!\d)", "", folded)
+
+
+def _told_apart(entries: list[Entry]) -> list[Entry]:
+    by_name = defaultdict(list)
+    for each in entries:
+        by_name[each.name.casefold()].append(each)
+    return [_among(each, by_name[each.name.casefold()]) for each in entries]
+
+
+def _among(entry: Entry, namesakes: list[Entry]) -> Entry:
+    if len(namesakes) == 1:
+        return entry
+    for field in ("student_id", "email", "login", "section", "username"):
+        values = [getattr(each, field) for each in namesakes]
+        if (own := getattr(entry, field)) and values.count(own) == 1:
+            return replace(entry, distinction=own)
+    return entry
 
 
 def by_handle(classroom: Classroom, handle: str) -> Enrolment | None:

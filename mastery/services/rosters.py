@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from django.utils.translation import gettext as _
@@ -31,7 +31,7 @@ class Step:
             "update": _("Updates %(name)s"),
             "same": _("Already here"),
             "clash": _("Left out: it partly matches %(name)s"),
-        }[self.outcome] % {"name": self.known.name if self.known else ""}
+        }[self.outcome] % {"name": self.known.label if self.known else ""}
 
 
 def plan(classroom: Classroom, people: Sequence[Listed]) -> tuple[list[Step], list[roll.Entry]]:
@@ -43,7 +43,8 @@ def plan(classroom: Classroom, people: Sequence[Listed]) -> tuple[list[Step], li
     by_name = {e.name.casefold(): e for e in here if names[e.name.casefold()] == 1}
     steps: list[Step] = []
     taken: set[roll.Entry] = set()
-    for person in people:
+    section = roll.spellings(classroom, (each.section for each in people))
+    for person in (replace(each, section=section[each.section]) for each in people):
         matches = list(dict.fromkeys(by_key[key] for key in person.keys if key in by_key))
         named = by_name.get(person.name.casefold())
         is_unique = namesakes[person.name.casefold()] == 1

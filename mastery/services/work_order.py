@@ -76,17 +76,23 @@ class WorkOrder:
 
     def _dimensions(self, module: Module) -> Iterator[Step]:
         if keys := [key for key, row in self.edition.questions(module).items() if not row.tagged]:
-            text = _("Questions whose dimension was dealt, not chosen: %s.") % len(keys)
+            text = bank_check.untagged_advice(len(keys))
             yield _tagging("untagged", module, text, keys, "dimension", DIMENSIONS)
 
     def _faults(self, module: Module) -> Iterator[Step]:
         rows = self.edition.questions(module)
         keys, report = list(rows), self.reports[module.slug]
-        for finding in (each for each in report.findings if each.serious):
+        for finding in (
+            each for each in report.findings if each.serious or each.rule == "too_few_items"
+        ):
             place = finding.example if finding.question is None else finding.question
             call = _mending(finding.rule, module, rows, "" if place is None else keys[place])
             yield Step(
-                rule=finding.rule, where=finding.where, text=finding.text, serious=True, **call
+                rule=finding.rule,
+                where=finding.where,
+                text=finding.text,
+                serious=finding.serious,
+                **call,
             )
 
     def _pools(self, module: Module) -> Iterator[Step]:

@@ -1,6 +1,7 @@
 """A class's people: invitations, the roster, and one learner's page."""
 
 import json
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
@@ -20,7 +21,7 @@ from handrail.files import ENCODINGS, MAX_BYTES, UnusableFile
 from handrail.pages.viewing import private_form, private_page
 from handrail.transports.uploads import read_upload
 from mastery.engine import timetable
-from mastery.formats.roster import read_roster
+from mastery.formats.roster import Roster, read_roster
 from mastery.models import Classroom, Seat
 from mastery.services import answers, assistants, enrolling, mail, marks, roll, rosters, timetables
 from mastery.views.class_pages import classroom_for, own_classroom, page_of, render_class, run
@@ -66,6 +67,7 @@ def _links(request: HttpRequest, classroom: Classroom, reply: Reply | None) -> H
         return redirect("mastery:people", classroom.pk)
     links = reply.data["links"]
     context = {"classroom": classroom, "done": reply.text, "links": links}
+    context["left_out"] = reply.data.get("left_out")
     context["may_email"] = mail.has_server() and any(each["email"] for each in links)
     return render(request, "mastery/class/links.html", context)
 
@@ -89,7 +91,8 @@ class RosterForm(forms.Form):
 def roster(request: HttpRequest, pk: int) -> HttpResponse:
     classroom = own_classroom(request, pk)
     if "people" in request.POST:
-        reply = run(request, classroom, "import_roster", people=_parsed(request.POST["people"]))
+        people, unread = _parsed(request.POST["people"]), _parsed(request.POST.get("unread", "[]"))
+        reply = run(request, classroom, "import_roster", people=people, unread=unread)
         return _links(request, classroom, reply)
     form = RosterForm(request.POST, request.FILES)
     context: dict[str, Any] = {"classroom": classroom, "form": form, "encodings": ENCODINGS}
@@ -101,11 +104,22 @@ def roster(request: HttpRequest, pk: int) -> HttpResponse:
         except UnusableFile as error:
             context["error"] = str(error)
         else:
-            steps, unlisted = rosters.plan(classroom, found.people)
-            listed = json.dumps([asdict(each) for each in found.people])
-            context |= {"found": found, "steps": steps, "unlisted": unlisted, "listed": listed}
+            context |= _preview(classroom, found)
     status = 422 if "error" in context else 200
     return render(request, "mastery/class/roster.html", context, status=status)
+
+
+def _preview(classroom: Classroom, found: Roster) -> dict[str, Any]:
+    steps, unlisted = rosters.plan(classroom, found.people)
+    sizes = Counter(each.person.section for each in steps if each.outcome != "clash")
+    return {
+        "found": found,
+        "steps": steps,
+        "unlisted": unlisted,
+        "sections": sorted((name, size) for name, size in sizes.items() if name),
+        "listed": json.dumps([asdict(each) for each in found.people]),
+        "unread": json.dumps([str(each) for each in found.problems]),
+    }
 
 
 def _parsed(text: str) -> object:

@@ -31,7 +31,7 @@ def questions(request: HttpRequest, pk: int) -> HttpResponse:
         (
             each,
             bank.get(each.question),
-            [(e.name, each.changes[e.pk]) for e in changing if e.pk in each.changes][:NAMES_SHOWN],
+            [(e.label, each.changes[e.pk]) for e in changing if e.pk in each.changes][:NAMES_SHOWN],
             max(0, len(each.changes) - NAMES_SHOWN),
         )
         for each in page

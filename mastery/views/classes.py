@@ -1,5 +1,6 @@
 """Starting a class, reading its progress, and trying it as a learner."""
 
+from collections.abc import Container
 from typing import Any
 
 from django import forms
@@ -73,10 +74,14 @@ def _figures(request: HttpRequest, classroom: Classroom, module: Module) -> dict
     figures, section = report.figures, request.GET.get("section", "")
     listed = [each for each in everyone if section in ("", each.section)]
     page, common = page_of(request, listed), figures.commonest.get(module.pk, [])
+    among: dict[str, Container[int]] = {
+        "joined": figures.troubles,
+        "not joined": enrolling.unreached(classroom),
+    }
     stuck = [
         (each, figures.troubles.get(each.pk, []) if each.status == "joined" else [])
         for each in listed
-        if each.status != "joined" or each.pk in figures.troubles
+        if each.status == "record deleted" or each.pk in among[each.status]
     ]
     return {
         "report": report,
@@ -88,6 +93,7 @@ def _figures(request: HttpRequest, classroom: Classroom, module: Module) -> dict
             (each, figures.result(each.pk, module.pk) if each.status == "joined" else None)
             for each in page
         ],
+        "not_joined": sum(each.status == "not joined" for each in listed),
         "stuck": page_of(request, stuck, "stuck"),
         "commonest": [each for each in common if not each.belief.is_topic][:10],
         "topics": [each for each in common if each.belief.is_topic][:10],

@@ -182,6 +182,13 @@ def _void_running_paper(document: Document, teacher: User) -> None:
         perform(teacher, document, "void_paper", paper=len(record.papers), reason=reason)
 
 
+def _record_name(enrolment: Enrolment, reader: User) -> str:
+    if enrolment.user_id == reader.pk:
+        return _("Your own record: %(title)s") % {"title": enrolment.course}
+    who = f"{enrolment} ({enrolment.student_id or enrolment.user.get_username()})"
+    return _("Record of %(name)s: %(title)s") % {"name": who, "title": enrolment.classroom}
+
+
 class Classes(Shelf):
     def items(self, user: User) -> Sequence[Item]:
         """A teacher reaches their learners' records through the class, so those are left out."""
@@ -199,6 +206,18 @@ class Classes(Shelf):
             return next(assisted, None) or super().find(user, name)
         pk = as_id(name.removeprefix("class-"))
         return next((each for each in self._classes(user) if each.classroom.pk == pk), None)
+
+    def names(self, user: User) -> dict[int, str]:
+        """A course and every record in it have one title."""
+        names = super().names(user)
+        for member in super().memberships(user).exclude(role__in=RECORD_ROLES):
+            text = _("Course: %(title)s") if member.role == AUTHOR else _("Class: %(title)s")
+            names[member.document_id] = text % {"title": member.document.title}
+        records = Enrolment.objects.filter(document__members__user=user)
+        for each in records.select_related("user", "classroom", "course"):
+            assert each.document_id is not None
+            names[each.document_id] = _record_name(each, user)
+        return names
 
     def item(self, member: Member) -> Item:
         if member.role == ASSISTANT:

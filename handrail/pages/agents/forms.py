@@ -1,5 +1,6 @@
 """What a person chooses when they connect an agent."""
 
+from collections import Counter
 from datetime import timedelta
 from typing import Any
 
@@ -10,7 +11,17 @@ from django.utils.translation import gettext_lazy as _
 from handrail.accounts.models import User
 from handrail.actions import workbenches
 from handrail.agents.models import Connection, Level
-from handrail.history.access import documents_of
+from handrail.pages.shelf import shelf_of
+
+
+def _documents(user: User) -> list[tuple[int, str]]:
+    """Those that have one name are numbered, the oldest first."""
+    names = {pk: name for each in workbenches() for pk, name in shelf_of(each).names(user).items()}
+    uses, seen, choices = Counter(names.values()), Counter[str](), []
+    for pk, name in names.items():
+        seen[name] += 1
+        choices.append((pk, f"{name} ({seen[name]})" if uses[name] > 1 else name))
+    return choices
 
 
 class AccessForm(forms.Form):
@@ -38,9 +49,7 @@ class AccessForm(forms.Form):
         self.fields["documents"] = forms.TypedMultipleChoiceField(
             label=_("Only these documents"),
             help_text=_("Tick none to allow them all, later ones too."),
-            choices=[
-                (d.pk, d.title) for each in workbenches() for d in documents_of(user, each.name)
-            ],
+            choices=_documents(user),
             coerce=int,
             widget=forms.CheckboxSelectMultiple,
             required=False,

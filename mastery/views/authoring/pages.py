@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.pages.document import render_document
-from handrail.pages.viewing import private_page, viewer_of
+from handrail.pages.viewing import private_page, signed_in, viewer_of
 from mastery.engine import grading
 from mastery.models import Course, Draft, Question
 from mastery.models.bank import POOLS
@@ -124,6 +124,10 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
         edition.course,
         "check",
         order=order,
+        is_short=any(step.rule == "too_few_items" for step, _url in steps),
+        classroom=edition.course.classrooms.filter(
+            teacher=signed_in(request), archived=False
+        ).first(),
         faults=[(step, url) for step, url in steps if step.serious],
         advice=[(step, url) for step, url in steps if not step.serious],
     )

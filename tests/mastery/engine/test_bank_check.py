@@ -46,12 +46,24 @@ def test_a_gates_odds_are_the_binomial_ones():
 
 @pytest.mark.django_db
 def test_an_untagged_bank_is_dealt_into_a_working_gate():
-    text = "\n\n".join(f"Double {n}? {{#{2 * n}}}" for n in range(70))
+    text = "\n\n".join(f"Double {n}? {{#{2 * n}}}" for n in range(75))
     module = banks.module_named(banks.new_course("Sums"), "Sums")
     banks.store_questions(module, read_questions(text.encode(), "sums.gift"))
     found = banks.check_course(module.course)
     assert found.gates[0].items == dict.fromkeys(DIMENSIONS, 12)
     assert [each.rule for each in found.findings if each.rule != "no_misconception"] == ["untagged"]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("count", "lacking", "serious"), [(60, 16, False), (10, 48, True)])
+def test_a_gate_that_the_site_dealt_fails_only_if_nobody_can_sit_it(count, lacking, serious):
+    text = "\n\n".join(f"Double {n}? {{#{2 * n}}}" for n in range(count))
+    module = banks.module_named(banks.new_course("Sums"), "Sums")
+    banks.store_questions(module, read_questions(text.encode(), "sums.gift"))
+    found = banks.check_course(module.course)
+    [short] = [each for each in found.findings if each.rule == "too_few_items"]
+    assert (short.serious, found.passes) == (serious, not serious)
+    assert short.text.endswith(f"Add gate questions: {lacking}.")
 
 
 @pytest.mark.django_db

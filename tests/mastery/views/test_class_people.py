@@ -68,6 +68,45 @@ def test_faulty_rows_are_named_and_a_table_without_names_is_refused():
     assert preview(classroom(), "id,email\n1,a@example.org\n").status_code == 422
 
 
+def test_the_import_counts_and_names_every_row_that_was_left_out():
+    room = classroom()
+    imported(room, "name,id,email\nAda,1,ada@example.org\n")
+    page = preview(room, "name,id,email\nBo,2,\nGia,3,gia@college\nBo,2,\nEve,4,ada@example.org\n")
+    form = {"people": page.context["listed"], "unread": page.context["unread"]}
+    done = browser(room.teacher).post(page.request["PATH_INFO"], form)
+    assert "Invited: 1. Updated: 0. Unchanged: 0. Left out: 3." in done.text
+    gia, bo, eve = done.context["left_out"]
+    assert gia.startswith("list.csv, row 3: Gia: ")
+    assert bo == "list.csv, row 4: Bo: Row 2 has the same student ID."
+    assert eve == "Eve: Left out: it partly matches Ada"
+    assert "row 3: Gia" in done.text
+
+
+def test_a_section_is_one_whatever_its_case_and_spacing():
+    ada = Learner()
+    room = ada.room
+    text = "name,section\nBo,lab a\nCy,Lab A\nDi,Lab A\nEd,LabA\nFay,1 12\nGus,11 2\n"
+    assert preview(room, text).context["sections"] == [("1 12", 1), ("11 2", 1), ("Lab A", 4)]
+    imported(room, text)
+    imported(room, "name,section\nHal,LAB A\n")
+    teacher = Agent(room.teacher, room.document, page=True)
+    teacher.ok("edit_learner", learner=ada.document.enrolment.handle, name="Ada", section="lab  a")
+    teacher.ok("set_module_dates", module="part-1", section="lab a", due="2090-01-01")
+    assert roll.sections(room) == ["1 12", "11 2", "Lab A"]
+    assert room.enrolments.get().section == room.dates.get().section == "Lab A"
+
+
+def test_learners_of_one_name_are_told_apart():
+    room = classroom()
+    enrolling.enrol(room, person("kim1"), "Min Kim", student_id="1204")
+    enrolling.enrol(room, person("kim2"), "Min Kim")
+    enrolling.invite(room, "Min Kim", email="mk@example.org")
+    enrolling.invite(room, "Bo", student_id="7")
+    labels = ["Min Kim (1204)", "Min Kim (kim2)", "Bo", "Min Kim (mk@example.org)"]
+    assert [each.label for each in roll.expected(room)] == labels
+    assert "Min Kim (1204)" in browser(room.teacher).get(room.get_absolute_url()).text
+
+
 def test_the_marks_have_one_row_for_each_learner_in_each_layout():
     room = classroom(modules=2)
     ada = Learner(room)

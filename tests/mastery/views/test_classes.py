@@ -209,7 +209,8 @@ def test_the_marks_have_those_who_never_joined_and_not_the_teacher(clock):
     rows = [(row["name"], row["gate"]) for row in marks(room)]
     assert rows == [("ada", "shut"), ("Bo", "not joined"), ("Cy", "not joined")]
     page = browser(room.teacher).get(url)
-    assert page.text.count("They were invited, and have not joined.") == 2
+    assert [who.name for who, _troubles in page.context["stuck"]] == ["ada", "Cy"]
+    assert "Invited, and not joined yet: 2" in page.text
     assert [who.name for who, row in page.context["rows"] if row] == ["ada"]
     assert Classroom.objects.listed().get().size == 1
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from handrail.pages.agents.forms import AccessForm
 from mastery.services import enrolling
 from tests.mastery.school import Learner
 
@@ -13,6 +14,26 @@ pytestmark = pytest.mark.django_db
 def organise(ada, do, item=None):
     item = item or f"mastery-class-{ada.room.pk}"
     assert ada.teacher.client.post("/documents/", {"do": do, "item": item}).status_code == 302
+
+
+def test_the_documents_that_an_agent_can_be_kept_to_have_different_names():
+    ada = Learner()
+    room = ada.room
+    room.course.teachers.add(room.teacher)
+    enrolling.enrol(room, room.teacher)
+    room.course.classrooms.create(title=room.title, teacher=room.teacher)
+
+    def names(user):
+        return [name for _pk, name in AccessForm(user=user).fields["documents"].choices]
+
+    assert names(room.teacher) == [
+        "Course: Tides",
+        "Class: Form 4 (1)",
+        "Record of ada (ada): Form 4",
+        "Your own record: Tides",
+        "Class: Form 4 (2)",
+    ]
+    assert names(ada.user) == ["Your own record: Tides"]
 
 
 def test_someone_who_never_joined_stays_in_the_marks_and_their_link_ends(client):
