@@ -6,6 +6,7 @@ from itertools import cycle
 
 import pytest
 from django.apps import apps
+from django.urls import reverse
 
 from mastery.engine.comments import tells_the_key
 from mastery.engine.questions import DIMENSIONS
@@ -13,6 +14,7 @@ from mastery.formats.detect import read_questions
 from mastery.models import Classroom
 from mastery.services import banks
 from tests.mastery.school import Learner
+from tests.mastery.views.test_classes import browser
 from tests.support import Agent, decide, person
 
 pytestmark = pytest.mark.django_db
@@ -151,3 +153,20 @@ def test_a_bank_that_an_earlier_release_dealt_can_be_sorted_by_topic(module):
     Agent(ada.room.teacher, module.course.document).ok("set_practice_share", module="life")
     assert pools(module) == (19, 32, 7)
     assert "goes by topic" in ada.html()
+
+
+def test_the_check_of_a_short_gate_leads_to_its_settings_and_counts_by_no_dimension(module):
+    load(module, TOPICS)
+    teacher, url = module.course.teachers.get(), reverse("mastery:check", args=[module.course_id])
+    page = browser(teacher).get(url).text
+    assert "Start a class, and set its gate" in page
+    assert "<td>32</td>" in page
+    room = Classroom.objects.create(title="Biology 1", course=module.course, teacher=teacher)
+    assert f"{room.get_absolute_url()}modules/#gate-settings" in browser(teacher).get(url).text
+
+
+def test_feedback_that_gives_the_key_in_other_words_gets_through_as_the_docs_say(module):
+    load(module, {"Cells": 1})
+    question = module.questions.get().item
+    assert tells_the_key(question, "seed", "No, think of mitochondria.")
+    assert not tells_the_key(question, "seed", "No, think of the powerhouse.")

@@ -5,6 +5,7 @@ from django.utils import timezone
 from handrail.accounts import demo as accounts
 from mastery import demo
 from mastery.demo.evals import SUITE
+from mastery.services import roll
 from mastery.services.gradebook import Gradebook
 from mastery.workbench import mastery
 from tests.mastery.school import Learner
@@ -18,7 +19,9 @@ def test_the_students_first_record_is_new_and_the_teachers_class_has_begun(db):
     state = Agent(users["student"], first).ok("get_learner_state")
     assert ("PL-400" in first.title, state.version, state.data["gate"]) == (True, 0, "shut")
     gradebook = Gradebook(users["teacher"].classrooms.first(), timezone.now())
-    rows = gradebook.heat_map(gradebook.syllabus.modules[0])
+    progress, module = gradebook.progress(), gradebook.syllabus.modules[0]
+    joined = (each for each in roll.expected(gradebook.classroom) if each.status == "joined")
+    rows = [progress.result(each.pk, module.pk) for each in joined]
     assert [row.gate for row in rows] == ["open", "shut", "shut", "shut"]
     assert [line.score for line in rows[1].ledger] == [4, 3, 2, 1]
 
