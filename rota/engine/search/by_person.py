@@ -25,11 +25,12 @@ from rota.engine.search.model_cache import ModelCache
 from rota.engine.search.neighbourhoods import HIGHS_DAYS, Neighbourhoods, by_highs
 
 FIRST_ROUNDS, MAX_ROUNDS, GROWTH = 30, 240, 1.5
+SCATTERED_GROWTH = 5
 TREE_ROWS, SMALL_TREE_ROWS = 400, 110
 TREE_WORK = 1
 MIP_CELLS = 20_000
 PART_DAYS, PART_WORK = 200, 0.3
-POLISH_SHARE, HUGE_POLISH_SHARE = 0.4, 0.1
+POLISH_SHARE, HUGE_POLISH_SHARE = 0.4, 0.01
 PRICING_THREADS = 2
 WINDOW_DAYS, PIECE_DAYS = 56, 19
 FIRST_LOYALTY, LAST_LOYALTY = 0.02, 1e-3
@@ -47,6 +48,7 @@ class ByPerson:
         """Whether the linking rows are sums of cells alone."""
         # Branch and price cannot branch on other columns, such as fairness's, but HiGHS can.
         self._mixed = not self.plain and whole.links.cells <= MIP_CELLS
+        self._long = self.days > 2 * WINDOW_DAYS
         self.parts = [
             Neighbourhoods(thread, self.people, self.days, PART_DAYS, attempt)
             for attempt in (self._by_dive, self._by_tree)
@@ -83,7 +85,10 @@ class ByPerson:
             if self.thread.cutoff == inf:
                 return False
         while len(self.decomposition.links.low) > TREE_ROWS and not self._mixed:
-            self.cycle()
+            if self.models.huge and self._long:
+                self._scattered_windows()
+            else:
+                self.cycle()
         with suppress(Unsolved):
             return self._branch_and_price()
         return False
@@ -109,7 +114,7 @@ class ByPerson:
 
     def improve(self) -> None:
         while True:
-            if self.days > 2 * WINDOW_DAYS:
+            if self._long:
                 self._windows()
             else:
                 self.cycle()
@@ -151,6 +156,7 @@ class ByPerson:
         turns = (random.permutation(pieces[-1] + 1) % dives)[pieces]
         for turn in np.unique(turns):
             self._dive_in(np.arange(self.people), np.flatnonzero(turns == turn), round(self.rounds))
+        self.rounds += SCATTERED_GROWTH
 
     def _by_dive(self, people: Ints, days: range, work: float) -> bool:
         """A dive is a heuristic, so parts are sized to come out no worse most of the time."""
