@@ -10,7 +10,7 @@ import numpy as np
 from rota.engine.entities import Period, Person, Shift
 from rota.engine.grid import Flags, Ints
 from rota.engine.problem import Problem
-from rota.engine.rules.amounts import MaxShifts, MinShifts
+from rota.engine.rules.amounts import MinShifts
 from rota.engine.rules.cover import Coverage
 from rota.engine.search.branch_and_price import BranchAndPrice
 from rota.engine.search.column_generation import ColumnGeneration
@@ -33,7 +33,7 @@ PART_DAYS, PART_WORK = 200, 0.3
 POLISH_SHARE, HUGE_POLISH_SHARE = 0.4, 0.01
 PRICING_THREADS = 2
 WINDOW_DAYS, PIECE_DAYS = 56, 19
-FIRST_LOYALTY, LAST_LOYALTY = 0.02, 1e-3
+FIRST_LOYALTY, LAST_LOYALTY = 1.5e-3, 3e-4
 """Each dive cares less about the draft, so that staying near it never blocks a cheaper roster."""
 
 
@@ -43,7 +43,7 @@ class ByPerson:
         self.people, self.days, _ = whole.allowed.shape
         if thread.incumbent.draft is not None:
             whole.draft = whole.schedules(np.flatnonzero(thread.incumbent.draft))
-        self.loyalty = FIRST_LOYALTY
+        self.loyalty = FIRST_LOYALTY * (1 + 3 * thread.number)
         self.plain = len(whole.links.cost) == whole.links.cells
         """Whether the linking rows are sums of cells alone."""
         # Branch and price cannot branch on other columns, such as fairness's, but HiGHS can.
@@ -131,6 +131,10 @@ class ByPerson:
         self.offer(diver.dive(round(self.rounds), perturbed=again, loyalty=self.loyalty))
         self.loyalty = max(LAST_LOYALTY, self.loyalty / 2)
         self.rounds = min(MAX_ROUNDS, self.rounds * GROWTH)
+        if not (again or thread.number or self.models.huge):
+            # The first dive is often optimal, and then only the bound is missing.
+            self.generation.relax(round(self.rounds))
+            thread.incumbent.prove(self.generation.bound())
         if self._mixed and not again:
             attempt = by_highs(thread, self.models, self._offer_if_valid)
             self.parts.append(Neighbourhoods(thread, self.people, self.days, HIGHS_DAYS, attempt))
@@ -220,13 +224,17 @@ class ByPerson:
 
 
 def compile_kernels() -> None:
-    """Call every compiled step once."""
+    """Call every compiled step once. The second minimum is there to get a multiplier."""
+    shifts = [Shift(id=str(hour), start=time(hour), end=time(17)) for hour in (8, 9)]
     problem = Problem(
-        period=Period(start=date(2026, 1, 5), days=3),
-        shifts=(Shift(id="day", start=time(9), end=time(17)),),
+        period=Period(start=date(2026, 1, 5), days=8),
+        shifts=tuple(shifts),
         people=(Person(id="S1"),),
-    ).with_rules(Coverage(min=1, weight=1), MaxShifts(count=2), MinShifts(count=1))
+    ).with_rules(
+        Coverage(min=1, weight=1),
+        *(MinShifts(count=1, per="period", shifts=(each.id,)) for each in shifts),
+    )
     thread, whole = Incumbent(1, 0, inf).threads[0], decompose(Instance(problem))
-    off = np.zeros((1, 3), dtype=np.int64)
-    ColumnGeneration(thread, whole, off).relax(1)
-    whole.part(np.arange(1), np.arange(2), off)
+    schedules = np.array([[1, 2] * 4])
+    ColumnGeneration(thread, whole, schedules).relax(1)
+    whole.part(np.arange(1), np.arange(2), schedules)
