@@ -39,6 +39,9 @@ class Column:
         self.required = required
         self.keys = [_key(each) for each in (name, *synonyms)]
 
+    def is_headed(self, heading: str) -> bool:
+        return _key(heading) in self.keys
+
 
 class _Cells(list[str]):
     """One column. What it shows is worked out once, since each of its rows may ask."""

@@ -15,7 +15,7 @@ from rota.actions.editing import redraft
 from rota.actions.importing import PERSONAL, Upload, opened
 from rota.actions.people import Contract, row_for, set_skills_and_contract
 from rota.actions.setup import MAX_SHIFTS, turn_to
-from rota.actions.staff_import import add_days_off
+from rota.actions.staff_import import add_days_off, fill_in_details
 from rota.actions.starting import period_from
 from rota.engine.entities import Assignment, Period, Person, Role, Roster
 from rota.engine.periods import Timeline
@@ -28,10 +28,11 @@ from rota.events.starting import GuideStarted, PastImported
 from rota.formats import wording
 from rota.formats.grid_plan import GridPlan, Member, plan_grid
 from rota.formats.grid_sheet import WhichDates, read_grid
+from rota.formats.jobs import read_answers
 from rota.formats.staff import name_key
 from rota.replies import grid_import as say
 from rota.replies.summary import conclude
-from rota.services import people
+from rota.services import contracts, people
 from rota.services.drafts import first_open_day
 from rota.services.roles import forced_role_warning
 from rota.state import RotaState
@@ -78,16 +79,9 @@ class _Import:
             use_as=self.use_as,
             people=[each.name for each in plan.members],
             assignments=len(plan.duties),
-            unknown=plan.cells.unknown,
+            unknown=plan.cells.unknown | plan.jobs.unknown,
         )
         return Answer("\n".join([*say.question(plan), head, *lines, *say.left_out(plan)]), data)
-
-
-def _answers(text: str) -> dict[str, str]:
-    pairs = [line.rpartition("=") for line in text.splitlines() if line.strip()]
-    if not all(code.strip() for code, _sign, _means in pairs):
-        raise BadValue(_("Write each line like E = 07:00-15:00."))
-    return {code.strip(): means.strip() for code, _sign, means in pairs if means.strip()}
 
 
 def _read(call: Call[RotaState], args: GridFile) -> _Import:
@@ -99,9 +93,13 @@ def _read(call: Call[RotaState], args: GridFile) -> _Import:
             sheet = read_grid(
                 data, args.name, today, first_day=args.first_day, encoding=args.encoding
             )
-            skills, answers = [*state.skills, *state.roles], _answers(args.codes)
             plan = plan_grid(
-                sheet, shifts=state.shifts, skills=skills, names=handles, answers=answers
+                sheet,
+                shifts=state.shifts,
+                skills=state.skills,
+                roles=state.roles,
+                names=handles,
+                answers=read_answers(args.codes, "E = 07:00-15:00"),
             )
         except (WhichDates, BadValue) as error:
             field = "codes" if isinstance(error, BadValue) else "first_day"
@@ -174,28 +172,36 @@ def preview_grid(call: Call[RotaState], args: GridFile) -> Answer[GridReport]:
 def import_grid(call: Call[RotaState], args: GridFile) -> Answer[GridReport]:
     """Add a names-by-days spreadsheet's people and shifts, and its roster as history or a draft."""
     found = _read(call, args)
-    plan, before = found.plan, call.state.model_dump_json()
+    plan, before = found.plan, _snapshot(call)
     if asked := say.question(plan):
-        raise Invalid.of("file", _("Nothing was imported."), asked[0], field="codes")
+        raise Invalid.of("file", _("Nothing was imported."), " ".join(asked), field="codes")
     lines = [*_consequences(call.state, found), *say.understood(plan)]
     if not (call.state.guided or call.state.published or call.state.shifts):
         call.record(GuideStarted())
     roles = _new_roles(call.state, plan)
-    crew = {_add_member(call, found, each): each for each in plan.members}
+    people_before = dict(call.state.people)
+    crew = {_add_member(call, found, each, lines): each for each in plan.members}
     free_of_names(call, *(each.id for each in plan.new_shifts), field="codes")
     for event in (
         *(ShiftSet(shift=s) for s in plan.new_shifts),
         *(RoleSet(role=Role(id=r)) for r in roles),
     ):
         call.record(event)
+    lines += contracts.aim_at_contracts(call, people_before)
     (_keep_as_draft if found.use_as == "draft" else _keep_as_history)(call, found, crew)
+    lines += contracts.unprotected_warning(call)
     status = conclude(call, *forced_role_warning(call.state)).text
-    if call.state.model_dump_json() == before:
+    if _snapshot(call) == before:
         return found.report(_("Nothing changed: the rota has all of this already."))
     return found.report(_("Imported %(people)s and %(shifts)s for %(period)s."), *lines, status)
 
 
-def _add_member(call: Call[RotaState], found: _Import, member: Member) -> str:
+def _snapshot(call: Call[RotaState]) -> object:
+    rows = people.employees(call.document).order_by("pk").values_list("email", "pay", "allowance")
+    return call.state.model_dump_json(), list(rows)
+
+
+def _add_member(call: Call[RotaState], found: _Import, member: Member, said: list[str]) -> str:
     row = row_for(call, found.handles.get(name_key(member.name)))
     row.name = row.name or member.name
     row.save(update_fields=["name"])
@@ -203,6 +209,8 @@ def _add_member(call: Call[RotaState], found: _Import, member: Member) -> str:
     able = roles_open_to(was, call.state.roles.values())
     skills = [*was.skills, *(each for each in member.skills if each not in able)]
     set_skills_and_contract(call, row.handle, skills, Contract())
+    if member.details:
+        said += fill_in_details(call, row, member.details)
     add_days_off(call, row.handle, member.leave, as_leave=True)
     return row.handle
 

@@ -9,17 +9,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
-from handrail.actions import Answer, Call
-from handrail.files import split_list
+from handrail.actions import Answer, Call, Invalid
+from handrail.files import BadValue, split_list
 from rota.actions.importing import PERSONAL, Upload, opened
 from rota.actions.people import Contract, row_for, set_pay, set_skills_and_contract
-from rota.engine.entities import Role
+from rota.engine.entities import Person, Role
 from rota.engine.rules import Kind
 from rota.engine.rules.amounts import MaxShifts, MinShifts
 from rota.engine.rules.hours import Hours
 from rota.engine.rules.presence import TimeOff
 from rota.engine.wording import listed, n_people
 from rota.events.roles import RoleSet
+from rota.formats.jobs import Jobs, read_answers
 from rota.formats.skills import skill_key
 from rota.formats.staff import DATE_ORDERS, Entry, StaffImport, name_key, read_staff
 from rota.models import Employee
@@ -33,36 +34,44 @@ from rota.workbench import rota
 
 class StaffFile(Upload):
     new_skills: Annotated[str, Field(max_length=2000)] = ""
+    jobs: Annotated[str, Field(max_length=10_000, description="Lines such as chef = cook.")] = ""
     dates: Literal["day-first", "month-first"] | None = None
 
 
 class ImportReport(BaseModel):
     people: list[dict[str, object]]
     problems: list[dict[str, str]]
+    unknown: dict[str, str] = {}
+    """The jobs that must be explained before an import, each with the role that it may be."""
 
 
-def _read(call: Call[RotaState], args: StaffFile) -> tuple[StaffImport, dict[str, str]]:
-    """The file, and the handles of those in it who are on the rota already."""
+def _read(call: Call[RotaState], args: StaffFile) -> tuple[StaffImport, dict[str, str], Jobs]:
+    """The file, the handles of those who are on the rota already, and the jobs that it names."""
+    try:
+        answers = read_answers(args.jobs, "chef = cook")
+    except BadValue as error:
+        raise Invalid.of("input", str(error), _("Then try again."), field="jobs") from None
+    skills = [*call.state.skills, *split_list(args.new_skills)]
+    jobs = Jobs(call.state.roles, skills, answers)
     with opened(args) as data:
-        skills = [*call.state.skills, *split_list(args.new_skills)]
-        skills += call.state.roles if skills else ()
+        skills = [*answers.values(), *skills, *call.state.roles] if skills else []
         day_first = DATE_ORDERS.get(args.dates or "")
         staff = read_staff(
-            data, args.name, skills=skills, day_first=day_first, encoding=args.encoding
+            data, args.name, skills=skills, day_first=day_first, encoding=args.encoding, jobs=jobs
         )
     rows = people.employees(call.document).filter(handle__in=call.state.people)
-    return staff, {name_key(row.name): row.handle for row in rows}
+    return staff, {name_key(row.name): row.handle for row in rows}, jobs
 
 
-def _report(staff: StaffImport, head: str, *lines: str) -> Answer[ImportReport]:
+def _report(staff: StaffImport, head: str, *lines: str, **more: object) -> Answer[ImportReport]:
     text = "\n".join([head, *staff.remarks(), *lines])
-    return Answer(text, ImportReport.model_validate(staff.as_json()))
+    return Answer(text, ImportReport.model_validate(staff.as_json() | more))
 
 
 @rota.action(gettext_lazy("Preview"), writes=False, private=True, withheld=PERSONAL)
 def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport]:
     """Say what importing a table of staff would do."""
-    staff, known = _read(call, args)
+    staff, known, jobs = _read(call, args)
     update, add = _("Update %(person)s"), _("Add %(person)s")
     lines = [
         (update if name_key(each.name) in known else add) % {"person": each.describe(private=False)}
@@ -76,13 +85,15 @@ def preview_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport
     head = _("Nothing is saved yet. The file gives %(people)s.") % {
         "people": n_people(len(staff.people))
     }
-    return _report(staff, head, *lines)
+    return _report(staff, "\n".join([*jobs.question(), head]), *lines, unknown=jobs.unknown)
 
 
 @rota.action(gettext_lazy("Import"), writes=True, private=True, withheld=PERSONAL)
 def import_staff(call: Call[RotaState], args: StaffFile) -> Answer[ImportReport]:
     """Add the people in a CSV or XLSX file, and update those with the same name."""
-    staff, known = _read(call, args)
+    staff, known, jobs = _read(call, args)
+    if asked := jobs.question():
+        raise Invalid.of("file", _("Nothing was imported."), " ".join(asked), field="jobs")
     before, done = dict(call.state.people), []
     for entry in staff.people:
         done += _set_person(call, row_for(call, known.get(name_key(entry.name))), entry)
@@ -107,6 +118,23 @@ def _set_person(call: Call[RotaState], row: Employee, entry: Entry) -> list[str]
     set_skills_and_contract(call, row.handle, entry.skills, contract)
     _set_rules(call, row.handle, entry)
     return contracts.set_birth_date(call, row, entry.born) if entry.born else []
+
+
+def fill_in_details(call: Call[RotaState], row: Employee, entry: Entry) -> list[str]:
+    """Only what is not on record, since an old roster's details may be out of date."""
+    was = call.state.people[row.handle]
+    usual_week = was.days_a_week == Person(id=was.id).days_a_week
+    missing = Entry(
+        name=row.name,
+        email="" if row.email else entry.email,
+        pay=entry.pay if row.pay is None else None,
+        allowance=entry.allowance if row.allowance is None else None,
+        hours=None if was.contract_hours else entry.hours,
+        days_a_week=entry.days_a_week if usual_week else None,
+        start_date=None if was.start_date else entry.start_date,
+        born=None if row.handle in call.state.birth_dates else entry.born,
+    )
+    return _set_person(call, row, missing)
 
 
 def _set_rates(call: Call[RotaState], row: Employee, entry: Entry) -> None:

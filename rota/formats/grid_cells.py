@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from handrail.files import BadValue, is_blank, plain
@@ -36,6 +37,9 @@ class Work:
     """Words beside it, which may be a role."""
 
 
+Meaning: TypeAlias = list[Work] | Away
+
+
 def code_key(text: str) -> str:
     return re.sub(r" ?- ?", "-", re.sub("[–—−]", "-", plain(text)).casefold())
 
@@ -51,36 +55,36 @@ class Cells:
         self.shifts = {code_key(each.id): each for each in shifts}
         self.answers = {code_key(code): means for code, means in answers.items()}
         self.notes = re.sub("[–—−]", "-", notes)
-        self.understood: dict[str, Work | Away] = {}
+        self.understood: dict[str, Meaning] = {}
         self.unknown: dict[str, str] = {}
         """Each code, as first written, with what it may mean."""
-        self._read: dict[str, list[Work] | Away] = {}
+        self._read: dict[str, Meaning] = {}
 
-    def read(self, cell: str) -> list[Work] | Away:
+    def read(self, cell: str) -> Meaning:
         if (key := code_key(cell)) not in self._read:
             self._read[key] = self._cell(re.sub("[–—−]", "-", cell))
         return self._read[key]
 
-    def _cell(self, cell: str) -> list[Work] | Away:
+    def _cell(self, cell: str) -> Meaning:
         if is_blank(cell) and code_key(cell) not in self.answers:
             return "off"
         if whole := self._code(cell):
-            return whole if isinstance(whole, str) else [whole]
+            return whole
         found: list[Work] = []
         away: list[Away] = []
         parts = re.split(PARTS, re.sub(r"(?<=\d) (?=\d[\d:.]*-\d)", ",", cell))
         for part in filter(None, map(str.strip, parts)):
             meaning = self._part(part, found[-1] if found else None)
-            if isinstance(meaning, Work):
-                found.append(meaning)
+            if isinstance(meaning, list):
+                found += meaning
             elif meaning:
                 away.append(meaning)
         if found and set(away) - {"off"}:  # Half a day's leave cannot be kept.
             self._ask(cell)
         return found or (away[0] if away else "off")
 
-    def _part(self, part: str, before: Work | None) -> Work | Away | None:
-        if meaning := self._code(part):
+    def _part(self, part: str, before: Work | None) -> Meaning | None:
+        if meaning := self._code(part) or self._joined(part):
             return meaning
         if times := RANGE.search(part):
             label = _tidy(part.replace(times[0], " "))
@@ -88,38 +92,47 @@ class Cells:
                 self._ask(part, away)
                 return None
             work = self._code(times[0].strip()) or self._times(times, before)
-            if not isinstance(work, Work):
+            if not isinstance(work, list):
                 return work
             if code_key(label) in self.shifts or SHIFT_WORD.fullmatch(label):
-                return replace(work, shift=label)
-            return replace(work, label=self._label(label))
+                return [replace(each, shift=label) for each in work]
+            return [replace(each, label=self._label(label)) for each in work]
         code, _space, label = part.replace("(", " (").partition(" ")
-        if label and isinstance(work := self._code(code), Work):
+        if label and isinstance(work := self._code(code) or self._joined(code), list):
             if away := AWAY.get(code_key(_tidy(label))):
                 self._ask(part, away)
                 return None
-            return replace(work, label=self._label(_tidy(label)))
+            return [replace(each, label=self._label(_tidy(label))) for each in work]
         self._ask(code if label.strip().startswith("(") else part)
         return None
+
+    def _joined(self, code: str) -> list[Work] | None:
+        """Two shifts, as in L/D. If they overlap, it is a code of its own, such as a long day."""
+        parts = [self._code(part) for part in code.split("/")] if "/" in code else []
+        found = [work for part in parts if isinstance(part, list) for work in part]
+        if not found or len(found) != len(parts) or not _in_turn(found):
+            return None
+        self.understood.setdefault(code, found)
+        return found
 
     def _label(self, label: str) -> str:
         means = self.answers.get(code_key(label), label)
         return "" if code_key(means) in (NOTE, "메모") else means
 
-    def _times(self, found: re.Match[str], before: Work | None) -> Work | None:
+    def _times(self, found: re.Match[str], before: Work | None) -> list[Work] | None:
         text, options = found[0].strip(), readings(found, before)
         if len(options) != 1:
             self._ask(text)
             return None
         if text.replace(" ", "") != f"{options[0].start:%H:%M}-{options[0].end:%H:%M}":
-            self.understood.setdefault(text, options[0])
-        return options[0]
+            self.understood.setdefault(text, options)
+        return options
 
-    def _code(self, code: str) -> Work | Away | None:
+    def _code(self, code: str) -> Meaning | None:
         """The manager's answer, or else the sheet's own key, a shift's name or a common word."""
         key = code_key(code)
         if key in self.answers:
-            meaning: Work | Away | None = self._answer(code, self.answers[key])
+            meaning: Meaning | None = self._answer(code, self.answers[key])
         elif RANGE.search(code) and key not in self.shifts:
             return None
         else:
@@ -128,23 +141,38 @@ class Cells:
             self.understood[code] = meaning
         return meaning
 
-    def _shift(self, key: str) -> Work | None:
+    def _shift(self, key: str) -> list[Work] | None:
         shift = self.shifts.get(key)
-        return Work(shift.start, shift.end, shift.id) if shift else None
+        return [Work(shift.start, shift.end, shift.id)] if shift else None
 
-    def _answer(self, code: str, means: str) -> Work | Away:
+    def _answer(self, code: str, means: str) -> Meaning:
         if meaning := self._shift(code_key(means)) or AWAY.get(code_key(means)):
             return meaning
-        times = RANGE.fullmatch(code_key(means))
-        if times and len(options := readings(times)) == 1:
-            return replace(options[0], shift=_as_name(code))
+        parts = [code_key(each) for each in re.split(r"(?i)[,;&+/]| and ", means)]
+        found: list[Work] = []
+        for part in parts:
+            found += self._answer_part(part, found[-1] if found else None)
+        if len(found) == len(parts) == 1:
+            return [replace(found[0], shift=found[0].shift or _as_name(code))]
+        if len(found) == len(parts) and _in_turn(found):
+            return found
         text = _(
             '"%(text)s" does not say what %(code)s means. Give times such as 07:00-15:00, the '
-            "name of a shift, off or leave."
+            "name of a shift, two of those that do not overlap, off or leave."
         )
         raise BadValue(text % {"text": means, "code": code})
 
-    def _in_key(self, code: str) -> Work | Away | None:
+    def _answer_part(self, part: str, before: Work | None) -> list[Work]:
+        """A shift, some times, or another code that has been explained by one of those."""
+        means = code_key(self.answers.get(part, part))
+        if shift := self._shift(part) or self._shift(means):
+            return shift
+        times = RANGE.fullmatch(means)
+        if times and len(options := readings(times, before)) == 1:
+            return [replace(options[0], shift="" if means == part else _as_name(part))]
+        return []
+
+    def _in_key(self, code: str) -> Meaning | None:
         """As in "E = Early (07:00-15:00)" or "X: off"."""
         pattern = rf"(?i)(?<![\w/]){re.escape(code)}(?![\w/]) *([=:-]?) *([^\n,;=|]*)"
         for sign, rest in re.findall(pattern, self.notes):
@@ -154,13 +182,27 @@ class Cells:
                 return away
             options = readings(times) if times and _describes(code, words) else []
             if len(options) == 1 and code_key(code) not in AWAY:
-                return replace(options[0], shift=_as_name(code))
+                return [replace(options[0], shift=_as_name(code))]
         return None
 
     def _ask(self, code: str, suggestion: str = "") -> None:
         if code_key(code) not in map(code_key, self.unknown):
-            alike = [each.id for each in self.shifts.values() if _abbreviates(code, each.id)]
-            self.unknown[code] = alike[0] if len(alike) == 1 else suggestion
+            self.unknown[code] = self._likely(code) or suggestion
+
+    def _likely(self, code: str) -> str:
+        """The one shift that it abbreviates, or that each of its parts does."""
+        for parts in ([code.replace("/", "")], code.split("/")):
+            alike = [[s for s in self.shifts.values() if _abbreviates(p, s.id)] for p in parts]
+            found = [each[0] for each in alike if len(each) == 1]
+            if len(found) == len(parts) and _in_turn([Work(s.start, s.end) for s in found]):
+                return ", ".join(each.id for each in found)
+        return ""
+
+
+def _in_turn(works: Sequence[Work]) -> bool:
+    """Whether each ends before the next begins."""
+    spans = sorted((minutes(e.start), (minutes(e.end) - minutes(e.start)) % DAY) for e in works)
+    return all(start + length <= later for (start, length), (later, _length) in pairwise(spans))
 
 
 def _tidy(label: str) -> str:

@@ -11,9 +11,11 @@ from handrail.i18n import gettext as _
 from rota.engine.entities import WEEKDAYS, Shift, Times
 from rota.engine.wording import date_name
 from rota.formats.grid_cells import DAY, Cells, Work, code_key, minutes
+from rota.formats.grid_details import read_details
 from rota.formats.grid_sheet import GridRow, GridSheet
+from rota.formats.jobs import Jobs
 from rota.formats.skills import skill_key
-from rota.formats.staff import name_key
+from rota.formats.staff import Entry, name_key
 
 MAX_SHIFTS_FROM_TIMES = 12
 MAX_KINDS_OF_CELL = 1000
@@ -36,6 +38,7 @@ class Member:
     cells: dict[dt.date, str] = field(default_factory=dict)
     duties: list[Duty] = field(default_factory=list)
     leave: list[dt.date] = field(default_factory=list)
+    details: Entry | None = None
 
     @property
     def skills(self) -> list[str]:
@@ -46,6 +49,8 @@ class Member:
 class GridPlan:
     sheet: GridSheet
     cells: Cells
+    jobs: Jobs
+    detail_columns: list[str] = field(default_factory=list)
     members: list[Member] = field(default_factory=list)
     new_shifts: list[Shift] = field(default_factory=list)
     remarks: list[Problem] = field(default_factory=list)
@@ -63,6 +68,7 @@ def plan_grid(
     skills: Collection[str],
     names: Collection[str],
     answers: Mapping[str, str],
+    roles: Collection[str] = (),
 ) -> GridPlan:
     """`names` are those on the rota, as `name_key` gives them. Raises `BadValue` for an answer."""
     if len({cell for row in sheet.rows for cell in row.cells.values()}) > MAX_KINDS_OF_CELL:
@@ -70,13 +76,14 @@ def plan_grid(
         raise UnusableFile(text % {"limit": MAX_KINDS_OF_CELL})
     idle = [row for row in sheet.rows if not any(row.cells.values())]
     notes = "\n".join([*sheet.notes, *(row.name for row in idle)])
-    plan = GridPlan(sheet, Cells(shifts, answers, notes))
+    plan = GridPlan(sheet, Cells(shifts, answers, notes), Jobs(roles, skills, answers))
     plan.members = _members(plan, names)
+    _add_details(plan)
     read = [(m, on, plan.cells.read(cell)) for m in plan.members for on, cell in m.cells.items()]
     worked = [(on, work) for _m, on, works in read if isinstance(works, list) for work in works]
     every = _with_new_shifts(shifts, worked)
     plan.new_shifts = every[len(shifts) :]
-    spelling = {skill_key(each): each for each in skills}
+    spelling = {skill_key(each): each for each in (*skills, *roles)}
     for member in plan.members:
         member.jobs = [job for each in member.jobs if (job := _job(plan, each, spelling))]
     for member, on, works in read:
@@ -90,18 +97,28 @@ def plan_grid(
 def _members(plan: GridPlan, known: Collection[str]) -> list[Member]:
     found: dict[str, Member] = {}
     working = [row for row in plan.sheet.rows if any(row.cells.values())]
-    busy, jobs = {name_key(row.name) for row in working}, {j for row in working for j in row.jobs}
+    busy = {name_key(row.name) for row in working}
+    jobs = {skill_key(job) for row in working for job in plan.jobs.read(row.jobs)}
     for row in plan.sheet.rows:
-        if (key := name_key(row.name)) in busy or key in known or jobs.intersection(row.jobs):
-            _merge(found.setdefault(key, Member(row.name)), row)
+        key, own = name_key(row.name), plan.jobs.read(row.jobs)
+        if key in busy or key in known or jobs.intersection(map(skill_key, own)):
+            _merge(found.setdefault(key, Member(row.name)), row, own)
         else:
             text = _('Left out, since it has nothing under the days: "%(text)s".')
             plan.remarks.append(Problem(row.where, text % {"text": row.name[:40]}))
     return list(found.values())
 
 
-def _merge(member: Member, row: GridRow) -> None:
-    member.jobs = list(dict.fromkeys([*member.jobs, *row.jobs]))
+def _add_details(plan: GridPlan) -> None:
+    staff, plan.detail_columns = read_details(plan.sheet)
+    entries = {name_key(each.name): each for each in staff.people}
+    for member in plan.members:
+        member.details = entries.get(name_key(member.name))
+    plan.remarks += staff.problems
+
+
+def _merge(member: Member, row: GridRow, jobs: list[str]) -> None:
+    member.jobs = list(dict.fromkeys([*member.jobs, *jobs]))
     for on, cell in row.cells.items():
         if cell and member.cells.setdefault(on, cell) != cell:
             text = _(
@@ -118,7 +135,8 @@ def _job(plan: GridPlan, label: str, spelling: dict[str, str]) -> str:
         return spelling.get(skill_key(label), "")
     names = {word for each in plan.members for word in name_key(each.name).split()}
     if A_JOB.fullmatch(label) and names.isdisjoint(re.findall(r"\w+", label.casefold())):
-        return spelling.setdefault(skill_key(label), label)
+        job = plan.jobs.named(label)
+        return spelling.setdefault(skill_key(job), job)
     plan.unread_labels.add(label)
     return ""
 

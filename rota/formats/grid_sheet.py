@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeAlias
 
-from handrail.files import Problem, Sheet, UnusableFile, is_blank, plain, read_sheets, split_list
+from handrail.files import Problem, Sheet, UnusableFile, is_blank, plain, read_sheets
 from handrail.i18n import gettext as _
 from rota.engine.wording import date_name, listed
 from rota.formats.grid_dates import Heading, likely_dates, read_heading, runs_on, walk
@@ -36,12 +36,16 @@ class WhichDates(UnusableFile):
 class GridRow:
     where: str
     name: str
-    jobs: list[str]
+    jobs: str
     cells: dict[dt.date, str]
+    line: int
+    others: dict[str, str]
+    """The cells of its other columns, by heading."""
 
 
 @dataclass
 class GridSheet:
+    name: str
     rows: list[GridRow] = field(default_factory=list)
     dates: set[dt.date] = field(default_factory=set)
     left_out: list[Problem] = field(default_factory=list)
@@ -89,7 +93,7 @@ def read_grid(
     found = [(sheet, _blocks(sheet)) for sheet in sheets]
     if found and sheets[0].separator:
         found = [max(found, key=lambda pair: sum(len(each.days) for each in pair[1]))]
-    grid = GridSheet()
+    grid = GridSheet(name)
     for sheet, blocks in found:
         if sheet.fault:
             raise UnusableFile(sheet.fault)
@@ -253,8 +257,8 @@ def _read_block(grid: GridSheet, block: _Block, dates: list[dt.date]) -> None:
     names, job, spans = _name_columns(block), block.column(JOBS), _spans(block)
     read = {*names, job, *(at for span in spans for at in span)}
     width = max(len(cells) for _n, cells in block.header)
-    labels = (block.label(at) for at in range(width) if at not in read)
-    grid.unused = list(dict.fromkeys([*grid.unused, *filter(None, labels)]))
+    labels = {at: block.label(at) for at in range(width) if at not in read}
+    grid.unused = list(dict.fromkeys([*grid.unused, *filter(None, labels.values())]))
     grid.dates.update(dates)
     grid.notes += (" ".join(cells) for _n, cells in (*block.title, *block.header))
     codes = {name_key(_cell(cells, span)) for _n, cells in block.body for span in spans}
@@ -268,7 +272,8 @@ def _read_block(grid: GridSheet, block: _Block, dates: list[dt.date]) -> None:
             grid.left_out.append(Problem(where, text % {"text": next(filter(None, cells))[:40]}))
         else:
             grid.notes.append(" ".join(c for at, c in enumerate(cells) if at not in read))
-            grid.rows.append(GridRow(where, name, split_list(_at(cells, job), ",;|/"), days))
+            others = {label: cells[at] for at, label in labels.items() if at < len(cells)}
+            grid.rows.append(GridRow(where, name, _at(cells, job), days, number, others))
 
 
 def _is_aside(name: str, filled: list[str], codes: set[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -11,6 +11,7 @@ from handrail.files import (
     BadValue,
     Problem,
     Row,
+    Sheet,
     Table,
     UnusableFile,
     is_blank,
@@ -22,6 +23,7 @@ from handrail.files.values import NO, YES, day_comes_first
 from handrail.i18n import gettext as _
 from rota.engine.wording import number
 from rota.formats.import_notes import how_it_was_read
+from rota.formats.jobs import Jobs
 from rota.formats.skills import Skills
 from rota.formats.staff_entry import Entry as Entry
 from rota.formats.staff_pay import rate_columns, read_pay
@@ -76,13 +78,27 @@ def read_staff(
     skills: Collection[str] = (),
     day_first: bool | None = None,
     encoding: str | None = None,
+    jobs: Jobs | None = None,
 ) -> StaffImport:
     """A faulty row is left out and reported. `skills`, if given, are the only ones allowed."""
-    table = staff_table(read_sheets(data, name, encoding=encoding))
+    sheets = read_sheets(data, name, encoding=encoding)
+    return staff_in(sheets, skills, day_first, jobs, left_out=_("Left out. %(reason)s"))
+
+
+def staff_in(
+    sheets: Sequence[Sheet],
+    skills: Collection[str] = (),
+    day_first: bool | None = None,
+    jobs: Jobs | None = None,
+    *,
+    left_out: str,
+) -> StaffImport:
+    """`left_out` is what to say of a faulty row, with a place for the reason."""
+    table = staff_table(sheets)
     if len(table.rows) > MAX_PEOPLE:
         text = _("%(file)s has more than %(limit)s people. Split it by team.")
         raise UnusableFile(text % {"file": table.name, "limit": MAX_PEOPLE})
-    reader = _Reader(table, skills, day_first)
+    reader = _Reader(table, skills, day_first, jobs or Jobs((), skills, {}))
     unused = [each for each in table.others if each not in (*reader.ticked, *reader.rates)]
     staff = StaffImport([], list(table.skipped), unused, reader.ticked, table.encoding)
     seen: dict[str, int] = {}
@@ -94,7 +110,7 @@ def read_staff(
                 text = _('"%(name)s" is also in row %(line)s: tell the two apart.')
                 raise BadValue(text % {"name": entry.name, "line": line})
         except BadValue as error:
-            remarks = [_("Left out. %(reason)s") % {"reason": error}]
+            remarks = [left_out % {"reason": error}]
         else:
             staff.people.append(entry)
         staff.problems += (Problem(row.where, text) for text in remarks)
@@ -106,7 +122,10 @@ def name_key(name: str) -> str:
 
 
 class _Reader:
-    def __init__(self, table: Table, declared: Collection[str], day_first: bool | None) -> None:
+    def __init__(
+        self, table: Table, declared: Collection[str], day_first: bool | None, jobs: Jobs
+    ) -> None:
+        self.jobs = jobs
         self.ticked = tick_columns(table, declared)
         self.has_skills = bool(self.ticked or table.found.intersection(SKILL_COLUMNS))
         rows = [row for row in table.rows if not NOT_A_PERSON.fullmatch(row["name"])]
@@ -137,7 +156,7 @@ class _Reader:
                 text = _("Its minimum, %(low)s, is more than its maximum, %(high)s.")
                 raise BadValue(text % {"low": number(least), "high": number(limit)})
         pay, role_pay = read_pay(row, name, self.rates, self.skills.known, remarks)
-        jobs = (self.skills.read(s) for each in JOB_COLUMNS for s in split_list(row[each]))
+        jobs = (self.skills.read(s) for each in JOB_COLUMNS for s in self.jobs.read(row[each]))
         return Entry(
             name=_fits(name, "name"),
             skills=tuple(skills) if self.has_skills else None,
@@ -162,7 +181,8 @@ class _Reader:
 
     def _skills(self, row: Row) -> list[str]:
         ticks = [heading for heading in self.ticked if is_ticked(row.others[heading])]
-        return [skill for column in SKILL_COLUMNS for skill in split_list(row[column])] + ticks
+        listed = [skill for column in SKILL_COLUMNS for skill in self.jobs.read(row[column])]
+        return listed + [self.jobs.named(heading) for heading in ticks]
 
     def _has_left(self, row: Row) -> bool:
         status, active, archived = (

@@ -6,10 +6,11 @@ from django.core.management import CommandError, CommandParser
 
 from handrail.accounts.models import User
 from handrail.actions import Status, perform
-from handrail.files import read_bytes, split_list
+from handrail.files import BadValue, read_bytes, split_list
 from handrail.history.models import Document, Member
 from handrail.management.base import HandrailCommand
 from rota.engine.wording import counted, listed
+from rota.formats.jobs import Jobs, read_answers
 from rota.formats.staff import DATE_ORDERS, read_staff
 from rota.workbench import MANAGER, rota
 
@@ -23,16 +24,25 @@ class Command(HandrailCommand):
         parser.add_argument("--rota", type=int, help="The rota's id, as in its address.")
         parser.add_argument("--manager", help="Without --rota: the account that gets a new one.")
         parser.add_argument("--skills", default="", help="The skills allowed, with commas between.")
+        parser.add_argument(
+            "--job", action="append", default=[], help='What a job means, as in "chef = cook".'
+        )
         parser.add_argument("--dates", choices=DATE_ORDERS, help="How to read 03/04/2026.")
         self.add_encoding_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         path, skills, dates = options["file"], options["skills"], options["dates"]
         data, encoding = read_bytes(path), options["encoding"]
+        jobs = "\n".join(options["job"])
+        try:
+            answers = read_answers(jobs, "chef = cook")
+        except BadValue as error:
+            raise CommandError(str(error)) from None
         staff = read_staff(
             data,
             path.name,
-            skills=split_list(skills),
+            skills=[*split_list(skills), *answers.values()] if skills else (),
+            jobs=Jobs((), split_list(skills), answers),
             day_first=DATE_ORDERS.get(dates),
             encoding=encoding,
         )
@@ -46,6 +56,7 @@ class Command(HandrailCommand):
         arguments = {
             "file": b64encode(data).decode(),
             "new_skills": skills,
+            "jobs": jobs,
             "dates": dates,
             "encoding": encoding,
         }

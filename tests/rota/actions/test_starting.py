@@ -148,6 +148,6 @@ def test_a_job_that_a_template_lacks_becomes_a_role_on_import(page):
 
 def test_history_adds_no_shift_beside_a_templates(page):
     page.ok("start_from_template", **template_form("cafe"))
-    page.ok("import_grid", **sheet(use_as="history"))
+    page.ok("import_grid", **sheet(use_as="history", codes="N = 21:00-07:30\nbar = barista"))
     assert [each.id for each in page.state.shifts] == ["early", "late"]
     assert len(draft_of(page.state).problem.history.worked) == 9
