@@ -33,7 +33,7 @@ MONDAY = date(2037, 9, 7)
 SOLVERS = {"handrail": "Handrail", "cp-sat": "CP-SAT", "cp-sat-2": "CP-SAT, 2 workers"}
 MAX_MEGABYTES = 500
 BUDGET = 9550
-"""About 1% above the restaurant's wages when it is solved for the least."""
+"""A little under the wages that the case before it ends with, so some wishes must give way."""
 
 
 class Case(NamedTuple):
