@@ -6,9 +6,10 @@ may run again if its worker dies.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db import transaction
-from django.utils import translation
+from django.utils import timezone, translation
 
 from handrail.jobs.models import Job
 from handrail.jobs.task import Queue
@@ -17,6 +18,7 @@ from handrail.jobs.wake import wake
 Work = Callable[[int, Callable[[], bool]], None]
 """Takes the id of the row to work on, and a function that says whether it was cancelled."""
 
+PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 TASKS: dict[str, "BackgroundTask"] = {}
 
 
@@ -57,5 +59,7 @@ def enqueue_due() -> None:
     """Such a task runs again and again, so only its latest finished job is kept."""
     for task in TASKS.values():
         if task.is_due and task.is_due():
-            Job.objects.filter(task=task.name, status=Job.Status.DONE).delete()
-            task.enqueue(0)
+            jobs, lately = Job.objects.filter(task=task.name), timezone.now() - PAUSE_AFTER_FAILURE
+            if not jobs.filter(status=Job.Status.FAILED, finished_at__gt=lately).exists():
+                jobs.filter(status__in=(Job.Status.DONE, Job.Status.FAILED)).delete()
+                task.enqueue(0)

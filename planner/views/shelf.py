@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from handrail.accounts.models import User
 from handrail.accounts.roles import ADVISER
 from handrail.history.models import Member
-from handrail.pages.shelf import DocumentItem, Shelf, Waiting
+from handrail.pages.shelf import DocumentItem, Item, Shelf, Waiting
 from planner.models import PlanSubmission
 from planner.services.caseloads import students_of
 from planner.workbench import CASELOAD, planner
@@ -29,7 +29,7 @@ class CaseloadItem(DocumentItem):
 
 
 class PlanShelf(Shelf):
-    def item(self, member: Member) -> DocumentItem:
+    def item(self, member: Member) -> Item:
         return CaseloadItem(self, member) if member.role == CASELOAD else super().item(member)
 
 

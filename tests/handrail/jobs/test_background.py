@@ -2,6 +2,7 @@
 
 import pytest
 from django.db import transaction
+from django.db.models import F
 from django.utils import translation
 
 from handrail.actions.cancel import stop_jobs
@@ -109,3 +110,14 @@ def test_a_cancelled_job_whose_worker_dies_is_not_revived(task, done):
     sweep()
     work("quick")
     assert (done, outcome()) == ([], ("cancelled", 1))
+
+
+def test_a_task_that_is_always_due_and_fails_is_tried_again_only_after_a_pause(declare):
+    background.background_task("tests.due", "quick", is_due=lambda: True)(lambda *args: 1 / 0)
+    background.enqueue_due()
+    work("quick")
+    background.enqueue_due()
+    assert outcome() == ("failed", 1)
+    Job.objects.update(finished_at=F("finished_at") - background.PAUSE_AFTER_FAILURE)
+    background.enqueue_due()
+    assert outcome() == ("queued", 0)
