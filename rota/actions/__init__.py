@@ -18,6 +18,7 @@ for _topic in (
     *("publishing", "setup", "people"),
     *("roles", "pay", "budget", "accounts", "calendar", "privacy", "mail", "importing"),
     *("staff_import", "starting", "grid_import"),
-    *("own_shifts", "availability", "time_off", "leave", "swaps", "open_shifts", "history"),
+    *("own_shifts", "availability", "time_off", "leave"),
+    *("swap_search", "swap_list", "swaps", "open_shifts", "history"),
 ):
     import_module(f"{__name__}.{_topic}")

@@ -14,6 +14,7 @@ from rota.engine.wording import listed, n_people
 from rota.events import Published
 from rota.formats import wording
 from rota.models import Offer
+from rota.replies.contracts import contract_warning
 from rota.replies.summary import Summary, conclude, past_warning
 from rota.services import gaps, mail, notices, wages
 from rota.services.drafts import days_gone, draft_of
@@ -139,6 +140,7 @@ def _reversed_swaps(call: Call[RotaState], period: Period, made: Changes) -> lis
 def _card(call: Call[RotaState]) -> list[str]:
     state, draft, was = call.state, draft_of(call.state), call.state.publication
     warnings = [*past_warning(draft), *budget_warnings(call, draft.problem, state.draft)]
+    warnings += contract_warning(draft.problem.grid(), state.draft)
     if was is None:
         shifts = "; ".join(map(wording.shift, state.shifts))
         times = _("Shifts: %(shifts)s.") % {"shifts": shifts}

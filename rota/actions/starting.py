@@ -144,7 +144,7 @@ def _usual_rules(state: RotaState, args: Start) -> Iterator[Kind]:
     if args.law == "other":
         yield MinRest(hours=11, split_shifts=template.split_shifts)
     yield MaxConsecutiveDays(count=template.days_in_a_row)
-    yield Fairness(measure="shifts", allowed_gap=1)
+    yield Fairness(measure="shifts", allowed_gap=1, without_contract=True)
     nights = tuple(each.id for each in state.shifts if each.end <= each.start)
     if args.template == "ward" and nights:
         yield RestAfterBlock(shifts=nights, hours=46)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import time
 from typing import NamedTuple
 
 from rota.engine.entities import Roster
@@ -9,6 +10,7 @@ from rota.engine.grid import Grid, RosterIndex, Stint
 from rota.engine.problem import Problem
 from rota.engine.rules.clock import cut
 from rota.engine.rules.cover import Coverage
+from rota.engine.stints import minute_of
 
 
 class Crew(NamedTuple):
@@ -38,7 +40,7 @@ class Curve(NamedTuple):
     group: Group
     day: int
     steps: tuple[Step, ...]
-    """From the first moment that a rule names to the last."""
+    """From the first time that a rule names on any of the group's days, to the last."""
 
 
 def _cover_rules(problem: Problem) -> list[Coverage]:
@@ -70,9 +72,28 @@ def curves(problem: Problem, roster: Roster, grid: Grid) -> Iterator[Curve]:
     index = RosterIndex(grid, filter(grid.holds, roster))
     for group in sorted(demands, key=str):
         stints = list(_counted(index, group))
+        first, last = _hours_named(grid, demands[group])
         for day, wanted in sorted(demands[group].items()):
+            wanted.append(Step(_moment(grid, day, first), _moment(grid, day, last), 0, 0))
             near = [each for each in stints if abs(each.day - day) <= 1]
             yield Curve(group, day, _steps(wanted, near))
+
+
+def clock_minute(grid: Grid, day: int, moment: int) -> int:
+    """Minutes on the wall clock since the midnight that began the day."""
+    local = grid.local(moment)
+    return ((grid.period.day_of(local.date()) - day) * 24 + local.hour) * 60 + local.minute
+
+
+def _moment(grid: Grid, day: int, minute: int) -> int:
+    days, minute = divmod(minute, 24 * 60)
+    return minute_of(grid.period.moment(day + days, time(*divmod(minute, 60))))
+
+
+def _hours_named(grid: Grid, by_day: dict[int, list[Step]]) -> tuple[int, int]:
+    steps = ((day, step) for day, wanted in by_day.items() for step in wanted)
+    minutes = [clock_minute(grid, day, at) for day, step in steps for at in (step.start, step.end)]
+    return min(minutes) // 60 * 60, max(minutes)
 
 
 def _counted(index: RosterIndex, group: Group) -> Iterator[Stint]:

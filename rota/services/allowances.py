@@ -105,10 +105,12 @@ def _kinds(requests: list[TimeOff]) -> dict[date, str]:
 
 
 def balances(viewer: Viewer[RotaState], row: Employee) -> list[Balance]:
-    """This year's, and that of each later year in which they have leave or ask for it."""
+    """This year's, and that of each later year that is being planned or has their leave in it."""
     state, today = viewer.state, first_open_day(viewer.state, viewer.now)
     own = (each for each in time_off.requests(viewer, today) if each.employee_id == row.pk)
     days = {today, *(max(today, day) for each in own for day in (each.first, each.last))}
+    if state.dated:
+        days |= {max(today, state.period.start), max(today, state.period.last)}
     years = sorted({year_of(state, day)[0] for day in days})
     return [found for first in years if (found := balance(viewer, row, first))]
 

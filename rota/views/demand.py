@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from rota.engine.entities import Roster
 from rota.engine.grid import Grid
 from rota.engine.problem import Problem
-from rota.engine.staffing import Curve, Step, curves
+from rota.engine.staffing import Curve, Step, clock_minute, curves
 from rota.replies.staffing import group_name
 
 LEFT, RIGHT, TOP, BOTTOM = 16, 152, 6, 70
@@ -47,10 +47,7 @@ class _Plot:
         self.most = max(1, *(max(s.on, s.needed) for each in curves for s in each.steps))
 
     def _clock(self, curve: Curve, moment: int) -> int:
-        """Minutes on the wall clock since the midnight that began the curve's day."""
-        local = self.grid.local(moment)
-        days = self.grid.period.day_of(local.date()) - curve.day
-        return (days * 24 + local.hour) * 60 + local.minute
+        return clock_minute(self.grid, curve.day, moment)
 
     def _x(self, minute: int) -> int:
         return LEFT + round((RIGHT - LEFT) * (minute - self.first) / (self.last - self.first))

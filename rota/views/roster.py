@@ -16,7 +16,7 @@ from rota.engine.entities import Roster
 from rota.engine.problem import Problem
 from rota.engine.results import Breach
 from rota.engine.rules.cover import Coverage
-from rota.replies import conflicts
+from rota.replies import conflicts, contracts
 from rota.replies.summary import Summary, headline, summarise
 from rota.services import gaps as cover_gaps
 from rota.services import wages
@@ -171,6 +171,10 @@ class RosterTab:
         if not (last and last.current and last.reply.data):
             return ""
         return cover_gaps.claim(fewest=last.reply.data["fewest"])
+
+    @property
+    def contract_warning(self) -> list[str]:
+        return contracts.contract_warning(self.table.grid, self.shown[1])
 
     @property
     def hours(self) -> float:

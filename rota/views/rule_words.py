@@ -65,6 +65,7 @@ LABELS = {
     "skill": _("Only people with this skill"),
     "measure": _("What is shared out"),
     "by_contract": _("In proportion to contract hours"),
+    "without_contract": _("Only people with no contract hours"),
     "allowed_gap": _("Gap that is allowed"),
     "history_days": _("Earlier days that count too"),
     "per": _("For each"),

@@ -20,6 +20,7 @@ from rota.engine.rules.presence import Pinned
 from rota.engine.staffing import crews
 from rota.engine.wording import number, shift_as_worked
 from rota.formats import wording
+from rota.replies.contracts import far_from_contract
 
 TONES = 6
 MAX_DAYS_SPELT_OUT = 14
@@ -88,6 +89,7 @@ class Row(Marks):
     total: str = ""
     contract: str = ""
     """The hours that their contract asks of the period, less leave."""
+    far_off: bool = False
 
 
 class Table:
@@ -215,6 +217,8 @@ class Table:
             if person.contract_hours:
                 due = contract_minutes(self.grid, person, range(self.grid.days))
                 self.people[person.id].contract = number(due / 60)
+        for who in far_from_contract(self.grid, self.roster):
+            self.people[who].far_off = True
         heads = Counter((each.day, each.shift) for each in self.roster)
         needs: dict[tuple[int, str], int] = defaultdict(int)
         for rule in self.problem.rules.values():

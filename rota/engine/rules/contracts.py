@@ -19,6 +19,9 @@ MAX_MONTH_DAYS = 35
 MAX_TOLERANCE = 840
 ROUNDED_TO = 3
 """Minutes. It is 0.05 hours, so costs stay whole multiples of a step, which shortens proofs."""
+BANDS = (0.25, 0.5, 1)
+"""Shares of a contract. An hour beyond each costs the weight once more, so that what the contracts
+cannot absorb is shared out, and does not all fall on one person."""
 
 
 def contract_minutes(grid: Grid, person: Person, days: range) -> int:
@@ -33,7 +36,7 @@ class ContractHours(ForPeople):
     reads_leave = True
 
     kind: Literal["contract_hours"] = "contract_hours"
-    weight: Weight = Field(1, description="Cost of each hour over or under; null for a hard rule.")
+    weight: Weight = Field(1, description="Cost of an hour off, more if far off; null for hard.")
     per: Literal["week", "month"] = Field(
         "month", description="Hours even out over each week, or the period a month at a time."
     )
@@ -70,6 +73,11 @@ class ContractHours(ForPeople):
                     low = 0 if self._missed(grid, person, days, due - slack) else due - slack
                     yield person, days, max(0, low), due + slack
 
+    def _bands(self, grid: Grid, person: Person, days: range) -> list[int]:
+        """Minutes beyond the limits. Whole hours, which keeps costs on their step."""
+        due = contract_minutes(grid, person, days)
+        return [] if self.hard else [60 * ceil(share * due / 60) for share in BANDS]
+
     def _missed(self, grid: Grid, person: Person, days: range, least: int) -> bool:
         def worth(stint: Stint) -> int:
             return stint.minutes if stint.day in days else 0
@@ -81,7 +89,10 @@ class ContractHours(ForPeople):
             slots = grid.slots_of(days)
             slots = slots[grid.minutes[slots] > 0]
             cells = grid.first_cell(person) + slots
-            yield Sum(cells, self.price / 60, low, high, grid.minutes[slots])
+            minutes = grid.minutes[slots]
+            yield Sum(cells, self.price / 60, low, high, minutes)
+            for wider in self._bands(grid, person, days):
+                yield Sum(cells, self.price / 60, max(0, low - wider), high + wider, minutes)
 
     def check(self, index: RosterIndex) -> Iterator[Violation]:
         grid = index.grid
@@ -96,6 +107,7 @@ class ContractHours(ForPeople):
                     "when": stretch(grid.period.date_of(days[0]), grid.period.date_of(days[-1])),
                     "due": hours(contract_minutes(grid, person, days)),
                 }
+                off += sum(max(0, off - wider) for wider in self._bands(grid, person, days))
                 yield Violation(text, off / 60, (person.id,), tuple(days))
 
     def looser(self, grid: Grid) -> Sequence[Kind]:

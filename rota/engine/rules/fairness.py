@@ -35,6 +35,7 @@ class Fairness(ForPeople):
         "shifts", description="What is shared out."
     )
     by_contract: bool = Field(False, description="In proportion to contract hours.")
+    without_contract: bool = Field(False, description="Only those with no contract hours.")
     allowed_gap: float = Field(0, ge=0, le=10_000, description="A gap this large is free.")
     history_days: int = Field(28, ge=0, le=182, description="Published days that count too.")
 
@@ -44,7 +45,9 @@ class Fairness(ForPeople):
         else:
             text = _("%(what)s are shared evenly")
         text %= {"what": self._what, "people": listed(self.people)}
-        if self.by_contract:
+        if self.without_contract:
+            text = _("%(rule)s, for those with no contract hours") % {"rule": text}
+        elif self.by_contract:
             text = _("%(rule)s, in proportion to contracts") % {"rule": text}
         if self.allowed_gap:
             text = _("%(rule)s, to within %(n)s") % {"rule": text, "n": number(self.allowed_gap)}
@@ -80,7 +83,8 @@ class Fairness(ForPeople):
     def _compared(self, grid: Grid) -> list[Person]:
         """Someone who is away for much of the period is not asked to catch up in the rest."""
         days = self.within(grid, range(grid.days))
-        return [each for each in grid.who(self.people) if not is_much_away(grid, each, days)]
+        people = (each for each in grid.who(self.people) if not is_much_away(grid, each, days))
+        return [each for each in people if not (self.without_contract and each.contract_hours)]
 
     def _scales_and_loads(self, grid: Grid) -> dict[str, tuple[float, float]]:
         """Each person's scale (to the largest contract), and the load that they carry over."""

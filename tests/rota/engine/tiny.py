@@ -141,6 +141,7 @@ def rule(random, problem, kind, weights=(None, None, 1, 2.5, 7)):
             "measure": pick(("shifts", "weekend_shifts", "night_shifts", "hours")),
             "by_contract": pick((True, False)),
             "allowed_gap": pick((0, 1)),
+            "without_contract": len(people) > 2 and problem.people[0].contract_hours == 20,
         },
         "wage_budget": {"amount": pick((8, 16, 32)) * problem.people[0].hourly_pay, "per": per},
     }
