@@ -101,7 +101,7 @@ class Source:
 class RotaState(BaseModel):
     NOT_IN_PROBLEMS: ClassVar = (
         *("drafts", "current", "outcome", "repair", "last_rule", "shift_keys"),
-        "guided",
+        *("guided", "currency"),
         *("availability", "answers", "swaps_need_manager", "request_policy", "asked_availability"),
     )
     """Fields that no problem is made from, and that a worker or a cache is therefore not given."""
@@ -131,6 +131,8 @@ class RotaState(BaseModel):
     point_worth: float | None = None
     """Set while solves aim at the least wages: what a penalty point is worth in them."""
     premiums: Premiums = Premiums()
+    currency: str = ""
+    """A sign or a code to show beside wages. Nothing is converted."""
     holiday_region: str | None = None
     """Whose public holidays count, besides the dates in `premiums`."""
     imported_past: tuple[Period, History] | None = None

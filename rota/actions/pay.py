@@ -12,7 +12,7 @@ from handrail.actions import Answer, Call, Input, Invalid
 from rota.actions.arguments import Handle, RoleId, role_of
 from rota.actions.people import row_for
 from rota.engine.entities import ClockTime, Percent, Premiums
-from rota.events.roles import LeastWagesSet, PremiumsSet
+from rota.events.roles import CurrencySet, LeastWagesSet, PremiumsSet
 from rota.replies.summary import Summary, conclude
 from rota.services import public_holidays, wages
 from rota.state import RotaState
@@ -90,6 +90,21 @@ def set_premiums(call: Call[RotaState], args: PremiumsInput) -> Answer[Summary]:
     fields = args.model_dump(exclude={"holiday_region"}) | {"holidays": sorted({*args.holidays})}
     event = PremiumsSet(premiums=Premiums(**fields), holiday_region=region)
     if (event.premiums, region) != (call.state.premiums, call.state.holiday_region):
+        call.record(event)
+    return conclude(call, event.describe())
+
+
+class Currency(Input):
+    currency: Annotated[str, Field(max_length=4)] = ""
+
+
+@rota.action(
+    gettext_lazy("Save"), writes=True, withheld=gettext_lazy("It changes only how the page looks.")
+)
+def set_currency(call: Call[RotaState], args: Currency) -> Answer[Summary]:
+    """Set the sign or code that is shown beside wages."""
+    event = CurrencySet(currency=args.currency.strip())
+    if event.currency != call.state.currency:
         call.record(event)
     return conclude(call, event.describe())
 

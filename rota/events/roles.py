@@ -55,6 +55,18 @@ class PremiumsSet(Event[RotaState]):
 
 
 @rota.event
+class CurrencySet(Event[RotaState]):
+    kind = "currency_set"
+    currency: str
+
+    def apply(self, state: RotaState, stamp: Stamp) -> None:
+        state.currency = self.currency
+
+    def describe(self) -> str:
+        return _("Set the currency in which wages are shown.")
+
+
+@rota.event
 class LeastWagesSet(Event[RotaState]):
     kind = "least_wages_set"
     point_worth: float | None

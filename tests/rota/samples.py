@@ -299,3 +299,7 @@ def set_premiums():
 
 def set_least_wages():
     return _manager(wanted=True)
+
+
+def set_currency():
+    return _manager(currency="£")

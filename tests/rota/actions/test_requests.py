@@ -106,10 +106,10 @@ def test_a_worker_judges_offers_and_the_page_only_shows_what_it_found(shop):
     for _ in range(2):
         assert not worker.ok("list_swaps").data["offers"][0]["can_take"]
     assert Job.objects.filter(task="judge_offers").count() == 1
-    assert "You cannot take it:" in shop.html(worker)
+    assert "You cannot take it." in shop.html(worker)
 
     shop.manager.ok("set_period", start=day(0))
     for number in (2, 3):
         shop.manager.ok("relax_constraint", id=number, how="remove")
-    assert "You cannot take it:" not in shop.html(worker)
+    assert "You cannot take it." not in shop.html(worker)
     assert worker.ok("list_swaps").data["offers"][0]["can_take"]

@@ -56,3 +56,12 @@ def test_balances_include_the_leave_year_that_is_being_planned():
     bistro.row("S1").update(allowance=28)
     bistro.show_private()
     assert "31 Dec 2037" in bistro.html(tab="requests")
+
+
+def test_wages_are_shown_with_their_currency():
+    bistro = Bistro()
+    bistro.edit(slot("S3", MON, "dinner"))
+    bistro.page.ok("set_currency", currency="£")
+    assert bistro.page.state.current
+    bistro.show_private()
+    assert "Wages (£)" in bistro.html()
