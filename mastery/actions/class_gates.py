@@ -36,6 +36,9 @@ class GateSettings(Input):
     sittings: Annotated[
         int | None, Field(ge=1, le=10, description="How often a learner may sit it.")
     ] = None
+    has_exam: Annotated[
+        bool | None, Field(description="Whether those who pass the gate are offered an exam.")
+    ] = None
     part_credit: Annotated[
         bool | None, Field(description="Whether the module's exam credits partly right answers.")
     ] = None
@@ -115,7 +118,9 @@ def _described(module: Module) -> tuple[str, GateOdds]:
     )
     terms = _("Minutes: %(minutes)d. Sittings: %(sittings)d.") % dict(data)
     lines = [*gate_settings.sentences(module, found), f"{module.gate_rule.sentence()} {terms}"]
-    if module.part_credit:
+    if not module.has_exam:
+        lines.append(_("It has no exam."))
+    elif module.part_credit:
         lines.append(_("Its exam gives part credit."))
     by_exam = module.marked_by == "exam"
     lines.append(_("The mark is the best exam.") if by_exam else _("The mark is the best sitting."))

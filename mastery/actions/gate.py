@@ -30,7 +30,7 @@ ADVICE: dict[routing.Move, StrOrPromise] = {
     "sitting": gettext_lazy(
         "Ask the learner to press “Start a sitting” on the page. Its items never reach you."
     ),
-    "advance": gettext_lazy("The learner may take the exam first, or move on."),
+    "advance": gettext_lazy("The learner may move on, or first take the exam if one is offered."),
     "teacher": gettext_lazy("The teacher's class page lists this learner as needing them."),
 }
 

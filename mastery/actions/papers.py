@@ -83,6 +83,7 @@ def start_sitting(call: Call[Record], args: Input) -> Answer[Progress]:
     return _begin(call, "sitting", drawn, context.module.gate_minutes)
 
 
+HAS_EXAM = when(lambda context: context.module.has_exam, gettext_lazy("It has no exam."))
 EXAMS_LEFT = when(
     lambda context: len(context.record.taken("exam", context.module.pk)) < gate.EXAMS,
     gettext_lazy("Every attempt at this module's exam has been used."),
@@ -104,7 +105,7 @@ EXAM_UNKNOWN = when(
 @learner_action(
     gettext_lazy("Start the exam"),
     writes=True,
-    when=[*GATE_OPEN, EXAMS_LEFT, EXAM_UNKNOWN],
+    when=[*GATE_OPEN, HAS_EXAM, EXAMS_LEFT, EXAM_UNKNOWN],
     text_says_all=True,
 )
 def start_exam(call: Call[Record], args: Input) -> Answer[Progress]:

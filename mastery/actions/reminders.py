@@ -49,4 +49,5 @@ def set_calendar_feed(call: Call[Record], args: Switch) -> Answer[Feed]:
         return Answer(_("The calendar address no longer works."), Feed(url=None))
     url = settings.SITE_URL + reverse("mastery:feed", args=[secret])
     text = _("Subscribe to this address in your calendar. It cannot be shown again: %(url)s")
-    return Answer(text % {"url": url}, Feed(url=url))
+    message = _("Copy the address below into your calendar. It goes when you leave this page.")
+    return Answer(text % {"url": url}, Feed(url=url), message=message)

@@ -45,6 +45,7 @@ class Bank:
     sittings: int
     items: Sequence[Item]
     rule: Rule = STANDARD
+    has_exam: bool = True
 
 
 @dataclass(frozen=True)
@@ -176,7 +177,7 @@ def _supply(bank: Bank, gate: Gate) -> Iterator[Finding]:
         yield Finding("guessable", bank.title, text, serious=bank.rule == STANDARD)
     empty = {"practice": _("It has no practice questions."), "exam": _("It has no exam questions.")}
     for pool, text in empty.items():
-        if not any(item.pool == pool for item in bank.items):
+        if (pool != "exam" or bank.has_exam) and not any(e.pool == pool for e in bank.items):
             yield Finding("empty_pool", bank.title, text, serious=False)
 
 

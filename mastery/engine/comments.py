@@ -33,7 +33,7 @@ def comments_on(
     """After a miss, a right option's comment would name the key, so it comes only `in_full`."""
     answers = [each.strip() for each in response]
     right = grading.grade(question, seed, answers).right
-    given = _given(question, seed, answers)
+    given = matched(question, seed, answers)
     texts = dict.fromkeys(e.feedback for e in given if in_full or e.right == right)
     try:
         return [fill(text, question.draw(seed)) for text in texts if text]
@@ -67,7 +67,8 @@ def tells_the_key(question: Question, seed: str, text: str) -> bool:
     return gives_away(plain, keys) or any(2 * len(each & said) > len(each) for each in own)
 
 
-def _given(question: Question, seed: str, response: list[str]) -> Iterator[Option | Number]:
+def matched(question: Question, seed: str, response: list[str]) -> Iterator[Option | Number]:
+    """The author's answers that a response picked, or equals."""
     if not isinstance(question.body, Cloze):
         yield from _chosen(question, question.body, seed, seed, response)
         return

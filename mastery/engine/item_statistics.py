@@ -4,8 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import StatisticsError, correlation
 
+from handrail.i18n import gettext as _
+from mastery.engine.comments import matched
 from mastery.engine.presentation import gap_seed, option_id, option_texts, prompt_order
-from mastery.engine.questions import Choice, Cloze, Matching, Question
+from mastery.engine.questions import (
+    Choice,
+    Cloze,
+    Matching,
+    Number,
+    Numeric,
+    Option,
+    Question,
+    Short,
+)
 
 MIN_LEARNERS = 5
 """With fewer, a correlation is mostly noise."""
@@ -41,6 +52,9 @@ def discriminations(learners: Iterable[Mapping[int, bool]]) -> dict[int, float]:
 
 def offered(question: Question) -> dict[Pick, bool]:
     """All that a learner can pick, and whether each is right."""
+    if isinstance(question.body, Short | Numeric):
+        options: Sequence[Option | Number] = question.body.options
+        return {(0, "", _text(each)): each.right for each in options}
     found: dict[Pick, bool] = {}
     for place, part in enumerate(question.parts):
         if isinstance(part, Choice):
@@ -51,7 +65,14 @@ def offered(question: Question) -> dict[Pick, bool]:
 
 
 def picks(question: Question, seed: str, response: Sequence[str]) -> Iterator[Pick]:
-    """What a stored response picked. A typed answer or an order picks nothing."""
+    """What a stored response picked. An order, or a typed gap, picks nothing.
+
+    A typed answer picks the author's answer that it equals, so no learner's words are listed.
+    """
+    if isinstance(question.body, Short | Numeric):
+        found = next(matched(question, seed, [each.strip() for each in response]), None)
+        yield 0, "", _text(found) if found else _("Another answer")
+        return
     gapped = isinstance(question.body, Cloze)
     for place, part in enumerate(question.parts):
         own, given = (gap_seed(seed, place), [response[place]]) if gapped else (seed, response)
@@ -61,3 +82,7 @@ def picks(question: Question, seed: str, response: Sequence[str]) -> Iterator[Pi
         elif isinstance(part, Matching):
             pairs = zip(prompt_order(part, own), given, strict=True)
             yield from ((place, prompt, texts[each.strip()]) for prompt, each in pairs)
+
+
+def _text(answer: Option | Number) -> str:
+    return answer.value if isinstance(answer, Number) else answer.text

@@ -134,6 +134,7 @@ class ParsedBank:
         try:
             yield entry
             grading.check_answerable(entry.question)
+            _doubt_keys(entry)
         except ValueError as error:
             self.skipped.append(Problem(where, q.reason(error)))
         except (ArithmeticError, LookupError, RecursionError, TypeError, AttributeError):
@@ -163,6 +164,22 @@ class ParsedBank:
             "skipped": [problem.as_json() for problem in self.skipped],
             "problems": [problem.as_json() for problem in self.problems],
         }
+
+
+def _doubt_keys(entry: Entry) -> None:
+    """Two right numbers far apart are sometimes meant, and often a wrong one marked as right."""
+    for part in entry.question.parts:
+        keys = [e for e in part.options if e.right] if isinstance(part, q.Numeric) else []
+        spans = [_span(each) for each in keys if PLAIN_NUMBER.fullmatch(each.value)]
+        if spans and max(low for low, _high in spans) > min(high for _low, high in spans):
+            text = _("Each of these counts as right: %(keys)s. Check that you meant that.")
+            entry.warn(text % {"keys": "; ".join(each.value for each in keys)})
+
+
+def _span(number: q.Number) -> tuple[Decimal, Decimal]:
+    value = Decimal(number.value)
+    margin = abs(value) * number.tolerance / 100 if number.percent else number.tolerance
+    return value - margin, value + margin
 
 
 def place(file: str, line: int) -> str:

@@ -103,6 +103,7 @@ class Module(Importable):
     gate_minutes = models.PositiveSmallIntegerField(default=45, db_default=45, editable=False)
     pass_mark = models.PositiveSmallIntegerField(default=3, db_default=3, editable=False)
     pass_overall = models.BooleanField(default=False, db_default=False, editable=False)
+    has_exam = models.BooleanField(default=True, db_default=True, editable=False)
     part_credit = models.BooleanField(default=False, db_default=False, editable=False)
     marked_by = models.CharField(max_length=10, default="gate", db_default="gate", editable=False)
     # The share of its questions that go to practice, once the teacher has chosen one.

@@ -35,6 +35,13 @@ def title(edition: Edition, draft: Draft) -> str:
     return f"{kind}: {excerpt(name, 90)}" if name else str(kind)
 
 
+def summary(edition: Edition, draft: Draft) -> str:
+    """One line: what it is a draft of, and for an edit, the start of each thing that is new."""
+    changed = [] if draft.is_new else differences(edition, draft)
+    news = [f"{each.label}: {excerpt(each.after, 120) or '–'}" for each in changed]
+    return " — ".join([title(edition, draft), *news])
+
+
 def differences(edition: Edition, draft: Draft) -> list[Difference]:
     """For a draft that the edition includes."""
     row, stored = edition.parts[draft.kind][draft.key], edition.stored[draft.kind].get(draft.key)

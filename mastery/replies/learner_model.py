@@ -249,6 +249,8 @@ def reviews(context: RecordContext) -> list[Review]:
 
 def short_exam_notice(syllabus: Syllabus, module: Module) -> str:
     """What to say of an exam that the module's own exam questions cannot fill."""
+    if not module.has_exam:
+        return ""
     size, borrowed = syllabus.exam_size(module)
     text = _(
         "The bank has too few exam questions, so %(borrowed)d of the exam's %(size)d come from "

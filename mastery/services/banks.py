@@ -80,7 +80,7 @@ def bank_of(module: Module, rows: Mapping[int, Question]) -> bank_check.Bank:
         )
         for key, row in rows.items()
     ]
-    return bank_check.Bank(module.title, module.sittings, items, module.gate_rule)
+    return bank_check.Bank(module.title, module.sittings, items, module.gate_rule, module.has_exam)
 
 
 def course_named(name: str) -> Course | None:

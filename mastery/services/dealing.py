@@ -20,9 +20,8 @@ class Deal:
 
 
 def demand_of(module: Module) -> Demand:
-    return Demand(
-        module.course.exam_size, module.sittings, module.gate_size, module.practice_percent
-    )
+    exam = module.course.exam_size if module.has_exam else 0
+    return Demand(exam, module.sittings, module.gate_size, module.practice_percent)
 
 
 def is_in_use(module: Module) -> bool:

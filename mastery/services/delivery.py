@@ -87,7 +87,7 @@ def mark(
         return Mark(right=True, cancelled=True)
     if response is None:
         return Mark(right=False)
-    keyed, grade = _todays(row, response) or (row.item, grading.grade(row.item, row.seed, response))
+    keyed, grade = todays(row, response) or (row.item, grading.grade(row.item, row.seed, response))
     if grade.right:
         return Mark(right=True)
     credit = float(part_credit.share(keyed, row.seed, response)) if in_part else 0
@@ -117,11 +117,11 @@ def _options(shown: presentation.Variant) -> list[presentation.VariantOption]:
 
 def by_todays_key(row: Serving, response: Sequence[str]) -> grading.Grade | None:
     """None if the question is gone, or has changed too much for its key to fit the response."""
-    found = _todays(row, response)
+    found = todays(row, response)
     return found[1] if found else None
 
 
-def _todays(
+def todays(
     row: Serving, response: Sequence[str]
 ) -> tuple[questions.Question, grading.Grade] | None:
     if row.question is None:

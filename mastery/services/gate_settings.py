@@ -20,6 +20,10 @@ def faults(module: Module) -> Iterator[Fault]:
         reason = _("Nobody could reach that pass mark.")
         remedy = _("The valid range is 1 to %(last)d.") % {"last": rule.part_size}
         yield Fault(rule="pass_mark", reason=reason, remedy=remedy, field="pass_mark")
+    if module.marked_by == "exam" and not module.has_exam:
+        reason = _("A module with no exam cannot take its mark from one.")
+        remedy = _("Offer the exam, or take the mark from the best sitting.")
+        yield Fault(rule="no_exam", reason=reason, remedy=remedy, field="marked_by")
 
 
 def odds(module: Module) -> bank_check.Gate:
@@ -41,4 +45,11 @@ def sentences(module: Module, found: bank_check.Gate) -> list[str]:
         "A blind guesser passes %(guesser)s of the time, and someone who knows 90%% passes "
         "%(knower)s of the time."
     ) % {"guesser": bank_check.percent(found.guesser), "knower": bank_check.percent(found.knows_90)}
-    return [short % counts, chances] if found.sittings < module.sittings else [chances]
+    lines = [short % counts, chances] if found.sittings < module.sittings else [chances]
+    if found.size > module.gate_size:
+        draw = _(
+            "Each learner gets their own draw of %(size)d from the gate's %(pool)d questions. "
+            "For all to get the same ones, keep only %(size)d in the gate."
+        )
+        lines.append(draw % {"size": module.gate_size, "pool": found.size})
+    return lines

@@ -58,6 +58,7 @@ class Result(BaseModel):
 
 class Common(BaseModel):
     belief: Belief
+    topic: str
     learners: int = 0
     unrepaired: int = 0
     fired: int = 0
@@ -125,7 +126,8 @@ class Gradebook:
 
     def _count(self, entry: review.Entry, beliefs: dict[str, Common]) -> None:
         key = entry.misconception
-        common = beliefs.setdefault(key, Common(belief=self.syllabus.belief(key)))
+        belief = self.syllabus.belief(key)
+        common = beliefs.setdefault(key, Common(belief=belief, topic=belief.topic or belief.name))
         common.learners += 1
         common.unrepaired += not entry.repaired
         common.fired += entry.fired

@@ -8,7 +8,7 @@ from itertools import islice
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from mastery.engine import identity, item_statistics, markup
+from mastery.engine import grading, identity, item_statistics, markup
 from mastery.engine.item_statistics import Pick
 from mastery.engine.record import Mark
 from mastery.models import Question, Serving
@@ -51,6 +51,8 @@ class ItemStats(BaseModel):
     """Answers that cannot be regraded, because the question has changed too much."""
     changes: dict[int, bool] = {}
     """Each enrolment whose mark a regrade would reverse, and whether it would become right."""
+    missed_on_paper: set[int] = set()
+    """The enrolments that gain a mark if it is cancelled, and lose one if it is restored."""
     rewordings: set[tuple[str, str]] = set()
     unpaired: list[UnpairedOption] = []
 
@@ -79,6 +81,7 @@ class _Tally:
         regraded = {each.serving: each.mark.right for each in remarks if not each.attempt}
         asked = {e.serving: e.question for e in (*record.practice, *record.paper_items())}
         first_tries = {n: mark for n, attempt, mark in regrading.marks(record) if not attempt}
+        on_paper = {each.serving for each in record.paper_items()}
         counted: dict[int, bool] = {}
         for number, mark in sorted(first_tries.items()):
             row = rows[number]
@@ -87,6 +90,8 @@ class _Tally:
             _note_edits(stats, row)
             if regraded.get(number, mark.right) != mark.right:
                 stats.changes[learner.enrolment.pk] = not mark.right
+            if number in on_paper and not _is_earned(row, mark):
+                stats.missed_on_paper.add(learner.enrolment.pk)
             if stats.question not in counted and not mark.cancelled:
                 counted[stats.question] = mark.right
                 self._count(stats, row, mark)
@@ -97,9 +102,7 @@ class _Tally:
         for pk, stats in self.items.items():
             stats.discrimination = found.get(pk)
             stats.options = _options(self.bank.get(pk), self.picks[pk])
-        items = self.items.values()
-        ranked = sorted(items, key=lambda e: (not e.unfit, not e.stale, e.percent, -e.answers))
-        return Analysis(items=ranked)
+        return Analysis(items=sorted(self.items.values(), key=_urgency))
 
     def _start(self, pk: int, row: Serving) -> ItemStats:
         stem = markup.plain((row.question or row).item.stem)[:MAX_STEM]
@@ -141,6 +144,22 @@ def pair(row: Serving, place: int, old: str, new: str) -> bool:
     return True
 
 
+def _urgency(stats: ItemStats) -> tuple[int, ...]:
+    """A share of very few answers says little, so those questions come after the rest."""
+    is_thin = stats.answers < item_statistics.MIN_LEARNERS
+    return not stats.unfit, not stats.stale, is_thin, stats.percent, -stats.answers
+
+
+def _is_earned(row: Serving, mark: Mark) -> bool:
+    """Whether it is right with no help from a cancellation."""
+    if not mark.cancelled:
+        return mark.right
+    if not row.responses:
+        return False
+    given = row.responses[0]
+    return (delivery.by_todays_key(row, given) or grading.grade(row.item, row.seed, given)).right
+
+
 def _note_edits(stats: ItemStats, row: Serving) -> None:
     question = row.question
     if not question or question.cancelled or not row.responses or row.content == question.content:
@@ -159,6 +178,11 @@ def _note_edits(stats: ItemStats, row: Serving) -> None:
 def _in_todays_words(row: Serving) -> Iterator[Pick]:
     question, lists = row.question, []
     if question and row.content != question.content:
+        if question.item.type in ("short", "numeric") and (
+            now := delivery.todays(row, row.responses[0])
+        ):
+            yield from item_statistics.picks(now[0], row.seed, row.responses[0])
+            return
         lists = identity.successors(row.item, question.item)
     for place, prompt, text in item_statistics.picks(row.item, row.seed, row.responses[0]):
         if place < len(lists):

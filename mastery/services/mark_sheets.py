@@ -13,6 +13,8 @@ from mastery.services.gradebook import Gradebook, Learner, erasure
 
 Rows = Iterator[list[Value]]
 
+MOODLE_KEYS = {"student_id": "ID number", "login": "Username", "email": "Email address"}
+MARKED_BY = {"gate": "best sitting", "exam": "best exam"}
 NO_GRADE = "-"
 MISSING = "missing"
 """Moodle's import stops at a learner whom it cannot find, but skips the look-up for a blank."""
@@ -56,9 +58,13 @@ def for_canvas(gradebook: Gradebook) -> Rows:
 
 
 def for_moodle(gradebook: Gradebook) -> Rows:
-    yield ["Full name", "ID number", "Username", "Email address", "Group", *_titles(gradebook)]
-    for each, percents in _percents(gradebook):
-        keys = [key or MISSING for key in (each.student_id, each.login, each.email)]
+    """It has only those columns to match by that somebody in the class has a value for."""
+    rows = list(_percents(gradebook))
+    fields = [name for name in MOODLE_KEYS if any(getattr(each, name) for each, _marks in rows)]
+    fields = fields or ["student_id"]
+    yield ["Full name", *(MOODLE_KEYS[name] for name in fields), "Group", *_titles(gradebook)]
+    for each, percents in rows:
+        keys = [getattr(each, name) or MISSING for name in fields]
         yield [each.name, *keys, each.section, *(NO_GRADE if p is None else p for p in percents)]
 
 
@@ -67,8 +73,9 @@ LAYOUTS: dict[str, Callable[[Gradebook], Rows]] = {"canvas": for_canvas, "moodle
 
 def _titles(gradebook: Gradebook) -> list[str]:
     """Canvas tells columns apart by title, and takes "(12)" at the end for an assignment's id."""
-    numbered = enumerate(gradebook.syllabus.modules, 1)
-    return [f"{number}. {module.title}: {module.marked_by}" for number, module in numbered]
+    titles = [f"{e.title} ({MARKED_BY[e.marked_by]})" for e in gradebook.syllabus.modules]
+    folded = [each.casefold() for each in titles]
+    return [f"{n}. {e}" if folded.count(e.casefold()) > 1 else e for n, e in enumerate(titles, 1)]
 
 
 def _percents(gradebook: Gradebook) -> Iterator[tuple[roll.Entry, list[float | None]]]:

@@ -9,7 +9,7 @@ from typing import cast
 from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mastery.engine import gate, labels, topics
 from mastery.engine.markup import Paragraph
@@ -27,6 +27,8 @@ class Belief(BaseModel):
     name: str
     contrast: str = ""
     anchor: str | None = None
+    topic: str = Field(default="", exclude=True)
+    """A topic's bare name, for a list that has nothing else."""
 
     @property
     def is_topic(self) -> bool:
@@ -191,4 +193,5 @@ class Syllabus:
 
 
 def _topic(key: str, name: str, anchor: str | None) -> Belief:
-    return Belief(id=key, name=_("To go over: %(topic)s") % {"topic": name}, anchor=anchor)
+    to_go_over = _("To go over: %(topic)s") % {"topic": name}
+    return Belief(id=key, name=to_go_over, anchor=anchor, topic=name)

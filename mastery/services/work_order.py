@@ -50,12 +50,18 @@ class WorkOrder:
         return [gate for report in self.reports.values() for gate in report.gates]
 
     def steps(self) -> list[Step]:
-        """Dimensions are chosen before the gate is filled, since choosing them unbalances it."""
+        """Faults and hints come first, since a gate works without dimensions.
+
+        Those are chosen before a working gate is topped up, since choosing them unbalances it.
+        """
         if not (modules := self.edition.modules):
             text, where = _("It has no module yet."), self.edition.course.title
             first = Step(rule="no_module", where=where, text=text, tool="draft_module")
             return [first.model_copy(update={"serious": True, "write": ["title"]})]
-        stages = (self._lesson, self._dimensions, self._faults, self._pools, self._coaching)
+        stages = (
+            *(self._lesson, self._faults, self._hints, self._dimensions),
+            *(self._top_up, self._pools, self._misconceptions),
+        )
         found = [step for stage in stages for module in modules for step in stage(module)]
         return [*found, *self._anchors()]
 
@@ -80,11 +86,16 @@ class WorkOrder:
             yield _tagging("untagged", module, text, keys, "dimension", DIMENSIONS)
 
     def _faults(self, module: Module) -> Iterator[Step]:
+        return self._mend(module, [e for e in self.reports[module.slug].findings if e.serious])
+
+    def _top_up(self, module: Module) -> Iterator[Step]:
+        advice = (each for each in self.reports[module.slug].findings if not each.serious)
+        return self._mend(module, [each for each in advice if each.rule == "too_few_items"])
+
+    def _mend(self, module: Module, findings: Sequence[bank_check.Finding]) -> Iterator[Step]:
         rows = self.edition.questions(module)
-        keys, report = list(rows), self.reports[module.slug]
-        for finding in (
-            each for each in report.findings if each.serious or each.rule == "too_few_items"
-        ):
+        keys = list(rows)
+        for finding in findings:
             place = finding.example if finding.question is None else finding.question
             call = _mending(finding.rule, module, rows, "" if place is None else keys[place])
             yield Step(
@@ -97,19 +108,21 @@ class WorkOrder:
 
     def _pools(self, module: Module) -> Iterator[Step]:
         filled = {row.pool for row in self.edition.questions(module).values()}
-        texts = {
-            "practice": _("It has no practice questions."),
-            "exam": _("It has no exam questions."),
-        }
+        texts = {"practice": _("It has no practice questions.")}
+        if module.has_exam:
+            texts["exam"] = _("It has no exam questions.")
         for pool in (each for each in POOLS if each in texts.keys() - filled):
             call = _new_question({"module": module.slug, "pool": pool}, "dimension")
             yield Step(rule="empty_pool", where=module.title, text=texts[pool], **call)
 
-    def _coaching(self, module: Module) -> Iterator[Step]:
+    def _hints(self, module: Module) -> Iterator[Step]:
         rows = self.edition.questions(module)
         if keys := [key for key, row in rows.items() if lacks(row, "hints")]:
             text = _("Practice questions with no hint: %s.") % len(keys)
             yield Step(rule="no_hint", where=module.title, text=text, **_edit(keys[0], "hints"))
+
+    def _misconceptions(self, module: Module) -> Iterator[Step]:
+        rows = self.edition.questions(module)
         if not (keys := [key for key, row in rows.items() if lacks(row, "misconception")]):
             return
         text = _("Questions with a wrong option that names no misconception: %s.") % len(keys)

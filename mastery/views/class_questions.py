@@ -12,7 +12,14 @@ from mastery.engine import grading, markup
 from mastery.models import Question, Serving
 from mastery.services import answers, class_regrades, delivery, item_analysis, reports, roll
 from mastery.services.banks import courses_of
-from mastery.views.class_pages import classroom_for, own_classroom, page_of, render_class, run
+from mastery.views.class_pages import (
+    PAGE_SIZE,
+    classroom_for,
+    own_classroom,
+    page_of,
+    render_class,
+    run,
+)
 from mastery.views.fields import html
 
 NAMES_SHOWN = 5
@@ -60,13 +67,17 @@ def question(request: HttpRequest, pk: int, question: int) -> HttpResponse:
     whose = served.order_by("-pk").values_list("pk", "document__enrolment")
     page = page_of(request, [each for each in whose if each[1] in learners])
     servings = row.servings.in_bulk([serving for serving, _enrolment in page])
+    stats = next((each for each in report.figures.items if each.question == row.pk), None)
+    missed = [e.label for e in learners.values() if stats and e.pk in stats.missed_on_paper]
     context = {
         "tab": "questions",
         "report": report,
         "question": row,
+        "missed": missed[:PAGE_SIZE],
+        "others": len(missed[PAGE_SIZE:]),
         "stem": html(row.item.stem),
         "key": markup.plain("; ".join(grading.key(row.item))),
-        "stats": next((each for each in report.figures.items if each.question == row.pk), None),
+        "stats": stats,
         "page": page,
         "answers": [(learners[who], *_first_try(servings[serving])) for serving, who in page],
     }

@@ -1,6 +1,7 @@
 /** A learner's page. Every rule is the server's: this only scrolls, counts down and plays. */
 
 import { delegate } from "../handrail/events.js";
+import { byId } from "../handrail/manifest.js";
 import { call, on, refresh } from "../handrail/page.js";
 import { wireDebrief } from "./debrief.js";
 import { wirePaper } from "./paper.js";
@@ -34,6 +35,12 @@ function save(record) {
   const file = new Blob([JSON.stringify(record, null, 2)], { type: "application/json" });
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: "mastery-record.json" }).click();
+}
+
+/** The site keeps only its hash, so the page holds it until it is left. @param {string | null} url */
+function showCalendar(url) {
+  byId("calendar-address").textContent = url;
+  byId("calendar-shown").hidden = !url;
 }
 
 /** @param {HTMLElement} button */
@@ -80,6 +87,7 @@ on("reply", ({ tool, origin, reply }) => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   void keepFocus(tool);
   if (tool === "export_record") save(reply.data);
+  if (tool === "set_calendar_feed") showCalendar(reply.data.url);
   if (tool === "prescribe_drill") void call("get_current_question");
   if (tool === "erase_record" && reply.data.scope === "everything") location.assign("/");
 });

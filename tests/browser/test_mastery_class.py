@@ -42,8 +42,10 @@ def test_a_teacher_imports_a_roster_sets_a_weekly_quiz_and_reads_the_answers(
     for label, value in (("Questions", "10"), ("Pass mark", "7"), ("Sittings", "1")):
         gate.get_by_role("spinbutton", name=label).fill(value)
     expect(gate).to_contain_text("A blind guesser passes 0.35% of the time")
+    gate.get_by_label("offered an exam").uncheck()
     press(mine, "Save the gate")
     expect(gate).to_contain_text("10 questions, passed with 7 right.")
+    expect(gate).to_contain_text("It has no exam.")
     section = mine.get_by_role("group", name="A", exact=True)
     section.get_by_label("Due").fill("2090-03-01T17:00")
     section.get_by_role("button").click()
@@ -65,7 +67,8 @@ def test_a_teacher_imports_a_roster_sets_a_weekly_quiz_and_reads_the_answers(
     expect(hers.locator("#overall-score")).to_contain_text("9 / 10")
     hers.get_by_text("Reminders", exact=True).click()
     press(hers, "Get a calendar address")
-    expect(hers.locator("#reminders")).to_contain_text("/mastery/calendar/")
+    expect(hers.locator("#calendar-address")).to_contain_text("/mastery/calendar/")
+    expect(hers.locator("#reminders").get_by_role("button", name="Copy")).to_be_visible()
 
     said = call(mine, "class_progress")["text"]
     assert "best sitting: 9 of 10" in said
@@ -78,3 +81,5 @@ def test_a_teacher_imports_a_roster_sets_a_weekly_quiz_and_reads_the_answers(
     expect(mine.locator("#marks")).to_contain_text("Ada Byron, Part 1. Due: 2090-03-08 17:00")
     go("Questions")
     assert not axe(mine)
+    go("Cancel…")
+    expect(mine.locator("#cancel")).to_contain_text("exam to: Ada Byron")

@@ -21,7 +21,7 @@ from mastery import events
 from mastery.actions.authoring.common import MAX_DRAFTS, course_action, review_url
 from mastery.engine.record import Record
 from mastery.models import Draft
-from mastery.replies.drafts import regrade_notes, title
+from mastery.replies.drafts import regrade_notes, summary, title
 from mastery.services import drafts
 from mastery.services.documents import course_of
 from mastery.services.edition import Edition
@@ -114,7 +114,7 @@ def _chosen(call: Call[Record], args: WhichDrafts) -> list[Draft]:
 
 
 def _card(edition: Edition, chosen: list[Draft]) -> list[str]:
-    lines = [title(edition, each) for each in chosen[:NAMED]]
+    lines = [summary(edition, each) for each in chosen[:NAMED]]
     if more := len(chosen) - len(lines):
         lines.append(_("And %(count)d more.") % {"count": more})
     stored, drafted = edition.stored["question"], edition.parts["question"]

@@ -165,6 +165,18 @@ def test_the_check_of_a_short_gate_leads_to_its_settings_and_counts_by_no_dimens
     assert f"{room.get_absolute_url()}modules/#gate-settings" in browser(teacher).get(url).text
 
 
+def test_hints_come_before_dimensions_and_the_card_shows_what_is_accepted(module):
+    load(module, TOPICS)
+    teacher, course = module.course.teachers.get(), module.course
+    agent = Agent(teacher, course.document)
+    steps = agent.ok("check_bank").data["steps"]
+    order = [each["rule"] for each in steps]
+    assert order.index("no_hint") < order.index("untagged") < order.index("too_few_items")
+    agent.ok("draft_question", **steps[order.index("no_hint")]["arguments"], hints=["Think ATP."])
+    Agent(teacher, course.document, page=True)("accept_drafts", drafts=[course.drafts.get().pk])
+    assert "Think ATP." in browser(teacher).get(course.get_absolute_url()).text
+
+
 def test_feedback_that_gives_the_key_in_other_words_gets_through_as_the_docs_say(module):
     load(module, {"Cells": 1})
     question = module.questions.get().item

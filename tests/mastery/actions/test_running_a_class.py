@@ -165,3 +165,34 @@ def test_an_agent_sees_learners_by_handle_only(room, teacher):
     assert rules(ada.agent("class_progress")) == ["role"]
     stranger = Learner(classroom("other", teacher="t2"), "cy").document.enrolment.handle
     assert rules(teacher("learner_answers", learner=stranger)) == ["unknown_learner"]
+
+
+def test_a_quiz_can_have_no_exam(room, teacher):
+    assert rules(teacher("set_gate", module="part-1", has_exam=False, marked_by="exam")) == [
+        "no_exam"
+    ]
+    ada = Learner(room)
+    ada.sit()
+    url = ada.document.get_absolute_url()
+    assert "You can take the exam" in ada.page.client.get(url).text
+    assert "It has no exam." in teacher.ok("set_gate", module="part-1", has_exam=False).text
+    assert "ake the exam" not in ada.page.client.get(url).text
+    assert ada.agent("start_exam").status != "ok"
+    ada.agent.ok("advance_module")
+
+
+def test_the_page_offers_no_exam_once_it_is_due(room, teacher):
+    ada = Learner(room)
+    ada.sit()
+    teacher.ok("set_module_dates", module="part-1", due="2020-01-01")
+    assert "ake the exam" not in ada.page.client.get(ada.document.get_absolute_url()).text
+
+
+def test_a_learner_with_no_sitting_left_is_not_told_not_yet(room, teacher):
+    reply = teacher.ok("set_gate", module="part-1", sittings=1, size=4, pass_mark=1)
+    assert "Each learner gets their own draw of 4" in reply.text
+    ada = Learner(room)
+    ada.sit(recall=1)
+    assert (
+        "<strong>Not passed.</strong>" in ada.page.client.get(ada.document.get_absolute_url()).text
+    )

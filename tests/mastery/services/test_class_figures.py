@@ -8,6 +8,7 @@ from django.utils import timezone
 from handrail.jobs.models import Job
 from mastery.engine import presentation
 from mastery.engine import questions as q
+from mastery.formats.detect import read_questions
 from mastery.services import class_regrades, reports
 from tests.mastery.school import Learner, classroom, practise_with
 from tests.support import Agent
@@ -75,3 +76,40 @@ def test_cancelling_a_question_leaves_the_regrade_to_a_job():
     class_regrades.regrade_class.work(int(Job.objects.get().question), lambda: False)
     assert ada.agent.state.practice[0].tries[0].cancelled
     assert class_regrades.summary(room).endswith("Marks changed: 2. Learners affected: 1.")
+
+
+def test_two_far_apart_keys_are_doubted_at_import_and_counted_apart():
+    text = b"Sides? {#=6:0 =12:0}\n\nPi? {#=3.14:0.01 =3.1:0.1}"
+    bank = read_questions(text, "shapes.gift")
+    [doubt] = bank.problems
+    assert "Each of these counts as right: 6; 12." in doubt.text
+    practise_with(room := classroom(), [bank.entries[0].question])
+    for name, typed in {"ada": "6", "bo": "12.0", "cy": "12", "di": "7"}.items():
+        agent = Learner(room, name).agent
+        agent.ok("get_current_question")
+        agent.ok("submit_answer", answer=[typed])
+    [stats] = reports.questions(room).figures.items
+    counts = [(each.text, each.right, each.chosen) for each in stats.options]
+    assert counts == [("6", True, 1), ("12", True, 2), ("Another answer", False, 1)]
+
+
+def test_a_question_with_few_answers_does_not_head_the_list():
+    room = three_questions()
+    for number, picks in enumerate(["ab", "a", "a", "a", "a"]):
+        choose(Learner(room, f"learner-{number}"), picks)
+    items = reports.questions(room).figures.items
+    assert [(each.answers, each.percent) for each in items] == [(5, 100), (1, 0)]
+
+
+def test_cancelling_and_restoring_first_name_whose_marks_would_move():
+    ada = Learner()
+    ada.sit(recall=1)
+    Learner(ada.room, "bo").sit()
+    [missed] = [each for each in ada.agent.state.paper_items() if not each.mark.right]
+    listing = f"{ada.room.get_absolute_url()}questions/"
+    url, teacher = f"{listing}{missed.question}/", ada.teacher.client
+    assert "/cancel/" not in teacher.get(listing).text
+    assert "gives a mark in a sitting or exam to: <strong>ada</strong>" in teacher.get(url).text
+    teacher.post(url + "cancel/")
+    class_regrades.regrade_class.work(int(Job.objects.get().question), lambda: False)
+    assert "takes a mark in a sitting or exam from: <strong>ada</strong>" in teacher.get(url).text

@@ -113,7 +113,7 @@ def test_the_marks_have_one_row_for_each_learner_in_each_layout():
     enrolling.enrol(room, ada.user, "Ada", student_id="007", email="ada@example.org", section="A")
     enrolling.invite(room, "Bo", login="bkim")
     ada.sit(recall=2)
-    titles = ["1. Part 1: gate", "2. Part 2: gate"]
+    titles = ["Part 1 (best sitting)", "Part 2 (best sitting)"]
     assert sheet(room, "canvas") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *titles],
         ["Points Possible", "", "", "", "", "100", "100"],
@@ -125,6 +125,14 @@ def test_the_marks_have_one_row_for_each_learner_in_each_layout():
         ["Ada", "007", "missing", "ada@example.org", "A", "87.5", "-"],
         ["Bo", "missing", "bkim", "missing", "", "-", "-"],
     ]
+
+
+def test_moodles_sheet_has_no_column_that_nobody_fills_and_no_two_of_one_title():
+    room = classroom(modules=2)
+    room.course.modules.update(title="Quiz")
+    enrolling.invite(room, "Bo", email="bo@example.org")
+    titles = ["1. Quiz (best sitting)", "2. Quiz (best sitting)"]
+    assert sheet(room, "moodle")[0] == ["Full name", "Email address", "Group", *titles]
 
 
 def test_an_assistant_is_invited_once_reads_everyone_and_changes_little():
@@ -187,6 +195,12 @@ def test_each_review_and_due_date_is_mailed_once(ada, clock, mailoutbox):
     first, second = (each.body for each in mailoutbox)
     assert first.startswith("Reviews due: 1\n")
     assert "“Part 1” is due at 2031-03-04 23:59 UTC." in second
+
+
+def test_a_review_is_mailed_after_a_month_with_the_site_down(ada, clock, mailoutbox):
+    clock.move(timedelta(days=30))
+    days(clock, 1)
+    assert [each.body.splitlines()[0] for each in mailoutbox] == ["Reviews due: 1"]
 
 
 def test_the_link_in_a_reminder_stops_them_with_no_sign_in(ada, clock, mailoutbox):
