@@ -30,6 +30,8 @@ SOLVERS = {
     "cp-sat-2": "CP-SAT, 2 workers",
     "highs": "HiGHS",
 }
+PATIENCE = 20
+"""With --cpu, a run may take so many times its limit by the clock."""
 DATA = Path("../shared/data/rota/nrp")
 
 
@@ -39,6 +41,7 @@ class Run(NamedTuple):
     seconds: float
     alter: int
     soften: str
+    cpu: bool
 
 
 Results = dict[Run, dict[str, Any]]
@@ -53,6 +56,7 @@ def main() -> None:
     add("--alter", type=int, default=0, metavar="SEED", help="Change a third of the demands by 1.")
     kinds = ("runs", *instances.SOFT_KINDS)
     add("--soften", nargs="+", choices=kinds, default=[""], help="Weigh each in turn at 1000.")
+    add("--cpu", action="store_true", help="Handrail's limit is CPU time, for a busy machine.")
     add("--results", type=Path, default=Path("data/roster-benchmark.jsonl"))
     add("--data", type=Path, default=DATA.parent, help="It holds nrp/ and inrc2/.")
     add("--table", action="store_true", help="Run nothing, and print what the results file has.")
@@ -63,7 +67,7 @@ def main() -> None:
     if not (options.data / "nrp").exists():
         parser.error(f"{options.data} has no folder nrp: name the instances' folder in --data.")
     runs = [
-        Run(instance, solver, limit(instance, options.seconds), options.alter, soften)
+        Run(instance, solver, limit(instance, options.seconds), options.alter, soften, options.cpu)
         for instance in instances.expanded(options.instances, options.data)
         for soften in options.soften
         for solver in options.solvers
@@ -92,8 +96,9 @@ def limit(instance: str, seconds: str) -> float:
 
 def apart(run: Run, data: Path) -> dict[str, Any]:
     command = [sys.executable, "-m", __spec__.name, "--data", data, "--child", json.dumps(run)]
+    timeout = 1.3 * run.seconds * (PATIENCE if run.cpu else 1) + 60
     try:
-        done = subprocess.run(command, stdout=subprocess.PIPE, timeout=1.3 * run.seconds + 60)
+        done = subprocess.run(command, stdout=subprocess.PIPE, timeout=timeout)
     except subprocess.TimeoutExpired:
         return {"status": "overran", "objective": None}
     return {"status": "failed", "objective": None} if done.returncode else json.loads(done.stdout)
@@ -114,7 +119,8 @@ def measure(run: Run, data: Path) -> dict[str, Any]:
     if run.solver == "handrail":
         answer = solve(
             problem,
-            seconds=left,
+            seconds=PATIENCE * left if run.cpu else left,
+            cancelled=lambda: run.cpu and time.process_time() - cpu > run.seconds,
             progress=lambda new: new.roster and finds.append(time.monotonic()),
         )
     else:

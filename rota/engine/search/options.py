@@ -1,11 +1,15 @@
 """The ways in which a person can spend a day: off, in one of its slots, or on a split shift."""
 
+from math import isqrt
+
 import numpy as np
 
 from rota.engine.grid import Flags, Ints
 from rota.engine.search.instance import Clashes, Instance
 
 MAX_SPLITS = 250
+MAX_PAIRS = 4_000_000
+"""Of options, over all the days. It limits split shifts further in a long period."""
 
 
 def day_options(instance: Instance) -> Flags | None:
@@ -18,10 +22,11 @@ def day_options(instance: Instance) -> Flags | None:
     for clashes in set(instance.clashes):
         together |= _compatible(clashes)
     options = [[], *([slot] for slot in range(width))]
+    most = min(MAX_SPLITS, max(0, isqrt(MAX_PAIRS // instance.grid.days) - width))
     for slots in options:
         later = together[slots].all(axis=0) & bool(slots)
         options += [[*slots, slot] for slot in np.flatnonzero(later).tolist()]
-        if len(options) > 1 + width + MAX_SPLITS:
+        if len(options) > 1 + width + most:
             return None
     return np.array([np.isin(np.arange(width), slots) for slots in options])
 
