@@ -5,11 +5,13 @@ import datetime as dt
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 
 CSV_TYPE = "text/csv; charset=utf-8"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-Value = str | int | float | dt.date | None
+Value = str | int | float | Decimal | dt.date | None
+"""A Decimal is shown with as many decimal places as it has, as money should be."""
 Rows = Iterable[Sequence[Value]]
 
 FORMULA = re.compile(r"'*[=+\-@]")
@@ -56,6 +58,8 @@ def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
                 if isinstance(value, str):
                     cell.data_type = "s"
                     cell.quotePrefix = bool(FORMULA.match(value))
+                elif isinstance(value, Decimal):
+                    cell.number_format = re.sub(r"\d", "0", f"{abs(value) % 1:f}")
                 if down == 1:
                     cell.font = Font(bold=True)
                 widths[across] = max(widths.get(across, 8), len(str(value)))

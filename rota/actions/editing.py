@@ -122,7 +122,7 @@ def redraft(call: Call[RotaState], roster: Roster) -> list[str]:
         raise Refusal(*faults[:8])
     if made.count or not state.current:
         call.record(DraftEdited(period=period, changes=made))
-    return wording.truncated(wording.changes(period, made), 600)
+    return wording.truncated(wording.changes(period, made, state.shifts), 600)
 
 
 def _unpinned(state: RotaState, grid: Grid, made: Changes) -> list[Fault]:

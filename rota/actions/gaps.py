@@ -35,9 +35,9 @@ from rota.workbench import rota
 
 def _cover_may_be_at_fault(viewer: Viewer[RotaState]) -> bool:
     rules = viewer.state.rules.values()
-    return is_infeasible(viewer) and any(
-        isinstance(r, Coverage) and r.hard and r.min for r in rules
-    )
+    outcome = viewer.state.outcome and draft_of(viewer.state).outcome
+    no_roster = is_infeasible(viewer) or bool(outcome and outcome.objective is None)
+    return no_roster and any(isinstance(r, Coverage) and r.hard and r.min for r in rules)
 
 
 class WithGaps(Summary):
@@ -53,7 +53,7 @@ class WithGaps(Summary):
     when=[
         When[RotaState](
             _cover_may_be_at_fault,
-            gettext_lazy("It exists only while the last solve is infeasible, under hard cover."),
+            gettext_lazy("It exists only while the last solve has no roster, under hard cover."),
         )
     ],
     text_says_all=True,
@@ -73,9 +73,10 @@ def solve_with_gaps(call: Call[RotaState], args: TimeLimit) -> Answer[WithGaps]:
     else:
         _keep(call, found.roster)
     lines = [str(each) for each in gaps.gaps(call)]
-    wages.confirm_result(call, [gaps.claim(fewest=fewest), *lines])
+    claim = gaps.claim(fewest=fewest) if lines else _("There is no gap in cover.")
+    wages.confirm_result(call, [claim, *lines])
     listed = wording.truncated([f"- {line}" for line in lines], 500)
-    answer = conclude(call, gaps.claim(fewest=fewest), *listed, *([_eased()] if run else []))
+    answer = conclude(call, claim, *listed, *([_eased()] if run else []))
     return Answer(
         answer.text, WithGaps(**dict(answer.data), fewest=fewest, gaps=lines), answer.next
     )

@@ -29,7 +29,7 @@ from rota.formats import wording
 from rota.formats.roster_file import RosterFile, read_instance_files, read_roster_file
 from rota.formats.shift_list import read_shift_list
 from rota.models import Budget, Employee
-from rota.replies.summary import Summary, conclude, period_line
+from rota.replies.summary import Summary, conclude
 from rota.services import contracts, people
 from rota.services.drafts import draft_of
 from rota.services.employment import ADULT_AGE, years_after
@@ -121,7 +121,7 @@ def import_roster(call: Call[RotaState], args: RosterFiles) -> Answer[Summary]:
     text = _("Imported %(people)s and %(rules)s rules: %(period)s") % {
         "people": n_people(len(problem.people)),
         "rules": len(problem.rules),
-        "period": period_line(call.state),
+        "period": f"{wording.period(call.state.period)}.",
     }
     if lost := len(file.roster or ()) - len(roster):
         remark = _("Assignments left out, whose person, day or shift is not in the file: %(n)s.")

@@ -103,7 +103,10 @@ def _carry_out(call: Call[RotaState], offer: Offer, changes: Changes) -> Answer[
     now = publication_of(call, offer.date)
     close_stale_offers(call, now)
     notices.shifts_changed(call.document, (was, now))
-    lines = [_("The published roster is changed."), *wording.changes(was.period, changes)]
+    lines = [
+        _("The published roster is changed."),
+        *wording.changes(was.period, changes, was.shifts),
+    ]
     return Answer("\n".join(lines), Offered(offer=offer.pk, status=offer.status))
 
 
@@ -189,7 +192,8 @@ def decide_swap(call: Call[RotaState], args: Decision) -> Answer[Offered]:
     after = (*set(was.roster).difference(changes.removed), *changes.added)
     warnings = budget_warnings(call, as_published(call.state, was), after)
     call.confirm(
-        _("Change the published roster"), [*warnings, *wording.changes(was.period, changes)]
+        _("Change the published roster"),
+        [*warnings, *wording.changes(was.period, changes, was.shifts)],
     )
     return _carry_out(call, offer, changes)
 

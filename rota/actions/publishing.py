@@ -107,7 +107,10 @@ def _repair_card(call: Call[RotaState], repaired: list[Publication]) -> list[str
         warnings += _reversed_swaps(call, each.period, made)
         if call.state.budget:
             warnings += budget_warnings(call, as_published(then, each), each.roster)
-        lines += [*_retimed(old, each.period, each.shifts), *wording.changes(each.period, made)]
+        lines += [
+            *_retimed(old, each.period, each.shifts),
+            *wording.changes(each.period, made, each.shifts),
+        ]
     return [*dict.fromkeys(warnings), *lines]
 
 
@@ -155,7 +158,7 @@ def _card(call: Call[RotaState]) -> list[str]:
         for each in broken_later(state, was, state.draft)
     ]
     retimed = _retimed(was, state.period, state.shifts)
-    return [*warnings, *retimed, *wording.changes(state.period, draft.changes)]
+    return [*warnings, *retimed, *wording.changes(state.period, draft.changes, state.shifts)]
 
 
 def _retimed(was: Publication, period: Period, shifts: tuple[Shift, ...]) -> list[str]:

@@ -86,7 +86,10 @@ def _keep_own(call: Call[RotaState], found: tasks.RepairedRun, done: list[str]) 
     wages.confirm_result(call, [headline(draft)])
     count, lines = None, []
     if outcome.objective is not None:
-        count, lines = draft.changes.count, wording.changes(call.state.period, draft.changes)
+        count, lines = (
+            draft.changes.count,
+            wording.changes(call.state.period, draft.changes, call.state.shifts),
+        )
         done += _changes_in_brief(count, lines)
     answer = conclude(call, *done)
     data = Repaired(**dict(answer.data), changed=count, changes=lines, periods=found.starts)
@@ -101,7 +104,11 @@ def _keep_several(
     verdicts = [_verdict(run, result) for run, result in runs]
     wages.confirm_result(call, verdicts or [_nothing_to_repair()])
     made = [(repairing.span(run), result.changes) for run, result in runs if result.changes]
-    lines = [line for period, changes in made for line in wording.changes(period, changes)]
+    lines = [
+        line
+        for period, changes in made
+        for line in wording.changes(period, changes, call.state.shifts)
+    ]
     count = sum(changes.count for _period, changes in made) if made or not runs else None
     done += verdicts or [_nothing_to_repair()]
     done += _changes_in_brief(count, lines) if count else []

@@ -3,6 +3,7 @@
 import datetime as dt
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -97,9 +98,9 @@ def turn_to(call: Call[RotaState], period: Period) -> Answer[Summary]:
             raise Refusal.of("published", reason, remedy, field="start")
     if period != call.state.period or not call.state.dated:
         call.record(PeriodSet(period=period))
-    return conclude(
-        call, _("Now working on %(period_line)s") % {"period_line": period_line(call.state)}
-    )
+    text, line = _("Now working on %(period_line)s"), period_line(call.state)
+    answer = conclude(call, text % {"period_line": line})
+    return replace(answer, message=answer.text.replace(line, f"{wording.period(period)}.", 1))
 
 
 class NewShift(Input):

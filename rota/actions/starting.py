@@ -54,6 +54,7 @@ class PlannedShift(Input):
 class Start(Input):
     template: Literal["cafe", "restaurant", "shop", "ward"]
     start: dt.date
+    days: Annotated[int, Field(ge=1, le=366)] = 7
     time_zone: Annotated[str, Field(max_length=60)]
     law: Literal["uk_adult", "eu", "other"]
     weekdays: Annotated[list[Weekday], Field(min_length=1)]
@@ -86,13 +87,13 @@ NO_SHIFTS = When[RotaState](
     withheld=gettext_lazy("It is a form for people. An agent sets shifts and rules directly."),
 )
 def start_from_template(call: Call[RotaState], args: Start) -> Answer[Summary]:
-    """Set the first week, its shifts, a role for each job, cover and the usual rules."""
+    """Set the first period, its shifts, a role for each job, cover and the usual rules."""
     spelling = {skill_key(each): each for each in call.state.skills}
     jobs = [spelling.get(skill_key(job.name), " ".join(job.name.split())) for job in args.jobs]
     _check(args, jobs)
     free_of_names(call, *jobs, field="jobs")
     call.record(GuideStarted())
-    turn_to(call, period_from(args.start, 7, args.time_zone))
+    turn_to(call, period_from(args.start, args.days, args.time_zone))
     for at, job in enumerate(jobs):
         covered = at == 1 and jobs[0] and TEMPLATES[args.template].first_covers_second
         if job:

@@ -18,10 +18,19 @@ from rota.formats import counts, wording
 from rota.models import Offer, TimeOff
 from rota.replies import conflicts
 from rota.replies.summary import Summary, conclude
-from rota.services import allowances, availability, reminders, request_window, swapping, time_off
+from rota.services import (
+    allowances,
+    availability,
+    gaps,
+    reminders,
+    request_window,
+    swapping,
+    time_off,
+)
 from rota.services.drafts import first_open_day
 from rota.services.history import published_between
 from rota.services.people import own_row
+from rota.services.problems import problem_for
 from rota.services.rules import add_rules
 from rota.state import RotaState
 from rota.workbench import rota
@@ -231,6 +240,15 @@ def decide_time_off(call: Call[RotaState], args: Decision) -> Answer[Summary]:
     return answer_request(call, _among(time_off.waiting(call), args.request), grant=args.grant)
 
 
+def _short_of_people(state: RotaState, request: TimeOff) -> list[str]:
+    """On the days of the request that are still to be planned. A published one gets a repair."""
+    days = [day for day in request.dates if state.dated and not state.publication_on(day)]
+    if not days:
+        return []
+    span = state.period.model_copy(update={"start": days[0], "days": (days[-1] - days[0]).days + 1})
+    return gaps.too_few_people(problem_for(state, span, state.shifts, 1), days)
+
+
 def answer_request(call: Call[RotaState], request: TimeOff, *, grant: bool) -> Answer[Summary]:
     who, done = request.employee.handle, []
     asked = (who, request.first, request.last)
@@ -242,6 +260,7 @@ def answer_request(call: Call[RotaState], request: TimeOff, *, grant: bool) -> A
         rule = time_off.rule(who, request.first, request.last, shifts, request.kind)
         numbers = add_rules(call, [rule])
         done = [wording.rule(numbers[0], rule), *allowances.overdraft(call, request)]
+        done += _short_of_people(call.state, request)
     answer = conclude(
         call, event.describe(), *done, *time_off.tell(call, request), rule_ids=numbers
     )

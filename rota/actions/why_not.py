@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy
 from handrail.actions import Answer, Call, When
 from rota import tasks
 from rota.actions.arguments import Slot, assignment_of
-from rota.engine.entities import Period
 from rota.engine.results import WhyNot
 from rota.engine.swaps import held
 from rota.engine.wording import number
@@ -52,14 +51,14 @@ def why_not(call: Call[RotaState], args: Slot) -> Answer[WhyNot]:
             }
         else:
             lead = _("%(person)s could work %(what)s.") % {"person": wanted.person, "what": what}
-        lines = [lead, *_price(state.period, answer)]
+        lines = [lead, *_price(state, answer)]
         lines += [_("Only adding them would break:"), *direct] if direct else []
     lines += [_("The wage budget was not counted.")] if state.budget else []
     lines += [_("Wages were not counted.")] if state.point_worth else []
     return Answer("\n".join(lines), answer)
 
 
-def _price(period: Period, answer: WhyNot) -> list[str]:
+def _price(state: RotaState, answer: WhyNot) -> list[str]:
     lines = []
     if answer.least_extra_cost is not None:
         cost = _more(answer.least_extra_cost)
@@ -73,7 +72,7 @@ def _price(period: Period, answer: WhyNot) -> list[str]:
             _("With %(others)s to the draft, it has %(cost)s.") % {"others": others, "cost": cost}
         )
         lines += [] if answer.fewest else [_("Time ran out, so fewer changes may do.")]
-        lines += wording.truncated(wording.changes(period, answer.changes), 500)
+        lines += wording.truncated(wording.changes(state.period, answer.changes, state.shifts), 500)
     return lines
 
 

@@ -15,10 +15,6 @@ PARTS = 60 * 100
 class Earning(NamedTuple):
     """For one shift, or for several added up."""
 
-    minutes: int = 0
-    night_minutes: int = 0
-    holiday_minutes: int = 0
-    overtime_minutes: int = 0
     basic: int = 0
     night: int = 0
     holiday: int = 0
@@ -59,19 +55,19 @@ class Payroll:
         hours = self.premiums.overtime_after
         return None if hours is None else round(hours * 60)
 
+    def week_of(self, stint: Stint) -> int:
+        return (stint.day + self._offset) // 7
+
     def shift(self, person: Person, stint: Stint) -> Earning:
         """Without overtime, which depends on the rest of the week."""
-        rate, (night, holiday) = rate_of(person, stint.role), self._unsocial_minutes(stint)
+        rate, (night, holiday) = rate_of(person, stint.role), self.unsocial_minutes(stint)
         return Earning(
-            stint.minutes,
-            night,
-            holiday,
             basic=round(rate * stint.minutes * 100 / 60),
             night=round(rate * night * self.premiums.night_percent / 60),
             holiday=round(rate * holiday * self.premiums.holiday_percent / 60),
         )
 
-    def _unsocial_minutes(self, stint: Stint) -> tuple[int, int]:
+    def unsocial_minutes(self, stint: Stint) -> tuple[int, int]:
         """Those at night and those on a public holiday, both by the clock."""
         if stint not in self._unsocial:
             premiums, period = self.premiums, self.period
@@ -111,14 +107,10 @@ class Payroll:
         for stint in sorted(stints):
             earning = self.shift(person, stint)
             if usual is not None:
-                week, own = (
-                    (stint.day + self._offset) // 7,
-                    self.overtime_premium(person, stint.role),
-                )
-                over, owed = [], 0
+                week, own = self.week_of(stint), self.overtime_premium(person, stint.role)
+                owed = 0
                 for level, rise in (step for step in steps if step[0] <= own):
                     worked[week, level] += stint.minutes
-                    over.append(min(stint.minutes, max(0, worked[week, level] - usual)))
-                    owed += rise * over[-1]
-                earning = earning._replace(overtime_minutes=over[0], overtime=Fraction(owed, PARTS))
+                    owed += rise * min(stint.minutes, max(0, worked[week, level] - usual))
+                earning = earning._replace(overtime=Fraction(owed, PARTS))
             yield stint, earning

@@ -4,6 +4,7 @@ import time
 
 from rota.engine.check import changes, check
 from rota.engine.entities import Roster, in_order
+from rota.engine.head_count import shortages
 from rota.engine.least_wages import in_points, total_cost, with_wage_cost
 from rota.engine.old_receipts import as_read_then, is_old
 from rota.engine.problem import Baseline, Problem
@@ -11,7 +12,7 @@ from rota.engine.receipts import SOLVER, model_hash, receipt_for, roster_hash
 from rota.engine.results import Receipt, Result, Verification
 from rota.engine.search.instance import Instance
 from rota.engine.search.strategy import warm_up
-from rota.engine.search.threads import Cancelled, Progress, search
+from rota.engine.search.threads import Cancelled, Progress, SearchResult, search
 from rota.engine.search.warm_start import draft_cells
 
 
@@ -34,7 +35,10 @@ def solve(
         progress = in_points(problem, progress)
     instance = Instance(with_wage_cost(problem))
     start = draft_cells(instance.grid, draft) if draft else None
-    found = search(instance, began, seconds, cancelled, progress, start)
+    if any(shortages(problem, instance.grid)):
+        found = SearchResult("infeasible")
+    else:
+        found = search(instance, began, seconds, cancelled, progress, start)
     if problem.point_worth and found.roster is not None:
         found.verdict = check(problem, found.roster)
     roster, baseline = found.roster, problem.baseline

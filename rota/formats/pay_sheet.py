@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from datetime import date
+from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
 from handrail.files.writing import Value
 from handrail.i18n import gettext as _
 from rota.engine.entities import Period
-from rota.engine.pay import Earning
+from rota.engine.payslip import Minutes, added_up, money
 
 
 class Line(NamedTuple):
@@ -17,7 +18,9 @@ class Line(NamedTuple):
     shifts: int
     rate: float | None
     """None if there is no pay on record."""
-    earning: Earning
+    minutes: Minutes
+    pay: list[Decimal]
+    """Basic, and each premium."""
 
 
 class PayReport(NamedTuple):
@@ -35,14 +38,18 @@ def pay_rows(report: PayReport, names: Mapping[str, str]) -> list[list[Value]]:
             *(_("From"), _("Until"), _("Name"), _("Handle"), _("Role"), _("Shifts"), _("Hours")),
             *(_("Night hours"), _("Holiday hours"), _("Overtime hours"), _("Hourly pay")),
             *(_("Basic pay"), _("Night premium"), _("Holiday premium"), _("Overtime premium")),
-            *(_("Total pay"), _("Note")),
+            *(_("Total pay"), _("Total for the person"), _("Note")),
         ]
     ]
     span = report.span.start, report.span.date_of(report.span.days - 1)
-    for line in report.lines:
-        who = names.get(line.person, ""), line.person, line.role
-        hours = [round(minutes / 60, 2) for minutes in line.earning[:4]]
-        rows.append([*span, *who, line.shifts, *hours, *_money(line)])
+    for person, group in groupby(report.lines, key=lambda line: line.person):
+        own = list(group)
+        for line in own:
+            who = names.get(person, ""), person, line.role
+            total = sum(sum(each.pay) for each in own) if line is own[-1] else None
+            rows.append([*span, *who, line.shifts, *_hours(line.minutes), *_money(line, total)])
+    if report.lines:
+        rows.append([*span, _("Total"), None, None, *_totals(report.lines)])
     for days, note in (
         (report.drafted, _("These dates are counted from a draft that is not published.")),
         (report.missing, _("No roster is published for these dates, so they are not counted.")),
@@ -51,12 +58,26 @@ def pay_rows(report: PayReport, names: Mapping[str, str]) -> list[list[Value]]:
     return rows
 
 
-def _money(line: Line) -> list[Value]:
+def _hours(minutes: Minutes) -> list[Value]:
+    return [round(each / 60, 2) for each in minutes]
+
+
+def _money(line: Line, for_the_person: Value) -> list[Value]:
     if line.rate is None:
-        return [*[None] * 6, _("No pay is on record.")]
-    earning = line.earning
-    parts = earning.basic, earning.night, earning.holiday, round(earning.overtime)
-    return [line.rate, *(each / 100 for each in parts), sum(parts) / 100, None]
+        return [*[None] * 7, _("No pay is on record.")]
+    return [money(line.rate), *line.pay, sum(line.pay), for_the_person, None]
+
+
+def _totals(lines: list[Line]) -> list[Value]:
+    paid = [line.pay for line in lines if line.rate is not None]
+    parts = [money(sum(column)) for column in zip([0] * 4, *paid, strict=True)]
+    note = _("It leaves out the pay of those who have none on record.")
+    return [
+        sum(line.shifts for line in lines),
+        *_hours(added_up(line.minutes for line in lines)),
+        *(None, *parts, sum(parts), None),
+        note if len(paid) < len(lines) else None,
+    ]
 
 
 def _runs(days: list[date]) -> list[tuple[date, date]]:

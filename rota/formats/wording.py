@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from datetime import date
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, time
 
 from handrail.i18n import gettext as _
 from rota.engine.entities import Assignment, Period, Person, Role, Roster, Shift, Times
@@ -101,25 +101,30 @@ def days(within: Period, shifts: Sequence[Shift], roster: Roster) -> list[str]:
     return [line(day) for day in range(within.days)]
 
 
-def changes(within: Period, made: Changes) -> list[str]:
-    """A line for each shift whose crew changes."""
-    crews: dict[tuple[int, str], tuple[list[str], ...]] = defaultdict(lambda: ([], [], []))
-    staying = {each.place for each in made.removed} & {each.place for each in made.added}
-    for each in made.removed:
-        if each.place not in staying:
-            crews[each.day, each.shift][0].append(worker(each))
-    for each in made.added:
-        crews[each.day, each.shift][2 if each.place in staying else 1].append(worker(each))
-    lines = []
-    for (day, name), (off, on, altered) in sorted(crews.items()):
-        ways = (
-            (off, _("%(people)s off")),
-            (on, _("%(people)s on")),
-            (altered, _("%(people)s changed")),
-        )
-        moves = [way % {"people": ", ".join(who)} for who, way in ways if who]
-        lines.append(f"{within.day_name(day)}, {name}: {', '.join(moves)}.")
-    return lines
+def changes(within: Period, made: Changes, shifts: Sequence[Shift] = ()) -> list[str]:
+    """A line for each shift whose crew changes. Given the shifts, they are in the day's order."""
+    crews: dict[tuple[int, str], tuple[list[Assignment], ...]] = defaultdict(lambda: ([], []))
+    for side, assignments in enumerate((made.removed, made.added)):
+        for each in assignments:
+            crews[each.day, each.shift][side].append(each)
+    starts = {each.id: each.start for each in shifts}
+    return [
+        f"{within.day_name(day)}, {name}: {'; '.join(_moves(*crews[day, name]))}."
+        for day, name in sorted(crews, key=lambda at: (at[0], starts.get(at[1], time.max), at[1]))
+    ]
+
+
+def _moves(removed: list[Assignment], added: list[Assignment]) -> Iterator[str]:
+    """Who goes and who comes in each role, and then who stays with another role or other times."""
+    was = {each.person: each for each in removed}
+    staying = {each.person: each for each in added if each.person in was}
+    ways = (removed, _("%(people)s off")), (added, _("%(people)s on"))
+    moving = [(each, way) for side, way in ways for each in side if each.person not in staying]
+    for role in dict.fromkeys(each.role for each, _way in moving):
+        yield ", ".join(way % {"people": worker(e)} for e, way in moving if e.role == role)
+    for who, now in staying.items():
+        old, new = (detail(each) or _("as usual") for each in (was[who], now))
+        yield _("%(person)s now %(new)s, was %(old)s") % {"person": who, "new": new, "old": old}
 
 
 def named(text: str, names: Mapping[str, str]) -> str:

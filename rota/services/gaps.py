@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -12,8 +12,10 @@ from handrail.actions import Viewer
 from handrail.files.writing import Rows
 from rota.engine import gaps as engine
 from rota.engine.entities import Period, Roster
+from rota.engine.head_count import shortages
 from rota.engine.problem import Problem
 from rota.engine.wording import clock_stretch, n_people
+from rota.formats import wording
 from rota.services.drafts import Draft, draft_of
 from rota.services.problems import problem_for, with_published
 from rota.state import RotaState
@@ -83,6 +85,14 @@ def claim(*, fewest: bool) -> str:
     if fewest:
         return _("It is proved that no roster is short of fewer people, over all its cover rules.")
     return _("Time ran out, so a roster with fewer gaps may exist.")
+
+
+def too_few_people(problem: Problem, dates: Collection[date] = ()) -> list[str]:
+    """Each day, or each of these, on which counting heads shows that cover cannot be met."""
+    grid = problem.grid()
+    found = shortages(problem, grid)
+    shown = (each for each in found if not dates or grid.period.date_of(each.day) in dates)
+    return wording.truncated([each.sentence(grid) for each in shown], 400)
 
 
 def block_publishing(viewer: Viewer[RotaState]) -> bool:

@@ -5,7 +5,8 @@ from datetime import date, timedelta
 
 from handrail.actions import Viewer
 from rota.engine.entities import Period, Person
-from rota.engine.pay import Earning, Payroll, added_up, rate_of
+from rota.engine.pay import Payroll, rate_of
+from rota.engine.payslip import Minutes, added_up, minutes_paid
 from rota.engine.periods import KEPT_DAYS
 from rota.engine.problem import Problem
 from rota.engine.stints import Stint
@@ -39,13 +40,15 @@ def pay_report(viewer: Viewer[RotaState], span: Period) -> PayReport:
     handles = sorted(stints, key=lambda handle: (len(handle), handle))
     unpaid, lines = wages.unpaid(viewer.document.pk, handles), []
     for person in wages.with_pay((Person(id=each) for each in handles), viewer.document.pk):
-        by_role: dict[str, list[Earning]] = defaultdict(list)
-        for stint, earning in payroll.earnings(person, stints[person.id]):
+        by_role: dict[str, list[Minutes]] = defaultdict(list)
+        for stint, minutes in minutes_paid(payroll, person, stints[person.id]):
             if 0 <= stint.day < span.days:
-                by_role[stint.role].append(earning)
+                by_role[stint.role].append(minutes)
         for role, own in sorted(by_role.items()):
             rate = None if person.id in unpaid else rate_of(person, role)
-            lines.append(Line(person.id, role, len(own), rate, added_up(own)))
+            total = added_up(own)
+            pay = [] if rate is None else total.pay(rate, payroll.premiums)
+            lines.append(Line(person.id, role, len(own), rate, total, pay))
     missing = _dates(span).difference(*(_dates(each.period) for each in rosters))
     return PayReport(span, lines, drafted=sorted(drafted & _dates(span)), missing=sorted(missing))
 
@@ -73,7 +76,7 @@ def _stints(state: RotaState, rosters: list[Publication], span: Period) -> dict[
     found: dict[str, list[Stint]] = defaultdict(list)
     for each in rosters:
         offset = span.day_of(each.period.start)
-        if offset >= span.days or offset + each.period.days < -WEEK.days:
+        if offset >= span.days + WEEK.days or offset + each.period.days < -WEEK.days:
             continue
         handles = {one.person for one in each.roster}
         people = tuple(state.people.get(who) or Person(id=who) for who in handles)

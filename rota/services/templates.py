@@ -24,6 +24,7 @@ class Template:
     blurb: StrOrPromise
     roles: tuple[StrOrPromise, ...]
     shifts: tuple[ShiftPlan, ...]
+    days: int = 7
     days_in_a_row: int = 5
     split_shifts: bool = False
     first_covers_second: bool = False
@@ -69,6 +70,7 @@ TEMPLATES = {
             ShiftPlan(_("long day"), time(7), time(19, 30), 60, (1, 2, 2)),
             ShiftPlan(pgettext_lazy("a shift", "night"), time(19), time(7, 30), 60, (1, 1, 1)),
         ),
+        days=28,
         days_in_a_row=4,
         first_covers_second=True,
     ),

@@ -12,7 +12,7 @@ from django_stubs_ext import StrOrPromise
 
 from handrail.actions import Viewer
 from handrail.history.models import Member
-from rota.engine.entities import WEEKDAYS, Person
+from rota.engine.entities import WEEKDAYS, Period, Person
 from rota.engine.packs import PACKS
 from rota.engine.rules import Kind
 from rota.models import Budget, Employee, Offer, TimeOff
@@ -83,6 +83,14 @@ class ManagerPage:
     @cached_property
     def roster(self) -> RosterTab:
         return RosterTab(self.viewer, self.names, self.query, self.shows_private)
+
+    @cached_property
+    def neighbours(self) -> tuple[Period | None, Period | None]:
+        """The published periods just before and after the one being worked on."""
+        state = self.viewer.state
+        before = [each.period for each in state.published if each.period.last < state.period.start]
+        after = [each.period for each in state.published if each.period.start > state.period.last]
+        return before[-1] if before else None, after[0] if after else None
 
     @cached_property
     def guide(self) -> Guide:

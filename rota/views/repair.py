@@ -43,7 +43,11 @@ class RepairCard:
         """Those of a repair that waits to be published."""
         was = {each.period.start: each.roster for each in self.viewer.state.published}
         made = ((p.period, changes(was[p.period.start], p.roster)) for p in self._draft.repaired)
-        return [line for period, each in made for line in wording.changes(period, each)]
+        return [
+            line
+            for period, each in made
+            for line in wording.changes(period, each, self.viewer.state.shifts)
+        ]
 
     @property
     def mended_in_draft(self) -> bool:

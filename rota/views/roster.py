@@ -1,5 +1,6 @@
 """The manager's grid, and what is said above it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -70,15 +71,16 @@ class RosterTab:
 
     @property
     def headline(self) -> str:
-        """Without its first word, where the badge beside it says the same."""
-        return capfirst(headline(self.draft).removeprefix(f"{self.badge[1]}: "))
+        """Without the status that agents read, or a first word that the badge says too."""
+        text = re.sub(r" ?\(timeout\)", "", headline(self.draft))
+        return capfirst(text.removeprefix(f"{self.badge[1]}: "))
 
     @property
     def badge(self) -> tuple[str, str]:
         if self.summary.broken:
             return "bad", _("Breaks rules")
         if self.summary.status == "timeout" and self.summary.objective is None:
-            return "warn", _("Out of time")
+            return "warn", _("No roster found")
         tone, label = BADGES[self.summary.status]
         return tone, str(label)
 
@@ -163,6 +165,15 @@ class RosterTab:
     @cached_property
     def gaps(self) -> list[cover_gaps.Gap]:
         return [] if self.solving else cover_gaps.gaps(self.viewer)
+
+    @property
+    def too_few_people(self) -> list[str]:
+        """Published days may have passed, and a draft shows its own gaps."""
+        state = self.viewer.state
+        unplanned = not (state.publication or self.gaps or self.solving)
+        if not unplanned or (state.draft and self.draft.verdict.valid):
+            return []
+        return cover_gaps.too_few_people(self.draft.problem)
 
     @property
     def gaps_claim(self) -> str:

@@ -264,5 +264,5 @@ def test_an_imported_ward_fills_in_and_is_plotted_and_cancel_keeps_the_best(site
     expect(page.locator("#grid[data-solving] .chip").first).to_be_visible(timeout=COMPILING_MS)
     expect(page.locator("#chart path.best")).to_have_attribute("d", re.compile("^M"))
     press(page.locator("#tray"), "Cancel")
-    expect(page.locator("#headline")).to_contain_text("Cancelled (timeout): a valid roster")
+    expect(page.locator("#headline")).to_contain_text("Cancelled: a valid roster")
     assert "publish_roster" in rota.tools()

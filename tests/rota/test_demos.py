@@ -120,7 +120,7 @@ def assert_pay_adds_up(week):
     worked = defaultdict(list)
     for each in week.shifts:
         worked[each.name, each.role].append(each)
-    lines = {(row["Name"], row["Role"]): row for row in week.download("pay.csv") if row["Name"]}
+    lines = {(row["Name"], row["Role"]): row for row in week.download("pay.csv") if row["Role"]}
     assert lines.keys() == worked.keys()
     assert second.keys() & worked.keys()
     for (name, role), line in lines.items():

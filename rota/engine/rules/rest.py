@@ -121,7 +121,9 @@ class MinRest(ForPeople):
 
     def sentence(self) -> str:
         if self.split_shifts and self.hours < 24:
-            text = _("%(rule)s A split shift is allowed if it spans at most %(hours)s.")
+            text = _(
+                "%(rule)s This rule does not forbid a split shift that spans at most %(hours)s."
+            )
             rule = self.but(split_shifts=False).sentence()
             return text % {"rule": rule, "hours": n_hours(24 - self.hours)}
         if self.after:

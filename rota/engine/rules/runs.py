@@ -163,7 +163,7 @@ class MaxConsecutiveShifts(Longest):
     shifts: BlockShifts
 
     def sentence(self) -> str:
-        return self._sentence(_("%(who)s works %(shifts)s on at most %(days)s in a row."))
+        return self._sentence(_("%(who)s works %(shifts)s shifts on at most %(days)s in a row."))
 
     def _breach_text(self) -> str:
         return _(
@@ -234,7 +234,9 @@ class MinConsecutiveShifts(Shortest):
     shifts: BlockShifts
 
     def sentence(self) -> str:
-        return self._sentence(_("%(who)s works %(shifts)s in blocks of at least %(days)s."))
+        return self._sentence(
+            _("%(who)s works %(shifts)s shifts for at least %(days)s in a row, or not at all.")
+        )
 
     def _breach_text(self) -> str:
         return _(

@@ -166,17 +166,36 @@ def test_pay_exports_for_any_dates_with_overtime_across_periods():
         bistro.publish()
         bistro.manager.ok("start_next_week")
     bistro.manager.ok("remove_person", person="S3")
-    cook, server = table(
+    cook, server, _total = table(
         bistro.download("pay.csv", **{"from": "2037-08-31", "until": "2037-09-02"})
     )
     hours = [float(cook[f"{key}ours"]) for key in ("H", "Night h", "Holiday h", "Overtime h")]
     assert hours == [18, 3, 6, 8]
     assert float(cook["Total pay"]) == pytest.approx(14.25 * (18 + 3 * 0.2 + 6 + 8 * 0.5))
     assert (server["Role"], float(server["Total pay"])) == ("server", 11 * (15 + 5 + 5 * 0.5))
-    cook, _server, gap = table(bistro.download("pay.csv", **{"from": "2037-09-03", "until": WED}))
+    cook, _server, _total, gap = table(
+        bistro.download("pay.csv", **{"from": "2037-09-03", "until": WED})
+    )
     assert float(cook["Overtime hours"]) == 6
     assert (gap["From"], gap["Until"]) == ("2037-09-04", WED)
     assert bistro.download("pay.csv", **{"from": WED, "until": MON}).status_code == 400
+
+
+def test_each_row_of_the_pay_export_can_be_worked_out_from_its_own_hours_and_rate():
+    bistro = Bistro(days=3)
+    roles = [{"role": "cook", "hourly_pay": 13.75}]
+    bistro.page.ok("set_pay_rates", person="S2", hourly_pay=12.8, roles=roles)
+    bistro.page.ok("set_premiums", overtime_after=14, overtime_percent=50, night_percent=10)
+    days = {MON: "server", "2037-09-08": "cook", WED: "cook"}
+    bistro.edit(*(slot("S2", day, "dinner") | {"role": role} for day, role in days.items()))
+    rows = table(bistro.download("pay.csv", **{"from": MON, "until": WED}))
+    columns = "Overtime hours", "Overtime premium", "Night premium", "Total pay"
+    assert [[row[each] for each in (*columns, "Total for the person")] for row in rows[:3]] == [
+        ["0.0", "0.00", "2.75", "167.75", ""],
+        ["4.0", "25.60", "1.28", "103.68", "271.43"],
+        ["4.0", "25.60", "4.03", "271.43", ""],
+    ]
+    assert bistro.download("pay.xlsx", **{"from": MON, "until": WED}).status_code == 200
 
 
 def test_pay_exports_for_a_period_that_the_state_has_forgotten():
@@ -187,4 +206,4 @@ def test_pay_exports_for_a_period_that_the_state_has_forgotten():
         bistro.publish()
     assert len(bistro.manager.state.published) == 1
     rows = table(bistro.download("pay.csv", **{"from": "2024-01-01", "until": "2025-12-01"}))
-    assert (rows[0]["Shifts"], rows[0]["Total pay"]) == ("3", "270.0")
+    assert (rows[0]["Shifts"], rows[0]["Total pay"]) == ("3", "270.00")
