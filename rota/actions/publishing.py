@@ -16,7 +16,7 @@ from rota.formats import wording
 from rota.models import Offer
 from rota.replies.contracts import contract_warning
 from rota.replies.summary import Summary, conclude, past_warning
-from rota.services import gaps, mail, notices, wages
+from rota.services import gaps, knock_on, mail, notices, wages
 from rota.services.drafts import days_gone, draft_of
 from rota.services.other_rotas import hold_shared_people
 from rota.services.problems import as_published, with_published
@@ -68,7 +68,11 @@ def publish_roster(call: Call[RotaState], args: Input) -> Answer[Summary]:
     card = _repair_card(call, repaired) if repaired else _draft_card(call)
     drafts = [Published(period=p.period, shifts=p.shifts, roster=p.roster) for p in repaired]
     drafts = drafts or [Published(period=state.period, shifts=state.shifts, roster=state.draft)]
-    card = [*gaps.warnings(call, [each.period for each in drafts]), *card]
+    card = [
+        *gaps.warnings(call, [each.period for each in drafts]),
+        *knock_on.warnings(call, drafts),
+        *card,
+    ]
     editions = [_publish(call, each) for each in drafts]
     affected = notices.affected(*editions)
     unreached = mail.unreached(call.document, affected)

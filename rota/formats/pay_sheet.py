@@ -27,8 +27,9 @@ class PayReport(NamedTuple):
     span: Period
     lines: list[Line]
     drafted: list[date]
+    imported: list[date]
     missing: list[date]
-    """The dates that have only a draft, and those that have no roster."""
+    """The dates that have only a draft, only imported history, and no roster at all."""
 
 
 def pay_rows(report: PayReport, names: Mapping[str, str]) -> list[list[Value]]:
@@ -52,6 +53,7 @@ def pay_rows(report: PayReport, names: Mapping[str, str]) -> list[list[Value]]:
         rows.append([*span, _("Total"), None, None, *_totals(report.lines)])
     for days, note in (
         (report.drafted, _("These dates are counted from a draft that is not published.")),
+        (report.imported, _("These dates are counted from imported history.")),
         (report.missing, _("No roster is published for these dates, so they are not counted.")),
     ):
         rows += [[*run, *[None] * (len(rows[0]) - 3), note] for run in _runs(days)]

@@ -33,9 +33,10 @@ class Gap:
     def __str__(self) -> str:
         when, who = clock_stretch(self.start, self.end), n_people(self.people)
         if self.role:
-            who = _("%(people)s working as %(role)s") % {"people": who, "role": self.role}
+            who = _("%(people)s to work as %(role)s") % {"people": who, "role": self.role}
         if self.skill:
             who = _("%(people)s with the skill %(skill)s") % {"people": who, "skill": self.skill}
+        who = _("short of %(people)s") % {"people": who}
         return f"{when} ({self.shift}): {who}" if self.shift else f"{when}: {who}"
 
 

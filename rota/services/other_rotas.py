@@ -1,12 +1,12 @@
 """People who are also on other rotas. Nothing leaves those rotas but when each person is busy."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha256
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -50,14 +50,32 @@ def hold_shared_people(state: RotaState) -> None:
             source.busy = None
 
 
-def _busy(document_id: int) -> Iterator[Busy]:
+def seen_from_others(
+    document_id: int, among: QuerySet[Document], versions: Sequence[RotaState]
+) -> Iterator[tuple[Document, dict[str, str], list[RotaState]]]:
+    """Each of those rotas that shares people: its handles to this one's, and its state if this
+    rota were in each of the versions."""
+    handles: dict[int, dict[str, str]] = defaultdict(dict)
+    for own, other in _same_people(document_id):
+        handles[other.document_id][other.handle] = own.handle
+    for document in among.filter(pk__in=list(handles)).order_by("pk") if handles else ():
+        state = _state_of(document.pk, document.version, document.updated_at)
+        busy = (tuple(_busy(document.pk, {document_id: each})) for each in versions)
+        yield (
+            document,
+            handles[document.pk],
+            [state.model_copy(update={"busy": each}) for each in busy],
+        )
+
+
+def _busy(document_id: int, instead: Mapping[int, RotaState] | None = None) -> Iterator[Busy]:
     handles: dict[int, dict[str, str]] = defaultdict(dict)
     for own, other in _same_people(document_id):
         handles[other.document_id][other.handle] = own.handle
     found, now = set(), timezone.now()
     rotas = Document.objects.filter(pk__in=list(handles))
     for pk, version, saved in rotas.values_list("pk", "version", "updated_at"):
-        state = _state_of(pk, version, saved)
+        state = (instead or {}).get(pk) or _state_of(pk, version, saved)
         for publication in state.published:
             worked = timeline_of(publication).worked
             for each in (each for each in worked if each.person in handles[pk]):

@@ -7,9 +7,9 @@ from handrail.actions import Viewer
 from rota.engine.entities import Period, Person
 from rota.engine.pay import Payroll, rate_of
 from rota.engine.payslip import Minutes, added_up, minutes_paid
-from rota.engine.periods import KEPT_DAYS
+from rota.engine.periods import KEPT_DAYS, Timeline
 from rota.engine.problem import Problem
-from rota.engine.stints import Stint
+from rota.engine.stints import Stint, minute_of
 from rota.events import Published
 from rota.formats.pay_sheet import Line, PayReport
 from rota.services import public_holidays, wages
@@ -20,7 +20,7 @@ WEEK = timedelta(days=7)
 
 
 def pay_report(viewer: Viewer[RotaState], span: Period) -> PayReport:
-    """From what is published, and from the draft if its period is not. At today's rates."""
+    """From what is published, or else from the draft or imported history. At today's rates."""
     state, rosters = viewer.state, _published_since(viewer, span.start - WEEK)
     drafted = set[date]()
     if state.draft and state.publication is None:
@@ -35,6 +35,8 @@ def pay_report(viewer: Viewer[RotaState], span: Period) -> PayReport:
         )
         drafted = _dates(state.period)
     stints = _stints(state, rosters, span)
+    rostered = set[date]().union(*(_dates(each.period) for each in rosters))
+    imported = _add_imported(state, stints, span, rostered)
     week_start = state.week_start or state.period.usual_week_start
     payroll = Payroll(span, week_start, public_holidays.premiums_for(state, span))
     handles = sorted(stints, key=lambda handle: (len(handle), handle))
@@ -49,8 +51,22 @@ def pay_report(viewer: Viewer[RotaState], span: Period) -> PayReport:
             total = added_up(own)
             pay = [] if rate is None else total.pay(rate, payroll.premiums)
             lines.append(Line(person.id, role, len(own), rate, total, pay))
-    missing = _dates(span).difference(*(_dates(each.period) for each in rosters))
-    return PayReport(span, lines, drafted=sorted(drafted & _dates(span)), missing=sorted(missing))
+    dates = _dates(span)
+    missing = dates - rostered - imported
+    return PayReport(
+        span, lines, sorted(drafted & dates), sorted(imported & dates), sorted(missing)
+    )
+
+
+def _add_imported(
+    state: RotaState, stints: dict[str, list[Stint]], span: Period, rostered: set[date]
+) -> set[date]:
+    """The history from a spreadsheet, on dates that have no roster. Gives those dates."""
+    past = Timeline.around(*state.imported_past) if state.imported_past else Timeline()
+    for each in (each for each in past.worked if each.on not in rostered):
+        times, day = (minute_of(each.start), minute_of(each.end)), span.day_of(each.on)
+        stints[each.person].append(Stint(*times, day, each.shift, each.minutes, each.role or ""))
+    return set(past.dates) - rostered
 
 
 def _dates(period: Period) -> set[date]:

@@ -14,6 +14,7 @@ from rota.engine.periods import Timeline
 from rota.engine.roles import roles_open_to
 from rota.engine.rules.cover import Coverage
 from rota.engine.wording import listed
+from rota.services import gaps
 from rota.services.drafts import draft_of, first_open_day
 from rota.services.roles import forced_role_line, unused_jobs
 from rota.services.templates import TEMPLATES, ShiftPlan, Template
@@ -121,6 +122,8 @@ class Guide:
                 "These people cannot cover the week within the rules. Add people, ask for fewer "
                 "under Rules, or have the clash explained."
             )
+        if gaps.block_publishing(self.viewer):
+            return _("The draft has gaps in cover. Fill them or accept them, under the grid.")
         return _("When everyone is added, press Solve on the Roster tab.")
 
     @property

@@ -93,6 +93,13 @@ class ManagerPage:
         return before[-1] if before else None, after[0] if after else None
 
     @cached_property
+    def present(self) -> Period | None:
+        """The period that holds today, if the one being worked on has ended."""
+        state = self.viewer.state
+        today = first_open_day(state, self.viewer.now)
+        return state.period_with(today) if state.dated and state.period.last < today else None
+
+    @cached_property
     def guide(self) -> Guide:
         return Guide(self.viewer, self.query)
 

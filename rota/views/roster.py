@@ -89,6 +89,10 @@ class RosterTab:
         return any(self.viewer.running(task) for task in (tasks.solve, tasks.repair))
 
     @property
+    def finding_gaps(self) -> bool:
+        return bool(self.viewer.running(tasks.fewest_gaps))
+
+    @property
     def has_plot(self) -> bool:
         """A solve that went straight to its answer has nothing to draw."""
         outcome = self.viewer.state.outcome

@@ -70,6 +70,7 @@ LABELS = {
     "history_days": _("Earlier days that count too"),
     "per": _("For each"),
     "window_days": _("Days in the rolling window"),
+    "here_only": _("Count only this rota's hours"),
     "average_weeks": _("Weeks to average over"),
     "count": _("How many"),
     "tolerance": _("Hours either way that are allowed"),

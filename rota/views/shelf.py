@@ -1,6 +1,7 @@
 """Rotas on the home page."""
 
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import TypeAlias
 
 from django.utils.translation import gettext as _
@@ -12,7 +13,7 @@ from handrail.history.models import Member
 from handrail.pages.shelf import Shelf, Waiting
 from rota.models import Offer
 from rota.services import people, swapping, time_off
-from rota.services.drafts import coming
+from rota.services.drafts import coming, first_open_day
 from rota.services.outdated import outdated_shifts
 from rota.state import RotaState
 from rota.workbench import MANAGER, rota
@@ -40,10 +41,19 @@ def _managers(viewer: Viewer[RotaState]) -> list[Todo]:
     broken = outdated_shifts(state) if coming(state, viewer.now) else []
     return [
         (_("Published shifts that no longer hold: %(count)d"), len(broken), ""),
+        (_("Days of the coming week with no published roster: %(count)d"), _unplanned(viewer), ""),
         (_("Requests for time off: %(count)d"), len(time_off.waiting(viewer)), "?tab=requests"),
         (_("Swaps to allow: %(count)d"), len(swaps), "?tab=requests"),
         (_("Availability to allow: %(count)d"), len(state.asked_availability), "?tab=requests"),
     ]
+
+
+def _unplanned(viewer: Viewer[RotaState]) -> int:
+    """Only from the rota's first published day."""
+    state, today = viewer.state, first_open_day(viewer.state, viewer.now)
+    first = min((each.period.start for each in state.published), default=date.max)
+    week = (today + timedelta(days=day) for day in range(7))
+    return sum(day >= first and not state.publication_on(day) for day in week)
 
 
 def _staffs(viewer: Viewer[RotaState]) -> list[Todo]:

@@ -23,7 +23,7 @@ from rota.formats import wording
 from rota.replies.contracts import far_from_contract
 
 TONES = 6
-MAX_DAYS_SPELT_OUT = 14
+MAX_DAYS_SPELT_OUT = 9
 MAX_NOTES = 6
 
 
@@ -269,9 +269,7 @@ def _cells(rows: Mapping[str, Row], keys: Iterable[str], days: Iterable[int]) ->
 
 
 def _initials(ids: list[str]) -> dict[str, str]:
-    """The fewest first letters that tell them all apart."""
-    for length in range(1, 4):
-        short = {each: each[:length].capitalize() for each in ids}
-        if len(set(short.values())) == len(ids):
-            return short
-    return {}
+    """The fewest first letters, or those of each word, that tell them all apart."""
+    tries = [{each: each[:length].capitalize() for each in ids} for length in range(1, 4)]
+    tries.insert(1, {each: "".join(word[0] for word in each.split()).upper() for each in ids})
+    return next((short for short in tries if len(set(short.values())) == len(ids)), {})

@@ -46,6 +46,7 @@ class Hours(ForPeople):
     window_days: int = Field(7, ge=1, le=182, description="Length of a rolling window.")
     average_weeks: int = Field(1, ge=1, le=26, description="Per week: average over so many.")
     week_start: Weekday | None = Field(None, description="First weekday, if not the rota's.")
+    here_only: bool = Field(False, description="Leave out hours on other rotas.")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -70,6 +71,8 @@ class Hours(ForPeople):
             per = _("in weeks that start on %(weekday)s") % {"weekday": every(self.week_start)}
         if self.average_weeks > 1:
             per = _("%(per)s, averaged over %(n)s weeks") % {"per": per, "n": self.average_weeks}
+        if self.here_only:
+            per = _("%(per)s, on this rota") % {"per": per}
         amount = between(self.min, self.max, n_hours)
         return self.say(_("%(who)s works %(amount)s %(per)s."), amount=amount, per=per)
 
@@ -141,11 +144,14 @@ class Hours(ForPeople):
             person.id, days, owed, lambda stint: self._minutes(grid, [stint], days)[0]
         )
 
-    def _elsewhere(self, grid: Grid, person: Person, days: range) -> int:
-        busy = grid.busy[person.id]
+    def _busy(self, grid: Grid, person: Person) -> list[Stint]:
+        busy = [] if self.here_only else grid.busy[person.id]
         if self.average_weeks > 1:  # The days that an average leaves out bring no hours to it.
-            busy = [each for each in busy if each.day >= 0 or grid.is_known(each.day)]
-        stints = grid.outside(person.id) + busy
+            return [each for each in busy if each.day >= 0 or grid.is_known(each.day)]
+        return busy
+
+    def _elsewhere(self, grid: Grid, person: Person, days: range) -> int:
+        stints = grid.outside(person.id) + self._busy(grid, person)
         return sum(self._minutes(grid, stints, days)) if stints else 0
 
     def _minutes(self, grid: Grid, stints: Sequence[Stint], days: range) -> list[int]:
@@ -179,6 +185,8 @@ class Hours(ForPeople):
             if (off := max(low - total, min(now, total - high))) > 0:
                 limit = hours(low if total < low else high)
                 text = off_limit(grid, person, days, hours(total), limit, over=total >= low)
+                if away := sum(self._minutes(grid, self._busy(grid, person), days)):
+                    text += " " + _("That counts %(hours)s elsewhere.") % {"hours": hours(away)}
                 shown = tuple(grid.inside(days)) or (grid.days - 1,)
                 yield Violation(text, off / 60, (person.id,), shown)
 

@@ -1,7 +1,7 @@
 """Days in a row: at work, on some shifts, or off."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, product, takewhile
 from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
@@ -228,10 +228,30 @@ class MinConsecutiveDays(Shortest):
 
 
 class MinConsecutiveShifts(Shortest):
-    """The shortest block of some shifts, such as no single nights."""
+    """The shortest block of some shifts, such as no single nights.
+
+    Where nothing is known before the period, a block on its first day must be whole in itself.
+    """
 
     kind: Literal["min_consecutive_shifts"] = "min_consecutive_shifts"
     shifts: BlockShifts
+
+    def terms(self, grid: Grid) -> Iterator[Term]:
+        yield from super().terms(grid)
+        lengths = () if grid.known_days else self.within(grid, range(1, min(self.count, grid.days)))
+        for person, length in product(grid.who(self.people), lengths):
+            *on, off = (grid.slots_of([day], self.shifts) for day in range(length + 1))
+            price = self.price * (self.count - length)
+            yield Combination(grid.person_number[person.id], tuple(on), off, price)
+
+    def check(self, index: RosterIndex) -> Iterator[Violation]:
+        yield from super().check(index)
+        grid = index.grid
+        for person in () if grid.known_days else grid.who(self.people):
+            run = next(self._runs(index, person, 0), [])
+            short = run[:1] == [0] and len(run) < min(self.count, grid.days)
+            if short and self._is_open(grid, person, len(run)):
+                yield self._breach(grid, person, run, self.count - len(run))
 
     def sentence(self) -> str:
         return self._sentence(

@@ -85,3 +85,12 @@ def test_one_import_fills_in_details_and_overwrites_none(page):
     assert "row 3: Its shifts are kept, and its other details are not." in text
     again = page.ok("import_grid", file=upload(SHEET), codes=ANSWERS)
     assert again.text.startswith("Nothing changed")
+
+
+def test_the_pay_export_counts_imported_history(page):
+    page.ok("import_grid", file=upload(SHEET), codes=ANSWERS, use_as="history")
+    dates = {"from": MONDAY, "until": MONDAY + timedelta(days=2)}
+    text = page.client.get(f"{page.document.get_absolute_url()}export/pay.csv", dates).text
+    assert "Ada One,S1,cook,3,16.0,0.0,0.0,0.0,18.50,296.00" in text
+    assert "from imported history" in text
+    assert "not counted" not in text

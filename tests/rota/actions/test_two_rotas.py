@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rota.cast import slot
+from tests.rota.cast import card, slot
 from tests.rota.shop import Shop, day
 from tests.support import at_once, decide, rules
 
@@ -87,3 +87,28 @@ def test_a_name_and_address_are_one_person_only_under_one_manager(site_db, secon
     second.row("S3").update(name="Ida Moss", email="Ida@example.org")
     first.week("S1", "S2")
     assert bool(draft(second, "S3", "S2").data["broken"]) == matched
+
+
+@pytest.mark.parametrize(
+    ("second_boss", "here_only", "warned"),
+    [("ann", False, True), ("bob", False, False), ("ann", True, False)],
+)
+def test_hours_that_would_break_the_other_rota(site_db, second_boss, here_only, warned):
+    bakery, shop = Shop("ann", "Bakery"), Shop(second_boss)
+    for each in (bakery, shop):
+        each.staff("S1")
+    draft(bakery, "S2", "S3")
+    bakery.manager.ok(
+        "edit_roster", add=[slot("S1", day(0), "early")], remove=[slot("S2", day(0), "early")]
+    )
+    bakery.publish()
+    cap = {"kind": "hours", "people": ["S1"], "max": 10, "here_only": here_only}
+    bakery.manager.ok("set_constraint", rule=cap)
+    draft(shop, "S2", "S3")
+    shop.manager.ok(
+        "edit_roster", add=[slot("S1", day(3), "early")], remove=[slot("S2", day(3), "early")]
+    )
+    parked = shop.manager("publish_roster")
+    assert ("Bakery" in " ".join(card(parked))) == warned
+    assert "Bakery" not in parked.text + str(parked.data) + decide(parked).text
+    assert ("hours elsewhere" in bakery.manager.ok("list_broken_shifts").text) != here_only
