@@ -119,9 +119,11 @@ def _moves(removed: list[Assignment], added: list[Assignment]) -> Iterator[str]:
     was = {each.person: each for each in removed}
     staying = {each.person: each for each in added if each.person in was}
     ways = (removed, _("%(people)s off")), (added, _("%(people)s on"))
-    moving = [(each, way) for side, way in ways for each in side if each.person not in staying]
-    for role in dict.fromkeys(each.role for each, _way in moving):
-        yield ", ".join(way % {"people": worker(e)} for e, way in moving if e.role == role)
+    moving = [each for each in (*removed, *added) if each.person not in staying]
+    for role in dict.fromkeys(each.role for each in moving):
+        own = {each for each in moving if each.role == role}
+        crews = ((", ".join(worker(e) for e in side if e in own), way) for side, way in ways)
+        yield ", ".join(way % {"people": who} for who, way in crews if who)
     for who, now in staying.items():
         old, new = (detail(each) or _("as usual") for each in (was[who], now))
         yield _("%(person)s now %(new)s, was %(old)s") % {"person": who, "new": new, "old": old}
