@@ -113,7 +113,8 @@ class Episode:
     def _cast(self) -> list[Actor]:
         """A member in each role, and agents with lower levels for the one with the most tools."""
         members = self.document.members
-        for role in self.workbench.roles:
+        kind = self.workbench.kind_of(members.earliest("pk").role)
+        for role in self.workbench.kinds.get(kind, self.workbench.roles):
             if not members.filter(role=role).exists():
                 members.create(user=User.objects.create(username=f"demo-{role}"), role=role)
         cast = [(member, Level.ACT) for member in members.order_by("pk")]

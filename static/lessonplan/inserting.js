@@ -17,7 +17,7 @@ export function wireInserting() {
   document.addEventListener("compositionstart", ({ target }) => (composing = target));
   document.addEventListener("compositionend", () => (composing = null));
   document.addEventListener("focusin", ({ target }) => {
-    if (target instanceof HTMLTextAreaElement && !bar().contains(target)) last = boxOf(target);
+    if (target instanceof HTMLTextAreaElement && !target.closest("#table-editor")) last = boxOf(target);
   });
   document.addEventListener("paste", (event) => take(event, event.clipboardData));
   document.addEventListener("drop", (event) => take(event, event.dataTransfer));

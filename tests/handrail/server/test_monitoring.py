@@ -119,7 +119,7 @@ def test_an_admin_sees_and_cancels_a_job_but_cannot_read_or_delete_it(agent, par
     job, jobs = Job.objects.get(), "/admin/jobs/job/"
     assert PRIVATE in job.question
     client.force_login(person("teacher", "teacher"))
-    assert client.get(jobs).status_code == 403
+    assert client.get(jobs)["Location"].startswith("/admin/login/")
     client.force_login(person("admin", "admin"))
     for address in (jobs, f"{jobs}{job.pk}/change/"):
         page = client.get(address).text

@@ -75,14 +75,14 @@ def test_a_long_period_is_shown_four_weeks_at_a_time(cafe):
     assert list(get(cafe, **{"from": 90}).context["page"].roster.table.days) == list(range(84, 100))
 
 
-def test_the_demo_is_an_unsolved_cafe_with_staff_as_s2_and_a_ward(site_db):
+def test_the_demo_is_an_unsolved_cafe_with_staff_as_s2_a_restaurant_and_a_ward(site_db):
     manager, staff = person("manager", "manager"), person("staff", "staff")
     seed({"manager": manager, "staff": staff})
-    cafe, ward = documents_of(manager, "rota")
+    cafe, restaurant, ward = documents_of(manager, "rota")
     assert Agent(manager, cafe).ok("describe_roster").data["status"] == "unsolved"
     assert Agent(staff, cafe).ok("my_shifts").data["person"] == "S2"
-    state = Agent(manager, ward).state
-    assert (len(state.people), state.period.days) == (30, 28)
+    states = [Agent(manager, each).state for each in (restaurant, ward)]
+    assert [(len(each.people), each.period.days) for each in states] == [(22, 7), (35, 28)]
 
 
 def test_a_shift_on_a_day_when_it_no_longer_runs_can_be_seen_and_taken_off(cafe):
