@@ -23,9 +23,17 @@ FIRST = (
 )
 
 
+def pytest_addoption(parser):
+    parser.addoption("--exhaustive", action="store_true", help="Also run the slow repeats.")
+
+
 @pytest.hookimpl(wrapper=True)
-def pytest_collection_modifyitems(items):
-    """Mark the tests that use the database, and keep each folder's tests together."""
+def pytest_collection_modifyitems(config, items):
+    """Leave out the slow repeats, mark the database's tests, and keep each folder together."""
+    if not config.getoption("exhaustive"):
+        repeats = [item for item in items if item.get_closest_marker("exhaustive")]
+        config.hook.pytest_deselected(items=repeats)
+        items[:] = [item for item in items if item not in repeats]
 
     def place(item):
         file = item.nodeid.partition("::")[0]

@@ -34,8 +34,10 @@ def module_named(course: Course, slug: str) -> Module:
 def learner_named(classroom: Classroom, handle: str) -> Enrolment:
     if enrolment := roll.by_handle(classroom, handle):
         return enrolment
-    reason, remedy = _("There is no such learner in this class."), _("class_progress lists them.")
-    raise Invalid.of("unknown_learner", reason, remedy, message=reason, field="learner")
+    reason = _("There is no such learner in this class.")
+    raise Invalid.of(
+        "unknown_learner", reason, _("class_progress lists them."), message=reason, field="learner"
+    )
 
 
 def section_named(classroom: Classroom, name: str) -> str:

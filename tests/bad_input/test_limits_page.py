@@ -28,6 +28,8 @@ def test_each_limit_on_a_file_is_on_the_page():
         "lessonplan.formats.forms.labels.MAX_LABEL_LENGTH",
         "lessonplan.formats.standards.MAX_LENGTHS",
         "planner.formats.course_table.MAX_USUAL_TERMS",
+        "rota.formats.grid_dates.MAX_GAP",
+        "rota.formats.grid_plan.MAX_SHIFTS_FROM_TIMES",
         "rota.formats.staff.MAX_LENGTHS",
     }
     assert defined - {name for *_, name in ROWS} == not_limits

@@ -109,9 +109,9 @@ def webmcp_page(new_page):
     return new_page(webmcp=True)
 
 
-@pytest.fixture(params=["pointer", "keyboard"])
+@pytest.fixture(params=["keyboard", pytest.param("pointer", marks=pytest.mark.exhaustive)])
 def both_ways(request, monkeypatch):
-    """Runs a journey a second time, in which every control must be reached by Tab."""
+    """Runs a journey in which every control must be reached by Tab, and repeats it by pointer."""
     if request.param == "keyboard":
         take_the_pointer_away(monkeypatch)
 

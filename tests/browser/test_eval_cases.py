@@ -36,10 +36,22 @@ def replay(site, app, way, new_page):
     return replies, [(kind, INCIDENTAL.sub("", payload)) for kind, payload in events]
 
 
-@pytest.mark.parametrize("app", OWNERS)
-def test_every_way_in_gives_the_expected_replies_and_the_same_events(site, new_page, app):
+BROWSER = [ways.webmcp, ways.small_host, ways.inspector]
+ROUNDS = [
+    *(pytest.param(app, [ways.mcp], id=app) for app in OWNERS if app != "mastery"),
+    pytest.param("mastery", [ways.mcp, *BROWSER], id="mastery"),
+    *(
+        pytest.param(app, BROWSER, id=f"{app} in a browser", marks=pytest.mark.exhaustive)
+        for app in OWNERS
+        if app != "mastery"
+    ),
+]
+
+
+@pytest.mark.parametrize(("app", "others"), ROUNDS)
+def test_every_way_in_gives_the_expected_replies_and_the_same_events(site, new_page, app, others):
     replies, events = replay(site, app, ways.api, new_page)
-    for way in (ways.mcp, ways.webmcp, ways.small_host, ways.inspector):
+    for way in others:
         assert replay(site, app, way, new_page) == (replies, events), way.__name__
 
 

@@ -110,8 +110,10 @@ def test_a_name_keeps_no_control_characters():
 
 def test_only_an_admin_imports_or_erases(site_db):
     teacher, other = signed_in(person("t", "teacher")), person("other")
-    assert preview(teacher, PEOPLE).status_code == 403
-    assert teacher.post(f"{USERS}{other.pk}/delete/", {"confirmed": 1}).status_code == 403
+    erasure = teacher.post(f"{USERS}{other.pk}/delete/", {"confirmed": 1})
+    for response in (preview(teacher, PEOPLE), erasure):
+        assert response["Location"].startswith("/admin/login/")
+    assert User.objects.filter(pk=other.pk).exists()
 
 
 def test_roles_are_given_and_taken_but_an_admin_keeps_their_own(head):

@@ -162,7 +162,11 @@ def test_with_redis_away_writes_work_and_a_job_waits_for_it(own, notes):
     assert notes.finish(parked).data["words"] == 4
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
+@pytest.mark.parametrize(
+    "how",
+    [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.exhaustive)],
+    ids=lambda how: how.name,
+)
 def test_stopping_in_mid_job_leaves_no_process_and_loses_nothing(own, notes, how):
     cookie = {"Cookie": f"sessionid={notes.person.session()}"}
     parked, pids = start_counting(notes, 600), children(own)

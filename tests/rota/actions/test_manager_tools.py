@@ -74,7 +74,9 @@ def test_a_repair_changes_one_shift_and_only_those_two_are_told(cafe):
     assert reply.data["changed"] == 1
     assert reply.data["changes"][0].startswith("Tue 8 Sep, mid: S4 off, ")
     parked = cafe.manager("publish_roster")
-    assert Approval.objects.get(call=parked.data["call"]).card.changes == reply.data["changes"]
+    warning, *changes = Approval.objects.get(call=parked.data["call"]).card.changes
+    assert warning.startswith("Far from their contract hours: ")
+    assert changes == reply.data["changes"]
 
     decide(parked)
     bodies = {message.to[0]: message.body for message in mail.outbox}

@@ -20,6 +20,7 @@ TOKEN = re.compile(r"(?i)zq(name|note|mail|reason)|(?<![\w.])7,?7\d\d\.\d\d|7,?7
 # The order matters: a tool comes after those that make it exist, and before those that end it.
 CALLS = [
     ("manager", "describe_roster", {}),
+    ("manager", "describe_rule", {"kind": "coverage"}),
     ("manager", "list_constraints", {"page": 2}),
     ("manager", "find_person", {"name": "zqname2"}),
     ("manager", "set_swap_policy", {"need_manager": True}),

@@ -22,8 +22,8 @@ def test_a_rule_and_its_breaches_are_in_korean_but_for_the_names_in_them(kind):
                 problem.rules[1].sentence(),
                 *(b.text for b in check(problem, roster).breaches),
             ]
-        # A page puts a name in place of a handle only where the handle is a word of its own.
-        words = set(re.findall(r"[A-Za-z]\w*", " ".join(texts)))
+        # A page puts a name in place of a handle where no Latin letter or digit touches it.
+        words = set(re.findall(r"[A-Za-z]\w*", " ".join(texts), re.ASCII))
         assert words <= {"S1", "S2", "S3", "early", "late", "night", "key"}
 
 
