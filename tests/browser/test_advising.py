@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from planner.demo.catalogue import CATALOGUE
+
 
 def test_an_adviser_grants_a_what_if_and_approves_a_plan_from_the_caseload(site, page, sign_in):
     student, adviser = site.person("student"), site.person("adviser")
@@ -10,6 +12,8 @@ def test_an_adviser_grants_a_what_if_and_approves_a_plan_from_the_caseload(site,
     """
     site.python(code, names=[student.name, adviser.name])
     plan = student.create("planner")
+    if "choose_catalogue" in plan.tools():  # Another test has added a catalogue to the site.
+        plan.ok("choose_catalogue", catalogue=CATALOGUE.name)
     plan.ok("declare_track", track="SYSTEMS")
     plan.ok("record_waiver", course="PROG-102")
     plan.ok("submit_plan")

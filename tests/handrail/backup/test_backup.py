@@ -92,6 +92,7 @@ def test_a_backup_is_of_one_moment_and_holds_up_no_writer(agent, tmp_path, monke
         assert file.read("history_storedevent.jsonl") == b""
 
 
+@pytest.mark.exhaustive
 def test_a_backup_with_older_tables_goes_through_the_later_migrations(agent, tmp_path):
     """allauth's sixth migration puts addresses in lower case."""
     call_command("migrate", "account", "0005", verbosity=0)

@@ -13,10 +13,11 @@ from tests import services
 from tests.site import Site, wait_for
 from tests.support import rules
 
-on_postgresql = pytest.mark.parametrize("own", ["postgresql"], indirect=True)
+POSTGRESQL = pytest.param("postgresql", marks=pytest.mark.exhaustive)
+on_postgresql = pytest.mark.parametrize("own", [POSTGRESQL], indirect=True)
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="module", params=["sqlite", POSTGRESQL])
 def own(request, tmp_path_factory):
     """A site that these tests may break. It has no demo data, so it starts quickly."""
     with ExitStack() as stack:
@@ -204,5 +205,6 @@ def test_a_bad_setting_gets_one_sentence(tmp_path):
     assert "DATABASE_URL must start with" in sentence(result)
 
 
+@pytest.mark.exhaustive
 def test_a_command_sets_up_a_fresh_data_folder(tmp_path):
     assert "no account named 'ada'" in sentence(Site(tmp_path).run("token", "ada"))
