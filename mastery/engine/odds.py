@@ -10,7 +10,6 @@ from math import comb, lcm, prod
 
 from mastery.engine.gate_rule import STANDARD, Rule
 
-PER_DIMENSION = STANDARD.part_size
 SITTINGS = 3
 
 Chance = Fraction | float
