@@ -81,16 +81,27 @@ export function keepCurrent() {
   siblings.onmessage = () => void poll();
   document.addEventListener("visibilitychange", () => document.hidden || poll());
   window.addEventListener("online", () => void poll());
-  let release = () => {};
-  document.addEventListener("dragstart", (event) => {
-    release();
-    if (!event.defaultPrevented) release = hold();
-  });
-  for (const end of ["dragend", "drop", "pointerdown"]) {
-    document.addEventListener(end, () => release(), { capture: true });
-  }
+  holdWhileDragging();
   onPoll(latest);
   schedule();
+}
+
+/** From the press on, since a drag takes whatever lies under the pointer when it first moves. */
+function holdWhileDragging() {
+  holdBetween("pointerdown", ["pointerup", "pointercancel"]);
+  holdBetween("dragstart", ["dragend", "drop", "pointerdown"]);
+}
+
+/** @param {string} start @param {string[]} ends */
+function holdBetween(start, ends) {
+  let release = () => {};
+  for (const end of ends) document.addEventListener(end, () => release(), { capture: true });
+  document.addEventListener(start, (event) => {
+    release();
+    const draggable = event.target instanceof Element && event.target.closest("[draggable=true]");
+    const primary = event instanceof MouseEvent && event.button === 0;
+    if (draggable && primary && !event.defaultPrevented) release = hold();
+  });
 }
 
 /** @param {PollResult} result */

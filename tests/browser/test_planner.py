@@ -100,17 +100,33 @@ def test_the_fork_shows_before_the_pick_and_has_ways_out_after_it(page, plan):
     expect(page.get_by_role("progressbar", name="Core")).to_have_attribute("value", "0")
 
 
+def drag(page, course, term):
+    """Waits for the page's own questions first, since each answer moves what is below it."""
+    unasked = "[data-ask]:not([data-tried], details:not([open]) *)"
+    expect(page.locator(unasked)).to_have_count(0)
+    page.locator(course).drag_to(page.locator(f"#term-{term} h2"))
+
+
+def test_the_page_holds_still_while_a_course_is_held(page, plan):
+    page.locator("#course-DB-201").hover()
+    page.mouse.down()
+    plan.ok("add_course", course="ETH-201", term=4)
+    page.evaluate("import('/static/handrail/page.js').then(({ refresh }) => refresh())")
+    assert "ETH-201" not in page.locator("#term-4").inner_text()
+    page.mouse.up()
+    expect(page.locator("#term-4")).to_contain_text("ETH-201")
+
+
 def test_courses_are_found_by_typing_and_moved_by_pointer_or_keyboard(page, plan):
     page.get_by_label("Code or title").press_sequentially("ethic")
     expect(page.locator("#found li")).to_have_count(1)
-    # Both answers move what is below them.
     expect(page.locator("#track-GRAPHICS")).to_contain_text("by term 3")
     expect(page.locator("#found-ETH-201")).to_contain_text("Closes Graphics")
-    page.locator("#found-ETH-201 > a").drag_to(page.locator("#term-4 h2"))
+    drag(page, "#found-ETH-201 > a", 4)
     expect(page.locator("#term-4")).to_contain_text("ETH-201")
-    page.locator("#course-DB-201").drag_to(page.locator("#term-5 h2"))
+    drag(page, "#course-DB-201", 5)
     expect(page.locator("#term-5")).to_contain_text("DB-201")
-    page.locator("#course-CALC-101").drag_to(page.locator("#term-6 h2"))
+    drag(page, "#course-CALC-101", 6)
     expect(page.get_by_role("alert")).to_contain_text("CALC-101")
     expect(page.locator("#term-1")).to_contain_text("CALC-101")
 
