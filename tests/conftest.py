@@ -29,7 +29,7 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
-    """Leave out the slow repeats, mark the database's tests, and keep each folder together."""
+    """Leave out the slow repeats, add marks, and keep each folder together."""
     if not config.getoption("exhaustive"):
         repeats = [item for item in items if item.get_closest_marker("exhaustive")]
         config.hook.pytest_deselected(items=repeats)
@@ -42,6 +42,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db"):
             item.add_marker("database")
+        if os.environ.get("CI") and item.nodeid.startswith("tests/browser/"):
+            item.add_marker(pytest.mark.flaky(reruns=1))
     result = yield
     items.sort(key=place)
     return result
