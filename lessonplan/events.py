@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from handrail.actions import Event, Stamp, untrusted
 from lessonplan.engine.record import Kind, Stage
 from lessonplan.engine.sections import FROM_THE_UNIT, Row, Section
+from lessonplan.engine.typed_text import carries_on
 from lessonplan.models import labels
 from lessonplan.state import HEADER, Cell, Line, PlanState, Provenance, Setting
 from lessonplan.workbench import lessonplan
@@ -82,6 +83,7 @@ class LineAdded(OnLine):
 @lessonplan.event
 class FieldWritten(OnLine):
     kind = "field_written"
+    typed = True
     field: str
     text: str
     mark: Provenance
@@ -106,6 +108,12 @@ class FieldWritten(OnLine):
         if excerpt is None:
             return _("%(box)s: cleared (%(by)s).") % names
         return _("%(box)s: wrote %(text)s (%(by)s).") % names
+
+    def continues(self, earlier: Event[Any]) -> bool:
+        if self.contested or not isinstance(earlier, FieldWritten):
+            return False
+        same_box = (earlier.line, earlier.field) == (self.line, self.field)
+        return same_box and carries_on(earlier.text, self.text)
 
 
 @lessonplan.event
@@ -230,6 +238,7 @@ class SettingChanged(Event[PlanState]):
 @lessonplan.event
 class Renamed(SettingChanged):
     kind = "renamed"
+    typed = True
     old: str
     new: str
 
@@ -239,6 +248,9 @@ class Renamed(SettingChanged):
 
     def describe(self) -> str:
         return _("The plan is now called “%(title)s”.") % {"title": self.new}
+
+    def continues(self, earlier: Event[Any]) -> bool:
+        return isinstance(earlier, Renamed) and carries_on(earlier.new, self.new)
 
 
 @lessonplan.event

@@ -41,8 +41,8 @@ class WhichCall(Input):
 def list_actions(call: Call[Any], args: WhichPage) -> Answer[Timeline]:
     """List the changes made to this document, newest first, each with its version."""
     stream, document = call.workbench.stream, call.document
-    page = paginate(call.readable_versions(), args.page, STEPS_A_PAGE)
     history = History(stream, document)
+    page = paginate(history.tree.entries(call.readable_versions()), args.page, STEPS_A_PAGE)
     found = history.steps(page.items)
     earliest = stream.earliest_undo(document)
     lines = [_line(step) for step in found] or [_("Nothing has been changed yet.")]

@@ -56,6 +56,15 @@ def sealed() -> Refusal:
     )
 
 
+def reasons_pruned() -> Refusal:
+    return Refusal.of(
+        "pruned",
+        _("This call did not succeed at the time, and the reasons are no longer kept."),
+        _("To try again, call with a new idempotency key."),
+        message=_("This was not done, and the reasons are no longer kept."),
+    )
+
+
 def stale(version: int) -> Refusal:
     return Refusal.of(
         "stale_version",

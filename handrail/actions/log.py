@@ -7,8 +7,9 @@ from http import HTTPStatus
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from handrail.actions import faults
 from handrail.actions.action import Action
-from handrail.actions.reply import UNFINISHED, Refusal, Reply, Status
+from handrail.actions.reply import UNFINISHED, Message, Refusal, Reply, Status
 from handrail.actions.workbench import workbenches
 from handrail.history.models import CallRecord
 
@@ -56,7 +57,29 @@ def end(record: CallRecord, refusal: Callable[[], Refusal]) -> None:
 
 
 def reply_of(record: CallRecord) -> Reply:
-    return Reply(**json.loads(record.reply), http_status=record.http_status)
+    stored = json.loads(record.reply)
+    if "text" not in stored:
+        return _pruned_reply(record, stored["version"])
+    return Reply(**stored, http_status=record.http_status)
+
+
+def outline(record: CallRecord) -> str:
+    """What stays of a reply once it is pruned. Its status and HTTP status have columns too."""
+    return json.dumps({"version": json.loads(record.reply).get("version")})
+
+
+def is_pruned(record: CallRecord) -> bool:
+    return "text" not in json.loads(record.reply)
+
+
+def _pruned_reply(record: CallRecord, version: int | None) -> Reply:
+    if record.status != Status.OK:
+        refused = faults.reasons_pruned().reply(version)
+        ending = {"status": Status(record.status), "http_status": record.http_status}
+        return refused.model_copy(update=ending)
+    message = _("This succeeded at the time. Its details are no longer kept.")
+    text = message + " " + _("Read the document with a new call to see how it stands now.")
+    return Reply(status=Status.OK, text=text, version=version, messages=[Message(text=message)])
 
 
 def _without_details(reply: Reply) -> Reply:

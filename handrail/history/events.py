@@ -29,6 +29,8 @@ class Event(BaseModel, Generic[S]):
     schema_version: ClassVar[int] = 1
     permanent: ClassVar[bool] = False
     """No undo can go back past a permanent event."""
+    typed: ClassVar[bool] = False
+    """A box on the page records one at each pause in typing. See `continues`."""
 
     def apply(self, state: S, stamp: Stamp) -> None:
         """Change `state` in place, from nothing but this event and its stamp. Never refuse."""
@@ -36,6 +38,10 @@ class Event(BaseModel, Generic[S]):
 
     def describe(self) -> str:
         """One sentence for the timeline. Agents read it too."""
+        raise NotImplementedError
+
+    def continues(self, earlier: "Event[Any]") -> bool:
+        """For a typed event: whether it and the one before it read as one entry in the history."""
         raise NotImplementedError
 
     @classmethod

@@ -11,6 +11,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from handrail.db.fields import CompressedTextField
+
 
 class Origin(models.TextChoices):
     """Where a call came from. The server proves the last three, and the rest are claims."""
@@ -94,13 +96,24 @@ class Snapshot(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="snapshots")
     version = models.PositiveIntegerField()
     shape = models.CharField(max_length=64)
-    state = models.TextField()
+    state = CompressedTextField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "version"], name="one_snapshot")]
 
     def __str__(self) -> str:
         return f"version {self.version}"
+
+
+class TypingRun(models.Model):
+    """Successive versions that are one spell of typing in one box. See typing_runs.py."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="typing_runs")
+    first = models.PositiveIntegerField()
+    last = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"versions {self.first} to {self.last}"
 
 
 class CallRecord(models.Model):
@@ -121,7 +134,7 @@ class CallRecord(models.Model):
     expected_version = models.BigIntegerField(null=True, blank=True)
     status = models.CharField(max_length=20)
     http_status = models.PositiveSmallIntegerField()
-    reply = models.TextField()
+    reply = CompressedTextField()
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(auto_now=True)
 

@@ -9,6 +9,7 @@ from typing import Any, Generic
 
 from django.db.models import Max
 
+from handrail.history import snapshots, typing_runs
 from handrail.history.events import Event, S, Stamp, Undone
 from handrail.history.models import Document, StoredEvent
 
@@ -43,10 +44,10 @@ class Stream(Generic[S]):
         """The state at `version`, from the events and the nearest snapshot before them."""
         if version < 0:
             raise ValueError(f"There is no version {version}: the first is 0.")
-        snapshots = document.snapshots.filter(shape=self.shape).order_by("version")
+        usable = document.snapshots.filter(shape=self.shape).order_by("version")
         in_force: list[list[StoredEvent]] = []
         while True:
-            snapshot = snapshots.filter(version__lte=version).last()
+            snapshot = usable.filter(version__lte=version).last()
             start = snapshot.version if snapshot else 0
             steps, version = _in_force(document, start, version)
             in_force += steps
@@ -85,10 +86,14 @@ class Stream(Generic[S]):
         document.cached_state = state.model_dump_json()
         document.cached_shape = self.shape
         document.save(update_fields=["version", "updated_at", "cached_state", "cached_shape"])
+        if self.event_types[rows[0].kind].typed:
+            typing_runs.note(document, rows, self.read)
         if document.version % SNAPSHOT_EVERY == 0:
             document.snapshots.create(
                 version=document.version, shape=self.shape, state=document.cached_state
             )
+            for version in snapshots.old_versions(document)[-1:]:
+                snapshots.drop_if_wasteful(document, version)
 
 
 def _in_force(document: Document, start: int, version: int) -> tuple[list[list[StoredEvent]], int]:

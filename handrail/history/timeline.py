@@ -15,10 +15,11 @@ from handrail.history.stream import Stream
 from handrail.history.undo import UndoTree
 
 MAX_SENTENCES = 3
+VERSIONS_A_QUERY = 500
 
 
 class Step(BaseModel):
-    """One version of a document: what a single call did."""
+    """One entry of a history: what a single call did, or how a run of typing ended."""
 
     version: int
     at: datetime
@@ -40,7 +41,7 @@ class History:
         return UndoTree(self.document)
 
     def steps(self, versions: Collection[int]) -> list[Step]:
-        """A run of versions, newest first. An undo says what it undid."""
+        """These versions, newest first. An undo says what it undid."""
         self._load(versions)
         return [self._explained(self._read[each]) for each in sorted(versions, reverse=True)]
 
@@ -81,9 +82,11 @@ class History:
 
     def _load(self, versions: Collection[int]) -> None:
         missing = [each for each in versions if each not in self._read]
-        if not missing:
-            return
-        rows = self.document.events.filter(version__range=(min(missing), max(missing)))
+        for start in range(0, len(missing), VERSIONS_A_QUERY):
+            self._read_steps(missing[start : start + VERSIONS_A_QUERY])
+
+    def _read_steps(self, versions: Sequence[int]) -> None:
+        rows = self.document.events.filter(version__in=versions)
         for version, group in groupby(
             rows.order_by("version", "position"), key=lambda row: row.version
         ):

@@ -7,12 +7,24 @@ reader that renames it away.
 
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 from typing import Any
 
 from kombu.transport import virtual
 from kombu.utils import json
+
+
+def remove_older(folder: Path, seconds: float) -> int:
+    """Delete what killed processes left, and messages that no worker took. The sweep sends more."""
+    removed = 0
+    for path in folder.glob("*/*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - seconds:
+                path.unlink()
+                removed += 1
+    return removed
 
 
 class Channel(virtual.Channel):

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from handrail.db.fields import CompressedTextField
 from handrail.history.models import CallRecord, Document
 from handrail.jobs.task import Progress
 
@@ -25,13 +26,13 @@ class Job(models.Model):
     language = models.CharField(max_length=10, blank=True)
     task = models.CharField(max_length=100)
     queue = models.CharField(max_length=10)
-    question = models.TextField()
+    question = CompressedTextField()
     digest = models.CharField(max_length=64)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     attempt = models.PositiveSmallIntegerField(default=0)
     cancel_requested = models.BooleanField(default=False)
     progress = models.TextField(default="{}")
-    result = models.TextField(blank=True)
+    result = CompressedTextField(blank=True)
     reusable = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     # While queued, when a worker was last woken for it; while running, its last heartbeat.

@@ -27,6 +27,10 @@ class Logged:
     def reply(self) -> Reply:
         return log.reply_of(self.record)
 
+    @property
+    def is_pruned(self) -> bool:
+        return self.reply.data is None and log.is_pruned(self.record)
+
     @cached_property
     def arguments(self) -> Any:
         """Parsed; or as they came, where they are not JSON."""
@@ -57,7 +61,9 @@ def latest_reply(viewer: Viewer[Any], tool: str) -> Logged | None:
     if viewer.workbench.actions[tool].private:
         return None
     done = viewer.document.calls.filter(user=viewer.user, action=tool, status=Status.OK)
-    return next(_readable(viewer, done.order_by("-updated_at", "-pk")[:1]), None)
+    last = next(_readable(viewer, done.order_by("-updated_at", "-pk")[:1]), None)
+    # Pruning spares the last reply, but a later call may have been deleted since.
+    return None if last is None or last.is_pruned else last
 
 
 def latest_calls(viewer: Viewer[Any]) -> list[Logged]:

@@ -144,7 +144,7 @@ class Panel:
     @cached_property
     def timeline(self) -> list[TimelineEntry]:
         document, earliest = self.viewer.document, self.earliest_undo
-        versions = self.viewer.readable_versions()[:STEPS_SHOWN]
+        versions = self._history.tree.entries(self.viewer.readable_versions())[:STEPS_SHOWN]
         found = [
             step.model_copy(update={"sentences": [self.viewer.display(shortened(step.sentences))]})
             for step in self._history.steps(versions)
@@ -176,9 +176,13 @@ class Panel:
             return ""
         return self.viewer.display(" ".join(self._history.move(version - 1, version)))
 
+    @cached_property
+    def step_count(self) -> int:
+        return len(self._history.tree.entries(range(self.viewer.document.version, 0, -1)))
+
     @property
     def has_older_steps(self) -> bool:
-        return self.viewer.document.version > STEPS_SHOWN
+        return self.step_count > STEPS_SHOWN
 
     @cached_property
     def _history(self) -> History:

@@ -16,11 +16,13 @@ from django import db
 
 from handrail.actions.sweep import sweep
 from handrail.jobs.background import enqueue_due
-from handrail.server import health
+from handrail.server import health, retention
 
 logger = logging.getLogger(__name__)
 
 DUE_EVERY_SECONDS = 5
+FIRST_PRUNING_SECONDS = 10 * 60
+PRUNE_EVERY_SECONDS = 24 * 60 * 60
 
 GRACE_SECONDS = 3
 SETTLED_SECONDS = 5
@@ -92,6 +94,7 @@ class Supervisor:
         _note_alive()
         self._watcher.start()
         threading.Thread(target=self._sweep, daemon=True).start()
+        threading.Thread(target=self._prune, daemon=True).start()
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -127,6 +130,17 @@ class Supervisor:
                     child.revive()
                 except OSError as error:
                     logger.error("A process could not be started: %s", error)
+
+    def _prune(self) -> None:
+        seconds = FIRST_PRUNING_SECONDS
+        while not self._stopping.wait(seconds):
+            try:
+                retention.prune()
+                seconds = PRUNE_EVERY_SECONDS
+            except Exception:
+                logger.exception("Pruning failed, and is tried again later")
+                seconds = FIRST_PRUNING_SECONDS
+            db.connection.close()
 
     def _sweep(self) -> None:
         unavailable = False

@@ -1,6 +1,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+from handrail.db.fields import CompressedTextField
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -35,5 +37,11 @@ class Migration(migrations.Migration):
                 related_name="jobs",
                 to="history.document",
             ),
+        ),
+        migrations.SeparateDatabaseAndState(
+            state_operations=[
+                migrations.AlterField("job", "question", CompressedTextField()),
+                migrations.AlterField("job", "result", CompressedTextField(blank=True)),
+            ]
         ),
     ]

@@ -2,6 +2,8 @@ import random
 from random import Random
 
 import pytest
+from django.db.models import Sum
+from django.db.models.functions import Length
 
 from handrail.history.models import Document
 from tests.notebook.actions import notebook
@@ -78,7 +80,19 @@ def test_snapshots_change_no_fold_even_when_undos_cross_them(agent, monkeypatch)
         else:
             agent.ok("add_line", text=str(version))
             lines.append([*lines[-1], str(version)])
-    assert agent.document.snapshots.count() == 9
+    assert 2 < agent.document.snapshots.count() < 9
     assert [notebook.stream.fold(agent.document, v).lines for v in range(30)] == lines
     agent.document.snapshots.update(shape="another release's", state="{}")
     assert notebook.stream.fold(agent.document, 29).lines == lines[29]
+
+
+def test_old_snapshots_of_a_growing_state_stay_smaller_than_the_events(agent, monkeypatch):
+    monkeypatch.setattr("handrail.history.stream.SNAPSHOT_EVERY", 2)
+    dice, document = Random(1), agent.document
+    for _ in range(40):
+        agent.ok("add_line", text=dice.randbytes(20).hex())
+    sizes = dict(document.snapshots.order_by("version").values_list("version", Length("state")))
+    *old, last_but_one, last = sizes
+    assert (last_but_one, last) == (38, 40)
+    events = document.events.aggregate(size=Sum(Length("payload")))["size"]
+    assert 0 < sum(sizes[version] for version in old) <= events

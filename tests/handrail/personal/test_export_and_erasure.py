@@ -32,7 +32,7 @@ USERS = "/admin/accounts/user/"
 HANDLED = "accounts.User history.Document history.StoredEvent sessions.Session"
 """Exporting and erasing each deal with these by name."""
 DEPENDENT = """
-    history.Snapshot jobs.Job approvals.Proposal account.EmailConfirmation
+    history.Snapshot history.TypingRun jobs.Job approvals.Proposal account.EmailConfirmation
     socialaccount.SocialToken
 """
 IMPERSONAL = """
