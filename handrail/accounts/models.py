@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
-from handrail.accounts.roles import ADMIN, ROLES, edit_anything
+from handrail.accounts.roles import ADMIN, ROLES
 
 
 class User(AbstractUser):
@@ -37,7 +37,7 @@ class User(AbstractUser):
 
     @property
     def uses_admin_site(self) -> bool:
-        return self.is_active and (self.is_staff or self.is_superuser or edit_anything(self.roles))
+        return self.is_active and (self.is_staff or self.is_superuser or ADMIN in self.roles)
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):

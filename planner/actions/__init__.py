@@ -6,4 +6,11 @@ from planner.actions import courses, results, transcript, record
 from planner.actions import terms, protect, history, catalogue, share, preview
 from planner.actions import submit, caseload, decisions
 from planner.actions import declare, permission
-from planner.replies import course_names, outline
+from planner.replies.course_names import in_words
+from planner.replies.outline import outline
+from planner.services import handles
+from planner.workbench import planner
+
+planner.outline = lambda viewer: outline(viewer.state)
+planner.display = lambda viewer, text: in_words(handles.display(viewer, text))
+planner.people = handles.people

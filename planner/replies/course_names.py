@@ -4,9 +4,6 @@ import re
 
 from django.utils.translation import gettext as _
 
-from planner.services import handles
-from planner.workbench import planner
-
 _MARKS = re.compile(r"(?<=\w)(?:#(?:retake|[0-9.]+cr|\d+)\b)+")
 
 
@@ -21,7 +18,3 @@ def _word(mark: str) -> str:
     if mark.endswith("cr"):
         return _("for %(credits)s credits") % {"credits": mark.removesuffix("cr")}
     return _("time %(number)s") % {"number": mark}
-
-
-planner.display = lambda viewer, text: in_words(handles.display(viewer, text))
-planner.people = handles.people

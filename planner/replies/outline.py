@@ -5,7 +5,6 @@ from django.utils.translation import gettext as _
 from handrail.actions import Event
 from planner import events
 from planner.state import PlanState
-from planner.workbench import planner
 
 
 def outline(plan: PlanState) -> list[str]:
@@ -42,9 +41,6 @@ def outline(plan: PlanState) -> list[str]:
         *(_("Term %(term)d is a summer term.") % {"term": term} for term in plan.summers),
         *(fact.describe() for fact in facts),
     ]
-
-
-planner.outline = lambda viewer: outline(viewer.state)
 
 
 def _course(plan: PlanState, code: str) -> str:

@@ -8,10 +8,10 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from handrail.accounts import demo, roles
+from handrail.accounts import demo
 from handrail.accounts.models import Invitation, User
 from handrail.agents import tokens
-from handrail.agents.models import Ceiling, Connection
+from handrail.agents.models import Connection
 from handrail.history import invitations
 from tests.notebook.actions import notebook
 from tests.support import at_once, person
@@ -110,14 +110,6 @@ def test_an_admin_opens_every_model_and_a_student_none():
         assert page.status_code == 200
         assert page.request["PATH_INFO"].startswith(url)
         assert student.get(url).url.startswith("/admin/login/")
-
-
-def test_a_role_edits_only_the_models_opened_to_it(monkeypatch):
-    monkeypatch.setitem(roles._granted, "teacher", set())
-    roles.let_edit("teacher", Ceiling)
-    teacher = as_("tess", "teacher")
-    assert teacher.get("/admin/agents/ceiling/").status_code == 200
-    assert teacher.get("/admin/accounts/user/").status_code == 403
 
 
 def test_an_admin_invites_to_a_site_role(client):
