@@ -1,6 +1,6 @@
 """What each workbench stores for some use and for ten times that, before and after pruning.
 
-    uv run python -m benchmarks.storage [APP…] [--scale 0.1] [--tables]
+    uv run python -m benchmarks.storage [APP…] [--scale 0.1] [--tables] [--unsw FOLDER]
 
 Every step is a real call with an idempotency key. Sizes are the bytes in all rows of all tables,
 without indexes, less what was there before the first step. It exits with 1 if a ratio is over 12.
@@ -9,6 +9,7 @@ without indexes, less what was there before the first step. It exits with 1 if a
 import argparse
 import os
 import sys
+from pathlib import Path
 
 import django
 
@@ -39,7 +40,7 @@ def measure(options: argparse.Namespace) -> int:
         worst = max(worst, *(b / a for a, b in columns))
         for table, size in many.stored.most_common(5 * options.tables):
             print(f"    {table}: {few.stored[table]:,}, {size:,}; pruned {many.pruned[table]:,}")
-    first = use.first_plan()
+    first = use.first_plan(options.unsw)
     now, later = first.stored.total() / 1000, first.pruned.total() / 1000
     print(f"\nA catalogue and three courses: {now:.1f} kB, and {later:.1f} after 30 days.")
     return int(worst > MAX_RATIO)
@@ -50,6 +51,7 @@ def main() -> int:
     parser.add_argument("apps", nargs="*", default=["planner", "rota", "mastery", "lessonplan"])
     parser.add_argument("--scale", type=float, default=1, help="of the usual use")
     parser.add_argument("--tables", action="store_true", help="also list the largest tables")
+    parser.add_argument("--unsw", type=Path, help="the UNSW handbook's folder, as the catalogue")
     options = parser.parse_args()
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count, cycle
+from pathlib import Path
 from random import Random
 from typing import Any
 from uuid import uuid4
@@ -33,6 +34,7 @@ from planner.services import catalogues
 from planner.workbench import planner
 from rota.demo.documents import add_cafe
 from tests.mastery.school import classroom, response
+from tests.planner.small import read_unsw
 from tests.rota.cast import MONDAY, SLOTS
 from tests.support import decide, person
 
@@ -148,12 +150,14 @@ def _typing() -> Iterator[None]:
             call("write_field", line=header.id, field=field, text=text, base=header.text(field))
 
 
-def first_plan() -> Size:
-    edition, student = catalogues.store(college.COLLEGE), person("starting", "student")
+def first_plan(unsw: Path | None) -> Size:
+    catalogue = read_unsw([unsw]).catalogue if unsw else college.COLLEGE
+    courses = ("COMP1511", "MATH1131", "ECON1101") if unsw else ("CS 101", "ENGL 101", "ECON 101")
+    edition, student = catalogues.store(catalogue), person("starting", "student")
     call = _caller(student, planner.create(student, "Plan"))
     before = Size.now()
     call("choose_catalogue", catalogue=str(edition))
-    for course in ("CS 101", "ENGL 101", "ECON 101"):
+    for course in courses:
         call("add_course", course=course, term=1)
     return Size.now() - before
 

@@ -130,6 +130,7 @@ def test_a_plan_s_page_asks_again_for_what_a_worker_had_found():
     me = Agent(sample.user, sample.document, page=True)
 
     def asks():
+        me.client.force_login(me.user)  # A month ends the session too.
         html = me.client.get(me.document.get_absolute_url()).text
         return any("data-ask" in tag and '"plan_status"' in tag for tag in html.split("<"))
 
