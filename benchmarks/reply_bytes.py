@@ -2,7 +2,8 @@
 
     python -m benchmarks.reply_bytes [APP…] [--each] [--save FILE]
 
-A case's bytes are those of its whole replies, as compact JSON: `text`, `data` and `next`.
+A case's bytes are those of its whole replies, as compact JSON: `text`, `data` and `next`. The last
+columns are the medians with `text` and `next` emptied, and of what the assistant's model is sent.
 """
 
 import argparse
@@ -19,6 +20,16 @@ SETTINGS = "tests.evals.settings"
 
 def size(value):
     return len(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode())
+
+
+def data_size(reply):
+    return size(reply | {"text": "", "next": []})
+
+
+def assistant_size(reply):
+    from handrail.actions import Reply
+
+    return len(Reply(**reply).for_a_model().encode())
 
 
 def replay(apps):
@@ -52,13 +63,18 @@ def replay(apps):
 def print_medians(replayed):
     everything = [case for cases in replayed.values() for case in cases.values()]
     rows = {app: list(cases.values()) for app, cases in replayed.items()} | {"all": everything}
-    print("| Workbench | Cases | Median bytes | Largest | Total | Replies with a `next` |")
-    print("|---|---|---|---|---|---|")
+    columns = "Cases | Median bytes | Largest | Total | Replies with a `next`"
+    print(f"| Workbench | {columns} | Data alone | As the assistant reads it |")
+    print("|---|---|---|---|---|---|---|---|")
     for name, cases in rows.items():
         sizes = [sum(map(size, case)) for case in cases]
         asking = [bool(reply["next"]) for case in cases for reply in case]
         figures = f"{median(sizes):,.0f} | {max(sizes):,} | {sum(sizes):,}"
-        print(f"| {name} | {len(cases)} | {figures} | {sum(asking)} of {len(asking)} |")
+        parts = " | ".join(
+            f"{median(sum(map(part, case)) for case in cases):,.0f}"
+            for part in (data_size, assistant_size)
+        )
+        print(f"| {name} | {len(cases)} | {figures} | {sum(asking)} of {len(asking)} | {parts} |")
 
 
 def print_each(replayed):

@@ -175,7 +175,7 @@ def set_lesson_meta(call: Call[PlanState], args: Meta) -> Answer[Changed]:
     editing.write(call, "header", call.state.header, given(args, *FIELDS["header"]))
     if args.kind and args.kind != call.state.kind:
         editing.choose_kind(call, args.kind)
-    notes = [_("Kind of plan: %(kind)s.") % {"kind": labels.KINDS[call.state.kind]}]
+    notes = [_("Kind of plan: %(kind)s.") % {"kind": labels.KINDS[args.kind]}] if args.kind else []
     if args.title is not None:
         notes.append(_rename(call, args.title))
     return changed(call, "header", notes)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import dropwhile
+from operator import not_
 
 from django.utils.translation import gettext as _
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Next, paginate_lines
 from lessonplan.engine.enrichment import Source
@@ -16,6 +17,9 @@ from lessonplan.models import labels
 from lessonplan.replies import plan_text
 from lessonplan.replies.readiness import Readiness, assess
 from lessonplan.state import By, Cell, Line, PlanState
+
+PERIOD_FIELDS = {"period_minutes", "grade", "lesson_number"}
+"""The header's fields that decide how long the period is."""
 
 
 class ShownField(BaseModel):
@@ -72,7 +76,7 @@ class Changed(ShownSection):
     """`lines` holds only those that the call added, wrote or moved. In the header, so do
     its `fields`."""
 
-    removed: int
+    removed: int = Field(default=0, exclude_if=not_)
     count: int
     """How many lines the section has now."""
     minutes: int
@@ -103,10 +107,11 @@ def changed(call: Call[PlanState], section: Section, notes: Sequence[str] = ()) 
     else:
         if removed:
             lines.append(_("Lines removed: %(count)d.") % {"count": removed})
-        lines.append(_("Lines in this section now: %(count)d.") % {"count": len(kept)})
+        if any(isinstance(event, LineAdded | LineRemoved) for event in on_lines):
+            lines.append(_("Lines in this section now: %(count)d.") % {"count": len(kept)})
         if any(_renumbers(event, kept) for event in on_lines):
             lines.append(_("Other lines may have new numbers now."))
-    if section in ("activities", "header"):
+    if section == "activities" or fields & PERIOD_FIELDS:
         lines.append(plan_text.minutes(plan))
     if any(
         _replaced_text(call, cell)

@@ -1,9 +1,11 @@
 """Choosing the learner's next step, and completing a module."""
 
+from operator import not_
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, untrusted
 from mastery.actions.conditions import GATE_OPEN, learner_action, when
@@ -41,7 +43,7 @@ class Routed(BaseModel):
     gate: gate.Status
     ledger: list[Line]
     misconception: Belief | None
-    topic: Belief | None
+    topic: Belief | None = Field(default=None, exclude_if=not_)
     teach_back: dict[Dimension, str] | None
 
 

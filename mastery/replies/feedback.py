@@ -1,7 +1,9 @@
 """What a learner is told about a practice question. The page and the tools share it."""
 
+from operator import not_
+
 from django.utils.translation import gettext as _
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mastery.engine import labels, presentation
 from mastery.engine.comments import comments_on, tells_the_key
@@ -26,13 +28,13 @@ class Feedback(BaseModel):
     attempts_left: int
     misconception: Belief | None = None
     """Only one that the bank names."""
-    topic: Belief | None = None
+    topic: Belief | None = Field(default=None, exclude_if=not_)
     """Where a miss that names no misconception is filed for review."""
     paragraph: str | None = None
     """The paragraph that repairs the misconception, or teaches the topic."""
     explanation: str | None = None
     """It holds the key. It follows a right answer, or a last miss that names no misconception."""
-    comment: str | None = None
+    comment: str | None = Field(default=None, exclude_if=not_)
     """What the bank says of the answer given. While a try is left, none in the key's words."""
 
     @property

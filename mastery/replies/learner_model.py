@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from handrail.actions import Viewer, untrusted
 from mastery.engine import labels, review, timetable
+from mastery.engine.questions import Dimension
 from mastery.engine.record import Paper, Practice, Record, Try
 from mastery.models import Module, Note
 from mastery.services.context import RecordContext
@@ -55,7 +56,20 @@ def gate_lines(context: RecordContext) -> list[str]:
         where(context) + "." + (" " + _("It is complete, and so is the course.") if done else ""),
         verdict(context),
         *filter(None, [dates(context), untagged_notice(context.syllabus, context.module)]),
-        *(line.sentence(context.dimensions[line.dimension]) for line in context.ledger),
+        *_ledger_lines(context),
+    ]
+
+
+def _ledger_lines(context: RecordContext) -> list[str]:
+    """Before the first sitting, dimensions that stand alike share a line."""
+    alike: dict[str, list[Dimension]] = {}
+    ledger = {line.dimension: line for line in context.ledger}
+    for dimension, line in ledger.items():
+        standing = line.sentence("") if line.score is None else dimension
+        alike.setdefault(standing, []).append(dimension)
+    return [
+        ledger[group[0]].sentence(", ".join(context.dimensions[each] for each in group))
+        for group in alike.values()
     ]
 
 

@@ -37,7 +37,8 @@ def audit_track(call: Call[PlanState], args: WhichTrack) -> Answer[Detail]:
     found = stages(call, context)
     detail = call.compute(detail_track, context.about(code))
     graph = detail.graph if args.graph else None
-    detail = detail.model_copy(update={"stages": found, "graph": graph})
+    begun = {course: stage for course, stage in found.items() if stage != "planned"}
+    detail = detail.model_copy(update={"stages": begun, "graph": graph})
     if (audit := detail.audit) is None:
         text = _("The audit of %(track)s ran out of time. Try again.")
         return Answer(text % {"track": context.label(code)}, detail)

@@ -1,5 +1,6 @@
 """Which tracks one course would close or narrow."""
 
+from operator import not_
 from typing import Annotated
 from uuid import UUID
 
@@ -38,7 +39,7 @@ class NamedTrack(BaseModel):
     protected: bool
     assumed: list[str] = []
     """The unchecked conditions on which it stays open."""
-    unproved: bool = False
+    unproved: bool = Field(default=False, exclude_if=not_)
     """True if time ran out first: `assumed` is enough, but fewer conditions may do."""
 
 
@@ -59,7 +60,7 @@ class Closes(BaseModel):
     complete: bool
     assumed: list[str]
     catalogue_revision: UUID
-    unsure: list[NamedTrack] = []
+    unsure: list[NamedTrack] = Field(default=[], exclude_if=not_)
     """Those of `still_open` that the pick leaves to depend on a further condition."""
     splits: bool = False
     """Whether the tracks that are protected together would no longer be possible together."""
@@ -150,22 +151,26 @@ def _head(answer: Closes) -> str:
 
 
 def _lines(answer: Closes) -> list[str]:
-    closed, narrowed = _("Closed, %(name)s: %(reason)s"), _("Narrowed, %(name)s: %(reason)s")
     conditional = [track for track in answer.still_open if track.assumed]
     return [
-        *(wording.clip(closed % dict(track)) for track in answer.closed),
+        *(_loss_line(_("Closed"), track) for track in answer.closed),
         *wording.full_list(_("Unknown"), [track.name for track in answer.unknown]),
         *wording.full_list(
             _("Left open only on a further condition"), [t.name for t in answer.unsure]
         ),
         *wording.assumed(answer.assumed),
-        *(wording.clip(narrowed % dict(track)) for track in answer.narrowed),
+        *(_loss_line(_("Narrowed"), track) for track in answer.narrowed),
         *wording.full_list(_("Open only on conditions"), [t.name for t in conditional]),
         *wording.unproved([t.name for t in conditional if t.unproved]),
         *wording.assumed(
             t for track in conditional for t in track.assumed if t not in answer.assumed
         ),
     ]
+
+
+def _loss_line(label: str, track: Loss) -> str:
+    subject = "" if track.reason.startswith(f"{track.name} ") else f", {track.name}"
+    return wording.clip(f"{label}{subject}: {track.reason}")
 
 
 def _next(answer: Closes) -> list[Next]:

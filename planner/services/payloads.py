@@ -1,5 +1,7 @@
 """The inputs and results of the planner's tasks."""
 
+from operator import not_
+
 from pydantic import AliasChoices, BaseModel, Field
 
 from planner.engine.answers import Closed, Narrowed, Status
@@ -53,7 +55,7 @@ class Reach(BaseModel):
     electives: dict[int, Amount] = {}
     assumed: list[str] = []
     """If there are any, it is open only if they hold. They are as few as can be."""
-    unproved: bool = False
+    unproved: bool = Field(default=False, exclude_if=not_)
     """True if time ran out first: `assumed` is enough, but fewer conditions may do."""
     sure: bool = False
     """Whether it is open with no condition, grades aside, on a course that is still to add."""
@@ -94,7 +96,7 @@ class Preview(BaseModel):
     term: int
     closed: list[str]
     unknown: list[str]
-    unsure: list[str] = []
+    unsure: list[str] = Field(default=[], exclude_if=not_)
 
 
 class Previews(BaseModel):
@@ -117,7 +119,7 @@ class Detail(BaseModel):
     together: Reach | None = None
     """Whether all that the audit covers can be finished in one schedule."""
     stages: dict[str, str] = {}
-    """For each planned course: earned, in_progress, planned or unverified."""
+    """Earned, in_progress or unverified, for each course that is more than planned."""
     graph: Graph | None = None
     deadline: Deadline | None = None
     complete: bool = False

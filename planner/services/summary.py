@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
+from operator import not_
 
 from django.utils.translation import gettext as _
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from planner.engine.catalogue import RETAKE, Course, is_placeholder, unsized
 from planner.engine.check import assumptions, violations
@@ -20,8 +21,8 @@ class PlannedCourse(BaseModel):
     problems: list[str]
     """The rules that it breaks now that the catalogue has been edited."""
     completed: bool = False
-    grade: str = ""
-    retake: bool = False
+    grade: str = Field(default="", exclude_if=not_)
+    retake: bool = Field(default=False, exclude_if=not_)
     exempt: bool = False
     waived: bool = False
     """Whether its prerequisites are waived."""
@@ -39,12 +40,12 @@ class Term(BaseModel):
     cap: int
     courses: list[PlannedCourse]
     failed: list[str] = []
-    withdrawn: list[str] = []
-    retaken: list[str] = []
-    retake_grades: dict[str, str] = {}
-    begins: date | None = None
-    ends: date | None = None
-    set_aside: dict[str, list[str]] = {}
+    withdrawn: list[str] = Field(default=[], exclude_if=not_)
+    retaken: list[str] = Field(default=[], exclude_if=not_)
+    retake_grades: dict[str, str] = Field(default={}, exclude_if=not_)
+    begins: date | None = Field(default=None, exclude_if=not_)
+    ends: date | None = Field(default=None, exclude_if=not_)
+    set_aside: dict[str, list[str]] = Field(default={}, exclude_if=not_)
     """For each failed course, those that it took out and that are not planned again."""
     past: bool = False
     summer: bool = False
@@ -55,7 +56,7 @@ class TrackSummary(Reach):
     name: str
     kind: str
     protected_since: datetime | None
-    declared: bool = False
+    declared: bool = Field(default=False, exclude_if=not_)
 
 
 class PlanFacts(BaseModel):

@@ -1,6 +1,7 @@
 """Reading the rota."""
 
 import datetime as dt
+from operator import not_
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -36,8 +37,8 @@ class PersonFacts(BaseModel):
     skills: tuple[str, ...]
     contract_hours: float | None
     days_a_week: int
-    start_date: dt.date | None
-    end_date: dt.date | None
+    start_date: dt.date | None = Field(default=None, exclude_if=not_)
+    end_date: dt.date | None = Field(default=None, exclude_if=not_)
 
 
 class Overview(Summary):
@@ -122,7 +123,7 @@ class DatedAssignment(BaseModel):
     date: dt.date
     shift: str
     role: str | None
-    times: Times | None
+    times: Times | None = Field(default=None, exclude_if=not_)
     """If they are not the shift's usual ones."""
 
 
@@ -195,5 +196,5 @@ def inspect_schedule(call: Call[RotaState], args: WhichSchedule) -> Answer[Sched
         hours=hours,
         cover=[e for e in cover if page.span.start <= state.period.day_of(e.date) < page.span.stop],
     )
-    steps = [step for step in next_steps(call, now) if step.tool != "inspect_schedule"]
+    steps = [] if args.person or args.published else next_steps(call, now)
     return Answer("\n".join([head, *page.items, page.note]), data, steps)

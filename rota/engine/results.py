@@ -145,7 +145,7 @@ class Conflict(Data):
     rules: tuple[Clashing, ...] = ()
     minimal: bool = False
     """Whether every one of them is proved to be needed for the clash."""
-    settling: bool = False
+    settling: bool = Field(default=False, exclude_if=not_)
     """Whether a worker is still finding out which of them are enough alone."""
 
 

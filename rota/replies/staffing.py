@@ -3,9 +3,10 @@
 import datetime as dt
 from collections import Counter
 from itertools import groupby
+from operator import not_
 
 from django.utils.translation import gettext as _
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from rota.engine import staffing
 from rota.engine.entities import Roster
@@ -20,7 +21,7 @@ class PersonHours(BaseModel):
     person: str
     hours: float
     """In the period, without breaks."""
-    by_role: dict[str, float]
+    by_role: dict[str, float] = Field(default={}, exclude_if=not_)
     contract_hours: float | None
     """A week."""
 

@@ -195,7 +195,6 @@ def next_steps(call: Call[RotaState], data: Summary) -> list[Next]:
         (_needs_repair(state, tools), "repair_roster", _("Mend what is published.")),
         (unsettled, "solve_roster", _("Make a roster.")),
         (data.status == "timeout", "solve_roster", _("With more seconds, it may do better.")),
-        (data.status in ("optimal", "timeout"), "inspect_schedule", _("Read the roster.")),
         (True, "publish_roster", _("If the manager is happy with it.")),
         (data.published, "start_next_week", _("When the manager wants the next period.")),
     ]

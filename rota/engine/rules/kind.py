@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
+from operator import not_
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from pydantic import AfterValidator, Field, GetJsonSchemaHandler, model_validator
@@ -85,8 +86,8 @@ class Kind(Data):
 
     kind: str
     weight: Weight = Field(None, description="Cost of each breach; omit for a hard rule.")
-    from_date: date | None = Field(None, description="First day in force.")
-    until_date: date | None = Field(None, description="Last day in force.")
+    from_date: date | None = Field(None, description="First day in force.", exclude_if=not_)
+    until_date: date | None = Field(None, description="Last day in force.", exclude_if=not_)
 
     @model_validator(mode="after")
     def _dates_in_order(self) -> Self:
@@ -216,7 +217,9 @@ class Kind(Data):
 
 class ForPeople(Kind):
     people: People = ()
-    until_18: bool = Field(False, description="For one person: ends on their 18th birthday.")
+    until_18: bool = Field(
+        False, description="For one person: ends on their 18th birthday.", exclude_if=not_
+    )
 
     @model_validator(mode="after")
     def _one_birthday(self) -> Self:

@@ -36,6 +36,14 @@ def test_a_write_to_the_header_names_only_its_own_boxes():
     assert "12쪽" in reply.text
     assert "Place: (empty)" in reply.text
     assert "4학년" not in reply.text
+    assert "minutes" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("given", "minutes"), [({"period_minutes": 50}, 50), ({"grade": "중2"}, 45)]
+)
+def test_a_write_that_changes_the_period_says_how_long_it_is(given, minutes):
+    assert f"of {minutes} minutes" in bare_editors().agent.ok("set_lesson_meta", **given).text
 
 
 def test_a_reading_of_one_section_holds_nothing_of_the_others():

@@ -67,7 +67,7 @@ def test_feedback_that_tells_the_key_waits_until_the_tries_are_spent(module):
     load(module, TOPICS)
     ada = learner(module)
     first = pick(ada, "wall")
-    assert (first.data["comment"], first.data["explanation"]) == (None, None)
+    assert (first.data.get("comment"), first.data["explanation"]) == (None, None)
     assert "think of" not in ada.html() + ada.agent.ok("get_current_context").text
     for said in (pick(ada, "nucleus").text, ada.html()):
         assert all(each in said for each in ("holds the DNA", "think of mito", "needs its folds"))

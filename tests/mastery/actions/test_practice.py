@@ -100,6 +100,15 @@ def test_a_second_miss_with_no_misconception_in_common_goes_to_review():
     assert reply.next[0].arguments == {"anchor": "springs"}
 
 
+def test_dimensions_that_stand_alike_share_a_line():
+    ada = Learner()
+    text = ada.agent.ok("request_next_action").text
+    assert "Recall, Connections, Application, Transfer: no sitting yet" in text
+    ada.answer(True)
+    text = ada.agent.ok("request_next_action").text
+    assert (text.count("no sitting yet"), text.count("1 of 1 right unaided")) == (2, 1)
+
+
 def test_not_yet_comes_with_what_each_dimension_lacks():
     ada = Learner(classroom(gate=8))
     ada.sit(transfer=3)

@@ -20,6 +20,13 @@ def test_a_write_answers_with_the_resulting_state(student):
     assert "reopened: Graphics and Animation" in student.ok("remove_course", course="Num201").text
 
 
+def test_a_term_leaves_out_only_the_rare_fields_that_are_empty(student):
+    term = student.ok("plan_status").data["terms"][0]
+    assert " ".join(term) == "number name credits cap courses failed past summer"
+    course = "code title credits problems completed exempt waived assumed"
+    assert " ".join(term["courses"][0]) == course
+
+
 def test_a_write_details_only_what_it_changed_and_keeps_every_position(student):
     reply = student.ok("add_course", course="NUM-201", term=3)
     whole = student.ok("plan_status").data

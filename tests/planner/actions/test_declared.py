@@ -131,4 +131,4 @@ def test_where_terms_have_dates_they_say_what_is_in_progress():
     add(plan, A=now - 1, B=now, C=now + 1)
     plan.ok("set_plan", start_year=today.year - 1)
     stages = plan.ok("audit_track", track="MAJOR").data["stages"]
-    assert stages == {"A": "unverified", "B": "in_progress", "C": "planned"}
+    assert stages == {"A": "unverified", "B": "in_progress"}

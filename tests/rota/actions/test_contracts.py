@@ -236,7 +236,7 @@ def test_a_long_conflict_is_grouped_and_settled_in_the_background(cafe, monkeypa
     work("long")
     assert not explaining.settle_conflict.is_due()
     assert "Relaxing any one of them is enough." in cafe.html()
-    assert not cafe.manager.ok("explain_conflict").data["settling"]
+    assert "settling" not in cafe.manager.ok("explain_conflict").data
     Explanation.objects.update(queue=[35])
     cafe.manager.ok("relax_constraint", id=35, how="smallest")
     assert not explaining.settle_conflict.is_due()
