@@ -64,6 +64,8 @@ def database(data_dir: Path) -> dict[str, Any]:
             example = "postgresql://user:password@host/name"
             raise ImproperlyConfigured(f"DATABASE_URL must look like {example}.") from None
         parsed["OPTIONS"] = {"connect_timeout": 5, **parsed.get("OPTIONS", {})}
+        # Outside a transaction, a pooler may fetch from another connection than the cursor's.
+        parsed["DISABLE_SERVER_SIDE_CURSORS"] = True
         return parsed
     return {
         "ENGINE": "django.db.backends.sqlite3",

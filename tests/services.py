@@ -15,6 +15,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -55,6 +56,8 @@ def npm_install(folder):
 class Server:
     """A server process that can be stopped and started again at the same address."""
 
+    stop_signal = signal.SIGINT
+
     def __init__(self, url, command, connect, **options):
         self.url, self.command, self.connect, self.options = url, command, connect, options
 
@@ -64,7 +67,7 @@ class Server:
         wait_for(self._answers)
 
     def stop(self):
-        self.process.send_signal(signal.SIGINT)
+        self.process.send_signal(self.stop_signal)
         self.process.wait(PATIENCE)
 
     def _answers(self):
@@ -86,7 +89,8 @@ def _running(server):
 
 
 def _program(name):
-    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    debian = [*Path("/usr/sbin").glob(name)]
+    debian += sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     return shutil.which(name) or (debian[-1] if debian else pytest.skip(f"needs {name}"))
 
 
@@ -113,6 +117,38 @@ def postgresql(*, empty=False):
                 migrated.load_into(f"{address}/template1", Path(initdb).resolve().parent)
             with connect() as connection:
                 connection.execute("CREATE DATABASE site")
+            yield server
+
+
+@contextmanager
+def pgbouncer(database):
+    """In transaction mode, and as unkind as it gets: no transaction finds the last one's state."""
+    program, port = _program("pgbouncer"), free_port()
+    with tempfile.TemporaryDirectory(prefix="handrail-pgbouncer-") as folder:
+        Path(folder, "pgbouncer.ini").write_text(
+            f"""[databases]
+site = host=127.0.0.1 port={urlsplit(database.url).port} user=handrail
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 3
+max_prepared_statements = 0
+server_round_robin = 1
+server_reset_query = DISCARD ALL
+server_reset_query_always = 1
+"""
+        )
+        options = {"cwd": folder}
+        if os.geteuid() == 0:  # Nor does PgBouncer run as root.
+            options["user"] = "nobody"
+            shutil.chown(folder, "nobody")
+        url, command = f"postgresql://handrail@127.0.0.1:{port}/site", [program, "pgbouncer.ini"]
+        server = Server(url, command, lambda url: psycopg.connect(url).close(), **options)
+        server.stop_signal = signal.SIGQUIT  # Otherwise it waits for its clients.
+        with _running(server):
             yield server
 
 

@@ -7,6 +7,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from handrail.db import pool
+
 # The page that follows already shows that these happened.
 _UNSAID = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
 
@@ -25,6 +27,12 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         """A person who signs in only through the provider cannot get a password this way."""
         if user.has_usable_password() or not user.socialaccount_set.exists():
             super().send_password_reset_mail(user, email, context)
+
+    def render_mail(self, *args: Any, **kwargs: Any) -> Any:
+        """allauth sends it within the request, which needs no database connection meanwhile."""
+        message = super().render_mail(*args, **kwargs)
+        message.send = pool.released()(message.send)
+        return message
 
     def add_message(
         self,

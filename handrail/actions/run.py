@@ -11,7 +11,7 @@ from django.utils import translation
 from django.utils.crypto import salted_hmac
 
 from handrail.accounts.models import User
-from handrail.actions import dispatch, faults, log
+from handrail.actions import dispatch, faults, log, suspension
 from handrail.actions.reply import Reply, Status
 from handrail.actions.workbench import Workbench, workbench_named
 from handrail.agents.models import Connection
@@ -67,13 +67,13 @@ def outcome(call_id: int, wait: float, *, until_answered: bool = False) -> Reply
     With `until_answered`, wait for an approval as well.
     """
     waiting = {Status.WORKING, *([Status.AWAITING_APPROVAL] if until_answered else [])}
-    row = CallRecord.objects.filter(pk=call_id).only("status", "http_status", "reply")
+    row = CallRecord.objects.filter(pk=call_id).only("status", "http_status", "reply", "language")
     started = time.monotonic()
     while True:
         if (record := row.first()) is None:
             return faults.no_access().reply()  # Its document was deleted meanwhile.
         if record.status not in waiting or (waited := time.monotonic() - started) >= wait:
-            return log.reply_of(record)
+            return suspension.current_reply(record)
         pool.sleep(min(0.25, max(0.012, waited / 8)))
 
 

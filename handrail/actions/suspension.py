@@ -41,7 +41,7 @@ def for_approval(call: Call[Any], card: Card) -> Reply:
 
 
 def for_job(call: Call[Any], needed: JobNeeded) -> Reply:
-    task = needed.task
+    task, queue = needed.task, needed.task.queue_for(needed.question)
     with transaction.atomic():
         if refusal := _no_job(call, task.retries):
             reply = refusal.reply(call.document.version)
@@ -52,15 +52,39 @@ def for_job(call: Call[Any], needed: JobNeeded) -> Reply:
             call=call.log,
             document=call.document,
             task=task.name,
-            queue=task.queue,
+            queue=queue,
             question=needed.question.model_dump_json(),
             digest=task.digest(needed.question),
         )
-        transaction.on_commit(lambda: _wake(call.log, task.queue))
-        text = _("Still working, as call %(call)d. Nothing has changed yet.") % {
-            "call": call.log.pk
-        }
-        return _suspend(call, Status.WORKING, text, _("Still working. Nothing has changed yet."))
+        transaction.on_commit(lambda: _wake(call.log, queue))
+        return _suspend(call, Status.WORKING, *_working(call.log.pk))
+
+
+def _working(call: int) -> tuple[str, str]:
+    text = _("Still working, as call %(call)d. Nothing has changed yet.") % {"call": call}
+    return text, _("Still working. Nothing has changed yet.")
+
+
+def current_reply(record: CallRecord) -> Reply:
+    """The stored reply, but a call that is working says whether its job is still queued."""
+    reply = log.reply_of(record)
+    if reply.status != Status.WORKING or reply.data is None:
+        return reply
+    waiting = Job.objects.filter(call=record, status=Job.Status.QUEUED)
+    job = waiting.only("status", "unserved").first()
+    if job and reply.data.get("queued"):
+        return reply  # It says that the workers cannot be reached.
+    with translation.override(record.language):
+        text, message = _queued(record.pk, job.latest.text) if job else _working(record.pk)
+    data = {**reply.data, "queued": job is not None}
+    return reply.model_copy(
+        update={"text": text, "messages": [Message(text=message)], "data": data}
+    )
+
+
+def _queued(call: int, why: str) -> tuple[str, str]:
+    kept = _("It is kept as call %(call)d. Nothing has changed yet.") % {"call": call}
+    return f"{why} {kept}", why
 
 
 def _no_job(call: Call[Any], retries: int) -> Refusal | None:
@@ -81,8 +105,9 @@ def _wake(record: CallRecord, queue: str) -> None:
             "are back. Try again in a moment to get its outcome."
         ) % {"call": record.pk}
         message = _("The site cannot reach its workers just now. This runs when they are back.")
+    data = {"call": record.pk, "queued": True}
     reply = log.reply_of(record).model_copy(
-        update={"text": text, "messages": [Message(text=message)]}
+        update={"text": text, "messages": [Message(text=message)], "data": data}
     )
     unchanged = CallRecord.objects.filter(pk=record.pk, reply=record.reply)
     unchanged.update(reply=reply.stored())

@@ -20,6 +20,9 @@ def sweep() -> None:
     """Wake a worker again for each job that has gone quiet, and expire old approvals."""
     quiet_since = timezone.now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
     quiet = Job.objects.filter(status__in=Job.UNFINISHED, seen_at__lt=quiet_since)
+    mail = quiet.filter(queue="mail", status=Job.Status.QUEUED)
+    if mail.exists() and mail.update(seen_at=timezone.now()):
+        wake("mail")  # Once for all of it.
     for job in quiet.defer("question", "progress"):
         _revive(job)
     expire_overdue()

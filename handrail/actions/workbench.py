@@ -37,7 +37,8 @@ from handrail.history.events import Event, S
 from handrail.history.models import Document, Member, Origin, StoredEvent
 from handrail.history.stream import Stream
 from handrail.jobs.models import Job
-from handrail.jobs.task import A, Q, Queue, Running, Task
+from handrail.jobs.queues import Queue
+from handrail.jobs.task import A, Q, Running, Task
 
 E = TypeVar("E", bound=type[Event[Any]])
 Decide = TypeVar("Decide", bound=Callable[..., Answer[BaseModel]])
@@ -335,17 +336,20 @@ class Workbench(Generic[S]):
         *,
         reuse: Callable[[Any], bool] = lambda result: False,
         partial: bool = False,
+        is_short: Callable[[Any], bool] = lambda question: False,
     ) -> Callable[[Callable[[Q, Running], A]], Task[Q, A]]:
         """Declare `def name(question: Question, job: Running) -> Result` as work for a worker.
 
-        queue: "quick" for seconds, "long" for minutes.
+        queue: "quick" for a moment, "short" for some seconds, "long" for minutes.
         reuse: whether a result may also answer a later call that asks the same question.
         partial: what it returns after Cancel is still worth having.
+        is_short: whether a long task should take only seconds over this question.
         """
 
         def declare(work: Callable[[Q, Running], A]) -> Task[Q, A]:
             question_type, *_, result_type = get_type_hints(work).values()
-            task = Task(work.__name__, work, question_type, result_type, queue, reuse, partial)
+            name = work.__name__
+            task = Task(name, work, question_type, result_type, queue, reuse, partial, is_short)
             _add(self.tasks, task.name, task)
             return task
 

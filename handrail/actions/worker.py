@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from django import db
 from django.db import connection, transaction
@@ -15,11 +17,11 @@ from handrail.actions import dispatch, faults, log
 from handrail.actions.workbench import workbench_named
 from handrail.db.outages import is_outage
 from handrail.history.access import lock
-from handrail.history.models import CallRecord
-from handrail.jobs import background
+from handrail.history.models import CallRecord, Document
+from handrail.jobs import background, priority
 from handrail.jobs.models import Job
-from handrail.jobs.scheduling import is_waiting, next_job
-from handrail.jobs.task import Running
+from handrail.jobs.scheduling import has_follower, next_job
+from handrail.jobs.task import Running, Task
 from handrail.jobs.wake import wake
 
 logger = logging.getLogger(__name__)
@@ -35,23 +37,24 @@ class Outcome:
     partial: bool = False
 
 
-def work(queue: str) -> None:
-    """Run the job whose turn it is, if there is one."""
+def work(queue: str) -> bool:
+    """Run the job whose turn it is. False if there is none."""
     job = _claim(queue)
     if job is None:
-        return
+        return False
     _run(job)
     # Other workers may have consumed the wake-ups for this person's other jobs meanwhile.
-    if is_waiting(job.call.user_id if job.call else None, queue):
+    if queue != "mail" and has_follower(job):
         wake(queue)
+    return True
 
 
 def _run(job: Job) -> None:
     running = Running(job.document_id or 0)
-    language = job.call.language if job.call else job.language
+    perform = partial(_perform, job, running)
     try:
-        with _heartbeat(job, running), translation.override(language):
-            outcome = _perform(job, running)
+        with _heartbeat(job, running):
+            outcome = priority.run_low(perform) if _gives_way(job) else perform()
     except Exception as error:
         if is_outage(error):
             raise  # Not the task's fault. Its lease runs out, and the sweep queues it again.
@@ -60,12 +63,22 @@ def _run(job: Job) -> None:
     _finish(job, outcome)
 
 
+def _gives_way(job: Job) -> bool:
+    """Only a question that someone waits for, and that must end in seconds, does not."""
+    return not job.document or _task(job, job.document).queue == "long"
+
+
+def _task(job: Job, document: Document) -> Task[Any, Any]:
+    return workbench_named(document.workbench).tasks[job.task]
+
+
 def _perform(job: Job, running: Running) -> Outcome:
-    if job.document is None:
-        background.TASKS[job.task].work(int(job.question), running.cancelled)
-        return Outcome(result="")
-    task = workbench_named(job.document.workbench).tasks[job.task]
-    result = task.work(task.question.model_validate_json(job.question), running)
+    with translation.override(job.call.language if job.call else job.language):
+        if job.document is None:
+            background.TASKS[job.task].work(int(job.question), running.cancelled)
+            return Outcome(result="")
+        task = _task(job, job.document)
+        result = task.work(task.question.model_validate_json(job.question), running)
     reusable = task.reuse(result) and not running.cancelled()
     return Outcome(result.model_dump_json(), reusable, task.partial)
 

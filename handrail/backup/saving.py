@@ -50,7 +50,7 @@ def _save_table(file: ZipFile, model: type[Model]) -> Table:
 def _one_moment() -> Iterator[None]:
     """Every query inside sees the database as the first one did."""
     if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
+        with transaction.atomic(), _server_side_cursors(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
         return
@@ -60,3 +60,14 @@ def _one_moment() -> Iterator[None]:
             yield
         finally:
             connection.connection.rollback()
+
+
+@contextmanager
+def _server_side_cursors() -> Iterator[None]:
+    """So that no table is held in memory. Within a transaction they work behind a pooler too."""
+    usual = connection.settings_dict
+    connection.settings_dict = {**usual, "DISABLE_SERVER_SIDE_CURSORS": False}
+    try:
+        yield
+    finally:
+        connection.settings_dict = usual

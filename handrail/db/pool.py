@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import LifoQueue
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import anyio
 from django.db import DEFAULT_DB_ALIAS, close_old_connections, connections
@@ -28,21 +29,39 @@ _here = threading.local()
 _free: LifoQueue[BaseDatabaseWrapper | None] = LifoQueue()
 for _ in range(CONNECTIONS):
     _free.put(None)  # Made when it is first needed.
+_reserved_thread = anyio.CapacityLimiter(1)
+_reserved: LifoQueue[BaseDatabaseWrapper | None] = LifoQueue()
+_reserved.put(None)
+_turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
 
-async def in_thread(function: Callable[..., T], *args: object) -> T:
-    """Run ORM code for the event loop."""
+async def in_thread(function: Callable[..., T], *args: object, turn: str = "") -> T:
+    """Run ORM code for the event loop. Calls with the same `turn` hold one connection at most."""
+    lock = _turns.setdefault(turn, threading.Lock()) if turn else None
 
     def run() -> T:
-        with borrowed():
+        with borrowed(turn=lock):
             return function(*args)
 
     return await anyio.to_thread.run_sync(run, limiter=_threads)
 
 
+async def in_reserve(function: Callable[..., T], *args: object) -> T:
+    """As `in_thread`, with a thread and a connection that nothing else is lent."""
+
+    def run() -> T:
+        with borrowed(_reserved):
+            return function(*args)
+
+    return await anyio.to_thread.run_sync(run, limiter=_reserved_thread)
+
+
 @contextmanager
-def borrowed() -> Iterator[None]:
+def borrowed(
+    source: LifoQueue[BaseDatabaseWrapper | None] = _free, turn: "threading.Lock | None" = None
+) -> Iterator[None]:
     """Wait for a connection, and make it this thread's."""
+    _here.source, _here.turn = source, turn
     _take()
     try:
         yield
@@ -70,7 +89,9 @@ def released() -> Iterator[None]:
 
 
 def _take() -> None:
-    held = _free.get()
+    if _here.turn:
+        _here.turn.acquire()
+    held = _here.source.get()
     if held is None:
         held = connections.create_connection(DEFAULT_DB_ALIAS)
         held.inc_thread_sharing()
@@ -82,5 +103,7 @@ def _give_back() -> None:
         close_old_connections()  # Drops a broken one, and has the next borrower check a good one.
     finally:
         del connections[DEFAULT_DB_ALIAS]
-        _free.put(_here.held)
+        _here.source.put(_here.held)
         _here.held = None
+        if _here.turn:
+            _here.turn.release()

@@ -7,12 +7,13 @@ may run again if its worker dies.
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone, translation
 
 from handrail.jobs.models import Job
-from handrail.jobs.task import Queue
+from handrail.jobs.queues import Queue
 from handrail.jobs.wake import wake
 
 Work = Callable[[int, Callable[[], bool]], None]
@@ -29,15 +30,26 @@ class BackgroundTask:
     work: Work
     is_due: Callable[[], bool] | None = None
 
-    def enqueue(self, row_id: int) -> Job:
-        """Queue a job for the row, unless one is already queued or running."""
+    def enqueue(self, row_id: int, *, owner: int | None = None) -> Job:
+        """Queue a job for the row, unless one is already queued or running.
+
+        A task's jobs share one turn, or one for each `owner`, such as a document's id.
+        """
         payload = {"task": self.name, "question": str(row_id)}
         job = Job.objects.filter(status__in=Job.UNFINISHED, **payload).first()
         if job is None:
             language = translation.get_language() or ""
-            job = Job.objects.create(queue=self.queue, language=language, **payload)
-            transaction.on_commit(lambda: wake(self.queue))
+            turn = self.name if owner is None else f"{self.name} {owner}"
+            job = Job.objects.create(queue=self.queue, language=language, turn=turn, **payload)
+            transaction.on_commit(partial(_wake_for, job))
         return job
+
+
+def _wake_for(job: Job) -> None:
+    """Whoever sends an earlier message goes on to this one, so a mailing is one wake-up."""
+    earlier = Job.objects.filter(queue="mail", status=Job.Status.QUEUED, pk__lt=job.pk)
+    if job.queue != "mail" or not earlier.exists():
+        wake(job.queue)
 
 
 def background_task(

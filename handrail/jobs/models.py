@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from handrail.db.fields import CompressedTextField
 from handrail.history.models import CallRecord, Document
@@ -24,6 +25,8 @@ class Job(models.Model):
     )
     # Of a job with no call. Any other speaks its call's language.
     language = models.CharField(max_length=10, blank=True)
+    # Of a job with no call: those that have the same one take turns as if they were one person's.
+    turn = models.CharField(max_length=100, blank=True)
     task = models.CharField(max_length=100)
     queue = models.CharField(max_length=10)
     question = CompressedTextField()
@@ -31,6 +34,8 @@ class Job(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     attempt = models.PositiveSmallIntegerField(default=0)
     cancel_requested = models.BooleanField(default=False)
+    # While queued, whether the last sweep found no worker for its queue.
+    unserved = models.BooleanField(default=False)
     progress = models.TextField(default="{}")
     result = CompressedTextField(blank=True)
     reusable = models.BooleanField(default=False)
@@ -50,4 +55,8 @@ class Job(models.Model):
 
     @property
     def latest(self) -> Progress:
-        return Progress.model_validate_json(self.progress)
+        if self.status != Job.Status.QUEUED:
+            return Progress.model_validate_json(self.progress)
+        if self.unserved:
+            return Progress(text=_("Queued, but no worker is running for it. Tell the admin."))
+        return Progress(text=_("Queued. It starts when a worker is free."))

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from threading import Event
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from handrail.jobs.queues import Queue
+
 Q = TypeVar("Q", bound=BaseModel)
 A = TypeVar("A", bound=BaseModel)
-
-Queue = Literal["quick", "long"]
 
 
 class Progress(BaseModel):
@@ -50,11 +50,15 @@ class Task(Generic[Q, A]):
     queue: Queue
     reuse: Callable[[A], bool]
     partial: bool
+    is_short: Callable[[Q], bool]
 
     @property
     def retries(self) -> int:
         """How often a call starts again, unasked, when an edit overtakes its job."""
-        return 5 if self.queue == "quick" else 0
+        return 0 if self.queue == "long" else 5
+
+    def queue_for(self, question: Q) -> Queue:
+        return "short" if self.is_short(question) else self.queue
 
     def digest(self, question: Q) -> str:
         return sha256(f"{self.name} {question.model_dump_json()}".encode()).hexdigest()

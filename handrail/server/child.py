@@ -1,4 +1,4 @@
-"""What the supervisor's children run: `web FD` or `worker QUEUE`."""
+"""What the supervisor's children run: `web FD` or `worker KIND`."""
 
 import gc
 import os
@@ -12,10 +12,14 @@ from importlib import import_module
 import django
 from django.conf import settings
 
+SWITCH_SECONDS = 0.0005
+"""After each query a thread waits this long for the GIL, if another is busy. Python's is 0.005."""
+
 
 def main(kind: str, argument: str) -> None:
     threading.Thread(target=_die_with_supervisor, daemon=True).start()
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # A terminal may stop a background writer.
+    sys.setswitchinterval(SWITCH_SECONDS)
     django.setup()
     if kind == "web":
         _web(socket.socket(fileno=int(argument)))
@@ -47,19 +51,24 @@ def _web(listener: socket.socket) -> None:
     uvicorn.Server(config).run([listener])
 
 
-def _worker(queue: str) -> None:
+def _worker(kind: str) -> None:
     from celery import current_app, signals
 
     from handrail.actions import workbenches
+    from handrail.jobs import priority
+    from handrail.jobs.queues import SERVED_BY, routed
     from handrail.server.health import beat
 
-    def start_beating(**kwargs: object) -> None:
-        threading.Thread(target=beat, args=(os.getpid(), queue), daemon=True).start()
-        gc.freeze()
-        if queue == "long":
-            os.nice(settings.LONG_NICE)  # People's clicks go before a search of minutes.
+    def prepare() -> None:
         for workbench in workbenches():
-            workbench.on_worker_start(queue)
+            workbench.on_worker_start(kind)
+
+    def start_beating(**kwargs: object) -> None:
+        threading.Thread(target=beat, args=(os.getpid(), kind), daemon=True).start()
+        gc.freeze()
+        if kind != "quick":
+            priority.start(settings.LONG_NICE)  # People's clicks go before a search of minutes.
+        priority.run_low(prepare)
 
     signals.worker_ready.connect(start_beating, weak=False)
     # With any receiver here, Celery leaves the site's logging as it is.
@@ -68,7 +77,8 @@ def _worker(queue: str) -> None:
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     # The solo pool never forks. HiGHS hangs in a process that forked after it had made threads.
-    options = ["--pool=solo", "--concurrency=1", f"--queues={queue}", f"--hostname={queue}@%h"]
+    queues = ",".join(sorted(set(map(routed, SERVED_BY[kind]))))
+    options = ["--pool=solo", "--concurrency=1", f"--queues={queues}", f"--hostname={kind}@%h"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     current_app.start(["--quiet", "worker", *options, *alone])
 

@@ -3,6 +3,7 @@
 db/pool.py gives the measured reason for not using the stock handler.
 """
 
+import re
 from collections.abc import AsyncIterator
 from typing import IO, Any
 
@@ -12,7 +13,9 @@ from django.core.handlers.asgi import ASGIHandler, get_script_prefix
 from django.http import HttpResponseBase, StreamingHttpResponse
 from django.urls import set_script_prefix
 
-from handrail.db.pool import in_thread
+from handrail.db.pool import in_reserve, in_thread
+
+DOCUMENT_PAGE = re.compile(r"/\w+/\d+/")
 
 
 class Handler(ASGIHandler):
@@ -27,7 +30,12 @@ class Handler(ASGIHandler):
         except RequestAborted:
             return
         with body:
-            response = await in_thread(self._respond, scope, body)
+            if (path := scope["path"]) == "/healthz":
+                response = await in_reserve(self._respond, scope, body)
+            else:
+                # Threads share one core, so a document's readers lose little by taking turns.
+                turn = path if DOCUMENT_PAGE.fullmatch(path) else ""
+                response = await in_thread(self._respond, scope, body, turn=turn)
         await self.send_response(response, send)
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:

@@ -1,7 +1,9 @@
 """Whether the site can do its work: the database answers, and a worker is taking jobs."""
 
+import logging
 import socket
 import time
+from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 from http import HTTPStatus
@@ -16,7 +18,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from kombu.exceptions import OperationalError
 
+from handrail.jobs.models import Job
+from handrail.jobs.queues import SERVED_BY
 from handrail.server.models import Worker
+
+logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 3
 SILENCE = timedelta(seconds=5 * BEAT_SECONDS)
@@ -52,6 +58,24 @@ def _living() -> QuerySet[Worker]:
 
 def served_queues() -> set[str]:
     return set(living_workers().values_list("queue", flat=True))
+
+
+def workers_by_queue() -> Counter[str]:
+    kinds = living_workers().values_list("queue", flat=True)
+    return Counter(queue for kind in kinds for queue in SERVED_BY.get(kind, ()))
+
+
+def flag_unserved_jobs() -> None:
+    """So that a job with no worker says so, to whoever waits for it and in the log."""
+    queued = Job.objects.filter(status=Job.Status.QUEUED)
+    found = set(queued.values_list("queue", "unserved").distinct())
+    workers = workers_by_queue() if found else Counter[str]()
+    for queue, flagged in found:
+        if flagged != (unserved := not workers[queue]):
+            queued.filter(queue=queue).update(unserved=unserved)
+            if unserved:
+                option = "--quick" if queue in SERVED_BY["quick"] else "--long"
+                logger.warning("No worker takes %s jobs: run `serve` with %s 1", queue, option)
 
 
 def is_working(pid: int) -> bool:

@@ -1,9 +1,8 @@
 """/metrics, for Prometheus. Every figure is read from the database, and so is the whole site's."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from http import HTTPStatus
-from typing import get_args
 
 from django import db
 from django.conf import settings
@@ -19,11 +18,9 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from handrail.jobs.models import Job
-from handrail.jobs.task import Queue
+from handrail.jobs.queues import QUEUES
 from handrail.server import counters, health
 from handrail.server.models import Tally
-
-QUEUES = get_args(Queue)
 
 
 @require_safe
@@ -92,7 +89,7 @@ def _longest_wait() -> Metric:
 
 def _workers() -> Metric:
     family = GaugeMetricFamily("handrail_workers", "Workers seen lately.", labels=["queue"])
-    counts = Counter(health.living_workers().values_list("queue", flat=True))
+    counts = health.workers_by_queue()
     for queue in QUEUES:
         family.add_metric([queue], counts[queue])
     return family

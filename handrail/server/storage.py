@@ -1,8 +1,9 @@
 """Making the data folder and the database ready for use."""
 
 import fcntl
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import TextIO
 
 from django.conf import settings
@@ -34,11 +35,8 @@ def exclusively() -> Iterator[None]:
     """Wait for any other process that is setting this installation up, on any machine."""
     with _open_lock() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        _advise("pg_advisory_lock")
-        try:
+        with _advisory_lock() if connection.vendor == "postgresql" else nullcontext():
             yield
-        finally:
-            _advise("pg_advisory_unlock")
 
 
 @contextmanager
@@ -74,7 +72,22 @@ def _open_lock(name: str = "setup.lock") -> TextIO:
     return lock
 
 
-def _advise(function: str) -> None:
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT {function}(%s)", [_ADVISORY_LOCK])
+@contextmanager
+def _advisory_lock() -> Iterator[None]:
+    """Held by a transaction on a connection of its own: behind a pooler there is no session.
+
+    Those who wait hold no transaction open, or they could use up the pooler's connections.
+    """
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        while True:
+            cursor.execute("BEGIN")
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
+            if cursor.fetchone()[0]:
+                break
+            cursor.execute("ROLLBACK")
+            time.sleep(0.2)
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from typing import NoReturn, Self
@@ -16,7 +17,7 @@ from django import db
 
 from handrail.actions.sweep import sweep
 from handrail.jobs.background import enqueue_due
-from handrail.server import health, retention
+from handrail.server import health, retention, spares
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ class Child:
         self.arguments = arguments
         self.descriptors = descriptors
         self.pause = 0.5
+        self.retiring = False
         self._start()
 
     def _start(self) -> None:
@@ -69,6 +71,11 @@ class Child:
         self.reap(0)
         self._start()
 
+    def retire(self) -> None:
+        """A worker first finishes its job, however long that takes."""
+        self.retiring = True
+        self.process.terminate()
+
     def reap(self, patience: float) -> None:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(patience)
@@ -79,14 +86,21 @@ class Child:
         health.forget(self.process.pid)
 
 
+def _are_working(workers: Iterable[Child]) -> bool:
+    return all(health.is_working(child.process.pid) for child in workers)
+
+
 class Supervisor:
     """Inside its `with` block, children are kept alive and jobs are swept. After it, none is left.
 
     Both happen in threads of their own, so that neither waits for the other, or for demo data.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, spare_limit: int = 0) -> None:
         self._children: list[Child] = []
+        self._spares: list[Child] = []
+        self._policy = spares.Policy(spare_limit)
+        self._changing_spares = threading.Lock()
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
 
@@ -100,10 +114,12 @@ class Supervisor:
     def __exit__(self, *error: object) -> None:
         self._stopping.set()
         self._watcher.join()
-        for child in self._children:
+        with self._changing_spares:
+            children = [*self._children, *self._spares]
+        for child in children:
             child.process.terminate()
         deadline = time.monotonic() + GRACE_SECONDS
-        for child in self._children:
+        for child in children:
             child.reap(max(0, deadline - time.monotonic()))
         health.forget(os.getpid())
 
@@ -117,7 +133,7 @@ class Supervisor:
 
     def workers_ready(self) -> bool:
         workers = [child for child in self._children if child.arguments[0] == "worker"]
-        return all(health.is_working(child.process.pid) for child in workers)
+        return _are_working(workers)
 
     def wait(self) -> NoReturn:
         while True:
@@ -142,13 +158,35 @@ class Supervisor:
                 seconds = FIRST_PRUNING_SECONDS
             db.connection.close()
 
+    def _adjust_spares(self) -> None:
+        with self._changing_spares:
+            if self._stopping.is_set() or not self._policy.limit:
+                return
+            for ended in [each for each in self._spares if each.process.poll() is not None]:
+                if not ended.retiring:
+                    logger.warning("A spare worker ended with status %s", ended.process.returncode)
+                self._spares.remove(ended)
+                ended.reap(0)
+            staying = {each.arguments[1]: each for each in self._spares if not each.retiring}
+            if not _are_working(staying.values()):
+                return
+            demand, now = spares.Demand.now(), time.monotonic()
+            kinds = [each.arguments[1] for each in self._spares]
+            if kind := self._policy.to_start(demand, kinds, now):
+                self._spares.append(Child("worker", kind))
+            elif kind := self._policy.to_retire(demand, list(staying), now):
+                staying[kind].retire()
+
     def _sweep(self) -> None:
-        unavailable = False
+        unavailable = started = False
         seconds = count()
         while not self._stopping.wait(1):
             try:
                 _note_alive()
                 sweep()
+                if started := started or self.workers_ready():
+                    health.flag_unserved_jobs()
+                    self._adjust_spares()
                 if next(seconds) % DUE_EVERY_SECONDS == 0:
                     enqueue_due()
                 unavailable = False

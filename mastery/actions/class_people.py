@@ -127,7 +127,7 @@ def email_invitations(call: Call[Record], args: Input) -> Answer[Count]:
     seats = list(owed.values_list("pk", flat=True))
     Seat.objects.filter(pk__in=seats).update(mail="waiting")
     for each in seats:
-        mail.send_invitation.enqueue(each)
+        mail.send_invitation.enqueue(each, owner=classroom.pk)
     data = Count(count=len(seats))
     return Answer(_("Invitations that are being emailed: %(count)d.") % dict(data), data)
 

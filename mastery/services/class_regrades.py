@@ -21,7 +21,7 @@ def start(classroom: Classroom, question: Question | None = None) -> None:
     Each request has its own job, since one under way has already passed some records.
     """
     classroom.regrades.exclude(finished_at=None).delete()
-    regrade_class.enqueue(classroom.regrades.create(question=question).pk)
+    regrade_class.enqueue(classroom.regrades.create(question=question).pk, owner=classroom.pk)
 
 
 def summary(classroom: Classroom) -> str:

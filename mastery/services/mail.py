@@ -28,7 +28,7 @@ EVERY = timedelta(days=1)
 NOTICE = timedelta(days=2)
 RETRY_AFTER = timedelta(hours=1)
 AT_ONCE = 20
-"""Learners in one job, so that other people's jobs get turns."""
+"""Learners in one job, so that other people's mail gets turns."""
 
 _SALT = "mastery.unsubscribe"
 
@@ -49,7 +49,7 @@ def unsubscriber(token: str) -> Enrolment | None:
         return None
 
 
-@background_task("mastery.send_invitation", "quick")
+@background_task("mastery.send_invitation", "mail")
 def send_invitation(seat_id: int, cancelled: Callable[[], bool]) -> None:
     """The link is made here, so that no secret waits in the database."""
     rows = Seat.objects.filter(pk=seat_id, mail="waiting")
@@ -82,7 +82,7 @@ def _is_due() -> bool:
     return has_server() and mastery.name not in settings.WORKBENCHES_OFF and _waiting().exists()
 
 
-@background_task("mastery.send_reminders", "quick", is_due=_is_due)
+@background_task("mastery.send_reminders", "mail", is_due=_is_due)
 def send_reminders(_row: int, cancelled: Callable[[], bool]) -> None:
     for enrolment in _waiting().select_related("user", "classroom")[:AT_ONCE]:
         row, now = Enrolment.objects.filter(pk=enrolment.pk), timezone.now()

@@ -73,7 +73,7 @@ def _report(classroom: Classroom, kind: str, shape: type[T]) -> Report[T]:
     return Report(figures, notice % {"time": timetable.local(row.made_at or now, classroom.zone)})
 
 
-@background_task("mastery.class_report", "long")
+@background_task("mastery.class_report", "short")
 def make_report(report_id: int, cancelled: Callable[[], bool]) -> None:
     rows = ClassReport.objects.filter(pk=report_id)
     if (row := rows.select_related("classroom__course").first()) is None:

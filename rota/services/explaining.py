@@ -11,6 +11,7 @@ from handrail.actions import Viewer
 from handrail.db.outages import is_outage
 from handrail.jobs.background import background_task
 from handrail.jobs.models import Job
+from handrail.jobs.queues import SERVED_BY
 from rota.engine.problem import Problem
 from rota.engine.results import Conflict
 from rota.models import Explanation
@@ -135,6 +136,7 @@ class _Interruption:
         mine = threading.get_ident() == self._thread
         if mine and not self._stopped and monotonic() > self._asked + POLL_SECONDS:
             self._asked = monotonic()
-            calls = Job.objects.filter(queue="long", status=Job.Status.QUEUED, call__isnull=False)
+            queued = Job.objects.filter(queue__in=SERVED_BY["long"], status=Job.Status.QUEUED)
+            calls = queued.filter(call__isnull=False)
             self._stopped = calls.exists() or not _unfinished().filter(pk=self._row.pk).exists()
         return self._stopped or self._cancelled()

@@ -88,10 +88,10 @@ def _with_address(document: Document, handles: Iterable[str]) -> list[Employee]:
 
 
 def send_soon(document: Document) -> None:
-    """Each message is a job of its own, so that other people's jobs get turns between them."""
+    """Each message is a job of its own, so that other people's mail gets turns between them."""
     owed = notices_of(document.pk).filter(failed=False).order_by("pk")
     for notice_id in owed.values_list("pk", flat=True):
-        send_notice.enqueue(notice_id)
+        send_notice.enqueue(notice_id, owner=document.pk)
 
 
 def unsent(document: Document) -> QuerySet[Notice]:
@@ -100,7 +100,7 @@ def unsent(document: Document) -> QuerySet[Notice]:
     return notices_of(document.pk).filter(late)
 
 
-@background_task("rota.send_notice", "quick")
+@background_task("rota.send_notice", "mail")
 def send_notice(notice_id: int, cancelled: Callable[[], bool]) -> None:
     # One that failed may be out of date by now, so only the manager sends it again.
     row = Notice.objects.filter(pk=notice_id, failed=False)

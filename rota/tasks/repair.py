@@ -13,6 +13,7 @@ from rota.services import repairing, wages
 from rota.services.problems import with_published
 from rota.services.repairing import Run
 from rota.state import RotaState, Trace
+from rota.tasks.solving import SHORT_SECONDS, is_small
 from rota.workbench import rota
 
 
@@ -24,6 +25,11 @@ class RepairInput(BaseModel):
     """Whether the period being worked on has other shifts than were published."""
     wages: str
     """Their fingerprint, so that a change of pay gives another payload."""
+
+    def is_short(self) -> bool:
+        state = self.state
+        small = is_small(state.period, len(state.people), len(state.shifts))
+        return small or self.seconds <= SHORT_SECONDS
 
 
 class RepairedRun(BaseModel):
@@ -37,7 +43,7 @@ class RepairOutput(BaseModel):
     runs: list[RepairedRun]
 
 
-@rota.task("long", partial=True)
+@rota.task("long", partial=True, is_short=RepairInput.is_short)
 def repair(payload: RepairInput, job: Running) -> RepairOutput:
     """Runs are repaired in order, and each sees what became of those before it."""
     state, ends = payload.state, time.monotonic() + payload.seconds

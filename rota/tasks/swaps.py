@@ -34,7 +34,7 @@ class LegalSwaps(BaseModel):
     complete: bool
 
 
-@rota.task("quick", reuse=lambda found: found.complete)
+@rota.task("short", reuse=lambda found: found.complete)
 def legal_swaps(payload: SwapSearchInput, job: Running) -> LegalSwaps:
     state, swaps, ends = payload.state, [], time.monotonic() + QUICK_SECONDS
     publication = state.publication_on(payload.on)

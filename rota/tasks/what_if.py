@@ -25,7 +25,7 @@ class WhyNotInput(BaseModel):
     from_day: int = 0
 
 
-@rota.task("quick", reuse=lambda answer: answer.possible == "no" or answer.least_proved)
+@rota.task("short", reuse=lambda answer: answer.possible == "no" or answer.least_proved)
 def why_not(payload: WhyNotInput, job: Running) -> WhyNot:
     from rota.engine import what_if
 
@@ -77,7 +77,7 @@ class Trials(BaseModel):
     trials: list[Trial]
 
 
-@rota.task("quick")
+@rota.task("short")
 def try_rule(payload: RuleTrialInput, job: Running) -> Trials:
     from rota.engine import what_if
 
@@ -99,7 +99,7 @@ class SwapTrialInput(PeriodInput):
     swap: Swap
 
 
-@rota.task("quick")
+@rota.task("short")
 def force_swap(payload: SwapTrialInput, job: Running) -> Trial:
     from rota.engine import what_if
 

@@ -90,7 +90,7 @@ async function answer(form, event) {
 function showProgress({ call, text, fraction }) {
   const card = document.getElementById(`job-${call}`);
   const [bar, line] = [card?.querySelector("progress"), card?.querySelector("[data-progress]")];
-  if (line && text) line.textContent = text;
+  if (line) line.textContent = text || line.getAttribute("data-progress");
   if (fraction === null) bar?.removeAttribute("value");
   else bar?.setAttribute("value", String(fraction));
 }

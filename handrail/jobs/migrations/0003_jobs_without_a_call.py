@@ -16,6 +16,16 @@ class Migration(migrations.Migration):
             name="language",
             field=models.CharField(blank=True, max_length=10),
         ),
+        migrations.AddField(
+            model_name="job",
+            name="turn",
+            field=models.CharField(blank=True, max_length=100),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="unserved",
+            field=models.BooleanField(default=False),
+        ),
         migrations.AlterField(
             model_name="job",
             name="call",

@@ -37,10 +37,19 @@ class Command(HandrailCommand):
             parser.add_argument(
                 f"--{name}", type=int, default=1, metavar="N", help=f"How many {what}; 0 for none."
             )
+        parser.add_argument(
+            "--spare",
+            type=int,
+            default=3,
+            metavar="N",
+            help="How many more workers may start while those for long jobs are all busy.",
+        )
 
     def handle(self, *args: Any, demo: bool, host: str, port: int, **options: Any) -> None:
         counts = {name: options[name] for name in PROCESSES}
         _check(counts, demo=demo)
+        if options["spare"] < 0:
+            raise CommandError("--spare must be 0 or more.")
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
         with (
@@ -50,14 +59,14 @@ class Command(HandrailCommand):
         ):
             _share_settings(demo=demo, port=listener.getsockname()[1] if listener else port)
             self.need_database()
-            self._serve(listener, counts)
+            self._serve(listener, counts, options["spare"] if counts["long"] else 0)
 
-    def _serve(self, listener: socket.socket | None, counts: dict[str, int]) -> None:
+    def _serve(self, listener: socket.socket | None, counts: dict[str, int], spare: int) -> None:
         users = demo_accounts.switch_on() if settings.DEMO else {}
         # Workers alone sign nobody in, so they leave the demo to the machine that does.
         if listener and not users:
             demo_accounts.switch_off()
-        with Supervisor() as supervisor:
+        with Supervisor(spare) as supervisor:
             for queue in QUEUES:
                 for _ in range(counts[queue]):
                     supervisor.start_worker(queue)

@@ -15,6 +15,7 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
+from handrail.db import pool
 from handrail.files import write_csv
 
 
@@ -61,12 +62,12 @@ def table(users: Iterable[User]) -> bytes:
 
 def send(users: Iterable[User]) -> list[User]:
     """Email each their link, and return those whose mail the server took."""
-    reached = []
+    reached, letters = [], {user: _letter(user) for user in users if user.email}
     try:
-        with mail.get_connection() as server:
-            for user in users:
+        with pool.released(), mail.get_connection() as server:
+            for user, letter in letters.items():
                 try:
-                    if user.email and server.send_messages([_letter(user)]):
+                    if server.send_messages([letter]):
                         reached.append(user)
                 except (SMTPRecipientsRefused, ValueError):
                     continue

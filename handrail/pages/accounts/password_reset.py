@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.views import View
 
 from handrail.accounts.models import User
+from handrail.db import pool
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ class Ask(NeedsMail, views.PasswordResetView):  # type: ignore[misc]
     def form_valid(self, form: Any) -> Any:
         try:
             # Tried for unknown addresses too, so that a failure does not show who has an account.
-            with mail.get_connection():
+            with pool.released(), mail.get_connection():
                 pass
             return super().form_valid(form)
         except OSError as error:

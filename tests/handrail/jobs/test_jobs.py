@@ -25,7 +25,7 @@ def go_quiet(**fields):
 
 def once_it_reports(then):
     def wait():
-        while not Job.objects.get().latest.text:
+        while not any(job.latest.text for job in Job.objects.filter(status="running")):
             time.sleep(0.02)
         return then()
 

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
@@ -98,26 +99,35 @@ def test_long_jobs_give_way_to_pages_and_quick_jobs(own):
     # Linux weighs `nice` only among processes that no setsid has parted.
     assert {os.getsid(pid) for pid in pids.values()} == {os.getsid(long)}
     others = max(os.getpriority(os.PRIO_PROCESS, pid) for pid in pids.values())
-    wait_for(lambda: os.getpriority(os.PRIO_PROCESS, long) > others)
+    threads = partial(os.listdir, f"/proc/{long}/task") if sys.platform == "linux" else None
+    priority = partial(os.getpriority, os.PRIO_PROCESS)
+    wait_for(lambda: max(map(priority, map(int, threads() if threads else [long]))) > others)
 
 
-def test_a_long_job_never_delays_a_quick_one(own, notes):
-    slow = own.person("student").create("notebook")
+def start_elsewhere(notes, queue, seconds):
+    """Returns the call of a count that is put on that queue."""
     code = """
         from dataclasses import replace
         from unittest.mock import patch
         from handrail.actions.run import run
         from tests.notebook import actions
         document = Document.objects.get(pk=id)
-        with patch.object(actions, "count", replace(actions.count, queue="long")):
-            run(actions.notebook, id, "count_words", '{"seconds": 600}',
+        with patch.object(actions, "count", replace(actions.count, queue=queue)):
+            run(actions.notebook, id, "count_words", f'{{"seconds": {seconds}}}',
                 user=document.members.get().user, origin="api", wait=0)
         result = document.jobs.get().call_id
     """
-    call = own.python(code, id=slow.id)
+    return notes.person.site.python(code, id=notes.id, queue=queue, seconds=seconds)
+
+
+def test_a_long_job_delays_neither_a_quick_nor_a_short_one(own, notes):
+    slow, small = (own.person("student").create("notebook") for _ in range(2))
+    call = start_elsewhere(slow, "long", 600)
     wait_for(lambda: job(slow)["status"] == "running")
     assert notes.ok("count_words").data["words"] == 3
-    assert job(slow)["status"] == "running"
+    start_elsewhere(small, "short", 0)
+    wait_for(lambda: job(small)["status"] == "done")
+    assert job(slow) == {"status": "running", "attempt": 1}
     slow.person.request("DELETE", f"/api/notebook/{slow.id}/calls/{call}")
 
 
@@ -171,7 +181,7 @@ def test_with_redis_away_writes_work_and_a_job_waits_for_it(own, notes):
 def test_stopping_in_mid_job_leaves_no_process_and_loses_nothing(own, notes, how):
     cookie = {"Cookie": f"sessionid={notes.person.session()}"}
     parked, pids = start_counting(notes, 600), children(own)
-    assert len(pids) == 3
+    assert len(pids) >= 3  # With any spare.
     assert own.stop(how) == (0 if how == signal.SIGINT else -how)
     wait_for(lambda: not any(map(alive, pids)))
     own.start()
