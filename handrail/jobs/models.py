@@ -59,4 +59,4 @@ class Job(models.Model):
             return Progress.model_validate_json(self.progress)
         if self.unserved:
             return Progress(text=_("Queued, but no worker is running for it. Tell the admin."))
-        return Progress(text=_("Queued. It starts when a worker is free."))
+        return Progress(text=_("Queued. It starts when its turn comes."))

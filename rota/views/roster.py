@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.actions import Viewer
+from handrail.jobs.models import Job
 from handrail.pages.calls import latest_reply
 from rota import tasks
 from rota.engine.check import check, minutes_worked, wages_by_day
@@ -85,8 +86,12 @@ class RosterTab:
         return tone, str(label)
 
     @cached_property
+    def solve_job(self) -> Job | None:
+        return self.viewer.running(tasks.solve) or self.viewer.running(tasks.repair)
+
+    @property
     def solving(self) -> bool:
-        return any(self.viewer.running(task) for task in (tasks.solve, tasks.repair))
+        return self.solve_job is not None
 
     @property
     def finding_gaps(self) -> bool:

@@ -35,7 +35,7 @@ def page(agent):
 def test_a_queued_job_says_so_until_it_runs(agent, no_worker):
     parked = start(agent, seconds=60)
     assert parked.data["queued"]
-    assert parked.text.startswith("Queued. It starts when a worker is free.")
+    assert parked.text.startswith("Queued. It starts when its turn comes.")
     assert "Queued." in page(agent)
 
     def look():
