@@ -1,6 +1,7 @@
 """`{% load handrail %}`: controls that run tools."""
 
 import json
+from collections.abc import Hashable
 from typing import Any
 
 from django import template
@@ -16,7 +17,7 @@ from handrail.approvals import proof
 from handrail.approvals.card import Card
 from handrail.approvals.models import Approval, Given
 from handrail.history.models import Origin
-from handrail.pages import calls
+from handrail.pages import calls, fragments
 from handrail.pages.accounts import first_admin
 from handrail.pages.approvals import presence
 from handrail.pages.shelf import shelf_of
@@ -110,6 +111,11 @@ def card_of(context: Context, approval: Approval) -> Card:
 @register.simple_tag(takes_context=True)
 def click_is_enough(context: Context) -> bool:
     return proof.required(context["request"]) == Given.CLICK
+
+
+@register.simple_tag
+def fragment(name: str, /, **values: Hashable) -> str:
+    return fragments.shared.render(name, **values)
 
 
 @register.simple_tag

@@ -1,10 +1,12 @@
 """A plan as the page shows it: parts, rows and boxes, each with its controls' arguments."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.template.loader import render_to_string
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
@@ -218,6 +220,24 @@ class Row:
         return {"line": self.line.id, "stage": stage, "before": before.id if before else None}
 
 
+class ShownBox(NamedTuple):
+    """All that paper/box.html reads."""
+
+    id: str
+    kind: str
+    address: str
+    label: str
+    text: str
+    drawn: str
+    before: str
+    pending_by: str
+    rivals: str
+    is_mine: bool
+    is_number: bool
+    readonly: bool
+    holds_markdown: bool
+
+
 @dataclass
 class Box:
     row: Row
@@ -282,6 +302,26 @@ class Box:
     @property
     def review(self) -> dict[str, Any] | None:
         return self.address if self.cell and self.cell.mark.pending else None
+
+    @property
+    def shown(self) -> ShownBox:
+        paper, cell = self.row.part.paper, self.cell
+        context = {"viewer": paper.viewer, "box": self}
+        return ShownBox(
+            id=self.id,
+            kind="later" if self.turn else self.field,
+            address=json.dumps(self.address),
+            label=self.label,
+            text=self.text,
+            drawn=self.drawn,
+            before=cell.before.text if cell and cell.before and not self.turn else "",
+            pending_by=cell.mark.by if cell and cell.mark.pending else "",
+            rivals=render_to_string("lessonplan/paper/rivals.html", context) if self.rivals else "",
+            is_mine=paper.is_mine,
+            is_number=self.is_number,
+            readonly=self.readonly,
+            holds_markdown=self.holds_markdown,
+        )
 
     @property
     def rivals(self) -> list[tuple[str, Attribution]]:
