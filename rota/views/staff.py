@@ -16,10 +16,9 @@ from rota.models import Employee, TimeOff
 from rota.services import allowances, notices, people, request_window, swapping, time_off
 from rota.services.availability import own_rules
 from rota.services.drafts import days_gone, first_open_day
-from rota.services.problems import without_history
 from rota.state import Publication, RotaState
 from rota.views.roster import windows
-from rota.views.table import Table
+from rota.views.team import TeamTable
 
 TABLES_A_PAGE = 4
 
@@ -119,10 +118,10 @@ class StaffPage:
         return Paginator(found, TABLES_A_PAGE).get_page(self.query.get("page"))
 
     @property
-    def tables(self) -> list[Table]:
-        return [self._table(publication, days) for publication, days in self.stretches]
-
-    def _table(self, publication: Publication, days: range) -> Table:
-        problem = without_history(self.viewer.state, publication)
-        problem = problem.with_rules(without=problem.rules)
-        return Table(problem, publication.roster, self.names, days)
+    def tables(self) -> list[TeamTable]:
+        state, names = self.viewer.state, tuple(self.names.items())
+        team = tuple(state.people.values()), tuple(state.roles.values()), names
+        return [
+            TeamTable(each.period, days, each.shifts, each.roster, *team)
+            for each, days in self.stretches
+        ]
