@@ -93,6 +93,11 @@ class Paragraph:
 
 def paragraphs(text: str, prefix: str) -> list[Paragraph]:
     """A lesson's blocks. One that ends in {#name} has that anchor; the rest get `prefix-3`."""
+    return list(_paragraphs(text, prefix))
+
+
+@lru_cache(maxsize=512)
+def _paragraphs(text: str, prefix: str) -> tuple[Paragraph, ...]:
     lines = re.split(r"\r\n?|\n", text)
     found: list[Paragraph] = []
     for token in _markdown().parse(text):
@@ -105,7 +110,7 @@ def paragraphs(text: str, prefix: str) -> list[Paragraph]:
         else:
             anchor = named[1] if named else f"{prefix}-{len(found) + 1}"
             found.append(Paragraph(anchor, _ANCHOR.sub("", block)))
-    return found
+    return tuple(found)
 
 
 def top_headings(text: str) -> list[tuple[str, int, int]]:

@@ -100,7 +100,7 @@ class RecordContext:
     @property
     def practice(self) -> list[Candidate]:
         """Earlier modules' questions too, since reviews come due after a module is complete."""
-        reached = reversed(self.syllabus.reached(self.record))
+        self.syllabus.read(reached := self.syllabus.reached(self.record)[::-1])
         return [each for module in reached for each in self.syllabus.pool(module, "practice")]
 
     @property

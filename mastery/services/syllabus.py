@@ -1,10 +1,10 @@
 """A course as learners meet it, read from the bank once for each request."""
 
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import cast
 
 from django.conf import settings
 from django.urls import reverse
@@ -13,11 +13,12 @@ from pydantic import BaseModel, Field
 
 from mastery.engine import gate, labels, topics
 from mastery.engine.markup import Paragraph
-from mastery.engine.questions import DIMENSIONS, Dimension, Pool
+from mastery.engine.questions import DIMENSIONS, Pool
 from mastery.engine.record import TOPIC_PREFIX, Record
 from mastery.engine.selection import Candidate
 from mastery.engine.timetable import Timetable
 from mastery.models import Concept, Course, Lesson, Module, Question
+from mastery.services import question_index
 
 
 class Belief(BaseModel):
@@ -43,8 +44,7 @@ class Syllabus:
     closed: frozenset[int] = frozenset()
     """The modules that are past one learner's due date."""
     on_extension: frozenset[int] = frozenset()
-    _questions: dict[int, dict[int, Question]] = field(default_factory=dict)
-    _pools: dict[tuple[int, Pool], list[Candidate]] = field(default_factory=dict)
+    _indexes: dict[int, question_index.Index] = field(default_factory=dict)
 
     @cached_property
     def modules(self) -> list[Module]:
@@ -115,25 +115,24 @@ class Syllabus:
         so_far = self.modules[: self.modules.index(self.current(record)) + 1]
         return [each for each in self.modules if each in so_far or each.pk in record.completed]
 
-    def questions(self, module: Module) -> dict[int, Question]:
-        if module.pk not in self._questions:
-            rows = module.questions.filter(cancelled=False).defer("imported")
-            self._questions[module.pk] = {each.pk: each for each in rows}
-        return self._questions[module.pk]
+    def questions(self, module: Module) -> dict[int, question_index.Entry]:
+        return self._index(module).entries
 
     def pool(self, module: Module, pool: Pool) -> list[Candidate]:
-        if (module.pk, pool) not in self._pools:
-            rows = [each for each in self.questions(module).values() if each.pool == pool]
-            self._pools[module.pk, pool] = [self._candidate(each) for each in rows]
-        return self._pools[module.pk, pool]
+        return self._index(module).pool(pool)
+
+    def read(self, modules: Iterable[Module]) -> None:
+        """Load their questions in one query, before asking for each module's."""
+        if missing := [each for each in modules if each.pk not in self._indexes]:
+            slugs = tuple((pk, each.slug) for pk, each in self.concepts.items())
+            self._indexes.update(question_index.load(missing, slugs))
 
     def topic_key(self, question: Question) -> str:
-        """The topic under which a miss is filed if it names no misconception."""
-        if concept := self.concepts.get(question.concept_id or 0):
-            return TOPIC_PREFIX + concept.slug
+        concept = self.concepts.get(question.concept_id or 0)
         module = self.module(question.module_id)
         dimension = question.dimension if question.tagged else ""
-        return f"{TOPIC_PREFIX}{module.slug if module else ''}:{dimension}"
+        slugs = concept.slug if concept else "", module.slug if module else ""
+        return question_index.topic_key(*slugs, dimension)
 
     def is_untagged(self, module: Module) -> bool:
         """Whether any of the gate's questions has a dimension that an import assigned."""
@@ -149,7 +148,7 @@ class Syllabus:
             return None
         rows = [each for each in self.questions(module).values() if each.pool == "gate"]
         names = {pk: each.name for pk, each in self.concepts.items()}
-        return topics.names((e.dimension, names.get(e.concept_id or 0, "")) for e in rows)
+        return topics.names((e.candidate.dimension, names.get(e.concept_id, "")) for e in rows)
 
     def exam_size(self, module: Module) -> tuple[int, int]:
         """How many questions its exam has, and how many of those come from the other pools."""
@@ -181,15 +180,9 @@ class Syllabus:
             topic += f" ({labels.dimensions()[dimension]})"
         return _topic(key, topic, next(iter(self.anchors(module)), None))
 
-    def _candidate(self, question: Question) -> Candidate:
-        item, concept = question.item, self.concepts.get(question.concept_id or 0)
-        return Candidate(
-            question=question.pk,
-            dimension=cast(Dimension, question.dimension),
-            concept=concept.slug if concept else "",
-            probes=frozenset({*item.misconceptions(), self.topic_key(question)}),
-            template=bool(item.variables),
-        )
+    def _index(self, module: Module) -> question_index.Index:
+        self.read([module])
+        return self._indexes[module.pk]
 
 
 def _topic(key: str, name: str, anchor: str | None) -> Belief:
