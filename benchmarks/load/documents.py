@@ -8,6 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.test import Client
 
+from benchmarks.load import year_old
+from benchmarks.load.year_old import Seat
 from handrail.accounts.models import User
 from handrail.actions import perform, workbench_named
 from handrail.history.models import CallRecord, Document
@@ -25,7 +27,6 @@ from tests.mastery.school import classroom
 from tests.rota.cast import MONDAY, SLOTS
 from tests.support import decide, person
 
-Seat = tuple[User, Document]
 _numbers = count()
 
 
@@ -97,10 +98,10 @@ KINDS = {
 }
 
 
-def seats(kind: str, how_many: int) -> list[dict[str, Any]]:
+def seats(kind: str, how_many: int, *, aged: bool = False) -> list[dict[str, Any]]:
     """Signed-in people, each with a document: the fields of a `Visitor`."""
     found = []
-    for user, document in islice(KINDS[kind](), how_many):
+    for user, document in islice((year_old.KINDS if aged else KINDS)[kind](), how_many):
         client = Client()
         client.force_login(user)
         session = client.cookies["sessionid"].value
