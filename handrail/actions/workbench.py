@@ -5,30 +5,28 @@ Its `Viewer` is here too, since each is defined in terms of the other.
 
 from __future__ import annotations
 
-import inspect
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Generic, TypeVar, get_args, get_type_hints
+from typing import Any, Generic, TypeVar
 
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.db.models import Q as Where
 from django.http import Http404
 from django.utils import timezone
 from django.utils.module_loading import module_has_submodule
 from django_stubs_ext import StrOrPromise
-from pydantic import BaseModel
 
 from handrail.accounts.models import User
 from handrail.actions import faults
 from handrail.actions.action import Action, Condition
 from handrail.actions.people import Person
-from handrail.actions.reply import Answer, Message, Reply
+from handrail.actions.registry import Registry, add_once
+from handrail.actions.reply import Message, Reply
 from handrail.actions.wording import unquoted
 from handrail.agents.models import Connection, Level, ceiling
 from handrail.approvals.models import Batch
@@ -37,11 +35,9 @@ from handrail.history.events import Event, S
 from handrail.history.models import Document, Member, Origin, StoredEvent
 from handrail.history.stream import Stream
 from handrail.jobs.models import Job
-from handrail.jobs.queues import Queue
-from handrail.jobs.task import A, Q, Running, Task
+from handrail.jobs.task import A, Q, Task
 
 E = TypeVar("E", bound=type[Event[Any]])
-Decide = TypeVar("Decide", bound=Callable[..., Answer[BaseModel]])
 T = TypeVar("T")
 
 _declared: dict[str, Workbench[Any]] = {}
@@ -180,9 +176,7 @@ PageContext = Callable[[Viewer[S]], Mapping[str, Any]]
 
 
 @dataclass(eq=False, kw_only=True)
-class Workbench(Generic[S]):
-    name: str
-    """The app's package, and the first part of its routes."""
+class Workbench(Registry[Viewer[S]], Generic[S]):
     title: StrOrPromise
     noun: StrOrPromise
     """What one document is called: "plan"."""
@@ -191,8 +185,6 @@ class Workbench(Generic[S]):
     """The prompt that a person copies to start their agent off."""
     state: type[S]
     """Every field has a default: together they are a new document."""
-    roles: Mapping[str, StrOrPromise]
-    """A member's possible roles, with their labels. The first is the creator's."""
     creators: Collection[str]
     """The site roles that may start a document."""
     kinds: Mapping[str, Collection[str]] = field(default_factory=dict)
@@ -236,19 +228,13 @@ class Workbench(Generic[S]):
     language: str = ""
     """What its pages and replies are in, whatever the client asks for, unless the person chose."""
 
-    actions: dict[str, Action] = field(init=False, default_factory=dict)
-    tasks: dict[str, Task[Any, Any]] = field(init=False, default_factory=dict)
     stream: Stream[S] = field(init=False)
     page_context: PageContext[S] = field(init=False)
 
     def __post_init__(self) -> None:
         self.stream = Stream(self.state, self.on_load)
         self.page_context = lambda viewer: {}
-        _add(_declared, self.name, self)
-
-    @property
-    def owner_role(self) -> str:
-        return next(iter(self.roles))
+        add_once(_declared, self.name, self)
 
     def kind_of(self, role: str) -> str:
         """The kind of document that has this role. Blank if there is only one kind."""
@@ -267,93 +253,8 @@ class Workbench(Generic[S]):
 
     def event(self, event_type: E) -> E:
         """Declare an event class."""
-        _add(self.stream.event_types, event_type.kind, event_type)
+        add_once(self.stream.event_types, event_type.kind, event_type)
         return event_type
-
-    def action(
-        self,
-        title: StrOrPromise,
-        *,
-        writes: bool,
-        roles: Collection[str] = (),
-        when: Sequence[When[S]] = (),
-        approval: bool = False,
-        withheld: StrOrPromise | None = None,
-        private: bool = False,
-        untrusted: bool = False,
-        text_says_all: bool = False,
-        any_level: bool = False,
-        adds_only: bool = False,
-    ) -> Callable[[Decide], Decide]:
-        """Declare `def name(call: Call[State], args: In) -> Answer[Out]` as an action.
-
-        Its docstring is the description that agents read.
-
-        title: what the page's control is called.
-        writes: whether it may record events or change rows.
-        roles: which members may call it; by default the creator's role.
-        when: conditions that must all hold for it to exist.
-        approval: whether it may ask the person first.
-        withheld: why agents do not get it. Only the page's own controls can then run it.
-        private: keep its arguments and its reply out of the call log.
-        untrusted: its reply may quote what another person wrote.
-        text_says_all: the text holds all that `data` does, so WebMCP may leave `data` out.
-        any_level: it changes no document, so even an agent that only reads or proposes may run it.
-        adds_only: the write never replaces or removes anything, so a host need not warn of it.
-        """
-
-        def declare(decide: Decide) -> Decide:
-            name = decide.__name__
-            if unknown := set(roles) - set(self.roles):
-                raise ImproperlyConfigured(f"{name}: {self.name} has no role {unknown.pop()!r}.")
-            *_, input_type, answer_type = get_type_hints(decide).values()
-            action = Action(
-                name=name,
-                description=" ".join((inspect.getdoc(decide) or "").split()),
-                decide=decide,
-                input=input_type,
-                output=get_args(answer_type)[0],
-                title=title,
-                roles=frozenset(roles or [self.owner_role]),
-                writes=writes,
-                when=when,
-                approval=approval,
-                withheld=withheld,
-                private=private,
-                untrusted=untrusted,
-                text_says_all=text_says_all,
-                any_level=any_level,
-                adds_only=adds_only,
-            )
-            _add(self.actions, name, action)
-            return decide
-
-        return declare
-
-    def task(
-        self,
-        queue: Queue,
-        *,
-        reuse: Callable[[Any], bool] = lambda result: False,
-        partial: bool = False,
-        is_short: Callable[[Any], bool] = lambda question: False,
-    ) -> Callable[[Callable[[Q, Running], A]], Task[Q, A]]:
-        """Declare `def name(question: Question, job: Running) -> Result` as work for a worker.
-
-        queue: "quick" for a moment, "short" for some seconds, "long" for minutes.
-        reuse: whether a result may also answer a later call that asks the same question.
-        partial: what it returns after Cancel is still worth having.
-        is_short: whether a long task should take only seconds over this question.
-        """
-
-        def declare(work: Callable[[Q, Running], A]) -> Task[Q, A]:
-            question_type, *_, result_type = get_type_hints(work).values()
-            name = work.__name__
-            task = Task(name, work, question_type, result_type, queue, reuse, partial, is_short)
-            _add(self.tasks, task.name, task)
-            return task
-
-        return declare
 
     def page(self, context: PageContext[S]) -> PageContext[S]:
         """Declare what `templates/<app>/document.html` is given."""
@@ -410,9 +311,3 @@ def workbench_named(name: str) -> Workbench[Any]:
 
 def _ceiling(viewer: Viewer[Any]) -> Level:
     return ceiling(viewer.user, viewer.workbench.name)
-
-
-def _add(table: dict[str, Any], name: str, value: object) -> None:
-    if name in table:
-        raise ImproperlyConfigured(f"{name!r} is declared twice. Rename one of the two.")
-    table[name] = value
