@@ -1,6 +1,7 @@
 import json
 from datetime import timedelta
 from itertools import pairwise
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Exists, OuterRef
@@ -8,7 +9,7 @@ from django.db.models import Exists, OuterRef
 from lessonplan.engine.typed_text import carries_on
 
 
-def continues(earlier, later):
+def continues(earlier: Any, later: Any) -> bool:
     old, new = json.loads(earlier.payload), json.loads(later.payload)
     text = "new" if later.kind == "renamed" else "text"
     return (
@@ -21,7 +22,7 @@ def continues(earlier, later):
     )
 
 
-def find_runs(apps, schema_editor):
+def find_runs(apps: Any, schema_editor: object) -> None:
     """In the plans that were typed before runs were noted."""
     events = apps.get_model("history", "StoredEvent").objects
     run_type = apps.get_model("history", "TypingRun")
@@ -32,7 +33,7 @@ def find_runs(apps, schema_editor):
         kind__in=("field_written", "renamed"),
         origin="page",
     )
-    runs = []
+    runs: list[Any] = []
     for earlier, later in pairwise(typed.order_by("document", "version").iterator()):
         if not continues(earlier, later):
             continue
