@@ -163,8 +163,8 @@ def first_plan(unsw: Path | None) -> Size:
 
 
 USES: dict[str, tuple[str, int, Callable[[], Iterator[None]]]] = {
-    "planner": ("changes", 10, _planning),
-    "rota": ("rosters", 5, _rostering),
-    "mastery": ("answers", 200, _learning),
+    "planner": ("changes", 5, _planning),
+    "rota": ("rosters", 3, _rostering),
+    "mastery": ("answers", 100, _learning),
     "lessonplan": ("saves", 30, _typing),
 }
