@@ -194,6 +194,6 @@ def test_erasing_a_reviewer_keeps_the_decision_without_their_name_or_words(autho
     author.agent.ok("list_submissions")
     assert "vice" in exported(author) + words(signed(row, vice))
     erase([vice])
-    assert not author.document.calls.filter(reply__contains="좋은 수업").exists()
+    assert not [call for call in author.document.calls.all() if "좋은 수업" in call.reply]
     for text in (exported(author), words(signed(row, author.agent.user))):
         assert ("승인" in text, "vice" in text) == (True, False)

@@ -155,7 +155,7 @@ def test_an_adviser_reaches_only_their_own_students_and_only_while_they_are(edit
     (client := Client()).force_login(adviser.user)
     url = adviser.document.get_absolute_url()
     assert client.get(url, {"student": theirs.user.pk}).status_code == 404
-    assert not CallRecord.objects.filter(user=adviser.user, reply__contains="mine").exists()
+    assert not [c for c in CallRecord.objects.filter(user=adviser.user) if "mine" in c.reply]
 
     parked = adviser("grant_waiver", student="mine", course="B")
     adviser_of(mine.user, name="other")
