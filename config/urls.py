@@ -3,11 +3,13 @@ from django.urls import include, path
 
 from handrail.server.health import healthz
 from handrail.server.metrics import metrics
+from handrail.server.streams.response import events
 from handrail.transports.api import build_api
 
 urlpatterns = [
     path("healthz", healthz),
     path("metrics", metrics),
+    path("events", events, name="events"),
     path("", include("handrail.pages.accounts.urls")),
     path("", include("handrail.pages.agents.urls")),
     path("admin/", admin.site.urls),

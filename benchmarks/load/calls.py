@@ -86,7 +86,7 @@ def acts_on(me: Visitor, kind: str, events: int) -> dict[str, Act]:
     write(), write()
     code = "from benchmarks.load.documents import lengthen; lengthen(id, events)"
     me.site.python(code, id=me.id, events=events // 2 * 2 - 2)
-    acts = {"page": me.page, "poll": partial(me.page, "live"), "read": partial(me.call, read)}
+    acts = {"page": me.page, "check": partial(me.page, "live"), "read": partial(me.call, read)}
     acts["write"] = write
     if kind != "learner":  # A learner's record has no undo.
         acts["write and undo"] = lambda: me.call("undo_to", version=write() - 1) and next(turns)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from handrail.actions import faults, log
 from handrail.actions.reply import UNFINISHED, Refusal
 from handrail.approvals.models import Approval, Batch
+from handrail.changes import announce
 from handrail.history.access import lock
 from handrail.history.models import CallRecord
 from handrail.jobs.models import Job
@@ -27,6 +28,7 @@ def cancel(record: CallRecord) -> None:
         record.refresh_from_db()
         return
     if stop_jobs(record.jobs.all()):
+        announce.called(record.document_id, record.user_id)
         return
     pending = Approval.objects.filter(call=record, status=Approval.Status.PENDING)
     pending.update(status=Approval.Status.EXPIRED, answered_at=timezone.now())

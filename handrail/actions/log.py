@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from http import HTTPStatus
 
+from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -11,6 +12,7 @@ from handrail.actions import faults
 from handrail.actions.action import Action
 from handrail.actions.reply import UNFINISHED, Message, Refusal, Reply, Status
 from handrail.actions.workbench import workbenches
+from handrail.changes import announce
 from handrail.history.models import CallRecord
 
 # Arguments that were refused can be any size. This much is enough to see what went wrong.
@@ -47,7 +49,18 @@ def save(record: CallRecord, reply: Reply) -> None:
     record.status = reply.status
     record.http_status = reply.http_status
     record.reply = reply.stored()
-    record.save()
+    is_shared = _shows_to_others(record)
+    with transaction.atomic(savepoint=False):
+        record.save()
+        (announce.changed if is_shared else announce.called)(record.document_id, record.user_id)
+
+
+def _shows_to_others(record: CallRecord) -> bool:
+    """Other members' pages show writes, proposals, and that a long job is under way."""
+    action, was_suspended = action_of(record), record.pk is not None
+    if action and action.writes:
+        return was_suspended or record.status == Status.OK
+    return was_suspended and record.jobs.exclude(queue="quick").exists()
 
 
 def end(record: CallRecord, refusal: Callable[[], Refusal]) -> None:

@@ -11,6 +11,7 @@ from django.utils import timezone
 from handrail.actions import faults, log
 from handrail.actions.approving import expire_overdue
 from handrail.actions.reply import Refusal
+from handrail.changes import announce
 from handrail.history.access import lock
 from handrail.jobs.models import Job
 from handrail.jobs.wake import wake
@@ -26,6 +27,7 @@ def sweep() -> None:
     for job in quiet.defer("question", "progress"):
         _revive(job)
     expire_overdue()
+    announce.forget_old()
 
 
 @transaction.atomic

@@ -55,6 +55,8 @@ class Viewer(Generic[S]):
     agent: Connection | None = None
     batch: Batch | None = None
     """A proposer's open batch, which `state` includes."""
+    replies_shown: dict[str, str] = field(default_factory=dict, repr=False)
+    """The tools whose last reply the page has asked for, each with that reply's stamp."""
     _cached: dict[object, Any] = field(default_factory=dict, repr=False)
     _answers: dict[object, Any] = field(default_factory=dict, repr=False)
 
@@ -217,6 +219,8 @@ class Workbench(Registry[Viewer[S]], Generic[S]):
     """The roles that only the app gives. No invitation offers them."""
     outside_changes: Callable[[Viewer[S]], object] = lambda viewer: None
     """A value that differs when rows on the page were changed by no call on this document."""
+    recheck_seconds: Callable[[Viewer[S]], float | None] = lambda viewer: None
+    """How often a page in view looks for those, if nothing announces them."""
     on_load: Callable[[S, int], None] = lambda state, document_id: None
     """Tells a state which document it is of, if it must look at other documents later."""
     while_archived: Collection[str] = ()

@@ -15,6 +15,7 @@ from django.utils import timezone, translation
 
 from handrail.actions import dispatch, faults, log
 from handrail.actions.workbench import workbench_named
+from handrail.changes import announce
 from handrail.db.outages import is_outage
 from handrail.history.access import lock
 from handrail.history.models import CallRecord, Document
@@ -105,10 +106,14 @@ def _heartbeat(job: Job, running: Running) -> Iterator[None]:
     done = threading.Event()
 
     def beat() -> None:
-        row = _this_attempt(job)
+        row, announced = _this_attempt(job), ""
         while not done.wait(HEARTBEAT_SECONDS):
             try:
-                row.update(seen_at=timezone.now(), progress=running.progress.model_dump_json())
+                progress = running.progress.model_dump_json()
+                row.update(seen_at=timezone.now(), progress=progress)
+                if job.call and progress != announced:
+                    announce.progressed(job.call.document_id, job.call.user_id)
+                    announced = progress
                 if not row.filter(cancel_requested=False).exists():
                     running.stop.set()
             except db.Error:

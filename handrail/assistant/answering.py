@@ -27,6 +27,7 @@ from handrail.assistant.loop import TICK_SECONDS, Loop, Observer, OutOfSteps
 from handrail.assistant.model import Model
 from handrail.assistant.models import Turn
 from handrail.assistant.transcript import Exchange, ToolCall
+from handrail.changes import announce
 from handrail.db import pool
 from handrail.history.models import CallRecord
 
@@ -150,6 +151,7 @@ class Recorder(Observer):
         is_in_a_step = bool(steps) and steps[-1].text.startswith(self._draft)
         draft = "" if is_in_a_step or status == Turn.Status.NONSENSE else self._draft
         self._row.update(status=status, transcript=self._transcript(), draft=draft)
+        announce.conversed(self.turn.document_id, self.turn.user_id)
         if status in _REFUNDED and not steps:
             access.refund(self.turn)
 
@@ -175,6 +177,7 @@ class Recorder(Observer):
     def _save(self, **fields: str) -> None:
         self._saved_at = time.monotonic()
         self._row.update(draft=self._draft, seen_at=timezone.now(), **fields)
+        announce.conversed(self.turn.document_id, self.turn.user_id)
 
     def _transcript(self) -> str:
         """What the call log does not keep, a conversation does not either."""

@@ -15,6 +15,7 @@ from handrail.assistant import access
 from handrail.assistant.models import Turn
 from handrail.assistant.names import Ambiguous, Names
 from handrail.assistant.transcript import Exchange
+from handrail.changes import announce
 from handrail.history.models import CallRecord
 
 MAX_PROMPT_CHARACTERS = 4000
@@ -85,11 +86,13 @@ def add(viewer: Viewer[Any], text: str, key: str) -> Turn | None:
 
 def stop(viewer: Viewer[Any]) -> None:
     turns_of(viewer).filter(status=Turn.Status.RUNNING).update(stop_requested=True)
+    announce.conversed(viewer.document.pk, viewer.user.pk)
 
 
 def clear(viewer: Viewer[Any]) -> None:
     """A turn that is running stops, once its thread finds it gone."""
     turns_of(viewer).delete()
+    announce.conversed(viewer.document.pk, viewer.user.pk)
 
 
 def _prompt(viewer: Viewer[Any], text: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Generic
 
 from django.db.models import Max
 
+from handrail.changes import announce
 from handrail.history import snapshots, typing_runs
 from handrail.history.events import Event, S, Stamp, Undone
 from handrail.history.models import Document, StoredEvent
@@ -86,6 +87,7 @@ class Stream(Generic[S]):
         document.cached_state = state.model_dump_json()
         document.cached_shape = self.shape
         document.save(update_fields=["version", "updated_at", "cached_state", "cached_shape"])
+        announce.changed(document.pk, by=rows[0].author_id)
         if self.event_types[rows[0].kind].typed:
             typing_runs.note(document, rows, self.read)
         if document.version % SNAPSHOT_EVERY == 0:

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from handrail.actions.cancel import cancel
 from handrail.actions.reply import UNFINISHED
+from handrail.changes import announce
 from handrail.history.access import lock
 from handrail.history.models import Document, Member
 
@@ -13,12 +14,14 @@ def archive(document: Document) -> None:
     """Its jobs, approvals and proposals are cancelled, since none of them could land."""
     lock(document.pk)
     Document.objects.filter(pk=document.pk).update(archived=True)
+    announce.changed(document.pk)
     for call in document.calls.filter(status__in=UNFINISHED):
         cancel(call)
 
 
 def restore(document: Document) -> None:
     Document.objects.filter(pk=document.pk).update(archived=False)
+    announce.changed(document.pk)
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """A person's own calls, as pages show them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -60,10 +60,21 @@ def latest_reply(viewer: Viewer[Any], tool: str) -> Logged | None:
     """The viewer's last call of `tool` that succeeded, from any origin. None for a private tool."""
     if viewer.workbench.actions[tool].private:
         return None
-    done = viewer.document.calls.filter(user=viewer.user, action=tool, status=Status.OK)
-    last = next(_readable(viewer, done.order_by("-updated_at", "-pk")[:1]), None)
+    found = list(_last_done(viewer, tool))
+    viewer.replies_shown.setdefault(tool, str(found[0].pk) if found else "")
+    last = next(_readable(viewer, found), None)
     # Pruning spares the last reply, but a later call may have been deleted since.
     return None if last is None or last.is_pruned else last
+
+
+def reply_stamp(viewer: Viewer[Any], tool: str) -> str:
+    """Differs whenever `latest_reply` would give another call."""
+    return "".join(map(str, _last_done(viewer, tool).values_list("pk", flat=True)))
+
+
+def _last_done(viewer: Viewer[Any], tool: str) -> QuerySet[CallRecord]:
+    done = viewer.document.calls.filter(user=viewer.user, action=tool, status=Status.OK)
+    return done.order_by("-updated_at", "-pk")[:1]
 
 
 def latest_calls(viewer: Viewer[Any]) -> list[Logged]:
@@ -75,7 +86,7 @@ def count_by_origin(viewer: Viewer[Any]) -> dict[str, int]:
     return dict(_listed(viewer).values_list("origin").annotate(Count("pk")).order_by("origin"))
 
 
-def _readable(viewer: Viewer[Any], records: QuerySet[CallRecord]) -> Iterator[Logged]:
+def _readable(viewer: Viewer[Any], records: Iterable[CallRecord]) -> Iterator[Logged]:
     for record in records:
         if viewer.may_reread((call := Logged(record)).reply):
             yield call

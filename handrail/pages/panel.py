@@ -18,8 +18,8 @@ from handrail.assistant.model import Model, site_model
 from handrail.history.models import Origin
 from handrail.history.timeline import History, Step, shortened
 from handrail.pages.calls import Logged, count_by_origin, latest_calls
-from handrail.pages.poll import activity
 from handrail.pages.shelf import Item, shelf_of
+from handrail.pages.status import activity, digest
 
 STEPS_SHOWN = 25
 
@@ -94,6 +94,11 @@ class Panel:
                 why = {"absent": fault.remedy, "withheld": str(action.withheld)}
                 found.append(Absent(action, why.get(fault.rule, fault.reason)))
         return found
+
+    @cached_property
+    def tools_mark(self) -> str:
+        absent = [(each.action.name, each.why) for each in self.absent]
+        return digest([tool.name for tool in self.tools], absent)
 
     @cached_property
     def calls(self) -> list[Logged]:

@@ -2,11 +2,13 @@
 
 import gc
 import os
+import resource
 import signal
 import socket
 import sys
 import threading
 import warnings
+from contextlib import suppress
 from importlib import import_module
 
 import django
@@ -14,6 +16,8 @@ from django.conf import settings
 
 SWITCH_SECONDS = 0.0005
 """After each query a thread waits this long for the GIL, if another is busy. Python's is 0.005."""
+MAX_OPEN_FILES = 10_240
+"""Each browser's stream is one, and the usual limit is 1,024. macOS allows no more than this."""
 
 
 def main(kind: str, argument: str) -> None:
@@ -36,6 +40,14 @@ def _die_with_supervisor() -> None:
 def _web(listener: socket.socket) -> None:
     import uvicorn
 
+    from handrail.server.streams.response import end_all
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            end_all()
+            await super().shutdown(sockets)
+
+    _allow_many_connections()
     config = uvicorn.Config(
         "config.asgi:application",
         log_config=None,
@@ -48,7 +60,15 @@ def _web(listener: socket.socket) -> None:
     config.load()
     import_module(settings.ROOT_URLCONF)
     gc.freeze()  # The collector then never walks what was imported.
-    uvicorn.Server(config).run([listener])
+    Server(config).run([listener])
+
+
+def _allow_many_connections() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
+    if 0 <= soft < most:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
 
 def _worker(kind: str) -> None:

@@ -14,6 +14,7 @@ from django.http import HttpResponseBase, StreamingHttpResponse
 from django.urls import set_script_prefix
 
 from handrail.db.pool import in_reserve, in_thread
+from handrail.server.streams.response import EventStream
 
 DOCUMENT_PAGE = re.compile(r"/\w+/\d+/")
 
@@ -36,7 +37,10 @@ class Handler(ASGIHandler):
                 # Threads share one core, so a document's readers lose little by taking turns.
                 turn = path if DOCUMENT_PAGE.fullmatch(path) else ""
                 response = await in_thread(self._respond, scope, body, turn=turn)
-        await self.send_response(response, send)
+        if isinstance(response, EventStream):
+            await response.serve(receive, send)
+        else:
+            await self.send_response(response, send)
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         set_script_prefix(get_script_prefix(scope))

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from handrail.server import counters
 from handrail.server.headers import View
 from handrail.server.logs import request_id
+from handrail.server.streams.response import CONTENT_TYPE
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +26,8 @@ logger = logging.getLogger(__name__)
 class Exchange:
     route: str
     status: int = 499  # By nginx's custom: the client left before it was answered.
+    seconds: float | None = None
+    """For a stream, until it opened. How long it then stays open says nothing of the site."""
 
 
 _exchange: ContextVar[Exchange] = ContextVar("exchange")
@@ -46,6 +49,8 @@ def with_request_log(inner: ASGIApp) -> ASGIApp:
             if message["type"] == "http.response.start":
                 exchange.status = int(message["status"])
                 headers = [*message.get("headers", ()), (b"x-request-id", name.encode())]
+                if (b"Content-Type", CONTENT_TYPE.encode()) in headers:
+                    exchange.seconds = time.perf_counter() - started
                 message = {**message, "headers": headers}
             await send(message)
 
@@ -55,7 +60,7 @@ def with_request_log(inner: ASGIApp) -> ASGIApp:
             exchange.status = int(HTTPStatus.INTERNAL_SERVER_ERROR)
             raise
         finally:
-            _record(exchange, scope["method"], time.perf_counter() - started)
+            _record(exchange, scope["method"], exchange.seconds or time.perf_counter() - started)
 
     return application
 
@@ -81,5 +86,10 @@ def _fixed_route(path: str) -> str:
 def _record(exchange: Exchange, method: str, seconds: float) -> None:
     counters.count(exchange.route, exchange.status, seconds)
     level = logging.ERROR if exchange.status == HTTPStatus.INTERNAL_SERVER_ERROR else logging.INFO
-    fields = {"method": method, **vars(exchange), "ms": round(1000 * seconds, 1)}
+    fields: dict[str, object] = {
+        "method": method,
+        "route": exchange.route,
+        "status": exchange.status,
+    }
+    fields["ms"] = round(1000 * seconds, 1)
     logger.log(level, "request", extra={"fields": fields})

@@ -50,7 +50,7 @@ class BySession(SessionAuth):
         origin = claimed_origin(request)
         if origin == Origin.WEBMCP:
             agent_mark.note_call(request, user)
-            if request.method == "POST":  # The page itself polls for a call that is waiting.
+            if request.method == "POST":  # The page itself asks after a call that is waiting.
                 agent_mark.forget_confirmation(request)
         return _counted(Caller(user, origin))
 

@@ -13,20 +13,19 @@ from handrail.actions.reply import REPLY_SCHEMA
 from handrail.actions.tool_schema import is_simplified
 
 
-def manifest(
-    request: HttpRequest, viewer: Viewer[Any], poll: dict[str, Any], exposed_to: list[str]
-) -> dict[str, Any]:
-    """Every action is described once, here. Each poll then names those that exist."""
+def manifest(request: HttpRequest, viewer: Viewer[Any], exposed_to: list[str]) -> dict[str, Any]:
+    """Every action is described once, here. The page's status then names those that exist."""
     workbench, document = viewer.workbench, viewer.document
     actions = workbench.actions_beside(viewer.member.role)
     return {
         "api": f"/api/{workbench.name}/{document.pk}",
         "live": reverse("live", args=[workbench.name, document.pk]),
+        "events": reverse("events"),
+        "document": document.pk,
         "csrf": {"cookie": settings.CSRF_COOKIE_NAME, "token": get_token(request)},
         "waitSeconds": settings.CALL_WAIT_SECONDS,
         "actions": {action.name: _describe(action) for action in actions},
         "outputSchema": REPLY_SCHEMA,
-        "poll": poll,
         "everyTool": [tool.name for tool in viewer.possible_tools()],
         "exposedTo": exposed_to,
         "words": {

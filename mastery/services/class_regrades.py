@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from handrail.actions import Status, perform
+from handrail.changes import announce
 from handrail.history.models import Document
 from handrail.jobs.background import background_task
 from handrail.jobs.models import Job
@@ -69,3 +70,4 @@ def regrade_class(regrade_id: int, cancelled: Callable[[], bool]) -> None:
         elif changed := reply.data["changed"]:
             rows.update(marks=F("marks") + changed, learners=F("learners") + 1)
     rows.update(finished_at=timezone.now())
+    announce.changed(row.classroom.document_id)

@@ -11,6 +11,7 @@ from django.db.models.signals import m2m_changed, post_delete, post_save, pre_sa
 from django.dispatch import receiver
 
 from handrail.actions import Viewer
+from handrail.changes import announce
 from handrail.history.models import Document
 from mastery.engine.record import Record
 from mastery.models import Classroom, Course
@@ -35,6 +36,12 @@ def classroom_of(viewer: Viewer[Record]) -> Classroom:
 def _mirror_title(instance: Course | Classroom, **_: Any) -> None:
     if not Document.objects.filter(pk=instance.document_id).update(title=instance.title):
         instance.document = Document.objects.create(workbench=mastery.name, title=instance.title)
+
+
+@receiver(post_save, sender=Course)
+@receiver(post_save, sender=Classroom)
+def _tell_open_pages(instance: Course | Classroom, **_: Any) -> None:
+    announce.changed(instance.document_id)
 
 
 @receiver(post_save, sender=Classroom)

@@ -16,6 +16,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
+from handrail.changes import announce
 from handrail.jobs.background import background_task
 from mastery.engine import timetable
 from mastery.models import ClassReport, Classroom, Enrolment, Extension, Question
@@ -86,6 +87,7 @@ def make_report(report_id: int, cancelled: Callable[[], bool]) -> None:
     ended = timezone.now()
     rest = ended + REST * (ended - began)
     rows.update(content=content, digest=digest, made_at=began, rests_until=rest)
+    announce.changed(classroom.document_id)
 
 
 @receiver(post_delete, sender=Enrolment)

@@ -78,9 +78,17 @@ def page_of(request: HttpRequest, items: Sequence[T], name: str = "page") -> Pag
     return Paginator(items, PAGE_SIZE).get_page(request.GET.get(name))
 
 
+def _is_class(viewer: Viewer[Record]) -> bool:
+    return viewer.member.role in CLASS_ROLES and hasattr(viewer.document, "classroom")
+
+
+def _recheck_seconds(viewer: Viewer[Record]) -> float | None:
+    return REFRESH_SECONDS if _is_class(viewer) else None
+
+
 def _outside_changes(viewer: Viewer[Record]) -> object:
     """Learners work in their own records, so a class's page also refreshes by the clock."""
-    if viewer.member.role not in CLASS_ROLES or not hasattr(viewer.document, "classroom"):
+    if not _is_class(viewer):
         return None
     classroom = viewer.document.classroom
     return (
@@ -91,3 +99,4 @@ def _outside_changes(viewer: Viewer[Record]) -> object:
 
 
 mastery.outside_changes = _outside_changes
+mastery.recheck_seconds = _recheck_seconds

@@ -22,6 +22,7 @@ from planner.state import PlanState
 from planner.workbench import CASELOAD, planner
 
 STUDENTS_A_PAGE = 25
+RECHECK_SECONDS = 10
 TONES = {
     Risk.CLOSED: "bad",
     Risk.DUE: "warn",
@@ -31,6 +32,7 @@ TONES = {
 }
 
 planner.outside_changes = lambda viewer: viewer.member.role == CASELOAD and viewer.once(caseload)
+planner.recheck_seconds = lambda viewer: RECHECK_SECONDS if viewer.member.role == CASELOAD else None
 
 
 def caseload_view(viewer: Viewer[PlanState], query: QueryDict) -> dict[str, Any]:

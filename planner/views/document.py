@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from handrail.pages.document import render_document
-from handrail.pages.poll import poll
+from handrail.pages.status import status_of
 from handrail.pages.viewing import private_page, signed_in, viewer_of
 from planner.services import catalogues, grants
 from planner.services.context import PlanContext
@@ -25,7 +25,10 @@ def plan_page(request: HttpRequest, id: int) -> HttpResponse:
         shown = caseload_view(viewer, request.GET)
         return render_document(request, viewer, "planner/caseload.html", shown)
     # Read before the rest, so that a change made during rendering triggers another refresh.
-    values: dict[str, Any] = {"poll": poll(viewer), "editions": catalogues.other_editions(viewer)}
+    values: dict[str, Any] = {
+        "page_status": status_of(viewer),
+        "editions": catalogues.other_editions(viewer),
+    }
     if context := PlanContext.find(viewer):
         page = PlanPage(viewer, context, request.GET)
         values |= {

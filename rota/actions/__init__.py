@@ -11,6 +11,7 @@ from rota.workbench import rota
 
 rota.outline, rota.display, rota.people = outline, display, named_people
 rota.outside_changes = lambda viewer: (fingerprint(busy_of(viewer.state)), progress(viewer))
+rota.recheck_seconds = lambda viewer: 60 if busy_of(viewer.state) else None
 
 # Roughly the order in which agents are given them.
 for _topic in (

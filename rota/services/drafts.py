@@ -116,7 +116,7 @@ class Draft:
 
 
 def draft_of(state: RotaState) -> Draft:
-    """Every poll of a page asks whether the draft is valid, so that is worked out only once."""
+    """Every check of a page asks whether the draft is valid, so that is worked out only once."""
     now = timezone.now()
     judged = [*coming(state, now), *filter(None, [state.publication])]
     begun = tuple((each.period.start, _begun(state, now, each)) for each in judged)

@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone, translation
 
 from handrail.actions import Viewer
+from handrail.changes import announce
 from handrail.db.outages import is_outage
 from handrail.jobs.background import background_task
 from handrail.jobs.models import Job
@@ -88,6 +89,7 @@ def settle_conflict(row_id: int, cancelled: Callable[[], bool]) -> None:
     except Exception as error:
         if not is_outage(error):  # Or it would be queued, and fail, for ever.
             Explanation.objects.filter(pk=row.pk).update(queue=[], updated_at=timezone.now())
+            announce.changed(row.document_id)
         raise
 
 
@@ -122,6 +124,7 @@ def _save(row: Explanation, conflict: Conflict, rounds: int) -> None:
         round=row.round,
         updated_at=timezone.now(),
     )
+    announce.changed(row.document_id)
 
 
 class _Interruption:

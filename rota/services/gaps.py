@@ -61,7 +61,7 @@ def gaps(viewer: Viewer[RotaState]) -> list[Gap]:
 
 @lru_cache(maxsize=16)
 def _gaps(draft: Draft) -> list[Gap]:
-    """Every poll of a page asks whether there are any."""
+    """Every check of a page asks whether there are any."""
     state = with_published(draft.state, *draft.repaired)
     rosters = [(draft.problem, state.draft)] if state.draft or state.publication else []
     rosters += [

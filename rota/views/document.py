@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from handrail.pages.approvals import presence
 from handrail.pages.document import render_document
-from handrail.pages.poll import poll
+from handrail.pages.status import status_of
 from handrail.pages.viewing import private_page, viewer_of
 from rota.models import Feed
 from rota.services import people
@@ -25,7 +25,7 @@ def page(request: HttpRequest, id: int) -> HttpResponse:
     seconds = 0 if hidden else private.seconds_left(request, viewer.document)
     manages = viewer.member.role == MANAGER
     context = {
-        "poll": poll(viewer),
+        "page_status": status_of(viewer),
         "page": (
             ManagerPage(viewer, names, request.GET, shows_private=bool(seconds))
             if manages

@@ -1,14 +1,15 @@
-/** The conversation in the panel. The server runs it; this sends messages and polls for the rest. */
+/** The conversation in the panel. The server runs it; this sends messages and shows the rest. */
 
 import { csrfToken, newKey } from "./calls.js";
 import { on } from "./events.js";
-import { changed, oneAtATime } from "./live.js";
 import { byId } from "./manifest.js";
 import { morph } from "./morph.js";
+import { oneAtATime } from "./serial.js";
 
 /** @typedef {{html: string, sealed: boolean, running: boolean, level: number, notes: string}} State */
 
-const POLL_MS = { running: 300, offline: 2000 };
+/** A turn whose process has died announces nothing, so one that is silent is asked after. */
+const SILENCE_MS = 10_000;
 const TIMEOUT_MS = 30_000;
 const NEAR_THE_END_PX = 48;
 
@@ -25,29 +26,26 @@ let running = false;
 let needsAll = true;
 let posts = 0;
 let timer = 0;
-/** The page's own poll interval in seconds, which grows on a busy site. */
-let pause = 1;
 
-const poll = oneAtATime(async () => {
+const look = oneAtATime(async () => {
   const [all, before] = [needsAll || !running, posts];
   needsAll = false;
   const state = await ask(all ? url : `${url}?latest`);
-  if (posts !== before) return; // The reply to that request is newer.
+  if (posts !== before) return; // That request is followed by another look.
   if (state && (all || state.running)) return show(state, all);
   needsAll = true;
-  if (state) void poll();
-  else if (running) pollIn(POLL_MS.offline);
+  if (state) void look();
+  else lookAfterSilence();
 });
 
 function reload() {
   needsAll = true;
-  void poll();
+  void look();
 }
 
-/** @param {number} ms */
-function pollIn(ms) {
+function lookAfterSilence() {
   clearTimeout(timer);
-  timer = setTimeout(poll, ms);
+  if (running) timer = setTimeout(look, SILENCE_MS);
 }
 
 /** @param {string} address @param {RequestInit} [options] */
@@ -70,13 +68,13 @@ async function post(fields) {
   if (failure) return false;
   posts += 1;
   show(reply, true);
+  reload(); // What was announced meanwhile may be newer than this reply.
   return true;
 }
 
 /** @param {State} state @param {boolean} all Whether it has every turn, or only the last. */
 function show(state, all) {
   const follows = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX;
-  const callsBefore = calls();
   const fresh = /** @type {HTMLElement} */ (log.cloneNode());
   fresh.innerHTML = state.html;
   const last = fresh.lastElementChild;
@@ -85,17 +83,10 @@ function show(state, all) {
   else if (shown) morph(shown, last);
   else reload();
 
-  const [wasRunning, isEmpty] = [running, !log.childElementCount];
   running = state.running;
-  showControls(state, isEmpty);
+  showControls(state, !log.childElementCount);
   if (follows) log.scrollTop = log.scrollHeight;
-  if (running) pollIn(POLL_MS.running * pause);
-  // The page need not wait for its own poll to show a change, or a card.
-  if (wasRunning && (!running || calls() !== callsBefore)) void changed();
-}
-
-function calls() {
-  return [...log.querySelectorAll(".badge")].map((badge) => badge.className).join();
+  lookAfterSilence();
 }
 
 /** @param {State} state @param {boolean} isEmpty */
@@ -149,6 +140,9 @@ byId("assistant-clear").addEventListener("click", () => {
 level.addEventListener("change", async () => {
   if (!(await post({ do: "set_level", level: level.value }))) reload();
 });
-on("poll", (result) => (pause = Math.max(1, result.pause)));
+on("notice", ({ kind }) => {
+  if (kind === "ready") reload();
+  else if (kind === "assistant" || (kind === "own" && running)) void look();
+});
 on("refresh", reload);
 reload();

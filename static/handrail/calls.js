@@ -1,13 +1,14 @@
 /** Running a tool over the API, for an agent, the inspector or the page. Nothing here throws. */
 
 /** @import { Origin, Reply } from "./manifest.js" */
-import { emit } from "./events.js";
-import { changed } from "./live.js";
+import { emit, on } from "./events.js";
+import { changed, deferNotices, wrote } from "./live.js";
 import { manifest } from "./manifest.js";
 
 const RETRY_AFTER_MS = [250, 1000, 2000, 4000, 8000];
 const TIMEOUT_MS = 30_000;
-const FOLLOW_MS = { first: 100, slowest: 1000 };
+/** A call that waits is asked after when the stream says so, and this often in case it does not. */
+const FOLLOW_MS = 5000;
 
 /**
  * Make a call, and follow it through its job and its approval.
@@ -33,10 +34,13 @@ export async function run(tool, input, origin, { ifMatch, signal, patience = Inf
   /** @type {Record<string, string>} */
   const headers = { "Idempotency-Key": newKey(), Prefer: "wait=1" };
   if (ifMatch !== undefined) headers["If-Match"] = `"${ifMatch}"`;
+  const resume = deferNotices();
   // The signal does not abort this request, since only its reply says what there is to cancel.
   let reply = await send("POST", encodeURIComponent(tool), origin, headers, body);
+  resume();
   if (isParked(reply)) reply = await follow(reply, origin, deadline, signal);
-  await changed();
+  const saved = reply.status === "ok" && !manifest.actions[tool]?.annotations.readOnlyHint;
+  await (saved && origin === "page" ? wrote() : changed());
   emit("reply", { tool, input, origin, reply });
   return reply;
 }
@@ -60,14 +64,31 @@ export function isLost(reply) {
 async function follow(reply, origin, { patience, from }, signal) {
   const call = reply.data.call;
   void changed();
-  for (let pause = FOLLOW_MS.first; isParked(reply); pause *= 1.5) {
-    if (signal?.aborted) return cancel(call, origin);
-    if (reply.status === "awaiting_approval") from = performance.now();
-    else if (performance.now() - from > patience * 1000) break;
-    await sleep(Math.min(pause, FOLLOW_MS.slowest));
+  while (!signal?.aborted) {
+    // Listening begins first, or an end that came during the request would go unheard.
+    const left = from + patience * 1000 - performance.now();
+    const news = newsOrTimeout(Math.min(FOLLOW_MS, left), signal);
     reply = await send("GET", `calls/${call}`, origin);
+    if (!isParked(reply) || (reply.status === "working" && left <= 0)) return reply;
+    await news;
+    if (reply.status === "awaiting_approval") from = performance.now();
   }
-  return reply;
+  return cancel(call, origin);
+}
+
+/** @param {number} ms @param {AbortSignal} [signal] @returns {Promise<void>} */
+function newsOrTimeout(ms, signal) {
+  return new Promise((resolve) => {
+    const end = () => {
+      stopListening();
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const stopListening = on("notice", ({ kind }) => ["progress", "assistant"].includes(kind) || end());
+    const timer = setTimeout(end, ms);
+    signal?.addEventListener("abort", end);
+  });
 }
 
 /**

@@ -4,7 +4,7 @@
 import { run } from "./calls.js";
 import { delegate, on } from "./events.js";
 import { sending } from "./fields.js";
-import { noteWrite, refresh, shown, version } from "./live.js";
+import { shown, version } from "./live.js";
 import { manifest } from "./manifest.js";
 import { clearReply, showReply } from "./replies.js";
 import { readForm } from "./values.js";
@@ -57,8 +57,7 @@ export async function operate(control, submitter) {
   if (saved && reply.status === "ok" && !reads && !whole) {
     const untouched = saved();
     if (untouched) begunAt.delete(control);
-    noteWrite();
-    await refresh();
+    await shown();
     if (untouched && saved() && autosave === undefined) HTMLFormElement.prototype.reset.call(form);
   }
   await shown();

@@ -1,11 +1,12 @@
-/** @import { Origin, Progress, PollResult, Reply } from "./manifest.js" */
+/** @import { Notice, Origin, Progress, Reply, Status } from "./manifest.js" */
 
 /**
  * @typedef {object} Events
  * @property {{tool: string, input: unknown, origin: Origin, reply: Reply}} reply
  * @property {{version: number}} refresh
  * @property {Progress} progress
- * @property {PollResult} poll
+ * @property {Status} status
+ * @property {Notice} notice
  */
 
 const bus = new EventTarget();

@@ -24,16 +24,18 @@
  * @property {boolean} textSaysAll
  *
  * @typedef {{call: number, tool: string, text: string, fraction: number | null, data: any}} Progress
- * @typedef {{mark: string, version: number, tools: string[], jobs: Progress[], pause: number}} PollResult
+ * @typedef {{mark: string, activity: string, tools: string[], jobs: Progress[], recheck: number}} Status
+ * @typedef {{kind: string, document?: number | null}} Notice
  *
  * @typedef {object} Manifest
  * @property {string} api
  * @property {string} live
+ * @property {string} events
+ * @property {number} document
  * @property {{cookie: string, token: string}} csrf
  * @property {number} waitSeconds
  * @property {Record<string, Action>} actions
  * @property {object} outputSchema Of every tool.
- * @property {PollResult} poll
  * @property {string[]} everyTool
  * @property {string[]} exposedTo
  * @property {Record<string, string>} words

@@ -24,7 +24,8 @@ function update(node, fresh) {
     if (node.nodeValue !== fresh.nodeValue) node.nodeValue = fresh.nodeValue;
     return;
   }
-  if (node.hasAttribute("data-keep") || isBeingEdited(node)) return;
+  if (node.hasAttribute("data-keep") || fresh.hasAttribute("data-unchanged")) return;
+  if (isBeingEdited(node)) return;
   if (node instanceof HTMLTemplateElement) node.innerHTML = fresh.innerHTML;
   updateField(node, () => {
     updateAttributes(node, fresh);

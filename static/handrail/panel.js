@@ -78,7 +78,7 @@ async function answer(form, event) {
   event.preventDefault();
   const body = new FormData(form, event.submitter);
   form.setAttribute("aria-busy", "true");
-  // If this fails the card stays, and the poll that follows says that the site is out of reach.
+  // If this fails the card stays, and the check that follows says that the site is out of reach.
   await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => {});
   await changed();
   // A card that is still open has come to need more than a click.

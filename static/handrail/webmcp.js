@@ -24,7 +24,7 @@ export function offerTools(report) {
   // Where the agent would never hear of a change, it gets every tool at once. The server refuses
   // one that does not exist yet, and says what would unlock it.
   const announces = "ontoolchange" in context && !new URLSearchParams(location.search).has("all-tools");
-  if (announces) on("poll", ({ tools }) => roster.want(tools));
+  if (announces) on("status", ({ tools }) => roster.want(tools));
   else roster.want(manifest.everyTool);
 }
 

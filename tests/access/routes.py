@@ -70,6 +70,7 @@ PAGES = {
     **_same(EVERYONE, "/accounts/reset/", "/accounts/reset/1-guess/"),
     **_same(set(), "/accounts/oidc/", "/accounts/oidc/callback/"),
     "/metrics": {"admin"},
+    "/events": SIGNED_IN,
     **_same(SIGNED_IN, "/accounts/data/", "/accounts/confirm/"),
     **_same(SIGNED_IN, "/documents/", "/documents/delete/"),
     **{f"/documents/delete/?item={app}-{{{app}}}": set(MEMBERS[app]) for app in MEMBERS},

@@ -59,7 +59,7 @@ def test_a_refused_autosave_says_so_and_keeps_the_text(page, notes):
     expect(page.locator("#rename input")).to_have_value("x" * 81)
 
 
-def test_ten_tabs_all_follow_a_change(page, notes):
+def test_ten_tabs_all_follow_a_change_whichever_of_them_holds_the_stream(page, notes):
     tabs = [page.context.new_page() for _ in range(9)]
     for tab in tabs:
         tab.goto(notes.url)
@@ -67,6 +67,11 @@ def test_ten_tabs_all_follow_a_change(page, notes):
     page.keyboard.press("Enter")
     for tab in [page, *tabs]:
         expect(tab.locator("#lines")).to_have_text("everywhere")
+    for tab in [page, *tabs[:-2]]:
+        tab.close()
+    notes.ok("add_line", text="still")
+    for tab in tabs[-2:]:
+        expect(tab.locator("#lines li")).to_have_text(["everywhere", "still"])
 
 
 def test_a_morph_gives_the_fresh_markup_and_keeps_the_focused_element(page, notes):
@@ -95,7 +100,9 @@ def test_a_morph_gives_the_fresh_markup_and_keeps_the_focused_element(page, note
 
 
 def test_a_page_says_so_when_its_person_is_signed_out(page, notes):
-    page.context.clear_cookies()
+    other = page.context.new_page()
+    other.goto(notes.person.site.url)
+    other.get_by_role("button", name="Sign out").click()
     expect(page.get_by_text("You are signed out")).to_be_visible()
 
 

@@ -38,7 +38,7 @@ DEPENDENT = """
 IMPERSONAL = """
     agents.Ceiling agents.ExposedOrigin serving.Worker serving.Seeded serving.SiteKey serving.Tally
     contenttypes.ContentType auth.Group auth.Group_permissions auth.Permission
-    socialaccount.SocialApp history.Submission
+    socialaccount.SocialApp history.Submission changes.Change
 """
 
 

@@ -1,0 +1,1 @@
+"""Server-sent events: one stream for a browser, which only tells its pages to look again."""
