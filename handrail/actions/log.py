@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from handrail.actions import faults
 from handrail.actions.action import Action
 from handrail.actions.reply import UNFINISHED, Message, Refusal, Reply, Status
-from handrail.actions.workbench import workbenches
+from handrail.actions.workbench import workbench_named, workbenches
 from handrail.changes import announce
 from handrail.history.models import CallRecord
 
@@ -60,7 +60,11 @@ def _shows_to_others(record: CallRecord) -> bool:
     action, was_suspended = action_of(record), record.pk is not None
     if action and action.writes:
         return was_suspended or record.status == Status.OK
-    return was_suspended and record.jobs.exclude(queue="quick").exists()
+    if not (action and was_suspended):
+        return False
+    tasks = workbench_named(record.document.workbench).tasks.values()
+    long_tasks = [each.name for each in tasks if each.queue == "long"]
+    return record.jobs.filter(task__in=long_tasks).exists()
 
 
 def end(record: CallRecord, refusal: Callable[[], Refusal]) -> None:
