@@ -40,9 +40,9 @@ def test_a_write_to_the_header_names_only_its_own_boxes():
 
 
 @pytest.mark.parametrize(
-    ("given", "minutes"), [({"period_minutes": 50}, 50), ({"grade": "중2"}, 45)]
+    ("given", "minutes"), [({"period_minutes": 50}, 50), ({"grade": "3학년"}, 40)]
 )
-def test_a_write_that_changes_the_period_says_how_long_it_is(given, minutes):
+def test_a_write_that_bears_on_the_period_says_how_long_it_is(given, minutes):
     assert f"of {minutes} minutes" in bare_editors().agent.ok("set_lesson_meta", **given).text
 
 
