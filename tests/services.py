@@ -135,7 +135,6 @@ unix_socket_dir =
 auth_type = any
 pool_mode = transaction
 default_pool_size = 3
-max_prepared_statements = 0
 server_round_robin = 1
 server_reset_query = DISCARD ALL
 server_reset_query_always = 1
