@@ -19,6 +19,7 @@ from threading import Event
 from benchmarks.load.heavy_cases import Cases, Step, slow_mail_server
 from benchmarks.load.sites import SETUPS, Site, unstarted
 from benchmarks.load.visitors import arrive
+from rota.engine.search.compiling import compile_if_stale
 
 MAX_RATIO = 3
 PAUSE_SECONDS = 0.03
@@ -119,6 +120,7 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=8, help="Of each case.")
     parser.add_argument("--weeks", type=int, default=52, help="The age of the rota.")
     options = parser.parse_args()
+    compile_if_stale()  # Or the first heavy case that searches would be timing the compiler.
     with (
         slow_mail_server() as (address, inbox),
         unstarted(options.setup, HANDRAIL_SMTP_URL=address) as site,

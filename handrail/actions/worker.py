@@ -91,7 +91,10 @@ def _claim(queue: str) -> Job | None:
             if queued.update(
                 status=Job.Status.RUNNING, attempt=F("attempt") + 1, seen_at=timezone.now()
             ):
-                return Job.objects.select_related("call", "document").get(pk=job_id)
+                job = Job.objects.select_related("call", "document").get(pk=job_id)
+                if job.call and queue == "long":  # Other members' pages say that it is queued.
+                    announce.changed(job.call.document_id, job.call.user_id)
+                return job
     return None
 
 

@@ -70,7 +70,7 @@ def status_of(viewer: Viewer[Any]) -> PageStatus:
         (calls.last_write, calls.unfinished),
         # A page shows what jobs have found, and which are under way.
         document.jobs.order_by("pk").values_list("pk", flat=True).last(),
-        [job.pk for job in unfinished],
+        [(job.pk, job.queue != "quick" and job.status) for job in unfinished],
         workbench.outside_changes(viewer),
     )
     recheck = JOB_RECHECK_SECONDS if jobs else workbench.recheck_seconds(viewer)
