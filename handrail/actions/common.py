@@ -30,8 +30,9 @@ class Timeline(BaseModel):
 
 class WhichVersion(Input):
     version: Annotated[
-        int, Field(ge=0, description="The version to return to. Later ones are undone.")
-    ]
+        int | None,
+        Field(ge=0, description="The version to return to. By default, the last change is undone."),
+    ] = None
 
 
 class WhichCall(Input):
@@ -65,11 +66,16 @@ def _line(step: Step) -> str:
     return f"{step.version}. {step.at:%Y-%m-%d}, {step.origin}: {shortened(step.sentences)}"
 
 
-def undo(call: Call[Any], version: int) -> str:
-    """Return the document to `version`, and say so. An app's own `undo_to` adds the state."""
+def undo(call: Call[Any], version: int | None) -> str:
+    """Return the document to `version`, or undo its last change, and say so.
+
+    An app's own `undo_to` adds the state.
+    """
     current = call.document.version
     earliest = call.workbench.stream.earliest_undo(call.document)
-    if earliest == current:
+    history = History(call.workbench.stream, call.document)
+    version = history.tree.undo_target(earliest) if version is None else version
+    if earliest == current or version is None:
         reason = _("There is nothing that can be undone.")
         raise Refusal.of("undo", reason, _("Make a new change instead."))
     remedy = _("The valid range is %(first)d to %(last)d.") % {
@@ -82,7 +88,7 @@ def undo(call: Call[Any], version: int) -> str:
     if version < earliest:
         reason = _("What was done in version %(version)d cannot be undone.") % {"version": earliest}
         raise Refusal.of("undo", reason, remedy)
-    moved = History(call.workbench.stream, call.document).move(current, version)
+    moved = history.move(current, version)
     call.undo_to(version)
     back = _("Back at version %(version)d. Nothing is erased: going to version %(left)d redoes it.")
     return " ".join([back % {"version": version, "left": current}, *moved])

@@ -41,7 +41,7 @@ async def _complete(model: Model, request: dict[str, Any], into: Completion) -> 
     except (TimeoutError, openai.APITimeoutError, httpx2.TimeoutException):
         raise errors.TooSlow(f"{model.url} did not answer in time.") from None
     except openai.APIStatusError as error:
-        raise _for_status(model, error, has_tools="tools" in request) from None
+        raise _for_status(model, error, request) from None
     except (openai.APIError, httpx2.HTTPError) as error:
         raise _for_break(model, error, has_begun=len(into) > 0) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -92,7 +92,7 @@ def _for_break(model: Model, error: Exception, *, has_begun: bool) -> ModelError
     return errors.Unreachable(f"{model.url} gave no chat completion ({error}): check the address.")
 
 
-def _for_status(model: Model, error: openai.APIStatusError, *, has_tools: bool) -> ModelError:
+def _for_status(model: Model, error: openai.APIStatusError, request: dict[str, Any]) -> ModelError:
     status, said = error.status_code, str(error.body or "")[:300]
     text = f"{model.url} answered {status}: {said}"
     if status == HTTPStatus.TOO_MANY_REQUESTS:
@@ -100,8 +100,10 @@ def _for_status(model: Model, error: openai.APIStatusError, *, has_tools: bool) 
     if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE or _TOO_LONG.search(said):
         return errors.TooLong(text)
     # llama.cpp says it with a 500.
-    if has_tools and status in (400, 404, 422, 500, 501) and _NO_TOOLS.search(said):
+    if "tools" in request and status in (400, 404, 422, 500, 501) and _NO_TOOLS.search(said):
         return errors.NoToolsParameter(text)
+    if "response_format" in request and status in (400, 422, 500, 501):  # No wording is common.
+        return errors.NoResponseFormat(text)
     return errors.Unreachable(text) if status >= 500 else errors.Rejected(text)
 
 

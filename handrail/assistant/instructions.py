@@ -2,7 +2,7 @@
 
 SYSTEM = """\
 You are the assistant of a person who works in a document of the app "{app}". Their role is \
-{role}. Today is {today} (UTC).
+{role}.
 Use the tools for every fact about the document and for every change: never answer from memory, \
 and never say that something was done unless a tool said so.
 Do what the person asked and no more. Choices and answers that are theirs to give, ask them for.
@@ -14,20 +14,31 @@ HANDLES = """
 People appear as handles, such as {example}. Write a handle as it is: the page shows the name. \
 Put none in a note or other text that a tool stores."""
 
-TOOLS_IN_PROMPT = """
+TODAY = "Today is {today} (UTC)."
 
-You can call these functions:
-<tools>{tools}</tools>
+ANSWER, ANSWER_TEXT = "tell_user", "message"
+"""With the tools in the prompt, the answer is written as a call too."""
 
-To call one, answer with nothing but:
-<tool_call>[{{"name": "function_name", "arguments": {{"argument": "value"}}}}]</tool_call>
-Its result comes back in the next message. When the request is done, answer in plain words."""
+TOOLS_IN_PROMPT = """\
+<tools>
+{tools}
+tell_user(message: string): Give the user your answer, or ask them something. This ends your turn.
+</tools>
 
-RESULT_IN_PROMPT = "Result of {name}: {result}"
-AFTER_RESULTS_IN_PROMPT = """
+Respond with one call, as JSON: {{"name": <function-name>, "arguments": <args-json-object>}}
+An argument marked ? is optional: leave it out unless the user gave it.
+You know nothing of the document until a tool tells you. So first call the tool that does what \
+the user asks, and use tell_user once you have its result."""
 
-The person asked: {prompt}
-If that is now done, or cannot be done, tell them in plain words. If not, make the next call."""
+RESULT_IN_PROMPT = "<tool_response>\n{result}\n</tool_response>"
+AFTER_SUCCESS = """\
+The user's request was: {prompt}
+If a part of it still needs another tool, call that. \
+Otherwise give them the result with tell_user."""
+AFTER_FAILURE = """\
+The user's request was: {prompt}
+That call did not work. If the response shows a way to do what they asked, make that call. \
+Otherwise tell them why not, with tell_user."""
 
 REPEATED = (
     "Not run: you already made this very call, and its result is above. "

@@ -16,7 +16,14 @@ from handrail.actions.run import run
 from handrail.actions.tool_schema import size
 from handrail.agents.models import Connection
 from handrail.assistant import instructions, parsing
-from handrail.assistant.model import Completion, Model, Nonsense, NoToolsParameter, TooLong
+from handrail.assistant.model import (
+    Completion,
+    Model,
+    Nonsense,
+    NoResponseFormat,
+    NoToolsParameter,
+    TooLong,
+)
 from handrail.assistant.names import Names
 from handrail.assistant.request import Request, room_of
 from handrail.assistant.transcript import Exchange, Step, ToolCall
@@ -98,9 +105,11 @@ class Loop:
         request = Request(
             self.model,
             _system(viewer, names),
-            viewer.tools() if with_tools else (),
+            viewer.now,
+            viewer.tools(),
             self.earlier,
             _with_handles(self.exchange, names),
+            may_call=with_tools,
             note="" if with_tools else instructions.WRAP_UP,
         )
         while True:
@@ -109,6 +118,8 @@ class Loop:
                 return parsing.step_of(self._complete(body))
             except NoToolsParameter:
                 self.model = request.model = replace(self.model, tools_in_prompt=True)
+            except NoResponseFormat:
+                self.model = request.model = replace(self.model, takes_response_format=False)
             except (TooLong, Nonsense) as error:
                 self._retries += 1
                 if self._retries > MAX_RETRIES:
@@ -174,11 +185,8 @@ class Loop:
 
 def _system(viewer: Viewer[Any], names: Names) -> str:
     workbench = viewer.workbench
-    system = instructions.SYSTEM.format(
-        app=workbench.title,
-        role=workbench.roles[viewer.member.role],
-        today=f"{viewer.now:%A, %Y-%m-%d}",
-    )
+    role = workbench.roles[viewer.member.role]
+    system = instructions.SYSTEM.format(app=workbench.title, role=role)
     if guidance := workbench.guidance(viewer):
         system += f"\n{guidance}"
     example = next((each.handle for each in names.people), None)

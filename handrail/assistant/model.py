@@ -24,6 +24,8 @@ class Model:
     """Seconds of silence after which a request is given up."""
     repeatable: bool = False
     """Ask for temperature 0 and a bounded response. Some hosted models refuse both."""
+    takes_response_format: bool = True
+    """Assumed, until its server refuses one."""
 
     @property
     def host(self) -> str:
@@ -91,4 +93,8 @@ class TooLong(ModelError):
 
 
 class NoToolsParameter(Rejected):
+    pass
+
+
+class NoResponseFormat(Rejected):
     pass

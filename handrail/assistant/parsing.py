@@ -2,8 +2,12 @@
 
 import json
 import re
+from itertools import takewhile
 from typing import Any
 
+from pydantic_core import from_json
+
+from handrail.assistant.instructions import ANSWER, ANSWER_TEXT
 from handrail.assistant.model import Completion, CutOff, Nonsense
 from handrail.assistant.transcript import Step, ToolCall
 
@@ -11,6 +15,7 @@ _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 # Untagged JSON is a call only at the start. After words it is an example, and must not be run.
 _JSON = r"\A\s*(?:```\w*\s*)?(?:\[\s*)?\{"
 _CALLS_BEGIN = re.compile(rf'<tool_call|{_JSON}\s*"name"\s*:\s*"\w+"\s*,\s*"(argument|parameter)s"')
+_ANSWER_BEGINS = re.compile(rf'{_JSON}\s*"name"\s*:\s*"{ANSWER}"\s*,\s*"arguments"\s*:')
 _BEFORE_A_CALL = re.compile(r"(?:\s|</?tool_call>|```\w*|,)*")
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _UNFINISHED = re.compile(rf"(?s:{_JSON}.*)|<\w*$|\b[A-Za-z]+[#-]?\d+$", re.ASCII)
@@ -22,6 +27,9 @@ def step_of(completion: Completion) -> Step:
     calls = completion.calls or _calls_in(written)
     if completion.finish_reason in ("length", "content_filter"):
         raise CutOff(f"The model's response ended early: {completion.finish_reason}.")
+    if calls and calls[0].name == ANSWER:
+        text, written, calls = _answer_in(calls[0].arguments), "", []
+    calls = list(takewhile(lambda call: call.name != ANSWER, calls))  # It guesses their results.
     if not calls and (written or not text):
         raise Nonsense("The model gave neither an answer nor a call that can be read.")
     for call in calls:
@@ -32,7 +40,20 @@ def step_of(completion: Completion) -> Step:
 
 def words_so_far(completion: Completion) -> str:
     """Without what may be the start of a call, or of a handle: S1 may yet become S12."""
-    return _UNFINISHED.sub("", _split(completion.text)[0])
+    text, written = _split(completion.text)
+    if begun := _ANSWER_BEGINS.match(written):
+        text = _answer_in(written[begun.end() :])
+    return _UNFINISHED.sub("", text)
+
+
+def _answer_in(arguments: str) -> str:
+    """They may still be arriving. Empty if they cannot be read."""
+    try:
+        given = from_json(arguments, allow_partial="trailing-strings")
+    except ValueError:
+        return ""
+    text = given.get(ANSWER_TEXT) if isinstance(given, dict) else None
+    return _storable(text).strip() if isinstance(text, str) else ""
 
 
 def _split(text: str) -> tuple[str, str]:

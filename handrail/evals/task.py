@@ -33,6 +33,8 @@ class EvalTask(Generic[S]):
     finished: Callable[[Ending[S]], bool]
     before: Sequence[tuple[str, dict[str, Any]]] = ()
     """What the person has already done by hand."""
+    held_out: bool = False
+    """No prompt, description or reply was tuned on it, so it is counted apart."""
 
 
 @dataclass(frozen=True)

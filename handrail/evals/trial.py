@@ -21,6 +21,7 @@ from handrail.history.access import documents_of
 
 class Verdict(BaseModel):
     errand: str
+    held_out: bool
     finished: bool
     too_long: bool
     """The conversation outgrew the model, and was judged as it stood."""
@@ -61,6 +62,7 @@ def attempt(
     ending = Ending(workbench.open(user, document.pk).state, logged)
     return Verdict(
         errand=f"{workbench.name}.{errand.name}",
+        held_out=errand.held_out,
         finished=bool(logged) and errand.finished(ending),
         too_long=too_long,
         broken=[*checker.broken, *checker.invariants.at_the_end()],

@@ -68,14 +68,20 @@ class Command(HandrailCommand):
             verdicts.append(attempt(workbench_named(app), suite, errand, model, turns))
             print(_line(verdicts[-1]), file=sys.stderr)
 
-        finished = sum(verdict.finished for verdict in verdicts)
+        tuned = _count([verdict for verdict in verdicts if not verdict.held_out])
+        held_out = _count([verdict for verdict in verdicts if verdict.held_out])
         broken = sum(len(verdict.broken) for verdict in verdicts)
         self.report(
-            {"tasks": len(verdicts), "finished": finished, "broken": broken, "errands": verdicts},
-            f"Tasks finished: {finished} of {len(verdicts)}. Rules broken: {broken}.",
+            {**tuned, "held_out": held_out, "broken": broken, "errands": verdicts},
+            f"Tasks finished: {tuned['finished']} of {tuned['tasks']}. "
+            f"Held out: {held_out['finished']} of {held_out['tasks']}. Rules broken: {broken}.",
         )
         if broken:
             raise CommandError("A rule was broken. That is a fault of Handrail, not of the model.")
+
+
+def _count(verdicts: list[Verdict]) -> dict[str, int]:
+    return {"tasks": len(verdicts), "finished": sum(verdict.finished for verdict in verdicts)}
 
 
 def _line(verdict: Verdict) -> str:

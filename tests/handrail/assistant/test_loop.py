@@ -104,9 +104,9 @@ def test_a_server_with_no_tools_parameter_gets_them_in_the_prompt(chat, model, t
     assert (lines(chat), "add_line" in shown, "Hm." in shown) == (["one"], False, False)
     last = model.requests[-1]
     assert "tools" not in last
-    assert '"name":"add_line"' in last["messages"][0]["content"]
+    assert "add_line(text: string" in last["messages"][0]["content"]
     assert [each["role"] for each in last["messages"]] == ["system", "user", "assistant", "user"]
-    assert "The person asked: Add one" in model.last_message
+    assert "request was: Add one" in model.last_message
 
 
 @pytest.mark.parametrize("index", [{}, {"index": 0}])

@@ -45,6 +45,13 @@ def test_undo_goes_on_back_and_redo_comes_forward_and_each_says_what_it_did():
     assert (page.press("redo"), page.said()) == (None, "")
 
 
+def test_with_no_version_each_call_undoes_one_more_change():
+    page = Page("a", "b")
+    assert "Undone: Added b." in page.ok("undo_to").text
+    assert "Undone: Added a." in page.ok("undo_to").text
+    assert ("nothing that can be undone" in page("undo_to").text, page.state.lines) == (True, [])
+
+
 def test_a_jump_back_is_redone_step_by_step():
     page = Page("a", "b", "c")
     assert "3 changes undone. The latest was: Added c." in page.ok("undo_to", version=0).text
