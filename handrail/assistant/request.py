@@ -17,7 +17,7 @@ from handrail.assistant.transcript import Exchange, Step, ToolCall
 BYTES_A_TOKEN = 3
 """An estimate, since servers share no way to count. If one objects, the loop asks for less."""
 TOOLS_SHARE = 0.6
-SIGNATURES_SHARE = 0.3
+SIGNATURES_SHARE = 0.2
 SHORT_RESULT_CHARACTERS = 200
 MAX_REMINDER_CHARACTERS = 300
 

@@ -20,12 +20,14 @@ def functions(tools: Sequence[Action], room: int, in_full: Collection[str] = ())
 
 
 def signatures(tools: Sequence[Action], room: int) -> list[str]:
-    """For the prompt, where they take about half the tokens of JSON Schema."""
+    """For the prompt. They are shorter than JSON Schema, and arguments' descriptions go first."""
+    if size(full := [full_signature(tool) for tool in tools]) <= room:
+        return full
     return _fitting({tool.name: _signatures(tool) for tool in tools}, room)
 
 
 def full_signature(tool: Action) -> str:
-    return _signatures(tool)[0]
+    return "\n".join([_signatures(tool)[0], *_notes(tool.tool_schemas[0])])
 
 
 def _fitting(forms: dict[str, list[Form]], room: int, in_full: Collection[str] = ()) -> list[Form]:
@@ -56,10 +58,8 @@ def _functions(tool: Action) -> list[Function]:
 def _signatures(tool: Action) -> list[str]:
     """From the fullest to the briefest."""
     fullest, briefest = tool.tool_schemas[0], tool.tool_schemas[-1]
-    whole = f"{tool.name}({_fields(fullest)}): {tool.description}"
     return [
-        "\n".join([whole, *_notes(fullest)]),
-        whole,
+        f"{tool.name}({_fields(fullest)}): {tool.description}",
         f"{tool.name}({_fields(briefest)}): {_brief(tool)}",
     ]
 

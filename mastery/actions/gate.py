@@ -49,7 +49,8 @@ class Routed(BaseModel):
 
 @learner_action(gettext_lazy("What next"), writes=False, untrusted=True, text_says_all=True)
 def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
-    """Ask the engine what the learner should do next, and what each dimension still lacks."""
+    """Say what the learner should do next, and what each dimension still lacks for the gate to the
+    next module."""
     context = RecordContext(call)
     route = context.route()
     if route.move == "hint" and not _has_hint(context):

@@ -41,9 +41,9 @@ class Edit(Input):
 
 @rota.action(gettext_lazy("Edit the draft"), writes=True, when=[SET_UP], text_says_all=True)
 def edit_roster(call: Call[RotaState], args: Edit) -> Answer[Summary]:
-    """Change the draft by hand, and say which hard rules it then breaks. Add a shift that someone
-    has to change their role or times. With no arguments, check the draft against the rules as they
-    now stand, and keep it."""
+    """Put people on shifts of the draft or take them off, and say which hard rules it then breaks.
+    Add a shift that someone has to change their role or times. With no arguments, check the draft
+    against the rules as they now stand, and keep it."""
     state = call.state
     was = {each.place: each for each in state.draft}
     going = {assignment_of(state, slot).place: assignment_of(state, slot) for slot in args.remove}

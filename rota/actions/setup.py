@@ -213,7 +213,7 @@ class WhichShift(Input):
 
 @rota.action(gettext_lazy("Remove a shift"), writes=True, text_says_all=True)
 def remove_shift(call: Call[RotaState], args: WhichShift) -> Answer[Summary]:
-    """Remove a shift that no rule names, and take it out of the draft."""
+    """Delete a shift that no rule names, for every day and everyone in the draft."""
     state, name = call.state, shift_of(call.state.shifts, args.shift)
     naming = [
         str(number)

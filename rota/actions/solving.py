@@ -129,9 +129,10 @@ class ExplainInput(Input):
     text_says_all=True,
 )
 def explain_conflict(call: Call[RotaState], args: ExplainInput) -> Answer[Conflict]:
-    """Give a minimal set of rules that cannot hold together. For each, say whether relaxing it
-    alone is enough, with the smallest relaxation that works and its cost, or which rule still
-    blocks. On a large rota those answers follow in the background: call again for them."""
+    """Explain why there is no roster: give a minimal set of rules that cannot hold together. For
+    each, say whether relaxing it alone is enough, with the smallest relaxation that works and its
+    cost, or which rule still blocks. On a large rota those answers follow in the background: call
+    again for them."""
     asked = solve_input(call, infeasible_problem(call)[0], args.seconds)
     conflict = explaining.carry_on(call, asked.problem, call.compute(tasks.explain, asked))
     lines = conflicts.lines(conflict)
