@@ -163,9 +163,8 @@ def _progress(context: RecordContext) -> Answer[Progress]:
     where = _("The sitting is on the learner's page, and they answer it there.")
     if paper.kind == "exam":
         where = _("The exam is on the learner's page, and they answer it there.")
-    over = not progress.seconds_left or progress.answered == progress.items
-    steps = [SUBMIT] if over else [Next(tool="get_exam_status"), SUBMIT]
-    return Answer(f"{where} {answered} {clock % dict(progress)}", progress, steps, message=answered)
+    text = f"{where} {answered} {clock % dict(progress)}"
+    return Answer(text, progress, [SUBMIT], message=answered)
 
 
 @learner_action(gettext_lazy("Check progress"), writes=False, when=TESTING, text_says_all=True)
