@@ -170,7 +170,7 @@ def learner_answers(call: Call[Record], args: WhoseAnswers) -> Answer[Answers]:
     """Read what one learner answered, newest first, with each key."""
     document = learner_named(classroom_of(call), args.learner).document
     assert document is not None
-    marked = answers.marked(mastery.stream.state_of(document))
+    marked = answers.MarkedQuestions(mastery.stream.state_of(document))
     page = paginate(marked, args.page, ANSWERS_ON_A_PAGE)
     found = answers.in_words(document, page.items)
     lines = [_answer_line(each) for each in found] or [_("No question has been answered yet.")]

@@ -82,7 +82,7 @@ def request_next_action(call: Call[Record], args: Input) -> Answer[Routed]:
 
 def _has_hint(context: RecordContext) -> bool:
     """Whether the last miss has a hint, given or still to give."""
-    practice = context.record.practice[-1]
+    practice = context.record.recent[-1]
     row = context.served_question(practice.serving)
     return practice.hints > 1 or feedback.next_hint(context, practice, row) is not None
 

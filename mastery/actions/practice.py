@@ -53,7 +53,7 @@ def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
     if waiting is None or waiting.question not in (each.question for each in context.practice):
         (item,) = delivery.serve(call.document, [_next_question(context)])
         call.record(Served(module=context.module.pk, item=item))
-    practice = call.state.practice[-1]
+    practice = call.state.recent[-1]
     text, data = question_text(context, practice, context.served_question(practice.serving))
     why = _("Once the learner has answered. Add their answer.")
     submit = Next(tool="submit_answer", arguments={"question": data.question}, why=why)
@@ -102,7 +102,7 @@ def submit_answer(call: Call[Record], args: Attempt) -> Answer[feedback.Feedback
 def get_hint(call: Call[Record], args: Input) -> Answer[feedback.Hint]:
     """Get the next hint for the practice question, if the bank has one. The first is free, and each
     miss earns another. An answer after a hint is no evidence that a misconception is repaired."""
-    context, practice = RecordContext(call), next(reversed(call.state.practice), None)
+    context, practice = RecordContext(call), next(reversed(call.state.recent), None)
     if practice is None or practice.solved or practice.dropped:
         reason = _("No question needs a hint.")
         raise Refusal.of("not_open", reason, _("Get a question."), next=[ASK])

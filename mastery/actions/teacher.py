@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, StringConstraints
 
 from handrail.actions import Answer, Call, Input, Refusal
-from mastery import events
+from mastery import events, tasks
 from mastery.actions.arguments import reached_module
 from mastery.actions.conditions import READY, TESTING
 from mastery.engine import gate
@@ -50,6 +50,13 @@ class Ruling(Input):
     reason: Reason
     module: Annotated[
         str | None, Field(description="An earlier module's id. The default is the current one.")
+    ] = None
+
+
+class Regrading(Input):
+    servings: Annotated[
+        list[Annotated[int, Field(ge=1, lt=2**31)]] | None,
+        Field(description="The numbers of the questions, if a job has already found them."),
     ] = None
 
 
@@ -127,10 +134,13 @@ def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[
         "It changes marks, so the teacher runs it, from the class page's preview."
     ),
 )
-def regrade_record(call: Call[Record], args: Input) -> Answer[Outcome]:
+def regrade_record(call: Call[Record], args: Regrading) -> Answer[Outcome]:
     """Mark every answer again, by the bank as it is now."""
-    context = RecordContext(call)
-    rows = delivery.with_questions(call.document.servings.all())
+    context, numbers = RecordContext(call), args.servings
+    if numbers is None:
+        found = call.compute(tasks.find_misgraded, tasks.WhichRecord(document=call.document.pk))
+        numbers = found.servings
+    rows = delivery.with_questions(call.document.servings.filter(number__in=numbers))
     remarks = regrading.remarks(context.syllabus, call.state, rows)
     if remarks:
         call.record(events.Regraded(remarks=remarks))

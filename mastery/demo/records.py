@@ -53,7 +53,7 @@ class Classmate:
 
     def practise(self, right: bool) -> None:
         self._do("get_current_question")
-        self._do("submit_answer", answer=self._response(self._record.practice[-1], right))
+        self._do("submit_answer", answer=self._response(self._record.recent[-1], right))
 
     def sit(self, misses: Mapping[Dimension, int]) -> None:
         self._do("start_sitting")

@@ -90,11 +90,12 @@ def _figures(plain: str) -> set[str]:
 
 
 def _practice(record: Record, module: int) -> Iterator[Scene]:
-    if practice := record.practised(module):
-        clean = sum(each.clean for each in practice)
+    efforts = [each[module] for each in record.tally.efforts.values() if module in each]
+    if total := sum(each.practised for each in efforts):
+        clean = sum(each.clean for each in efforts)
         fact = _("In practice you got %(right)d of %(total)d right at the first try, unaided.")
-        fact %= {"right": clean, "total": len(practice)}
-        yield Scene(id="practice", title=_("Practice"), fact=fact, flawless=clean == len(practice))
+        fact %= {"right": clean, "total": total}
+        yield Scene(id="practice", title=_("Practice"), fact=fact, flawless=clean == total)
 
 
 def _misconception(entry: review.Entry, names: Mapping[str, str]) -> Scene:

@@ -9,13 +9,13 @@ from pydantic import BaseModel
 
 from handrail.i18n import gettext as _
 from mastery.engine import labels
+from mastery.engine.archive import PRACTICE_FIRST
 from mastery.engine.gate_rule import STANDARD, Rule
 from mastery.engine.questions import DIMENSIONS, Dimension
 from mastery.engine.record import Paper, Record, Scores
 from mastery.engine.selection import Candidate, parts, shortage, unseen
 
 EXAMS = 3
-PRACTICE_FIRST = 2
 
 Status = Literal["shut", "open", "held"]
 
@@ -98,7 +98,7 @@ def status(record: Record, module: int) -> Status:
 
 def ledger(record: Record, module: int, rule: Rule = STANDARD) -> list[Line]:
     """`rule` is the module's. Once there is a sitting, the lines are in that sitting's terms."""
-    sitting, practice = deciding_sitting(record, module), record.practised(module)
+    sitting, tally = deciding_sitting(record, module), record.tally
     rule = sitting.rule if sitting else rule
     lines = []
     for dimension in DIMENSIONS:
@@ -107,7 +107,7 @@ def ledger(record: Record, module: int, rule: Rule = STANDARD) -> list[Line]:
         if rule.overall:
             out_of = sitting.sizes[dimension] if sitting else 0
             lacks = min(out_of - (score or 0), rule.pass_mark - (sitting.total if sitting else 0))
-        mine = [each for each in practice if each.dimension == dimension]
+        effort = tally.effort(module, dimension)
         lines.append(
             Line(
                 dimension=dimension,
@@ -115,8 +115,8 @@ def ledger(record: Record, module: int, rule: Rule = STANDARD) -> list[Line]:
                 out_of=out_of,
                 needed=None if rule.overall else rule.pass_mark,
                 lacks=max(0, lacks),
-                practised=len(mine),
-                clean=sum(each.clean for each in mine),
+                practised=effort.practised,
+                clean=effort.clean,
             )
         )
     return lines
@@ -155,7 +155,7 @@ def _fillable(record: Record, pool: Sequence[Candidate], most: int, rule: Rule) 
 def _repeats_left(record: Record, module: int, pool: Sequence[Candidate]) -> int:
     """Each sitting that the teacher added or voided lets one sitting repeat items."""
     templates = {each.question for each in pool if each.template}
-    seen = {*record.seen_before_erase, *(each.question for each in record.practice)}
+    seen = set(record.times_practised())
     left = record.decisions(module).extra_sittings
     for paper in record.papers:
         served = {item.question for item in paper.items} - templates
@@ -195,12 +195,16 @@ def obstacle(
 
 def unpractised(record: Record, module: int, pool: Sequence[Candidate]) -> list[Dimension]:
     """The dimensions to practise before a sitting is advised: after one, those that fell short."""
-    sitting = deciding_sitting(record, module)
-    since = [each for each in record.practised(module) if not sitting or each.at > sitting.started]
+    sitting, tally = deciding_sitting(record, module), record.tally
+
+    def solved_since(dimension: Dimension) -> int:
+        times = tally.effort(module, dimension).solved_at
+        return sum(not sitting or at > sitting.started for at in times)
+
     return [
         line.dimension
         for line in ledger(record, module)
         if line.lacks
-        and sum(each.dimension == line.dimension and each.solved for each in since)
+        and solved_since(line.dimension)
         < min(PRACTICE_FIRST, sum(each.dimension == line.dimension for each in pool))
     ]

@@ -3,77 +3,28 @@
 It holds no key, no question's text and none of the learner's words, only numbers that name rows.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from mastery.engine.archive import Archive, Tally, unpack
 from mastery.engine.gate_rule import STANDARD, Rule
+from mastery.engine.practice import TRIES as TRIES
+from mastery.engine.practice import Item as Item
+from mastery.engine.practice import Mark as Mark
+from mastery.engine.practice import Practice as Practice
+from mastery.engine.practice import Try as Try
 from mastery.engine.questions import DIMENSIONS, Dimension
 
-TRIES = 2
 TOPIC_PREFIX = "gap:"
 """A miss that names no misconception is filed under its topic, with a key that begins so."""
 
 Kind = Literal["sitting", "exam"]
 Scores = dict[Dimension, int]
 Outcome = Literal["noted", "confirmed", "held"]
-
-
-class Mark(BaseModel):
-    right: bool
-    misconception: str | None = None
-    cancelled: bool = False
-    """The question was withdrawn. On a paper it counts as right, and it is evidence of nothing."""
-    credit: float = Field(default=0, exclude_if=lambda credit: not credit)
-    """The share of a mark that a miss earned, in an exam that gives part credit."""
-
-
-class Try(Mark):
-    at: datetime
-    hinted: bool
-    sure: bool
-
-
-class Item(BaseModel):
-    """A question that the learner was given. `serving` is the number of its `Serving` row."""
-
-    serving: int
-    question: int
-    dimension: Dimension
-    probes: list[str]
-    """The misconceptions that a wrong answer to it could show."""
-
-
-class Practice(Item):
-    module: int
-    at: datetime
-    tries: list[Try] = []
-    hints: int = 0
-    """The highest level of hint that was given."""
-    dropped: bool = False
-
-    @property
-    def solved(self) -> bool:
-        return any(each.right for each in self.tries)
-
-    @property
-    def is_open(self) -> bool:
-        return not (self.dropped or self.solved) and len(self.tries) < TRIES
-
-    @property
-    def tries_left(self) -> int:
-        return TRIES - len(self.tries) if self.is_open else 0
-
-    @property
-    def is_evidence(self) -> bool:
-        return bool(self.tries) and not self.tries[0].cancelled
-
-    @property
-    def clean(self) -> bool:
-        """Right at the first try, with no hint."""
-        return bool(self.tries) and self.tries[0].right and not self.tries[0].hinted
 
 
 class PaperItem(Item):
@@ -174,7 +125,9 @@ class Pointer(BaseModel):
 
 class Record(BaseModel):
     completed: list[int] = []
-    practice: list[Practice] = []
+    archive: Archive = Field(default_factory=Archive)
+    recent: list[Practice] = []
+    """The practice that is not yet archived. The last question, if there was one, is here."""
     papers: list[Paper] = []
     standings: dict[int, GateDecisions] = {}
     seen_before_erase: list[int] = []
@@ -194,7 +147,28 @@ class Record(BaseModel):
     @property
     def question(self) -> Practice | None:
         """The practice question that is waiting for an answer."""
-        return self.practice[-1] if self.practice and self.practice[-1].is_open else None
+        return self.recent[-1] if self.recent and self.recent[-1].is_open else None
+
+    @property
+    def practice(self) -> list[Practice]:
+        """All of it, for exports and jobs. The archived part is a copy, and is slow to unpack."""
+        return [*(each for chunk in self.archive.chunks for each in unpack(chunk)), *self.recent]
+
+    def practice_backwards(self) -> Iterator[Practice]:
+        """Newest first. Only as much is unpacked as is read."""
+        yield from reversed(self.recent)
+        for chunk in reversed(self.archive.chunks):
+            yield from reversed(unpack(chunk))
+
+    @property
+    def tally(self) -> Tally:
+        return self.archive.tally.plus(self.recent)
+
+    def times_practised(self) -> Counter[int]:
+        """By question, even if the learner has since erased their progress."""
+        times = Counter(self.archive.tally.times)
+        times.update([*self.seen_before_erase, *(each.question for each in self.recent)])
+        return times
 
     def decisions(self, module: int) -> GateDecisions:
         return self.standings.get(module) or GateDecisions()
@@ -208,9 +182,6 @@ class Record(BaseModel):
 
     def marked(self, kind: Kind, module: int) -> list[Paper]:
         return [each for each in self.taken(kind, module) if each.ended and each.counts]
-
-    def practised(self, module: int) -> list[Practice]:
-        return [each for each in self.practice if each.module == module and each.is_evidence]
 
     def paper_items(self) -> Iterator[PaperItem]:
         return (item for paper in self.papers for item in paper.items)

@@ -79,9 +79,9 @@ def _at_the_gate(record: Record, module: int, has_lesson: bool) -> Route | None:
 
 
 def _after_an_answer(record: Record, module: int, has_lesson: bool) -> Route | None:
-    if not record.practice or not record.practice[-1].is_evidence:
+    if not record.recent or not record.recent[-1].is_evidence:
         return None
-    last = record.practice[-1]
+    last = record.recent[-1]
     answer = last.tries[-1]
     if last.module != module or (record.papers and record.papers[-1].started > answer.at):
         return None

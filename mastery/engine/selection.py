@@ -52,19 +52,14 @@ def exam(record: Record, pool: Sequence[Candidate], size: int, random: Random) -
 
 def practice_order(record: Record, pool: Iterable[Candidate]) -> list[Candidate]:
     """New questions first, from the dimension with the fewest solved; then those once missed."""
-    latest = {each.question: (place, each.clean) for place, each in enumerate(record.practice)}
-    candidates = list(pool)
+    tally, candidates = record.tally, list(pool)
     mine = {each.question for each in candidates}
-    solved = Counter(
-        each.dimension for each in record.practice if each.solved and each.question in mine
-    )
-    just_now = len(record.practice) - 1
+    solved = {name: sum(each.get(n, 0) for n in mine) for name, each in tally.solved.items()}
 
     def rank(each: Candidate) -> tuple[bool, bool, int]:
-        if each.question not in latest:
+        if (place := tally.places.get(each.question)) is None:
             return False, False, solved[each.dimension]
-        place, clean = latest[each.question]
-        return True, clean or place == just_now, place
+        return True, each.question not in tally.not_clean or place == tally.served - 1, place
 
     return sorted(candidates, key=rank)
 
@@ -86,9 +81,9 @@ def _least_served(record: Record, pool: Sequence[Candidate], random: Random) -> 
 
 
 def _times_served(record: Record) -> Counter[int]:
-    practised = (each.question for each in record.practice)
-    tested = (each.question for each in record.paper_items())
-    return Counter(chain(record.seen_before_erase, practised, tested))
+    times = record.times_practised()
+    times.update(each.question for each in record.paper_items())
+    return times
 
 
 def _by_dimension(ranked: Sequence[Candidate]) -> list[list[Candidate]]:

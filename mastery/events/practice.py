@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
+from mastery.engine import archiving
 from mastery.engine.record import (
     Focus,
     Item,
@@ -25,7 +26,8 @@ class Served(Permanent):
 
     def apply(self, state: Record, stamp: Stamp) -> None:
         drop_question(state)
-        state.practice.append(Practice(**dict(self.item), module=self.module, at=stamp.at))
+        state.recent.append(Practice(**dict(self.item), module=self.module, at=stamp.at))
+        archiving.settle(state)
         state.drill = [each for each in state.drill if each != self.item.question]
         state.debrief_of = None
 
@@ -41,7 +43,7 @@ class Answered(Permanent):
     sure: bool
 
     def apply(self, state: Record, stamp: Stamp) -> None:
-        question = state.practice[-1]
+        question = state.recent[-1]
         hinted = question.hints > 0
         question.tries.append(Try(**dict(self.mark), at=stamp.at, hinted=hinted, sure=self.sure))
 
@@ -56,7 +58,7 @@ class HintGiven(Permanent):
     rung: int
 
     def apply(self, state: Record, stamp: Stamp) -> None:
-        state.practice[-1].hints = self.rung
+        state.recent[-1].hints = self.rung
 
     def describe(self) -> str:
         return _("Gave hint %(number)d.") % {"number": self.rung}

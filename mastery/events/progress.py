@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from handrail.actions import Stamp
 from mastery.engine import labels
+from mastery.engine.archive import Archive
 from mastery.engine.record import (
     Focus,
     GateDecisions,
@@ -59,7 +60,7 @@ class Erased(Permanent):
 
     def apply(self, state: Record, stamp: Stamp) -> None:
         state.seen_before_erase += [each.question for each in state.practice]
-        state.practice, state.drill = [], []
+        state.archive, state.recent, state.drill = Archive(), [], []
         state.focus, state.pointer, state.debrief_of = Focus(), None, None
         for paper in state.papers:
             paper.forgotten = True

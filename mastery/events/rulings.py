@@ -8,6 +8,7 @@ from django.utils.translation import gettext_noop
 from pydantic import BaseModel
 
 from handrail.actions import Stamp
+from mastery.engine import archiving
 from mastery.engine.record import (
     GateDecisions,
     Mark,
@@ -46,6 +47,7 @@ class Ruled(Permanent):
             state.completed = [each for each in state.completed if each != self.module]
             for sitting in state.marked("sitting", self.module):
                 sitting.counts = False
+            archiving.rebuild(state, state.practice)
 
     def describe(self) -> str:
         return _(RULINGS[self.decision])
@@ -74,6 +76,7 @@ class PaperVoided(Permanent):
     def apply(self, state: Record, stamp: Stamp) -> None:
         paper = state.papers[self.paper - 1]
         paper.void, paper.counts = True, False
+        archiving.rebuild(state, state.practice)
         if paper.kind == "exam" and paper.module not in state.completed:
             state.debrief_of = None
 
@@ -97,11 +100,12 @@ class Regraded(Permanent):
         marks = {(each.serving, each.attempt): each.mark for each in self.remarks}
         for item in state.paper_items():
             item.mark = marks.get((item.serving, 0), item.mark)
-        for practice in state.practice:
+        for practice in (questions := state.practice):
             for attempt, old in enumerate(practice.tries):
                 if mark := marks.get((practice.serving, attempt)):
                     practice.tries[attempt] = old.model_copy(update=dict(mark))
                     practice.dropped = True
+        archiving.rebuild(state, questions)
 
     def describe(self) -> str:
         return _("The teacher's regrade changed %(count)d of the marks.") % {

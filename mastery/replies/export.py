@@ -34,7 +34,7 @@ def export_of(viewer: Viewer[Record]) -> Export:
         course=context.syllabus.course.title,
         model={
             title: [f"{line.text} {line.quoted}".strip() for line in lines]
-            for title, lines in learner_model.sections(context).items()
+            for title, lines in learner_model.sections(context, listed=None).items()
         },
         ledgers={
             each.slug: gate.ledger(record, each.pk) for each in context.syllabus.reached(record)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
@@ -15,6 +16,8 @@ from mastery.models import Module, Note
 from mastery.services.context import RecordContext
 from mastery.services.syllabus import Syllabus
 from mastery.workbench import mastery
+
+MAX_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,8 @@ class Line:
         return f"{text} {untrusted(self.quoted)}" if self.quoted else text
 
 
-def sections(context: RecordContext) -> dict[str, list[Line]]:
+def sections(context: RecordContext, listed: int | None = MAX_LISTED) -> dict[str, list[Line]]:
+    """With so many of the latest practice questions, or with None all of them."""
     found = {
         _("Where you are"): [*map(Line, gate_lines(context)), *_intentions(context)],
         _("Misconceptions"): list(_misconceptions(context, topics=False)),
@@ -44,7 +48,7 @@ def sections(context: RecordContext) -> dict[str, list[Line]]:
             for note in context.notes(Note.Kind.RULING)
         ],
         _("Teach-back"): [*_unscored(context), *_scored(context)],
-        _("Evidence"): [Line(each) for each in _evidence(context)],
+        _("Evidence"): [Line(each) for each in _evidence(context, listed)],
     }
     return {title: lines for title, lines in found.items() if lines}
 
@@ -202,12 +206,17 @@ def _scored(context: RecordContext) -> Iterator[Line]:
         yield Line(_("Judged against:"), said[dimension].quote)
 
 
-def _evidence(context: RecordContext) -> list[str]:
+def _evidence(context: RecordContext, listed: int | None) -> list[str]:
     record = context.record
     papers = [(each.started, paper_line(context, each)) for each in record.papers]
-    practice = [(each.at, _practice(context, each)) for each in record.practice if each.tries]
+    latest = list(islice((each for each in record.practice_backwards() if each.tries), listed))
+    practice = [(each.at, _practice(context, each)) for each in reversed(latest)]
     newest_first = sorted([*papers, *practice], key=lambda pair: pair[0], reverse=True)
-    return [f"{at:%Y-%m-%d}: {text}" for at, text in newest_first]
+    lines = [f"{at:%Y-%m-%d}: {text}" for at, text in newest_first]
+    if earlier := record.tally.answered - len(latest):
+        text = _("Earlier practice questions, which the learner's export lists: %(count)d.")
+        lines.append(text % {"count": earlier})
+    return lines
 
 
 def _practice(context: RecordContext, practice: Practice) -> str:

@@ -1,8 +1,11 @@
 """What a learner answered, for their teacher."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from heapq import merge
+from itertools import islice
+from typing import Any
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
@@ -39,9 +42,28 @@ class Answered(BaseModel):
     """As it was when the question was served."""
 
 
-def marked(record: Record) -> list[Marked]:
-    """Newest first. A paper under way is left out until it is handed in."""
-    return sorted(_marked(record), key=lambda each: -each.serving)
+class MarkedQuestions(Sequence[Marked]):
+    """Newest first. A paper under way is left out until it is handed in.
+
+    A page of them unpacks the record only as far back as it reaches.
+    """
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self._on_papers = sorted(_on_papers(record), key=_newest_first)
+        self._count = record.tally.answered + len(self._on_papers)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Marked]:
+        return merge(_in_practice(self.record), self._on_papers, key=_newest_first)
+
+    def __getitem__(self, which: Any) -> Any:
+        places = range(self._count)[which]
+        if isinstance(places, int):
+            return next(islice(self, places, None))
+        return list(islice(self, places.start, places.stop, places.step))
 
 
 def in_words(document: Document, some: Iterable[Marked]) -> list[Answered]:
@@ -57,10 +79,17 @@ def given(row: Serving, attempt: int) -> str | None:
     return text if row.item.type in ("short", "numeric", "cloze") else markup.plain(text)
 
 
-def _marked(record: Record) -> Iterator[Marked]:
-    for each in record.practice:
+def _newest_first(each: Marked) -> int:
+    return -each.serving
+
+
+def _in_practice(record: Record) -> Iterator[Marked]:
+    for each in record.practice_backwards():
         if each.tries:
             yield Marked(each.serving, each.at, _("Practice"), [*each.tries])
+
+
+def _on_papers(record: Record) -> Iterator[Marked]:
     for paper in record.papers:
         kind = labels.paper(paper.kind)
         kind = _("%(kind)s, voided") % {"kind": kind} if paper.void else kind

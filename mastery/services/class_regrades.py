@@ -13,6 +13,7 @@ from handrail.history.models import Document
 from handrail.jobs.background import background_task
 from handrail.jobs.models import Job
 from mastery.models import Classroom, Question, Regrade
+from mastery.services import regrading
 from mastery.workbench import TEACHER
 
 
@@ -61,8 +62,10 @@ def regrade_class(regrade_id: int, cancelled: Callable[[], bool]) -> None:
     for document in records.only("workbench").order_by("pk"):
         if cancelled():
             return
+        if not (servings := regrading.misgraded(document.pk)):
+            continue
         try:
-            reply = perform(teacher, document, "regrade_record")
+            reply = perform(teacher, document, "regrade_record", servings=servings)
         except Http404:  # It was deleted or moved meanwhile.
             continue
         if reply.status != Status.OK or not reply.data:

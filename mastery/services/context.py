@@ -107,7 +107,7 @@ class RecordContext:
     def shown_practice(self) -> Practice | None:
         """The practice question on the page. It stays there, with its feedback, until the next."""
         record = self.record
-        last = record.practice[-1] if record.practice else None
+        last = record.recent[-1] if record.recent else None
         if last is None or last.dropped or last.module != self.module.pk:
             return None
         return None if record.papers and record.papers[-1].started > last.at else last

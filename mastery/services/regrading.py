@@ -2,19 +2,38 @@
 
 from collections.abc import Iterable, Iterator
 
+from django.db import transaction
+
+from handrail.history.access import lock
 from mastery.engine.record import TOPIC_PREFIX, Mark, Record
 from mastery.events import Remark
-from mastery.models import Serving
+from mastery.models import Enrolment, Serving
 from mastery.services import delivery
 from mastery.services.syllabus import Syllabus
+from mastery.workbench import mastery
+
+
+def misgraded(document_id: int) -> list[int]:
+    """The numbers of a record's questions whose marks would change. No lock is held meanwhile."""
+    with transaction.atomic():
+        lock(document_id)  # An answer that is being marked by the old key is stored first.
+    rows = Enrolment.objects.select_related("course", "document").filter(document=document_id)
+    if (enrolment := rows.first()) is None or enrolment.document is None:
+        return []
+    record = mastery.stream.state_of(enrolment.document)
+    servings = delivery.with_questions(enrolment.document.servings.all())
+    found = remarks(Syllabus(enrolment.course), record, servings)
+    return sorted({each.serving for each in found})
 
 
 def remarks(syllabus: Syllabus, record: Record, rows: Iterable[Serving]) -> list[Remark]:
+    """For the questions of these rows."""
     by_number = {row.number: row for row in rows}
     in_part = {item.serving for each in record.papers if each.part_credit for item in each.items}
     found = []
     for number, attempt, old in marks(record):
-        row = by_number[number]
+        if (row := by_number.get(number)) is None:
+            continue
         response = row.responses[attempt] if row.responses else None
         new = delivery.mark(syllabus, row, response, in_part=number in in_part)
         if _verdict(old) != _verdict(new):

@@ -137,7 +137,7 @@ def learner(request: HttpRequest, pk: int, enrolment: int) -> HttpResponse:
     assert row.document is not None
     record, dates = mastery.stream.state_of(row.document), timetables.of(row)
     extended = dict(row.extensions.values_list("module", "due"))
-    page = page_of(request, answers.marked(record))
+    page = page_of(request, answers.MarkedQuestions(record))
     modules = [
         {
             "module": each,

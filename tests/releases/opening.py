@@ -25,6 +25,8 @@ def stored_state(workbench, document):
     if workbench.name == "rota":
         state = workbench.state.model_validate(then)
         then |= state.model_dump(mode="json", include={"drafts", "published"}, exclude_unset=True)
+    if workbench.name == "mastery":  # So little practice is all recent.
+        then["recent"] = then.pop("practice")
     return then
 
 
