@@ -19,7 +19,7 @@ from rota.engine.entities import (
     Shift,
     Weekday,
 )
-from rota.engine.packed import PLAIN, PackedRoster
+from rota.engine.packed import PLAIN, PackedRoster, PackedRules
 from rota.engine.packs import missing_shift_limits
 from rota.engine.problem import Baseline
 from rota.engine.results import Receipt, Status
@@ -121,7 +121,7 @@ class RotaState(BaseModel):
     birth_dates: dict[str, UUID] = {}
     """By handle, the row that holds each."""
     roles: dict[str, Role] = {}
-    rules: dict[int, AgentRule] = {}
+    rules: PackedRules = {}
     """For every period. One whose dates have passed stays, since that period can be reopened."""
     last_rule: int = 0
     packs_complete: bool = False
@@ -162,7 +162,7 @@ class RotaState(BaseModel):
     """What each person wants in place of their own rules, while it waits for the manager."""
 
     def model_dump(self, **options: Any) -> dict[str, Any]:
-        """Rosters are packed only in the text that is stored."""
+        """Rosters and rules are packed only in the text that is stored."""
         return super().model_dump(**{"context": PLAIN, **options})
 
     @property

@@ -11,7 +11,6 @@ from rota.actions.arguments import me, staff_action
 from rota.formats import wording
 from rota.services import allowances, notices, request_window, time_off
 from rota.services.availability import own_rules
-from rota.services.drafts import first_open_day
 from rota.state import RotaState
 
 
@@ -35,7 +34,7 @@ class MyWork(BaseModel):
 def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
     """Give your handle, your published shifts, your requests for time off, the leave that you
     have left and your availability."""
-    state, row, today = call.state, me(call), first_open_day(call.state, call.now)
+    state, row = call.state, me(call)
     duties = notices.coming(state, call.now)[row.handle]
     asked = [
         _("Request %(number)s, %(days)s: %(standing)s.")
@@ -44,7 +43,7 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
             "days": time_off.when(each),
             "standing": time_off.status_label(state, each),
         }
-        for each in time_off.requests(call, today)
+        for each in time_off.coming(call)
         if each.employee == row
     ]
     balances = [str(each) for each in allowances.balances(call, row)]

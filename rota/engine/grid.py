@@ -24,6 +24,7 @@ from rota.engine.layout import Flags as Flags
 from rota.engine.layout import Floats as Floats
 from rota.engine.layout import Ints as Ints
 from rota.engine.layout import Layout
+from rota.engine.outside import stints_around
 from rota.engine.pay import Payroll
 from rota.engine.stints import Stint as Stint
 from rota.engine.stints import minute_of
@@ -53,14 +54,7 @@ class Grid(Layout):
             span = minute_of(away.start), minute_of(away.end)
             self.busy[away.person].append(Stint(*span, period.day_of(away.on), "", away.minutes))
         self._unpublished = {period.day_of(each) for each in history.unpublished}
-        self.past: dict[str, list[Stint]] = defaultdict(list)
-        self.later: dict[str, list[Stint]] = defaultdict(list)
-        for each in sorted((*history.worked, *history.later), key=lambda e: (e.start, e.shift)):
-            if not 0 <= (day := period.day_of(each.on)) < self.days:
-                span = minute_of(each.start), minute_of(each.end)
-                role = self.role_of(each.person, each.role)
-                stint = Stint(*span, day, each.shift, each.minutes, role)
-                (self.past if day < 0 else self.later)[each.person].append(stint)
+        self.past, self.later = stints_around(self, history)
         self.leave: dict[str, set[int]] = defaultdict(set)
         """Each person's whole days of leave. `Problem.grid` adds those that the rules give."""
         for who, dates in history.leave.items():

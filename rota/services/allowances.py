@@ -1,8 +1,11 @@
 """Allowances of annual leave. A balance is read from the rules, so it follows any undo."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from math import ceil
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -14,8 +17,9 @@ from rota.formats import wording
 from rota.models import Employee, TimeOff
 from rota.services import time_off
 from rota.services.drafts import first_open_day
-from rota.services.employment import LEAVE_LOOKBACK, leave_dates, years_after
+from rota.services.employment import LEAVE_LOOKBACK, leave_of, years_after
 from rota.state import RotaState
+from rota.workbench import MANAGER
 
 
 @dataclass(frozen=True)
@@ -81,12 +85,11 @@ def balance(
     if row.allowance is None or person is None:
         return None
     first, last = year_of(state, day)
-    leave = leave_dates(state, first - LEAVE_LOOKBACK, last)[row.handle]
-    own = [each for each in time_off.requests(viewer) if each.employee_id == row.pk]
-    kinds = _kinds([each for each in own if state.answers.get(each.pk)])
-    waiting = _kinds(
-        [e for e in time_off.waiting(viewer) if e in own] if asking is None else asking
-    )
+    leave = leave_of(state, row.handle, first - LEAVE_LOOKBACK, last)
+    kinds = _kinds(_granted(viewer, row, first, last))
+    if asking is None:
+        asking = [each for each in time_off.waiting(viewer) if each.employee_id == row.pk]
+    waiting = _kinds(_Request(e.pk, e.first, e.last, e.shifts, e.kind) for e in asking)
 
     def count(dates: set[date], by_date: dict[date, str], kind: str) -> int:
         working = working_days(dates, person, state.shifts)
@@ -98,16 +101,44 @@ def balance(
     return Balance(first, last, allowance, booked, max(0, wanted - booked), count(leave, kinds, ""))
 
 
-def _kinds(requests: list[TimeOff]) -> dict[date, str]:
+class _Request(NamedTuple):
+    pk: int
+    first: date
+    last: date
+    shifts: list[str]
+    kind: str
+
+
+def _granted(viewer: Viewer[RotaState], row: Employee, first: date, last: date) -> list[_Request]:
+    """Their granted requests in one leave year. For a manager, everyone's are read at once."""
+    whose = {} if viewer.member.role == MANAGER else {"employee": row.pk}
+    read, key = viewer.once(_years_read), (first, *whose.values())
+    if key not in read:
+        read[key] = defaultdict(list)
+        rows = time_off.requests(viewer).filter(last__gte=first, first__lte=last, **whose)
+        for employee, *fields in rows.order_by().values_list("employee", *_Request._fields):
+            read[key][employee].append(_Request(*fields))
+    return [each for each in read[key][row.pk] if viewer.state.answers.get(each.pk)]
+
+
+def _years_read(viewer: Viewer[RotaState]) -> dict[object, dict[int, list[_Request]]]:
+    return {}
+
+
+def _kinds(requests: Iterable[_Request]) -> dict[date, str]:
     """The kind of each whole day of leave. A later entry, such as illness on holiday, prevails."""
     leave = (each for each in requests if not each.shifts and each.kind != TimeOff.Kind.DAY_OFF)
-    return {day: each.kind for each in sorted(leave, key=lambda e: e.pk) for day in each.dates}
+    return {
+        each.first + timedelta(days=day): each.kind
+        for each in sorted(leave, key=lambda each: each.pk)
+        for day in range((each.last - each.first).days + 1)
+    }
 
 
 def balances(viewer: Viewer[RotaState], row: Employee) -> list[Balance]:
     """This year's, and that of each later year that is being planned or has their leave in it."""
     state, today = viewer.state, first_open_day(viewer.state, viewer.now)
-    own = (each for each in time_off.requests(viewer, today) if each.employee_id == row.pk)
+    own = (each for each in time_off.coming(viewer) if each.employee_id == row.pk)
     days = {today, *(max(today, day) for each in own for day in (each.first, each.last))}
     if state.dated:
         days |= {max(today, state.period.start), max(today, state.period.last)}

@@ -9,6 +9,7 @@ from rota.engine.rules import Kind
 from rota.engine.rules.kind import ForPeople
 from rota.engine.rules.presence import TimeOff
 from rota.models import BirthDate
+from rota.services.rule_index import absences_of, rules_from
 from rota.state import RotaState
 
 ADULT_AGE = 18
@@ -19,11 +20,17 @@ LEAVE_LOOKBACK = timedelta(days=35)
 def leave_dates(state: RotaState, first: date, last: date) -> dict[str, set[date]]:
     """Each person's whole days of leave from one date to another."""
     found: dict[str, set[date]] = defaultdict(set)
-    for rule in state.rules.values():
+    for rule in rules_from(state, first).values():
         if isinstance(rule, TimeOff) and rule.is_leave and (dates := rule.dates(first, last)):
             for handle in state.people.keys() & (rule.people or state.people):
                 found[handle].update(dates)
     return found
+
+
+def leave_of(state: RotaState, handle: str, first: date, last: date) -> set[date]:
+    """One person's whole days of leave from one date to another."""
+    rules = (e for e in absences_of(state, handle) if isinstance(e, TimeOff) and e.is_leave)
+    return {day for rule in rules for day in rule.dates(first, last)}
 
 
 def birth_dates(state: RotaState) -> dict[str, date]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import lru_cache
 
-from rota.engine.entities import History, Period, Person
+from rota.engine.entities import History, Period, Person, Weekday
 from rota.engine.periods import KEPT_DAYS, Timeline
 from rota.engine.problem import Problem
 from rota.state import Publication, RotaState
@@ -24,15 +24,28 @@ def history_of(state: RotaState, period: Period, days: int) -> History:
     far = days >= KEPT_DAYS
     near = state.published if far else published_between(state, *dates_around(period, days))
     outside = [each for each in near if not 0 <= period.day_of(each.period.start) < period.days]
-    timeline = _joined(map(timeline_of, outside), state)
+    around = tuple(outside), frozenset(state.people)
+    week_start = state.week_start or period.usual_week_start
     if state.imported_past:
-        timeline = Timeline.around(*state.imported_past).under(timeline)
-    return timeline.history_for(period, state.week_start or period.usual_week_start, days)
+        timeline = Timeline.around(*state.imported_past).under(_joined(*around))
+        return timeline.history_for(period, week_start, days)
+    return _history(*around, period, week_start, days)
 
 
-def _joined(timelines: Iterable[Timeline], state: RotaState) -> Timeline:
-    parts = list(timelines)
-    worked = (each for part in parts for each in part.worked if each.person in state.people)
+@lru_cache(maxsize=64)
+def _history(
+    published: tuple[Publication, ...],
+    people: frozenset[str],
+    period: Period,
+    week_start: Weekday,
+    days: int,
+) -> History:
+    return _joined(published, people).history_for(period, week_start, days)
+
+
+def _joined(published: Iterable[Publication], people: frozenset[str]) -> Timeline:
+    parts = list(map(timeline_of, published))
+    worked = (each for part in parts for each in part.worked if each.person in people)
     return Timeline(frozenset().union(*(part.dates for part in parts)), tuple(worked))
 
 

@@ -15,6 +15,7 @@ from rota.engine.entities import WEEKDAYS, Person
 from rota.engine.rules.presence import TimeOff
 from rota.formats import wording
 from rota.models import Employee, EmployeeQuerySet, Notice, Screen
+from rota.services.rule_index import absences_of
 from rota.state import RotaState
 from rota.workbench import MANAGER
 
@@ -130,6 +131,6 @@ def days_off(state: RotaState, handle: str, *, as_leave: bool | None = None) -> 
     """The whole days of time off that are this person's alone: leave, the others, or both."""
     sorts = (True, False) if as_leave is None else (as_leave,)
     plain = [TimeOff(people=(handle,), as_leave=each) for each in sorts]
-    named = (r for r in state.rules.values() if isinstance(r, TimeOff) and r.people == (handle,))
+    named = (r for r in absences_of(state, handle) if r.people == (handle,))
     own = [rule for rule in named if rule.but(days=()) in plain]
     return sorted({date.fromisoformat(day) for r in own for day in r.days if day not in WEEKDAYS})

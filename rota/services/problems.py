@@ -15,12 +15,15 @@ from rota.engine.entities import Busy, Period, Shift
 from rota.engine.periods import horizon
 from rota.engine.problem import Baseline, Problem
 from rota.engine.results import Verdict
+from rota.engine.rules import Kind
+from rota.engine.rules.absence import Absence
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.kind import ForPeople
 from rota.services.employment import with_leave_and_birthdays
 from rota.services.history import dates_around, history_of, published_between
 from rota.services.other_rotas import busy_of
 from rota.services.public_holidays import premiums_for
+from rota.services.rule_index import rules_from
 from rota.state import Publication, RotaState
 
 
@@ -28,7 +31,7 @@ def problem_for(
     state: RotaState, period: Period, shifts: tuple[Shift, ...], days: int | None = None
 ) -> Problem:
     """With `days` of history either side, or else as many as its rules read."""
-    rules = {n: rule for n, rule in state.all_rules.items() if rule.applies_to(period)}
+    rules = {n: e for n, e in rules_from(state, period.start).items() if e.applies_to(period)}
     days = horizon(rules.values()) if days is None else days
     busy = _busy_between(state, *dates_around(period, days))
     problem = Problem(
@@ -71,12 +74,11 @@ def excerpt(state: RotaState, first: date, last: date, *, later_rules: bool = Fa
 
     It leaves out the rules for dates further on, unless a receipt must cover them.
     """
-    rules = state.all_rules
-    margin = timedelta(days=horizon(rules.values()))
+    margin = timedelta(days=horizon(state.all_rules.values()))
     first, last = first - margin, last + margin
     bearing = {
         number: rule
-        for number, rule in rules.items()
+        for number, rule in rules_from(state, first).items()
         if (later_rules or (rule.first_day or last) <= last) and rule.carried(first)
     }
     unused = {name: RotaState.model_fields[name].default for name in RotaState.NOT_IN_PROBLEMS}
@@ -107,8 +109,18 @@ def cached_verdict(state: RotaState, publication: Publication, past: Baseline | 
     """As `hard_verdict`. It is worked out again only when something near the period changes."""
     period = publication.period
     near = excerpt(state, period.start, period.last)
+    own = {number: rule for number, rule in near.rules.items() if _is_for(period, rule)}
+    if not any(rule.hard and rule.reads_leave for rule in own.values()):
+        near.rules = own  # So a day off is checked against its own period, and no other.
     near = near.model_copy(update={"period": period, "shifts": publication.shifts})
     return _cached_verdict(Keyed.of(near), publication, past, get_language())
+
+
+def _is_for(period: Period, rule: Kind) -> bool:
+    """Unlike `applies_to`, it leaves out an absence that begins too late to touch the period."""
+    begins = rule.first_day if isinstance(rule, Absence) else None
+    too_late = begins is not None and begins > period.last + timedelta(days=rule.reach)
+    return not too_late and rule.applies_to(period)
 
 
 @dataclass(frozen=True)

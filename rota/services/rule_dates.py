@@ -10,6 +10,7 @@ from rota.engine.rules.kind import OnDays
 from rota.engine.rules.presence import Pinned, TimeOff
 from rota.services.drafts import coming
 from rota.services.employment import adults_on, young_person
+from rota.services.rule_index import rules_from
 from rota.state import RotaState
 
 DAY = timedelta(days=1)
@@ -24,7 +25,7 @@ def first_day_in_play(viewer: Viewer[RotaState]) -> date:
 def rules_in_play(viewer: Viewer[RotaState]) -> dict[int, Kind]:
     """Those of the period in hand or later, and those that end in an earlier week still to come."""
     first, start = first_day_in_play(viewer), viewer.state.period.start
-    rules, adults = sorted(viewer.state.all_rules.items()), adults_on(viewer.state, first)
+    rules, adults = sorted(rules_from(viewer.state, first).items()), adults_on(viewer.state, first)
     return {
         n: rule
         for n, rule in rules
@@ -37,7 +38,7 @@ def as_added(viewer: Viewer[RotaState], rule: Kind, replacing: Collection[int] =
     start = _default_start(viewer, rule)
     if start is None or rule.from_date:
         return rule
-    staying = (each for n, each in viewer.state.all_rules.items() if n not in replacing)
+    staying = (each for n, each in rules_from(viewer.state, start).items() if n not in replacing)
     in_force = (each for each in staying if (each.from_date or start) <= start)
     same = (each for each in in_force if each.model_copy(update={"from_date": None}) == rule)
     return next(same, rule.but(from_date=start))

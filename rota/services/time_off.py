@@ -4,18 +4,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from handrail.actions import Call, Invalid, Viewer
 from rota.engine.entities import WEEKDAYS
 from rota.engine.rules import presence
-from rota.engine.rules.absence import Absence
 from rota.engine.wording import date_name, listed
 from rota.formats import wording
 from rota.models import TimeOff
 from rota.services import mail
 from rota.services.drafts import first_open_day
+from rota.services.rule_index import absences_of
 from rota.state import RotaState
 
 MAX_DAYS_OFF = 92
@@ -38,23 +39,30 @@ def rule(
     return presence.TimeOff(people=(handle,), days=days, shifts=tuple(shifts), as_leave=as_leave)
 
 
-def requests(viewer: Viewer[RotaState], since: date = date.min) -> list[TimeOff]:
-    """Those that end on that day or later."""
-    return [each for each in viewer.once(_requests) if each.last >= since]
-
-
-def _requests(viewer: Viewer[RotaState]) -> list[TimeOff]:
-    rows = TimeOff.objects.filter(employee__document=viewer.document, withdrawn=False)
-    return list(rows.select_related("employee").order_by("first", "pk"))
+def coming(viewer: Viewer[RotaState]) -> list[TimeOff]:
+    """The requests that end today or later."""
+    return viewer.once(_coming)
 
 
 def waiting(viewer: Viewer[RotaState]) -> list[TimeOff]:
-    state = viewer.state
-    return [
-        each
-        for each in requests(viewer)
-        if not (each.booked or each.pk in state.answers) and each.employee.handle in state.people
-    ]
+    return viewer.once(_waiting)
+
+
+def requests(viewer: Viewer[RotaState]) -> QuerySet[TimeOff]:
+    rows = TimeOff.objects.filter(employee__document=viewer.document, withdrawn=False)
+    return rows.select_related("employee").order_by("first", "pk")
+
+
+def _coming(viewer: Viewer[RotaState]) -> list[TimeOff]:
+    return list(requests(viewer).filter(last__gte=first_open_day(viewer.state, viewer.now)))
+
+
+def _waiting(viewer: Viewer[RotaState]) -> list[TimeOff]:
+    """Answers are events, so only the state knows which requests have none."""
+    state, asked = viewer.state, requests(viewer).filter(booked=False)
+    unanswered = set(asked.order_by().values_list("pk", flat=True)).difference(state.answers)
+    rows = asked.filter(pk__in=unanswered) if unanswered else ()
+    return [each for each in rows if each.employee.handle in state.people]
 
 
 def status(state: RotaState, request: TimeOff) -> str:
@@ -71,12 +79,8 @@ def status(state: RotaState, request: TimeOff) -> str:
 
 def lost_days(state: RotaState, request: TimeOff) -> list[date]:
     """The days of a request on which the rules would let the person work."""
-    absences = [
-        each
-        for each in state.rules.values()
-        if isinstance(each, Absence) and each.hard and each.from_time is None
-        if not each.people or request.employee.handle in each.people
-    ]
+    own = absences_of(state, request.employee.handle)
+    absences = [each for each in own if each.hard and each.from_time is None]
     every = {each.id for each in state.shifts}
     wanted = every.intersection(request.shifts or every)
 
@@ -118,8 +122,7 @@ def tell(call: Call[RotaState], request: TimeOff) -> list[str]:
 @contextmanager
 def telling_of_changes(call: Call[RotaState]) -> Iterator[list[str]]:
     """Tell those whose answers the block changes. The list then says so, for the manager."""
-    coming = requests(call, first_open_day(call.state, call.now))
-    before = [(each, status_label(call.state, each)) for each in coming]
+    before = [(each, status_label(call.state, each)) for each in coming(call)]
     lines: list[str] = []
     yield lines
     for request, was in before:

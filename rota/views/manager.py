@@ -174,10 +174,9 @@ class ManagerPage:
     @property
     def answered(self) -> list[tuple[TimeOff, str, str]]:
         state = self.viewer.state
-        coming = time_off.requests(self.viewer, first_open_day(state, self.viewer.now))
         return [
             (each, time_off.status(state, each), time_off.status_label(state, each))
-            for each in coming
+            for each in time_off.coming(self.viewer)
             if each.pk in state.answers
         ]
 

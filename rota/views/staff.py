@@ -15,7 +15,7 @@ from rota.engine.rules.kind import OnDays
 from rota.models import Employee, TimeOff
 from rota.services import allowances, notices, people, request_window, swapping, time_off
 from rota.services.availability import own_rules
-from rota.services.drafts import days_gone, first_open_day
+from rota.services.drafts import days_gone
 from rota.state import Publication, RotaState
 from rota.views.roster import windows
 from rota.views.team import TeamTable
@@ -85,8 +85,7 @@ class StaffPage:
     @property
     def requests(self) -> list[tuple[TimeOff, str, str]]:
         state = self.viewer.state
-        today = first_open_day(state, self.viewer.now)
-        own = (each for each in time_off.requests(self.viewer, today) if each.employee == self.me)
+        own = (each for each in time_off.coming(self.viewer) if each.employee == self.me)
         return [
             (each, time_off.status(state, each), time_off.status_label(state, each)) for each in own
         ]

@@ -120,6 +120,11 @@ class Kind(Data):
         """The first date that it is about, if it has one."""
         return self.from_date
 
+    @property
+    def last_day(self) -> date | None:
+        """A date after which it has expired, if it ever does."""
+        return self.until_date
+
     @abstractmethod
     def sentence(self) -> str:
         """The rule in plain words, with handles only. It does not say how hard the rule is."""
@@ -263,6 +268,11 @@ class OnDays(Kind):
         return self.from_date
 
     @property
+    def last_day(self) -> date | None:
+        last = max(self.days, default=WEEKDAYS[0])  # A weekday's name sorts after every date.
+        return self.until_date if last in WEEKDAYS else date.fromisoformat(last)
+
+    @property
     def days_text(self) -> str:
         return on_days(self.days, self.skip)
 
@@ -282,7 +292,8 @@ class OnDays(Kind):
         days = tuple(day for day in self.days if day in WEEKDAYS or day >= start.isoformat())
         if (self.days and not days) or super().carried(start) is None:
             return None
-        return self.but(days=days, skip=tuple(each for each in self.skip if each >= start))
+        skip = tuple(each for each in self.skip if each >= start)
+        return self if (days, skip) == (self.days, self.skip) else self.but(days=days, skip=skip)
 
     def excused(self, grid: Grid, violations: Sequence[Violation]) -> tuple[Kind, ...]:
         days = sorted({day for violation in violations for day in violation.days})

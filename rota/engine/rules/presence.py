@@ -161,5 +161,9 @@ class Pinned(Kind):
                 text = about_shift(index.grid, text, person.id, day, self._what)
                 yield Violation(text, 1, (person.id,), (day,), (self.shift,))
 
+    @property
+    def last_day(self) -> date:
+        return self.on
+
     def carried(self, start: date) -> Self | None:
         return super().carried(start) if self.on >= start else None

@@ -63,7 +63,7 @@ def test_a_renamed_shift_keeps_its_rules_pins_offers_requests_and_calendar_entri
 
     renamed = cafe.manager.ok("set_shift", **MID, rename_to=name).data
     assert (renamed["published"], renamed["objective"], renamed["broken"]) == (True, 28.42, [])
-    assert '"mid"' not in cafe.manager.state.model_dump_json(exclude={"shift_keys"})
+    assert "'mid'" not in str(cafe.manager.state.model_dump(mode="json", exclude={"shift_keys"}))
     assert events(feed) == before
     assert rules(cafe.manager("edit_roster", remove=[slot("S1", WED, name)])) == ["pin"]
     cafe.tom.ok("accept_swap", offer=offer)
