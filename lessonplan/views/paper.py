@@ -3,11 +3,13 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import date
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils import formats, timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from handrail.accounts.models import User
@@ -49,6 +51,11 @@ class Attribution:
     detail: str
 
 
+@lru_cache(maxsize=1024)
+def _day(day: date, language: str) -> str:
+    return formats.date_format(day)
+
+
 @dataclass
 class Paper:
     viewer: Viewer[PlanState]
@@ -80,7 +87,7 @@ class Paper:
         return self.viewer.user.and_others(ids)
 
     def credit(self, edit: Edit) -> Attribution:
-        when = formats.date_format(timezone.localtime(edit.at))
+        when = _day(timezone.localdate(edit.at), get_language())
         detail = [str(self._writers.get(edit.author_id, "")), when]
         return Attribution(edit.mark.by, labels.mark(edit.mark), " · ".join(filter(None, detail)))
 

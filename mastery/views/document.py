@@ -1,6 +1,7 @@
 """A record's page: the lesson and practice, "Your model", or the paper that is under way."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -103,7 +104,7 @@ def _summary(context: RecordContext) -> dict[str, Any]:
         "rule": context.module.gate_rule,
         "dates": learner_model.dates(context),
         "deciding": gate.deciding_sitting(context.record, context.module.pk),
-        "model": learner_model.sections(context),
+        "model": partial(learner_model.sections, context),  # Most screens do not show it.
         "reached": context.syllabus.reached(context.record),
         "concepts": [e for e in context.syllabus.concepts.values() if e.anchor in anchors],
     }

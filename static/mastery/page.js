@@ -1,8 +1,9 @@
 /** A learner's page. Every rule is the server's: this only scrolls, counts down and plays. */
 
 import { delegate } from "../handrail/events.js";
+import { shown } from "../handrail/live.js";
 import { byId } from "../handrail/manifest.js";
-import { call, on, refresh } from "../handrail/page.js";
+import { call, on } from "../handrail/page.js";
 import { wireDebrief } from "./debrief.js";
 import { wirePaper } from "./paper.js";
 
@@ -65,7 +66,7 @@ const ONWARD = new Map([
 async function keepFocus(tool) {
   const selector = ONWARD.get(tool);
   if (!selector) return;
-  await refresh();
+  await shown();
   const onward = document.querySelector(selector);
   // After a miss the page is scrolling to the lesson, which the focus must not undo.
   if (onward instanceof HTMLElement) onward.focus({ preventScroll: tool === "submit_answer" });
