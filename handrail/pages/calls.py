@@ -1,11 +1,14 @@
 """A person's own calls, as pages show them."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Count, QuerySet
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from handrail.actions import Reply, Status, Viewer, log
@@ -13,6 +16,22 @@ from handrail.files import parse_json
 from handrail.history.models import CallRecord, Origin
 
 CALLS_SHOWN = 25
+APPROVAL_RECORD = "handrail/approval_record.html"
+
+
+class ShownCall(NamedTuple):
+    """All that panel/call.html reads."""
+
+    id: int
+    action: str
+    origin: str
+    at: datetime
+    status: str
+    outcome: str
+    private: bool
+    arguments: str
+    text: str
+    approval: str
 
 
 @dataclass(frozen=True)
@@ -51,9 +70,31 @@ class Logged:
         }[Status(self.record.status)]
 
     @property
+    def shown(self) -> ShownCall:
+        record, approval = self.record, getattr(self.record, "approval", None)
+        arguments = json.dumps(self.arguments, ensure_ascii=False, default=str)
+        return ShownCall(
+            id=record.pk,
+            action=record.action,
+            origin=record.origin,
+            at=record.created_at,
+            status=record.status,
+            outcome=self.status,
+            private=self.private,
+            arguments="" if self.private else clipped(arguments, 2000),
+            text="" if self.private else clipped(self.reply.text, 3000),
+            approval=render_to_string(APPROVAL_RECORD, {"approval": approval}) if approval else "",
+        )
+
+    @property
     def current(self) -> bool:
         """Whether the document is still as it was when this was answered."""
         return self.reply.version == self.record.document.version
+
+
+def clipped(text: str, most: int) -> str:
+    """For long texts, where `truncatechars` is slow: it looks at each character in Python."""
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def latest_reply(viewer: Viewer[Any], tool: str) -> Logged | None:

@@ -149,12 +149,6 @@ def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
-@register.filter
-def clipped(text: str, most: int) -> str:
-    """For long texts, where `truncatechars` is slow: it looks at each character in Python."""
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def _action(context: Context, tool: str) -> Action:
     workbench = context["viewer"].workbench
     if tool not in workbench.actions:
