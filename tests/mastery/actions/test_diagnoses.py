@@ -66,7 +66,7 @@ def test_a_typed_miss_shows_the_feedback_of_the_answer_that_it_matches():
     practise_with(room, [q.Question(stem="Solve it.", body=q.Numeric(options=options))])
     ada = Learner(room)
     ada.agent.ok("get_current_question")
-    comments = [ada.agent.ok("submit_answer", answer=[n]).data["comment"] for n in ("8", "49")]
+    comments = [ada.agent.ok("submit_answer", answer=[n]).data.get("comment") for n in ("8", "49")]
     assert comments == [None, "Take the root."]
 
 
