@@ -16,7 +16,7 @@ from benchmarks.roster.nurses import DATA, numbers
 from rota.engine.entities import Roster
 from rota.engine.explain import SECONDS_EACH, explain, settle
 from rota.engine.problem import Problem
-from rota.engine.results import Conflict
+from rota.engine.results import Clashing, Conflict
 from rota.engine.rules.cover import Coverage
 from rota.engine.rules.presence import TimeOff
 from rota.engine.search.instance import Instance
@@ -48,16 +48,17 @@ def with_absences(problem: Problem, day: int) -> Problem:
     return problem
 
 
-def settled(problem: Problem, conflict: Conflict, ends: float) -> dict[int, bool | None]:
-    """Whether each rule is enough alone, found in the rounds that a worker takes."""
-    answers = {each.rule: each.enough_alone for each in conflict.rules}
+def settled(problem: Problem, conflict: Conflict, ends: float) -> list[Clashing]:
+    """Its rules, after the rounds that a worker takes."""
+    answers = {each.rule: each for each in conflict.rules}
+    due = [each for each in conflict.rules if each.is_rough]
     for seconds in SECONDS_EACH:
-        due = [each for each in conflict.rules if answers[each.rule] is None]
         for entry in settle(
             problem, conflict, due, seconds_each=seconds, cancelled=lambda: time.monotonic() > ends
         ):
-            answers[entry.rule] = entry.enough_alone
-    return answers
+            answers[entry.rule] = entry
+        due = [each for each in answers.values() if each.is_open]
+    return list(answers.values())
 
 
 def main() -> None:
@@ -77,7 +78,8 @@ def main() -> None:
         began = time.monotonic()
         conflict = explain(problem, seconds=options.seconds, prompt=True)
         shown = time.monotonic() - began
-        alone = Counter(settled(problem, conflict, began + options.settle).values())
+        entries = settled(problem, conflict, began + options.settle)
+        alone = Counter(each.enough_alone for each in entries)
         took = time.monotonic() - began
         found = len(conflict.rules) if conflict.status == "infeasible" else conflict.status
         answers = f"{alone[True]}, {alone[False]}, {alone[None]}"

@@ -234,8 +234,12 @@ def _softened(rule: Kind, weight: float) -> tuple[Kind, ...]:
 
 def _smallest(call: Call[RotaState], number: int) -> tuple[Kind, ...]:
     conflict = last_conflict(call)
+    settling = conflict and conflict.settling
     for each in conflict.rules if conflict else ():
         if each.rule == number and each.relaxation:
+            if settling and each.is_open:
+                reason = _("The least change to that rule is still being looked for.")
+                raise Refusal.of("relaxation", reason, _("Try again in a minute."))
             return each.relaxation.replacement
     reason = _("No smallest relaxation of that rule is known for the rules as they stand.")
     raise Refusal.of(

@@ -56,14 +56,23 @@ def settle(
     seconds_each: float,
     cancelled: Cancelled = None,
 ) -> Iterator[Clashing]:
-    """These entries of the conflict in turn, each with its own time to learn if it is enough."""
+    """These entries of the conflict in turn, each in its own time. None loses what it knew."""
     prober = Prober(problem, seconds_each, cancelled)
     members = tuple(each.rule for each in conflict.rules)
     for entry in entries:
         prober.allow(seconds_each)
         alone = _alone(prober, entry.rule, share=1)
-        prober.allow(seconds_each / 4)
-        yield _settled(prober, members, entry, alone, share=1)
+        prober.allow(seconds_each / 2)
+        later = _settled(prober, members, entry, alone, share=1)
+        yield entry if _is_surer(entry.relaxation, later.relaxation) else later
+
+
+def _is_surer(earlier: Relaxation | None, later: Relaxation | None) -> bool:
+    if not (earlier and later):
+        return False
+    if (earlier.smallest, earlier.replacement) == (later.smallest, later.replacement):
+        return earlier.objective < later.objective
+    return earlier.smallest and not later.smallest
 
 
 def clashing(prober: Prober, clash: Clash, number: int, kept: Rules) -> Clashing:

@@ -138,6 +138,16 @@ class Clashing(Data):
     shifts: tuple[str, ...] = ()
     """The cells involved, for marking the grid, as in `Breach`."""
 
+    @property
+    def is_open(self) -> bool:
+        """Whether more time could say if it is enough alone, or find a smaller relaxation."""
+        return self.enough_alone is None or bool(self.relaxation and not self.relaxation.smallest)
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether it is open, or its cost is only that of some roster. That can be far too high."""
+        return self.is_open or bool(self.relaxation and not self.relaxation.optimal)
+
 
 class Conflict(Data):
     status: Literal["infeasible", "feasible", "timeout"]
@@ -146,7 +156,7 @@ class Conflict(Data):
     minimal: bool = False
     """Whether every one of them is proved to be needed for the clash."""
     settling: bool = Field(default=False, exclude_if=not_)
-    """Whether a worker is still finding out which of them are enough alone."""
+    """Whether a worker is still finding out which are enough alone, and with what change."""
 
 
 class Trial(Data):

@@ -194,7 +194,11 @@ class _Reader:
                             alike.add((*key, wanted, COVER), self._date(week, day))
         return alike.rules(
             lambda days, shift, role, count, weight: Coverage(
-                days=days, shifts=(shift,), role=role, min=count, weight=weight
+                days=days if len(days) < self.period.days else (),
+                shifts=(shift,),
+                role=role,
+                min=count,
+                weight=weight,
             )
         )
 

@@ -42,7 +42,9 @@ def _on_grid(state: RotaState, conflict: Conflict) -> Conflict:
 def summary(conflict: Conflict) -> str:
     if not conflict.settling:
         return _finding(conflict)
-    known = sum(each.enough_alone is not None for each in conflict.rules)
+    known = sum(not each.is_open for each in conflict.rules)
+    if known == len(conflict.rules):
+        return f"{_finding(conflict)} {_('Still working out what each way out costs.')}"
     text = _("Still finding out which are enough to relax alone: %(known)s of %(all)s are known.")
     return f"{_finding(conflict)} {text % {'known': known, 'all': len(conflict.rules)}}"
 
@@ -78,6 +80,8 @@ def relaxation_text(each: Clashing, *, settling: bool = False) -> str:
         )
     if (looser := each.relaxation) is None:
         return _("Enough alone.")
+    if settling and not looser.smallest:
+        return _("Enough alone. Still looking for the least change that would do.")
     points = number(looser.objective)
     cost = (
         _("Penalty points: %(points)s.") % {"points": points}

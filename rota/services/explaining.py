@@ -1,4 +1,4 @@
-"""Going on with a conflict in the background, until each rule's "enough alone" is settled."""
+"""Going on with a conflict in the background, until each rule's way out is settled."""
 
 import threading
 from collections.abc import Callable
@@ -24,10 +24,6 @@ SECONDS_PER_JOB = 30
 POLL_SECONDS = 1
 
 
-def _open_rules(conflict: Conflict) -> list[int]:
-    return [each.rule for each in conflict.rules if each.enough_alone is None]
-
-
 def _row(viewer: Viewer[RotaState]) -> QuerySet[Explanation]:
     return Explanation.objects.filter(document=viewer.document, version=viewer.document.version)
 
@@ -47,7 +43,7 @@ def latest(viewer: Viewer[RotaState], conflict: Conflict) -> Conflict:
 
 def carry_on(viewer: Viewer[RotaState], problem: Problem, conflict: Conflict) -> Conflict:
     """The conflict as far as it is settled. A worker takes up the rest, if none has yet."""
-    if viewer.batch or not (queue := _open_rules(conflict)):
+    if viewer.batch or not (queue := [each.rule for each in conflict.rules if each.is_rough]):
         return conflict
     if found := _further(viewer, conflict):
         return found
@@ -117,7 +113,7 @@ def _save(row: Explanation, conflict: Conflict, rounds: int) -> None:
     """The first rule in the queue has had its turn."""
     row.queue = row.queue[1:]
     if not row.queue and row.round + 1 < rounds:
-        row.queue, row.round = _open_rules(conflict), row.round + 1
+        row.queue, row.round = [each.rule for each in conflict.rules if each.is_open], row.round + 1
     Explanation.objects.filter(pk=row.pk).update(
         conflict=conflict.model_dump_json(),
         queue=row.queue,

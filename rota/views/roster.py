@@ -42,6 +42,7 @@ BADGES = {
 class Clash:
     summary: str
     groups: list[conflicts.Group]
+    settling: bool
 
 
 def windows(days: int, first: int = 0) -> list[range]:
@@ -169,7 +170,7 @@ class RosterTab:
     def clash(self) -> Clash | None:
         if (conflict := conflicts.last_conflict(self.viewer)) is None:
             return None
-        return Clash(conflicts.summary(conflict), conflicts.grouped(conflict))
+        return Clash(conflicts.summary(conflict), conflicts.grouped(conflict), conflict.settling)
 
     @cached_property
     def gaps(self) -> list[cover_gaps.Gap]:

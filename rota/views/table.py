@@ -203,11 +203,16 @@ class Table:
             key: self._row(key[0], *key)
             for key in sorted(keys, key=lambda key: (self.grid.shift_number[key[0]], key[1]))
         }
+        hard = {number: rule for number, rule in self.problem.rules.items() if rule.hard}
+        strict = crews(self.problem.model_copy(update={"rules": hard}), self.roster, self.grid)
+        broken = {(each.day, each.shift, each.role) for each in strict if each.on < each.needed}
         for day, shift, role, on, needed in found:
             if row := rows.get((shift, role)):
                 row.cells[day].cover = f"{on}/{needed}" if needed else str(on)
                 if on < needed:
-                    row.cells[day].classes.add("over")
+                    row.cells[day].classes.add(
+                        "over" if (day, shift, role) in broken else "strained"
+                    )
         return list(rows.values())
 
     def _count(self) -> None:

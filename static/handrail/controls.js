@@ -58,7 +58,8 @@ export async function operate(control, submitter) {
     const untouched = saved();
     if (untouched) begunAt.delete(control);
     await shown();
-    if (untouched && saved() && autosave === undefined) HTMLFormElement.prototype.reset.call(form);
+    const keeps = autosave !== undefined || "noReset" in control.dataset;
+    if (untouched && saved() && !keeps) HTMLFormElement.prototype.reset.call(form);
   }
   await shown();
   const wanted = "showReply" in control.dataset || (reads && !("quiet" in control.dataset));

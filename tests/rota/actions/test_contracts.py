@@ -7,6 +7,7 @@ import pytest
 
 from handrail.actions.worker import work
 from rota.engine import explain
+from rota.engine.search.threads import SearchResult
 from rota.models import BirthDate, Explanation
 from rota.services import explaining
 from rota.services.drafts import draft_of
@@ -215,6 +216,28 @@ def test_gaps_do_not_help_when_other_rules_clash(cafe):
     cafe.manager.ok("set_constraint", rule={"kind": "must_work", "people": ["S6"], "days": [FRI]})
     cafe.manager.ok("solve_roster")
     assert rules(cafe.manager("solve_with_gaps")) == ["infeasible"]
+
+
+def test_a_change_that_is_larger_than_needed_is_not_offered_while_the_search_goes_on(
+    cafe, monkeypatch
+):
+    monkeypatch.setattr(explain, "_least_broken", lambda *_: SearchResult())
+    monkeypatch.setattr(type(explaining.settle_conflict), "enqueue", lambda *_: None)
+    away = {"kind": "time_off", "people": [f"S{n}" for n in range(1, 10)], "days": [SUN]}
+    cover = {"kind": "coverage", "min": 2, "shifts": ["mid"]}
+    cafe.manager.ok("set_constraints", rules=[cover, away], remove=list(range(1, 34)))
+    cafe.manager.ok("solve_roster")
+    assert "Still looking for the least change" in cafe.manager.ok("explain_conflict").text
+    assert "Relax just this much" not in cafe.html()
+    assert rules(cafe.manager("relax_constraint", id=34, how="smallest")) == ["relaxation"]
+
+    monkeypatch.undo()
+    explaining.settle_conflict.enqueue(0)
+    work("long")
+    way = cafe.manager.ok("explain_conflict").data["rules"][0]["relaxation"]
+    assert way["smallest"]
+    assert way["text"].count("mid shift") == 1
+    assert "Relax just this much" in cafe.html()
 
 
 def test_a_long_conflict_is_grouped_and_settled_in_the_background(cafe, monkeypatch):
