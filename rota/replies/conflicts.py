@@ -44,7 +44,7 @@ def summary(conflict: Conflict) -> str:
         return _finding(conflict)
     known = sum(not each.is_open for each in conflict.rules)
     if known == len(conflict.rules):
-        return f"{_finding(conflict)} {_('Still working out what each way out costs.')}"
+        return " ".join([_finding(conflict), _("Still working out what each way out costs.")])
     text = _("Still finding out which are enough to relax alone: %(known)s of %(all)s are known.")
     return f"{_finding(conflict)} {text % {'known': known, 'all': len(conflict.rules)}}"
 

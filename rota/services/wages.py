@@ -65,7 +65,7 @@ def require_pay(call: Call[RotaState]) -> None:
 
 def confirm_result(call: Call[RotaState], found: list[str]) -> None:
     """Each result that depends on pay says something about it, and enough of them give it away."""
-    why = _("It depends on pay. Decline if your agent keeps solving with odd rules.")
+    why = _("It depends on pay, which many such results could reveal. Approve if you asked for it.")
     if call.state.budget:
         call.confirm(_("Keep a result that was found under the wage budget"), [*found, why])
     elif call.state.point_worth:
