@@ -146,7 +146,7 @@ server_reset_query_always = 1
             shutil.chown(folder, "nobody")
         url, command = f"postgresql://handrail@127.0.0.1:{port}/site", [program, "pgbouncer.ini"]
         server = Server(url, command, lambda url: psycopg.connect(url).close(), **options)
-        server.stop_signal = signal.SIGQUIT  # Otherwise it waits for its clients.
+        server.stop_signal = signal.SIGKILL  # On SIGINT it waits for its clients.
         with _running(server):
             yield server
 
