@@ -26,7 +26,8 @@ tell_user(message: string): Give the user your answer, or ask them something. Th
 </tools>
 
 Respond with one call, as JSON: {{"name": <function-name>, "arguments": <args-json-object>}}
-An argument marked ? is optional: leave it out unless the user gave it.
+An argument marked ? is optional: leave it out unless the user or a tool gave its value. \
+Never guess a number or an id. With no arguments, write {{}}.
 You know nothing of the document until a tool tells you. So first call the tool that does what \
 the user asks, and use tell_user once you have its result."""
 
@@ -34,7 +35,7 @@ RESULT_IN_PROMPT = "<tool_response>\n{result}\n</tool_response>"
 AFTER_SUCCESS = """\
 The user's request was: {prompt}
 If a part of it still needs another tool, call that. \
-Otherwise give them the result with tell_user."""
+Otherwise tell_user the result, briefly and in your own words."""
 AFTER_FAILURE = """\
 The user's request was: {prompt}
 That call did not work. If the response shows a way to do what they asked, make that call. \

@@ -15,8 +15,8 @@ add_list_actions(lessonplan)
 
 @lessonplan.action(gettext_lazy("Undo"), writes=True, approval=True)
 def undo_to(call: Call[PlanState], args: WhichVersion) -> Answer[WorkOrder]:
-    """Undo the last change, or return the whole plan to an earlier version, as numbered by
-    list_actions. Changing a locked section this way needs the teacher's approval."""
+    """With no arguments, undo the last change. To go back further, give a version that list_actions
+    showed. Changing a locked section this way needs the teacher's approval."""
     titles, given = call.state.titles, units.held_in(call.state)
     done = undo(call, args.version)
     if editing.in_a_unit(call) and (

@@ -17,8 +17,8 @@ add_list_actions(planner, roles=EVERYONE)
 
 @planner.action(gettext_lazy("Undo"), writes=True, approval=True, text_says_all=True)
 def undo_to(call: Call[PlanState], args: WhichVersion) -> Answer[PlanChange]:
-    """Undo the last change, or return the plan to an earlier version, as numbered by list_actions.
-    Going back past a protection needs the student's approval."""
+    """With no arguments, undo the last change. To go back further, give a version that list_actions
+    showed. Going back past a protection needs the student's approval."""
     was = PlanContext.find(call)
     done = undo(call, args.version)
     if PlanContext.find(call) is None:

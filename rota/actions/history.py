@@ -12,8 +12,8 @@ add_list_actions(rota)
 
 @rota.action(gettext_lazy("Undo"), writes=True, approval=True, text_says_all=True)
 def undo_to(call: Call[RotaState], args: WhichVersion) -> Answer[Summary]:
-    """Undo the last change, or return the rota to an earlier version, as numbered by list_actions.
-    No undo passes a publication or a swap, and going back past a pin needs the manager's
+    """With no arguments, undo the last change. To go back further, give a version that list_actions
+    showed. No undo passes a publication or a swap, and going back past a pin needs the manager's
     approval."""
     with time_off.telling_of_changes(call) as told:
         done = undo(call, args.version)
