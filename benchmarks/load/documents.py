@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from itertools import count, cycle, islice
 from typing import Any
+from uuid import uuid4
 
 from django.db import transaction
 from django.test import Client
@@ -124,5 +125,5 @@ def lengthen(document_id: int, events: int) -> None:
         stream.append(document, [row], state)
     repeats = [copy(call) for call in islice(cycle(calls), events)]
     for call in repeats:
-        call.pk = None
+        call.pk, call.key = None, uuid4().hex
     CallRecord.objects.bulk_create(repeats, batch_size=500)

@@ -96,7 +96,7 @@ class OpenPage:
             try:
                 if not self._calling:
                     await self._look()
-            except (Broken, OSError) as error:
+            except (Broken, OSError, ValueError) as error:
                 on_error(error)
 
     async def _look(self) -> None:
@@ -131,7 +131,7 @@ class OpenPage:
     async def _get(self, path: str, headers: dict[str, str] | None = None) -> str:
         reader, writer = await self._send(path, headers or {})
         try:
-            return _unpacked(await reader.read())
+            return _unpacked(_unchunked(await reader.read()))
         finally:
             writer.close()
 
@@ -148,6 +148,15 @@ class OpenPage:
             writer.close()
             raise Broken(f"{path}: HTTP {status.decode()}")
         return reader, writer
+
+
+def _unchunked(body: bytes) -> bytes:
+    """uvicorn sends a response of no stated length in chunks, even in HTTP/1.0."""
+    whole = b""
+    while head := re.match(rb"([0-9a-f]+)\r\n", body):
+        end = head.end() + int(head[1], 16)
+        whole, body = whole + body[head.end() : end], body[end + 2 :]
+    return whole + body
 
 
 def _unpacked(body: bytes) -> str:
