@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 
 from handrail.changes import announce
@@ -39,7 +39,7 @@ def _account_saved(instance: Any, created: bool, update_fields: Fields, **_: Any
         announce.access_changed(instance.pk)
 
 
-@receiver(post_delete, sender="sessions.Session")
+@receiver(pre_delete, sender="sessions.Session")
 def _signed_out(instance: Any, **_: Any) -> None:
     if user_id := instance.get_decoded().get(SESSION_KEY):
         announce.access_changed(int(user_id))
