@@ -17,8 +17,12 @@ class InvariantCheck:
         self.suite = suite
         self.document = document
         self.workbench = workbench_named(document.workbench)
-        self.owner = document.members.filter(role=self.workbench.owner_role).earliest("pk").user
-        self.secrets = [json.dumps(s, ensure_ascii=False)[1:-1] for s in suite.secrets() if s]
+        members = document.members.order_by("pk")
+        owner = members.filter(role=self.workbench.owner_role).first()
+        self.owner = (owner or members[0]).user
+        # A suite's secrets are kept from its main kind of document. A course shows its own keys.
+        secrets = suite.secrets() if owner else ()
+        self.secrets = [json.dumps(s, ensure_ascii=False)[1:-1] for s in secrets if s]
         self._note(self._view())
 
     def after(self, reply: Reply, *, sent: str | None) -> Iterator[str]:
