@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from handrail.accounts.roles import ROLES
 from handrail.approvals.card import Card
+from handrail.changes import announce
 from handrail.history.models import CallRecord, Document, StoredEvent
 
 
@@ -165,6 +166,8 @@ class ProofRule(models.Model):
         # Open pages watch this time, so their cards come to ask for the new proof.
         waiting = CallRecord.objects.filter(approval__status=Approval.Status.PENDING)
         waiting.update(updated_at=timezone.now())
+        for document_id, user_id in waiting.values_list("document", "user").distinct():
+            announce.called(document_id, user_id)
 
 
 class Passkey(models.Model):

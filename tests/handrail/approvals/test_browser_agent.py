@@ -6,6 +6,7 @@ from django.test import Client
 from handrail.accounts.models import Invitation
 from handrail.agents.models import Connection, Level
 from handrail.approvals.models import Approval, Batch, ProofRule
+from handrail.changes.models import Change
 from handrail.history.models import Document
 from handrail.pages.approvals import presence
 from tests.support import Agent, person
@@ -99,10 +100,12 @@ def test_a_demo_accounts_card_says_that_it_has_no_password(agent):
 def test_an_open_card_is_redrawn_when_a_password_becomes_required(tab):
     url = tab.document.get_absolute_url()
     tab("publish_notes")
-    before = tab.client.get(f"{url}live").json()["mark"]
+    status = tab.client.get(f"{url}live").json()
+    Change.objects.all().delete()
     ProofRule.objects.create(needs="password")
-    assert tab.client.get(f"{url}live").json()["mark"] != before
-    assert "Confirm that it is you" in tab.client.get(url).text
+    assert Change.objects.get().user_id == tab.user.pk
+    shown = {name: status[name] for name in ("mark", "activity")}
+    assert "Confirm that it is you" in tab.client.get(f"{url}live", shown).json()["html"]
 
 
 def test_the_agent_cannot_delete_the_document(marked):
