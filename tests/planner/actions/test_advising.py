@@ -106,9 +106,10 @@ def test_a_row_says_that_it_is_not_current_until_a_job_has_checked_it(edition, m
     plan.ok("set_plan", start_year=2031)
     assert listed(adviser) == [("ada", "none", False)]
     assert "Not current" in page_of(adviser)
-    mark = page_of(adviser).partition('data-mark="')[2][:16]
+    live = f"{adviser.document.get_absolute_url()}live"
+    mark = adviser.client.get(live).json()["mark"]
     assert checked(adviser) == [("ada", "none", True)]
-    assert mark not in page_of(adviser), "An open page must notice."
+    assert adviser.client.get(live).json()["mark"] != mark, "An open page must notice."
 
     today(2031, 9, 1)
     assert listed(adviser) == [("ada", "none", False)]

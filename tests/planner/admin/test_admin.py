@@ -148,7 +148,7 @@ def test_the_health_report_comes_from_a_worker_even_if_its_message_is_lost(regis
     url = f"/admin/planner/catalogue/{Catalogue.objects.get().pk}/health/"
     with monkeypatch.context() as patch:
         patch.setattr("handrail.jobs.background.wake", lambda queue: False)
-        assert "A worker is" in registrar.get(url, follow=True).text
+        assert "Queued" in registrar.get(url, follow=True).text
     job = Review.objects.get().job
     job.seen_at -= timedelta(minutes=5)
     job.save()
