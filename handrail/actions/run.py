@@ -91,7 +91,7 @@ class NotDone(RuntimeError):
 def perform_or_raise(user: User, document: Document, name: str, /, **arguments: Any) -> None:
     """For a step of demo data or of an eval's setup, whose workers may still be starting."""
     reply = perform(user, document, name, **arguments)
-    if reply.status == Status.WORKING:
+    if reply.status == Status.WORKING and reply.data:
         reply = outcome(reply.data["call"], wait=600)
     if reply.status != Status.OK:
         raise NotDone(f"{name} failed on “{document}”: {reply.text}")

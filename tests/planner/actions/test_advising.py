@@ -107,9 +107,10 @@ def test_a_row_says_that_it_is_not_current_until_a_job_has_checked_it(edition, m
     assert listed(adviser) == [("ada", "none", False)]
     assert "Not current" in page_of(adviser)
     live = f"{adviser.document.get_absolute_url()}live"
-    mark = adviser.client.get(live).json()["mark"]
+    browser = Agent(adviser.user, adviser.document, page=True).client
+    mark = browser.get(live).json()["mark"]
     assert checked(adviser) == [("ada", "none", True)]
-    assert adviser.client.get(live).json()["mark"] != mark, "An open page must notice."
+    assert browser.get(live).json()["mark"] != mark, "An open page must notice."
 
     today(2031, 9, 1)
     assert listed(adviser) == [("ada", "none", False)]
