@@ -3,13 +3,19 @@
 import re
 
 _TITLES = "선생님|학생|매니저|간호사|선생|쌤|샘|씨|님|군|양"
+_FAMILIAR = (
+    "이?(?:형|누나|언니|오빠|선배|후배|이모|삼촌|점장|사장|실장|팀장|과장|대리|주임|셰프)님?"
+)
 _PARTICLES = (
     "에게서|한테서|으로|에게|한테|께서|이랑|하고|부터|까지|보다|처럼|말고|대신|밖에|이나|인데|"
     "입니다|이에요|예요|이야|랑|께|은|는|이|가|을|를|와|과|의|도|만|로|에|아|야|나|네|요"
 )
-ENDING = re.compile(rf"(?:{_TITLES})?(?:{_PARTICLES}){{0,3}}(?![가-힣])")
+_WORD_END = rf"(?:{_PARTICLES}){{0,3}}(?![가-힣])"
+ENDING = re.compile(rf"(?:{_TITLES}|{_FAMILIAR})?{_WORD_END}")
 """What may follow a name within its word: 민수가, 민준이한테는, 지현쌤은."""
-PERSONAL_ENDING = re.compile(rf" ?(?:{_TITLES})|이?(?:에게|한테|께|랑)|이[가는를도의]")
+PERSONAL_ENDING = re.compile(
+    rf" ?(?:{_TITLES}|{_FAMILIAR}{_WORD_END})|이?(?:에게|한테|께|랑)|이[가는를도의]"
+)
 """What follows only a person."""
 EVERYDAY_NAMES = frozenset(
     """

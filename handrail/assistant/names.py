@@ -14,6 +14,7 @@ _WORD = re.compile(rf"[^\W_{_UNSPACED}]+")
 _UNSPACED_RUN = re.compile(rf"[{_UNSPACED}]+")
 _ALIAS = re.compile(rf"[^\W{_UNSPACED}](?:(?:[^\W{_UNSPACED}]|[.@+#-])*[^\W{_UNSPACED}])?")
 _WITHIN_A_NAME = re.compile(r"\.?[ \u00a0]+|[-.'’]")
+_COMPOUND = re.compile(r"\w+(?:['’-]\w+)+")
 _WHICH = re.compile(r" ?\(([^()]{1,150})\)")
 _HANDLE_AND_PARTICLE = re.compile(rf"([A-Za-z]+[#-]?[0-9]+)({korean.VARYING})(?![가-힣])")
 _PLAIN_LETTERS = str.maketrans("øłđı", "oldi")
@@ -43,6 +44,12 @@ class Names:
         self._by_word = defaultdict[str, list[Person]](list)
         self._by_alias = defaultdict[str, list[Person]](list)
         self._by_run = defaultdict[str, list[Person]](list)
+        self._compounds = {
+            "".join(_words(compound)): compound
+            for person in self.people
+            for compound in _COMPOUND.findall(unicodedata.normalize("NFC", person.name))
+        }
+        """By their letters alone, since people type OLeary for O'Leary."""
         for person in self.people:
             for word in set(self._words[person]):
                 self._by_word[word].append(person)
@@ -53,7 +60,7 @@ class Names:
 
     def in_prompt(self, text: str) -> str:
         """Raises Ambiguous where a name could be several people: a guess might act on another."""
-        text = unicodedata.normalize("NFC", text)
+        text = _WORD.sub(self._spelt_out, unicodedata.normalize("NFC", text))
 
         def resolved(mention: Mention) -> Mention:
             if len(mention.people) > 1:
@@ -67,6 +74,12 @@ class Names:
     def in_reply(self, text: str) -> str:
         """Tools give handles, but may quote what somebody wrote. Only whole names are certain."""
         return _replaced(text, (each for each in self._mentions(text) if each.whole))
+
+    def _spelt_out(self, found: re.Match[str]) -> str:
+        """A word that is someone's name as it stands, or a part of an address, is left."""
+        word, beside = _fold(found[0]), found.string[max(0, found.start() - 1) : found.end() + 1]
+        is_taken = word in self._by_word or word in self._by_alias or "@" in beside
+        return found[0] if is_taken else self._compounds.get(word, found[0])
 
     def _mentions(self, text: str) -> Iterator[Mention]:
         """In order. Of two that overlap, the earlier and then the longer holds."""

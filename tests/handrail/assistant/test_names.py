@@ -21,6 +21,8 @@ names = Names(PEOPLE)
         ("Tom, Jose and nunez", "S1, S4 and S4"),
         (unicodedata.normalize("NFD", "José 김민수"), "S4 S10"),
         ("Anne-Marie, o'brien, Anne Marie O’Brien", "S5, S5, S5"),
+        ("OBrien, annemarie, AnneMarie OBrien", "S5, S5, S5"),
+        ("민수형이 지원언니랑 바꿔요", "S10형이 S11언니랑 바꿔요"),
         ("Okafor, Ngozi or Ngozi Okafor", "S15 or S15"),
         ("Sam Lee, Sam P and Park's", "S6, S7 and S7's"),
         ("Ali Khan (S9) and ali (s8)", "S9 and S8"),
