@@ -13,13 +13,14 @@ from markdown_it import MarkdownIt
 
 _TAGS = {"a", "blockquote", "br", "code", "em", "hr", "li", "ol", "p", "pre", "strong", "ul"}
 _TAGS |= {"h4", "table", "tbody", "td", "th", "thead", "tr"}
+_OWN_PATH = re.compile(r"/(?:\w|$)", re.ASCII)
 _HEADING = re.compile(r"<(/?)h[1-6]>")
 
 
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """Any other stays as the text that the model wrote."""
-        return url.startswith(f"{settings.SITE_URL}/")
+        return url.startswith(f"{settings.SITE_URL}/") or bool(_OWN_PATH.match(url))
 
 
 def to_html(text: str) -> SafeString:

@@ -115,7 +115,7 @@ async function send(text) {
   unsent = { text: "", key: "" };
   if (box.value.startsWith(text)) box.value = box.value.slice(text.length);
   log.scrollTop = log.scrollHeight;
-  byId("assistant-form").scrollIntoView({ block: "nearest" });
+  for (const part of [log, byId("assistant-form")]) part.scrollIntoView({ block: "nearest" });
 }
 
 byId("assistant-form").addEventListener("submit", (event) => {

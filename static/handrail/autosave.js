@@ -26,6 +26,7 @@ export function wireAutosave() {
     void saveAll();
   });
   document.addEventListener("visibilitychange", () => void saveAll());
+  document.addEventListener("click", saveBeforeUndo, true);
   window.addEventListener("beforeunload", (event) => {
     if (state() !== "saved") event.preventDefault();
   });
@@ -46,6 +47,14 @@ export function isSaved() {
 export async function saveNow() {
   while (saving) await new Promise((resolve) => setTimeout(resolve, 20));
   await saveAll();
+}
+
+/** The last change is then the typing, which the button does not know of yet. @param {Event} event */
+async function saveBeforeUndo(event) {
+  if (!(event.target instanceof Element && event.target.closest("#undo")) || state() !== "saving") return;
+  event.stopImmediatePropagation();
+  await saveNow();
+  if (isSaved()) byId("undo").click();
 }
 
 /** @param {HTMLFormElement} form */

@@ -10,6 +10,7 @@ from handrail.assistant.markup import to_html
         '<img src="https://example.org/a.png"><script>alert(1)</script>',
         "![a](https://example.org/a.png)",
         "[a](https://example.org/?pay=12) <https://example.org> [b](//example.org)",
+        r"[a](/\example.org) [b](</\t/example.org>) [c](/%2Fexample.org)",
         "[a](javascript:alert(1)) [b][c]\n\n[c]: data:text/html,x",
         "[a](http://localhost:8000.example.org/) [b](http://localhost:8000@example.org/)",
         "| a |\n|:-:|\n| <b onclick=x> |\n\n```js\nb\n```",
@@ -26,4 +27,5 @@ def test_it_keeps_lists_emphasis_and_links_to_this_site(settings):
     assert "<li><strong>one</strong></li>" in made
     link = f'href="{settings.SITE_URL}/files/1.hwpx"'
     assert link in made
+    assert 'href="/rota/3/"' in to_html("[The rota](/rota/3/)")
     assert link in to_html(f"{settings.SITE_URL}/files/1.hwpx에서 받으세요.")
