@@ -5,6 +5,7 @@ from handrail.actions import Viewer
 from mastery.engine.record import Record
 from mastery.models import Enrolment
 from mastery.services import handles
+from mastery.services.context import seals_the_rest
 from mastery.workbench import LEARNER, mastery
 
 COACH = (
@@ -19,7 +20,7 @@ def guidance(viewer: Viewer[Record]) -> str:
 
 def is_examining(user: User) -> bool:
     testing = Enrolment.objects.filter(user=user, testing=True).select_related("document")
-    return any(each.is_being_sat for each in testing)
+    return any(map(seals_the_rest, testing))
 
 
 mastery.display, mastery.people = handles.display, handles.people

@@ -1,9 +1,10 @@
 """A learner's record together with its course: what every action and page starts from."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Max, Q, Subquery
+from django.utils import timezone
 
 from handrail.actions import Status, Viewer
 from mastery.engine import debrief, gate, labels, review, routing
@@ -15,6 +16,9 @@ from mastery.models import Enrolment, Module, Note, Serving
 from mastery.services import timetables
 from mastery.services.syllabus import Syllabus
 from mastery.workbench import LEARNER, mastery
+
+ABANDONED_AFTER = timedelta(days=1)
+"""From a paper's deadline. Until then its teacher may well give more time, after an outage say."""
 
 
 @dataclass
@@ -179,13 +183,24 @@ class RecordContext:
         return max(0, (paper.deadline - now).total_seconds())
 
 
+def _is_abandoned(record: Record) -> bool:
+    return record.paper is not None and timezone.now() > record.paper.deadline + ABANDONED_AFTER
+
+
+def seals_the_rest(enrolment: Enrolment) -> bool:
+    """Whether its paper closes the learner's other courses, conversations and export."""
+    if not (enrolment.is_being_sat and enrolment.document):
+        return False
+    return not _is_abandoned(mastery.stream.state_of(enrolment.document))
+
+
 def _enrolments(viewer: Viewer[Record]) -> tuple[Enrolment | None, Enrolment | None]:
     """This record's enrolment, and any other in which the viewer is sitting a paper."""
     here = viewer.document.pk
     wanted = Q(document=here) | Q(user=viewer.user, testing=True)
     rows = Enrolment.objects.select_related("course", "classroom").filter(wanted)
     own = next((each for each in rows if each.document_id == here), None)
-    return own, next((each for each in rows if each != own and each.is_being_sat), None)
+    return own, next((each for each in rows if each != own and seals_the_rest(each)), None)
 
 
 def _syllabus(viewer: Viewer[Record]) -> Syllabus:
@@ -207,7 +222,8 @@ def _last_call(viewer: Viewer[Record]) -> datetime:
 
 def _sealed_before(viewer: Viewer[Record]) -> int:
     context = RecordContext(viewer)
-    if not context.is_sealed or (viewer.document.archived and not context.elsewhere):
+    is_left = viewer.document.archived or _is_abandoned(viewer.state)
+    if not context.is_sealed or (is_left and not context.elsewhere):
         return 0
     return viewer.state.sealed_at if viewer.state.paper else viewer.document.version + 1
 

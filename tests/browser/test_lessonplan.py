@@ -57,6 +57,15 @@ def test_a_teacher_gets_to_the_file_by_hand_and_is_logged_as_page(tab, plan):
     assert origins(plan) == {"page"}
 
 
+def test_undo_straight_after_typing_undoes_that_typing(tab, plan):
+    topic = tab.get_by_label("학습 주제")
+    before, version = topic.input_value(), int(tab.locator("#live").get_attribute("data-version"))
+    topic.fill("새 주제")
+    tab.locator("#undo").click()
+    expect(tab.locator("#live")).to_have_attribute("data-version", str(version + 2))
+    expect(topic).to_have_value(before)
+
+
 def test_an_agent_gets_to_the_file_by_replies_and_is_logged_as_webmcp(plan, webmcp_page, sign_in):
     sign_in(webmcp_page, plan.person)
     webmcp_page.goto(plan.url)

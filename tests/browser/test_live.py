@@ -52,16 +52,6 @@ def test_a_saved_field_follows_an_edit_from_elsewhere(page, notes):
     expect(page.locator("#rename input")).to_have_value("Theirs")
 
 
-def test_undo_straight_after_typing_undoes_that_typing(page, notes):
-    field = page.locator("#rename input")
-    field.fill("First")
-    expect(page.locator("#undo")).to_have_attribute("data-tool", "undo_to")
-    field.fill("Second")
-    page.locator("#undo").click()
-    expect(field).to_have_value("First")
-    expect(page.get_by_role("alert")).to_have_count(0)
-
-
 def test_a_refused_autosave_says_so_and_keeps_the_text(page, notes):
     page.locator("#rename input").fill("x" * 81)
     expect(page.locator("#save-state")).to_have_text("Not saved")

@@ -5,8 +5,10 @@ from datetime import timedelta
 
 import pytest
 
+from handrail.assistant.access import is_sealed
 from handrail.history.models import Document
 from handrail.pages.calls import latest_reply
+from handrail.personal.exporting import export
 from mastery.models import Note, Serving
 from mastery.workbench import mastery
 from tests.mastery.actions.test_gate import SHUT
@@ -79,6 +81,17 @@ def test_the_learners_other_course_is_sealed_too(begin):
     assert "bulge" not in elsewhere.html()
     ada.page.ok("submit_exam", leave_blank=True)
     assert set(elsewhere.agent.tools()) == SHUT
+
+
+def test_a_paper_that_was_abandoned_seals_nothing_a_day_after_its_deadline(begin, clock):
+    ada, elsewhere = Learner(), Learner(classroom("waves"))
+    begin(ada)
+    user = ada.agent.user
+    clock.move(timedelta(days=1))
+    assert (is_sealed(user), elsewhere.agent.tools()) == (True, [])
+    clock.move(timedelta(hours=12))
+    assert (is_sealed(user), set(elsewhere.agent.tools())) == (False, SHUT)
+    assert "buoy" not in export(user)
 
 
 def test_items_never_reach_a_tool_the_call_log_or_an_export(begin):
