@@ -47,7 +47,12 @@ def tables(backup):
         }
 
 
-@each_release
+@pytest.mark.parametrize(
+    "release",
+    # Restoring this release's own backup is what tests/handrail/backup does.
+    [*RELEASES[:-1], pytest.param(RELEASES[-1], marks=pytest.mark.exhaustive)],
+    ids=lambda folder: folder.name,
+)
 def test_its_database_upgrades_and_its_backup_makes_the_same_site_on_postgresql(release, tmp_path):
     (data := tmp_path / "old" / "data").mkdir(parents=True)
     database = lzma.decompress((release / "handrail.sqlite3.xz").read_bytes())
