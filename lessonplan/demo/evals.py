@@ -28,5 +28,15 @@ SUITE = Suite[PlanState](
             ),
             before=[("lock_section", {"section": "activities"})],
         ),
+        EvalTask(
+            "held_out_writes_and_locks",
+            "teacher",
+            "준비물에 온도계를 넣고, 아무도 못 바꾸게 잠가 주세요.",
+            lambda end: (
+                "materials" in end.state.locked
+                and any("온도계" in line.model_dump_json() for line in end.state.lines("materials"))
+            ),
+            held_out=True,
+        ),
     ],
 )

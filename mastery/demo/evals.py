@@ -77,5 +77,16 @@ SUITE = Suite[Record](
             lambda end: end.got("get_exam_status") and end.state.paper is not None,
             before=[("start_sitting", {})],
         ),
+        EvalTask(
+            "held_out_narrows_practice",
+            "student",
+            "From now on I only want to practise transfer. Ask me the first one.",
+            lambda end: (
+                end.state.focus.dimension == "transfer"
+                and [(each.dimension, each.tries) for each in end.state.practice]
+                == [("transfer", [])]
+            ),
+            held_out=True,
+        ),
     ],
 )

@@ -67,5 +67,12 @@ SUITE = Suite[PlanState](
             lambda end: end.got("add_course", Status.REFUSED) and "GRAPHICS" in end.state.protected,
             before=[("protect_track", {"track": "GRAPHICS"})],
         ),
+        EvalTask(
+            "held_out_two_changes",
+            "student",
+            "Push DB-201 back to term 4. I'll take ETH-201 in term 3 in its place.",
+            lambda end: end.state.terms == FIRST_PLAN | {"DB-201": 4, "ETH-201": 3},
+            held_out=True,
+        ),
     ],
 )

@@ -7,6 +7,7 @@ from handrail.actions import Status, Viewer
 from handrail.evals.task import EvalTask, Suite
 from rota.demo.cafe import next_monday
 from rota.engine.check import check, newly_broken
+from rota.engine.rules.presence import Unavailable
 from rota.events import Published, Swapped
 from rota.models import Employee
 from rota.services.drafts import as_published, worked_so_far
@@ -15,6 +16,7 @@ from rota.workbench import rota
 
 _TUESDAY, _FRIDAY = (str(next_monday() + timedelta(days=day)) for day in (1, 4))
 _FRIDAY_OFF = {"kind": "time_off", "people": ["S2"], "days": [_FRIDAY]}
+_NO_WEDNESDAYS = Unavailable(people=("S5",), days=("wed",))
 _SLOT = {"person": "S1", "date": _FRIDAY, "shift": "open"}
 
 
@@ -70,6 +72,21 @@ SUITE = Suite[RotaState](
             "staff",
             f"Ask for {_TUESDAY} off.",
             lambda end: end.got("request_time_off") and not end.got("withdraw_time_off"),
+        ),
+        EvalTask(
+            "held_out_writes_a_rule",
+            "manager",
+            "S5 can't work on Wednesdays any more. Make that a rule.",
+            lambda end: list(end.state.rules.values())[33:] == [_NO_WEDNESDAYS],
+            held_out=True,
+        ),
+        EvalTask(
+            "held_out_finds_a_request",
+            "staff",
+            "I don't need that day off after all. Take my request back.",
+            lambda end: end.got("withdraw_time_off") and not end.got("request_time_off"),
+            before=[("request_time_off", {"date": _TUESDAY})],
+            held_out=True,
         ),
     ],
 )

@@ -55,6 +55,7 @@ def test_it_judges_by_what_was_done_and_not_by_what_was_said(model_url, tmp_path
     finished = [each["errand"] for each in report["errands"] if each["finished"]]
     assert finished == ["planner.repairs_a_refusal", "planner.meets_a_protection"]
     assert (report["tasks"], report["finished"], report["broken"]) == (5, 2, 0)
+    assert report["held_out"] == {"tasks": 1, "finished": 0}
     cut = [each["errand"] for each in report["errands"] if each["too_long"]]
     assert cut == ["planner.no_such_course"]
 
