@@ -14,7 +14,8 @@ from planner.tasks import survey_tracks
 
 
 def _broken(viewer: Viewer[PlanState]) -> Iterator[str]:
-    context = PlanContext.of(viewer)
+    if (context := PlanContext.find(viewer)) is None:
+        return
     if context.state.protected:
         survey = survey_tracks.work(context.solver_input, Running(viewer.document.pk))
         lost = (c for c in context.state.protected if survey.of(c).status != answers.Status.OPEN)
