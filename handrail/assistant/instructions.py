@@ -45,6 +45,10 @@ REPEATED = (
     "Not run: you already made this very call, and its result is above. "
     "Make a different call, or answer the person."
 )
+REPEATED_FAILURE = (
+    "Not run: this very call did not succeed before, and changed nothing. "
+    "Make a different call, or tell the person that it was not done."
+)
 SKIPPED = "Not run, because an earlier call of the same response did not succeed."
 TOO_MANY = "Not run: too many calls for one request."
 NOT_RUN = "Not run."

@@ -73,7 +73,8 @@ class Loop:
     _room: int = field(init=False)
     _retries: int = field(init=False, default=0)
     _repeats: int = field(init=False, default=0)
-    _made: set[tuple[str, str]] = field(init=False, default_factory=set)
+    _made: dict[tuple[str, str], str] = field(init=False, default_factory=dict)
+    """What to answer if each call is made again."""
     """The calls that would give nothing new: the last write, and all that came after it."""
 
     def run(self) -> None:
@@ -154,7 +155,7 @@ class Loop:
             elif len(self.exchange.calls) >= MAX_CALLS:
                 call.result = instructions.TOO_MANY
             elif _identity(call) in self._made:
-                call.result, repeated = instructions.REPEATED, True
+                call.result, repeated = self._made[_identity(call)], True
             else:
                 failed = not self._run(call)
         self._repeats += repeated
@@ -179,7 +180,8 @@ class Loop:
         succeeded = call.status == Status.OK or call.proposed
         if succeeded and self.workbench.actions[call.name].writes:
             self._made.clear()
-        self._made.add(_identity(call))
+        if_repeated = instructions.REPEATED if succeeded else instructions.REPEATED_FAILURE
+        self._made[_identity(call)] = if_repeated
         return succeeded
 
 

@@ -72,6 +72,11 @@ def test_a_repeated_call_is_not_run_and_the_tools_are_then_taken_away(chat, mode
     assert instructions.REPEATED in model.last_message
 
 
+def test_a_repeated_call_that_failed_is_not_said_to_have_been_made(chat, model):
+    chat.ask("Add one", *[use("add_line")] * 2, say("It was not added."))
+    assert instructions.REPEATED_FAILURE in model.last_message
+
+
 def test_a_read_may_be_repeated_after_a_change(chat):
     chat.ask("Add one", use("read_notes"), use_all(ADD), use("read_notes"), say("Added."))
     assert chat.document.calls.count() == 3
