@@ -183,6 +183,7 @@ def test_agents_take_a_friday_off_through_a_clash_to_a_published_week(cafe, visi
     start(boss, "publish_roster")
     press(boss, "Decline")
     assert result(boss)["status"] == "declined"
+    expect(boss.locator("form[data-approval]")).to_have_count(0)
     assert "no published shift" in call(tom, "my_shifts")
     start(boss, "publish_roster")
     approve_with_password(boss)
