@@ -68,7 +68,7 @@ def database(data_dir: Path) -> dict[str, Any]:
         parsed["DISABLE_SERVER_SIDE_CURSORS"] = True
         return parsed
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "handrail.db.sqlite3",
         "NAME": data_dir / "handrail.sqlite3",
         "OPTIONS": {
             # Taking the write lock at BEGIN makes writers queue. Taken later, they fail at once.

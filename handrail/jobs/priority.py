@@ -6,20 +6,31 @@ Elsewhere the whole process gives way.
 """
 
 import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 from django.db import connection
 
 T = TypeVar("T")
 
+LOWEST = 19
+
 _thread: ThreadPoolExecutor | None = None
 
 
 def start(nice: int) -> None:
     global _thread
-    _thread = ThreadPoolExecutor(1, "low-priority", os.nice, (nice,))
+    _thread = ThreadPoolExecutor(1, "low-priority", _lower, (nice,))
+
+
+def _lower(nice: int) -> None:
+    """At the lowest, Linux can also hand the core at once to any other thread that wakes."""
+    if os.nice(nice) == LOWEST and sys.platform == "linux":
+        with suppress(OSError):  # Some sandboxes have only the one policy.
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def run_low(function: Callable[[], T]) -> T:

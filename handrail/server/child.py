@@ -8,13 +8,14 @@ import socket
 import sys
 import threading
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 
 import django
 from django.conf import settings
 
-SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.001
 """After each query a thread waits this long for the GIL, if another is busy. Python's is 0.005."""
 MAX_OPEN_FILES = 10_240
 """Each browser's stream is one, and the usual limit is 1,024. macOS allows no more than this."""
@@ -24,11 +25,21 @@ def main(kind: str, argument: str) -> None:
     threading.Thread(target=_die_with_supervisor, daemon=True).start()
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # A terminal may stop a background writer.
     sys.setswitchinterval(SWITCH_SECONDS)
-    django.setup()
+    if argument in ("long", "short"):
+        _set_up_gently()
+    else:
+        django.setup()
     if kind == "web":
         _web(socket.socket(fileno=int(argument)))
     else:
         _worker(argument)
+
+
+def _set_up_gently() -> None:
+    """A spare starts when the site is busy, and importing takes seconds. See jobs/priority.py."""
+    nice = settings.LONG_NICE // 2 if sys.platform == "linux" else 0
+    with ThreadPoolExecutor(1, initializer=os.nice, initargs=(nice,)) as thread:
+        thread.submit(django.setup).result()
 
 
 def _die_with_supervisor() -> None:

@@ -1,0 +1,1 @@
+"""Django finds a database backend in the `base` module of its package."""
