@@ -26,6 +26,7 @@ mastery = Workbench(
         "reasoned before you explain, and teach from the lesson. Be brief, warm and honest."
     ),
     state=Record,
+    bulky=("archive", "papers", "seen_before_erase"),
     # The teacher owns a record's members, or a learner could appoint a teacher of their own.
     roles={
         TEACHER: _("teacher"),

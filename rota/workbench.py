@@ -32,6 +32,7 @@ rota = Workbench(
         "my_shifts if I am staff. If rules clash, show me the options and let me choose."
     ),
     state=RotaState,
+    bulky=("people", "rules", "drafts", "published", "answers"),
     roles={MANAGER: _("manager"), STAFF: _("staff")},
     creators={"manager"},
     limits=_limits,

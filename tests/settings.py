@@ -11,10 +11,11 @@ atexit.register(shutil.rmtree, _data, ignore_errors=True)
 os.environ.setdefault("TEST_RUN_FOLDER", _data)
 
 from config.settings import *  # noqa: E402, F403
-from config.settings import DATABASES, INSTALLED_APPS, WORKBENCHES  # noqa: E402
+from config.settings import DATABASES, INSTALLED_APPS, MIDDLEWARE, WORKBENCHES  # noqa: E402
 
 WORKBENCHES = [*WORKBENCHES, "tests.notebook"]
 INSTALLED_APPS = [*INSTALLED_APPS, "tests.notebook"]
+MIDDLEWARE = ["tests.open_panel.middleware", *MIDDLEWARE]
 
 # A job runs as soon as its call commits, through the same claim and landing as in a worker.
 CELERY_TASK_ALWAYS_EAGER = True

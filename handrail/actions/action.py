@@ -46,6 +46,7 @@ class Action:
     text_says_all: bool
     any_level: bool
     adds_only: bool
+    shows_to: str
 
     @cached_property
     def input_schema(self) -> Schema:

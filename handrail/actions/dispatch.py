@@ -136,8 +136,8 @@ def _decide(call: Call[Any]) -> Reply:
                 raise Proposed(reply())
             _propose_alone(call, lifted)
         _require_approval(call, lifted)
-        if call.events:
-            workbench.stream.append(call.document, call.events, call.state)
+        if call.events:  # Pages are told as the reply is logged.
+            workbench.stream.store(call.document, call.events, call.state)
     return reply()
 
 

@@ -49,22 +49,29 @@ def save(record: CallRecord, reply: Reply) -> None:
     record.status = reply.status
     record.http_status = reply.http_status
     record.reply = reply.stored()
-    is_shared = _shows_to_others(record)
+    was_suspended = record.pk is not None
     with transaction.atomic(savepoint=False):
         record.save()
-        (announce.changed if is_shared else announce.called)(record.document_id, record.user_id)
+        _announce(record, was_suspended=was_suspended)
 
 
-def _shows_to_others(record: CallRecord) -> bool:
+def _announce(record: CallRecord, *, was_suspended: bool) -> None:
     """Other members' pages show writes, proposals, and that a long job is under way."""
-    action, was_suspended = action_of(record), record.pk is not None
-    if action and action.writes:
-        return was_suspended or record.status == Status.OK
-    if not (action and was_suspended):
-        return False
+    action, whose = action_of(record), (record.document_id, record.user_id)
+    if action and action.writes and (was_suspended or record.status == Status.OK):
+        announce.changed(*whose, role=action.shows_to, key=record.key)
+    elif not was_suspended:
+        announce.read(*whose, tool=record.action, key=record.key)
+    elif action and _has_long_job(record):
+        announce.changed(*whose, key=record.key)
+    else:
+        announce.called(*whose, key=record.key)
+
+
+def _has_long_job(record: CallRecord) -> bool:
     tasks = workbench_named(record.document.workbench).tasks.values()
     long_tasks = [each.name for each in tasks if each.queue == "long"]
-    return record.jobs.filter(task__in=long_tasks).exists()
+    return bool(long_tasks) and record.jobs.filter(task__in=long_tasks).exists()
 
 
 def end(record: CallRecord, refusal: Callable[[], Refusal]) -> None:

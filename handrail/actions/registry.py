@@ -47,6 +47,7 @@ class Registry(Generic[V]):
         text_says_all: bool = False,
         any_level: bool = False,
         adds_only: bool = False,
+        shows_to: str = "",
     ) -> Callable[[Decide], Decide]:
         """Declare `def name(call: Call[State], args: In) -> Answer[Out]` as an action.
 
@@ -63,11 +64,12 @@ class Registry(Generic[V]):
         text_says_all: the text holds all that `data` does, so WebMCP may leave `data` out.
         any_level: it changes no document, so even an agent that only reads or proposes may run it.
         adds_only: the write never replaces or removes anything, so a host need not warn of it.
+        shows_to: the one role whose open pages the write changes, besides its caller's.
         """
 
         def declare(decide: Decide) -> Decide:
             name = decide.__name__
-            if unknown := set(roles) - set(self.roles):
+            if unknown := {*roles, shows_to} - {*self.roles, ""}:
                 raise ImproperlyConfigured(f"{name}: {self.name} has no role {unknown.pop()!r}.")
             *_, input_type, answer_type = get_type_hints(decide).values()
             action = Action(
@@ -87,6 +89,7 @@ class Registry(Generic[V]):
                 text_says_all=text_says_all,
                 any_level=any_level,
                 adds_only=adds_only,
+                shows_to=shows_to,
             )
             add_once(self.actions, name, action)
             return decide

@@ -187,6 +187,8 @@ class Workbench(Registry[Viewer[S]], Generic[S]):
     """The prompt that a person copies to start their agent off."""
     state: type[S]
     """Every field has a default: together they are a new document."""
+    bulky: Collection[str] = ()
+    """The state's fields that grow with use. All that they hold must be frozen."""
     creators: Collection[str]
     """The site roles that may start a document."""
     kinds: Mapping[str, Collection[str]] = field(default_factory=dict)
@@ -236,7 +238,7 @@ class Workbench(Registry[Viewer[S]], Generic[S]):
     page_context: PageContext[S] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.stream = Stream(self.state, self.on_load)
+        self.stream = Stream(self.state, self.on_load, self.bulky)
         self.page_context = lambda viewer: {}
         add_once(_declared, self.name, self)
 

@@ -8,6 +8,7 @@ class Change(models.Model):
     class Kind(models.TextChoices):
         WRITE = "write"
         OWN = "own"
+        READ = "read"
         PROGRESS = "progress"
         ASSISTANT = "assistant"
         ACCESS = "access"
@@ -16,6 +17,10 @@ class Change(models.Model):
     # Not foreign keys, since the change may be that the row was deleted.
     document_id = models.BigIntegerField(null=True, blank=True)
     user_id = models.BigIntegerField(null=True, blank=True)
+    # These let a page pass over what cannot change it. See announce.py.
+    role = models.CharField(max_length=40, blank=True)
+    tool = models.CharField(max_length=128, blank=True)
+    key = models.CharField(max_length=200, blank=True)
     at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

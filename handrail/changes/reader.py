@@ -15,6 +15,9 @@ class Noted(NamedTuple):
     kind: str
     document_id: int | None
     user_id: int | None
+    role: str
+    tool: str
+    key: str
 
 
 class Reader:
@@ -36,7 +39,7 @@ class Reader:
         again = f" OR id IN ({','.join(map(str, self._gaps))})" if self._gaps else ""
         with connection.cursor() as cursor:
             cursor.execute(
-                f"SELECT id, kind, document_id, user_id FROM {Change._meta.db_table} "
+                f"SELECT id, {', '.join(Noted._fields)} FROM {Change._meta.db_table} "
                 f"WHERE id > %s{again}",
                 [self._last],
             )

@@ -29,7 +29,7 @@ class Document(models.Model):
     workbench = models.CharField(max_length=40)
     title = models.CharField(max_length=200)
     version = models.PositiveIntegerField(default=0)
-    # The fold of the events, and a digest of the state class that wrote it. See stream.state_of.
+    # The fold of the events, and a digest of the state class that wrote it. See state_cache.py.
     cached_state = models.TextField(blank=True, editable=False)
     cached_shape = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -42,6 +42,21 @@ class Document(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.workbench, self.pk])
+
+
+class CachedField(models.Model):
+    """A large field of a document's cached state. See state_cache.py."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="cached_fields")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "name"], name="one_field")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Member(models.Model):

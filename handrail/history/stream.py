@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, Generic
@@ -13,6 +13,7 @@ from handrail.changes import announce
 from handrail.history import snapshots, typing_runs
 from handrail.history.events import Event, S, Stamp, Undone
 from handrail.history.models import Document, StoredEvent
+from handrail.history.state_cache import StateCache
 
 SNAPSHOT_EVERY = 50
 
@@ -21,9 +22,13 @@ class Stream(Generic[S]):
     """How the events of one kind of document are stored, and folded into its state."""
 
     def __init__(
-        self, state_type: type[S], on_load: Callable[[S, int], None] = lambda state, pk: None
+        self,
+        state_type: type[S],
+        on_load: Callable[[S, int], None] = lambda state, pk: None,
+        bulky: Collection[str] = (),
     ) -> None:
         self.state_type, self.on_load = state_type, on_load
+        self._cache = StateCache(state_type, bulky)
         self.event_types: dict[str, type[Event[Any]]] = {Undone.kind: Undone}
 
     @cached_property
@@ -35,8 +40,7 @@ class Stream(Generic[S]):
 
     def state_of(self, document: Document) -> S:
         """The current state, as a copy that the caller may change."""
-        if document.cached_shape == self.shape:
-            state = self.state_type.model_validate_json(document.cached_state)
+        if document.cached_shape == self.shape and (state := self._cache.load(document)):
             self.on_load(state, document.pk)
             return state
         return self.fold(document, document.version)
@@ -80,19 +84,25 @@ class Stream(Generic[S]):
         return document.events.filter(kind__in=kinds).aggregate(v=Max("version"))["v"] or 0
 
     def append(self, document: Document, rows: Sequence[StoredEvent], state: S) -> None:
+        """Store a version, and tell the document's open pages."""
+        self.store(document, rows, state)
+        announce.changed(document.pk, by=rows[0].author_id)
+
+    def store(self, document: Document, rows: Sequence[StoredEvent], state: S) -> None:
         """Store one version's events and the state that they lead to. Hold the document's lock."""
         StoredEvent.objects.bulk_create(rows)
         document.version = rows[0].version
         document.updated_at = rows[0].at
-        document.cached_state = state.model_dump_json()
+        if document.cached_shape != self.shape:
+            document.cached_state = ""
+        document.cached_state = self._cache.save(document, state)
         document.cached_shape = self.shape
         document.save(update_fields=["version", "updated_at", "cached_state", "cached_shape"])
-        announce.changed(document.pk, by=rows[0].author_id)
         if self.event_types[rows[0].kind].typed:
             typing_runs.note(document, rows, self.read)
         if document.version % SNAPSHOT_EVERY == 0:
             document.snapshots.create(
-                version=document.version, shape=self.shape, state=document.cached_state
+                version=document.version, shape=self.shape, state=state.model_dump_json()
             )
             for version in snapshots.old_versions(document)[-1:]:
                 snapshots.drop_if_wasteful(document, version)

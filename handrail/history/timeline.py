@@ -3,19 +3,21 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
-from itertools import groupby
+from functools import lru_cache
 from typing import Any
 
+from django.utils.functional import cached_property
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from handrail.history.models import Document
+from handrail.history.models import Document, StoredEvent
 from handrail.history.stream import Stream
 from handrail.history.undo import UndoTree
 
 MAX_SENTENCES = 3
 VERSIONS_A_QUERY = 500
+MAX_CACHED_PAYLOAD = 2000
 
 
 class Step(BaseModel):
@@ -86,18 +88,25 @@ class History:
             self._read_steps(missing[start : start + VERSIONS_A_QUERY])
 
     def _read_steps(self, versions: Sequence[int]) -> None:
-        rows = self.document.events.filter(version__in=versions)
-        for version, group in groupby(
-            rows.order_by("version", "position"), key=lambda row: row.version
-        ):
-            events = list(group)
-            self._read[version] = Step(
-                version=version,
-                at=events[0].at,
-                author_id=events[0].author_id,
-                origin=events[0].origin,
-                sentences=[self.stream.read(row).describe() for row in events],
+        rows = self.document.events.filter(version__in=versions).values_list(
+            "version", "at", "author", "origin", "kind", "schema_version", "payload"
+        )
+        language = get_language()
+        for version, at, author, origin, kind, schema, payload in rows:
+            if version not in self._read:
+                step = Step(version=version, at=at, author_id=author, origin=origin, sentences=[])
+                self._read[version] = step
+            describe = _describe if len(payload) > MAX_CACHED_PAYLOAD else _describe_again
+            self._read[version].sentences.append(
+                describe(self.stream, kind, schema, payload, language)
             )
+
+
+def _describe(stream: Stream[Any], kind: str, schema: int, payload: str, language: str) -> str:
+    return stream.read(StoredEvent(kind=kind, schema_version=schema, payload=payload)).describe()
+
+
+_describe_again = lru_cache(maxsize=8192)(_describe)
 
 
 def shortened(sentences: Sequence[str]) -> str:

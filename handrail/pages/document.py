@@ -21,11 +21,14 @@ from handrail.transports.webmcp import manifest
 
 @private_page
 def page(request: HttpRequest, app: str, id: int) -> HttpResponse:
-    viewer = viewer_of(request, app, id)
+    return usual_page(request, viewer_of(request, app, id))
+
+
+def usual_page(request: HttpRequest, viewer: Viewer[Any]) -> HttpResponse:
     # Read first, so that a change made during rendering shows in the next check.
     status = status_of(viewer)
     context = {"page_status": status, **viewer.workbench.page_context(viewer)}
-    return render_document(request, viewer, f"{app}/document.html", context)
+    return render_document(request, viewer, f"{viewer.workbench.name}/document.html", context)
 
 
 def render_document(
@@ -35,10 +38,10 @@ def render_document(
     status = context.get("page_status") or late_status_of(viewer)
     refreshing = "Handrail-Refresh" in request.headers
     hosts = [] if refreshing else list(ExposedOrigin.objects.values_list("origin", flat=True))
-    shared = _shared(viewer, status)
+    shared = _shared(request, viewer, status)
     if refreshing:
         # A message is for the page that a form leads to, and showing it here would use it up.
-        shared |= {"messages": (), "marks_shown": request.headers["Handrail-Refresh"].split()}
+        shared["messages"] = ()
     else:
         shared["manifest"] = manifest(request, viewer, hosts)
     response = render(request, template, {**shared, **context})
@@ -54,14 +57,14 @@ def render_document(
 def live(request: HttpRequest, app: str, id: int) -> HttpResponse:
     """The status, and whether the page that the query describes must be fetched again.
 
-    If only the person's own calls differ, their list and the tray come with the answer.
+    If only the person's own calls differ, the tray and their list come with the answer.
     """
     viewer, shown = viewer_of(request, app, id), request.GET
     status = status_of(viewer)
     outdated = shown.get("mark") != status.mark or _has_newer_reply(viewer, shown.getlist("reply"))
     html = ""
     if not outdated and shown.get("activity") != status.activity:
-        html = render_to_string("handrail/activity.html", _shared(viewer, status), request)
+        html = render_to_string("handrail/activity.html", _shared(request, viewer, status), request)
     return JsonResponse({**status.model_dump(), "outdated": outdated, "html": html})
 
 
@@ -71,7 +74,7 @@ def _has_newer_reply(viewer: Viewer[Any], shown: list[str]) -> bool:
     return any(reply_stamp(viewer, tool) != stamps[tool] for tool in tools)
 
 
-def _shared(viewer: Viewer[Any], status: PageStatus) -> dict[str, Any]:
+def _shared(request: HttpRequest, viewer: Viewer[Any], status: PageStatus) -> dict[str, Any]:
     return {
         "viewer": viewer,
         "workbench": viewer.workbench,
@@ -79,7 +82,8 @@ def _shared(viewer: Viewer[Any], status: PageStatus) -> dict[str, Any]:
         "state": viewer.state,
         "panel": Panel(viewer),
         "page_status": status,
-        "marks_shown": (),
+        # The ids of the page's open sections, and the marks of the parts that it already has.
+        "on_show": frozenset(request.headers.get("Handrail-On-Show", "").split()),
     }
 
 

@@ -4,44 +4,33 @@ A fragment sees only the values that it is given, and they are the key of its ca
 cannot go stale, and two people share a rendering only where each would have got the same anyway.
 """
 
-import threading
-from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
+from hashlib import sha256
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import get_current_timezone
 from django.utils.translation import get_language
 
-MAX_CHARACTERS = 8_000_000
+MAX_CHARACTERS = 16_000_000
 
 
-class Fragments:
-    """Keeps those used last, up to so many characters in all."""
-
-    def __init__(self, max_characters: int) -> None:
-        self._kept: OrderedDict[Hashable, SafeString] = OrderedDict()
-        self._room = max_characters
-        self._lock = threading.Lock()
-
-    def render(self, template: str, /, **values: Hashable) -> SafeString:
-        """Give it only what is frozen and compared by content. A row is compared by its id."""
-        key = template, get_language(), get_current_timezone(), *values.items()
-        with self._lock:
-            if (html := self._kept.get(key)) is not None:
-                self._kept.move_to_end(key)
-                return html
-        html = mark_safe(render_to_string(template, values))
-        self._keep(key, html)
-        return html
-
-    def _keep(self, key: Hashable, html: SafeString) -> None:
-        with self._lock:
-            if key not in self._kept:
-                self._kept[key] = html
-                self._room -= len(html)
-            while self._room < 0:
-                self._room += len(self._kept.popitem(last=False)[1])
+def _key(template: str, /, **values: Hashable) -> Hashable:
+    return template, get_language(), get_current_timezone(), *values.items()
 
 
-shared = Fragments(MAX_CHARACTERS)
+@cached(LRUCache(MAX_CHARACTERS, getsizeof=len), key=_key, lock=Lock())
+def render(template: str, /, **values: Hashable) -> SafeString:
+    """Give it only what is frozen and compared by content. A row is compared by its id."""
+    return mark_safe(render_to_string(template, values))
+
+
+def part(id: str, html: SafeString, on_show: Collection[str]) -> SafeString:
+    """A large fragment, which is not sent to a page that already shows it."""
+    mark = sha256(f"{id} {html}".encode()).hexdigest()[:12]
+    if mark in on_show:
+        return format_html('<div id="part-{}" data-unchanged></div>', id)
+    return format_html('<div id="part-{}" class="stack" data-mark="{}">{}</div>', id, mark, html)

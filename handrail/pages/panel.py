@@ -2,26 +2,36 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from django.conf import settings
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from django_stubs_ext import StrOrPromise
 
 from handrail.accounts.models import User
-from handrail.actions import Action, Status, Viewer, batch_review
+from handrail.actions import Action, Viewer, batch_review
 from handrail.actions.access import barrier
 from handrail.agents.models import Level
 from handrail.approvals.models import Approval, Batch
 from handrail.assistant.model import Model, site_model
 from handrail.history.models import Origin
 from handrail.history.timeline import History, Step, shortened
+from handrail.pages import fragments
 from handrail.pages.calls import Logged, count_by_origin, latest_calls
 from handrail.pages.shelf import Item, shelf_of
-from handrail.pages.status import activity, digest
+from handrail.pages.status import activity
 
 STEPS_SHOWN = 25
+HOW: dict[str, str] = {
+    Origin.PAGE: gettext_noop("by hand"),
+    Origin.INSPECTOR: gettext_noop("from this panel"),
+    Origin.WEBMCP: gettext_noop("by an agent in the browser"),
+    Origin.MCP: gettext_noop("by a connected agent"),
+    Origin.API: gettext_noop("by a program"),
+    Origin.ASSISTANT: gettext_noop("by the assistant"),
+}
 
 
 @dataclass(frozen=True)
@@ -33,19 +43,25 @@ class Absent:
 @dataclass(frozen=True)
 class TimelineEntry:
     step: Step
+    text: str
     author: User | None
     can_return: bool
 
     @property
     def how(self) -> str:
-        return {
-            Origin.PAGE: _("by hand"),
-            Origin.INSPECTOR: _("from this panel"),
-            Origin.WEBMCP: _("by an agent in the browser"),
-            Origin.MCP: _("by a connected agent"),
-            Origin.API: _("by a program"),
-            Origin.ASSISTANT: _("by the assistant"),
-        }.get(Origin(self.step.origin), self.step.origin)
+        return _(HOW[self.step.origin])
+
+    @property
+    def html(self) -> str:
+        return fragments.render(
+            "handrail/panel/step.html",
+            version=self.step.version,
+            text=self.text,
+            author=self.author.get_username() if self.author else "",
+            how=self.how,
+            at=self.step.at,
+            can_return=self.can_return,
+        )
 
 
 @dataclass(frozen=True)
@@ -96,11 +112,6 @@ class Panel:
         return found
 
     @cached_property
-    def tools_mark(self) -> str:
-        absent = [(each.action.name, each.why) for each in self.absent]
-        return digest([tool.name for tool in self.tools], absent)
-
-    @cached_property
     def calls(self) -> list[Logged]:
         return latest_calls(self.viewer)
 
@@ -114,7 +125,7 @@ class Panel:
 
     @cached_property
     def approvals(self) -> list[Approval]:
-        if Status.AWAITING_APPROVAL not in self.viewer.once(activity).unfinished:
+        if not self.viewer.once(activity).awaiting_approval:
             return []
         pending = Approval.objects.filter(
             call__document=self.viewer.document,
@@ -126,7 +137,7 @@ class Panel:
 
     @cached_property
     def batches(self) -> list[Batch]:
-        if Status.AWAITING_APPROVAL not in self.viewer.once(activity).unfinished:
+        if not self.viewer.once(activity).awaiting_approval:
             return []
         return batch_review.waiting_for(self.viewer)
 
@@ -150,13 +161,15 @@ class Panel:
     def timeline(self) -> list[TimelineEntry]:
         document, earliest = self.viewer.document, self.earliest_undo
         versions = self._history.tree.entries(self.viewer.readable_versions())[:STEPS_SHOWN]
-        found = [
-            step.model_copy(update={"sentences": [self.viewer.display(shortened(step.sentences))]})
-            for step in self._history.steps(versions)
-        ]
+        found, display = self._history.steps(versions), self.viewer.display
         authors = self.viewer.user.and_others({step.author_id for step in found})
         returns = range(0) if earliest is None else range(earliest, document.version)
-        return [TimelineEntry(s, authors.get(s.author_id), s.version in returns) for s in found]
+        return [
+            TimelineEntry(
+                s, display(shortened(s.sentences)), authors.get(s.author_id), s.version in returns
+            )
+            for s in found
+        ]
 
     @cached_property
     def undo(self) -> Move | None:

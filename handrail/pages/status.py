@@ -1,16 +1,16 @@
 """What an open page asks when it is told of a change, to learn which parts are out of date."""
 
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from datetime import timedelta
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.db import connection
 from django.utils.translation import get_language
 from pydantic import BaseModel
 
 from handrail.actions import Status, Viewer
-from handrail.actions.reply import UNFINISHED
 from handrail.assistant.access import is_sealed
 from handrail.history.models import CallRecord, Document
 from handrail.jobs.models import Job
@@ -31,15 +31,16 @@ class Working(Progress):
     stopping: bool
 
 
-@dataclass(frozen=True)
-class Activity:
+class Activity(NamedTuple):
     """What has been called on a document, as far as it bears on one member's page."""
 
-    last_write: tuple[int, datetime] | None
-    """Anyone's, since a write may change an app's own rows and record no event."""
-    own_last_change: datetime | None
-    unfinished: list[str]
-    """The status of each call that has not ended, whoever made it."""
+    last_write: int | None
+    """Anyone's call, since a write may change an app's own rows and record no event."""
+    last_job: int | None
+    working: int
+    awaiting_approval: int
+    """These two count the calls that have not ended, whoever made them."""
+    own_last_change: object
 
 
 class PageStatus(BaseModel):
@@ -58,7 +59,7 @@ def status_of(viewer: Viewer[Any]) -> PageStatus:
     document, workbench = viewer.document, viewer.workbench
     tools = [tool.name for tool in viewer.tools()]
     calls = viewer.once(activity)
-    unfinished = _unfinished_jobs(document) if Status.WORKING in calls.unfinished else []
+    unfinished = _unfinished_jobs(document) if calls.working else []
     jobs = [
         _working(job, job.call)
         for job in unfinished
@@ -67,9 +68,9 @@ def status_of(viewer: Viewer[Any]) -> PageStatus:
     sealed = workbench.sealed_before(viewer), bool(settings.MODEL_URL) and is_sealed(viewer.user)
     mark = digest(
         (document.version, document.title, document.archived, viewer.member.role, tools, sealed),
-        (calls.last_write, calls.unfinished),
+        (calls.last_write, calls.working, calls.awaiting_approval),
         # A page shows what jobs have found, and which are under way.
-        document.jobs.order_by("pk").values_list("pk", flat=True).last(),
+        calls.last_job,
         [(job.pk, job.queue != "quick" and job.status) for job in unfinished],
         workbench.outside_changes(viewer),
     )
@@ -87,7 +88,7 @@ def status_of(viewer: Viewer[Any]) -> PageStatus:
 def late_status_of(viewer: Viewer[Any]) -> PageStatus:
     """For a view that has already read its rows. They may be from before a write just made."""
     status, write = status_of(viewer), viewer.once(activity).last_write
-    if write and viewer.now - write[1] < JUST_NOW:
+    if write and CallRecord.objects.filter(pk=write, updated_at__gt=viewer.now - JUST_NOW).exists():
         status.mark = ""
     return status
 
@@ -108,11 +109,21 @@ def _unfinished_jobs(document: Document) -> list[Job]:
 
 
 def activity(viewer: Viewer[Any]) -> Activity:
-    calls = CallRecord.objects.filter(document=viewer.document)
-    writes = [action.name for action in viewer.workbench.actions.values() if action.writes]
-    own = calls.filter(user=viewer.user).order_by("updated_at")
-    return Activity(
-        calls.filter(action__in=writes, status=Status.OK).values_list("pk", "updated_at").last(),
-        own.values_list("updated_at", flat=True).last(),
-        sorted(calls.filter(status__in=UNFINISHED).values_list("status", flat=True)),
-    )
+    """In plain SQL: every page and check asks this, and building a query costs most of its time."""
+    document, actions = viewer.document.pk, viewer.workbench.actions.values()
+    writes = [action.name for action in actions if action.writes] or [""]
+    calls = f"FROM {CallRecord._meta.db_table} WHERE document_id = %s"
+    wrote = f"action IN ({', '.join(['%s'] * len(writes))})"
+    parts: list[tuple[str, Sequence[int | str]]] = [
+        (f"id {calls} AND status = %s AND {wrote} ORDER BY id DESC LIMIT 1", [Status.OK, *writes]),
+        (f"MAX(id) FROM {Job._meta.db_table} WHERE document_id = %s", []),
+        (f"COUNT(*) {calls} AND status = %s", [Status.WORKING]),
+        (f"COUNT(*) {calls} AND status = %s", [Status.AWAITING_APPROVAL]),
+        (f"MAX(updated_at) {calls} AND user_id = %s", [viewer.user.pk]),
+    ]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT " + ", ".join(f"(SELECT {sql})" for sql, _values in parts),
+            [value for _sql, values in parts for value in (document, *values)],
+        )
+        return Activity(*cursor.fetchone())

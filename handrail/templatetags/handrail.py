@@ -115,7 +115,12 @@ def click_is_enough(context: Context) -> bool:
 
 @register.simple_tag
 def fragment(name: str, /, **values: Hashable) -> str:
-    return fragments.shared.render(name, **values)
+    return fragments.render(name, **values)
+
+
+@register.simple_tag(takes_context=True)
+def part(context: Context, name: str, id: object, /, **values: Hashable) -> str:
+    return fragments.part(str(id), fragments.render(name, **values), context["on_show"])
 
 
 @register.simple_tag

@@ -58,6 +58,7 @@ def choose_form(call: Call[PlanState], args: WhichForm) -> Answer[Forms]:
             "form", reason, remedy, message=message, field="form", next=[Next(tool="list_forms")]
         )
     school_forms.choose(call.user, call.state.kind, forms[args.form])
+    call.reconsider()
     return _forms(call, usable)
 
 

@@ -74,6 +74,10 @@ def is_author(viewer: Viewer[PlanState]) -> bool:
 
 def chosen(viewer: Viewer[PlanState]) -> dict[str, SchoolForm]:
     """The form that the plan's author chose for each kind. Other kinds use the built-in form."""
+    return viewer.once(_chosen)
+
+
+def _chosen(viewer: Viewer[PlanState]) -> dict[str, SchoolForm]:
     author = viewer.cached(_author)
     choices = FormChoice.objects.filter(user=author, form__in=SchoolForm.open_to(author))
     rows = choices.select_related("form").defer("form__content", "form__stored_mapping")

@@ -69,7 +69,7 @@ def _files(viewer: Viewer[PlanState]) -> dict[str, Any]:
         "forms": school_forms.usable(viewer.user),
         "chosen": chosen.get(viewer.state.kind),
         "may_choose": school_forms.is_author(viewer),
-        "may_upload": viewer.user.has_role(*lessonplan.creators),
+        "may_upload": not viewer.user.roles.isdisjoint(lessonplan.creators),
         "export": made and Export.objects.defer("content").filter(pk=made.get("id", 0)).first(),
         "current": last and last.current and made.get("form") == (form and form.name),
     }

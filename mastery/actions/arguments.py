@@ -6,8 +6,10 @@ from typing import Annotated
 from django.utils.translation import gettext as _
 from pydantic import BeforeValidator, Field
 
-from handrail.actions import Invalid, Next, Refusal, nearest
-from mastery.engine.similarity import COPIED, caches_an_answer
+from handrail.actions import Invalid, Next, Refusal, Viewer, nearest
+from mastery.engine.presentation import OPTION_ID
+from mastery.engine.record import Record
+from mastery.engine.similarity import COPIED, caches_an_answer, words
 from mastery.models import Module
 from mastery.services import delivery
 from mastery.services.context import RecordContext
@@ -43,11 +45,17 @@ def reached_module(context: RecordContext, slug: str | None) -> Module:
     return reached[one_of(slug, reached, "module")] if slug else context.module
 
 
+def shown_texts(viewer: Viewer[Record]) -> list[str]:
+    """Without repeats. It reads every question that was served, so ask through `cached`."""
+    return list(dict.fromkeys(delivery.shown_texts(viewer.document)))
+
+
 def refuse_answers_in(
     context: RecordContext, texts: Iterable[str], copied: int = COPIED, field: str = ""
 ) -> None:
-    document = context.viewer.document
-    ids, shown = list(delivery.option_ids(document)), list(delivery.shown_texts(document))
+    texts, shown = list(texts), context.viewer.cached(shown_texts)
+    may_name_one = any(OPTION_ID.search(words(text)) for text in texts)
+    ids = list(delivery.option_ids(context.viewer.document)) if may_name_one else []
     lesson = " ".join(context.syllabus.paragraphs[anchor][1].text for anchor in context.anchors)
     if any(caches_an_answer(text, ids, shown, lesson, copied) for text in texts):
         raise Refusal.of(

@@ -24,7 +24,7 @@ from mastery.engine import timetable
 from mastery.engine.record import Record
 from mastery.models import Classroom, Enrolment, Module, ModuleDates
 from mastery.services import timetables
-from mastery.services.documents import classroom_of
+from mastery.services.documents import classroom_of, tell_records
 from mastery.services.syllabus import Syllabus
 from mastery.workbench import mastery
 
@@ -75,6 +75,7 @@ def set_module_dates(call: Call[Record], args: Dates) -> Answer[Window]:
     rows = list(classroom.dates.filter(module=module))
     _refuse_backwards(classroom, module, rows)
     classroom.enrolments.update(remind_at=None)
+    tell_records(classroom.enrolments.all())
     window = timetables.windows(rows, section).get(module.pk, timetable.Window())
     lines = date_lines(classroom, module) or [_("It has no dates, so it is always open.")]
     if window.due and window.due <= call.now:
@@ -139,7 +140,8 @@ def give_extension(call: Call[Record], args: Later) -> Answer[Window]:
             remedy %= {"time": timetable.local(earliest, classroom.zone)}
             raise Refusal.of("not_later", _("That gives no more time."), remedy, field="due")
         enrolment.extensions.create(module=module, due=due)
-    Enrolment.objects.filter(pk=enrolment.pk).update(remind_at=None)
+    (theirs := Enrolment.objects.filter(pk=enrolment.pk)).update(remind_at=None)
+    tell_records(theirs)
     window = timetables.of(enrolment).window(module.pk)
     text = f"{enrolment.handle}, {module.title}. {timetable.sentence(window, classroom.zone)}"
     if due and _has_no_sitting(enrolment, module):
@@ -172,6 +174,7 @@ def set_extra_time(call: Call[Record], args: ExtraTime) -> Answer[Minutes]:
     enrolment = learner_named(classroom, args.learner)
     enrolment.extra_time = args.percent
     enrolment.save(update_fields=["extra_time"])
+    tell_records(Enrolment.objects.filter(pk=enrolment.pk))
     minutes = enrolment.minutes_for(classroom.course.exam_minutes)
     data = Minutes(percent=args.percent, exam_minutes=minutes)
     text = _("Extra time: %(percent)d%%. Their exam now takes %(exam_minutes)d min.") % dict(data)

@@ -13,7 +13,7 @@ from mastery.engine.record import Record
 from mastery.models import Course, Module
 from mastery.services import gate_settings, marks
 from mastery.services.banks import courses_of
-from mastery.services.documents import classroom_of, course_of
+from mastery.services.documents import classroom_of, course_of, tell_records
 from mastery.workbench import AUTHOR, CLASS_ROLES, INSTRUCTOR, mastery
 
 _COLUMNS = {"size": "gate_size", "minutes": "gate_minutes", "overall": "pass_overall"}
@@ -96,6 +96,7 @@ def set_gate(call: Call[Record], args: GateSettings) -> Answer[GateOdds]:
         raise Refusal.of("not_author", reason, _("Ask an admin to name you as one."))
     module, changes = with_settings(course, args)
     module.save(update_fields=list(changes))
+    tell_records(course.enrolments.all())
     if "marked_by" in changes:
         for enrolment in course.enrolments.present():
             marks.announce(enrolment)

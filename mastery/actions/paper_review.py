@@ -16,7 +16,7 @@ from mastery.events import PaperReviewed
 from mastery.replies import paper_review
 from mastery.replies.paper_review import ReviewedItem
 from mastery.services.context import RecordContext
-from mastery.services.documents import classroom_of
+from mastery.services.documents import classroom_of, tell_records
 from mastery.workbench import INSTRUCTOR
 
 
@@ -53,6 +53,7 @@ def set_paper_review(call: Call[Record], args: Opening) -> Answer[Opened]:
     modules = {each.slug: each for each in classroom.course.modules.all()}
     module = modules[one_of(args.module, modules, "module")]
     name = {"paper": f"{module.title}: {labels.paper(args.paper)}"}
+    tell_records(classroom.enrolments.all())
     if not args.open:
         classroom.paper_reviews.filter(module=module, kind=args.paper).delete()
         text = _("“%(paper)s” is closed. Questions that a learner has reviewed stay known.")

@@ -50,7 +50,7 @@ def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
     appears on the learner's page. It never holds the key."""
     context = RecordContext(call)
     waiting = call.state.question
-    if waiting is None or waiting.question not in (each.question for each in context.practice):
+    if waiting is None or not context.is_in_practice(waiting.question):
         (item,) = delivery.serve(call.document, [_next_question(context)])
         call.record(Served(module=context.module.pk, item=item))
     practice = call.state.recent[-1]
@@ -62,7 +62,7 @@ def get_current_question(call: Call[Record], args: Input) -> Answer[Asked]:
 
 def _next_question(context: RecordContext) -> Candidate:
     record, focus = context.record, context.record.focus
-    everything = {each.question: each for each in context.practice}
+    everything = {each.question: each for each in context.practice} if record.drill else {}
     if drilled := [everything[each] for each in record.drill if each in everything]:
         return drilled[0]
     pool = context.pool("practice")
@@ -153,10 +153,9 @@ def prescribe_drill(call: Call[Record], args: WhichDrill) -> Answer[Drill]:
 
 
 def _most_pressing(context: RecordContext) -> tuple[str | None, Dimension | None]:
-    testable = {key for each in context.practice for key in each.probes}
     for entry in review.schedule(context.record):
         is_pressing = entry.due <= context.viewer.now or not entry.repaired
-        if is_pressing and entry.misconception in testable:
+        if is_pressing and context.can_drill(entry):
             return entry.misconception, None
     if not context.has_named_parts:
         return None, None

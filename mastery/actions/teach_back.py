@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Fault, Input, Refusal
-from mastery.actions.arguments import ROUTE, refuse_answers_in
+from mastery.actions.arguments import ROUTE, refuse_answers_in, shown_texts
 from mastery.actions.conditions import COACHING, learner_action, when
 from mastery.engine import gate, interview, markup
 from mastery.engine.gate import Line
@@ -17,7 +17,6 @@ from mastery.engine.record import Interview, Record
 from mastery.events import Interviewed
 from mastery.models import Note
 from mastery.replies import learner_model
-from mastery.services import delivery
 from mastery.services.context import RecordContext
 
 MAX_WORDS_LENGTH = 600
@@ -105,7 +104,7 @@ def score_rubric(call: Call[Record], args: Rubric) -> Answer[Judged]:
         [interview.Evidence(e.dimension, e.learner_words, e.lesson_quote) for e in args.scores],
         typed,
         _lesson(context),
-        list(delivery.shown_texts(call.document)),
+        call.cached(shown_texts),
     )
     if faults := [Fault(**asdict(each)) for each in flaws]:
         raise Refusal(*faults)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, StringConstraints
 
 from handrail.actions import Answer, Call, Input, Refusal
-from mastery import events
+from mastery import events, tasks
 from mastery.actions.arguments import reached_module
 from mastery.actions.conditions import READY, TESTING
 from mastery.engine import gate
@@ -136,10 +136,10 @@ def _ruled(call: Call[Record], module: int, ruling: str, reason: str) -> Answer[
 )
 def regrade_record(call: Call[Record], args: Regrading) -> Answer[Outcome]:
     """Mark every answer again, by the bank as it is now."""
-    context, servings = RecordContext(call), call.document.servings.all()
-    if args.servings is not None:
-        servings = servings.filter(number__in=args.servings)
-    rows = delivery.with_questions(servings)
+    context, numbers = RecordContext(call), args.servings
+    if numbers is None:
+        numbers = call.compute(tasks.find_misgraded, tasks.WholeRecord()).servings
+    rows = delivery.with_questions(call.document.servings.filter(number__in=numbers))
     remarks = regrading.remarks(context.syllabus, call.state, rows)
     if remarks:
         call.record(events.Regraded(remarks=remarks))

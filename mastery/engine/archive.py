@@ -1,11 +1,11 @@
 """A learner's older practice, packed, with the totals that are read in its place.
 
-Every call loads and saves the whole record, so a year's answers must cost little more than a day's.
+Every call reads the record, so a year's answers must cost little more than a day's.
 """
 
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from importlib.metadata import version
@@ -54,6 +54,20 @@ class Tally(BaseModel):
 
     def effort(self, module: int, dimension: Dimension) -> Effort:
         return self.efforts[dimension].get(module, Effort())
+
+    def about(self, questions: Collection[int]) -> "Tally":
+        """Without what it holds of other questions."""
+
+        def among(counts: dict[int, int]) -> dict[int, int]:
+            return {each: counts[each] for each in questions if each in counts}
+
+        narrowed = {
+            "times": among(self.times),
+            "places": among(self.places),
+            "not_clean": self.not_clean.intersection(questions),
+            "solved": {name: among(each) for name, each in self.solved.items()},
+        }
+        return self.model_copy(update=narrowed)
 
     def plus(self, later: Iterable[Practice]) -> "Tally":
         total = self.model_copy()
@@ -107,7 +121,7 @@ class Checkpoint(BaseModel):
     entries: list[Entry] = Field(description=f"fsrs {version('fsrs')}")
 
 
-class Archive(BaseModel):
+class Archive(BaseModel, frozen=True):
     chunks: list[str] = []
     """Oldest first. See `pack`."""
     tally: Tally = Field(default_factory=Tally)

@@ -13,13 +13,21 @@ def settle(record: Record) -> None:
     if not count:
         return
     archive, older = record.archive, record.recent[:count]
-    archive.checkpoint = review.checkpoint(record, count)
-    archive.tally = archive.tally.plus(older)
-    archive.chunks += [pack(older[start : start + CHUNK]) for start in range(0, count, CHUNK)]
+    chunks = [pack(older[start : start + CHUNK]) for start in range(0, count, CHUNK)]
+    record.archive = Archive(
+        chunks=[*archive.chunks, *chunks],
+        tally=archive.tally.plus(older),
+        checkpoint=review.checkpoint(record, count),
+    )
     record.recent = record.recent[count:]
 
 
+def replay_ledger(record: Record) -> None:
+    """After a paper was set aside. The archive's checkpoint is made again only if it held that."""
+    record.archive = record.archive.model_copy(update={"checkpoint": review.checkpoint(record, 0)})
+
+
 def rebuild(record: Record, practice: list[Practice]) -> None:
-    """After a change to old marks or papers: make this the whole of the record's practice."""
+    """After a change to old marks: make this the whole of the record's practice."""
     record.archive, record.recent = Archive(), practice
     settle(record)

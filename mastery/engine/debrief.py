@@ -9,6 +9,7 @@ from handrail.i18n import gettext as _
 from handrail.i18n import ngettext
 from mastery.engine import labels, review
 from mastery.engine.gate_rule import STANDARD
+from mastery.engine.questions import DIMENSIONS
 from mastery.engine.record import TOPIC_PREFIX, Paper, Record, Scores
 from mastery.engine.similarity import quotes, words
 
@@ -90,7 +91,7 @@ def _figures(plain: str) -> set[str]:
 
 
 def _practice(record: Record, module: int) -> Iterator[Scene]:
-    efforts = [each[module] for each in record.tally.efforts.values() if module in each]
+    efforts = [record.effort(module, each) for each in DIMENSIONS]
     if total := sum(each.practised for each in efforts):
         clean = sum(each.clean for each in efforts)
         fact = _("In practice you got %(right)d of %(total)d right at the first try, unaided.")

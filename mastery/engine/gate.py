@@ -98,7 +98,7 @@ def status(record: Record, module: int) -> Status:
 
 def ledger(record: Record, module: int, rule: Rule = STANDARD) -> list[Line]:
     """`rule` is the module's. Once there is a sitting, the lines are in that sitting's terms."""
-    sitting, tally = deciding_sitting(record, module), record.tally
+    sitting = deciding_sitting(record, module)
     rule = sitting.rule if sitting else rule
     lines = []
     for dimension in DIMENSIONS:
@@ -107,7 +107,7 @@ def ledger(record: Record, module: int, rule: Rule = STANDARD) -> list[Line]:
         if rule.overall:
             out_of = sitting.sizes[dimension] if sitting else 0
             lacks = min(out_of - (score or 0), rule.pass_mark - (sitting.total if sitting else 0))
-        effort = tally.effort(module, dimension)
+        effort = record.effort(module, dimension)
         lines.append(
             Line(
                 dimension=dimension,
@@ -155,10 +155,11 @@ def _fillable(record: Record, pool: Sequence[Candidate], most: int, rule: Rule) 
 def _repeats_left(record: Record, module: int, pool: Sequence[Candidate]) -> int:
     """Each sitting that the teacher added or voided lets one sitting repeat items."""
     templates = {each.question for each in pool if each.template}
-    seen = set(record.times_practised())
+    own = {item.question for paper in record.begun("sitting", module) for item in paper.items}
+    seen = set(record.times_practised(own))
     left = record.decisions(module).extra_sittings
     for paper in record.papers:
-        served = {item.question for item in paper.items} - templates
+        served = {item.question for item in paper.items} & (own - templates)
         if (paper.kind, paper.module) == ("sitting", module):
             left += paper.void - bool(served & seen)
         seen |= served
@@ -195,10 +196,10 @@ def obstacle(
 
 def unpractised(record: Record, module: int, pool: Sequence[Candidate]) -> list[Dimension]:
     """The dimensions to practise before a sitting is advised: after one, those that fell short."""
-    sitting, tally = deciding_sitting(record, module), record.tally
+    sitting = deciding_sitting(record, module)
 
     def solved_since(dimension: Dimension) -> int:
-        times = tally.effort(module, dimension).solved_at
+        times = record.effort(module, dimension).solved_at
         return sum(not sitting or at > sitting.started for at in times)
 
     return [

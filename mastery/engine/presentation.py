@@ -28,6 +28,7 @@ from mastery.engine.questions import (
     Values,
 )
 
+OPTION_ID = re.compile(r"o[0-9a-f]{9}")
 _REFERS_TO_OTHERS = re.compile(
     r"(?i)\W*((all|none|both|neither|any) of (the above|these|them|the (other|previous))"
     r"|(todas|ninguna) (de )?las (respuestas )?anteriores|aucune de ces|все (выше)?перечисленн)"

@@ -4,13 +4,13 @@ It holds no key, no question's text and none of the learner's words, only number
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from mastery.engine.archive import Archive, Tally, unpack
+from mastery.engine.archive import Archive, Effort, Tally, unpack
 from mastery.engine.gate_rule import STANDARD, Rule
 from mastery.engine.practice import TRIES as TRIES
 from mastery.engine.practice import Item as Item
@@ -27,7 +27,7 @@ Scores = dict[Dimension, int]
 Outcome = Literal["noted", "confirmed", "held"]
 
 
-class PaperItem(Item):
+class PaperItem(Item, frozen=True):
     answered: bool = False
     mark: Mark | None = None
     """None until the paper is handed in, so that nothing read meanwhile can show it."""
@@ -39,7 +39,7 @@ class PaperItem(Item):
         return "missed" if self.answered else "unanswered"
 
 
-class Paper(BaseModel):
+class Paper(BaseModel, frozen=True):
     """A sitting or an exam."""
 
     kind: Kind
@@ -161,12 +161,25 @@ class Record(BaseModel):
             yield from reversed(unpack(chunk))
 
     @property
-    def tally(self) -> Tally:
-        return self.archive.tally.plus(self.recent)
+    def answered(self) -> int:
+        """How many practice questions were tried."""
+        return self.archive.tally.answered + sum(bool(each.tries) for each in self.recent)
 
-    def times_practised(self) -> Counter[int]:
-        """By question, even if the learner has since erased their progress."""
-        times = Counter(self.archive.tally.times)
+    def effort(self, module: int, dimension: Dimension) -> Effort:
+        effort = self.archive.tally.effort(module, dimension)
+        for each in self.recent:
+            if (each.module, each.dimension) == (module, dimension) and each.is_evidence:
+                effort = effort.plus(each)
+        return effort
+
+    def tally(self, questions: Collection[int]) -> Tally:
+        """What it says of any other question is incomplete."""
+        return self.archive.tally.about(questions).plus(self.recent)
+
+    def times_practised(self, questions: Collection[int]) -> Counter[int]:
+        """For these questions at least, even if the learner has since erased their progress."""
+        archived = self.archive.tally.times
+        times = Counter({each: archived[each] for each in questions if each in archived})
         times.update([*self.seen_before_erase, *(each.question for each in self.recent)])
         return times
 
@@ -182,6 +195,18 @@ class Record(BaseModel):
 
     def marked(self, kind: Kind, module: int) -> list[Paper]:
         return [each for each in self.taken(kind, module) if each.ended and each.counts]
+
+    def change_paper(self, place: int, **changes: Any) -> None:
+        """`place` is an index into `papers`."""
+        self.papers[place] = self.papers[place].model_copy(update=changes)
+
+    def mark_paper(self, place: int, marks: Mapping[int, Mark | None]) -> None:
+        """By the items' serving numbers. The others keep their marks."""
+        items = [
+            each.model_copy(update={"mark": marks[each.serving]}) if each.serving in marks else each
+            for each in self.papers[place].items
+        ]
+        self.change_paper(place, items=items)
 
     def paper_items(self) -> Iterator[PaperItem]:
         return (item for paper in self.papers for item in paper.items)

@@ -1,12 +1,13 @@
 """What the learner should do next. The first rule that fits decides."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from handrail.i18n import gettext as _
 from mastery.engine import gate, labels, review
+from mastery.engine.archive import Entry
 from mastery.engine.questions import Dimension
 from mastery.engine.record import TOPIC_PREFIX, Record
 from mastery.engine.selection import Candidate
@@ -41,11 +42,11 @@ def route(
     obstacle: gate.Obstacle | None,
     now: datetime,
     *,
-    testable: Collection[str] = (),
+    can_drill: Callable[[Entry], bool] = lambda entry: False,
     has_lesson: bool = True,
     parts: labels.Labels | None = None,
 ) -> Route:
-    """`practice` is the module's own pool, and `testable` the misconceptions that can be drilled.
+    """`practice` is the module's own pool.
 
     With no lesson to quote, there is no interview. With no names for `parts`, none is drilled.
     """
@@ -53,7 +54,7 @@ def route(
         _at_the_gate(record, module, has_lesson)
         or _after_an_answer(record, module, has_lesson)
         or _waiting(record)
-        or _due(record, testable, now)
+        or _due(record, can_drill, now)
         or _towards_a_sitting(record, module, practice, obstacle, parts)
     )
 
@@ -109,9 +110,9 @@ def _waiting(record: Record) -> Route | None:
     return Route("continue", _("The drill has more questions.")) if record.drill else None
 
 
-def _due(record: Record, testable: Collection[str], now: datetime) -> Route | None:
+def _due(record: Record, can_drill: Callable[[Entry], bool], now: datetime) -> Route | None:
     for entry in review.schedule(record):
-        if entry.due <= now and entry.misconception in testable:
+        if entry.due <= now and can_drill(entry):
             return Route("review", _("A spaced review is due."), entry.misconception, drill=True)
     return None
 

@@ -52,8 +52,8 @@ def exam(record: Record, pool: Sequence[Candidate], size: int, random: Random) -
 
 def practice_order(record: Record, pool: Iterable[Candidate]) -> list[Candidate]:
     """New questions first, from the dimension with the fewest solved; then those once missed."""
-    tally, candidates = record.tally, list(pool)
-    mine = {each.question for each in candidates}
+    candidates = list(pool)
+    tally = record.tally(mine := {each.question for each in candidates})
     solved = {name: sum(each.get(n, 0) for n in mine) for name, each in tally.solved.items()}
 
     def rank(each: Candidate) -> tuple[bool, bool, int]:
@@ -65,7 +65,7 @@ def practice_order(record: Record, pool: Iterable[Candidate]) -> list[Candidate]
 
 
 def unseen(record: Record, pool: Sequence[Candidate]) -> list[Candidate]:
-    seen = _times_served(record)
+    seen = _times_served(record, pool)
     return [each for each in unknown(record, pool) if each.template or not seen[each.question]]
 
 
@@ -76,12 +76,12 @@ def unknown(record: Record, pool: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _least_served(record: Record, pool: Sequence[Candidate], random: Random) -> list[Candidate]:
-    seen, pool = _times_served(record), unknown(record, pool)
+    seen, pool = _times_served(record, pool), unknown(record, pool)
     return sorted(random.sample(pool, len(pool)), key=lambda each: seen[each.question])
 
 
-def _times_served(record: Record) -> Counter[int]:
-    times = record.times_practised()
+def _times_served(record: Record, pool: Sequence[Candidate]) -> Counter[int]:
+    times = record.times_practised([each.question for each in pool])
     times.update(each.question for each in record.paper_items())
     return times
 

@@ -40,6 +40,11 @@ class Timetable:
         usual = ((pk, each.usually_due) for pk, each in self.windows.items())
         return frozenset(pk for pk, due in usual if due and due <= now)
 
+    def next_date(self, now: datetime) -> datetime | None:
+        """When a module next opens or falls due."""
+        dates = (at for e in self.windows.values() for at in (e.opens, e.due, e.usually_due))
+        return min((at for at in dates if at and at > now), default=None)
+
     def obstacle(self, module: int, now: datetime) -> Obstacle | None:
         window = self.window(module)
         if window.due and window.due <= now:

@@ -59,8 +59,11 @@ class ItemAnswered(Permanent):
     serving: int
 
     def apply(self, state: Record, stamp: Stamp) -> None:
-        for item in state.papers[-1].items:
-            item.answered |= item.serving == self.serving
+        items = [
+            each.model_copy(update={"answered": True}) if each.serving == self.serving else each
+            for each in state.papers[-1].items
+        ]
+        state.change_paper(-1, items=items)
 
     def describe(self) -> str:
         return _("Answered an item.")
@@ -73,11 +76,9 @@ class PaperMarked(Permanent):
     marks: dict[int, Mark]
 
     def apply(self, state: Record, stamp: Stamp) -> None:
-        paper = state.papers[-1]
-        paper.ended = stamp.at
-        for item in paper.items:
-            item.mark = self.marks[item.serving]
-        if paper.kind == "exam":
+        state.change_paper(-1, ended=stamp.at)
+        state.mark_paper(-1, self.marks)
+        if (paper := state.papers[-1]).kind == "exam":
             state.debrief_of = paper.module
 
     def describe(self) -> str:
@@ -92,7 +93,7 @@ class PaperReviewed(Permanent):
     """Its place among the record's papers, counted from 1."""
 
     def apply(self, state: Record, stamp: Stamp) -> None:
-        state.papers[self.paper - 1].reviewed = True
+        state.change_paper(self.paper - 1, reviewed=True)
 
     def describe(self) -> str:
         return _("Reviewed a paper, with its keys.")

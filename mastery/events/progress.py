@@ -62,14 +62,13 @@ class Erased(Permanent):
         state.seen_before_erase += [each.question for each in state.practice]
         state.archive, state.recent, state.drill = Archive(), [], []
         state.focus, state.pointer, state.debrief_of = Focus(), None, None
-        for paper in state.papers:
-            paper.forgotten = True
+        for place, paper in enumerate(state.papers):
+            state.change_paper(place, forgotten=True)
+            if not self.keeps_marks:
+                state.change_paper(place, counts=False)
+                state.mark_paper(place, dict.fromkeys(item.serving for item in paper.items))
         if not self.keeps_marks:
             state.completed = []
-            for paper in state.papers:
-                paper.counts = False
-            for item in state.paper_items():
-                item.mark = None
         for decisions in state.standings.values():
             decisions.interview = None
 

@@ -46,8 +46,8 @@ class Ruled(Permanent):
             decisions.interview = None
             state.completed = [each for each in state.completed if each != self.module]
             for sitting in state.marked("sitting", self.module):
-                sitting.counts = False
-            archiving.rebuild(state, state.practice)
+                state.change_paper(state.papers.index(sitting), counts=False)
+            archiving.replay_ledger(state)
 
     def describe(self) -> str:
         return _(RULINGS[self.decision])
@@ -60,7 +60,7 @@ class PaperExtended(Permanent):
     deadline: datetime
 
     def apply(self, state: Record, stamp: Stamp) -> None:
-        state.papers[-1].deadline = self.deadline
+        state.change_paper(-1, deadline=self.deadline)
 
     def describe(self) -> str:
         return _(EXTENDED)
@@ -75,8 +75,8 @@ class PaperVoided(Permanent):
 
     def apply(self, state: Record, stamp: Stamp) -> None:
         paper = state.papers[self.paper - 1]
-        paper.void, paper.counts = True, False
-        archiving.rebuild(state, state.practice)
+        state.change_paper(self.paper - 1, void=True, counts=False)
+        archiving.replay_ledger(state)
         if paper.kind == "exam" and paper.module not in state.completed:
             state.debrief_of = None
 
@@ -98,8 +98,9 @@ class Regraded(Permanent):
 
     def apply(self, state: Record, stamp: Stamp) -> None:
         marks = {(each.serving, each.attempt): each.mark for each in self.remarks}
-        for item in state.paper_items():
-            item.mark = marks.get((item.serving, 0), item.mark)
+        first = {serving: mark for (serving, attempt), mark in marks.items() if not attempt}
+        for place in range(len(state.papers)):
+            state.mark_paper(place, first)
         for practice in (questions := state.practice):
             for attempt, old in enumerate(practice.tries):
                 if mark := marks.get((practice.serving, attempt)):

@@ -1,13 +1,14 @@
 """Classes, who is in them, and the parts of a learner's record that are kept out of its events."""
 
 import json
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from mastery.engine import presentation, questions

@@ -213,7 +213,7 @@ def _evidence(context: RecordContext, listed: int | None) -> list[str]:
     practice = [(each.at, _practice(context, each)) for each in reversed(latest)]
     newest_first = sorted([*papers, *practice], key=lambda pair: pair[0], reverse=True)
     lines = [f"{at:%Y-%m-%d}: {text}" for at, text in newest_first]
-    if earlier := record.tally.answered - len(latest):
+    if earlier := record.answered - len(latest):
         text = _("Earlier practice questions, which the learner's export lists: %(count)d.")
         lines.append(text % {"count": earlier})
     return lines
@@ -236,7 +236,7 @@ def _try(context: RecordContext, attempt: Try) -> str:
     return text if attempt.sure else _("%(outcome)s, unsure") % {"outcome": text}
 
 
-class Review(BaseModel):
+class Review(BaseModel, frozen=True):
     misconception: str
     name: str
     due: datetime

@@ -51,7 +51,7 @@ class MarkedQuestions(Sequence[Marked]):
     def __init__(self, record: Record) -> None:
         self.record = record
         self._on_papers = sorted(_on_papers(record), key=_newest_first)
-        self._count = record.tally.answered + len(self._on_papers)
+        self._count = record.answered + len(self._on_papers)
 
     def __len__(self) -> int:
         return self._count

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from handrail.actions import Status, Viewer
 from mastery.engine import debrief, gate, labels, review, routing
+from mastery.engine.archive import Entry
 from mastery.engine.gate import Line
 from mastery.engine.questions import Pool
 from mastery.engine.record import Item, Paper, Practice, Record
@@ -61,7 +62,7 @@ class RecordContext:
 
     @property
     def module(self) -> Module:
-        return self.syllabus.current(self.record)
+        return self.viewer.once(_module)
 
     @property
     def gate(self) -> gate.Status:
@@ -107,6 +108,21 @@ class RecordContext:
         self.syllabus.read(reached := self.syllabus.reached(self.record)[::-1])
         return [each for module in reached for each in self.syllabus.pool(module, "practice")]
 
+    def can_drill(self, entry: Entry) -> bool:
+        """Whether a practice question tests for it. One is usually in a module where it showed."""
+
+        def is_in(pool: list[Candidate]) -> bool:
+            return any(entry.misconception in each.probes for each in pool)
+
+        likely = (m for m in self.syllabus.reached(self.record) if m.pk in entry.modules)
+        return any(is_in(self.syllabus.pool(m, "practice")) for m in likely) or is_in(self.practice)
+
+    def is_in_practice(self, question: int) -> bool:
+        def is_in(pool: list[Candidate]) -> bool:
+            return any(each.question == question for each in pool)
+
+        return is_in(self.pool("practice")) or is_in(self.practice)
+
     @property
     def shown_practice(self) -> Practice | None:
         """The practice question on the page. It stays there, with its feedback, until the next."""
@@ -135,7 +151,7 @@ class RecordContext:
             self.pool("practice"),
             self.syllabus.obstacle(self.record, module, now),
             now,
-            testable={key for each in self.practice for key in each.probes},
+            can_drill=self.can_drill,
             has_lesson=self.has_lesson,
             parts=self.dimensions if self.has_named_parts else None,
         )
@@ -151,8 +167,9 @@ class RecordContext:
 
     def dimension_of(self, item: Item) -> str:
         """What a served question tests, or "" if its author gave it no dimension."""
-        rows = (self.syllabus.questions(each) for each in self.syllabus.reached(self.record))
-        is_own = any(item.question in each and each[item.question].tagged for each in rows)
+        latest_first = reversed(self.syllabus.reached(self.record))  # Each may take a query.
+        rows = (self.syllabus.questions(each) for each in latest_first)
+        is_own = next((each[item.question].tagged for each in rows if item.question in each), False)
         return labels.dimensions()[item.dimension] if is_own else ""
 
     def served_question(self, number: int) -> Serving:
@@ -200,12 +217,18 @@ def _enrolments(viewer: Viewer[Record]) -> tuple[Enrolment | None, Enrolment | N
     wanted = Q(document=here) | Q(user=viewer.user, testing=True)
     rows = Enrolment.objects.select_related("course", "classroom").filter(wanted)
     own = next((each for each in rows if each.document_id == here), None)
+    if own:
+        own.document = viewer.document  # Now the document knows it too, without a query.
     return own, next((each for each in rows if each != own and seals_the_rest(each)), None)
 
 
 def _syllabus(viewer: Viewer[Record]) -> Syllabus:
     enrolment = RecordContext(viewer).enrolment
     return Syllabus(enrolment.course).dated(timetables.of(enrolment), viewer.now)
+
+
+def _module(viewer: Viewer[Record]) -> Module:
+    return RecordContext(viewer).syllabus.current(viewer.state)
 
 
 def _notes(viewer: Viewer[Record]) -> list[Note]:

@@ -2,9 +2,11 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from random import Random
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from handrail.actions import Call, Invalid
@@ -101,10 +103,20 @@ def given(row: Serving, response: Sequence[str]) -> str:
 
 def shown_texts(document: Document) -> Iterator[str]:
     """Every stem, prompt and option that this learner was served. It does not depend on a key."""
-    for row in document.servings.all():
-        yield row.shown.stem
-        yield from row.shown.prompts
-        yield from (option.text for option in _options(row.shown))
+    rows = document.servings.annotate(text=Cast("content", TextField()))
+    for content, seed in rows.values_list("text", "seed").iterator(chunk_size=100):
+        yield from _fixed_texts(content) or _texts(content, seed)
+
+
+@lru_cache(maxsize=4096)
+def _fixed_texts(content: str) -> tuple[str, ...]:
+    """There are none for a template, whose texts depend on the seed."""
+    return () if questions.Question.model_validate_json(content).variables else _texts(content, "")
+
+
+def _texts(content: str, seed: str) -> tuple[str, ...]:
+    shown = presentation.serve(questions.Question.model_validate_json(content), seed)
+    return shown.stem, *shown.prompts, *(option.text for option in _options(shown))
 
 
 def option_ids(document: Document) -> Iterator[str]:

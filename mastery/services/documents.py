@@ -7,6 +7,7 @@ who outlasted their place among the teachers would keep the keys, whichever code
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import QuerySet
 from django.db.models.signals import m2m_changed, post_delete, post_save, pre_save
 from django.dispatch import receiver
 
@@ -14,7 +15,7 @@ from handrail.actions import Viewer
 from handrail.changes import announce
 from handrail.history.models import Document
 from mastery.engine.record import Record
-from mastery.models import Classroom, Course
+from mastery.models import Classroom, Course, Enrolment
 from mastery.services.banks import start_course
 from mastery.workbench import AUTHOR, INSTRUCTOR, mastery
 
@@ -29,6 +30,12 @@ def course_of(viewer: Viewer[Record]) -> Course:
 def classroom_of(viewer: Viewer[Record]) -> Classroom:
     """For a member of a class's document."""
     return viewer.document.classroom
+
+
+def tell_records(enrolments: QuerySet[Enrolment]) -> None:
+    """Their open pages are out of date, since a teacher changed the terms."""
+    for document_id in enrolments.exclude(document=None).values_list("document", flat=True):
+        announce.changed(document_id)
 
 
 @receiver(pre_save, sender=Course)

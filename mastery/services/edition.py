@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from functools import cached_property
 from typing import Any, Literal, get_args
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from mastery.engine import anchors

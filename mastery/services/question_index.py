@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, cast
 
 from django.db.models import Aggregate, Func, IntegerField, TextField
 from django.db.models.functions import Cast, Coalesce
+from django.utils.functional import cached_property
 
 from mastery.engine import questions
 from mastery.engine.record import TOPIC_PREFIX
@@ -35,6 +36,11 @@ class Index:
 
     def pool(self, name: str) -> list[Candidate]:
         return [each.candidate for each in self.entries.values() if each.pool == name]
+
+    @cached_property
+    def is_untagged(self) -> bool:
+        rows = self.entries.values()
+        return not all(each.tagged for each in [e for e in rows if e.pool == "gate"] or rows)
 
 
 class _Lines(Aggregate):

@@ -28,7 +28,8 @@ def misgraded(document_id: int) -> list[int]:
 
 def remarks(syllabus: Syllabus, record: Record, rows: Iterable[Serving]) -> list[Remark]:
     """For the questions of these rows."""
-    by_number = {row.number: row for row in rows}
+    if not (by_number := {row.number: row for row in rows}):
+        return []
     in_part = {item.serving for each in record.papers if each.part_credit for item in each.items}
     found = []
     for number, attempt, old in marks(record):

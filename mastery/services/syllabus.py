@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import lru_cache
 
 from django.conf import settings
 from django.urls import reverse
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
@@ -96,7 +97,7 @@ class Syllabus:
 
     def link(self, name: str) -> str:
         """The address of a concept or a paragraph, the same for everyone who takes the course."""
-        return settings.SITE_URL + reverse("mastery:concept", args=[self.course.slug, name])
+        return settings.SITE_URL + _path(self.course.slug, name)
 
     def module(self, pk: int | None) -> Module | None:
         return next((each for each in self.modules if each.pk == pk), None)
@@ -112,8 +113,8 @@ class Syllabus:
         return next((each for each in self.modules if each.pk not in behind), self.modules[-1])
 
     def reached(self, record: Record) -> list[Module]:
-        so_far = self.modules[: self.modules.index(self.current(record)) + 1]
-        return [each for each in self.modules if each in so_far or each.pk in record.completed]
+        now = self.modules.index(self.current(record))
+        return [m for n, m in enumerate(self.modules) if n <= now or m.pk in record.completed]
 
     def questions(self, module: Module) -> dict[int, question_index.Entry]:
         return self._index(module).entries
@@ -136,8 +137,7 @@ class Syllabus:
 
     def is_untagged(self, module: Module) -> bool:
         """Whether any of the gate's questions has a dimension that an import assigned."""
-        rows = self.questions(module).values()
-        return not all(each.tagged for each in [e for e in rows if e.pool == "gate"] or rows)
+        return self._index(module).is_untagged
 
     def dimensions(self, module: Module) -> labels.Labels:
         return self.by_topic(module) or labels.dimensions(untagged=self.is_untagged(module))
@@ -183,6 +183,11 @@ class Syllabus:
     def _index(self, module: Module) -> question_index.Index:
         self.read([module])
         return self._indexes[module.pk]
+
+
+@lru_cache(maxsize=4096)
+def _path(course: str, name: str) -> str:
+    return reverse("mastery:concept", args=[course, name])
 
 
 def _topic(key: str, name: str, anchor: str | None) -> Belief:

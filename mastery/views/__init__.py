@@ -1,3 +1,3 @@
-"""Importing this declares the record's page."""
+"""Importing this declares the record's page, and what keeps pages current."""
 
-from mastery.views import document
+from mastery.views import document, live

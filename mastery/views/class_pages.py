@@ -10,10 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from handrail.actions import Reply, Status, Viewer, perform
+from handrail.actions import Reply, Status, perform
 from handrail.pages.document import render_document
 from handrail.pages.viewing import signed_in, viewer_of
-from mastery.engine.record import Record
 from mastery.models import Classroom, Module
 from mastery.services.banks import courses_of
 from mastery.workbench import CLASS_ROLES, mastery
@@ -21,7 +20,6 @@ from mastery.workbench import CLASS_ROLES, mastery
 T = TypeVar("T")
 
 PAGE_SIZE = 40
-REFRESH_SECONDS = 20
 
 
 def classroom_for(request: HttpRequest, pk: int) -> Classroom:
@@ -76,27 +74,3 @@ def chosen_module(request: HttpRequest, modules: Sequence[Module]) -> Module | N
 
 def page_of(request: HttpRequest, items: Sequence[T], name: str = "page") -> Page[T]:
     return Paginator(items, PAGE_SIZE).get_page(request.GET.get(name))
-
-
-def _is_class(viewer: Viewer[Record]) -> bool:
-    return viewer.member.role in CLASS_ROLES and hasattr(viewer.document, "classroom")
-
-
-def _recheck_seconds(viewer: Viewer[Record]) -> float | None:
-    return REFRESH_SECONDS if _is_class(viewer) else None
-
-
-def _outside_changes(viewer: Viewer[Record]) -> object:
-    """Learners work in their own records, so a class's page also refreshes by the clock."""
-    if not _is_class(viewer):
-        return None
-    classroom = viewer.document.classroom
-    return (
-        viewer.now.timestamp() // REFRESH_SECONDS,
-        list(classroom.reports.order_by("pk").values_list("made_at")),
-        list(classroom.regrades.values_list("finished_at")),
-    )
-
-
-mastery.outside_changes = _outside_changes
-mastery.recheck_seconds = _recheck_seconds

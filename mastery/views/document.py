@@ -29,10 +29,16 @@ from mastery.workbench import mastery
 
 @dataclass(frozen=True)
 class ModuleLessons:
-    """One module's lessons, each as its title and its paragraphs by anchor."""
+    """All that module.html reads."""
 
-    module: Module
-    lessons: list[tuple[str, list[tuple[str, SafeString]]]]
+    slug: str
+    title: str
+    is_current: bool
+    lessons: tuple[tuple[str, tuple[tuple[str, SafeString], ...]], ...]
+    """Each as its title and its paragraphs by anchor."""
+    pointed: str
+    leads_back: bool
+    """Whether the paragraph that is pointed at has a link to the question."""
 
 
 @mastery.page
@@ -131,12 +137,16 @@ def _playlist(context: RecordContext) -> list[tuple[Scene, str, list[tuple[str, 
 
 
 def _lessons(context: RecordContext, module: Module) -> ModuleLessons:
-    found = [context.syllabus.paragraphs[anchor] for anchor in context.syllabus.anchors(module)]
-    lessons = [
-        (lesson.title, [(paragraph.anchor, html(paragraph.text)) for _, paragraph in pairs])
+    anchors, pointer = context.syllabus.anchors(module), context.record.pointer
+    found = [context.syllabus.paragraphs[anchor] for anchor in anchors]
+    lessons = tuple(
+        (lesson.title, tuple((paragraph.anchor, html(paragraph.text)) for _, paragraph in pairs))
         for lesson, pairs in groupby(found, key=lambda pair: pair[0])
-    ]
-    return ModuleLessons(module, lessons)
+    )
+    pointed = pointer.anchor if pointer and pointer.anchor in anchors else ""
+    leads_back = bool(pointed and context.shown_practice)
+    is_current = module == context.module
+    return ModuleLessons(module.slug, module.title, is_current, lessons, pointed, leads_back)
 
 
 def _practice(context: RecordContext) -> dict[str, Any]:

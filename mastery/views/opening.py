@@ -3,17 +3,17 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from handrail.history.access import membership
 from handrail.pages import document
-from handrail.pages.viewing import private_page, signed_in
+from handrail.pages.viewing import private_page, viewer_of
 from mastery.workbench import AUTHOR, CLASS_ROLES, mastery
 
 
 @private_page
 def open_document(request: HttpRequest, id: int) -> HttpResponse:
-    member = membership(signed_in(request), mastery.name, id)
+    viewer = viewer_of(request, mastery.name, id)
+    member = viewer.member
     if member.role in CLASS_ROLES:
         return redirect(member.document.classroom)
     if member.role == AUTHOR:
         return redirect(member.document.mastery_course)
-    return document.page(request, mastery.name, id)
+    return document.usual_page(request, viewer)

@@ -1,8 +1,9 @@
 """A plan as its student and their adviser review it: what was submitted, approved and granted."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
+
+from django.utils.functional import cached_property
 
 from handrail.actions import Viewer
 from handrail.history.models import Document

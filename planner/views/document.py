@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from handrail.pages.document import render_document
 from handrail.pages.status import status_of
-from handrail.pages.viewing import private_page, signed_in, viewer_of
+from handrail.pages.viewing import private_page, viewer_of
 from planner.services import catalogues, grants
 from planner.services.context import PlanContext
 from planner.views.caseload import adviser_view, caseload_view
@@ -36,7 +36,7 @@ def plan_page(request: HttpRequest, id: int) -> HttpResponse:
             "stamp": page.stamp,
             "ask_survey": None if page.survey else Ask("plan_status", {}),
             "sheet": course_sheet(page),
-            "may_create": signed_in(request).has_role(*planner.creators),
+            "may_create": not viewer.user.roles.isdisjoint(planner.creators),
             "what_ifs": grants.what_if_note(viewer),
             **_view(page),
         }

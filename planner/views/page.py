@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from hashlib import sha256
 from typing import Any, TypeVar
 
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from pydantic import BaseModel, ValidationError
 
 from handrail.actions import Viewer, perform

@@ -16,7 +16,7 @@ from rota.events.requests import AvailabilityAnswered, AvailabilityAsked, Reques
 from rota.replies.summary import Summary, conclude
 from rota.services import availability, mail, reminders
 from rota.state import RequestPolicy, RotaState
-from rota.workbench import rota
+from rota.workbench import MANAGER, rota
 
 
 class WeekdayShifts(Input):
@@ -37,7 +37,9 @@ class SavedAvailability(BaseModel):
     """Whether it waits for the manager, and so does not hold yet."""
 
 
-@staff_action(gettext_lazy("Save my availability"), writes=True, text_says_all=True)
+@staff_action(
+    gettext_lazy("Save my availability"), writes=True, text_says_all=True, shows_to=MANAGER
+)
 def set_availability(call: Call[RotaState], args: Availability) -> Answer[SavedAvailability]:
     """Replace your weekly availability, which holds for rosters made from now on. The reply says
     if it must wait for the manager. For one date, or a shift that is already published, ask for

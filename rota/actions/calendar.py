@@ -18,6 +18,7 @@ from rota.workbench import MANAGER, STAFF, rota
     gettext_lazy("Get a calendar address"),
     writes=True,
     roles=[MANAGER, STAFF],
+    shows_to=MANAGER,
     when=[LINKED],
     private=True,
     withheld=gettext_lazy(
@@ -40,6 +41,7 @@ def export_calendar(call: Call[RotaState], args: Input) -> Answer[Link]:
     gettext_lazy("Revoke the address"),
     writes=True,
     roles=[MANAGER, STAFF],
+    shows_to=MANAGER,
     withheld=gettext_lazy("The calendar's address is the person's own to make and to end."),
 )
 def revoke_calendar(call: Call[RotaState], args: Input) -> Answer[Link]:

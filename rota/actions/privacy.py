@@ -17,6 +17,7 @@ class Hidden(Input):
     gettext_lazy("Hide names"),
     writes=True,
     roles=[MANAGER, STAFF],
+    shows_to=MANAGER,
     withheld=gettext_lazy("It keeps names from an agent that reads the page, so it is not a tool."),
 )
 def hide_private_fields(call: Call[RotaState], args: Hidden) -> Answer[Hidden]:

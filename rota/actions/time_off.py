@@ -33,7 +33,7 @@ from rota.services.people import own_row
 from rota.services.problems import problem_for
 from rota.services.rules import add_rules
 from rota.state import RotaState
-from rota.workbench import rota
+from rota.workbench import MANAGER, rota
 
 MAX_AHEAD = dt.timedelta(days=730)
 RequestId = Annotated[int, Field(ge=1, le=2**31, description="The request's number.")]
@@ -59,7 +59,13 @@ class RequestVerdict(BaseModel):
     blocking_rules: list[int]
 
 
-@staff_action(gettext_lazy("Ask for time off"), writes=True, when=[LINKED, SET_UP], private=True)
+@staff_action(
+    gettext_lazy("Ask for time off"),
+    writes=True,
+    when=[LINKED, SET_UP],
+    private=True,
+    shows_to=MANAGER,
+)
 def request_time_off(call: Call[RotaState], args: TimeOffRequest) -> Answer[RequestVerdict]:
     """Ask the manager for time off, and learn at once whether a roster can allow it, or which rules
     block it. Either way the manager decides."""
@@ -160,6 +166,7 @@ class Withdrawn(BaseModel):
     writes=True,
     when=[LINKED, When[RotaState](_has_waiting, gettext_lazy("You have no request that waits."))],
     text_says_all=True,
+    shows_to=MANAGER,
 )
 def withdraw_time_off(call: Call[RotaState], args: WhichRequest) -> Answer[Withdrawn]:
     """Take back a request of yours that the manager has not yet answered."""

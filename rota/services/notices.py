@@ -35,14 +35,14 @@ class Duty:
         return f"{date_name(self.date)}: {self.what}, {self.times}"
 
 
-def duties(publication: Publication | None) -> dict[str, list[Duty]]:
-    """By handle, in order."""
+def duties(publication: Publication | None, only: str = "") -> dict[str, list[Duty]]:
+    """By handle, in order. With `only`, that person's alone."""
     found: dict[str, list[Duty]] = defaultdict(list)
     if publication is None:
         return found
     period = publication.period
     shifts = {shift.id: shift for shift in publication.shifts}
-    for each in publication.roster:
+    for each in (each for each in publication.roster if only in ("", each.person)):
         shift = each.timed(shifts[each.shift])
         start, end = period.span(each.day, shift.start, shift.end)
         day = period.date_of(each.day)
@@ -54,13 +54,13 @@ def duties(publication: Publication | None) -> dict[str, list[Duty]]:
     return found
 
 
-def coming(state: RotaState, now: dt.datetime) -> dict[str, list[Duty]]:
-    """The published shifts that have not ended, by handle."""
+def coming(state: RotaState, now: dt.datetime, only: str = "") -> dict[str, list[Duty]]:
+    """The published shifts that have not ended, as `duties` gives them."""
     today = first_open_day(state, now)
     found: dict[str, list[Duty]] = defaultdict(list)
     for publication in state.published:
         if publication.period.following().start >= today:
-            for handle, own in duties(publication).items():
+            for handle, own in duties(publication, only).items():
                 found[handle] += [duty for duty in own if duty.end > now]
     return found
 

@@ -98,6 +98,10 @@ def _same_people(document_id: int) -> list[tuple[Employee, Employee]]:
     One account proves that they are one person. A name and an email address are only what someone
     typed, so they count only if the rotas share a manager: a stranger could type anyone's.
     """
+    members = Member.objects.filter(document=document_id).values("user")
+    elsewhere = Member.objects.filter(user__in=members, document__workbench=rota.name)
+    if not elsewhere.exclude(document=document_id).exists():
+        return []  # As it is for most rotas. The query below takes far longer to build.
     rows = Employee.objects.only("document", "handle", "name", "email").annotate(user_id=_USER)
     own = rows.filter(document=document_id)
     managers = Member.objects.filter(document=document_id, role=MANAGER).values("user")
@@ -105,10 +109,9 @@ def _same_people(document_id: int) -> list[tuple[Employee, Employee]]:
     namesake = own.exclude(email="").filter(
         email__iexact=OuterRef("email"), name__iexact=OuterRef("name")
     )
-    members = Member.objects.filter(document=document_id).values("user")
     others = rows.exclude(document=document_id).filter(
         document__archived=False,
-        document__in=Member.objects.filter(user__in=members).values("document"),
+        document__in=elsewhere.values("document"),
     )
     typed_alike = Q(Exists(namesake), document__in=also_managed)
     users = Employee.objects.filter(document=document_id).values_list(_USER)

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import lru_cache
+
+from django.utils.functional import cached_property
 
 from rota.engine.packed import SameRules
 from rota.engine.rules import Kind

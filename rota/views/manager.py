@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from zoneinfo import available_timezones
 
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
@@ -69,7 +69,8 @@ class ManagerPage:
     @property
     def own_duties(self) -> list[notices.Duty]:
         row = people.own_row(self.viewer)
-        return notices.coming(self.viewer.state, self.viewer.now)[row.handle] if row else []
+        state, now = self.viewer.state, self.viewer.now
+        return notices.coming(state, now, row.handle)[row.handle] if row else []
 
     @property
     def tab(self) -> str:

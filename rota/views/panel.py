@@ -1,7 +1,8 @@
 """The shared panel, with the names of accounts kept out when names are hidden."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from handrail.pages.panel import Panel, TimelineEntry
 

@@ -1,7 +1,8 @@
 """What the manager is shown of published shifts that no longer hold, and of their repair."""
 
 from dataclasses import dataclass
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from handrail.actions import Viewer
 from rota.engine.check import changes

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from handrail.actions import Viewer
 from handrail.pages.calls import Logged, latest_reply
@@ -21,6 +21,8 @@ from rota.views.roster import windows
 from rota.views.team import TeamTable
 
 TABLES_A_PAGE = 4
+
+Ticked = tuple[tuple[str, frozenset[str]], ...]
 
 
 @dataclass
@@ -46,7 +48,7 @@ class StaffPage:
         asked = (last.arguments["date"], last.arguments["shift"]) if last and last.current else None
         return [
             (duty, last if asked == (str(duty.date), duty.shift) else None)
-            for duty in notices.coming(self.viewer.state, self.viewer.now)[self.handle]
+            for duty in notices.coming(self.viewer.state, self.viewer.now, self.handle)[self.handle]
         ]
 
     @cached_property
@@ -91,7 +93,11 @@ class StaffPage:
         ]
 
     @property
-    def availability(self) -> list[tuple[str, dict[str, list[str]]]]:
+    def shift_ids(self) -> tuple[str, ...]:
+        return tuple(shift.id for shift in self.viewer.state.shifts)
+
+    @property
+    def availability(self) -> tuple[tuple[str, Ticked], ...]:
         """For each weekday, the shifts under each of set_availability's two arguments."""
         state = self.viewer.state
         week: dict[str, dict[str, list[str]]] = {
@@ -101,10 +107,13 @@ class StaffPage:
             self.handle, own_rules(state, self.handle).values()
         ):
             if isinstance(rule, OnDays):
-                shifts = rule.shifts or [shift.id for shift in state.shifts]
+                shifts = rule.shifts or self.shift_ids
                 for day in week.keys() & (rule.days or WEEKDAYS):
                     week[day]["cannot" if rule.hard else "rather_not"] += shifts
-        return list(week.items())
+        return tuple(
+            (day, tuple((how, frozenset(shifts)) for how, shifts in said.items()))
+            for day, said in week.items()
+        )
 
     @cached_property
     def stretches(self) -> Page[tuple[Publication, range]]:

@@ -2,7 +2,7 @@
 
 /** @import { Origin, Reply } from "./manifest.js" */
 import { emit, on } from "./events.js";
-import { changed, deferNotices, wrote } from "./live.js";
+import { changed, deferNotices, settle, wrote } from "./live.js";
 import { manifest } from "./manifest.js";
 
 const RETRY_AFTER_MS = [250, 1000, 2000, 4000, 8000];
@@ -29,18 +29,22 @@ export async function run(tool, input, origin, { ifMatch, signal, patience = Inf
   }
   if (signal?.aborted) return ownReply("declined", "cancelled", origin);
 
-  const deadline = { patience, from: performance.now() };
+  const [key, deadline] = [newKey(), { patience, from: performance.now() }];
   // The server waits only briefly: a few open requests would use up the browser's connections.
   /** @type {Record<string, string>} */
-  const headers = { "Idempotency-Key": newKey(), Prefer: "wait=1" };
+  const headers = { "Idempotency-Key": key, Prefer: "wait=1" };
   if (ifMatch !== undefined) headers["If-Match"] = `"${ifMatch}"`;
   const resume = deferNotices();
   // The signal does not abort this request, since only its reply says what there is to cancel.
   let reply = await send("POST", encodeURIComponent(tool), origin, headers, body);
   resume();
   if (isParked(reply)) reply = await follow(reply, origin, deadline, signal);
-  const saved = reply.status === "ok" && !manifest.actions[tool]?.annotations.readOnlyHint;
-  await (saved && origin === "page" ? wrote() : changed());
+  const [ok, reads] = [reply.status === "ok", manifest.actions[tool]?.annotations.readOnlyHint];
+  // An agent's read changes no tool, and the stream says if the page has anything to show of it.
+  if (!(ok && reads && origin === "webmcp")) {
+    if (ok) settle(key);
+    await (ok && !reads && origin === "page" ? wrote() : changed());
+  }
   emit("reply", { tool, input, origin, reply });
   return reply;
 }

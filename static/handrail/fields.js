@@ -40,6 +40,16 @@ export function holdsComposition(node) {
   return composing instanceof Node && node.contains(composing);
 }
 
+/** Those that hold something other than their markup says, or have yet to be saved. @param {Element} root */
+export function touchedFields(root) {
+  return [...root.querySelectorAll("input, textarea, select")].filter(isField).filter((field) => {
+    if (unsaved.has(field)) return true;
+    if (field instanceof HTMLSelectElement) return [...field.options].some((o) => o.selected !== o.defaultSelected);
+    const ticks = field instanceof HTMLInputElement && isChoice(field);
+    return ticks ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+  });
+}
+
 /** @param {Element} element @param {() => void} updateMarkup */
 export function updateField(element, updateMarkup) {
   if (!isField(element) || element.type === "hidden" || element.type === "file") updateMarkup();

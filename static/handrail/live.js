@@ -13,6 +13,8 @@ const RETRY_MS = { first: 1000, slowest: 15_000 };
 const HIDDEN_MS = 5000;
 /** How long a page that has sent a plain form expects to be left. */
 const LEAVING_MS = 3000;
+const KEYS_KEPT = 20;
+const OPEN_ON_DEMAND = "details[data-on-demand][open]";
 
 const root = byId("live");
 /** What the last whole rendering was made from. */
@@ -24,9 +26,13 @@ let newest = 0;
 let holds = 0;
 let owed = false;
 let writes = 0;
-let mustRender = false;
+/** Renderings that have been asked for, which may show other replies than the last one does. */
+let underWay = 0;
 let deferrals = 0;
-let heard = false;
+/** What the stream has said since the last check began. @type {Notice[]} */
+let heard = [];
+/** The keys of this tab's latest calls, each of which it checked after. @type {string[]} */
+let settled = [];
 let failures = 0;
 let timer = 0;
 let hiddenTimer = 0;
@@ -34,12 +40,12 @@ let checking = Promise.resolve();
 let rendering = Promise.resolve();
 
 const check = oneAtATime(async () => {
-  const [number, basis, forced] = [++started, rendered, mustRender];
-  heard = mustRender = false;
-  const query = new URLSearchParams({ mark: basis.status.mark, activity: marks().calls });
+  const [number, basis] = [++started, rendered];
+  heard = [];
+  const activity = byId("panel-calls").dataset.activity ?? "";
+  const query = new URLSearchParams({ mark: basis.status.mark, activity });
   for (const [tool, stamp] of Object.entries(basis.replies)) query.append("reply", `${tool}:${stamp}`);
   const answer = await get(`${manifest.live}?${query}`, (response) => response.json());
-  owed ||= forced;
   if (!answer) return;
   if (answer.html && number > newest) showActivity(answer.html);
   takeStatus(answer, number);
@@ -52,7 +58,10 @@ const render = oneAtATime(async () => {
   owed = holds > 0;
   if (owed) return;
   const [number, before] = [++started, writes];
+  heard = [];
+  underWay += 1;
   const html = await get(location.href, (response) => response.text());
+  underWay -= 1;
   // A rendering from before this tab's last write would put old text back in its fields.
   if (!html || holds || writes !== before) return void (owed = true);
   const page = new DOMParser().parseFromString(html, "text/html");
@@ -62,6 +71,7 @@ const render = oneAtATime(async () => {
   document.title = page.title;
   morph(root, fresh);
   /** @type {any} */ (window).htmx?.process(root);
+  if (root.querySelector("[data-unchanged]")) void refresh(); // A part that was left out has moved.
   emit("refresh", { version: version() });
   if (number < newest) void check(); // It may have replaced a newer tray.
   takeStatus(rendered.status, number);
@@ -71,7 +81,8 @@ const render = oneAtATime(async () => {
 const look = oneAtATime(async () => {
   await checking;
   await rendering;
-  if (!deferrals) await (owed && !holds ? refresh() : changed());
+  heard = heard.filter(({ key }) => !settled.includes(key ?? ""));
+  if (heard.length && !deferrals) await (owed && !holds ? refresh() : changed());
 });
 
 /** The document's version, as the page shows it. */
@@ -94,11 +105,16 @@ export function changed() {
   return (checking = check());
 }
 
-/** The same, after a field's text was saved. The page is then fetched, whatever is on its way. */
-export function wrote() {
+/** After the page's own write. It is fetched whatever is on its way, and `shown` waits for it. */
+export async function wrote() {
   writes += 1;
-  mustRender = true;
-  return changed();
+  void refresh();
+  if (holds) await changed();
+}
+
+/** The call has ended and the page is about to look, so the stream's word of it is no news. @param {string} key */
+export function settle(key) {
+  settled = [...settled.slice(1 - KEYS_KEPT), key];
 }
 
 /** Put off morphing until the returned function is called. */
@@ -117,7 +133,7 @@ export function deferNotices() {
   deferrals += 1;
   return () => {
     deferrals -= 1;
-    setTimeout(() => heard && look());
+    setTimeout(() => heard.length && look());
   };
 }
 
@@ -127,6 +143,8 @@ export function keepCurrent() {
   window.addEventListener("submit", ({ defaultPrevented }) => {
     if (!defaultPrevented) setTimeout(deferNotices(), LEAVING_MS);
   });
+  document.addEventListener("toggle", ({ target }) => isOpenOnDemand(target) && refresh(), true);
+  if (root.querySelector(OPEN_ON_DEMAND)) void refresh(); // It was opened before this script ran.
   holdWhileDragging();
   takeStatus(latest, 0);
   listen(onNotice);
@@ -154,11 +172,21 @@ function holdBetween(start, ends) {
 function onNotice(notice) {
   if (notice.document && notice.document !== manifest.document) return;
   emit("notice", notice);
-  if (notice.kind === "assistant") return;
+  if (notice.kind === "assistant" || (notice.kind === "read" && !shows(notice.tool ?? ""))) return;
   owed ||= notice.kind === "write";
-  heard = true;
+  heard.push(notice);
   if (!document.hidden) void look();
   else hiddenTimer ||= setTimeout(() => ((hiddenTimer = 0), look()), HIDDEN_MS);
+}
+
+/** Whether the page has a place for a reply from this tool. @param {string} tool */
+function shows(tool) {
+  return tool in rendered.replies || isOpenOnDemand(byId("panel-calls")) || underWay > 0;
+}
+
+/** @param {EventTarget | null} target */
+function isOpenOnDemand(target) {
+  return target instanceof Element && target.matches(OPEN_ON_DEMAND);
 }
 
 /** @param {Status} status @param {number} number */
@@ -187,9 +215,11 @@ function basisOf(page, number = 0) {
   return { status: read("page-status"), replies: read("replies-shown"), number };
 }
 
-/** Of the panel's parts, which the server leaves out while they are current. */
-function marks() {
-  return { tools: byId("panel-tools").dataset.mark ?? "", calls: byId("panel-calls").dataset.mark ?? "" };
+/** The server draws the sections that are open, and leaves out the parts that have these marks. */
+function onShow() {
+  const open = [...root.querySelectorAll(OPEN_ON_DEMAND)].map(({ id }) => id);
+  const marks = [...root.querySelectorAll("[data-mark]")].map((part) => part.getAttribute("data-mark"));
+  return [...open, ...marks].join(" ");
 }
 
 /**
@@ -200,7 +230,7 @@ function marks() {
  */
 async function get(url, read) {
   try {
-    const headers = { "Handrail-Refresh": Object.values(marks()).join(" ") };
+    const headers = { "Handrail-Refresh": "1", "Handrail-On-Show": onShow() };
     const response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (!response.ok) return void fail(response.status < 500 ? "shut-out" : "offline");
     const value = await read(response);

@@ -25,7 +25,7 @@
  *
  * @typedef {{call: number, tool: string, text: string, fraction: number | null, data: any}} Progress
  * @typedef {{mark: string, activity: string, tools: string[], jobs: Progress[], recheck: number}} Status
- * @typedef {{kind: string, document?: number | null}} Notice
+ * @typedef {{kind: string, document?: number | null, tool?: string, key?: string}} Notice
  *
  * @typedef {object} Manifest
  * @property {string} api

@@ -6,11 +6,15 @@
  * Hangul composition needs.
  */
 
-import { holdsComposition, updateField } from "./fields.js";
+import { holdsComposition, touchedFields, updateField } from "./fields.js";
+
+/** The elements that may differ from a rendering whose markup is equal. @type {Set<Element>} */
+let unsettled = new Set();
 
 /** @param {Element} root @param {Element} fresh */
 export function morph(root, fresh) {
   const focused = document.activeElement;
+  unsettled = withAncestors([...touchedFields(root), ...root.querySelectorAll("template")]);
   update(root, fresh);
   // An element that went to another parent is a new one, with the same id.
   if (focused?.id && !focused.isConnected) {
@@ -25,12 +29,19 @@ function update(node, fresh) {
     return;
   }
   if (node.hasAttribute("data-keep") || fresh.hasAttribute("data-unchanged")) return;
-  if (isBeingEdited(node)) return;
+  if (isBeingEdited(node) || (!unsettled.has(node) && node.isEqualNode(fresh))) return;
   if (node instanceof HTMLTemplateElement) node.innerHTML = fresh.innerHTML;
   updateField(node, () => {
     updateAttributes(node, fresh);
     updateChildren(node, fresh);
   });
+}
+
+/** @param {Element[]} elements */
+function withAncestors(elements) {
+  const found = new Set(elements);
+  for (const { parentElement } of found) if (parentElement) found.add(parentElement);
+  return found;
 }
 
 /** @param {Element} element */

@@ -48,6 +48,7 @@ def test_the_sdks_client_signs_in_by_oauth_and_its_proposals_are_reviewed(
     opened.value.get_by_role("button", name="Accept all").click()
     page.bring_to_front()
     expect(page.locator("#content")).to_contain_text("two")
+    page.locator("#panel-calls > summary").click()
     expect(page.locator("#origins")).to_contain_text("mcp 2")
 
     stored = """

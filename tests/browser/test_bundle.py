@@ -66,6 +66,7 @@ def test_an_agents_call_shows_on_the_page_and_is_logged_as_webmcp(tab, notes):
     assert registered(tab) == sorted(notes.tools())
     assert tab.webmcp.call_tool("add_line", {"text": "one"})["data"]["lines"] == ["one"]
     expect(tab.locator("#lines")).to_have_text("one")
+    tab.locator("#panel-calls > summary").click()
     expect(tab.locator("#origins")).to_have_text("webmcp 1")
 
 
@@ -133,6 +134,7 @@ def test_a_click_is_enough_to_decline(tab):
 def test_aborting_a_call_withdraws_its_card(tab):
     start(tab, "publish_notes")
     expect(tab.locator(".approval")).to_be_visible()
+    tab.locator("#panel-calls > summary").click()
     tab.evaluate("() => stopper.abort()")
     expect(tab.locator("#calls")).to_contain_text("The call was cancelled.")
     expect(tab.locator(".approval")).to_have_count(0)

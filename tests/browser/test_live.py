@@ -1,5 +1,7 @@
 """An open page follows its document, and never disturbs the person who is using it."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
@@ -114,6 +116,20 @@ def test_text_begun_before_anothers_change_is_refused_once(page, notes):
     expect(page.locator("#careful [role=alert]")).to_contain_text("This was changed in another tab")
     page.keyboard.press("Enter")
     expect(page.locator("#lines li")).to_have_text(["theirs", "mine"])
+
+
+def test_a_page_asks_once_after_its_write_and_never_after_a_read_that_it_does_not_show(page, notes):
+    with page.expect_response(lambda response: "/live?" in response.url):
+        page.reload()
+    asked = []
+    page.on("request", lambda request: asked.append(urlsplit(request.url).path.split("/")[-1]))
+    notes.ok("list_actions")
+    page.locator("#add input").fill("one")
+    page.keyboard.press("Enter")
+    expect(page.locator("#lines")).to_have_text("one")
+    notes.ok("read_notes")  # The stream keeps its order, so all the earlier news has then come.
+    expect(page.locator("#read")).to_contain_text("one")
+    assert asked == ["add_line", "", "live", ""]
 
 
 def test_a_hold_puts_off_morphing_until_it_is_released(page, notes):

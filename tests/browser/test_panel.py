@@ -46,6 +46,7 @@ def test_the_inspector_calls_a_tool_even_one_that_removes_itself(page, notes):
     page.locator("#tool-lock_notes > summary").click()
     page.locator("#tool-lock_notes").get_by_role("button", name="Call").click()
     expect(page.locator(".reply")).to_contain_text("Tools that now exist: unlock_notes.")
+    page.locator("#panel-calls > summary").click()
     expect(page.locator("#origins")).to_have_text("inspector 1")
     expect(page.locator("#tools-absent")).to_contain_text("Unlock the notebook first.")
 

@@ -22,6 +22,9 @@ TOLD_AT_ONCE, TOLD_A_SECOND = 10, 5
 class Notice(NamedTuple):
     kind: str
     document: int | None = None
+    tool: str = ""
+    key: str = ""
+    """The tool and the idempotency key are told only to the person who made the call."""
 
 
 READY, ALIVE, END = Notice("ready"), Notice("alive"), Notice("end")
@@ -107,19 +110,20 @@ class Audience:
                 self._end(self._of_user.get(change.user_id, ()))
 
     def _pass_on(self, changes: Collection[Noted], now: float) -> None:
-        wanted = [c for c in changes if c.kind == Change.Kind.WRITE or c.user_id in self._of_user]
-        members = _members_of({change.document_id for change in wanted})
-        for kind, document_id, author in wanted:
+        written = {each.document_id for each in changes if each.kind == Change.Kind.WRITE}
+        members = _members_of(written) if written else defaultdict(dict)
+        for kind, document_id, author, role, tool, key in changes:
             if document_id is None:
                 continue
             is_write = kind == Change.Kind.WRITE
-            if author and author in members[document_id]:
+            if author:
                 # A write may change the author's other pages too, as the start of an exam does.
-                notice = Notice(Change.Kind.OWN) if is_write else Notice(kind, document_id)
+                own = Notice(Change.Kind.OWN) if is_write else Notice(kind, document_id)
                 for listener in self._of_user.get(author, ()):
-                    listener.tell(notice)
+                    listener.tell(own._replace(tool=tool, key=key))
             if is_write:
-                others = (user for user in members[document_id] if user != author)
+                roles = members[document_id]
+                others = (user for user in roles if user != author and role in ("", roles[user]))
                 listeners = (each for user in others for each in self._of_user.get(user, ()))
                 self._turns.setdefault(document_id, Turns(now)).waiting |= dict.fromkeys(listeners)
 
@@ -137,12 +141,12 @@ class Audience:
             listener.tell(END)
 
 
-def _members_of(document_ids: set[int | None]) -> defaultdict[int, list[int]]:
-    """In the order in which they joined, so that an owner's turn comes first."""
-    members = defaultdict(list)
+def _members_of(document_ids: set[int | None]) -> defaultdict[int, dict[int, str]]:
+    """With their roles, in the order in which they joined, so that an owner's turn comes first."""
+    members: defaultdict[int, dict[int, str]] = defaultdict(dict)
     rows = Member.objects.filter(document__in=document_ids - {None}, user__is_active=True)
-    for document_id, user_id in rows.order_by("pk").values_list("document", "user"):
-        members[document_id].append(user_id)
+    for document_id, user_id, role in rows.order_by("pk").values_list("document", "user", "role"):
+        members[document_id][user_id] = role
     return members
 
 

@@ -1,5 +1,7 @@
 """A fragment is rendered once for each set of values, and is never shown for another."""
 
+import re
+
 import pytest
 from django.utils import translation
 
@@ -22,7 +24,7 @@ def rendered(monkeypatch):
 
 
 def test_only_new_values_and_new_languages_are_rendered(rendered):
-    render = fragments.Fragments(100_000).render
+    (render := fragments.render).cache_clear()
     first = render(HANDLES, line=1)
     assert render(HANDLES, line=1) == first
     assert 'id="up-2"' in render(HANDLES, line=2)
@@ -32,13 +34,13 @@ def test_only_new_values_and_new_languages_are_rendered(rendered):
     assert rendered == [1, 2, 1]
 
 
-def test_the_one_used_longest_ago_makes_room(rendered):
-    size = len(fragments.Fragments(0).render(HANDLES, line=0))
-    render = fragments.Fragments(2 * size).render
-    for line in (1, 2, 1, 3, 1, 2):
-        render(HANDLES, line=line)
-    assert rendered == [0, 1, 2, 3, 2]
+def test_a_part_is_left_out_only_for_a_page_that_has_it_as_it_is():
+    first, second = (fragments.render(HANDLES, line=line) for line in (1, 2))
+    marks = re.findall(r'data-mark="(\w+)"', fragments.part("a", first, ()))
+    assert fragments.part("a", first, marks) == '<div id="part-a" data-unchanged></div>'
+    assert second in fragments.part("a", second, marks)
+    assert first in fragments.part("b", first, marks)
 
 
 def test_values_are_escaped():
-    assert "<b>" not in fragments.shared.render(HANDLES, line="<b>")
+    assert "<b>" not in fragments.render(HANDLES, line="<b>")

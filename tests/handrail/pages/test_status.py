@@ -18,15 +18,18 @@ class Tab:
     def script(self, name):
         return json.loads(re.search(f'<script id="{name}"[^>]*>([^<]*)', self.html)[1])
 
-    def check(self):
+    def check(self, *sections):
         status, replies = self.script("page-status"), self.script("replies-shown")
         query = {name: status[name] for name in ("mark", "activity")}
         query["reply"] = [f"{tool}:{stamp}" for tool, stamp in replies.items()]
-        return self.client.get(self.url + "live", query).json()
+        return self.client.get(self.url + "live", query, headers=on_show(sections)).json()
 
-    def refresh(self):
-        marks = " ".join(re.findall(r'data-mark="(\w+)"', self.html))
-        return self.client.get(self.url, headers={"Handrail-Refresh": marks}).text
+    def refresh(self, *sections):
+        return self.client.get(self.url, headers=on_show(sections)).text
+
+
+def on_show(sections):
+    return {"Handrail-Refresh": "1", "Handrail-On-Show": " ".join(sections)}
 
 
 def test_a_page_that_is_current_is_sent_nothing(agent):
@@ -38,7 +41,7 @@ def test_a_page_that_is_current_is_sent_nothing(agent):
 def test_a_read_or_a_refusal_sends_only_the_list_of_calls(agent, tool, arguments):
     tab = Tab(agent)
     agent(tool, **arguments)
-    answer = tab.check()
+    answer = tab.check("panel-calls")
     assert not answer["outdated"]
     assert f"<code>{tool}</code>" in answer["html"]
     assert "No lines yet" not in answer["html"]
@@ -51,12 +54,12 @@ def test_a_write_or_a_read_that_the_page_shows_outdates_it(agent, tool, argument
     assert tab.check()["outdated"]
 
 
-def test_a_refresh_leaves_out_the_parts_of_the_panel_that_are_current(agent):
-    tab = Tab(agent)
-    assert tab.refresh().count("data-unchanged") == 2
+@pytest.mark.parametrize(("section", "content"), [("calls", "call-"), ("tools", "tool-add_line")])
+def test_a_section_of_the_panel_is_drawn_only_while_it_is_open(agent, section, content):
     agent.ok("add_line", text="one")
-    agent.ok("lock_notes")
-    assert "data-unchanged" not in tab.refresh()
+    tab, content = Tab(agent), f'id="{content}'
+    assert content not in tab.refresh()
+    assert content in tab.refresh(f"panel-{section}")
 
 
 def test_a_refresh_leaves_a_message_for_the_page_that_a_form_leads_to(agent):

@@ -33,7 +33,7 @@ HANDLED = "accounts.User history.Document history.StoredEvent sessions.Session"
 """Exporting and erasing each deal with these by name."""
 DEPENDENT = """
     history.Snapshot history.TypingRun jobs.Job approvals.Proposal account.EmailConfirmation
-    socialaccount.SocialToken
+    socialaccount.SocialToken history.CachedField
 """
 IMPERSONAL = """
     agents.Ceiling agents.ExposedOrigin serving.Worker serving.Seeded serving.SiteKey serving.Tally

@@ -10,6 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from handrail.accounts.models import User
+from handrail.actions.run import run
 from handrail.changes import announce
 from handrail.changes.models import Change
 from handrail.changes.reader import Reader
@@ -24,6 +25,8 @@ from handrail.server.streams.audience import (
     Listener,
     Notice,
 )
+from tests.notebook.actions import notebook
+from tests.rota.cast import Cafe
 from tests.site import PATIENCE
 from tests.support import person
 
@@ -36,6 +39,9 @@ class Browser:
         self.listener = Listener(user.pk, key, user.password, self._heard.append)
 
     def heard(self):
+        return {each._replace(key="") for each in self.heard_with_keys()}
+
+    def heard_with_keys(self):
         heard, self._heard[:] = set(self._heard), []
         return heard
 
@@ -61,8 +67,29 @@ def test_a_write_is_told_to_members_and_a_read_only_to_its_caller(agent, reader)
     agent.ok("read_notes")
     assert agent("add_line", text="one").status == "refused"
     audience.attend(1)
-    assert (author.heard(), reader.heard()) == ({Notice("own", document)}, set())
+    reads = {Notice("read", document, tool) for tool in ("read_notes", "add_line")}
+    assert (author.heard(), reader.heard()) == (reads, set())
     assert outsider.heard() == set()
+
+
+def test_only_its_author_is_told_a_writes_key(agent, reader):
+    author, document = Browser(agent.user), agent.document.pk
+    audience = listening(author, reader)
+    run(notebook, document, "add_line", '{"text": "a"}', user=agent.user, origin="page", key="k1")
+    audience.attend(0)
+    assert author.heard_with_keys() == {Notice("own", key="k1")}
+    assert reader.heard_with_keys() == {Notice("write", document)}
+
+
+def test_new_availability_is_told_to_the_manager_and_not_to_colleagues(db):
+    cafe = Cafe()
+    ana, ben = cafe.staff("S1"), cafe.staff("S2")
+    browsers = [Browser(each.user) for each in (cafe.manager, ana, ben)]
+    audience = listening(*browsers)
+    ana.ok("set_availability", cannot=[{"day": "mon", "shifts": ["close"]}])
+    audience.attend(0)
+    told = [{Notice("write", ana.document.pk)}, {Notice("own")}, set()]
+    assert [each.heard() for each in browsers] == told
 
 
 def deactivate(browser):
@@ -161,7 +188,7 @@ def test_a_real_stream_hears_another_process_and_ends_with_its_membership(site):
     notices = (json.loads(line[5:]) for line in connection.getresponse() if line.strip())
     assert next(notices)["kind"] == "ready"
     site.python("from handrail.changes import announce; announce.changed(id)", id=notes.id)
-    assert {"kind": "write", "document": notes.id} in notices
+    assert Notice("write", notes.id)._asdict() in notices
     site.python("person(name).memberships.all().delete()", name=reader.name)
     assert len([each for each, _ in zip(notices, range(4), strict=False)]) < 4
     connection.close()

@@ -59,7 +59,7 @@ def readings(record):
     return (
         list(review.misconceptions(record).items()),
         selection.practice_order(record, POOL),
-        record.times_practised(),
+        record.times_practised([each.question for each in POOL]),
         [(gate.ledger(record, n), gate.unpractised(record, n, POOL)) for n in (1, 2)],
     )
 
