@@ -67,7 +67,10 @@ class Visitor:
         return meter(partial(self._post, *self.scene.change(number)))
 
     def open(self, label: str, meter: Meter) -> float:
-        return meter(partial(self._get, *self.scene.pages[label]))
+        from django.db import transaction
+
+        with transaction.atomic():  # A job that the page asks for then runs after it.
+            return meter(partial(self._get, *self.scene.pages[label]))
 
     def call(self, role: str, tool: str, meter: Meter) -> float:
         from django.db import transaction
@@ -173,7 +176,7 @@ def main() -> int:
         met.append(report(name, times, memory, everything=options.all))
         print("\nLeft out, for want of arguments or of a state:", ", ".join(left_out), flush=True)
         for label, reason in left_out.items() if options.all else ():
-            print(f"- {label}: {reason.splitlines()[0]}")
+            print(f"- {label}: {' '.join(reason.split())[:200]}")
     return 0 if all(met) else 1
 
 

@@ -12,9 +12,9 @@ from handrail.history.models import Document
 from lessonplan.workbench import lessonplan
 from mastery.engine import grading
 from mastery.services.edition import key_of
+from planner.demo.catalogue import CATALOGUE
 from rota.models import Employee, Offer, TimeOff
 from rota.views.manager import TABS
-from tests.mastery.school import TEACH_BACK
 
 Step = tuple[str, str]
 """A role, and the tool that it calls."""
@@ -22,6 +22,12 @@ Arguments = dict[str, Any]
 COMMON_PAGES = ("", "live")
 CLASS_PAGES = ("", "questions/", "modules/", "people/", "marks.csv")
 CLASSMATES = 4
+TEACH_BACK = {
+    "recall": "I remember that a question comes with four options to pick from.",
+    "connections": "The options of a question belong together, as just one can be right.",
+    "application": "Given four options, I would rule three out to find the right one.",
+    "transfer": "In any quiz with options, asking which is right works for that question too.",
+}
 
 
 @dataclass
@@ -85,7 +91,6 @@ def rota(*, old: bool) -> Scene:
         "relax_constraint": {"id": 2},
         "add_rule_pack": {"pack": "uk_under_18", "people": ["S5"]},
         "repair_roster": {"person": "S4", "date": day[0]},
-        "set_request_policy": {"close_days": 14},
         "edit_roster": {"add": [spare]},
         "set_period": {"start": day[7], "days": 7},
         "set_shift": {"shift": "night", "start": "22:00", "end": "06:00"},
@@ -102,7 +107,9 @@ def rota(*, old: bool) -> Scene:
         "withdraw_time_off": request,
         "decide_time_off": lambda: request() | {"grant": True},
         "withdraw_swap": offer,
-        "set_role": {"role": "keyholder"},
+        "set_role": {"role": "barista"},
+        "set_request_policy": {"close_days": 14, "availability_needs_manager": True},
+        "decide_availability": {"person": me, "allow": True},
         "set_pay_rates": {"person": "S2", "hourly_pay": 13.5},
         "set_premiums": {"overtime_after": 40, "overtime_percent": 50},
         "set_least_wages": {"wanted": True},
@@ -111,7 +118,7 @@ def rota(*, old: bool) -> Scene:
         **_each(["why_not", "pin_shift"], spare),
         **_each(["find_swap", "offer_swap"], shift | {"shift": "early"}),
         **_each(["post_open_shift", "claim_shift"], {"date": day[1], "shift": "early"}),
-        **_each(["remove_person", "erase_person"], {"person": "S8"}),
+        **_each(["remove_person", "erase_person", "invite_staff"], {"person": "S8"}),
         **_each(["import_staff", "preview_staff"], people),
         **_each(["import_grid", "preview_grid"], grid),
     }
@@ -126,6 +133,8 @@ def rota(*, old: bool) -> Scene:
         "erase_person": [("manager", "remove_person")],
         "publish_roster": [("manager", "edit_roster")],
         "claim_shift": [("manager", "post_open_shift")],
+        "set_role": [("manager", "set_person")],
+        "decide_availability": [("manager", "set_request_policy"), ("staff", "set_availability")],
     }
     tabs = (f"?tab={tab}" for tab in TABS if tab != "roster")
     scene.add_pages("manager", *COMMON_PAGES, *tabs)
@@ -148,6 +157,7 @@ def mastery(*, old: bool) -> Scene:
     def last_item() -> Arguments:
         return right_answer() | {"item": 16}
 
+    options = [{"text": "Moon", "right": True}, {"text": "Wind"}]
     scores = [{"dimension": e, "score": 4, "lesson_quote": learners.LESSON} for e in TEACH_BACK]
     arguments: dict[str, Arguments | Callable[[], Arguments]] = {
         "navigate_to_anchor": {"anchor": "p10"},
@@ -169,7 +179,7 @@ def mastery(*, old: bool) -> Scene:
         "set_module_dates": module | {"due": "2090-03-01T17:00"},
         "give_extension": module | who | {"due": "2090-03-08"},
         "set_extra_time": who | {"percent": 50},
-        "edit_learner": who | {"section": "A"},
+        "edit_learner": who | {"name": "Ada", "section": "A"},
         "cancel_question": {"question": question.pk},
         "invite_to_class": {"names": ["Ada"]},
         "import_roster": {"people": [{"name": "Ada", "student_id": "007"}]},
@@ -177,8 +187,14 @@ def mastery(*, old: bool) -> Scene:
         "read_lesson": {"lesson": key_of(question.module.lessons.get())},
         "tag_questions": {"tags": [{"question": key_of(question), "pool": "exam"}]},
         "draft_module": {"title": "Currents"},
+        "draft_lesson": module | {"title": "Neaps", "text": "The Sun and the Moon pull apart."},
+        "draft_concept": {"name": "Spring tides", "anchor": "p10"},
+        "draft_misconception": {"name": "Wind makes the tides", "anchor": "p10"},
+        "draft_question": module | {"stem": "Which?", "options": options},
+        "draft_bank": module | {"text": "Capital of Peru? {=Lima ~Quito}"},
+        "compose_debrief": {"scenes": [{"scene": "exam", "narration": "That is a start."}]},
         **_each(["class_progress", "question_statistics"], module),
-        **_each(["set_gate", "gate_odds"], module | {"size": 12}),
+        **_each(["set_gate", "gate_odds"], module | {"size": 10, "overall": True, "pass_mark": 7}),
         **_each(["set_mail_reminders", "set_calendar_feed"], {"on": False}),
     }
     seats = _seats(document, room.document, room.course.document)
@@ -192,7 +208,7 @@ def mastery(*, old: bool) -> Scene:
         **{tool: [opened] for tool in ("advance_module", "start_exam")},
         **{tool: [sitting] for tool in ("answer_item", "submit_exam", "get_exam_status")},
         **{tool: [sitting] for tool in ("extend_paper", "void_paper")},
-        "get_exam_debrief": examined,
+        **dict.fromkeys(("get_exam_debrief", "compose_debrief"), examined),
         "score_rubric": [("learner", "write_teach_back")],
         "give_extension": [("instructor", "set_module_dates")],
     }
@@ -207,7 +223,7 @@ def mastery(*, old: bool) -> Scene:
 def planner(*, old: bool) -> Scene:
     document = plans.build(500 if old else 0)
     track, course = {"track": "GRAPHICS"}, {"course": "SOFT-201"}
-    later = course | {"term": 4}
+    later = course | {"term": 3}
     arguments: dict[str, Arguments | Callable[[], Arguments]] = {
         "search_courses": {"query": "programming"},
         "undo_to": {"version": document.version - 1},
@@ -222,7 +238,10 @@ def planner(*, old: bool) -> Scene:
         "set_summer_term": {"after_term": 2},
         "set_plan": {"terms": 9},
         "remove_course": course,
-        **_each(["add_course", "move_course", "what_this_closes"], later),
+        "move_course": course | {"term": 5},
+        "swap_course": course | {"replacement": "NUM-201"},
+        "choose_catalogue": {"catalogue": CATALOGUE.name},
+        **_each(["add_course", "what_this_closes"], later),
         **_each(["protect_track", "audit_track", "plan_for_track", "declare_track"], track),
         "explain_infeasibility": track,
         **{

@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import Model
 
 from handrail.accounts.models import User
-from handrail.history.models import CallRecord, Document, Snapshot, StoredEvent
+from handrail.history.models import CachedField, CallRecord, Document, Snapshot, StoredEvent
 
 
 def copy_past(source: Document, target: Document, was: User, now: User) -> None:
@@ -14,6 +14,7 @@ def copy_past(source: Document, target: Document, was: User, now: User) -> None:
     source.refresh_from_db()
     copy_rows(StoredEvent, source, target, {"author_id": (was.pk, now.pk)})
     copy_rows(CallRecord, source, target, {"user_id": (was.pk, now.pk)})
+    copy_rows(CachedField, source, target)
     if snapshot := Snapshot.objects.filter(document=source).order_by("version").last():
         snapshot.pk, snapshot.document = None, target
         snapshot.save()

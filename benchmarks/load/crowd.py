@@ -17,6 +17,7 @@ from itertools import cycle, islice
 from random import Random
 from threading import Event
 
+from benchmarks.load.heavy_cases import put_off_the_proof
 from benchmarks.load.open_page import kept_open
 from benchmarks.load.sites import SETUPS, Site, unstarted, wait_for
 from benchmarks.load.timings import Timings, cpu_used
@@ -110,6 +111,7 @@ def solving(site: Site, managers: list[Visitor]) -> Iterator[None]:
     stop = Event()
 
     def solve(me: Visitor) -> None:
+        put_off_the_proof(me)
         while not stop.is_set():
             reply = me.api("POST", "solve_roster", '{"seconds": 600}', Prefer="wait=0")
             assert reply["status"] == "working", reply["text"]

@@ -127,9 +127,14 @@ class Cases:
             wait_for(lambda call=call, me=manager: me.api("GET", call)["status"] == "ok")
 
 
-def _begin_long_solve(manager: Visitor) -> int:
-    for measure in ("hours", "night_shifts", "weekend_shifts"):  # These put off the proof.
+def put_off_the_proof(manager: Visitor) -> None:
+    """The demo's ward is otherwise solved in seconds."""
+    for measure in ("hours", "night_shifts", "weekend_shifts"):
         manager.call("set_constraint", rule={"kind": "fairness", "measure": measure})
+
+
+def _begin_long_solve(manager: Visitor) -> int:
+    put_off_the_proof(manager)
     parked = manager.api("POST", "solve_roster", '{"seconds": 3600}', Prefer="wait=0")
     call: int = parked["data"]["call"]
     wait_for(lambda: not manager.api("GET", f"calls/{call}")["data"].get("queued"))

@@ -8,10 +8,11 @@ import re
 import resource
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
+from uuid import uuid4
 
 from benchmarks.load.sites import Site
 
@@ -34,6 +35,8 @@ class OpenPage:
     _status: dict[str, Any] = field(default_factory=dict)
     _replies: dict[str, str] = field(default_factory=dict)
     _marks: dict[str, str] = field(default_factory=dict)
+    _settled: set[str] = field(default_factory=set)
+    _heard: list[str] = field(default_factory=list)
     _owed: bool = False
     _wrote: bool = False
     _calling: bool = False
@@ -56,14 +59,20 @@ class OpenPage:
         self._read(_unpacked(response.body))
 
     @contextmanager
-    def calling(self, *, writes: bool = False) -> Iterator[None]:
-        """Around a call by this page's person. Afterwards the page looks, in the background."""
-        self._calling = True
+    def calling(self, *, writes: bool = False, by_agent: bool = False) -> Iterator[str]:
+        """Around a call by this page's person, for which it gives the key.
+
+        Afterwards the page looks, in the background. After an agent's read it waits to be told.
+        """
+        self._calling, key = True, uuid4().hex
         try:
-            yield
+            yield key
         finally:
             self._calling = False
             self._wrote |= writes
+            if not by_agent:
+                self._settled.add(key)
+                self._heard.append("")
             if self._loop:
                 self._loop.call_soon_threadsafe(self._news.set)
 
@@ -80,50 +89,55 @@ class OpenPage:
     async def listen(self, stream: asyncio.StreamReader) -> None:
         async for line in stream:
             notice = json.loads(line[5:]) if line.startswith(b"data:") else {"kind": "alive"}
-            if notice["kind"] != "alive" and notice["document"] in (None, self.id):
+            is_shown = notice["kind"] != "read" or notice["tool"] in self._replies
+            if notice["kind"] != "alive" and notice["document"] in (None, self.id) and is_shown:
                 self._owed |= notice["kind"] == "write"
+                self._heard.append(notice["key"])
                 self._news.set()
         raise Broken(f"{self.path}: its stream ended")
 
     async def follow(self, on_error: Callable[[Exception], object]) -> None:
         share = random.random()  # As if the pages had been opened at different times.
         while True:
-            with suppress(TimeoutError):
+            try:
                 async with asyncio.timeout(share * self._status["recheck"]):
                     await self._news.wait()
+            except TimeoutError:
+                self._heard.append("")
             share = 1
             self._news.clear()
             try:
-                if not self._calling:
+                if not self._calling and not self._settled.issuperset(self._heard):
                     await self._look()
             except (Broken, OSError, ValueError) as error:
                 on_error(error)
 
     async def _look(self) -> None:
         owed, wrote, self._owed, self._wrote = self._owed, self._wrote, False, False
-        if (owed and not wrote) or await self._is_outdated() or wrote:
-            marks = {"Handrail-Refresh": " ".join(self._marks.values())}
+        self._heard = []
+        if owed or wrote or await self._is_outdated():
+            marks = {"Handrail-Refresh": "1", "Handrail-On-Show": " ".join(self._marks.values())}
             self._read(await self._get(self.path, marks))
             self.refreshes += 1
 
     async def _is_outdated(self) -> bool:
         query = {
             "mark": self._status["mark"],
-            "activity": self._marks["calls"],
+            "activity": self._status["activity"],
             "reply": [f"{tool}:{stamp}" for tool, stamp in self._replies.items()],
         }
         answer = json.loads(await self._get(f"{self.path}live?{urlencode(query, doseq=True)}"))
         self.checks += 1
         self._status["recheck"] = answer["recheck"]
         if answer["html"]:
-            self._marks["calls"] = answer["activity"]
+            self._status["activity"] = answer["activity"]
         return bool(answer["outdated"])
 
     def _read(self, html: str) -> None:
         scripts = dict(re.findall(r'<script id="(page-status|replies-shown)"[^>]*>([^<]*)', html))
         self._status = json.loads(scripts["page-status"])
         self._replies = json.loads(scripts["replies-shown"])
-        self._marks |= dict(re.findall(r'id="panel-(tools|calls)" data-mark="(\w+)"', html))
+        self._marks |= dict(re.findall(r'id="(part-[^"]+)"[^>]* data-mark="(\w+)"', html))
 
     def _headers(self) -> dict[str, str]:
         return {"Cookie": f"sessionid={self.session}", "Accept-Encoding": "gzip"}

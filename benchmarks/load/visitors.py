@@ -39,22 +39,24 @@ class Visitor:
 
     def write(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
         """With one of the page's controls."""
-        with self.tab.calling(writes=True):
-            return self.call(tool, **arguments)
+        with self.tab.calling(writes=True) as key:
+            return self.call(tool, "page", key, **arguments)
 
     def read(self, tool: str, origin: str = "webmcp", /, **arguments: Any) -> None:
         """By default through an agent in the browser, since a person would just look."""
-        with self.tab.calling():
-            self.call(tool, origin, **arguments)
+        with self.tab.calling(by_agent=origin == "webmcp") as key:
+            self.call(tool, origin, key, **arguments)
 
     def ask(self) -> None:
         while self.unasked:
             self.read(self.unasked.pop(0), "page")
 
-    def call(self, tool: str, origin: str = "page", /, **arguments: Any) -> dict[str, Any]:
+    def call(
+        self, tool: str, origin: str = "page", key: str = "", /, **arguments: Any
+    ) -> dict[str, Any]:
         """Returns the reply, once any job has ended. It waits as static/handrail/calls.js does."""
         source, pause = {"Handrail-Origin": origin}, 0.1
-        first = {"Idempotency-Key": uuid4().hex, "Prefer": "wait=1"}
+        first = {"Idempotency-Key": key or uuid4().hex, "Prefer": "wait=1"}
         reply: dict[str, Any] = self.api("POST", tool, json.dumps(arguments), **source, **first)
         while reply["status"] == "working":
             time.sleep(pause)
