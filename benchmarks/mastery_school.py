@@ -18,8 +18,9 @@ from handrail.jobs import background
 from handrail.jobs.models import Job
 from handrail.server import storage
 from mastery.engine import gate, grading, odds, presentation, questions, selection
+from mastery.engine.practice import Item, Mark
 from mastery.engine.questions import DIMENSIONS
-from mastery.engine.record import Item, Mark, Record
+from mastery.engine.record import Record
 from mastery.events import Answered, Erased, PaperBegun, PaperMarked, Served
 from mastery.models import Classroom, Course, Question, Serving
 from mastery.services import delivery, enrolling

@@ -13,7 +13,7 @@ from handrail.accounts.models import User
 from handrail.history.models import Document
 from mastery import events
 from mastery.engine import presentation, questions, selection
-from mastery.engine.record import Item, Mark
+from mastery.engine.practice import Item, Mark
 from mastery.models import Classroom, Course, Module, Question, Serving
 from mastery.services import delivery, enrolling
 from mastery.services.syllabus import Syllabus

@@ -1,10 +1,10 @@
 """A text column that holds long values compressed."""
 
-import zlib
-from base64 import b64decode, b64encode
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
+
+from handrail.packing import compress, decompress
 
 MIN_COMPRESSED_LENGTH = 400
 PREFIX = "zlib:"
@@ -21,7 +21,7 @@ def compressed(text: str) -> str:
     if len(text) < MIN_COMPRESSED_LENGTH and not is_ambiguous:
         return text
     plain = text.encode()
-    packed = PREFIX + b64encode(zlib.compress(plain)).decode()
+    packed = PREFIX + compress(plain)
     return packed if is_ambiguous or len(packed) < len(plain) else text
 
 
@@ -35,7 +35,7 @@ class CompressedTextField(_TextField):
     def from_db_value(self, stored: str | None, *context: object) -> str | None:
         if stored is None or not stored.startswith(PREFIX):
             return stored
-        return zlib.decompress(b64decode(stored.removeprefix(PREFIX))).decode()
+        return decompress(stored.removeprefix(PREFIX)).decode()
 
     def get_lookup(self, lookup_name: str) -> Any:
         """A search inside the text would miss long values in silence, so Django must refuse it."""

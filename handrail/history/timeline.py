@@ -91,7 +91,7 @@ class History:
         rows = self.document.events.filter(version__in=versions).values_list(
             "version", "at", "author", "origin", "kind", "schema_version", "payload"
         )
-        language = get_language()
+        language = get_language() or ""
         for version, at, author, origin, kind, schema, payload in rows:
             if version not in self._read:
                 step = Step(version=version, at=at, author_id=author, origin=origin, sentences=[])

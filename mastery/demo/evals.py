@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from handrail.actions import Viewer
 from handrail.evals.task import EvalTask, Suite
-from mastery.engine.record import TRIES, Record
+from mastery.engine.practice import TRIES
+from mastery.engine.record import Record
 from mastery.models import Module, Question
 
 

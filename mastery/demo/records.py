@@ -11,8 +11,9 @@ from handrail.accounts.models import User
 from handrail.actions.run import perform_or_raise
 from handrail.history.models import Document
 from mastery.engine import grading
+from mastery.engine.practice import Item
 from mastery.engine.questions import Dimension
-from mastery.engine.record import Item, Record
+from mastery.engine.record import Record
 from mastery.models import Classroom, Course
 from mastery.services import enrolling
 from mastery.workbench import mastery

@@ -3,8 +3,6 @@
 Every call reads the record, so a year's answers must cost little more than a day's.
 """
 
-import zlib
-from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,6 +12,7 @@ from typing import NamedTuple
 from fsrs import Card
 from pydantic import BaseModel, Field, TypeAdapter
 
+from handrail.packing import compress, decompress
 from mastery.engine.practice import Practice
 from mastery.engine.questions import DIMENSIONS, Dimension
 
@@ -132,8 +131,8 @@ _CHUNK = TypeAdapter(list[Practice])
 
 
 def pack(practice: list[Practice]) -> str:
-    return b64encode(zlib.compress(_CHUNK.dump_json(practice))).decode()
+    return compress(_CHUNK.dump_json(practice))
 
 
 def unpack(chunk: str) -> list[Practice]:
-    return _CHUNK.validate_json(zlib.decompress(b64decode(chunk)))
+    return _CHUNK.validate_json(decompress(chunk))

@@ -2,7 +2,8 @@
 
 from mastery.engine import review
 from mastery.engine.archive import Archive, pack
-from mastery.engine.record import Practice, Record
+from mastery.engine.practice import Practice
+from mastery.engine.record import Record
 
 CHUNK = 25
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from handrail.i18n import gettext as _
 from handrail.i18n import ngettext
 from mastery.engine import labels, review
+from mastery.engine.archive import Entry
 from mastery.engine.gate_rule import STANDARD
 from mastery.engine.questions import DIMENSIONS
 from mastery.engine.record import TOPIC_PREFIX, Paper, Record, Scores
@@ -99,7 +100,7 @@ def _practice(record: Record, module: int) -> Iterator[Scene]:
         yield Scene(id="practice", title=_("Practice"), fact=fact, flawless=clean == total)
 
 
-def _misconception(entry: review.Entry, names: Mapping[str, str]) -> Scene:
+def _misconception(entry: Entry, names: Mapping[str, str]) -> Scene:
     key = entry.misconception
     shown = ngettext(
         "This misconception showed %(times)d time.",

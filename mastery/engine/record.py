@@ -12,11 +12,7 @@ from pydantic import BaseModel, Field
 
 from mastery.engine.archive import Archive, Effort, Tally, unpack
 from mastery.engine.gate_rule import STANDARD, Rule
-from mastery.engine.practice import TRIES as TRIES
-from mastery.engine.practice import Item as Item
-from mastery.engine.practice import Mark as Mark
-from mastery.engine.practice import Practice as Practice
-from mastery.engine.practice import Try as Try
+from mastery.engine.practice import Item, Mark, Practice
 from mastery.engine.questions import DIMENSIONS, Dimension
 
 TOPIC_PREFIX = "gap:"

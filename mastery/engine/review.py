@@ -11,9 +11,9 @@ from datetime import UTC, datetime
 
 from fsrs import Card, Rating, Scheduler
 
-from mastery.engine.archive import Checkpoint
-from mastery.engine.archive import Entry as Entry
-from mastery.engine.record import Item, Mark, Paper, Practice, Record
+from mastery.engine.archive import Checkpoint, Entry
+from mastery.engine.practice import Item, Mark, Practice
+from mastery.engine.record import Paper, Record
 
 # The coach does the same-day repair, so there are no learning steps. Fuzzing would be random.
 _SCHEDULER = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)

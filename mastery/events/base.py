@@ -1,9 +1,7 @@
 """What the events share."""
 
 from handrail.actions import Event
-from mastery.engine.record import (
-    Record,
-)
+from mastery.engine.record import Record
 
 
 class Permanent(Event[Record]):

@@ -5,9 +5,7 @@ from typing import Literal
 from django.utils.translation import gettext as _
 
 from handrail.actions import Stamp
-from mastery.engine.record import (
-    Record,
-)
+from mastery.engine.record import Record
 from mastery.events.base import Permanent
 from mastery.workbench import mastery
 

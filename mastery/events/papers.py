@@ -6,14 +6,8 @@ from django.utils.translation import gettext as _
 
 from handrail.actions import Stamp
 from mastery.engine.gate_rule import STANDARD, Rule
-from mastery.engine.record import (
-    Item,
-    Kind,
-    Mark,
-    Paper,
-    PaperItem,
-    Record,
-)
+from mastery.engine.practice import Item, Mark
+from mastery.engine.record import Kind, Paper, PaperItem, Record
 from mastery.events.base import Permanent, drop_question
 from mastery.workbench import mastery
 

@@ -4,15 +4,8 @@ from django.utils.translation import gettext as _
 
 from handrail.actions import Event, Stamp
 from mastery.engine import archiving
-from mastery.engine.record import (
-    Focus,
-    Item,
-    Mark,
-    Pointer,
-    Practice,
-    Record,
-    Try,
-)
+from mastery.engine.practice import Item, Mark, Practice, Try
+from mastery.engine.record import Focus, Pointer, Record
 from mastery.events.base import Permanent, drop_question
 from mastery.workbench import mastery
 

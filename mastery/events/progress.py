@@ -5,12 +5,7 @@ from django.utils.translation import gettext as _
 from handrail.actions import Stamp
 from mastery.engine import labels
 from mastery.engine.archive import Archive
-from mastery.engine.record import (
-    Focus,
-    GateDecisions,
-    Interview,
-    Record,
-)
+from mastery.engine.record import Focus, GateDecisions, Interview, Record
 from mastery.events.base import Permanent, drop_question
 from mastery.workbench import mastery
 

@@ -9,11 +9,8 @@ from pydantic import BaseModel
 
 from handrail.actions import Stamp
 from mastery.engine import archiving
-from mastery.engine.record import (
-    GateDecisions,
-    Mark,
-    Record,
-)
+from mastery.engine.practice import Mark
+from mastery.engine.record import GateDecisions, Record
 from mastery.events.base import Permanent
 from mastery.workbench import mastery
 

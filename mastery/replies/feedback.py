@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from mastery.engine import labels, presentation
 from mastery.engine.comments import comments_on, tells_the_key
-from mastery.engine.record import TRIES, Practice
+from mastery.engine.practice import TRIES, Practice
 from mastery.models import Serving
 from mastery.services.context import RecordContext
 from mastery.services.syllabus import Belief

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 
 from handrail.actions import Viewer, untrusted
 from mastery.engine import labels, review, timetable
+from mastery.engine.practice import Practice, Try
 from mastery.engine.questions import Dimension
-from mastery.engine.record import Paper, Practice, Record, Try
+from mastery.engine.record import Paper, Record
 from mastery.models import Module, Note
 from mastery.services.context import RecordContext
 from mastery.services.syllabus import Syllabus

@@ -4,9 +4,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from handrail.actions import untrusted
+from mastery.engine.practice import Practice
 from mastery.engine.presentation import Variant, VariantGap
 from mastery.engine.questions import Dimension
-from mastery.engine.record import Practice
 from mastery.models import Serving
 from mastery.replies import feedback
 from mastery.services.context import RecordContext

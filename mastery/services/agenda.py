@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
-from mastery.engine import gate, review
+from mastery.engine import archive, gate, review
 from mastery.engine.record import Record
 from mastery.formats.calendar import Entry, write_calendar
 from mastery.models import Enrolment, Module
@@ -48,7 +48,7 @@ class Agenda:
             if due and due > self.now and not self._is_done(module):
                 yield module, due
 
-    def reviews(self) -> list[review.Entry]:
+    def reviews(self) -> list[archive.Entry]:
         """Those that a practice question can test: the learner could never clear any other."""
         entries = review.schedule(self.record) if self.syllabus.modules else []
         reached = self.syllabus.reached(self.record) if entries else []

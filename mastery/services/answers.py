@@ -12,7 +12,8 @@ from pydantic import BaseModel
 
 from handrail.history.models import Document
 from mastery.engine import grading, labels, markup
-from mastery.engine.record import Mark, Record
+from mastery.engine.practice import Mark
+from mastery.engine.record import Record
 from mastery.models import Serving
 from mastery.services import delivery
 

@@ -10,8 +10,9 @@ from handrail.actions import Status, Viewer
 from mastery.engine import debrief, gate, labels, review, routing
 from mastery.engine.archive import Entry
 from mastery.engine.gate import Line
+from mastery.engine.practice import Item, Practice
 from mastery.engine.questions import Pool
-from mastery.engine.record import Item, Paper, Practice, Record
+from mastery.engine.record import Paper, Record
 from mastery.engine.selection import Candidate
 from mastery.models import Enrolment, Module, Note, Serving
 from mastery.services import timetables

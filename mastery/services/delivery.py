@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from handrail.actions import Call, Invalid
 from handrail.history.models import Document
 from mastery.engine import grading, part_credit, presentation, questions, rekeying
-from mastery.engine.record import Item, Mark, Record
+from mastery.engine.practice import Item, Mark
+from mastery.engine.record import Record
 from mastery.engine.selection import Candidate
 from mastery.events import PaperMarked
 from mastery.models import Enrolment, Question, Serving

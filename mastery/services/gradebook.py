@@ -11,6 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from handrail.history.models import Document
 from mastery.engine import gate, labels, review
+from mastery.engine.archive import Entry
 from mastery.engine.gate import Line
 from mastery.engine.record import Paper, Record
 from mastery.models import Classroom, Enrolment, Module
@@ -124,7 +125,7 @@ class Gradebook:
         }
         return found
 
-    def _count(self, entry: review.Entry, beliefs: dict[str, Common]) -> None:
+    def _count(self, entry: Entry, beliefs: dict[str, Common]) -> None:
         key = entry.misconception
         belief = self.syllabus.belief(key)
         common = beliefs.setdefault(key, Common(belief=belief, topic=belief.topic or belief.name))
@@ -132,7 +133,7 @@ class Gradebook:
         common.unrepaired += not entry.repaired
         common.fired += entry.fired
 
-    def _troubles(self, learner: Learner, entries: Mapping[str, review.Entry]) -> Iterator[str]:
+    def _troubles(self, learner: Learner, entries: Mapping[str, Entry]) -> Iterator[str]:
         record = learner.record
         module = learner.syllabus.current(record)
         status = gate.status(record, module.pk)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from mastery.engine import grading, identity, item_statistics, markup
 from mastery.engine.item_statistics import Pick
-from mastery.engine.record import Mark
+from mastery.engine.practice import Mark
 from mastery.models import Question, Serving
 from mastery.services import delivery, regrading
 from mastery.services.gradebook import RECORDS_AT_ONCE, Gradebook, Learner

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from django.db import transaction
 
 from handrail.history.access import lock
-from mastery.engine.record import TOPIC_PREFIX, Mark, Record
+from mastery.engine.practice import Mark
+from mastery.engine.record import TOPIC_PREFIX, Record
 from mastery.events import Remark
 from mastery.models import Enrolment, Serving
 from mastery.services import delivery

@@ -4,8 +4,6 @@ A rota's state holds hundreds of them, is loaded for every request, and seldom c
 """
 
 import json
-import zlib
-from base64 import b64decode, b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -21,20 +19,13 @@ from pydantic import (
 )
 from pydantic_core import to_json
 
+from handrail.packing import compress, decompress
 from rota.engine.entities import Assignment, Roster
 from rota.engine.rules import AgentRule, Kind
 
 _ROSTER: TypeAdapter[Roster] = TypeAdapter(Roster)
 _RULES: TypeAdapter[dict[int, AgentRule]] = TypeAdapter(dict[int, AgentRule])
 RULES_A_CHUNK = 64
-
-
-def _compress(data: bytes) -> str:
-    return b64encode(zlib.compress(data)).decode()
-
-
-def _decompress(text: str) -> bytes:
-    return zlib.decompress(b64decode(text))
 
 
 class _Packed(tuple[Assignment, ...]):
@@ -53,12 +44,12 @@ class _Packed(tuple[Assignment, ...]):
 def _pack(roster: Roster) -> str:
     if isinstance(roster, _Packed):
         return roster.text
-    return _compress(b"\n".join(to_json([value for _name, value in each]) for each in roster))
+    return compress(b"\n".join(to_json([value for _name, value in each]) for each in roster))
 
 
 @lru_cache(maxsize=1024)
 def _unpack(text: str) -> _Packed:
-    roster = _Packed(map(_assignment, _decompress(text).splitlines()))
+    roster = _Packed(map(_assignment, decompress(text).splitlines()))
     roster.text = text
     return roster
 
@@ -112,12 +103,12 @@ class SameRules:
 
 @lru_cache(maxsize=512)
 def _pack_rules(chunk: SameRules) -> str:
-    return _compress(_RULES.dump_json(chunk.rules))
+    return compress(_RULES.dump_json(chunk.rules))
 
 
 @lru_cache(maxsize=512)
 def _unpack_rules(text: str) -> dict[int, Kind]:
-    return _RULES.validate_json(_decompress(text))
+    return _RULES.validate_json(decompress(text))
 
 
 def _dump_rules(rules: dict[int, Kind], info: SerializationInfo) -> Any:

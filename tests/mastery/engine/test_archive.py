@@ -9,8 +9,9 @@ import pytest
 from handrail.actions import Stamp
 from mastery import events
 from mastery.engine import archive, archiving, gate, review, selection
+from mastery.engine.practice import Item, Mark
 from mastery.engine.questions import DIMENSIONS
-from mastery.engine.record import Item, Mark, Record
+from mastery.engine.record import Record
 from mastery.services.answers import MarkedQuestions
 
 MYTHS = ["a", "b", "c"]
