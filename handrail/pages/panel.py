@@ -108,7 +108,7 @@ class Panel:
             if refusal := barrier(action, self.viewer, Origin.WEBMCP):
                 fault = refusal.faults[0]
                 why = {"absent": fault.remedy, "withheld": str(action.withheld)}
-                found.append(Absent(action, why.get(fault.rule, fault.reason)))
+                found.append(Absent(action, why.get(fault.rule, fault.reason).replace("`", "")))
         return found
 
     @cached_property

@@ -11,6 +11,7 @@ from django.utils import timezone
 from handrail.accounts.models import User
 from handrail.actions import Viewer
 from handrail.approvals.models import Given
+from handrail.changes import announce
 from handrail.history.access import lock
 from handrail.history.models import Member
 from lessonplan.engine.record import LessonPlan
@@ -98,6 +99,7 @@ def decide(
 ) -> bool:
     """False if it no longer waits for this reviewer. The caller has checked that it is they."""
     lock(submission.document_id)
+    announce.changed(submission.document_id)
     waiting = for_reviewer(reviewer).filter(pk=submission.pk, status=Submission.Status.WAITING)
     return bool(
         waiting.update(

@@ -44,6 +44,14 @@ class Decision(forms.Form):
         return comments
 
 
+def _statuses(viewer: Viewer[PlanState]) -> object:
+    """A reviewer decides on a page of their own, with no call on the plan."""
+    return [(each.pk, each.status) for each in viewer.cached(submissions.of_plan)]
+
+
+lessonplan.outside_changes = _statuses
+
+
 def on_the_plan(viewer: Viewer[PlanState], plan: LessonPlan) -> dict[str, Any]:
     """For the author's page: to whom it can be submitted, and what became of it."""
     if viewer.member.role != lessonplan.owner_role:

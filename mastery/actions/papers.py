@@ -214,6 +214,7 @@ def submit_exam(call: Call[Record], args: HandIn) -> Answer[Result]:
         if call.origin != Origin.PAGE:  # The page has asked already.
             call.confirm(_("Give up this sitting"), [reason])
     delivery.hand_in(call)
+    paper = call.state.papers[-1]
     result = Result(
         kind=paper.kind,
         right=paper.total,

@@ -186,12 +186,18 @@ def obstacle(
     if not sittings_left(record, module, pool, cap, rule):
         reason = _("The bank has too few unseen gate questions for another sitting.")
         return Obstacle("too_few_items", reason, ask)
-    ends = [each.ended for each in record.taken("sitting", module) if each.ended]
-    if ends and now < ends[-1] + gap and not record.decisions(module).without_waiting:
-        minutes = -((now - ends[-1] - gap) // timedelta(minutes=1))
+    if minutes := minutes_to_wait(record, module, now, gap):
         reason = _("Sittings are spaced, and the next can begin in %(minutes)d min.")
         return Obstacle("too_soon", reason % {"minutes": minutes}, _("Practise until then."))
     return None
+
+
+def minutes_to_wait(record: Record, module: int, now: datetime, gap: timedelta) -> int:
+    """Until the next sitting may begin, rounded up."""
+    ends = [each.ended for each in record.taken("sitting", module) if each.ended]
+    if not ends or record.decisions(module).without_waiting:
+        return 0
+    return max(0, -((now - ends[-1] - gap) // timedelta(minutes=1)))
 
 
 def unpractised(record: Record, module: int, pool: Sequence[Candidate]) -> list[Dimension]:

@@ -64,6 +64,8 @@ class ItemStats(BaseModel):
 class Analysis(BaseModel):
     items: list[ItemStats] = []
     """Every question that the class was served: those needing a regrade, then the hardest."""
+    bank: str = ""
+    """A digest of the questions that it was worked out from."""
 
 
 @dataclass

@@ -10,6 +10,8 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Any, Generic, TypeVar
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone, translation
@@ -19,7 +21,7 @@ from pydantic import BaseModel, ValidationError
 from handrail.changes import announce
 from handrail.jobs.background import background_task
 from mastery.engine import timetable
-from mastery.models import ClassReport, Classroom, Enrolment, Extension, Question
+from mastery.models import ClassReport, Classroom, Course, Enrolment, Extension, Question
 from mastery.services import enrolling, item_analysis
 from mastery.services.gradebook import Gradebook, Progress
 
@@ -32,9 +34,21 @@ REST = 3
 CLOCK_SECONDS = 600
 """How often progress goes out of date by itself, as papers run out of time and learners go idle."""
 
+
+def bank_digest(course: Course) -> str:
+    bank = Question.objects.filter(module__course=course).order_by("pk")
+    rows = bank.values_list("pk", "module", "concept", "dimension", "pool", "cancelled")
+    return sha256(repr(list(rows.annotate(text=Cast("content", TextField())))).encode()).hexdigest()
+
+
+def _analyse(gradebook: Gradebook) -> item_analysis.Analysis:
+    bank = bank_digest(gradebook.classroom.course)
+    return item_analysis.analyse(gradebook).model_copy(update={"bank": bank})
+
+
 _BUILDERS: dict[str, Callable[[Gradebook], Any]] = {
     "progress": Gradebook.progress,
-    "questions": item_analysis.analyse,
+    "questions": _analyse,
 }
 
 
@@ -101,12 +115,7 @@ def _records(classroom: Classroom) -> list[tuple[int, int | None, str]]:
 
 def _digest(classroom: Classroom, kind: str, records: object, now: datetime) -> str:
     course = classroom.course
-    bank = Question.objects.filter(module__course=course)
-    parts = [
-        records,
-        list(bank.values_list("module", "concept", "dimension", "pool", "cancelled", "content")),
-        list(course.concepts.values_list("slug", "name")),
-    ]
+    parts = [records, bank_digest(course), list(course.concepts.values_list("slug", "name"))]
     if kind == "progress":
         dates = classroom.dates.order_by("pk").values_list("module", "section", "opens", "due")
         later = Extension.objects.filter(enrolment__classroom=classroom).order_by("pk")

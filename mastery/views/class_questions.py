@@ -93,7 +93,11 @@ def _first_try(row: Serving) -> tuple[str | None, bool | None]:
 @login_required
 @require_POST
 def regrade(request: HttpRequest, pk: int) -> HttpResponse:
-    run(request, own_classroom(request, pk), "regrade_class")
+    classroom = own_classroom(request, pk)
+    if request.POST.get("bank") in (None, reports.bank_digest(classroom.course)):
+        run(request, classroom, "regrade_class")
+    else:
+        messages.error(request, _("The bank changed again, so no mark did. Look at the new count."))
     return redirect("mastery:questions", pk)
 
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Invalid, Refusal
+from handrail.changes import announce
 from planner.actions.arguments import CourseName
 from planner.actions.caseload import Username, adviser_action, review_of
 from planner.engine.rules import Assumed, leaves
@@ -15,7 +16,7 @@ from planner.replies import advising
 from planner.replies.outline import outline
 from planner.services.caseloads import card_title, find_student
 from planner.services.context import PlanContext
-from planner.services.grants import Waiver, Waives
+from planner.services.grants import Waiver, Waives, owners
 from planner.services.lookup import find_course, squash
 from planner.services.submissions import PlanReview
 from planner.state import PlanState
@@ -70,6 +71,7 @@ def decide_plan(call: Call[PlanState], args: Decision) -> Answer[Decided]:
     ):
         reason = _("That version does not wait for review.")
         raise Refusal.of("not_submitted", reason, " ".join(advising.submission_lines(review)))
+    announce.changed(review.document.pk)
     words = {"version": args.version}
     note = [_("Your note: %(note)s") % {"note": args.note}] if args.note else []
     if args.approve:
@@ -115,6 +117,8 @@ def grant_waiver(call: Call[PlanState], args: Granting) -> Answer[Granted]:
         granted=not args.withdraw,
         **waiver._asdict(),
     )
+    for plan in owners().filter(user=student.id, document__workbench=call.workbench.name):
+        announce.changed(plan.document_id)
     if args.withdraw:
         title, done = _("Take back a grant"), _("No longer granted: %(what)s.") % words
     else:

@@ -5,6 +5,8 @@ from django.utils.translation import gettext_lazy
 from pydantic import BaseModel
 
 from handrail.actions import Answer, Call, Input, Refusal, Viewer, When, WhichPage, untrusted
+from handrail.changes import announce
+from handrail.history.models import Member
 from planner.actions.arguments import HAS_CATALOGUE, read_action, write_action
 from planner.models import PlanSubmission
 from planner.replies import advising, wording
@@ -12,7 +14,7 @@ from planner.services import grants
 from planner.services.caseloads import advisers_of
 from planner.services.submissions import PlanReview
 from planner.state import PlanState
-from planner.workbench import planner
+from planner.workbench import CASELOAD, planner
 
 
 class ApprovalStatus(BaseModel):
@@ -41,6 +43,8 @@ def submit_plan(call: Call[PlanState], args: Input) -> Answer[ApprovalStatus]:
     waiting = PlanSubmission.objects.filter(student=call.user, status=PlanSubmission.Status.WAITING)
     waiting.delete()
     document.submissions.create(student=call.user, version=document.version)
+    for caseload in Member.objects.filter(role=CASELOAD, user__in=advisers_of(call.user)):
+        announce.changed(caseload.document_id)
     review = PlanReview.own(call)
     return Answer(" ".join(advising.submission_lines(review)), _status(review))
 

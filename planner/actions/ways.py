@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from handrail.actions import Answer, Call, Input, Next, PageNumber
 from planner.actions.arguments import OtherTracks, TrackName, read_action
@@ -37,6 +37,8 @@ class WayOut(BaseModel):
     terms: int
     closes: list[str]
     unknown: list[str]
+    rivals: list[str] = Field(default=[], exclude_if=lambda rivals: not rivals)
+    """The protected tracks that stay open, but could not be finished together with this one."""
     needs_release: bool
     """Whether a protection stands in its way."""
     assumed: list[str]
@@ -131,6 +133,9 @@ def _price(context: PlanContext, way: WayOut) -> str:
     parts = [_("%(credits)g credits, %(terms)d more terms; closes %(closes)s.")]
     if way.unknown:
         parts.append(_("Tracks not settled: %(unknown)d."))
+    if way.rivals:
+        words["rivals"] = wording.short_list(list(map(context.label, way.rivals)), 150)
+        parts.append(_("Finishing it this way would lose %(rivals)s."))
     if way.assumed:
         parts.insert(0, _("It opens it only on conditions, listed below."))
     if way.needs_release:
@@ -148,6 +153,7 @@ def _way_out(context: PlanContext, way: Way) -> WayOut:
         terms=way.terms,
         closes=list(way.closes),
         unknown=list(way.unknown),
+        rivals=list(way.rivals),
         needs_release=way.protected,
         assumed=[*([_("permission to overload a term.")] if overloads else []), *way.assumed],
         calls=[Next(tool=t, arguments=a, why=text) for t, a in _calls(context, way.change)],

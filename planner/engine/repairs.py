@@ -52,6 +52,8 @@ class Way:
     protected: bool
     """True if it may close a protected track, which must then be released first."""
     assumed: tuple[str, ...]
+    rivals: tuple[str, ...] = ()
+    """The protected tracks that stay open, but are proved not to fit together with the goal."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def ways_out(search: Search, plan: Plan, goal: Goal, keep: Sequence[Goal] = ()) 
     now = search.statuses(plan)
     at_stake = [c for c, v in now.items() if v.status in (Status.OPEN, Status.UNKNOWN)]
     ways = [_priced(finder, change, after, at_stake, keep) for change, after in found]
-    ways.sort(key=lambda way: (way.protected, len(way.closes), way.terms, way.credits))
+    ways.sort(key=lambda way: (way.protected, len(way.closes + way.rivals), way.terms, way.credits))
     return Ways(tuple(ways), complete and not any(way.unknown for way in ways))
 
 
@@ -93,7 +95,19 @@ def _priced(
         unknown=tuple(code for code, status in then.items() if status is Status.UNKNOWN),
         protected=any(search.keeps(plan, after, goal) is not Status.OPEN for goal in keep),
         assumed=search.reach(after, finder.goal).assumed,
+        rivals=tuple(_rivals(finder, after, keep, then)),
     )
+
+
+def _rivals(
+    finder: "_Finder", after: Plan, keep: Sequence[Goal], then: dict[str, Status]
+) -> Iterator[str]:
+    goal = finder.goal
+    for track in dict.fromkeys(track for kept in keep for track in kept.tracks):
+        if then.get(track.code) is Status.OPEN and track not in goal.tracks:
+            both = replace(goal, tracks=(*goal.tracks, track))
+            if finder.search.status(after, both) is Status.CLOSED:
+                yield track.code
 
 
 @dataclass

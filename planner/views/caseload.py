@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from handrail.actions import Viewer
 from planner.replies import advising
 from planner.replies.outline import outline
+from planner.services import grants
 from planner.services.caseloads import Student, advisers_of, caseload, main_plan_of, matching
 from planner.services.context import PlanContext
 from planner.services.demand import demand_of
@@ -31,7 +32,18 @@ TONES = {
     Risk.NONE: "good",
 }
 
-planner.outside_changes = lambda viewer: viewer.member.role == CASELOAD and viewer.once(caseload)
+
+def _outside_changes(viewer: Viewer[PlanState]) -> object:
+    """An adviser's students, or what an adviser has decided about a plan."""
+    if viewer.member.role == CASELOAD:
+        return viewer.once(caseload)
+    if not viewer.cached(grants.site_has_advisers):
+        return None
+    submissions = viewer.document.submissions.values_list("pk", "status")
+    return list(submissions), viewer.once(grants.granted_to_student)
+
+
+planner.outside_changes = _outside_changes
 planner.recheck_seconds = lambda viewer: RECHECK_SECONDS if viewer.member.role == CASELOAD else None
 
 

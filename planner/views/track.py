@@ -117,7 +117,12 @@ def _ways(page: PlanPage, track: TrackSummary) -> dict[str, Any]:
         "blocked": found,
         "blocked_names": page.names(found.tracks),
         "ways": [
-            (way, page.names(way.closes), [(c.tool, c.arguments) for c in way.calls])
+            (
+                way,
+                page.names(way.closes),
+                page.names(way.rivals),
+                [(c.tool, c.arguments) for c in way.calls],
+            )
             for way in found.ways
         ],
     }

@@ -133,7 +133,8 @@ def _result(outcome: Outcome, size: str) -> list[str]:
     if outcome.status == "optimal" and outcome.repaired:
         return [
             _("Optimal: %(cost)s. It is proved that no roster changes fewer published shifts.")
-            % {"cost": cost}
+            % {"cost": cost},
+            _("A shift that is handed to someone else counts as one change."),
         ]
     if outcome.status == "optimal":
         return [

@@ -76,3 +76,15 @@ def test_private_fields_leave_an_open_page_even_if_it_is_offline(cafe, visit):  
     page.clock.fast_forward("05:05")
     expect(page.locator("[data-private]")).to_have_count(0)
     assert "School run" not in page.content()
+
+
+def test_showing_and_hiding_keep_what_is_typed_and_reach_other_tabs(cafe, visit):  # noqa: F811
+    page = visit(cafe[0])
+    tab(page, "People")
+    (other := page.context.new_page()).goto(page.url)
+    (typed := page.locator("#content input[name=name]:visible").first).fill("Half typed")
+    press(page, "Show private fields")
+    expect(other.locator("[data-private]").first).to_be_attached()
+    press(page, "Hide private fields")
+    expect(other.locator("[data-private]")).to_have_count(0)
+    expect(typed).to_have_value("Half typed")

@@ -1,35 +1,10 @@
 """Only the parts of a page that changed are sent again, and they are compressed only if safe."""
 
 import gzip
-import json
-import re
 
 import pytest
 
-from tests.support import Agent
-
-
-class Tab:
-    def __init__(self, agent):
-        self.client = Agent(agent.user, agent.document, page=True).client
-        self.url = agent.document.get_absolute_url()
-        self.html = self.client.get(self.url).text
-
-    def script(self, name):
-        return json.loads(re.search(f'<script id="{name}"[^>]*>([^<]*)', self.html)[1])
-
-    def check(self, *sections):
-        status, replies = self.script("page-status"), self.script("replies-shown")
-        query = {name: status[name] for name in ("mark", "activity")}
-        query["reply"] = [f"{tool}:{stamp}" for tool, stamp in replies.items()]
-        return self.client.get(self.url + "live", query, headers=on_show(sections)).json()
-
-    def refresh(self, *sections):
-        return self.client.get(self.url, headers=on_show(sections)).text
-
-
-def on_show(sections):
-    return {"Handrail-Refresh": "1", "Handrail-On-Show": " ".join(sections)}
+from tests.handrail.pages.tabs import Tab
 
 
 def test_a_page_that_is_current_is_sent_nothing(agent):

@@ -13,6 +13,7 @@ from handrail.personal.erasing import erase
 from lessonplan.models import Reviewer, Submission
 from lessonplan.tasks import sign_submission
 from lessonplan.workbench import lessonplan
+from tests.handrail.pages.tabs import is_told
 from tests.lessonplan import samples
 from tests.lessonplan.editors import Editors, teacher
 from tests.lessonplan.formats import inside
@@ -197,3 +198,8 @@ def test_erasing_a_reviewer_keeps_the_decision_without_their_name_or_words(autho
     assert not [call for call in author.document.calls.all() if "좋은 수업" in call.reply]
     for text in (exported(author), words(signed(row, author.agent.user))):
         assert ("승인" in text, "vice" in text) == (True, False)
+
+
+def test_the_authors_open_page_is_told_of_the_decision(author, vice):
+    row = submit(author, vice)
+    assert is_told(author.agent, lambda: answer(row))

@@ -58,7 +58,7 @@ def test_an_extra_sitting_adds_to_those_left_and_lifts_one_wait():
     assert (left(ada), rules(ada.page("start_sitting"))) == (1, ["too_soon"])
 
 
-def test_erasing_progress_keeps_a_passed_gate_and_the_marks_through_a_regrade():
+def test_erasing_progress_keeps_a_passed_gate_and_the_marks_through_a_regrade(site_db):
     ada = Learner()
     ada.sit(recall=1)
     ada.agent.ok("start_exam")

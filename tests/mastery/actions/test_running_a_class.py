@@ -71,7 +71,7 @@ def test_only_a_teacher_of_the_course_sets_its_gates(room, teacher):
     assert rules(teacher("set_gate", module="part-1", minutes=30)) == ["not_author"]
 
 
-def test_part_credit_counts_in_the_exam_and_survives_a_regrade(room, teacher):
+def test_part_credit_counts_in_the_exam_and_survives_a_regrade(site_db, room, teacher):
     module = room.course.modules.first()
     module.questions.filter(pool="exam").delete()
     for _ in range(4):

@@ -123,7 +123,7 @@ def test_fixing_a_key_and_regrading_opens_the_gate_and_clears_the_ledger(site_db
     assert ada.teacher.ok("regrade_record").data["changed"] == 0
 
 
-def test_a_class_that_has_met_over_a_thousand_questions_can_be_shown_and_regraded():
+def test_a_class_that_has_met_over_a_thousand_questions_can_be_shown_and_regraded(site_db):
     ada = Learner()
     ada.sit(recall=2)
     first = ada.row(1)

@@ -18,6 +18,7 @@ from planner.engine.rules import AnyOf, Permission, Prerequisite
 from planner.engine.search import Search
 from planner.services import assessments, catalogues
 from planner.workbench import planner
+from tests.handrail.pages.tabs import is_told
 from tests.planner.small import CALENDAR, add, adviser_of, course, page_of
 from tests.support import Agent, decide, person, rules
 
@@ -282,3 +283,19 @@ def test_erasure_takes_a_students_cards_and_leaves_what_an_adviser_granted(editi
     erase([adviser.user])
     assert list(Document.objects.all()) == [bob.document]
     assert list(models.Grant.objects.values_list("student", "adviser")) == [(bob.user.pk, None)]
+
+
+def test_the_open_pages_of_a_student_and_their_adviser_follow_each_other(edition):
+    plan = student("ada", A=1)
+    adviser = adviser_of(plan.user)
+    version = plan.ok("plan_status").version
+    steps = [
+        (adviser, lambda: plan.ok("submit_plan")),
+        (
+            plan,
+            lambda: approved(adviser, "decide_plan", student="ada", version=version, approve=True),
+        ),
+        (plan, lambda: approved(adviser, "grant_waiver", student="ada", course="C")),
+    ]
+    for watcher, act in steps:
+        assert is_told(watcher, act)

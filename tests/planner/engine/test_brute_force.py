@@ -277,6 +277,16 @@ def test_ways_out_and_their_prices_equal_brute_force():
     assert set(kinds) == {"drop", "move", "swap", "overload", "summer", "extend"}
 
 
+def test_a_way_out_names_the_protected_track_that_finishing_would_lose():
+    courses = {code: Course(code, code, 1, ("S1",)) for code in "ABX"}
+    wanted, kept = (Track(code, code, (Group("Core", 1, ((code,),)),)) for code in "AB")
+    catalogue = Catalogue("Two", courses, {"A": wanted, "B": kept}, ("S1",), 1, 2)
+    plan = Plan({"X": 1, "B": 2}, term_count=2, credit_cap=1)
+    found = ways_out(Search(catalogue, seconds=600), plan, Goal((wanted,)), [Goal((kept,))])
+    drops = {way.change.courses: way.rivals for way in found.ways if way.change.kind == "drop"}
+    assert drops == {("X",): (), ("B",): ("B",)}
+
+
 def test_the_best_route_equals_brute_force_and_keeps_a_protected_track():
     statuses = Counter()
     for seed in range(SEEDS // 4):
