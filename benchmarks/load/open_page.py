@@ -18,6 +18,8 @@ from benchmarks.load.sites import Site
 
 OPENING_AT_ONCE = 4
 PATIENCE_SECONDS = 120
+OLDEST_SECONDS = 3600
+"""A page that is left alone is fetched again this often."""
 
 
 class Broken(Exception):
@@ -104,6 +106,8 @@ class OpenPage:
                     await self._news.wait()
             except TimeoutError:
                 self._heard.append("")
+                if random.random() < self._status["recheck"] / OLDEST_SECONDS:
+                    self._owed = True
             share = 1
             self._news.clear()
             try:

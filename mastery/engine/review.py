@@ -96,6 +96,8 @@ def _tries(questions: list[Practice]) -> Iterator[_Evidence]:
     for practice in questions:
         for each in practice.tries:
             yield _Evidence(each.at, practice.module, practice, each, practice.clean, each.sure)
+            if each.right:
+                break  # After a regrade, a later try is one that should never have been asked for.
 
 
 def _marks(record: Record, start: Checkpoint | None) -> Iterator[_Evidence]:

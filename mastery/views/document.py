@@ -16,6 +16,7 @@ from handrail.pages.viewing import signed_in, viewer_of
 from mastery.engine import gate, interview, labels
 from mastery.engine.debrief import Scene
 from mastery.engine.record import Paper, Record
+from mastery.events import Answered
 from mastery.models import Module, Note
 from mastery.replies import feedback, learner_model
 from mastery.replies.debrief import exam_items, playlist
@@ -82,6 +83,7 @@ def _study(context: RecordContext) -> dict[str, Any]:
         "modules": [_lessons(context, each) for each in context.syllabus.reached(context.record)],
         "open_papers": open_papers(context),
         "aim": context.aim,
+        "pointed_on_purpose": partial(_was_pointed_on_purpose, context),
         "route": route,
         "contrast": html(context.syllabus.belief(repeated).contrast) if repeated else "",
         "short_in": [names[e.dimension] for e in context.ledger if e.lacks and e.score is not None],
@@ -97,6 +99,12 @@ def _study(context: RecordContext) -> dict[str, Any]:
         "narrated": next(reversed(context.notes(Note.Kind.NARRATION)), None),
         "exam_items": exam_items(context, context.exam) if context.exam else [],
     }
+
+
+def _was_pointed_on_purpose(context: RecordContext) -> bool:
+    """And not by a miss, for which no tab should leave the view that it is on."""
+    pointer, events = context.record.pointer, context.viewer.document.events
+    return not (pointer and events.filter(version=pointer.version, kind=Answered.kind).exists())
 
 
 def _summary(context: RecordContext) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from planner.replies import advising
 from planner.replies.outline import outline
 from planner.services import grants
 from planner.services.caseloads import Student, advisers_of, caseload, main_plan_of, matching
+from planner.services.catalogues import edition_of
 from planner.services.context import PlanContext
 from planner.services.demand import demand_of
 from planner.services.payloads import Survey
@@ -34,13 +35,14 @@ TONES = {
 
 
 def _outside_changes(viewer: Viewer[PlanState]) -> object:
-    """An adviser's students, or what an adviser has decided about a plan."""
+    """An adviser's students, or a plan's catalogue and what an adviser has decided about it."""
     if viewer.member.role == CASELOAD:
         return viewer.once(caseload)
+    revision = (edition := edition_of(viewer)) and edition.revision
     if not viewer.cached(grants.site_has_advisers):
-        return None
+        return revision
     submissions = viewer.document.submissions.values_list("pk", "status")
-    return list(submissions), viewer.once(grants.granted_to_student)
+    return revision, list(submissions), viewer.once(grants.granted_to_student)
 
 
 planner.outside_changes = _outside_changes

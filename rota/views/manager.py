@@ -148,8 +148,15 @@ class ManagerPage:
     @cached_property
     def unlinked(self) -> list[Member]:
         linked = {row.user for row, *_rest in self.staff}
-        members = self.viewer.document.members.select_related("user")
-        return [member for member in members if member.user not in linked]
+        return [member for member in self._members if member.user not in linked]
+
+    @cached_property
+    def member_ids(self) -> set[int]:
+        return {member.user_id for member in self._members}
+
+    @cached_property
+    def _members(self) -> list[Member]:
+        return list(self.viewer.document.members.select_related("user"))
 
     @cached_property
     def contract_offer(self) -> tuple[str, dict[str, object]] | None:

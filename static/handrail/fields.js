@@ -4,6 +4,8 @@
 
 /** Fields that hold something which the server has not been given. @type {WeakSet<EventTarget>} */
 const unsaved = new WeakSet();
+/** Unsaved text from forms that a morph took away, by form and field. @type {Map<string, string>} */
+const drafts = new Map();
 /** @type {EventTarget | null} */
 let composing = null;
 
@@ -38,6 +40,32 @@ export function sending(form) {
 /** Taking this node off the page would cut a syllable in two. @param {Node} node */
 export function holdsComposition(node) {
   return composing instanceof Node && node.contains(composing);
+}
+
+/** A form can go for a while through someone else's change. @param {Node} removed */
+export function keepDrafts(removed) {
+  for (const [key, box] of textBoxes(removed)) if (unsaved.has(box)) drafts.set(key, box.value);
+}
+
+/** @template {Node} T @param {T} added */
+export function restoreDrafts(added) {
+  for (const [key, box] of drafts.size ? textBoxes(added) : []) {
+    const text = drafts.get(key);
+    if (text === undefined) continue;
+    drafts.delete(key);
+    box.value = text;
+    unsaved.add(box);
+  }
+  return added;
+}
+
+/** Those that are saved by a button, in forms that have an id. @param {Node} node */
+function textBoxes(node) {
+  const boxes = node instanceof Element ? node.querySelectorAll("textarea, input:not([type]), [type=text]") : [];
+  return [...boxes].filter(isField).flatMap((box) => {
+    const id = box.closest("form:not([data-autosave], [data-private])")?.getAttribute("id");
+    return id ? [/** @type {const} */ ([`${id} ${box.name}`, box])] : [];
+  });
 }
 
 /** Those that hold something other than their markup says, or have yet to be saved. @param {Element} root */

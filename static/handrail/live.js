@@ -13,6 +13,8 @@ const RETRY_MS = { first: 1000, slowest: 15_000 };
 const HIDDEN_MS = 5000;
 /** How long a page that has sent a plain form expects to be left. */
 const LEAVING_MS = 3000;
+/** No mark covers all that an admin or the clock can change, so a page this old is fetched anyway. */
+const OLDEST_MS = 3_600_000;
 const KEYS_KEPT = 20;
 const OPEN_ON_DEMAND = "details[data-on-demand][open]";
 
@@ -138,7 +140,7 @@ export function deferNotices() {
 }
 
 export function keepCurrent() {
-  document.addEventListener("visibilitychange", () => document.hidden || check());
+  document.addEventListener("visibilitychange", () => document.hidden || recheck());
   window.addEventListener("online", () => void check());
   window.addEventListener("submit", ({ defaultPrevented }) => {
     if (!defaultPrevented) setTimeout(deferNotices(), LEAVING_MS);
@@ -200,7 +202,12 @@ function takeStatus(status, number) {
 /** A tab that is out of view then checks when it is next seen. @param {number} ms */
 function checkIn(ms) {
   clearTimeout(timer);
-  timer = setTimeout(() => document.hidden || check(), ms);
+  timer = setTimeout(() => document.hidden || recheck(), ms);
+}
+
+function recheck() {
+  owed ||= Date.now() - rendered.at > OLDEST_MS;
+  return check();
 }
 
 /** The tray, and the list of the person's calls. @param {string} html */
@@ -209,10 +216,10 @@ function showActivity(html) {
   for (const part of [...parts]) morph(byId(part.id), part);
 }
 
-/** @param {Document} page @returns {{status: Status, replies: Record<string, string>, number: number}} */
+/** @param {Document} page @returns {{status: Status, replies: Record<string, string>, number: number, at: number}} */
 function basisOf(page, number = 0) {
   const read = (/** @type {string} */ id) => JSON.parse(page.getElementById(id)?.textContent ?? "");
-  return { status: read("page-status"), replies: read("replies-shown"), number };
+  return { status: read("page-status"), replies: read("replies-shown"), number, at: Date.now() };
 }
 
 /** The server draws the sections that are open, and leaves out the parts that have these marks. */

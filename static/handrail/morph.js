@@ -6,7 +6,7 @@
  * Hangul composition needs.
  */
 
-import { holdsComposition, touchedFields, updateField } from "./fields.js";
+import { holdsComposition, keepDrafts, restoreDrafts, touchedFields, updateField } from "./fields.js";
 
 /** The elements that may differ from a rendering whose markup is equal. @type {Set<Element>} */
 let unsettled = new Set();
@@ -77,11 +77,11 @@ function updateChildren(parent, fresh) {
   const wanted = [...fresh.childNodes].map((child) => {
     const match = unused.get(keyOf(child))?.shift();
     if (match) update(match, child);
-    return match ?? document.importNode(child, true);
+    return match ?? restoreDrafts(document.importNode(child, true));
   });
   for (const child of [...unused.values()].flat()) {
     // A form with a field named "remove" has no method of that name.
-    if (!holdsComposition(child)) parent.removeChild(child);
+    if (!holdsComposition(child)) keepDrafts(parent.removeChild(child));
   }
   arrange(parent, wanted);
 }

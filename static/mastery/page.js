@@ -21,10 +21,10 @@ function followPointer() {
   const pointer = () => document.getElementById("pointer")?.dataset ?? {};
   let seen = Number(pointer().version ?? 0);
   on("refresh", () => {
-    const { anchor, version } = pointer();
+    const { anchor, version, stay } = pointer();
     if (!(Number(version) > seen)) return;
     seen = Number(version);
-    if (!reveal(`p-${anchor}`)) location.assign(`${location.pathname}#p-${anchor}`);
+    if (!reveal(`p-${anchor}`) && stay === undefined) location.assign(`${location.pathname}#p-${anchor}`);
   });
   const followLink = () => location.hash && reveal(decodeURIComponent(location.hash.slice(1)));
   addEventListener("hashchange", followLink);

@@ -230,3 +230,15 @@ def test_the_questions_page_shows_wrong_answers_and_whose_mark_a_regrade_would_c
     row.question.cancelled = True
     row.question.save()
     assert "ada would gain this mark." in ada.teacher.client.get(url).text
+
+
+def test_a_second_try_is_no_miss_once_a_regrade_makes_the_first_right(site_db):
+    ada = Learner()
+    ada.answer(False)
+    ada.answer(True)
+    question = ada.row(1).question
+    for option in question.content["body"]["options"]:
+        option["right"] = not option["right"]
+    question.save()
+    assert ada.teacher.ok("regrade_record").data["changed"] == 2
+    assert ada.agent.ok("get_due_reviews").data["reviews"] == []

@@ -18,7 +18,7 @@ from planner.engine.rules import AnyOf, Permission, Prerequisite
 from planner.engine.search import Search
 from planner.services import assessments, catalogues
 from planner.workbench import planner
-from tests.handrail.pages.tabs import is_told
+from tests.handrail.pages.tabs import Tab, is_told
 from tests.planner.small import CALENDAR, add, adviser_of, course, page_of
 from tests.support import Agent, decide, person, rules
 
@@ -299,3 +299,10 @@ def test_the_open_pages_of_a_student_and_their_adviser_follow_each_other(edition
     ]
     for watcher, act in steps:
         assert is_told(watcher, act)
+
+
+def test_an_open_plan_finds_that_its_catalogue_has_changed(edition):
+    tab = Tab(student("ada", A=1))
+    (row := edition.courses.get(code="A")).terms = ["S2"]
+    row.save()
+    assert tab.check()["outdated"]

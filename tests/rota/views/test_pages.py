@@ -145,3 +145,12 @@ def test_two_people_with_one_name_are_told_apart(cafe):
 def test_an_error_names_its_field(cafe):
     reply = cafe.page("edit_staff_details", name="Ana", email="ana@")
     assert [each.field for each in reply.messages if each.field] == ["email"]
+
+
+def test_someone_who_is_no_longer_a_member_can_be_invited_again(db):
+    cafe = Cafe()
+    assert "Signs in as worker." in cafe.html(tab="people")
+    cafe.document.members.filter(user=cafe.tom.user).delete()
+    page = cafe.html(tab="people")
+    assert "worker is no longer a member" in page
+    assert "signs in" not in page.casefold()
