@@ -61,9 +61,10 @@ export function restoreDrafts(added) {
 
 /** Those that are saved by a button, in forms that have an id. @param {Node} node */
 function textBoxes(node) {
-  const boxes = node instanceof Element ? node.querySelectorAll("textarea, input:not([type]), [type=text]") : [];
+  const typed = "textarea, input:not([type=checkbox], [type=radio], [type=file], [type=hidden], [type=password])";
+  const boxes = node instanceof Element ? node.querySelectorAll(typed) : [];
   return [...boxes].filter(isField).flatMap((box) => {
-    const id = box.closest("form:not([data-autosave], [data-private])")?.getAttribute("id");
+    const id = box.closest("form:not([data-autosave])")?.getAttribute("id");
     return id ? [/** @type {const} */ ([`${id} ${box.name}`, box])] : [];
   });
 }

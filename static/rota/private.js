@@ -1,10 +1,13 @@
 /** Taking private fields off the page when their time is up, even if the site cannot be reached. */
 
 import { delegate } from "../handrail/events.js";
+import { keepDrafts } from "../handrail/fields.js";
 import { on, refresh } from "../handrail/page.js";
 
 /** The choice is the session's, so the browser's other tabs follow it. */
 const tabs = new BroadcastChannel("rota:private");
+const RENEW_WITHIN_MS = 60_000;
+let endsAt = 0;
 let timer = 0;
 let previewTimer = 0;
 
@@ -12,6 +15,7 @@ export function wirePrivate() {
   on("refresh", schedule);
   schedule();
   delegate("submit", "#privacy", toggle);
+  delegate("input", "[data-private]", () => void renew());
   tabs.onmessage = ({ data }) => follow(data);
   // The preview of a staff file shows the pay in it, and no refresh removes a reply.
   delegate("click", "#import-staff button", () => {
@@ -35,6 +39,17 @@ async function toggle(form, event) {
   follow(body.has("show"));
 }
 
+/** For someone who is still typing. If the site would want proof for it, the time just runs out. */
+async function renew() {
+  if (endsAt - Date.now() > RENEW_WITHIN_MS) return;
+  endsAt = Infinity;
+  const form = /** @type {HTMLFormElement} */ (document.getElementById("privacy"));
+  const body = new FormData(form);
+  body.set("show", "");
+  await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => {});
+  await refresh();
+}
+
 /** @param {boolean} shown */
 function follow(shown) {
   if (shown) void refresh();
@@ -48,6 +63,7 @@ function seconds(name) {
 
 function schedule() {
   clearTimeout(timer);
+  endsAt = Date.now() + 1000 * seconds("secondsLeft");
   if (seconds("secondsLeft")) timer = setTimeout(hide, 1000 * (seconds("secondsLeft") + 1));
 }
 
@@ -58,5 +74,8 @@ function hide() {
 
 /** @param {string} selector */
 function remove(selector) {
-  for (const element of document.querySelectorAll(selector)) element.remove();
+  for (const element of document.querySelectorAll(selector)) {
+    keepDrafts(element);
+    element.remove();
+  }
 }

@@ -145,12 +145,12 @@ def test_a_hold_puts_off_morphing_until_it_is_released(page, notes):
 
 
 def test_typed_text_comes_back_with_a_form_that_went_away(page, notes):
-    page.locator("#add input").fill("half typed")
+    page.locator("#careful input").fill("half typed")
     page.evaluate("""async () => {
         const { morph } = await import("/static/handrail/morph.js");
         const root = document.getElementById("content"), without = root.cloneNode(true);
-        without.querySelector("#add").remove();
+        without.querySelector("#careful").remove();
         morph(root, without);
     }""")
     notes.ok("add_line", text="from an agent")
-    expect(page.locator("#add input")).to_have_value("half typed")
+    expect(page.locator("#careful input")).to_have_value("half typed")

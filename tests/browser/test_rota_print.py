@@ -88,3 +88,21 @@ def test_showing_and_hiding_keep_what_is_typed_and_reach_other_tabs(cafe, visit)
     press(page, "Hide private fields")
     expect(other.locator("[data-private]")).to_have_count(0)
     expect(typed).to_have_value("Half typed")
+
+
+def test_typing_renews_private_fields_and_comes_back_after_they_were_hidden(cafe, visit):  # noqa: F811
+    page = visit(cafe[0])
+    page.clock.install()
+    tab(page, "People")
+    press(page, "Show private fields")
+    (person := page.locator("[id^=person-]").first).locator("summary").first.click()
+    note = person.locator("form[data-private] [name=note]")
+    expect(note).to_be_visible()
+    page.clock.fast_forward("04:30")
+    with page.expect_request(lambda request: request.method == "POST"):
+        note.fill("half a note")
+    press(page, "Hide private fields")
+    expect(page.locator("#show-private")).to_be_visible()
+    assert "half a note" not in page.content()
+    press(page, "Show private fields")
+    expect(note).to_have_value("half a note")

@@ -91,5 +91,5 @@ def test_what_every_page_reads_unpacks_nothing(monkeypatch):
     for number, event in enumerate(steps(Random(1), record)):
         event.apply(record, Stamp(number, 1, "page", at + timedelta(hours=number)))
     assert record.archive.chunks
-    monkeypatch.delattr(archive, "zlib")
+    monkeypatch.delattr(archive, "decompress")
     assert readings(record)[0]
