@@ -23,6 +23,8 @@ from mastery.workbench import AUTHOR, mastery
 MAX_DRAFTS = 2000
 
 Id = Annotated[str, Field(max_length=100)]
+"""Blank, it clears a link or leaves the default."""
+RequiredId = Annotated[str, Field(min_length=1, max_length=100)]
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 

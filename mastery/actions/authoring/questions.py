@@ -11,7 +11,7 @@ from handrail.actions import Answer, Call, Input, Invalid, untrusted
 from handrail.files import UnusableFile
 from handrail.transports.uploads import read_upload
 from mastery.actions.authoring import common
-from mastery.actions.authoring.common import Drafted, Id, course_action
+from mastery.actions.authoring.common import Drafted, Id, RequiredId, course_action
 from mastery.engine import giveaways, grading
 from mastery.engine import questions as q
 from mastery.engine.record import Record
@@ -77,7 +77,7 @@ class QuestionDraft(Input):
 
 
 class Tags(Input):
-    question: Annotated[Id, Field(description="Its id.")]
+    question: Annotated[RequiredId, Field(description="Its id.")]
     dimension: DimensionTag = None
     pool: PoolTag = None
     concept: ConceptTag = None

@@ -17,7 +17,7 @@ from handrail.actions import (
     paginate_lines,
     untrusted,
 )
-from mastery.actions.authoring.common import Id, course_action, edition_of, require
+from mastery.actions.authoring.common import Id, RequiredId, course_action, edition_of, require
 from mastery.engine.questions import POOLS, Dimension, Pool
 from mastery.engine.record import Record
 from mastery.replies.bank import ListedQuestion, draft_mark, listed, question_line, question_text
@@ -60,11 +60,11 @@ class Questions(BaseModel):
 
 
 class WhichQuestion(Input):
-    question: Annotated[Id, Field(description="Its id.")]
+    question: Annotated[RequiredId, Field(description="Its id.")]
 
 
 class WhichLesson(Input):
-    lesson: Annotated[Id, Field(description="Its id.")]
+    lesson: Annotated[RequiredId, Field(description="Its id.")]
     page: PageNumber = 1
 
 
