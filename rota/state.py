@@ -94,8 +94,6 @@ class Source:
 
     document_id: int | None = field(default=None, compare=False)
     busy: tuple[Busy, ...] | None = field(default=None, compare=False)
-    key: object = field(default=None, compare=False)
-    """Under which its draft was last cached."""
 
 
 class RotaState(BaseModel):

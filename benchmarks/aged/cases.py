@@ -12,7 +12,6 @@ from handrail.history.models import Document
 from lessonplan.workbench import lessonplan
 from mastery.engine import grading
 from mastery.services.edition import key_of
-from planner.demo.catalogue import CATALOGUE
 from rota.models import Employee, Offer, TimeOff
 from rota.views.manager import TABS
 
@@ -118,7 +117,9 @@ def rota(*, old: bool) -> Scene:
         **_each(["why_not", "pin_shift"], spare),
         **_each(["find_swap", "offer_swap"], shift | {"shift": "early"}),
         **_each(["post_open_shift", "claim_shift"], {"date": day[1], "shift": "early"}),
-        **_each(["remove_person", "erase_person", "invite_staff"], {"person": "S8"}),
+        **_each(
+            ["remove_person", "erase_person", "invite_staff", "link_account"], {"person": "S8"}
+        ),
         **_each(["import_staff", "preview_staff"], people),
         **_each(["import_grid", "preview_grid"], grid),
     }
@@ -173,6 +174,7 @@ def mastery(*, old: bool) -> Scene:
         "override_gate": {"decision": "open", "reason": "Shown in class."},
         "extend_paper": {"minutes": 5, "reason": "An outage."},
         "void_paper": {"paper": 1, "reason": "An outage."},
+        "set_practice_share": module | {"percent": 40},
         "set_paper_review": module | {"paper": "exam"},
         "learner_answers": who,
         "edit_class": {"time_zone": "Asia/Seoul"},
@@ -223,11 +225,11 @@ def mastery(*, old: bool) -> Scene:
 def planner(*, old: bool) -> Scene:
     document = plans.build(500 if old else 0)
     track, course = {"track": "GRAPHICS"}, {"course": "SOFT-201"}
-    later = course | {"term": 3}
+    later = {"course": "NUM-201", "term": 3}
     arguments: dict[str, Arguments | Callable[[], Arguments]] = {
         "search_courses": {"query": "programming"},
         "undo_to": {"version": document.version - 1},
-        "compare_options": {"options": [later, course | {"term": 5}]},
+        "compare_options": {"options": [later, later | {"term": 5}]},
         "explain_requirement": {"course": "ANIM-302"},
         "apply_route": {"courses": [later]},
         "preview_courses": {"picks": [later]},
@@ -240,7 +242,6 @@ def planner(*, old: bool) -> Scene:
         "remove_course": course,
         "move_course": course | {"term": 5},
         "swap_course": course | {"replacement": "NUM-201"},
-        "choose_catalogue": {"catalogue": CATALOGUE.name},
         **_each(["add_course", "what_this_closes"], later),
         **_each(["protect_track", "audit_track", "plan_for_track", "declare_track"], track),
         "explain_infeasibility": track,
@@ -252,8 +253,6 @@ def planner(*, old: bool) -> Scene:
     seats = _seats(document)
     (role,) = seats
     scene = Scene(seats, lambda n: (role, "set_term", {"term": 6, "credit_cap": 6 + n}), arguments)
-    needing_room = ("add_course", "what_this_closes", "compare_options", "apply_route")
-    scene.first = {tool: [(role, "remove_course")] for tool in (*needing_room, "preview_courses")}
     scene.add_pages(role, *COMMON_PAGES, "plan.csv", "plan.xlsx")
     return scene
 

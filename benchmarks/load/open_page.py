@@ -18,7 +18,7 @@ from benchmarks.load.sites import Site
 
 OPENING_AT_ONCE = 4
 PATIENCE_SECONDS = 120
-OLDEST_SECONDS = 3600
+OLDEST_SECONDS = 4 * 3600
 """A page that is left alone is fetched again this often."""
 
 

@@ -38,7 +38,10 @@ CLOCK_SECONDS = 600
 def bank_digest(course: Course) -> str:
     bank = Question.objects.filter(module__course=course).order_by("pk")
     rows = bank.values_list("pk", "module", "concept", "dimension", "pool", "cancelled")
-    return sha256(repr(list(rows.annotate(text=Cast("content", TextField())))).encode()).hexdigest()
+    digest = sha256()
+    for row in rows.annotate(text=Cast("content", TextField())).iterator(chunk_size=100):
+        digest.update(repr(row).encode())
+    return digest.hexdigest()
 
 
 def _analyse(gradebook: Gradebook) -> item_analysis.Analysis:

@@ -1,6 +1,5 @@
 """The period being worked on, and which published days have already been worked."""
 
-from copy import copy
 from datetime import date, datetime
 from functools import lru_cache
 from typing import TypeAlias
@@ -121,25 +120,14 @@ def draft_of(state: RotaState) -> Draft:
     now = timezone.now()
     judged = [*coming(state, now), *filter(None, [state.publication])]
     begun = tuple((each.period.start, _begun(state, now, each)) for each in judged)
-    return _cached_draft(_key_of(state), begun, get_language())
-
-
-def _key_of(state: RotaState) -> Keyed:
-    """Kept for the request. A state's items are frozen, so a shallow copy shows any change."""
-    whole = state.model_copy(
-        update={name: copy(value) for name, value in state if isinstance(value, dict | list)}
-    )
-    whole.busy, known = busy_of(state), state.source.key
-    if not (isinstance(known, Keyed) and vars(known.state) == vars(whole)):
-        whole.loaded_from(None)
-        state.source.key = known = Keyed.of(whole)
-    return known
+    whole = state.model_copy(update={"busy": busy_of(state)})
+    return _cached_draft(Keyed.of(whole), begun, get_language())
 
 
 @lru_cache(maxsize=32)
 def _cached_draft(key: Keyed, begun: tuple[tuple[date, Begun], ...], language: str) -> Draft:
     """One for each language, since a verdict holds sentences."""
-    state = RotaState.model_validate_json(key.state.model_dump_json())
+    state = key.state
     rosters = {each.period.start: each.roster for each in state.published}
     return Draft(state, {start: _baseline(rosters[start], each) for start, each in begun})
 

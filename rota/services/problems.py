@@ -3,10 +3,10 @@
 A problem holds as much of the past as its rules can see, so an old rota costs what a new one does.
 """
 
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
-from hashlib import sha256
 
 from django.utils.translation import get_language
 
@@ -125,14 +125,17 @@ def _is_for(period: Period, rule: Kind) -> bool:
 
 @dataclass(frozen=True)
 class Keyed:
-    """A state as the key of a cache."""
+    """A state as the key of a cache. Its items are frozen and shared, so two compare fast."""
 
-    digest: bytes
-    state: RotaState = field(compare=False)
+    outline: tuple[object, ...]
+    """What it is hashed by. It also holds the orders that equal dictionaries can differ in."""
+    state: RotaState = field(hash=False)
 
     @classmethod
     def of(cls, state: RotaState) -> "Keyed":
-        return cls(sha256(state.model_dump_json().encode()).digest(), state)
+        lasting = {name: copy(value) for name, value in state if isinstance(value, dict | list)}
+        (own := state.model_copy(update=lasting)).loaded_from(None)
+        return cls((own.period, tuple(own.people), tuple(own.roles), tuple(own.rules)), own)
 
 
 @lru_cache(maxsize=256)

@@ -60,7 +60,8 @@ def _coming(viewer: Viewer[RotaState]) -> list[TimeOff]:
 def _waiting(viewer: Viewer[RotaState]) -> list[TimeOff]:
     """Answers are events, so only the state knows which requests have none."""
     state, asked = viewer.state, requests(viewer).filter(booked=False)
-    unanswered = set(asked.order_by().values_list("pk", flat=True)).difference(state.answers)
+    ever = asked.order_by().values_list("pk", flat=True).iterator(chunk_size=100)
+    unanswered = [pk for pk in ever if pk not in state.answers]
     rows = asked.filter(pk__in=unanswered) if unanswered else ()
     return [each for each in rows if each.employee.handle in state.people]
 

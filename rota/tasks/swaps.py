@@ -2,6 +2,7 @@
 
 import time
 from datetime import date
+from hashlib import sha256
 
 from django.utils.translation import get_language, override
 from pydantic import BaseModel
@@ -13,7 +14,7 @@ from rota.engine.results import Swap
 from rota.engine.swaps import find_swaps
 from rota.services import swapping
 from rota.services.drafts import coming, first_open_day
-from rota.services.problems import Keyed, as_published, excerpt
+from rota.services.problems import as_published, excerpt
 from rota.services.swapping import broken_later
 from rota.state import RotaState
 from rota.tasks.what_if import QUICK_SECONDS
@@ -68,7 +69,7 @@ def offers_input(viewer: Viewer[RotaState], handle: str) -> OffersInput:
         handle=handle,
         offers=[each.pk for each in swapping.unclaimed(viewer, handle)],
         today=today,
-        rests_on=Keyed.of(near).digest.hex(),
+        rests_on=sha256(near.model_dump_json().encode()).hexdigest(),
         language=get_language(),
     )
 

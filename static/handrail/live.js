@@ -14,7 +14,7 @@ const HIDDEN_MS = 5000;
 /** How long a page that has sent a plain form expects to be left. */
 const LEAVING_MS = 3000;
 /** No mark covers all that an admin or the clock can change, so a page this old is fetched anyway. */
-const OLDEST_MS = 3_600_000;
+const OLDEST_MS = 4 * 3_600_000;
 const KEYS_KEPT = 20;
 const OPEN_ON_DEMAND = "details[data-on-demand][open]";
 
