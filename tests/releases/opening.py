@@ -20,12 +20,15 @@ def holds(now, then):
 
 
 def stored_state(workbench, document):
-    """As the release cached it. A rota's rosters were lists then, and are packed as text now."""
-    then = json.loads(document.cached_state)
+    """As the release cached it. In 0.1.0 a rota's rosters were lists, and they are text now."""
+    text, *apart = document.cached_state.split("\n")
+    then, rows = json.loads(text), dict(document.cached_fields.values_list("name", "text"))
+    then |= {name: json.loads(rows[name]) for name, _digest in map(str.split, apart)}
     if workbench.name == "rota":
         state = workbench.state.model_validate(then)
-        then |= state.model_dump(mode="json", include={"drafts", "published"}, exclude_unset=True)
-    if workbench.name == "mastery":  # So little practice is all recent.
+        packed = {"drafts", "published", *(["rules"] if isinstance(then["rules"], list) else [])}
+        then |= state.model_dump(mode="json", include=packed, exclude_unset=True)
+    if workbench.name == "mastery" and "practice" in then:  # So little practice is all recent.
         then["recent"] = then.pop("practice")
     return then
 
