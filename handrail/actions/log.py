@@ -71,7 +71,7 @@ def _announce(record: CallRecord, *, was_suspended: bool) -> None:
 def _has_long_job(record: CallRecord) -> bool:
     tasks = workbench_named(record.document.workbench).tasks.values()
     long_tasks = [each.name for each in tasks if each.queue == "long"]
-    return bool(long_tasks) and record.jobs.filter(task__in=long_tasks).exists()
+    return record.jobs.filter(task__in=long_tasks).exists()
 
 
 def end(record: CallRecord, refusal: Callable[[], Refusal]) -> None:

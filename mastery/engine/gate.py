@@ -156,10 +156,11 @@ def _repeats_left(record: Record, module: int, pool: Sequence[Candidate]) -> int
     """Each sitting that the teacher added or voided lets one sitting repeat items."""
     templates = {each.question for each in pool if each.template}
     own = {item.question for paper in record.begun("sitting", module) for item in paper.items}
+    own -= templates
     seen = set(record.times_practised(own))
     left = record.decisions(module).extra_sittings
     for paper in record.papers:
-        served = {item.question for item in paper.items} & (own - templates)
+        served = {item.question for item in paper.items} & own
         if (paper.kind, paper.module) == ("sitting", module):
             left += paper.void - bool(served & seen)
         seen |= served

@@ -184,14 +184,14 @@ class Serving(models.Model):
 
     @cached_property
     def item(self) -> questions.Question:
-        return _parse(json.dumps(self.content))
+        return parse_question(json.dumps(self.content))
 
     @cached_property
     def shown(self) -> presentation.Variant:
         return presentation.serve(self.item, self.seed)
 
 
-_parse = lru_cache(maxsize=1024)(questions.Question.model_validate_json)
+parse_question = lru_cache(maxsize=1024)(questions.Question.model_validate_json)
 
 
 class Note(models.Model):

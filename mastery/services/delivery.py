@@ -17,6 +17,7 @@ from mastery.engine.record import Record
 from mastery.engine.selection import Candidate
 from mastery.events import PaperMarked
 from mastery.models import Enrolment, Question, Serving
+from mastery.models.classes import parse_question
 from mastery.services import marks
 from mastery.services.context import RecordContext
 from mastery.services.syllabus import Syllabus
@@ -112,11 +113,11 @@ def shown_texts(document: Document) -> Iterator[str]:
 @lru_cache(maxsize=4096)
 def _fixed_texts(content: str) -> tuple[str, ...]:
     """There are none for a template, whose texts depend on the seed."""
-    return () if questions.Question.model_validate_json(content).variables else _texts(content, "")
+    return () if parse_question(content).variables else _texts(content, "")
 
 
 def _texts(content: str, seed: str) -> tuple[str, ...]:
-    shown = presentation.serve(questions.Question.model_validate_json(content), seed)
+    shown = presentation.serve(parse_question(content), seed)
     return shown.stem, *shown.prompts, *(option.text for option in _options(shown))
 
 

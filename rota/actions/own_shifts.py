@@ -35,7 +35,7 @@ def my_shifts(call: Call[RotaState], args: WhichPage) -> Answer[MyWork]:
     """Give your handle, your published shifts, your requests for time off, the leave that you
     have left and your availability."""
     state, row = call.state, me(call)
-    duties = notices.coming(state, call.now, row.handle)[row.handle]
+    duties = notices.coming_for(state, call.now, row.handle)
     asked = [
         _("Request %(number)s, %(days)s: %(standing)s.")
         % {

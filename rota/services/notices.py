@@ -65,6 +65,10 @@ def coming(state: RotaState, now: dt.datetime, only: str = "") -> dict[str, list
     return found
 
 
+def coming_for(state: RotaState, now: dt.datetime, handle: str) -> list[Duty]:
+    return coming(state, now, handle)[handle]
+
+
 Edition: TypeAlias = tuple[Publication | None, Publication]
 """What was published for a period, if anything, and what is now."""
 

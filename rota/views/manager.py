@@ -69,8 +69,7 @@ class ManagerPage:
     @property
     def own_duties(self) -> list[notices.Duty]:
         row = people.own_row(self.viewer)
-        state, now = self.viewer.state, self.viewer.now
-        return notices.coming(state, now, row.handle)[row.handle] if row else []
+        return notices.coming_for(self.viewer.state, self.viewer.now, row.handle) if row else []
 
     @property
     def tab(self) -> str:

@@ -48,7 +48,7 @@ class StaffPage:
         asked = (last.arguments["date"], last.arguments["shift"]) if last and last.current else None
         return [
             (duty, last if asked == (str(duty.date), duty.shift) else None)
-            for duty in notices.coming(self.viewer.state, self.viewer.now, self.handle)[self.handle]
+            for duty in notices.coming_for(self.viewer.state, self.viewer.now, self.handle)
         ]
 
     @cached_property
